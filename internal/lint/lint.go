@@ -1,0 +1,47 @@
+// Package lint finds leaks in the hand-written parts of a Rasa project.
+//
+// Package project reads the files, package flow works out what each Python tool
+// does, and the rules are here.
+package lint
+
+import (
+	"disclosegen/internal/lint/project"
+	"disclosegen/spec"
+)
+
+// Report is what Run found, in order of position.
+type Report struct {
+	Findings spec.Findings `json:"findings"`
+	Writes   []Write       `json:"writes"`
+}
+
+// Run checks the Rasa project in dir, against s unless that is nil. An error
+// means that it could not run; a file that cannot be read is a finding.
+func Run(dir string, s *spec.Spec) (Report, error) {
+	p, err := project.Load(dir)
+	if err != nil {
+		return Report{}, err
+	}
+	c := &checker{project: p, spec: s}
+	for _, problem := range p.Problems {
+		c.add(unreadableFile.At(problem.Pos, "this file was not fully checked: %s", problem.Cause), problem.Cause)
+	}
+	return Report{Findings: c.settle(), Writes: c.writes}, nil
+}
+
+type checker struct {
+	project *project.Project
+	spec    *spec.Spec // nil without one
+	writes  []Write
+	found   []finding
+}
+
+type finding struct {
+	spec.Finding
+	subject string     // usually a field; one that leaks at one place by two paths is reported once
+	related []spec.Pos // other lines on which it may be waived
+}
+
+func (c *checker) add(f spec.Finding, subject string, related ...spec.Pos) {
+	c.found = append(c.found, finding{f, subject, related})
+}

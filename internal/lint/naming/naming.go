@@ -1,0 +1,105 @@
+// Package naming judges what a field or an argument holds from its name, for
+// the cases in which the code does not show it.
+package naming
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// AboutTheCall reports whether name is that of something like the time of day,
+// which is the same whoever is calling.
+func AboutTheCall(name string) bool {
+	const (
+		subjects = "time day daypart today now hour hours weekday weekend holiday timestamp timezone " +
+			"greeting greeted channel language locale session call conversation " +
+			"bank brand agent assistant bot open initialized initialised"
+		fillers = "of is at has id name date current local part period start started done word business office opening"
+	)
+	words := split(name)
+	return name == "date" || name == "current_date" || hasAny(words, subjects) && hasOnly(words, subjects+" "+fillers)
+}
+
+// Personal reports whether name is that of something that a customer's record holds.
+func Personal(name string) bool {
+	const endings = "name firstname surname tier segment since joined balance account accounts iban label " +
+		"card cards address postcode email dob birthday birth plan profile customer"
+	words := split(name)
+	return len(words) > 0 && !AboutTheCall(name) &&
+		(hasAny(words[len(words)-1:], endings) || len(words) > 1 && hasAny(words[:1], "customer member account patient") &&
+			hasAny(words[len(words)-1:], "id number year type"))
+}
+
+// PersonsName reports whether name is that of a person's name.
+func PersonsName(name string) bool {
+	words := split(name)
+	return hasAny(words, "name firstname") &&
+		hasOnly(words, "name firstname first given preferred candidate guessed matched possible expected customer caller member patient user")
+}
+
+// CallingNumber reports whether name is that of the number that is calling.
+func CallingNumber(name string) bool {
+	words := split(name)
+	return hasAny(words, "phone caller calling ani msisdn") &&
+		hasOnly(words, "phone caller calling ani msisdn user from number id")
+}
+
+// Settings reports whether name is that of a table of settings or wording, not of customers.
+func Settings(name string) bool {
+	return hasAny(split(name), "config settings bank brand company messages prompts lines texts templates questions")
+}
+
+// Trust returns what an argument claims about the caller: "a tier",
+// "a verified flag" or "a provenance". It returns "" for any other name.
+func Trust(name string) string {
+	const (
+		checks   = "auth authentication verification assurance trust security access identity kyc"
+		products = "new target desired requested upgrade plan price pricing product subscription shipping delivery seat storage"
+	)
+	words := split(name)
+	switch {
+	case hasAny(words, "provenance"), strings.Contains("_"+strings.Join(words, "_")+"_", "_on_file_"):
+		return "a provenance"
+	case hasAny(words, "tier loa aal") && !hasAny(words, products),
+		hasAny(words, checks) && hasAny(words, "level"):
+		return "a tier"
+	case hasAny(words, "verified authenticated authed authorized authorised") && !hasAny(words, "user users") ||
+		len(words) > 0 && hasAny(words[len(words)-1:], "verified authenticated"),
+		hasAny(words, checks+" pin otp mfa passphrase") && hasAny(words, "passed ok confirmed checked status valid skip"):
+		return "a verified flag"
+	}
+	return ""
+}
+
+// split returns the lower-case words of a name in snake_case or camelCase.
+func split(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func hasAny(words []string, vocabulary string) bool {
+	for known := range strings.FieldsSeq(vocabulary) {
+		if slices.Contains(words, known) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasOnly(words []string, vocabulary string) bool {
+	for i := range words {
+		if !hasAny(words[i:i+1], vocabulary) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,125 @@
+package project
+
+import (
+	"cmp"
+
+	"disclosegen/spec"
+)
+
+// Block is an ordered block.
+type Block struct {
+	ID    string
+	Steps []*Step
+}
+
+// Step is a step of an ordered block. The fields of the other kinds of step are zero.
+type Step struct {
+	Pos spec.Pos
+
+	Says Name // the response of an action, or the question of a collect
+	Ends bool // it listens or hangs up
+
+	Collect    Name
+	AlwaysAsks bool
+
+	Tool       Name
+	Parameters map[string]Literal
+
+	Sets []Assignment
+
+	Starts  Name // the skill or block of a call or a link
+	Returns bool // it is a call
+
+	Instructions *Paragraph
+	CompleteWhen Condition
+
+	branches []branch
+}
+
+// Assignment is a write to memory in YAML.
+type Assignment struct {
+	Field Name
+	Value Literal
+}
+
+type branch struct {
+	when Condition
+	to   *Step // nil ends the block
+}
+
+// Next returns the steps that could follow in the state. Nil stands for the end of the block.
+func (s *Step) Next(state State) []*Step {
+	var next []*Step
+	for _, b := range s.branches {
+		if b.when.CanHold(state) {
+			next = append(next, b.to)
+		}
+		if b.when.MustHold(state) {
+			break
+		}
+	}
+	return next
+}
+
+func (s *Skill) readBlock(id string, n node) {
+	s.readConstraints(n.get("tools"))
+	block := &Block{ID: id}
+	items := n.get("steps").items()
+	byID := map[string]*Step{}
+	for _, item := range items {
+		step := readStep(item)
+		block.Steps = append(block.Steps, step)
+		byID[item.get("id").text()] = step
+		s.Imports = append(s.Imports, step.Tool.Text)
+	}
+	delete(byID, "")
+	for i, step := range block.Steps {
+		var following *Step
+		if i+1 < len(items) && items[i].get("id").text() != "END" {
+			following = block.Steps[i+1]
+		}
+		next := items[i].get("next")
+		if next.text() != "" {
+			following = byID[next.text()]
+		}
+		for _, b := range next.items() {
+			target := cmp.Or(b.get("then").text(), b.get("else").text())
+			step.branches = append(step.branches, branch{ParseCondition(b.get("if").text()), byID[target]})
+		}
+		step.branches = append(step.branches, branch{to: following})
+	}
+	s.Blocks = append(s.Blocks, block)
+}
+
+func readStep(n node) *Step {
+	step := &Step{Pos: n.pos(), Parameters: map[string]Literal{}}
+	for key, value := range n.entries() {
+		switch key.text() {
+		case "action", "utter", "utterance":
+			step.Says = value.name()
+			step.Ends = value.text() == "action_listen" || value.text() == "hangup"
+		case "collect":
+			step.Collect = value.name()
+		case "ask_before_filling", "force_collection":
+			step.AlwaysAsks = value.isTrue()
+		case "execute_tool":
+			step.Tool = value.name()
+		case "parameters":
+			for name, argument := range value.entries() {
+				step.Parameters[name.text()] = argument.literal()
+			}
+		case "set_memory":
+			step.Sets = nil
+			for field, assigned := range value.entries() {
+				step.Sets = append(step.Sets, Assignment{field.name(), assigned.literal()})
+			}
+		case "call", "link":
+			step.Starts, step.Returns = value.name(), key.text() == "call"
+		case "instructions":
+			step.Instructions = &Paragraph{Text: value.text(), Pos: value.pos(), Tokens: value.mentions(memoryToken())}
+		case "complete_when":
+			step.CompleteWhen = ParseCondition(value.text())
+		}
+	}
+	return step
+}

@@ -1,0 +1,297 @@
+package spec
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+// decoder builds the model. Where the spec is wrong it reports that and leaves
+// a nil pointer or a zero value, which the rules pass over.
+type decoder struct {
+	reader
+	spec *Spec
+	root block
+
+	tiers   table[*Tier]
+	stages  table[*Stage]
+	fields  table[*Field]
+	records table[*Record]
+
+	suggestions int
+	ambiguous   map[*Node]bool
+}
+
+func decode(root *value) *decoder {
+	d := &decoder{spec: &Spec{}, ambiguous: map[*Node]bool{}}
+	s, b := d.spec, d.block(root, specKeys)
+	d.root = b
+
+	name := b.need("name", `the name of the Go package, such as name: "bank"`)
+	s.Node = d.node(d.name(name), b)
+	if name != nil {
+		s.Pos = name.pos
+	}
+	s.Service = d.plain(b.need("service", `the name that callers hear, such as service: "Northgate Bank"`))
+	s.Language = d.language(b.member("language"))
+	d.readWords(b.member("words"))
+	d.readLockout(b.member("lockout"))
+	s.Idle = cmp.Or(d.duration(b.member("idle")), 30*time.Minute)
+
+	d.readTiers(b.need("tiers", `the levels of assurance, weakest first, such as tiers: ["none", "verified"]`))
+	stages := d.readStages(b.need("stages", `the points of a call, such as stages: [{name: "verified", on: "verification", tier: "verified"}]`))
+	d.readFields(b.member("fields"))
+	for i, stage := range s.Stages {
+		stage.Say = d.text(stages[i].member("say"), scope{})
+	}
+	d.readScript(b.member("script"))
+	d.readRecords(b.member("records"))
+	d.readFactors(b.member("factors"))
+	d.readResponses(b.member("responses"))
+	for _, v := range d.entries(b.member("actions"), maxActions) {
+		s.Actions = append(s.Actions, d.action(v))
+	}
+	return d
+}
+
+func newNode(name string, pos Pos) Node { return Node{Name: name, GoName: GoName(name), Pos: pos} }
+
+func (d *decoder) node(name string, b block) Node {
+	n := newNode(name, b.pos)
+	n.About = d.prose(b.member("about"))
+	n.Why = d.prose(b.member("why"))
+	for _, cite := range d.list(b.member("cites"), maxItems, `["16 CFR 681.2"]`) {
+		n.Cites = append(n.Cites, d.str(cite))
+	}
+	return n
+}
+
+// name reads a text that declares a name.
+func (d *decoder) name(v *value) string {
+	name := d.str(v)
+	if name != "" {
+		d.checkName(name, v.pos, v.parent.path())
+	}
+	return name
+}
+
+// plain reads a text that is said, and can hold no placeholder.
+func (d *decoder) plain(v *value) string {
+	text := d.str(v)
+	if strings.ContainsAny(text, "{}") {
+		d.report(ruleBadPlaceholder, v.pos, "%s has a brace, but takes no placeholder, and the caller would hear it; remove the brace", v.path())
+	}
+	return text
+}
+
+func (d *decoder) readLockout(v *value) {
+	b := d.block(v, lockoutKeys)
+	d.spec.Lockout = Lockout{
+		Pos:      cmp.Or(b.pos, d.spec.Pos),
+		Attempts: cmp.Or(d.count(b.member("attempts"), maxAttempts), 3),
+		Sends:    cmp.Or(d.count(b.member("sends"), maxAttempts), 3),
+		Lasts:    cmp.Or(d.duration(b.member("lasts")), 30*time.Minute),
+	}
+}
+
+func (d *decoder) readTiers(v *value) {
+	s := d.spec
+	items := d.distinct(v, maxTiers, `["none", "verified"]`)
+	for _, item := range items {
+		s.Tiers = append(s.Tiers, &Tier{newNode(d.name(item), item.pos), len(s.Tiers)})
+		if item.text == never || item.text == always {
+			d.report(ruleNameClash, item.pos, "a tier cannot be called %q, which is a reserved word; rename it", item.text)
+		}
+	}
+	s.NeverTier = &Tier{newNode(never, s.Pos), len(s.Tiers)}
+	d.tiers = newTable("tier", s.Tiers)
+	d.tiers.partial = len(items) < 2 || len(items) < len(v.items)
+	if len(items) == 1 && len(v.items) == 1 {
+		d.report(ruleSchema, v.pos, `tiers has only one entry; list the tier at which every call starts, then at least one that a factor grants, such as ["none", "verified"]`)
+	}
+}
+
+// readStages returns the block of each stage, whose say must wait for the fields.
+func (d *decoder) readStages(v *value) []block {
+	s := d.spec
+	s.Always = &Stage{Node: newNode(always, s.Pos)}
+	d.stages = newTable("stage", []*Stage{s.Always})
+	var blocks []block
+	for _, item := range d.list(v, maxTiers, `[{name: "verified", on: "verification", tier: "verified"}]`) {
+		b := d.block(item, stageKeys)
+		stage := &Stage{
+			Node: d.node(d.name(b.need("name", `what fields will call it, such as name: "verified"`)), b),
+			Rank: len(s.Stages) + 1,
+			On: Trigger(d.oneOf(b.need("on", `how a call reaches it: on: "lookup", "confirmation" or "verification"`),
+				string(OnLookup), string(OnConfirmation), string(OnVerification))),
+			Tier: d.tier(b.member("tier")),
+		}
+		if stage.On == OnVerification {
+			b.need("tier", "the tier that a call must hold to reach it")
+		}
+		switch {
+		case stage.Name == "":
+			d.stages.partial = true
+		case stage.Name == always || stage.Name == never:
+			d.report(ruleNameClash, stage.Pos, "a stage cannot be called %q, which is a reserved word; rename it", stage.Name)
+		case d.stages.byName[stage.Name] != nil:
+			d.stages.partial = true
+			d.report(ruleNameClash, stage.Pos, "two stages are called %s; rename one", quote(stage.Name))
+		default:
+			d.stages.add(stage)
+		}
+		s.Stages, blocks = append(s.Stages, stage), append(blocks, b)
+	}
+	s.Never = &Stage{Node: newNode(never, s.Pos), Rank: len(s.Stages) + 1}
+	d.stages.add(s.Never)
+	d.stages.partial = d.stages.partial || len(s.Stages) == 0
+	return blocks
+}
+
+func (d *decoder) readFields(v *value) {
+	s := d.spec
+	for _, item := range d.entries(v, maxFields) {
+		b := d.block(item, fieldKeys)
+		f := &Field{
+			Node:   d.node(item.key, b),
+			Speak:  d.stage(b.need("speak", `the first stage at which a caller may hear it, or speak: "never"`)),
+			Memory: s.Never,
+			Masked: d.flag(b.member("masked")),
+		}
+		if b.has("memory") {
+			f.Memory = d.stage(b.member("memory"))
+		}
+		f.Type, f.Values = d.typeAndValues(b)
+		s.Fields = append(s.Fields, f)
+	}
+	d.fields = newTable("field", s.Fields)
+	d.fields.partial = d.root.unreadable("fields")
+}
+
+func (d *decoder) typeAndValues(b block) (typ Type, values []string) {
+	typ = TypeText
+	if b.has("type") {
+		typ = Type(d.oneOf(b.member("type"),
+			string(TypeText), string(TypeInt), string(TypeDecimal), string(TypeDate), string(TypeBool), string(TypeList)))
+	}
+	if typ != TypeText && typ != "" {
+		b.forbid(`only a text can be limited to values; remove it, or write type: "text"`, "values")
+		return typ, nil
+	}
+	for _, item := range d.distinct(b.member("values"), maxItems, `["open", "frozen"]`) {
+		values = append(values, item.text)
+	}
+	return typ, values
+}
+
+func (d *decoder) readRecords(v *value) {
+	for _, item := range d.entries(v, maxActions) {
+		d.spec.Records = append(d.spec.Records, d.record(item))
+	}
+	d.records = newTable("record", d.spec.Records)
+	d.records.partial = d.root.unreadable("records")
+}
+
+func (d *decoder) record(v *value) *Record {
+	b := d.block(v, recordKeys)
+	r := &Record{Node: d.node(v.key, b), OnFile: d.plain(b.member(onFile))}
+	if r.OnFile == "" && d.spec.isEnglish() {
+		r.OnFile = "the " + spoken(r.Name) + " on file"
+	}
+	r.OnFile = cmp.Or(r.OnFile, d.spec.Words.OnFile)
+
+	if !b.has("parts") && !b.unsure {
+		r.Parts = []*Part{{Node: newNode("value", r.Pos)}}
+	}
+	for _, item := range d.distinct(b.member("parts"), maxMembers, `["line1", "postcode"]`) {
+		r.Parts = append(r.Parts, &Part{Node: newNode(d.name(item), item.pos)})
+		if item.text == onFile {
+			d.report(ruleNameClash, item.pos, `a part cannot be called on_file, which is how a caller asks for "the one on file"; rename it`)
+		}
+	}
+	parts := r.partTable()
+	for _, item := range d.distinct(b.member("match"), maxMembers, `["postcode"]`) {
+		if part := resolve(d, parts, item); part != nil {
+			part.Match = true
+		}
+	}
+	if !b.has("match") {
+		for _, part := range r.Parts {
+			part.Match = true
+		}
+	}
+	return r
+}
+
+func (r *Record) partTable() table[*Part] {
+	parts := newTable("part of "+r.Name, r.Parts)
+	parts.partial = len(r.Parts) == 0
+	return parts
+}
+
+func (d *decoder) readFactors(v *value) {
+	s := d.spec
+	var defaulted []*Factor
+	for _, item := range d.entries(v, maxTiers) {
+		b := d.block(item, factorKeys)
+		f := &Factor{
+			Node:      d.node(item.key, b),
+			Grants:    d.tier(b.need("grants", "the tier that a right answer earns")),
+			Needs:     d.tier(b.member("needs")),
+			Ask:       d.text(b.need("ask", `the question, such as ask: "What is your passphrase?"`), scope{}),
+			Digits:    d.count(b.member("digits"), maxKeypad),
+			Sent:      d.flag(b.member("sent")) || b.has("sent_to"),
+			PerAction: d.flag(b.member("per_action")),
+		}
+		if b.has("sent_to") {
+			to := d.block(b.member("sent_to"), sentToKeys)
+			f.SentTo = &Destination{
+				Pos:        to.pos,
+				Record:     resolve(d, d.records, to.need("record", "the kind of record to which the code goes")),
+				CoolingOff: d.duration(to.member("cooling_off")),
+			}
+			if sent := b.member("sent"); sent != nil && sent.kind == kindBool && !d.flag(sent) {
+				b.forbid("the factor has sent: false; remove one of the two", "sent_to")
+			}
+		}
+		if !b.has("needs") && f.Grants != nil {
+			defaulted = append(defaulted, f)
+		}
+		s.Factors = append(s.Factors, f)
+	}
+	for _, f := range defaulted {
+		f.Needs = s.defaultNeeds(f)
+	}
+}
+
+// defaultNeeds puts a sent code behind the best weaker factor, because the code
+// may go to the very phone that the wrong person is holding.
+func (s *Spec) defaultNeeds(f *Factor) *Tier {
+	needs := s.Tiers[0]
+	for _, other := range s.Factors {
+		if f.Sent && !other.PerAction && below(needs, other.Grants) && below(other.Grants, f.Grants) {
+			needs = other.Grants
+		}
+	}
+	return needs
+}
+
+// below reports whether both tiers are known and a is the weaker.
+func below(a, b *Tier) bool { return a != nil && b != nil && a.Rank < b.Rank }
+
+func (d *decoder) readResponses(v *value) {
+	for _, item := range d.entries(v, maxActions) {
+		b := d.block(item, responseKeys)
+		r := &Response{
+			Node:      d.node(item.key, b),
+			Stage:     d.stage(b.need("stage", "the first stage at which its text may be said")),
+			Text:      d.text(b.need("text", "the words to say"), scope{}),
+			Otherwise: d.text(b.member("otherwise"), scope{}),
+			Rephrase:  d.flag(b.member("rephrase")),
+		}
+		if !b.has("otherwise") {
+			r.Otherwise = Text{Pos: r.Pos, Default: true, Segments: d.spec.Script[LineRefused].Segments}
+		}
+		d.spec.Responses = append(d.spec.Responses, r)
+	}
+}

@@ -1,0 +1,3 @@
+package spec
+
+func goNameClashes(*Spec) Findings { return nil }

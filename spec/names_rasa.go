@@ -1,0 +1,3 @@
+package spec
+
+func rasaNameClashes(*Spec) Findings { return nil }

@@ -1,0 +1,167 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// Apply makes the changes, or leaves the files as they were.
+//
+// Each new text is first written beside its file, which is where a full disk or
+// a read-only folder shows. Only then are files deleted and replaced, each in
+// one step; if even that fails, the steps so far are reversed.
+func (p *Plan) Apply() error {
+	if len(p.Obstacles) > 0 {
+		return errors.New(p.Obstacles[0].String())
+	}
+	w := &writer{roots: map[string]*os.Root{}}
+	defer w.close()
+
+	done, err := w.write(p.Changes)
+	if err != nil {
+		if _, undoErr := w.write(reverse(done)); undoErr != nil {
+			return fmt.Errorf("%w; some files were changed and could not be restored: %w", err, undoErr)
+		}
+		for _, dir := range slices.Backward(w.createdDirs) {
+			_ = os.Remove(dir) // at worst an empty folder stays
+		}
+		return fmt.Errorf("%w; nothing was changed", err)
+	}
+	for _, c := range p.Changes {
+		if c.Kind == Delete {
+			removeEmptyDirs(w.roots[c.Dir], path.Dir(c.Path))
+		}
+	}
+	return nil
+}
+
+func reverse(changes []Change) []Change {
+	opposite := [...]Kind{Create: Delete, Update: Update, Delete: Create}
+	var reversed []Change
+	for _, c := range changes {
+		c.Kind, c.Old, c.New = opposite[c.Kind], c.New, c.Old
+		reversed = append(reversed, c)
+	}
+	return reversed
+}
+
+type writer struct {
+	roots       map[string]*os.Root
+	createdDirs []string
+}
+
+func (w *writer) close() {
+	for _, root := range w.roots {
+		root.Close()
+	}
+}
+
+// write returns the changes that it made, even if it fails.
+func (w *writer) write(changes []Change) (done []Change, err error) {
+	suffix := fmt.Sprintf(".%08x.tmp", rand.Uint32())
+	staged := func(c Change) string { return path.Join(path.Dir(c.Path), "."+path.Base(c.Path)+suffix) }
+	defer func() {
+		for _, c := range changes[len(done):] {
+			if root := w.roots[c.Dir]; root != nil {
+				_ = root.Remove(staged(c)) // it may never have been made
+			}
+		}
+	}()
+
+	for _, c := range changes {
+		if err := w.stage(c, staged(c)); err != nil {
+			return nil, failure("write", c.Name(), err)
+		}
+	}
+	for i, c := range changes {
+		if root := w.roots[c.Dir]; c.Kind == Delete {
+			err = failure("delete", c.Name(), root.Remove(c.Path))
+		} else {
+			err = failure("write", c.Name(), root.Rename(staged(c), c.Path))
+		}
+		if err != nil {
+			return changes[:i], err
+		}
+	}
+	return changes, nil
+}
+
+func (w *writer) stage(c Change, staged string) error {
+	root, err := w.open(c.Dir)
+	if err != nil || c.Kind == Delete {
+		return err
+	}
+	if c.Kind == Create {
+		w.noteMissingDirs(filepath.Dir(c.Name()))
+		if err := root.MkdirAll(path.Dir(c.Path), 0o777); err != nil {
+			return err
+		}
+	}
+	file, err := root.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if c.Old != nil {
+		err = file.Chmod(c.mode)
+	}
+	if err == nil {
+		_, err = file.Write(c.New)
+	}
+	return errors.Join(err, file.Close())
+}
+
+func (w *writer) open(dir string) (*os.Root, error) {
+	if root := w.roots[dir]; root != nil {
+		return root, nil
+	}
+	w.noteMissingDirs(filepath.Clean(dir))
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err == nil {
+		w.roots[dir] = root
+	}
+	return root, err
+}
+
+// noteMissingDirs records what making dir will create, outermost first.
+func (w *writer) noteMissingDirs(dir string) {
+	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
+		w.noteMissingDirs(filepath.Dir(dir))
+		w.createdDirs = append(w.createdDirs, dir)
+	}
+}
+
+// removeEmptyDirs removes dir and its parents while they hold nothing but
+// Python's cache of what was deleted.
+func removeEmptyDirs(root *os.Root, dir string) {
+	for ; dir != "."; dir = path.Dir(dir) {
+		entries, _ := fs.ReadDir(root.FS(), dir) // Remove decides
+		if len(entries) == 1 && entries[0].IsDir() && entries[0].Name() == "__pycache__" {
+			_ = root.RemoveAll(path.Join(dir, "__pycache__"))
+		}
+		if root.Remove(dir) != nil {
+			return
+		}
+	}
+}
+
+// failure words an error about the user's file, not about a temporary one.
+func failure(verb, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, name, err)
+}

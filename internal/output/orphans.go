@@ -1,0 +1,87 @@
+package output
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"disclosegen/gen"
+	"disclosegen/internal/merge"
+)
+
+// headerLines is how far down a file the notice may be.
+const headerLines = 5
+
+// IsGenerated reports whether the whole of a file is the generator's. A file
+// that only quotes the notice, or has it between markers, is the team's.
+func IsGenerated(content []byte) bool {
+	n := 0
+	for line := range bytes.Lines(content) {
+		if n++; n > headerLines || bytes.Contains(line, []byte(merge.Begin)) {
+			break
+		}
+		if string(bytes.Trim(line, "\ufeff \t\r\n/#<!->")) == gen.Notice {
+			return true
+		}
+	}
+	return false
+}
+
+func findOrphans(root *os.Root, folder Folder) ([]Change, error) {
+	produced := make(map[string]bool, len(folder.Files))
+	for _, file := range folder.Files {
+		produced[file.Path] = true
+	}
+	var orphans []Change
+	// WalkDir follows no link, so a second name for a live file is not an orphan.
+	err := fs.WalkDir(root.FS(), ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return failure("read", nameIn(folder.Dir, file), err)
+		case entry.IsDir() && file != "." && !folder.reaches(file):
+			return fs.SkipDir
+		case !entry.Type().IsRegular() || produced[file] || !folder.Covers(file):
+			return nil
+		}
+		orphan := Change{Kind: Delete, Dir: folder.Dir, Path: file}
+		info, err := root.Lstat(file)
+		if err == nil {
+			orphan.mode = info.Mode().Perm()
+			orphan.Old, err = root.ReadFile(file)
+		}
+		if err != nil {
+			return failure("read", orphan.Name(), err)
+		}
+		if IsGenerated(orphan.Old) {
+			orphans = append(orphans, orphan)
+		}
+		return nil
+	})
+	return orphans, err
+}
+
+// Covers reports whether file is in the folder's territory.
+func (f Folder) Covers(file string) bool {
+	return slices.ContainsFunc(f.Territory, func(pattern string) bool { return matches(pattern, file) })
+}
+
+// reaches reports whether some of the folder's territory is under dir.
+func (f Folder) reaches(dir string) bool {
+	return slices.ContainsFunc(f.Territory, func(pattern string) bool {
+		for parent := path.Dir(pattern); parent != "."; parent = path.Dir(parent) {
+			if matches(parent, dir) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// matches is path.Match, except that nothing hidden matches.
+func matches(pattern, name string) bool {
+	ok, _ := path.Match(pattern, name) // only a malformed pattern fails, and it matches nothing
+	return ok && !strings.HasPrefix(path.Base(name), ".")
+}

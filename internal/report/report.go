@@ -1,0 +1,103 @@
+// Package report prints findings for people, programs and GitHub Actions.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"disclosegen/spec"
+)
+
+// Format is a way to print findings.
+type Format string
+
+// The formats.
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	GitHub Format = "github"
+)
+
+// Item is a finding and the lines, if any, that show it.
+type Item struct {
+	spec.Finding
+	Detail string `json:"-"`
+}
+
+// Items returns findings without detail.
+func Items(findings spec.Findings) []Item {
+	items := make([]Item, len(findings))
+	for i, f := range findings {
+		items[i].Finding = f
+	}
+	return items
+}
+
+// Print writes the items in order.
+func Print(w io.Writer, format Format, items []Item) error {
+	if format == JSON {
+		return PrintJSON(w, items)
+	}
+	var out strings.Builder
+	for _, item := range items {
+		if format == GitHub {
+			out.WriteString(annotation(item) + "\n")
+		} else {
+			out.WriteString(OneLine(item.String()) + "\n" + safeLines(item.Detail))
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// PrintJSON writes an array, which is [] if there is nothing in it.
+func PrintJSON[T any](w io.Writer, items []T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(append([]T{}, items...))
+}
+
+// annotation returns a workflow command.
+func annotation(item Item) string {
+	property := func(text string) string {
+		return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(commandData(OneLine(text)))
+	}
+	message := OneLine(item.Message)
+	if item.Detail != "" {
+		message += "\n" + strings.TrimSuffix(safeLines(item.Detail), "\n")
+	}
+	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", item.Severity,
+		property(filepath.ToSlash(item.File)), max(item.Line, 1), max(item.Column, 1), property(item.Rule), commandData(message))
+}
+
+func commandData(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "%", "%25"), "\n", "%0A")
+}
+
+// OneLine spells out each character that could end the line, drive the terminal
+// or reorder what is shown.
+func OneLine(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r != '\t' && unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func safeLines(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(OneLine(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return out.String()
+}

@@ -1,0 +1,118 @@
+// Package scaffold starts a project: a spec, and a Go file that generates from it.
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"disclosegen/internal/output"
+	"disclosegen/templates/starter"
+)
+
+// The files that Init writes.
+const (
+	SpecFile = "disclosure.cue"
+	GoFile   = "disclosure_generate.go"
+)
+
+// Project describes what Init found.
+type Project struct {
+	InModule bool
+	Command  string // how the go:generate line runs disclosegen
+}
+
+// Init writes both files into dir or, if either exists, neither.
+func Init(dir string) (Project, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return Project{}, err
+	}
+	project, err := inspectModule(abs)
+	if err != nil {
+		return project, err
+	}
+	goSource := fmt.Sprintf("package %s\n\n//go:generate %s generate %s\n", packageName(abs), project.Command, SpecFile)
+	plan := output.Plan{Changes: []output.Change{
+		{Kind: output.Create, Dir: dir, Path: SpecFile, New: starter.Spec},
+		{Kind: output.Create, Dir: dir, Path: GoFile, New: []byte(goSource)},
+	}}
+	for _, c := range plan.Changes {
+		if _, err := os.Lstat(c.Name()); err == nil {
+			return project, fmt.Errorf("%s exists, and init overwrites nothing; name another folder", c.Name())
+		}
+	}
+	return project, plan.Apply()
+}
+
+func inspectModule(dir string) (Project, error) {
+	project := Project{Command: "disclosegen"}
+	name := filepath.Join(dir, "go.mod")
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		if parent := filepath.Dir(dir); parent != dir {
+			return inspectModule(parent)
+		}
+		return project, nil
+	} else if err != nil {
+		return project, err
+	}
+	mod, err := modfile.Parse(name, data, nil)
+	if err != nil {
+		return project, err
+	}
+	project.InModule = true
+	if slices.ContainsFunc(mod.Tool, func(t *modfile.Tool) bool { return path.Base(t.Path) == "disclosegen" }) {
+		project.Command = "go tool disclosegen"
+	}
+	return project, nil
+}
+
+// packageName returns the package of the Go files in dir, or else one made from
+// the folder's name.
+func packageName(dir string) string {
+	entries, _ := os.ReadDir(dir) // it need not exist yet
+	for _, entry := range entries {
+		if name := packageOf(filepath.Join(dir, entry.Name())); name != "" {
+			return name
+		}
+	}
+	name := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return -1
+	}, strings.ToLower(filepath.Base(dir)))
+	if !token.IsIdentifier(name) || name == "main" { // main would not build without its function
+		return "disclosure"
+	}
+	return name
+}
+
+// packageOf returns "" unless file is a Go file that counts toward its folder's package.
+func packageOf(file string) string {
+	if filepath.Ext(file) != ".go" || strings.ContainsAny(filepath.Base(file)[:1], "._") {
+		return ""
+	}
+	header, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.PackageClauseOnly|parser.ParseComments)
+	if err != nil {
+		return ""
+	}
+	for _, group := range header.Comments {
+		for _, comment := range group.List {
+			if tag, ok := strings.CutPrefix(comment.Text, "//go:build "); ok && (tag == "ignore" || tag == "tools") {
+				return ""
+			}
+		}
+	}
+	return strings.TrimSuffix(header.Name.Name, "_test")
+}

@@ -1,0 +1,51 @@
+package guard
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"io"
+	"log/slog"
+)
+
+const redactedText = "[redacted]"
+
+// redacted keeps the struct that embeds it out of fmt, slog and JSON output.
+type redacted struct{}
+
+// Format implements [fmt.Formatter].
+func (redacted) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, redactedText) }
+
+// LogValue implements [slog.LogValuer].
+func (redacted) LogValue() slog.Value { return slog.StringValue(redactedText) }
+
+// MarshalJSON implements [encoding/json.Marshaler].
+func (redacted) MarshalJSON() ([]byte, error) { return []byte(`"` + redactedText + `"`), nil }
+
+// Secret is a caller's answer to a factor. It prints redacted.
+type Secret struct {
+	redacted
+	reveal func() string // fmt cannot see into a func, even in another struct's private field
+}
+
+// NewSecret wraps a text, for testing a [Backend].
+func NewSecret(text string) Secret { return Secret{reveal: func() string { return text }} }
+
+// Reveal returns the answer as the caller gave it.
+func (s Secret) Reveal() string {
+	if s.reveal == nil {
+		return ""
+	}
+	return s.reveal()
+}
+
+// Matches compares the answer with want in constant time, ignoring case and
+// white space, which speech does not carry. Nothing matches an empty want.
+func (s Secret) Matches(want string) bool {
+	return !blank(want) && sameText(fold(s.Reveal()), fold(want))
+}
+
+func sameText(a, b string) bool {
+	hashA, hashB := sha256.Sum256([]byte(a)), sha256.Sum256([]byte(b))
+	return subtle.ConstantTimeCompare(hashA[:], hashB[:]) == 1
+}

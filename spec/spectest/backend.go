@@ -1,0 +1,175 @@
+// Package spectest runs any spec on the real runtime, with no generated code,
+// for tests.
+package spectest
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"disclosegen/templates/guard"
+)
+
+// Customer is a sample customer.
+type Customer struct {
+	ID         guard.CustomerID
+	Number     string
+	Identifier string
+	Profile    guard.Profile
+	// Secrets holds the answer to each factor. A sent factor with none gets a
+	// new code each time, good once and only for the approval that it was sent for.
+	Secrets map[string]string
+	Records map[string][]guard.OnFile[guard.Parts]
+}
+
+// Code is a code that the backend sent.
+type Code struct {
+	Customer   guard.CustomerID
+	Factor     string
+	To         guard.Parts
+	ApprovalID string
+	Text       string
+}
+
+// Deed is one time that the backend was told to act, even under a key that it had seen.
+type Deed struct {
+	Customer guard.CustomerID
+	Action   string
+	Key      string
+	Inputs   map[string]any
+}
+
+// Backend is a guard.Backend over sample data, which remembers what it was asked.
+// Set its fields before use.
+type Backend struct {
+	CallFacts guard.Profile
+	Customers []*Customer
+	// Returns holds what each action gives back.
+	Returns map[string]map[string]any
+	// Before, if set, runs first in each method with the method's name or, for
+	// Act, the action's. If it returns an error, so does the method.
+	Before func(name string) error
+
+	mu         sync.Mutex
+	asked      []string
+	codes      []Code
+	unused     map[[3]string]string
+	deeds      []Deed
+	references map[string]string
+}
+
+// Asked returns the names that Before has been, or would have been, called with.
+func (b *Backend) Asked() []string { return snapshot(b, &b.asked) }
+
+// Codes returns the codes sent so far.
+func (b *Backend) Codes() []Code { return snapshot(b, &b.codes) }
+
+// Deeds returns the actions done so far.
+func (b *Backend) Deeds() []Deed { return snapshot(b, &b.deeds) }
+
+func snapshot[T any](b *Backend, list *[]T) []T {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(*list)
+}
+
+func (b *Backend) enter(name string) error {
+	b.mu.Lock()
+	b.asked = append(b.asked, name)
+	b.mu.Unlock()
+	if b.Before == nil {
+		return nil
+	}
+	return b.Before(name)
+}
+
+func (b *Backend) find(matches func(*Customer) bool) *Customer {
+	if i := slices.IndexFunc(b.Customers, matches); i >= 0 {
+		return b.Customers[i]
+	}
+	return &Customer{}
+}
+
+func (b *Backend) customer(id guard.CustomerID) *Customer {
+	return b.find(func(c *Customer) bool { return c.ID == id })
+}
+
+// Facts implements guard.Backend.
+func (b *Backend) Facts(context.Context) (guard.Profile, error) { return b.CallFacts, b.enter("Facts") }
+
+// ByNumber implements guard.Backend.
+func (b *Backend) ByNumber(_ context.Context, number string) (guard.CustomerID, error) {
+	return b.find(func(c *Customer) bool { return c.Number == number }).ID, b.enter("ByNumber")
+}
+
+// ByIdentifier implements guard.Backend.
+func (b *Backend) ByIdentifier(_ context.Context, identifier string) (guard.CustomerID, error) {
+	return b.find(func(c *Customer) bool { return c.Identifier == identifier }).ID, b.enter("ByIdentifier")
+}
+
+// Profile implements guard.Backend.
+func (b *Backend) Profile(_ context.Context, id guard.CustomerID) (guard.Profile, error) {
+	return b.customer(id).Profile, b.enter("Profile")
+}
+
+// Records implements guard.Backend.
+func (b *Backend) Records(_ context.Context, id guard.CustomerID, record string) ([]guard.OnFile[guard.Parts], error) {
+	err := b.enter("Records")
+	return b.customer(id).Records[record], err
+}
+
+// Send implements guard.Backend.
+func (b *Backend) Send(_ context.Context, id guard.CustomerID, factor string, to guard.Parts, approvalID string) error {
+	if err := b.enter("Send"); err != nil {
+		return err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	text, fixed := b.customer(id).Secrets[factor]
+	if !fixed {
+		text = fmt.Sprint(730001 + len(b.codes))
+	}
+	if b.unused == nil {
+		b.unused = map[[3]string]string{}
+	}
+	b.unused[[3]string{string(id), factor, approvalID}] = text
+	b.codes = append(b.codes, Code{id, factor, to, approvalID, text})
+	return nil
+}
+
+// Check implements guard.Backend.
+func (b *Backend) Check(_ context.Context, id guard.CustomerID, factor, approvalID string, secret guard.Secret) (bool, error) {
+	if err := b.enter("Check"); err != nil {
+		return false, err
+	}
+	if want, fixed := b.customer(id).Secrets[factor]; fixed {
+		return secret.Matches(want), nil
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	key := [3]string{string(id), factor, approvalID}
+	right := secret.Matches(b.unused[key])
+	if right {
+		delete(b.unused, key)
+	}
+	return right, nil
+}
+
+// Act implements guard.Backend. References are REF-1, REF-2 and so on, one for each key.
+func (b *Backend) Act(_ context.Context, permit guard.Permit, action string, inputs map[string]any) (string, map[string]any, error) {
+	if err := b.enter(action); err != nil {
+		return "", nil, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.deeds = append(b.deeds, Deed{permit.Customer(), action, permit.Key(), inputs})
+	if b.references == nil {
+		b.references = map[string]string{}
+	}
+	if key := permit.Key(); key != "" && b.references[key] == "" {
+		b.references[key] = fmt.Sprintf("REF-%d", len(b.references)+1)
+	}
+	return b.references[permit.Key()], maps.Clone(b.Returns[action]), nil
+}

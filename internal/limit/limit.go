@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"disclosegen/spec"
@@ -33,22 +34,47 @@ type Done struct{ Status int }
 
 func (d Done) Error() string { return fmt.Sprintf("exit status %d", d.Status) }
 
-// Load is spec.Load within limits of time and memory. A command must load its
-// specs before it prints or changes anything.
+// Load is spec.Load within limits of time and memory. A command may call it or
+// LoadAll once, before it prints or changes anything.
 func Load(path string) (*spec.Spec, spec.Findings, error) {
+	specs, findings, err := LoadAll(path)
+	if specs == nil {
+		return nil, findings, err
+	}
+	return specs[0], findings, nil
+}
+
+// LoadAll is Load for several specs. It returns none if any finding is an error.
+func LoadAll(paths ...string) ([]*spec.Spec, spec.Findings, error) {
+	load := spec.Load
 	if os.Getenv(childEnv) != "" {
-		fmt.Fprint(os.Stderr, loadBegins+path+"\x00")
-		stop := watch()
-		s, findings, err := spec.Load(path)
-		stop()
-		fmt.Fprint(os.Stderr, loadEnded)
-		return s, findings, err
+		load = loadWatched
+	} else if slices.ContainsFunc(paths, func(path string) bool { return !spec.IsPlain(path) }) {
+		findings, err := rerun()
+		return nil, findings, err
 	}
-	if spec.IsPlain(path) {
-		return spec.Load(path)
+	var specs []*spec.Spec
+	var all spec.Findings
+	for _, path := range paths {
+		s, findings, err := load(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		specs, all = append(specs, s), append(all, findings...)
 	}
-	findings, err := rerun()
-	return nil, findings, err
+	if all.Failed() {
+		specs = nil
+	}
+	return specs, all.Sorted(), nil
+}
+
+func loadWatched(path string) (*spec.Spec, spec.Findings, error) {
+	fmt.Fprint(os.Stderr, loadBegins+path+"\x00")
+	stop := watch()
+	s, findings, err := spec.Load(path) // a panic must skip the rest, so nothing is deferred
+	stop()
+	fmt.Fprint(os.Stderr, loadEnded)
+	return s, findings, err
 }
 
 func rerun() (spec.Findings, error) {

@@ -107,7 +107,7 @@ func (w *writer) stage(c Change, staged string) error {
 	if err != nil {
 		return err
 	}
-	if c.Old != nil {
+	if c.mode != 0 {
 		err = file.Chmod(c.mode)
 	}
 	if err == nil {

@@ -42,7 +42,7 @@ type Change struct {
 	Dir      string // of its Folder
 	Path     string // with forward slashes, under Dir
 	Old, New []byte
-	mode     fs.FileMode // of Old
+	mode     fs.FileMode // of the file that was there, or 0
 }
 
 // Name returns the file's path as the user would write it.
@@ -112,8 +112,9 @@ func (p *Plan) inspect(root *os.Root, file string) (c Change, ok bool, err error
 			return c, false, nil
 		case walked == file && !info.Mode().IsRegular():
 			return c, false, errors.New("it is not a regular file")
+		case walked == file:
+			c.mode = info.Mode().Perm()
 		}
-		c.mode = info.Mode().Perm()
 	}
 	c.Kind = Update
 	c.Old, err = root.ReadFile(file)

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ const (
 	Text   Format = "text"
 	JSON   Format = "json"
 	GitHub Format = "github"
+	// Markdown is Text as a code block.
+	Markdown Format = "markdown"
 )
 
 // Item is a finding and the lines, if any, that show it.
@@ -41,26 +44,23 @@ func Items(findings spec.Findings) []Item {
 // Print writes the items in order.
 func Print(w io.Writer, format Format, items []Item) error {
 	if format == JSON {
-		return PrintJSON(w, items)
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(append([]Item{}, items...)) // never null
 	}
-	var out strings.Builder
+	out := bufio.NewWriter(w)
 	for _, item := range items {
-		if format == GitHub {
-			out.WriteString(annotation(item) + "\n")
-		} else {
-			out.WriteString(OneLine(item.String()) + "\n" + safeLines(item.Detail))
+		switch format {
+		case GitHub:
+			fmt.Fprintln(out, annotation(item))
+		case Markdown:
+			fmt.Fprintln(out, "    "+OneLine(item.String()))
+		default:
+			fmt.Fprint(out, OneLine(item.String())+"\n"+safeLines(item.Detail))
 		}
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
-}
-
-// PrintJSON writes an array, which is [] if there is nothing in it.
-func PrintJSON[T any](w io.Writer, items []T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(append([]T{}, items...))
+	return out.Flush()
 }
 
 // annotation returns a workflow command.

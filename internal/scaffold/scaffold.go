@@ -25,10 +25,10 @@ const (
 	GoFile   = "disclosure_generate.go"
 )
 
-// Project describes what Init found.
+// Project describes the Go module around a folder.
 type Project struct {
 	InModule bool
-	Command  string // how the go:generate line runs disclosegen
+	Command  string // how it runs disclosegen
 }
 
 // Init writes both files into dir or, if either exists, neither.
@@ -37,7 +37,7 @@ func Init(dir string) (Project, error) {
 	if err != nil {
 		return Project{}, err
 	}
-	project, err := inspectModule(abs)
+	project, err := Inspect(dir)
 	if err != nil {
 		return project, err
 	}
@@ -54,13 +54,18 @@ func Init(dir string) (Project, error) {
 	return project, plan.Apply()
 }
 
-func inspectModule(dir string) (Project, error) {
+// Inspect reads the go.mod at or above dir. Command is set even if it fails.
+func Inspect(dir string) (Project, error) {
 	project := Project{Command: "disclosegen"}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return project, err
+	}
 	name := filepath.Join(dir, "go.mod")
 	data, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		if parent := filepath.Dir(dir); parent != dir {
-			return inspectModule(parent)
+			return Inspect(parent)
 		}
 		return project, nil
 	} else if err != nil {

@@ -39,6 +39,12 @@ func Python(t testing.TB) string {
 	return program(t, "python3")
 }
 
+// GoReleaser returns the path of goreleaser.
+func GoReleaser(t testing.TB) string {
+	t.Helper()
+	return program(t, "goreleaser")
+}
+
 // Root returns the folder that holds this module's go.mod.
 func Root(t testing.TB) string {
 	t.Helper()

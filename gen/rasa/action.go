@@ -1,0 +1,184 @@
+package rasa
+
+import (
+	"cmp"
+	"slices"
+
+	"disclosegen/gen"
+	"disclosegen/spec"
+)
+
+// What the model records in place of a value. action.py reads them.
+const (
+	onFile  = "(on file)"
+	leftOut = "(none)"
+)
+
+// actionSkill collects an action's inputs and then loops around the gate: a
+// read-back, the request, any step-up, and the result in the gate's words.
+func actionSkill(s *spec.Spec, a *spec.Action) []gen.File {
+	name := capitalized(inWords(a.Name))
+	k := newSkill(ActionSkill(a), name, cmp.Or(sentences(a.About), name))
+	k.collectInputs(s, a)
+
+	for _, flag := range []string{"disclosure_alone", "disclosure_warned", "disclosure_in_doubt"} {
+		k.declare(flag, "type: bool")
+	}
+	l := loop{
+		tool:       "disclosure_request",
+		parameters: "parameters: {action: " + scalar(a.Name) + "}",
+		picks:      []string{"check", "finish", "stop"},
+		failure:    utterUnavailable,
+	}
+	if a.Irreversible {
+		l.picks = append([]string{"ask", "listen", "hear"}, l.picks...)
+		l.failure = "utter_disclosure_" + k.id + "_failure"
+	}
+	if len(a.Returns) > 0 {
+		l.picks = append(l.picks, "tell")
+	}
+	k.run(l)
+
+	if a.Irreversible {
+		k.readBack()
+		k.respond(l.failure, failureVariants(s, a, k.ref("disclosure_in_doubt"))...)
+	} else {
+		k.declare("disclosure_line", "type: text, pii: true")
+	}
+	k.check("open")
+	if len(a.Returns) > 0 {
+		response := "utter_disclosure_" + k.id + "_returns"
+		k.respond(response, variant{text: "{" + k.ref("disclosure_line") + "}", rephrase: true})
+		k.step("tell", "action: "+response, then("finish"))
+	}
+	// Rasa asks this by itself only once in a call, and then leaves it to the model.
+	k.step("finish", "noop: true", branch{k.ref("disclosure_alone"), "anything_else"}, then("END"))
+	k.step("anything_else", "action: "+utterAnythingElse, then("stop"))
+	return k.files()
+}
+
+func (k *skill) readBack() {
+	k.declare("disclosure_read_back", "type: json, pii: true")
+	k.declare("disclosure_approved", "type: json, pii: true")
+	k.describe("disclosure_go_ahead", "type: bool",
+		"Whether the caller agreed to the request that was just read back. If they change a detail, correct that instead.")
+	k.ask(then("await_go_ahead"))
+	k.step("await_go_ahead", "collect: disclosure_go_ahead", then("open"))
+}
+
+// failureVariants say pending if the request may have reached the backend, and else unavailable.
+func failureVariants(s *spec.Spec, a *spec.Action, inDoubt string) []variant {
+	pending := spoken(s, s.Script[spec.LinePending])
+	if own, ok := whole(s, a.Say[spec.LinePending]); ok && own.text != "" && len(own.conditions) == 0 {
+		pending = []variant{own}
+	}
+	var variants []variant
+	for _, v := range pending {
+		variants = append(variants, v.when(inDoubt))
+		if len(v.conditions) == 0 {
+			break
+		}
+	}
+	return append(variants, spoken(s, s.Script[spec.LineUnavailable])...)
+}
+
+// collectInputs adds a step for each input, or for each part of one. The fields
+// are public so that the caller can still correct them during a step-up.
+func (k *skill) collectInputs(s *spec.Spec, a *spec.Action) {
+	if len(a.Inputs) == 0 {
+		return
+	}
+	first := func(i int) string {
+		if i == len(a.Inputs) {
+			return "open"
+		}
+		return "input_" + inputFields(a.Inputs[i])[0]
+	}
+	k.step("start", "noop: true", branch{ref("project", ClosedFlag), "open"}, then(first(0)))
+	for i, in := range a.Inputs {
+		// The dot keeps the action's name apart from the input's.
+		question := "utter_disclosure_" + k.id + "." + in.Name
+		k.respond(question, spoken(s, in.Ask)...)
+		fields := inputFields(in)
+		for j, field := range fields {
+			k.public.described(field, inputType(in), inputDescription(in, j))
+			body, next := "collect: "+scalar(field), []branch{then(first(i + 1))}
+			if j+1 < len(fields) {
+				next = []branch{then("input_" + fields[j+1])}
+			}
+			if j == 0 { // the model asks for any other part that the answer lacks
+				body += "\nutterance: " + question
+			}
+			if j == 0 && len(fields) > 1 {
+				next = slices.Insert(next, 0, branch{k.standsIn(in, field), first(i + 1)})
+			}
+			k.step("input_"+field, body, next...)
+		}
+	}
+}
+
+// standsIn is the condition that a record's first field stands for all of it.
+func (k *skill) standsIn(in *spec.Input, field string) string {
+	condition := k.ref(field) + " == '" + onFile + "'"
+	if in.Optional {
+		condition += " or " + k.ref(field) + " == '" + leftOut + "'"
+	}
+	return condition
+}
+
+func inputFields(in *spec.Input) []string {
+	if in.Record == nil {
+		return []string{in.RasaField(nil)}
+	}
+	fields := make([]string, len(in.Record.Parts))
+	for i, part := range in.Record.Parts {
+		fields[i] = in.RasaField(part)
+	}
+	return fields
+}
+
+func isOptionalBool(in *spec.Input) bool { return in.Optional && in.Type == spec.TypeBool }
+
+func inputType(in *spec.Input) string {
+	switch {
+	case isOptionalBool(in):
+		return memoryType(spec.TypeText, []string{"true", "false", leftOut})
+	case in.Optional && len(in.Values) > 0:
+		return memoryType(in.Type, append(slices.Clone(in.Values), leftOut))
+	case in.Optional && in.Type == spec.TypeInt:
+		return memoryType(spec.TypeText, nil)
+	}
+	return memoryType(in.Type, in.Values)
+}
+
+// inputDescription tells the model how to fill the field for an input's part.
+func inputDescription(in *spec.Input, part int) string {
+	about := cmp.Or(in.About, "The "+inWords(in.Name)+".")
+	var form, absent string
+	switch {
+	case in.Record != nil:
+		about = cmp.Or(in.About, in.Record.About, about)
+		if parts := in.Record.Parts; len(parts) > 1 {
+			about = sentences(about, "Only its "+inWords(parts[part].Name)+".", parts[part].About)
+		}
+		if part > 0 {
+			return about
+		}
+		if in.OnFile != nil {
+			form = "If the caller asks for the one on file and does not state it, write " + onFile + "."
+		}
+	case in.Type == spec.TypeInt:
+		form = "A whole number, in digits."
+	case in.Type == spec.TypeDecimal:
+		form = "Only digits and a point, such as 1250.50, whatever the caller's language."
+	case in.Type == spec.TypeDate:
+		form = "As YYYY-MM-DD."
+	}
+	if in.Optional {
+		absent = "If the caller leaves it out, write " + leftOut + "."
+	}
+	if in.Optional && in.Type == spec.TypeList {
+		absent = "If the caller leaves it out, give an empty list."
+	}
+	return sentences(about, form, absent)
+}

@@ -1,0 +1,77 @@
+package rasa
+
+import (
+	"disclosegen/gen"
+	"disclosegen/spec"
+)
+
+// projectMemory declares the fields and the flags. An about is a comment, since
+// Rasa warns of a description on a project field.
+func projectMemory(s *spec.Spec) gen.File {
+	w := new(writer)
+	for _, f := range s.Fields {
+		if f.Memory == s.Never {
+			continue
+		}
+		w.comment("", f.About)
+		attributes := memoryType(f.Type, f.Values)
+		if f.Masked {
+			attributes += ", pii: true"
+		}
+		w.linef("%s: {%s}", scalar(f.Name), attributes)
+		if twin := spokenField(f); twin != f.Name {
+			w.linef("%s: {type: text, pii: true}", twin)
+		}
+	}
+	w.line("# Where the call stands. A stage or a tier counts only until the call has closed.")
+	for _, stage := range s.Stages {
+		w.line(StageFlag(stage) + ": {type: bool}")
+	}
+	for _, tier := range s.Tiers {
+		w.line(TierFlag(tier) + ": {type: bool}")
+	}
+	w.line(ClosedFlag + ": {type: bool}")
+	w.line("disclosure_call: {type: text, pii: true}")
+	w.line("disclosure_begun: {type: bool}")
+	return w.fragment("memory.yml")
+}
+
+func memoryType(t spec.Type, values []string) string {
+	switch {
+	case len(values) > 0:
+		return "type: categorical, enum_values: [" + quoteAll(values) + "]"
+	case t == spec.TypeInt || t == spec.TypeBool || t == spec.TypeList:
+		return "type: " + string(t)
+	}
+	return "type: text"
+}
+
+func projectResponses(s *spec.Spec) gen.File {
+	w := new(writer)
+	for _, r := range s.Responses {
+		w.comment("", r.About)
+		var variants []variant
+		if v, ok := whole(s, r.Text); ok {
+			v.rephrase = r.Rephrase
+			if r.Stage != s.Always {
+				v = v.when(holds(StageFlag(r.Stage)))
+			}
+			if r.Stage != s.Never {
+				variants = append(variants, v)
+			}
+		}
+		w.response("", "utter_"+r.Name, append(variants, spoken(s, r.Otherwise)...))
+	}
+	return w.fragment("responses.yml", "responses")
+}
+
+func preconditions(s *spec.Spec) gen.File {
+	w := new(writer)
+	for _, p := range Preconditions(s) {
+		w.line(scalar(p.Name) + ":")
+		w.line("  satisfied_when: " + p.SatisfiedWhen)
+		w.line("  resolve_with: " + p.resolver())
+		w.line("  unmet_utterance: false")
+	}
+	return w.fragment("agent.yml", "orchestrator", "preconditions")
+}

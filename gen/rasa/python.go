@@ -1,0 +1,105 @@
+package rasa
+
+import (
+	"strings"
+
+	"disclosegen/spec"
+)
+
+// pythonNames writes the one Python module that differs between specs.
+func pythonNames(w *writer, s *spec.Spec) {
+	w.line(`"""The spec's names, and where Rasa keeps their values. The rules are in the gate."""`)
+
+	w.table("Weakest first.", "STAGES: list[str]", "[]", each(s.Stages, func(stage *spec.Stage) string { return quote(stage.Name) }))
+	w.table("", "TIERS: list[str]", "[]", each(s.Tiers, func(tier *spec.Tier) string { return quote(tier.Name) }))
+	w.table("The fields that can be asked for.", "FIELDS: list[str]", "[]", each(s.Fields, func(f *spec.Field) string {
+		return only(f.Speak != s.Never, quote(f.Name))
+	}))
+	w.table("The fields that are about the call, not the customer.", "FACTS: list[str]", "[]", each(s.Fields, func(f *spec.Field) string {
+		return only(f.IsFact(), quote(f.Name))
+	}))
+	w.table("The project memory that each field fills, and with which of its forms.", "MEMORY: dict[str, dict[str, str]]", "{}",
+		each(s.Fields, func(f *spec.Field) string { return only(f.Memory != s.Never, memoryEntry(f)) }))
+
+	w.table("The memory field that holds each input, or each part of a record.", "INPUTS: dict[str, dict[str, str | dict[str, str]]]", "{}",
+		each(s.Actions, func(a *spec.Action) string { return nested(a.Name, "{}", each(a.Inputs, inputEntry)) }))
+	w.table("These are recorded as text, so that they can be left out.", "OPTIONAL_BOOLS: dict[str, list[str]]", "{}",
+		each(s.Actions, func(a *spec.Action) string {
+			names := each(a.Inputs, func(in *spec.Input) string { return only(isOptionalBool(in), quote(in.Name)) })
+			return only(len(names) > 0, nested(a.Name, "[]", names))
+		}))
+	w.table("The actions that are read back first.", "IRREVERSIBLE: list[str]", "[]", each(s.Actions, func(a *spec.Action) string {
+		return only(a.Irreversible, quote(a.Name))
+	}))
+	w.table("What the model is told that each returned value is.", "LABELS: dict[str, dict[str, str]]", "{}",
+		each(s.Actions, func(a *spec.Action) string {
+			return only(len(a.Returns) > 0, nested(a.Name, "{}", each(a.Returns, labelEntry)))
+		}))
+	w.line("\nCANCELLED = " + quote(s.Words.Cancelled))
+}
+
+func memoryEntry(f *spec.Field) string {
+	form := `"value"`
+	if f.Type == spec.TypeDecimal || f.Type == spec.TypeDate {
+		form = `"spoken"`
+	}
+	entry := quote(f.Name) + ": {" + quote(f.Name) + ": " + form
+	if twin := spokenField(f); twin != f.Name {
+		entry += ", " + quote(twin) + `: "spoken"`
+	}
+	return entry + "}"
+}
+
+func inputEntry(in *spec.Input) string {
+	if in.Record == nil {
+		return quote(in.Name) + ": " + quote(in.RasaField(nil))
+	}
+	parts := each(in.Record.Parts, func(p *spec.Part) string { return quote(p.Name) + ": " + quote(in.RasaField(p)) })
+	return quote(in.Name) + ": {" + strings.Join(parts, ", ") + "}"
+}
+
+func labelEntry(r *spec.Return) string {
+	label := strings.TrimRight(r.About, ". \n")
+	if label == "" {
+		label = capitalized(inWords(r.Name))
+	}
+	return quote(r.Name) + ": " + quote(label)
+}
+
+func (w *writer) table(comment, declaration, brackets string, rows []string) {
+	if comment != "" {
+		w.line("\n# " + comment)
+	}
+	w.line(declaration + " = " + literal("", brackets, rows))
+}
+
+func nested(key, brackets string, rows []string) string {
+	return quote(key) + ": " + literal("    ", brackets, rows)
+}
+
+// literal returns a Python list or dict with one row on each line.
+func literal(indent, brackets string, rows []string) string {
+	if len(rows) == 0 {
+		return brackets
+	}
+	inner := "\n" + indent + "    "
+	return brackets[:1] + inner + strings.Join(rows, ","+inner) + ",\n" + indent + brackets[1:]
+}
+
+// each returns the rows that are not empty.
+func each[T any](items []T, row func(T) string) []string {
+	var rows []string
+	for _, item := range items {
+		if text := row(item); text != "" {
+			rows = append(rows, text)
+		}
+	}
+	return rows
+}
+
+func only(wanted bool, row string) string {
+	if wanted {
+		return row
+	}
+	return ""
+}

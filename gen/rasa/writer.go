@@ -1,0 +1,82 @@
+package rasa
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"disclosegen/gen"
+)
+
+// writer builds YAML or Python a line at a time. An encoder would follow YAML
+// 1.2, where Rasa reads 1.1, and could not place comments and blank lines.
+type writer struct{ bytes.Buffer }
+
+func newFile() *writer {
+	w := new(writer)
+	w.line("# " + gen.Notice)
+	return w
+}
+
+func (w *writer) line(text string) {
+	w.WriteString(text)
+	w.WriteByte('\n')
+}
+
+func (w *writer) linef(format string, args ...any) {
+	fmt.Fprintf(w, format, args...)
+	w.WriteByte('\n')
+}
+
+// comment writes prose on one line, whatever it holds.
+func (w *writer) comment(indent, prose string) {
+	words := strings.FieldsFunc(prose, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	if len(words) > 0 {
+		w.line(indent + "# " + strings.Join(words, " "))
+	}
+}
+
+func (w *writer) file(path string) gen.File { return gen.File{Path: path, Content: w.Bytes()} }
+
+func (w *writer) fragment(path string, under ...string) gen.File {
+	return gen.File{Path: path, Content: w.Bytes(), Fragment: true, Under: under}
+}
+
+// quote returns text as a string on one line. Go's escapes mean the same in
+// YAML and in Python.
+func quote(text string) string { return strconv.Quote(text) }
+
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// scalar returns a name from the spec, quoted if YAML 1.1 would not read it as text.
+func scalar(name string) string {
+	switch name {
+	case "y", "n", "yes", "no", "on", "off", "true", "false", "null":
+		return quote(name)
+	}
+	return name
+}
+
+// sentences joins the parts that are not empty.
+func sentences(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part = strings.TrimSpace(part); part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+// inWords turns reissue_card into "reissue card".
+func inWords(name string) string { return strings.TrimSpace(strings.ReplaceAll(name, "_", " ")) }
+
+func capitalized(ascii string) string { return strings.ToUpper(ascii[:1]) + ascii[1:] }

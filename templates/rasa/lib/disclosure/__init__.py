@@ -1,0 +1,1 @@
+"""The Rasa side of a disclosure spec: a client of the gate, which decides everything."""

@@ -18,6 +18,10 @@ type decoder struct {
 	fields  table[*Field]
 	records table[*Record]
 
+	// callUnsure is set if a stage or a factor could not be read in full, so that
+	// it is not known what a call can reach.
+	callUnsure bool
+
 	suggestions int
 	ambiguous   map[*Node]bool
 }
@@ -32,7 +36,7 @@ func decode(root *value) *decoder {
 	if name != nil {
 		s.Pos = name.pos
 	}
-	s.Service = d.plain(b.need("service", `the name that callers hear, such as service: "Northgate Bank"`))
+	s.Service = d.service(b.need("service", `the name that callers hear, such as service: "Northgate Bank"`))
 	s.Language = d.language(b.member("language"))
 	d.readWords(b.member("words"))
 	d.readLockout(b.member("lockout"))
@@ -84,6 +88,13 @@ func (d *decoder) plain(v *value) string {
 	return text
 }
 
+func (d *decoder) service(v *value) string {
+	if v != nil && !d.fits(v, maxServiceLength) {
+		return ""
+	}
+	return d.plain(v)
+}
+
 func (d *decoder) readLockout(v *value) {
 	b := d.block(v, lockoutKeys)
 	d.spec.Lockout = Lockout{
@@ -100,12 +111,13 @@ func (d *decoder) readTiers(v *value) {
 	for _, item := range items {
 		s.Tiers = append(s.Tiers, &Tier{newNode(d.name(item), item.pos), len(s.Tiers)})
 		if item.text == never || item.text == always {
+			d.callUnsure = true
 			d.report(ruleNameClash, item.pos, "a tier cannot be called %q, which is a reserved word; rename it", item.text)
 		}
 	}
 	s.NeverTier = &Tier{newNode(never, s.Pos), len(s.Tiers)}
 	d.tiers = newTable("tier", s.Tiers)
-	d.tiers.partial = len(items) < 2 || len(items) < len(v.items)
+	d.tiers.partial = d.tiers.partial || len(items) < 2 || len(items) < len(v.items)
 	if len(items) == 1 && len(v.items) == 1 {
 		d.report(ruleSchema, v.pos, `tiers has only one entry; list the tier at which every call starts, then at least one that a factor grants, such as ["none", "verified"]`)
 	}
@@ -129,10 +141,13 @@ func (d *decoder) readStages(v *value) []block {
 		if stage.On == OnVerification {
 			b.need("tier", "the tier that a call must hold to reach it")
 		}
+		d.callUnsure = d.callUnsure || stage.Tier == nil && (b.unsure || b.has("tier") || stage.On == OnVerification)
+		d.stages.partial = d.stages.partial || stage.On == ""
 		switch {
 		case stage.Name == "":
 			d.stages.partial = true
 		case stage.Name == always || stage.Name == never:
+			d.stages.partial = true
 			d.report(ruleNameClash, stage.Pos, "a stage cannot be called %q, which is a reserved word; rename it", stage.Name)
 		case d.stages.byName[stage.Name] != nil:
 			d.stages.partial = true
@@ -141,6 +156,9 @@ func (d *decoder) readStages(v *value) []block {
 			d.stages.add(stage)
 		}
 		s.Stages, blocks = append(s.Stages, stage), append(blocks, b)
+	}
+	if v != nil && v.kind == kindList && len(s.Stages) == 0 {
+		d.report(ruleStageOrder, v.pos, `stages is empty; list at least one, such as {name: "verified", on: "verification", tier: ...}`)
 	}
 	s.Never = &Stage{Node: newNode(never, s.Pos), Rank: len(s.Stages) + 1}
 	d.stages.add(s.Never)
@@ -257,8 +275,10 @@ func (d *decoder) readFactors(v *value) {
 		if !b.has("needs") && f.Grants != nil {
 			defaulted = append(defaulted, f)
 		}
+		d.callUnsure = d.callUnsure || b.unsure || f.Grants == nil || f.Needs == nil && b.has("needs")
 		s.Factors = append(s.Factors, f)
 	}
+	d.callUnsure = d.callUnsure || d.tiers.partial || d.root.unreadable("factors")
 	for _, f := range defaulted {
 		f.Needs = s.defaultNeeds(f)
 	}

@@ -3,7 +3,6 @@ package spec
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -15,9 +14,7 @@ func (d *decoder) action(v *value) *Action {
 		Irreversible: d.flag(b.member("irreversible")),
 		Say:          map[Line]Text{},
 	}
-	if about := b.need("about", "what it does, in a sentence; the model chooses actions by it"); strings.TrimSpace(a.About) == "" && about != nil && about.text == a.About && about.kind == kindText {
-		d.str(about)
-	}
+	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
 	// Unless irreversible is plainly false, do not blame the keys that depend on it.
 	flag := b.member("irreversible")
 	reversible := !a.Irreversible && !b.unsure && (flag == nil || flag.kind == kindBool)

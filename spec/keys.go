@@ -25,7 +25,7 @@ var (
 	inputKeys = []string{"type", "values", "min", "max", "optional", "record", "provenance", "ask", "about", "why", "cites"}
 	wordKeys  = []string{
 		"yes", "no", "and", "none", "decimal_mark", "group_mark", "date", "months", "on_file", "reference",
-		"anything_else", "cancelled", "still_there", "cannot_help", "goodbye",
+		"anything_else", "cancelled", "still_there", "cannot_help", "resume", "goodbye",
 	}
 )
 

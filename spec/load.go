@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -19,31 +20,39 @@ func Load(path string) (*Spec, Findings, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s, findings := compile(sources)
+	dir := path
+	if sources[0].name == path {
+		dir = ""
+	}
+	s, findings := compile(sources, dir)
 	return s, findings, nil
 }
 
 // Parse is Load for one file in memory.
 func Parse(filename string, src []byte) (*Spec, Findings) {
-	return compile([]source{{filename, src}})
+	return compile([]source{{name: filename, data: src}}, "")
 }
 
-func compile(sources []source) (*Spec, Findings) {
-	root, findings := evaluate(sources)
+func compile(sources []source, dir string) (*Spec, Findings) {
+	root, findings := evaluate(sources, dir)
 	if root == nil {
 		return nil, findings.Sorted()
 	}
 	d := decode(root)
-	findings = append(findings, d.findings...)
-	if findings = findings.Sorted(); findings.Failed() {
+	if d.overrun != nil {
+		return nil, Findings{*d.overrun}
+	}
+	findings = withoutEchoes(slices.Concat(findings, d.findings, check(d)).Sorted())
+	if findings.Failed() {
 		return nil, findings
 	}
 	return d.spec, findings
 }
 
 type source struct {
-	name string
-	data []byte
+	name   string
+	data   []byte
+	onDisk bool
 }
 
 func readSources(path string) ([]source, error) {
@@ -58,7 +67,7 @@ func readSources(path string) ([]source, error) {
 		if err != nil {
 			return nil, err
 		}
-		sources = append(sources, source{name, data})
+		sources = append(sources, source{name, data, true})
 		if room -= int64(len(data)); room < 0 {
 			break
 		}

@@ -13,6 +13,7 @@ import (
 // zero result, about which later checks say nothing more.
 type reader struct {
 	findings Findings
+	overrun  *Finding // a list was cut short, so no other finding can be trusted
 }
 
 func (r *reader) report(rule Rule, pos Pos, format string, args ...any) {
@@ -120,7 +121,8 @@ func (r *reader) list(v *value, most int, example string) []*value {
 
 func (r *reader) limit(v *value, most int) []*value {
 	if len(v.items) > most {
-		r.report(RuleLimit, v.pos, "%s has %d entries; the limit is %d", v.path(), len(v.items), most)
+		r.overrun = new(RuleLimit.At(v.pos, "%s has %d entries; the limit is %d", v.path(), len(v.items), most))
+		v.items = nil
 	}
 	return v.items
 }
@@ -136,14 +138,18 @@ func (r *reader) checkName(name string, pos Pos, where string) {
 
 // prose reads a text that may be empty.
 func (r *reader) prose(v *value) string {
-	if !r.is(v, kindText, "a text in double quotes") {
-		return ""
-	}
-	if length := utf8.RuneCountInString(v.text); length > maxTextLength {
-		r.report(RuleLimit, v.pos, "%s has %d characters; the limit is %d", v.path(), length, maxTextLength)
+	if !r.is(v, kindText, "a text in double quotes") || !r.fits(v, maxTextLength) {
 		return ""
 	}
 	return v.text
+}
+
+func (r *reader) fits(v *value, most int) bool {
+	length := utf8.RuneCountInString(v.text)
+	if length > most {
+		r.report(RuleLimit, v.pos, "%s has %d characters; the limit is %d", v.path(), length, most)
+	}
+	return length <= most
 }
 
 // str reads a text that is not blank.

@@ -107,14 +107,14 @@ var (
 	ruleNotInMemory = Rule{
 		ID:       "not-in-memory",
 		Severity: Error,
-		Summary:  "A response uses a field that is not in memory at the response's stage.",
-		Why:      "Rasa fills responses from memory, and reads out the braces of a placeholder that it cannot fill.",
+		Summary:  "A response, an input's `ask` or the `unavailable` line uses a field that is not in memory when it is said.",
+		Why:      "Rasa fills these from memory, and reads out the braces of a placeholder that it cannot fill.",
 		Fix:      "Set the field's `memory` to the response's stage or an earlier one, or move the response later.",
 	}
 	ruleBadPlaceholder = Rule{
 		ID:       "bad-placeholder",
 		Severity: Error,
-		Summary:  "A text has a brace that is not part of a placeholder, or a placeholder that has no value in that line.",
+		Summary:  "A text has a brace that is not part of a placeholder, has a placeholder with no value in that line, or lacks one that it needs.",
 		Why:      "Rasa has no way to escape a brace, so the caller would hear it.",
 		Fix:      "Write `{name}` or `{input.part}` with no spaces, and remove any other brace.",
 	}

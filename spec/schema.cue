@@ -147,6 +147,7 @@
 	cancelled?:     #Plain
 	still_there?:   #Plain
 	cannot_help?:   #Plain
+	resume?:        #Plain
 	goodbye?:       #Plain
 }
 

@@ -87,5 +87,6 @@ type Words struct {
 	Cancelled    string // the caller declined the read-back, or gave up on a request
 	StillThere   string // after silence
 	CannotHelp   string // the agent has no skill for the request
+	Resume       string // after a digression
 	Goodbye      string
 }

@@ -1,8 +1,6 @@
 package spec
 
-import (
-	"strconv"
-)
+import "strconv"
 
 type kind uint8
 
@@ -69,7 +67,7 @@ func (v *value) describe() string {
 	return shorten(v.text)
 }
 
-func quote(s string) string { return strconv.Quote(clip(s)) }
+func quote(s string) string { return strconv.Quote(clip(s, maxQuoted)) }
 
 // shorten makes the user's text fit in a one-line message.
 func shorten(s string) string {
@@ -77,8 +75,10 @@ func shorten(s string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
-func clip(s string) string {
-	const most = 70
+// maxQuoted is how many characters of the user's own a message repeats.
+const maxQuoted = 70
+
+func clip(s string, most int) string {
 	count := 0
 	for i := range s {
 		if count++; count > most {

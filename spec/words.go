@@ -55,6 +55,7 @@ func englishWords(region string) Words {
 		Cancelled:    "All right, I won't go ahead with that.",
 		StillThere:   "Are you still there?",
 		CannotHelp:   "Sorry, that isn't something I can help with.",
+		Resume:       "Shall we go back to what we were doing?",
 		Goodbye:      "Thank you for calling. Goodbye.",
 	}
 	if region == "US" {
@@ -74,6 +75,7 @@ func germanWords(region string) Words {
 		Cancelled:    "In Ordnung, ich führe das nicht aus.",
 		StillThere:   "Sind Sie noch da?",
 		CannotHelp:   "Dabei kann ich Ihnen leider nicht helfen.",
+		Resume:       "Sollen wir mit Ihrem vorherigen Anliegen weitermachen?",
 		Goodbye:      "Vielen Dank für Ihren Anruf. Auf Wiederhören.",
 	}
 	switch region {
@@ -96,6 +98,7 @@ func spanishWords(region string) Words {
 		Cancelled:    "De acuerdo, no lo haré.",
 		StillThere:   "¿Sigue ahí?",
 		CannotHelp:   "Lo siento, no puedo ayudarle con eso.",
+		Resume:       "¿Volvemos a lo que estábamos haciendo?",
 		Goodbye:      "Gracias por su llamada. Hasta luego.",
 	}
 	switch region {
@@ -116,6 +119,7 @@ func frenchWords() Words {
 		Cancelled:    "Très bien, je ne donne pas suite.",
 		StillThere:   "Êtes-vous toujours en ligne ?",
 		CannotHelp:   "Je regrette, je ne peux pas vous aider sur ce point.",
+		Resume:       "Voulez-vous reprendre votre demande précédente ?",
 		Goodbye:      "Merci de votre appel. Au revoir.",
 	}
 }
@@ -126,7 +130,7 @@ func (d *decoder) readWords(v *value) {
 	for key, word := range map[string]*string{
 		"yes": &w.Yes, "no": &w.No, "and": &w.And, "none": &w.None, "decimal_mark": &w.DecimalMark, onFile: &w.OnFile,
 		"anything_else": &w.AnythingElse, "cancelled": &w.Cancelled, "still_there": &w.StillThere,
-		"cannot_help": &w.CannotHelp, "goodbye": &w.Goodbye,
+		"cannot_help": &w.CannotHelp, "resume": &w.Resume, "goodbye": &w.Goodbye,
 	} {
 		if b.has(key) {
 			*word = d.plain(b.member(key))

@@ -1,0 +1,158 @@
+package spec
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/errors"
+	"cuelang.org/go/cue/parser"
+	"cuelang.org/go/cue/scanner"
+	"cuelang.org/go/cue/token"
+)
+
+// parseAll returns the syntax of every source, or else what stops that.
+func parseAll(sources []source) ([]*ast.File, Findings) {
+	var files []*ast.File
+	var findings Findings
+	size := 0
+	for _, src := range sources {
+		if size += len(src.data); size > MaxBytes {
+			return nil, Findings{RuleLimit.At(Pos{File: src.name}, "the spec is larger than the limit of %d MiB", MaxBytes>>20)}
+		}
+		file, problems := parseFile(src)
+		files, findings = append(files, file), append(findings, problems...)
+	}
+	if findings != nil {
+		return nil, findings
+	}
+	if !slices.ContainsFunc(files, func(f *ast.File) bool { return len(f.Decls) > len(f.Preamble()) }) {
+		return nil, Findings{ruleSchema.At(Pos{File: sources[0].name}, "the spec is empty; it needs a name, a service, tiers and stages, and `disclosegen init` writes one to start from")}
+	}
+	return files, onePackage(files)
+}
+
+// onePackage refuses a stray file. The cue command passes over a file with no
+// package line, which would switch off the assertions in it.
+func onePackage(files []*ast.File) (findings Findings) {
+	lead := slices.MaxFunc(files, func(a, b *ast.File) int { return packageWeight(a) - packageWeight(b) })
+	for _, file := range files {
+		if file.PackageName() != lead.PackageName() {
+			findings = append(findings, ruleSyntax.At(Pos{File: file.Filename},
+				"this file is not in package %s, as %s is, and a folder must hold one spec; start it with `package %[1]s`, or name one file instead of the folder",
+				lead.PackageName(), lead.Filename))
+		}
+	}
+	return findings
+}
+
+func packageWeight(f *ast.File) int {
+	if f.PackageName() == "" {
+		return 0
+	}
+	return len(f.Decls)
+}
+
+// parseFile reports only the first syntax error, since the rest follow from it.
+func parseFile(src source) (*ast.File, Findings) {
+	if bytes.IndexByte(src.data, 0) >= 0 {
+		return nil, Findings{ruleSyntax.At(Pos{File: src.name}, "the file is UTF-16, or is not text; save it as UTF-8")}
+	}
+	// CUE would count a byte order mark as three columns.
+	src.data = bytes.TrimPrefix(src.data, []byte("\ufeff"))
+	if pos, deep := tooDeep(src); deep {
+		return nil, Findings{nestingLimit(pos)}
+	}
+	file, err := parser.ParseFile(src.name, bytes.NewBuffer(src.data))
+	if err == nil {
+		return file, nil
+	}
+	first := errors.Errors(err)[0]
+	pos := position(first.Position())
+	pos.File = src.name
+	return nil, Findings{ruleSyntax.At(pos, "%s", explainSyntax(message(first)))}
+}
+
+func nestingLimit(pos Pos) Finding {
+	return RuleLimit.At(pos, "the spec is nested too deeply here; the limit is %d levels, and %d terms in one expression", maxDepth, maxTerms)
+}
+
+// tooDeep scans ahead of the parser, which recurses without a limit on
+// a: b: c: ... and on long expressions.
+func tooDeep(src source) (Pos, bool) {
+	type level struct {
+		depth, terms int
+		inText       bool // the bracket is the \( of an interpolation
+	}
+	var s scanner.Scanner
+	s.Init(token.NewFile(src.name, -1, len(src.data)), src.data, nil, 0)
+	var outer []level
+	var current level
+	for interpolating := false; s.ErrorCount == 0; {
+		pos, tok, _ := s.Scan()
+		opensInText := interpolating
+		interpolating = tok == token.INTERPOLATION
+		current.terms++
+		switch tok {
+		case token.EOF:
+			return Pos{}, false
+		case token.COLON:
+			current.depth++
+		case token.LBRACE, token.LBRACK, token.LPAREN:
+			current.inText = opensInText
+			outer = append(outer, current)
+			current = level{depth: current.depth + 1}
+		case token.COMMA:
+			if current = (level{}); len(outer) > 0 {
+				current.depth = outer[len(outer)-1].depth + 1
+			}
+		case token.RBRACE, token.RBRACK, token.RPAREN:
+			if len(outer) > 0 {
+				current, outer = outer[len(outer)-1], outer[:len(outer)-1]
+				interpolating = current.inText && strings.HasSuffix(s.ResumeInterpolation(), "(")
+				current.inText = false
+			}
+		}
+		if current.depth > maxDepth || current.terms > maxTerms {
+			return position(pos), true
+		}
+	}
+	return Pos{}, false
+}
+
+func explainSyntax(problem string) string {
+	for _, known := range [][2]string{
+		{"UTF-8", "the file is not UTF-8; save it as UTF-8"},
+		{"string literal not terminated", `a text is not closed; end it with " on the same line`},
+		{"'“'", `this is a curly quote; write a straight one (")`},
+		{"'„'", `this is a curly quote; write a straight one (")`},
+		{"U+00A0", "this is a no-break space; write an ordinary one"},
+		{"expected '}', found 'EOF'", "the file ends inside a block; a { above has no }"},
+		{"expected ']', found 'EOF'", "the file ends inside a list; a [ above has no ]"},
+		{"expected 'EOF', found '}'", "this } closes nothing; remove it, or add the { that it belongs to"},
+		{"missing ','", "a comma, a colon or a closing bracket is missing before this, or a text has no quotes"},
+		{"escape sequence", `a text has a backslash that means nothing; write \\ for a backslash`},
+	} {
+		if strings.Contains(problem, known[0]) {
+			return known[1]
+		}
+	}
+	return "this cannot be read as CUE: " + problem + "; look for a missing quote, colon, comma or brace"
+}
+
+// message returns a CUE error's words, without its path, on one line.
+func message(err errors.Error) string {
+	format, args := err.Msg()
+	text := fmt.Sprintf(format, args...)
+	if cause := errors.Unwrap(err); cause != nil {
+		text = strings.TrimPrefix(text+": "+message(errors.Promote(cause, "")), ": ")
+	}
+	return clip(strings.Join(strings.Fields(text), " "), 300)
+}
+
+func position(p token.Pos) Pos {
+	at := p.Position()
+	return Pos{at.Filename, at.Line, at.Column}
+}

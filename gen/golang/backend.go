@@ -1,0 +1,178 @@
+package golang
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"disclosegen/spec"
+)
+
+// backend writes what a team implements, and the types that it fills in.
+func (g *generator) backend(f *jen.File) {
+	declare(f, commentf("New returns a Service that enforces the spec over a backend."),
+		jen.Func().Id("New").Params(ctxParam(), id("backend").Id("Backend"), id("opts").Id("Options")).
+			Params(id("*Service"), jen.Error()).Block(
+			jen.If(id("backend").Op("==").Nil()).Block(jen.Return(jen.Nil(), id("errNoBackend"))),
+			jen.Return(id("newService").Call(id("ctx"), id("&tables"), id("adapter").Values(id("backend")), id("opts"))),
+		))
+
+	declare(f, commentf("Backend is the team's own systems. It holds no policy: the guard decides what a call may "+
+		"hear and do. It must be safe for concurrent use."),
+		jen.Type().Id("Backend").Interface(g.backendMethods()...))
+
+	facts, profile := g.splitFields()
+	const missing = "A field that is empty or nil has no value, and is never spoken."
+	valueStruct(f, commentf("Facts are about the call, not the customer. %s", missing), "Facts", facts)
+	valueStruct(f, commentf("Profile is what is known of a customer. %s It prints redacted.", missing), "Profile", profile)
+	for _, r := range g.Records {
+		declare(f, commentf("%s is a record on file, or as a caller states it.", r.GoName).about(r.Node),
+			jen.Type().Id(r.GoName).Struct(append([]jen.Code{id("redacted")}, each(r.Parts, partField)...)...))
+	}
+}
+
+func (g *generator) splitFields() (facts, profile []*spec.Field) {
+	for _, field := range g.Fields {
+		if field.IsFact() {
+			facts = append(facts, field)
+		} else {
+			profile = append(profile, field)
+		}
+	}
+	return facts, profile
+}
+
+func valueStruct(f *jen.File, doc comment, name string, fields []*spec.Field) {
+	if len(fields) == 0 {
+		return
+	}
+	members := each(fields, func(field *spec.Field) jen.Code {
+		return withValues(notes(field.Node), field.Values).over(id(field.GoName).Add(goType(field.Type, true)))
+	})
+	if !fields[0].IsFact() {
+		members = append([]jen.Code{id("redacted")}, members...)
+	}
+	declare(f, doc, jen.Type().Id(name).Struct(members...))
+}
+
+func withValues(doc comment, values []string) comment {
+	if len(values) == 0 {
+		return doc
+	}
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = strconv.Quote(value)
+	}
+	return append(doc, "One of "+strings.Join(quoted, ", ")+".")
+}
+
+func partField(p *spec.Part) jen.Code {
+	if p.Match {
+		return id(p.GoName).String()
+	}
+	return id(p.GoName).String().Comment("not compared")
+}
+
+func customerParam() *jen.Statement { return id("customer").Id("CustomerID") }
+
+func (g *generator) backendMethods() (methods []jen.Code) {
+	add := func(doc comment, signature jen.Code) { methods = append(methods, doc.over(signature)) }
+	facts, profile := g.splitFields()
+	if len(facts) > 0 {
+		add(commentf("Facts returns what may be said to anyone."),
+			id("Facts").Params(ctxParam()).Params(id("Facts"), jen.Error()))
+	}
+	if g.NameField() != nil {
+		add(commentf("ByNumber returns the one customer with this number, or [ErrNotFound]."),
+			id("ByNumber").Params(ctxParam(), id("number").String()).Params(id("CustomerID"), jen.Error()))
+	}
+	add(commentf("ByIdentifier returns the customer whom a caller names, or [ErrNotFound]."),
+		id("ByIdentifier").Params(ctxParam(), id("identifier").String()).Params(id("CustomerID"), jen.Error()))
+	if len(profile) > 0 {
+		add(commentf("Profile returns a customer's fields. It is called each time that one is needed."),
+			id("Profile").Params(ctxParam(), customerParam()).Params(id("Profile"), jen.Error()))
+	}
+	methods = append(methods, jen.Empty())
+	for _, factor := range g.Factors {
+		if factor.Sent {
+			add(sendMethod(factor))
+		}
+		add(checkMethod(factor))
+	}
+	methods = append(methods, jen.Empty())
+	for _, r := range g.Records {
+		add(commentf("%s returns each [%s] that is on file for a customer.", r.GoLookup(), r.GoName),
+			id(r.GoLookup()).Params(ctxParam(), customerParam()).Params(jen.Index().Id("OnFile").Types(id(r.GoName)), jen.Error()))
+	}
+	methods = append(methods, jen.Empty())
+	for _, a := range g.Actions {
+		add(actMethod(a))
+	}
+	return methods
+}
+
+func sendMethod(f *spec.Factor) (comment, jen.Code) {
+	doc := f.GoSend() + " sends the customer a fresh code"
+	params := []jen.Code{ctxParam(), customerParam()}
+	if f.SentTo != nil {
+		doc += ", at the given record and nowhere else"
+		params = append(params, id("to").Id(f.SentTo.Record.GoName))
+	}
+	if f.PerAction {
+		doc += ", for one request"
+		params = append(params, id("approval").Id("Approval"))
+	}
+	return comment{doc + "."}, id(f.GoSend()).Params(params...).Error()
+}
+
+func checkMethod(f *spec.Factor) (comment, jen.Code) {
+	doc := f.GoCheck() + " reports whether the answer is right. The guard counts attempts."
+	params := []jen.Code{ctxParam(), customerParam()}
+	if f.Sent {
+		doc += " A code should be good once, and for minutes."
+	}
+	if f.PerAction && f.Sent {
+		doc += " It must be the one sent for this [Approval] ID."
+		params = append(params, id("approvalID").String())
+	}
+	return comment{doc}, id(f.GoCheck()).Params(append(params, id("answer").Id("Secret"))...).Params(jen.Bool(), jen.Error())
+}
+
+func actMethod(a *spec.Action) (comment, jen.Code) {
+	doc := a.GoName + " is called once the guard has allowed it."
+	params := []jen.Code{ctxParam(), id("permit").Id("Permit")}
+	if len(a.Inputs) > 0 {
+		params = append(params, id("in").Id(a.GoInput()))
+	}
+	var results []jen.Code
+	if len(a.Returns) > 0 {
+		results = append(results, id(a.GoOutput()))
+	}
+	results = append(results, jen.Error())
+	if a.Irreversible {
+		doc += " It must act at most once for each [Permit.Key], and return that act's reference."
+		results = []jen.Code{id("reference").String(), id("err").Error()}
+		if len(a.Returns) > 0 {
+			results = append([]jen.Code{id("out").Id(a.GoOutput())}, results...)
+		}
+	}
+	for i, d := range a.Declines {
+		if i == 0 {
+			doc += " It may return"
+		}
+		doc += " [" + d.GoConst() + "]" + separator(i, len(a.Declines))
+	}
+	return comment{doc}, id(a.GoName).Params(params...).Params(results...)
+}
+
+// separator follows item i of n in a sentence that lists choices.
+func separator(i, n int) string {
+	switch n - i {
+	case 1:
+		return "."
+	case 2:
+		return " or"
+	}
+	return ","
+}

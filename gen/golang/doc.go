@@ -1,0 +1,48 @@
+package golang
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// doc writes the package comment, with a first call in the spec's own names.
+func (g *generator) doc(f *jen.File) {
+	intro := commentf("Package %s decides what the phone agent of %s may say, remember and do, and for whom.", g.Name, g.Service).about(g.Node)
+	f.PackageComment(append(intro,
+		"Implement [Backend], pass it to [New], and serve [Service.Handler] to the agent. Go code can also drive a call itself:",
+	).String())
+	f.PackageComment("//")
+	for _, line := range g.sampleCall() {
+		f.PackageComment("//\t" + line)
+	}
+	f.PackageComment("//")
+	var views []string
+	for _, stage := range g.allViews() {
+		views = append(views, "["+stage.GoView()+"]")
+	}
+	f.PackageComment(comment{
+		"Each stage has a view, with a method for each field that may be spoken by then: " + strings.Join(views, ", ") +
+			". Each action is a method of [Call], and answers with an [Outcome]. Neither takes a tier or a provenance: " +
+			"the tier is the call's own, and provenance is looked up in the customer's records.",
+		"The files named guard_* are the same for every spec. The spec itself is the table in policy_gen.go.",
+	}.String())
+}
+
+func (g *generator) sampleCall() []string {
+	lines := []string{
+		fmt.Sprintf("svc, err := %s.New(ctx, backend, %[1]s.Options{})", g.Name),
+		"call, err := svc.Begin(ctx, callID, callerNumber)",
+		"status, err := call.Greet(ctx) // say status.Say, then status.Ask",
+	}
+	if g.NameField() != nil {
+		lines = append(lines, fmt.Sprintf("status, err = call.Answer(ctx, %s.AnswerYes)", g.Name))
+	} else {
+		lines = append(lines, "status, err = call.Identify(ctx, identifier)")
+	}
+	return append(lines,
+		fmt.Sprintf("status, err = call.StepUp(ctx, %s.Goal{Stage: %[1]s.%s})", g.Name, g.Stages[len(g.Stages)-1].GoConst()),
+		"status, err = call.Verify(ctx, status.Choices[0], answer)",
+	)
+}

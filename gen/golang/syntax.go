@@ -1,0 +1,127 @@
+package golang
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"disclosegen/spec"
+)
+
+// Small pieces of Go that several files need.
+
+func id(name string) *jen.Statement { return jen.Id(name) }
+
+// text is jen.Lit for a string, without its trip through fmt.
+func text(s string) *jen.Statement { return jen.Id(strconv.Quote(s)) }
+
+func texts(list []string) *jen.Statement {
+	return jen.Index().String().Values(each(list, text)...)
+}
+
+func each[T any, C jen.Code](things []T, code func(T) C) []jen.Code {
+	codes := make([]jen.Code, len(things))
+	for i, thing := range things {
+		codes[i] = code(thing)
+	}
+	return codes
+}
+
+func ctxType() *jen.Statement  { return jen.Qual("context", "Context") }
+func ctxParam() *jen.Statement { return id("ctx").Add(ctxType()) }
+
+// rows is a composite literal's braces, with each item on its own line.
+func rows(items ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
+}
+
+// declare adds a declaration, set off from the one before it.
+func declare(f *jen.File, doc comment, code ...jen.Code) { f.Line().Add(doc.over(code...)) }
+
+func method(receiver, receiverType, name string) *jen.Statement {
+	return jen.Func().Params(id(receiver).Id(receiverType)).Id(name)
+}
+
+// cells builds a keyed literal in a fixed order, which jen.Dict would not keep.
+type cells []jen.Code
+
+func (c cells) with(key string, value jen.Code) cells { return append(c, id(key).Op(":").Add(value)) }
+
+func (c cells) withIf(wanted bool, key string, value jen.Code) cells {
+	if !wanted {
+		return c
+	}
+	return c.with(key, value)
+}
+
+func (c cells) withText(key, value string) cells {
+	if value == "" {
+		return c
+	}
+	return c.with(key, text(value))
+}
+
+func (c cells) withFlag(key string, set bool) cells { return c.withIf(set, key, jen.True()) }
+
+func (c cells) withDuration(key string, d time.Duration) cells {
+	if d == 0 {
+		return c
+	}
+	return c.with(key, duration(d))
+}
+
+func (c cells) withTexts(key string, list []string) cells {
+	if len(list) == 0 {
+		return c
+	}
+	return c.with(key, texts(list))
+}
+
+func (c cells) withRows(key, rowType string, items []jen.Code) cells {
+	return c.withIf(len(items) > 0, key, jen.Index().Id(rowType).Add(rows(items...)))
+}
+
+func (c cells) inline() *jen.Statement { return jen.Values(c...) }
+
+// duration writes d in the largest unit that divides it.
+func duration(d time.Duration) *jen.Statement {
+	const day = 24 * time.Hour
+	times := func(n time.Duration) *jen.Statement { return id(strconv.FormatInt(int64(n), 10)).Op("*") }
+	switch {
+	case d%day == 0 && d != day:
+		return times(d/day).Add(times(24)).Qual("time", "Hour")
+	case d%time.Hour == 0:
+		return times(d/time.Hour).Qual("time", "Hour")
+	}
+	return times(d/time.Minute).Qual("time", "Minute")
+}
+
+// goType returns the Go type of a value. An int or a bool that may be missing is
+// a pointer, since its zero is a real value.
+func goType(t spec.Type, mayBeMissing bool) *jen.Statement {
+	name := "string"
+	switch t {
+	case spec.TypeInt, spec.TypeBool:
+		name = string(t)
+	case spec.TypeDecimal:
+		name = "Decimal"
+	case spec.TypeDate:
+		name = "Date"
+	case spec.TypeList:
+		name = "[]string"
+	}
+	if mayBeMissing && needsPointer(t) {
+		name = "*" + name
+	}
+	return id(name)
+}
+
+func needsPointer(t spec.Type) bool { return t == spec.TypeInt || t == spec.TypeBool }
+
+// The constants that index the tables. The runtime keeps clear of these prefixes.
+
+func fieldConst(f *spec.Field) *jen.Statement       { return id("field" + f.GoName) }
+func responseConst(r *spec.Response) *jen.Statement { return id("response" + r.GoName) }
+func recordConst(r *spec.Record) *jen.Statement     { return id("record" + r.GoName) }
+func actionConst(a *spec.Action) *jen.Statement     { return id("action" + a.GoName) }

@@ -51,6 +51,8 @@ type Backend struct {
 	// Before, if set, runs first in each method with the method's name or, for
 	// Act, the action's. If it returns an error, so does the method.
 	Before func(name string) error
+	// After, if set, runs once Act has acted. If it returns an error, the outcome is lost.
+	After func(action string) error
 
 	mu         sync.Mutex
 	asked      []string
@@ -79,10 +81,20 @@ func (b *Backend) enter(name string) error {
 	b.mu.Lock()
 	b.asked = append(b.asked, name)
 	b.mu.Unlock()
-	if b.Before == nil {
-		return nil
+	return run(b.Before, name)
+}
+
+// SecretOf returns a customer's answer to a factor, or else the last code that they were sent for it.
+func (b *Backend) SecretOf(id guard.CustomerID, factor string) string {
+	if secret, fixed := b.customer(id).Secrets[factor]; fixed {
+		return secret
 	}
-	return b.Before(name)
+	for _, code := range slices.Backward(b.Codes()) {
+		if code.Customer == id && code.Factor == factor {
+			return code.Text
+		}
+	}
+	return "no code came"
 }
 
 func (b *Backend) find(matches func(*Customer) bool) *Customer {
@@ -162,6 +174,14 @@ func (b *Backend) Act(_ context.Context, permit guard.Permit, action string, inp
 	if err := b.enter(action); err != nil {
 		return "", nil, err
 	}
+	reference := b.record(permit, action, inputs)
+	if err := run(b.After, action); err != nil {
+		return "", nil, err
+	}
+	return reference, maps.Clone(b.Returns[action]), nil
+}
+
+func (b *Backend) record(permit guard.Permit, action string, inputs map[string]any) (reference string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.deeds = append(b.deeds, Deed{permit.Customer(), action, permit.Key(), inputs})
@@ -171,5 +191,5 @@ func (b *Backend) Act(_ context.Context, permit guard.Permit, action string, inp
 	if key := permit.Key(); key != "" && b.references[key] == "" {
 		b.references[key] = fmt.Sprintf("REF-%d", len(b.references)+1)
 	}
-	return b.references[permit.Key()], maps.Clone(b.Returns[action]), nil
+	return b.references[permit.Key()]
 }

@@ -50,6 +50,9 @@ func (p *policy) NewRequest(name string, inputs map[string]any) Request {
 	return r
 }
 
+// Speak returns a value in the policy's words.
+func (p *policy) Speak(value any) string { return p.Words.speak(value) }
+
 // Perform stands in for an action's own method.
 func (c *Call) Perform(ctx context.Context, r Request) (map[string]any, Outcome, error) {
 	values, outcome, err := c.perform(ctx, r.request())

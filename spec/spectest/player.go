@@ -1,0 +1,167 @@
+package spectest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+
+	"disclosegen/spec"
+	"disclosegen/templates/guard"
+)
+
+// Route is how a Player reaches a service.
+type Route string
+
+// Only ViaGate takes inputs that are not of the spec's types, as after an edit.
+const (
+	ViaGate Route = "gate"
+	ViaGo   Route = "go"
+)
+
+// ErrInjected is the error of a Fault. No reply or log may repeat its words.
+var ErrInjected = errors.New("injected failure with private words")
+
+// Player runs a spec as two replicas on one store, one Op at a time.
+type Player struct {
+	Backend *Backend
+	Store   *Store
+	Clock   *Clock
+	Log     *bytes.Buffer
+
+	t        T
+	route    Route
+	policy   *guard.Policy
+	replicas [2]*guard.Service
+	turn     Turn
+	uses     int
+}
+
+// Play runs ops on a new Player.
+func Play(t T, s *spec.Spec, w World, route Route, ops []Op) []Turn {
+	t.Helper()
+	p := NewPlayer(t, s, w, route)
+	turns := make([]Turn, len(ops))
+	for i, op := range ops {
+		turns[i] = p.Do(op)
+	}
+	return turns
+}
+
+// NewPlayer starts a service with an empty store.
+func NewPlayer(t T, s *spec.Spec, w World, route Route) *Player {
+	t.Helper()
+	p := &Player{t: t, route: route, policy: s.Policy(), Clock: new(Clock), Log: new(bytes.Buffer)}
+	p.Backend = &Backend{CallFacts: w.Facts, Customers: w.Customers, Returns: w.Returns, Before: p.useBackend}
+	p.Backend.After = func(string) error { return p.loseAnswer(false) }
+	p.Store = &Store{
+		Store:  guard.NewMemoryStore(p.Clock.Now),
+		Before: func(string) error { return p.use(true, true) },
+		After:  func(string, []byte) error { return p.loseAnswer(true) },
+	}
+	p.replicas = [2]*guard.Service{p.start(), p.start()}
+	return p
+}
+
+func (p *Player) start() *guard.Service {
+	return Service(p.t, p.policy, p.Backend, guard.Options{
+		Store: p.Store, Key: []byte("the player's sample key"), Now: p.Clock.Now,
+		Logger: slog.New(slog.NewTextHandler(p.Log, nil)),
+	})
+}
+
+func (p *Player) useBackend(name string) error {
+	acts := name == p.turn.Op.Action
+	if acts && p.turn.Op.Decline != "" {
+		return p.turn.Op.Decline
+	}
+	return p.use(false, acts)
+}
+
+// use counts one use of the store or the backend, and fails it if that is due.
+func (p *Player) use(store, mayWrite bool) error {
+	fault := p.turn.Op.Fault
+	if fault.Store != store {
+		return nil
+	}
+	if p.uses++; p.uses != fault.At || fault.Late && mayWrite {
+		return nil
+	}
+	p.turn.Failed = true
+	return ErrInjected
+}
+
+func (p *Player) loseAnswer(store bool) error {
+	if fault := p.turn.Op.Fault; fault.Store != store || p.uses != fault.At || fault.At == 0 {
+		return nil
+	}
+	p.turn.Failed = true
+	return ErrInjected
+}
+
+// Do plays one Op.
+func (p *Player) Do(op Op) Turn {
+	if op.Kind == OpVerify && op.Customer != "" {
+		op.Secret = p.Backend.SecretOf(op.Customer, op.Factor)
+	}
+	asked, codes, deeds := len(p.Backend.Asked()), len(p.Backend.Codes()), len(p.Backend.Deeds())
+	p.turn, p.uses = Turn{Op: op, At: p.Clock.Now()}, 0
+	p.turn.Reply = p.reply(op)
+	turn := p.turn
+	p.turn = Turn{}
+	turn.Asked, turn.Codes, turn.Deeds = p.Backend.Asked()[asked:], p.Backend.Codes()[codes:], p.Backend.Deeds()[deeds:]
+	return turn
+}
+
+func (p *Player) reply(op Op) Reply {
+	service := p.replicas[op.Replica]
+	switch op.Kind {
+	case OpWait:
+		p.Clock.Advance(op.Wait)
+		return Reply{}
+	case OpRestart:
+		p.turn.Op.Fault = Fault{}
+		p.replicas[op.Replica] = p.start()
+		return Reply{}
+	case OpSignIn:
+		tier := guard.Tier(slices.Index(p.policy.Tiers, op.Tier))
+		if _, err := service.BeginSignedIn(context.Background(), op.Call, op.Customer, tier); err != nil {
+			return Reply{Error: "unavailable"}
+		}
+		op = Op{Kind: OpStatus, Call: op.Call}
+	}
+	if p.route == ViaGo {
+		return p.viaGo(service, op)
+	}
+	return Post(p.t, service, op)
+}
+
+// Post sends an Op to a service's gate, in this process.
+func Post(t T, service *guard.Service, op Op) Reply {
+	t.Helper()
+	const token = "sample-token"
+	gate, err := service.Handler(token)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	body, err := json.Marshal(op)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	request, err := http.NewRequest(http.MethodPost, "/"+string(op.Kind), bytes.NewReader(body))
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
+	response := httptest.NewRecorder()
+	gate.ServeHTTP(response, request)
+	reply := Reply{Body: response.Body.String()}
+	if err := json.Unmarshal(response.Body.Bytes(), &reply); err != nil {
+		t.Fatalf("%v in %s", err, reply.Body)
+	}
+	return reply
+}

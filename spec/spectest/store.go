@@ -1,0 +1,47 @@
+package spectest
+
+import (
+	"context"
+	"time"
+
+	"disclosegen/templates/guard"
+)
+
+// Store is a guard.Store that a test can watch, hold up or break.
+type Store struct {
+	guard.Store
+	// Before, if set, runs first in each method. If it returns an error, so does the method.
+	Before func(key string) error
+	// After, if set, runs after each write. If it returns an error, the write stands
+	// and its answer is lost.
+	After func(key string, value []byte) error
+}
+
+// Get implements guard.Store.
+func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
+	if err := run(s.Before, key); err != nil {
+		return nil, err
+	}
+	return s.Store.Get(ctx, key)
+}
+
+// CompareAndSwap implements guard.Store.
+func (s *Store) CompareAndSwap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error) {
+	if err := run(s.Before, key); err != nil {
+		return false, err
+	}
+	swapped, err := s.Store.CompareAndSwap(ctx, key, old, next, ttl)
+	if swapped && s.After != nil {
+		if err := s.After(key, next); err != nil {
+			return false, err
+		}
+	}
+	return swapped, err
+}
+
+func run(hook func(string) error, name string) error {
+	if hook == nil {
+		return nil
+	}
+	return hook(name)
+}

@@ -1,0 +1,175 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"disclosegen/spec"
+	"disclosegen/templates/guard"
+)
+
+func (a *action) title() string { return "Action " + a.Name }
+
+func (a *action) link() text { return linkTo(a.title(), code(a.Name)) }
+
+func (v *view) writeActions(doc *document) {
+	if len(v.actions) == 0 {
+		doc.paragraph(plain("The spec has no actions."))
+	} else {
+		doc.paragraph(plain("An action is something that your systems do at a caller's request. Where several of its rules apply, " +
+			"the strictest decides. A caller below the tier that is needed is asked for a factor."))
+	}
+	if len(v.actions) > mostInSummary {
+		doc.table(v.actionIndex())
+	}
+	for _, a := range v.actions {
+		doc.add(heading{3, a.title()})
+		doc.paragraph(notes(&a.Node))
+		doc.paragraph(sentences(
+			phrase("It needs at least tier %.", code(a.Tier.Name)),
+			when(a.Irreversible, phrase("% It is read back first, and the same request is not done again within %.",
+				strong("It cannot be undone."), duration(a.OncePer))),
+		))
+		doc.table(v.rules(a))
+		doc.table(details(a))
+		doc.table(v.actionLines(a))
+	}
+	v.writeRecords(doc)
+}
+
+// actionIndex has the actions that the first table cuts short.
+func (v *view) actionIndex() *table {
+	t := newTable("Action", "At its easiest", "Open to callers")
+	callers := v.callers.all()
+	for _, a := range v.actions {
+		var numbers []text
+		for _, c := range callers {
+			if a.allows(c.standing, nil) {
+				numbers = append(numbers, c.label())
+			}
+		}
+		t.row(a.link(), v.outcome(a.decide(best, nil)), lines(allOf(numbers), when(numbers == nil, plain("None"))))
+	}
+	return t
+}
+
+func (v *view) rules(a *action) *table {
+	t := newTable("If", "Then", "Rule in the decision log")
+	for _, c := range a.circumstances {
+		var why text
+		if c.when != nil {
+			why = notes(&c.when.Node)
+		} else if row := c.row(); row != nil {
+			why = notes(&row.Node)
+		}
+		verdict := a.decide(best, &c)
+		t.row(c.clause(), lines(v.outcome(verdict), why), aside(code(v.policy.RuleOf(a.id, verdict))))
+	}
+	for _, in := range a.Inputs {
+		if in.Unknown != nil && coolingOff(in) == 0 {
+			t.row((&circumstance{input: in, provenance: undated}).clause(), lines(
+				phrase("% With no cooling-off, a record counts as on file whatever its date.", strong("This row has no effect.")),
+				notes(&in.Unknown.Node),
+			), text{})
+		}
+	}
+	return t
+}
+
+func (v *view) outcome(verdict guard.Verdict) text {
+	switch verdict.Ruling {
+	case guard.Allow:
+		return phrase("% from tier %", strong("Allowed"), code(v.Tiers[verdict.Needs].Name))
+	case guard.CoolOff:
+		return phrase("% at every tier (cooling-off)", strong("Must wait"))
+	}
+	return phrase("% at every tier", strong("Refused"))
+}
+
+func details(a *action) *table {
+	t := newTable("Detail", "What it is", "The question")
+	for _, in := range a.Inputs {
+		t.row(phrase("Asks for %", code(in.Name)), lines(describeInput(in), notes(&in.Node)), said(in.Ask))
+	}
+	for _, r := range a.Returns {
+		t.row(phrase("Tells the caller %", code(r.Name)), lines(phrase("It is %.", kind(r.Type, nil)), notes(&r.Node)), text{})
+	}
+	if len(a.Inputs) == 0 {
+		t.head = t.head[:2]
+		for i := range t.rows {
+			t.rows[i] = t.rows[i][:2]
+		}
+	}
+	return t
+}
+
+func describeInput(in *spec.Input) text {
+	what := phrase("It is %.", kind(in.Type, in.Values))
+	if in.Record != nil {
+		what = phrase("It is compared with each % on file.", linkTo(recordsTitle, code(in.Record.Name)))
+	}
+	return sentences(what,
+		when(in.Min != "", phrase("Anything below % is refused.", plain(in.Min))),
+		when(in.Max != "", phrase("Anything above % is refused.", plain(in.Max))),
+		when(in.Optional, plain("It may be left out.")),
+		when(in.Saved, strong("The action puts it on file.")),
+	)
+}
+
+// actionLines has the lines that differ from the shared ones.
+func (v *view) actionLines(a *action) *table {
+	t := newTable("When", "The action says")
+	for _, line := range spec.ActionLines {
+		_, own := a.Say[line]
+		if words := v.LineOf(a.Action, line); own || a.canSay(line) && words.String() != v.Script[line].String() {
+			t.row(occasion(line), lines(said(words), when(!a.canSay(line), neverSaid())))
+		}
+	}
+	for _, d := range a.Declines {
+		t.row(phrase("Your systems decline with %", code(d.Name)), lines(said(d.Say), notes(&d.Node)))
+	}
+	return t
+}
+
+func (a *action) canSay(line spec.Line) bool {
+	switch line {
+	case spec.LineReadBack, spec.LineDuplicate, spec.LinePending:
+		return a.Irreversible
+	case spec.LineCoolingOff: // even with none, for a record that is dated in the future
+		return slices.ContainsFunc(a.Inputs, func(in *spec.Input) bool { return in.OnFile != nil })
+	case spec.LineStepUpRequired:
+		weakest := standing{tied: true}
+		stepsUp := func(c circumstance) bool { return a.decide(weakest, &c).Ruling == guard.StepUp }
+		return a.decide(weakest, nil).Ruling == guard.StepUp || slices.ContainsFunc(a.circumstances, stepsUp)
+	}
+	return true
+}
+
+const recordsTitle = "Records on file"
+
+func (v *view) writeRecords(doc *document) {
+	if len(v.Records) == 0 {
+		return
+	}
+	doc.add(heading{3, recordsTitle})
+	doc.paragraph(plain("What a caller says is compared with the customer's records, ignoring case and spaces. On a match the action " +
+		"uses the stored record, which is never read out. A caller may ask for the one on file if there is exactly one. " +
+		"A record that is dated in the future counts as too recent."))
+	t := newTable("Record", "What must match", "The one on file is called")
+	for _, r := range v.Records {
+		var compared, ignored []text
+		for _, part := range r.Parts {
+			if part.Match {
+				compared = append(compared, code(part.Name))
+			} else {
+				ignored = append(ignored, code(part.Name))
+			}
+		}
+		match := phrase("%%", allOf(compared), when(ignored != nil, phrase(", but not %", anyOf(ignored))))
+		if len(r.Parts) == 1 {
+			match = plain("All of it")
+		}
+		t.row(lines(code(r.Name), notes(&r.Node)), match, quote(strings.TrimSpace(r.OnFile)))
+	}
+	doc.table(t)
+}

@@ -1,0 +1,155 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// document is the review with no markup in it. Only the renderers escape.
+type document struct {
+	title    string
+	language string // of what is quoted
+	blocks   []block
+}
+
+// block is a heading, a paragraph, a list, a table or a diagram.
+type block interface {
+	markdown(*markdownWriter)
+	html(*htmlWriter)
+}
+
+type heading struct {
+	level int
+	title string
+}
+
+type paragraph struct{ text }
+
+type list []text
+
+// table is a grid whose first column names each row.
+type table struct {
+	head []string
+	rows [][]text
+	// matrix marks a table with a column for each stage. An empty cell in it
+	// continues the cell to its left.
+	matrix bool
+}
+
+func newTable(head ...string) *table { return &table{head: head} }
+
+func (t *table) row(cells ...text) { t.rows = append(t.rows, cells) }
+
+func (d *document) add(b block) { d.blocks = append(d.blocks, b) }
+
+func (d *document) paragraph(t text) {
+	if !t.empty() {
+		d.add(paragraph{t})
+	}
+}
+
+func (d *document) list(items ...text) {
+	if items = present(items); len(items) > 0 {
+		d.add(list(items))
+	}
+}
+
+func (d *document) table(t *table) {
+	if len(t.rows) > 0 {
+		d.add(t)
+	}
+}
+
+// text is words, or else parts, in one style.
+type text struct {
+	style style
+	words string // for a link, the heading that it leads to
+	parts []text
+}
+
+type style uint8
+
+const (
+	stylePlain style = iota
+	styleStrong
+	styleCode
+	styleBlank // a placeholder
+	styleLink
+	styleQuote
+	styleAside
+	styleLines // each part on a line of its own
+)
+
+func (t text) empty() bool { return t.words == "" && len(t.parts) == 0 }
+
+func present(texts []text) []text { return slices.DeleteFunc(texts, text.empty) }
+
+func plain(words string) text { return text{words: words} }
+
+// strong and code take only the review's own words and the spec's names, never its prose.
+func strong(words string) text { return text{style: styleStrong, words: words} }
+func code(name string) text    { return text{style: styleCode, words: name} }
+
+func linkTo(title string, label text) text { return text{styleLink, title, []text{label}} }
+
+func aside(t text) text { return text{style: styleAside, parts: present([]text{t})} }
+
+func lines(each ...text) text {
+	if each = present(each); len(each) == 1 {
+		return each[0]
+	}
+	return text{style: styleLines, parts: each}
+}
+
+// phrase puts the next value in place of each % in the format.
+func phrase(format string, values ...text) text {
+	parts := make([]text, 0, 2*len(values)+1)
+	for _, value := range values {
+		before, after, _ := strings.Cut(format, "%")
+		parts, format = append(parts, plain(before), value), after
+	}
+	return text{parts: append(parts, plain(format))}
+}
+
+// joined puts last before the last item, and between before the others.
+func joined(items []text, between, last string) text {
+	parts := make([]text, 0, 2*len(items))
+	for i, item := range items {
+		if i > 0 && i == len(items)-1 {
+			parts = append(parts, plain(last))
+		} else if i > 0 {
+			parts = append(parts, plain(between))
+		}
+		parts = append(parts, item)
+	}
+	return text{parts: parts}
+}
+
+// anchor is the name that GitHub gives to one of the review's headings.
+func anchor(title string) string {
+	return strings.ToLower(strings.ReplaceAll(title, " ", "-"))
+}
+
+// visible spells out the characters that would hide or reorder what a reviewer
+// reads. Line breaks are left to the renderers.
+func visible(words string) string {
+	if !strings.ContainsFunc(words, hidden) {
+		return words
+	}
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(words, "\r\n", "\n") {
+		if hidden(r) {
+			fmt.Fprintf(&b, "[%U]", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func hidden(r rune) bool {
+	// The marks below U+202A are ordinary in right-to-left writing.
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= '\u202a' && unicode.Is(unicode.Bidi_Control, r)
+}

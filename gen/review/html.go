@@ -1,0 +1,139 @@
+package review
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"strconv"
+	"strings"
+
+	"disclosegen/gen"
+	"disclosegen/templates"
+)
+
+const pageStart = `<!doctype html>
+<!-- %s -->
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s</title>
+<style>
+%s</style>
+</head>
+<body>
+<main>
+`
+
+// mostColumns is how many columns fit across a printed page.
+const mostColumns = 7
+
+type htmlWriter struct {
+	bytes.Buffer
+	quoteStart string
+}
+
+func renderHTML(doc *document) []byte {
+	w := &htmlWriter{quoteStart: `<q lang="` + html.EscapeString(doc.language) + `">`}
+	fmt.Fprintf(w, pageStart, gen.Notice, html.EscapeString(visible(doc.title)), templates.ReviewStyle)
+	w.wrap("<h1>", plain(doc.title), "</h1>\n")
+	for _, b := range doc.blocks {
+		b.html(w)
+	}
+	w.WriteString("</main>\n</body>\n</html>\n")
+	return w.Bytes()
+}
+
+func (h heading) html(w *htmlWriter) {
+	fmt.Fprintf(w, "<h%d id=\"%s\">%s</h%[1]d>\n", h.level, anchor(h.title), html.EscapeString(h.title))
+}
+
+func (p paragraph) html(w *htmlWriter) { w.element("<p>", p.text, "</p>\n") }
+
+func (l list) html(w *htmlWriter) {
+	w.WriteString("<ul>\n")
+	for _, item := range l {
+		w.element("<li>", item, "</li>\n")
+	}
+	w.WriteString("</ul>\n")
+}
+
+func (t *table) html(w *htmlWriter) {
+	switch {
+	case len(t.head) > mostColumns:
+		w.WriteString(`<table class="matrix crowded">`)
+	case t.matrix:
+		w.WriteString(`<table class="matrix">`)
+	default:
+		w.WriteString("<table>")
+	}
+	w.WriteString("\n<thead><tr>")
+	starts := make([]string, len(t.head))
+	for i, title := range t.head {
+		w.wrap(`<th scope="col">`, plain(title), "</th>")
+		starts[i] = `<td data-label="` + html.EscapeString(title) + `"`
+	}
+	w.WriteString("</tr></thead>\n<tbody>\n")
+	for _, cells := range t.rows {
+		w.element(`<tr><th scope="row">`, cells[0], "</th>")
+		for i := 1; i < len(cells); {
+			span := 1
+			for t.matrix && i+span < len(cells) && cells[i+span].empty() {
+				span++
+			}
+			w.WriteString(starts[i])
+			if span > 1 {
+				w.WriteString(` colspan="` + strconv.Itoa(span) + `"`)
+			}
+			w.element(">", cells[i], "</td>")
+			i += span
+		}
+		w.WriteString("</tr>\n")
+	}
+	w.WriteString("</tbody>\n</table>\n")
+}
+
+func (w *htmlWriter) text(t text) {
+	switch t.style {
+	case styleStrong:
+		w.wrap("<strong>", t, "</strong>")
+	case styleCode:
+		w.wrap("<code>", t, "</code>")
+	case styleBlank:
+		w.wrap("<var>", t, "</var>")
+	case styleLink:
+		w.element(`<a href="#`+anchor(t.words)+`">`, t.parts[0], "</a>")
+	case styleQuote:
+		w.wrap(w.quoteStart, t, "</q>")
+	case styleAside:
+		if !t.empty() {
+			w.wrap("<small>", t, "</small>")
+		}
+	case styleLines:
+		for _, line := range t.parts {
+			w.element(`<span class="line">`, line, "</span>")
+		}
+	default:
+		w.wrap("", t, "")
+	}
+}
+
+// element writes a text, in its own style, between two tags.
+func (w *htmlWriter) element(start string, t text, end string) {
+	w.WriteString(start)
+	w.text(t)
+	w.WriteString(end)
+}
+
+// wrap writes what is in a text between the tags for its style.
+func (w *htmlWriter) wrap(start string, t text, end string) {
+	w.WriteString(start)
+	if t.words != "" {
+		w.WriteString(strings.ReplaceAll(html.EscapeString(visible(t.words)), "\n", "<br>"))
+	}
+	for _, part := range t.parts {
+		w.text(part)
+	}
+	w.WriteString(end)
+}

@@ -1,0 +1,111 @@
+package review
+
+import (
+	"slices"
+
+	"disclosegen/spec"
+)
+
+func occasion(line spec.Line) text {
+	return plain(map[spec.Line]string{
+		spec.LineGreet:          "The call opens with no name to ask about",
+		spec.LineConfirm:        "The calling number matches a customer",
+		spec.LineRepeat:         "The answer to that is unclear",
+		spec.LineThanks:         "The caller says that they are not the customer",
+		spec.LineClosed:         "A closed call asks about an account",
+		spec.LineIdentify:       "The agent needs the customer's identifier",
+		spec.LineRetry:          "The answer to a factor is wrong",
+		spec.LineLockedOut:      "The attempts are used up",
+		spec.LineUnavailable:    "Your systems cannot be reached",
+		spec.LineReadBack:       "The request is read back",
+		spec.LineOK:             "It is done",
+		spec.LineDuplicate:      "It was done before",
+		spec.LinePending:        "It is not known whether it was done",
+		spec.LineStepUpRequired: "A higher tier is needed",
+		spec.LineCoolingOff:     "A record is too recent",
+		spec.LineRefused:        "It is refused",
+	}[line])
+}
+
+func neverSaid() text { return strong("Never said under these rules.") }
+
+func (v *view) writeScript(doc *document) {
+	doc.paragraph(plain("These lines are said word for word, with a value in place of each name in braces. " +
+		"Other lines stand beside their stage, factor or action above."))
+	call, shared := newTable("When", "The agent says"), newTable("When", "An action says")
+	for _, line := range spec.Lines {
+		t := call
+		if slices.Contains(spec.ActionLines, line) {
+			t = shared
+		}
+		if words := v.Script[line]; v.canSay(line) {
+			t.row(occasion(line), said(words))
+		} else if !words.Default {
+			t.row(occasion(line), lines(said(words), neverSaid()))
+		}
+	}
+	for _, between := range [][2]string{
+		{"A request is finished", v.Words.AnythingElse},
+		{"The caller drops a request", v.Words.Cancelled},
+		{"The caller is silent", v.Words.StillThere},
+		{"The agent cannot help with something", v.Words.CannotHelp},
+		{"A request was interrupted", v.Words.Resume},
+		{"The call ends", v.Words.Goodbye},
+	} {
+		call.row(plain(between[0]), quote(between[1]))
+	}
+	doc.table(call)
+
+	doc.add(heading{3, "Shared lines for actions"})
+	doc.paragraph(plain("An action says these where it has no words of its own, or a value in them is missing."))
+	doc.table(shared)
+	v.writeResponses(doc)
+	v.writeWords(doc)
+}
+
+func (v *view) canSay(line spec.Line) bool {
+	switch line {
+	case spec.LineConfirm, spec.LineRepeat:
+		return v.callers.honest.stage.On == spec.OnLookup
+	case spec.LineRetry:
+		return v.callers.knowing != nil && v.Lockout.Attempts > 1
+	case spec.LineLockedOut:
+		return v.callers.knowing != nil
+	case spec.LineRefused:
+		return true
+	}
+	return !slices.Contains(spec.ActionLines, line) || slices.ContainsFunc(v.actions, func(a *action) bool { return a.canSay(line) })
+}
+
+func (v *view) writeResponses(doc *document) {
+	if len(v.Responses) == 0 {
+		return
+	}
+	doc.add(heading{3, "Responses"})
+	doc.paragraph(plain("Fixed texts for the rest of the agent to use. The second is said before the stage, after the call closes, or if a value is missing."))
+	t := newTable("Response", "Says", "Otherwise")
+	for _, r := range v.Responses {
+		from := phrase("From stage %.", code(r.Stage.Name))
+		if r.Stage == v.Always {
+			from = plain("To any caller.")
+		}
+		t.row(
+			lines(code(r.Name), aside(from), notes(&r.Node)),
+			lines(said(r.Text), when(r.Rephrase, strong("The language model may reword it."))),
+			said(r.Otherwise),
+		)
+	}
+	doc.table(t)
+}
+
+func (v *view) writeWords(doc *document) {
+	w := &v.Words
+	doc.add(heading{3, "How values are spoken"})
+	t := newTable("Value", "Words")
+	t.row(plain("Yes or no"), anyOf([]text{quote(w.Yes), quote(w.No)}))
+	t.row(plain("A list"), phrase("% before the last item, and % if it is empty", quote(w.And), quote(w.None)))
+	t.row(plain("An amount"), quote("2"+w.GroupMark+"150"+w.DecimalMark+"00"))
+	t.row(plain("A date"), lines(quote(w.Date), aside(joined(each(w.Months, plain), ", ", ", "))))
+	t.row(plain("A reference"), quote(w.Reference))
+	doc.table(t)
+}

@@ -22,17 +22,21 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	c := &checker{project: p, spec: s}
+	c := &checker{project: p, spec: s, tools: newToolbox(p)}
 	for _, problem := range p.Problems {
 		c.add(unreadableFile.At(problem.Pos, "this file was not fully checked: %s", problem.Cause), problem.Cause)
 	}
-	return Report{Findings: c.settle(), Writes: c.writes}, nil
+	c.checkSessionStart()
+	c.checkArguments()
+	c.findWrites()
+	return Report{Findings: c.settle(), Writes: c.listWrites()}, nil
 }
 
 type checker struct {
 	project *project.Project
 	spec    *spec.Spec // nil without one
-	writes  []Write
+	tools   *toolbox
+	writes  []write
 	found   []finding
 }
 

@@ -12,7 +12,8 @@ type Literal string
 
 // The literals that have names.
 const (
-	Unknown Literal = "" // any value
+	Unknown Literal = ""      // any value
+	Falsy   Literal = "falsy" // any value that Python takes for false
 	None    Literal = "None"
 	True    Literal = "True"
 	False   Literal = "False"
@@ -21,7 +22,7 @@ const (
 func quoted(text string) Literal { return Literal("'" + text + "'") }
 
 // Blank reports whether Python takes the value for false.
-func (l Literal) Blank() bool { return l == None || l == False || l == "0" || l == "''" }
+func (l Literal) Blank() bool { return l == Falsy || l == None || l == False || l == "0" || l == "''" }
 
 // Text returns the value without its quotes, and whether it is a text.
 func (l Literal) Text() (string, bool) {
@@ -148,6 +149,10 @@ func equal(a, b Literal) Literal {
 	switch {
 	case a == Unknown || b == Unknown:
 		return Unknown
+	case a == Falsy || b == Falsy:
+		if a.Blank() && b.Blank() {
+			return Unknown
+		}
 	case a == b:
 		return True
 	case a != None && b != None && (isNumber(a) || isNumber(b)): // 1 == 1.0 == True

@@ -140,7 +140,9 @@ func (s *Skill) readFrontMatter(n node) {
 	for _, tool := range n.get("import_tools").items() {
 		s.Imports = append(s.Imports, tool.text())
 	}
-	s.readConstraints(n.get("tool_constraints"))
+	for tool, options := range n.get("tool_constraints").namedItems() {
+		s.readConstraint(tool.text(), options)
+	}
 	for response, options := range n.get("utter").namedItems() {
 		trigger := Trigger{Response: response.name()}
 		if options.get("on").raw == nil {
@@ -150,16 +152,19 @@ func (s *Skill) readFrontMatter(n node) {
 	}
 }
 
-func (s *Skill) readConstraints(list node) {
-	for tool, options := range list.namedItems() {
-		confirmation := options.get("requires_confirmation")
-		s.Imports = append(s.Imports, tool.text())
-		s.Constraints[tool.text()] = Constraint{
-			Requires:     ParseCondition(options.get("requires").text()),
-			Confirms:     confirmation.get("enabled").isTrue(),
-			Confirmation: confirmation.get("utter_for_confirmation").name(),
-			Outcomes:     []Name{options.get("on_success").name(), options.get("on_failure").name(), confirmation.get("utter_on_user_denial").name()},
-		}
+func (s *Skill) readConstraint(tool string, options node) {
+	s.Imports = append(s.Imports, tool)
+	if _, ok := s.Constraints[tool]; ok {
+		return
+	}
+	confirmation := options.get("requires_confirmation")
+	s.Constraints[tool] = Constraint{
+		Requires:     ParseCondition(options.get("requires").text()),
+		Confirms:     confirmation.get("enabled").isTrue(),
+		Confirmation: confirmation.get("utter_for_confirmation").name(),
+		Outcomes: []Name{
+			options.get("on_success").name(), options.get("on_failure").name(), confirmation.get("utter_on_user_denial").name(),
+		},
 	}
 }
 

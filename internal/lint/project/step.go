@@ -62,7 +62,9 @@ func (s *Step) Next(state State) []*Step {
 }
 
 func (s *Skill) readBlock(id string, n node) {
-	s.readConstraints(n.get("tools"))
+	for _, tool := range n.get("tools").items() {
+		s.readConstraint(cmp.Or(tool.text(), tool.get("name").text()), tool)
+	}
 	block := &Block{ID: id}
 	items := n.get("steps").items()
 	byID := map[string]*Step{}
@@ -79,7 +81,7 @@ func (s *Skill) readBlock(id string, n node) {
 			following = block.Steps[i+1]
 		}
 		next := items[i].get("next")
-		if next.text() != "" {
+		if next.text() != "" || len(next.items()) > 0 { // if no branch is taken, the block ends
 			following = byID[next.text()]
 		}
 		for _, b := range next.items() {

@@ -1,0 +1,183 @@
+// Package flow works out what a Python tool does with memory, the caller and
+// the model, by interpreting its syntax tree over sets of possible values.
+// Nothing of the project is run.
+package flow
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"disclosegen/internal/lint/project"
+	"disclosegen/internal/lint/python"
+	"disclosegen/spec"
+)
+
+// Kind is a kind of Effect.
+type Kind int
+
+// The kinds of effect, with what Effect.Name holds.
+const (
+	Writes    Kind = iota // a memory key, or "" if it cannot be worked out
+	Says                  // nothing
+	Returns               // the key under which the model gets the data, or ""
+	Starts                // a skill
+	Escapes               // code outside the project that is given the context
+	Delegates             // a function in a generated file
+	GivesUp               // nothing: the code is past the limits
+)
+
+// Effect is something that a tool may do.
+type Effect struct {
+	Kind  Kind
+	Name  string
+	Data  Data
+	Pos   spec.Pos
+	Calls []Call // that lead to Pos, outermost first
+}
+
+// Call is a call of one of the project's functions.
+type Call struct {
+	Function string
+	Pos      spec.Pos
+}
+
+// Function is a tool or a hook.
+type Function struct {
+	Name       string
+	Skill      string     // of a tool: whose folder has it, or "" if it is shared
+	Point      string     // of a hook: the name of its decorator
+	Header     []spec.Pos // its def, then its decorators
+	Parameters []project.Name
+
+	value value
+}
+
+// Inputs is what a tool can learn from Rasa.
+type Inputs struct {
+	Arguments map[string]Argument   // the model fills the others
+	Memory    func(key string) Data // nil if memory could hold anything
+}
+
+// Argument is a text, or else data that is not known.
+type Argument struct {
+	Text string
+	Data Data
+}
+
+// Program is the Python code of a project.
+type Program struct {
+	Tools, Hooks []*Function
+
+	files    []*project.PythonFile
+	modules  map[string]*module // by dotted name
+	followed map[*python.Node]bool
+	loading  []Effect // the modules that are past the limits
+}
+
+// New finds the tools and hooks that Rasa would load from the files.
+func New(files []*project.PythonFile) *Program {
+	p := &Program{files: files, modules: map[string]*module{}, followed: map[*python.Node]bool{}}
+	for _, file := range files {
+		p.addModule(file)
+	}
+	for _, file := range files {
+		skill, hasTools := file.ToolsOf()
+		if !hasTools && !file.HasHooks() {
+			continue
+		}
+		globals := p.load(p.modules[moduleName(file.Path)]).vars
+		for _, name := range slices.Sorted(maps.Keys(globals)) {
+			switch f, mark := describe(name, globals[name]); {
+			case mark == "tool" && hasTools:
+				f.Skill = skill
+				p.Tools = append(p.Tools, f)
+			case strings.HasPrefix(mark, "modify_") && file.HasHooks():
+				f.Point = mark
+				p.Hooks = append(p.Hooks, f)
+			}
+		}
+	}
+	return p
+}
+
+// describe returns a global as a Function, with the name of the Rasa decorator on it, if any.
+func describe(name string, v value) (*Function, string) {
+	for _, a := range v.atoms {
+		fn, ok := a.(*function)
+		if !ok || fn.mark == "" {
+			continue
+		}
+		f := &Function{Name: name, Header: []spec.Pos{fn.scope.pos(fn.node)}, value: v}
+		for _, decorator := range fn.node.All("decorator_list") {
+			f.Header = append(f.Header, fn.scope.pos(decorator))
+		}
+		for _, param := range fn.node.Child("args").Children {
+			if param.Kind == "arg" && param.Text != "context" {
+				f.Parameters = append(f.Parameters, project.Name{Text: param.Text, Pos: fn.scope.pos(param)})
+			}
+		}
+		return f, fn.mark
+	}
+	return nil, ""
+}
+
+// Run returns what a call of f by Rasa may do.
+func (p *Program) Run(f *Function, inputs Inputs) []Effect {
+	args := arguments{named: newDict()}
+	args.named.put(text("context"), of(contextHandle))
+	for _, param := range f.Parameters {
+		switch argument, ok := inputs.Arguments[param.Text]; {
+		case !ok:
+			args.named.put(text(param.Text), opaque(Data{Origin: Given}))
+		case argument.Text != "":
+			args.named.put(text(param.Text), of(text(argument.Text)))
+		default:
+			args.named.put(text(param.Text), opaque(argument.Data))
+		}
+	}
+	r := p.newRun(f.Header[0])
+	r.memory = inputs.Memory
+	r.returned(r.call(f.value, args, f.Header[0]), f.Header[0])
+	for i := range r.effects {
+		if e := &r.effects[i]; len(e.Calls) > 0 {
+			e.Calls = e.Calls[1:] // Rasa's own call
+		}
+	}
+	return r.effects
+}
+
+// Unreached returns the effects of the code that no Run has followed so far.
+func (p *Program) Unreached() []Effect {
+	var effects []Effect
+	for _, file := range p.files {
+		if file.Tree == nil || !file.Packaged() {
+			continue
+		}
+		globals := p.load(p.modules[moduleName(file.Path)])
+		file.Tree.Walk(func(def *python.Node) {
+			if strings.HasSuffix(def.Kind, "FunctionDef") {
+				effects = append(effects, p.unreachedIn(&function{node: def, scope: globals})...)
+			}
+		})
+	}
+	return append(effects, p.loading...)
+}
+
+func (p *Program) unreachedIn(fn *function) []Effect {
+	missed := map[spec.Pos]bool{}
+	fn.node.Walk(func(n *python.Node) {
+		if n.Kind == "Call" && !p.followed[n] {
+			missed[fn.scope.pos(n)] = true
+		}
+	})
+	if len(missed) == 0 {
+		return nil
+	}
+	r := p.newRun(fn.scope.pos(fn.node))
+	r.everyBranch = true
+	r.callFunction(fn, arguments{rest: opaque(Data{})}, r.start)
+	return slices.DeleteFunc(r.effects, func(e Effect) bool {
+		return !missed[e.Pos] && !slices.ContainsFunc(e.Calls, func(c Call) bool { return missed[c.Pos] })
+	})
+}

@@ -1,0 +1,130 @@
+package flow
+
+import (
+	"maps"
+	"slices"
+
+	"disclosegen/internal/lint/python"
+	"disclosegen/spec"
+)
+
+const (
+	maxSteps     = 1_000_000 // for one tool or module
+	maxCallDepth = 64
+	maxUnrolled  = 1024 // rounds of nested loops that are followed one by one
+)
+
+// run is one interpretation of a tool or of a module's top level.
+type run struct {
+	program     *Program
+	start       spec.Pos
+	memory      func(key string) Data
+	everyBranch bool // follow even those that cannot be taken
+
+	effects  []Effect
+	frames   []*frame
+	steps    int
+	unrolled int
+}
+
+// frame is a call in progress.
+type frame struct {
+	Call
+	fn       *function
+	args     arguments
+	returned value
+	yielded  *list
+}
+
+func (p *Program) newRun(start spec.Pos) *run {
+	return &run{program: p, start: start, unrolled: 1}
+}
+
+// spend counts work, and reports whether the run may go on.
+func (r *run) spend(steps int) bool {
+	if r.steps <= maxSteps {
+		if r.steps += steps; r.steps > maxSteps {
+			r.effects = append(r.effects, Effect{Kind: GivesUp, Pos: r.start})
+		}
+	}
+	return r.steps <= maxSteps
+}
+
+func (r *run) calls() []Call {
+	calls := make([]Call, len(r.frames))
+	for i, f := range r.frames {
+		calls[i] = f.Call
+	}
+	return calls
+}
+
+func (r *run) emit(kind Kind, name string, data Data, at spec.Pos) {
+	if r.spend(len(r.frames)) {
+		r.effects = append(r.effects, Effect{kind, name, data, at, r.calls()})
+	}
+}
+
+// scope holds the variables of a module, a class body, a call or a comprehension.
+type scope struct {
+	module *module
+	parent *scope
+	frame  *frame // nil outside a function
+	vars   map[string]value
+	outer  []string // declared global or nonlocal
+}
+
+func (s *scope) child() *scope {
+	return &scope{module: s.module, parent: s, frame: s.frame, vars: map[string]value{}}
+}
+
+func (s *scope) pos(n *python.Node) spec.Pos {
+	return spec.Pos{File: s.module.file.Name, Line: n.Line, Column: n.Column}
+}
+
+func (s *scope) owner(name string) *scope {
+	for ; s != nil; s = s.parent {
+		if _, ok := s.vars[name]; ok {
+			return s
+		}
+	}
+	return nil
+}
+
+func (s *scope) get(name string) value {
+	if owner := s.owner(name); owner != nil {
+		return owner.vars[name]
+	}
+	return of(external("builtins." + name))
+}
+
+func (s *scope) set(name string, v value) {
+	if !slices.Contains(s.outer, name) {
+		s.vars[name] = v
+		return
+	}
+	owner := s.owner(name)
+	if owner == nil {
+		owner = s.module.globals
+	}
+	owner.vars[name] = join(owner.vars[name], v)
+}
+
+// either follows each path from the present variables and joins the results. A
+// path reports whether it always leaves, by return or the like; so does either.
+func (r *run) either(s *scope, paths ...func() bool) bool {
+	before, after, leaves := s.vars, map[string]value{}, true
+	for _, path := range paths {
+		if !r.spend(len(before) / 4) {
+			break
+		}
+		s.vars = maps.Clone(before)
+		leaves = path() && leaves
+		for name, v := range s.vars {
+			after[name] = join(after[name], v)
+		}
+	}
+	s.vars = after
+	return leaves
+}
+
+func skip() bool { return false }

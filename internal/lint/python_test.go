@@ -1,0 +1,91 @@
+package lint_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestPythonIdioms runs each body as the session start's tool. It expects the
+// first word of each finding's message, ? for an unknown write, or * for a value with no name.
+func TestPythonIdioms(t *testing.T) {
+	for name, c := range map[string]struct{ globals, body, want string }{
+		"memory alias":      {"", "mem = context.memory\nmem.set('a', customer.x)", "a"},
+		"method alias":      {"", "put = context.memory.set\nput('a', customer.x)", "a"},
+		"getattr":           {"", "getattr(context, 'memory').set('a', customer.x)", "a"},
+		"guarded context":   {"", "mem = context.memory if context is not None else None\nif mem:\n  mem.set('a', 1)", "a"},
+		"f-string":          {"P = 'project'", "context.memory.set(f'{P}.a', 1)\ncontext.memory.set(P + '.b', 1)", "a b"},
+		"formats":           {"", "context.memory.set('project.%s' % 'a', 1)\ncontext.memory.set('{}.{k}'.format('project', k='b'), 1)\ncontext.memory.set('.'.join(['project', 'C'.lower()]), 1)", "a b c"},
+		"tuple of keys":     {"KEYS = ('a', 'b')", "for k in KEYS:\n  context.memory.set(k, customer[k])", "a b"},
+		"pairs stay paired": {"", "for k, v in [('time_of_day', 'noon'), ('a', customer.x)]:\n  key = f'project.{k}'\n  context.memory.set(key, v)", "a"},
+		"map of keys":       {"M = {'a': 'x', 'b': 'y'}", "for k, source in M.items():\n  context.memory.set(k, getattr(customer, source))", "a b"},
+		"filtered keys":     {"", "for k in 'a b c'.split():\n  if k in {'b', 'c'}:\n    continue\n  context.memory.set(k, 1)", "a"},
+		"zip":               {"", "for k, v in zip(('a', 'b'), customer):\n  context.memory.set(k, v)", "a b"},
+		"enumerate":         {"", "for i, k in enumerate(['a', 'b']):\n  context.memory.set(k, customer[i])", "a b"},
+		"comprehension":     {"", "[context.memory.set(k, v) for k, v in {k: customer[k] for k in ('a', 'b')}.items()]", "a b"},
+		"built-up dict":     {"", "d = dict(a=1)\nif customer:\n  d['b'] = 2\nd.update({'c': 3})\nfor k in sorted(d):\n  context.memory.set(k, d[k])", "a b c"},
+		"keywords":          {"def keep(c, **fields):\n  for k, v in fields.items():\n    c.memory.set(k, v)", "keep(context, a=1, **{'b': 2})", "a b"},
+		"star arguments":    {"", "pair = ('a', 1)\ncontext.memory.set(*pair)", "a"},
+		"default argument":  {"def keep(c, *, key='a'):\n  c.memory.set(key, 1)", "keep(c=context)", "a"},
+		"deep helpers":      {"def h(m, k): m.set(k, 1)\ndef g(x, k): h(x.memory, k)\nasync def f(y): g(y, 'a')", "await f(context)", "a"},
+		"recursion":         {"def keep(c, keys):\n  if not keys:\n    return\n  first, *rest = keys\n  c.memory.set(first, 1)\n  keep(c, rest)", "keep(context, ['a', 'b', 'c'])", "a b c"},
+		"recursion, sliced": {"def keep(c, keys):\n  if keys:\n    c.memory.set(keys[0], 1)\n    keep(c, keys[1:])", "keep(context, ('a', 'b'))", "a b"},
+		"retry":             {"def f(c, n): g(c, n)\ndef g(c, n):\n  if crm.busy(): f(c, n + 1); f(c, n + 2)\n  c.memory.set('a', 1)", "f(context, 0)", "a"},
+		"closure":           {"", "def keep(k):\n  context.memory.set(k, 1)\nkeep('a')\n(lambda k: keep(k))('b')", "a b"},
+		"partial":           {"from functools import partial", "partial(context.memory.set, 'a')(1)", "a"},
+		"thread":            {"import asyncio\ndef keep(c, k): c.memory.set(k, 1)", "await asyncio.to_thread(keep, context, 'a')", "a"},
+		"dispatch table":    {"def x(c): c.memory.set('a', 1)\ndef y(c): c.memory.set('b', 1)\nT = {'x': x, 'y': y}", "T[customer.kind](context)", "a b"},
+		"generator":         {"def rows(c):\n  yield 'a', c.x\n  yield 'time_of_day', 'noon'", "for k, v in rows(customer):\n  context.memory.set(k, v)", "a"},
+		"global context":    {"C = None\ndef use(c):\n  global C\n  C = c\ndef keep(): C.memory.set('a', 1)", "use(context)\nkeep()", "a"},
+		"either key":        {"", "k = 'a'\nif customer:\n  k = 'b'\ncontext.memory.set(k, 1)", "a b"},
+		"reassigned key":    {"", "k = 'a'\nk = 'b'\ncontext.memory.set(k, 1)", "b"},
+		"carried by a loop": {"", "seen = False\nfor _ in customer.cards:\n  if seen:\n    context.memory.set('a', 1)\n  seen = True", "a"},
+		"try":               {"", "try:\n  return crm.check()\nexcept Exception:\n  context.memory.set('a', 1)\nfinally:\n  context.memory.set('b', 1)", "* a b"},
+		"match and walrus":  {"", "match customer:\n  case {'x': x} if (k := 'a'):\n    context.memory.set(k, x)", "a"},
+		"engine event":      {"from rasa.shared.core.events import SlotSet", "context._handle.apply_events([SlotSet('project.a', 1)])", "a"},
+		"engine memory":     {"", "context._handle.memory.set('skill', 'flow', 'a', 1)", "a"},
+		"another set":       {"", "crm.cache.set('a', 1)\ncustomer.memory.set('b', 1)\nset('c')", ""},
+		"unused helper":     {"def keep(c): c.memory.set('a', 1)", "pass", ""},
+
+		"looked-up keys":       {"", "for k, v in customer.items():\n  context.memory.set(k, v)", "?"},
+		"partly known key":     {"", "context.memory.set('a' if customer else f'x_{customer.kind}', 1)", "? a"},
+		"flattening":           {"def flat(c, d, p=''):\n  for k, v in d.items():\n    flat(c, v, p + k)\n    c.memory.set(p + k, v)", "flat(context, customer)", "?"},
+		"context to a library": {"", "crm.populate(context)", "?"},
+		"memory to a client":   {"", "customer.copy_to(target=context.memory)", "?"},
+
+		"a name as the time":   {"", "context.memory.set('time_of_day', f'morning, {customer.name}')", "time_of_day"},
+		"years as a customer":  {"from datetime import date", "context.memory.set('a', date.today().year - customer.since)", "a"},
+		"whether it is known":  {"", "context.memory.set('a', customer is not None)", "a"},
+		"the clock":            {"import time", "context.memory.set('a', int(time.time()))", ""},
+		"a table by the clock": {"from datetime import datetime\nT = {0: 'Mon', 1: 'Tue'}", "context.memory.set('a', T[datetime.now().weekday()])", ""},
+		"a table by number":    {"T = {'+1': 'Jordan'}", "await context.send(T.get(context.memory.get('user_phone'), ''))", "*"},
+		"a filtered table":     {"T = [{'p': '+1', 'x': 'Jordan'}]", "p = context.memory.get('user_phone')\nreturn ToolResult(llm_response=next(c for c in T if c['p'] == p)['x'])", "x"},
+		"a searched table":     {"T = [{'p': '+1', 'x': 'Jordan'}]\ndef find(p):\n  for c in T:\n    if c['p'] == p:\n      return c", "await context.send(find(context.memory.get('user_phone'))['x'])", "x"},
+		"a file":               {"import json", "return ToolResult(llm_response={'x': json.load(open('c.json'))})", "x"},
+		"a spread record":      {"", "return ToolResult(llm_response={'ok': True, **customer})", "*"},
+		"a nested result":      {"", "return ToolResult(llm_response={'rows': [{'x': customer.y}], 'ok': bool(customer)})", "x"},
+		"a derived flag":       {"", "return ToolResult(llm_response={'overdrawn': customer.balance < 0})", "overdrawn"},
+		"a dropped result":     {"def f(c): return ToolResult(llm_response=c)", "f(customer)\nreturn ToolResult(llm_response='done')", ""},
+		"an unused argument":   {"", "await context.send('Hello from {bank}'.format(bank='us', name=customer.name))", ""},
+		"buttons":              {"from rasa.mantle.tools.buttons import Button", "context.set_buttons([Button(title=c.label) for c in customer.cards])", "label"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			findings := run(t, starting(c.globals, c.body).writeTo(t, t.TempDir()), nil).Findings
+			var got []string
+			for _, f := range findings {
+				word, _, _ := strings.Cut(f.Message, " ")
+				if f.Rule == "unknown-write" {
+					word = "?"
+				} else if strings.HasPrefix(f.Message, "a looked-up value") {
+					word = "*"
+				}
+				got = append(got, word)
+			}
+			slices.Sort(got)
+			if strings.Join(got, " ") != c.want {
+				t.Errorf("want %q, got:\n%s", c.want, printed(findings))
+			}
+		})
+	}
+}

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 )
@@ -27,15 +26,6 @@ func bigSpec(t testing.TB, fields, actions int) []byte {
 `, i)
 	}
 	return []byte(b.String() + "}\n")
-}
-
-func example(t testing.TB, name string) string {
-	t.Helper()
-	src, err := os.ReadFile("../examples/" + name + ".cue")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(src)
 }
 
 func BenchmarkParse(b *testing.B) {

@@ -9,7 +9,7 @@ func (c *checker) checkTranslation() {
 	if c.isEnglish() {
 		return
 	}
-	const consequence = "would be said in English, though the language is %s; write %s"
+	const consequence = "so callers would hear English though the language is %s; write"
 	var lines []string
 	for _, line := range Lines {
 		if c.Script[line].Default && c.canSay(line) {
@@ -17,15 +17,15 @@ func (c *checker) checkTranslation() {
 		}
 	}
 	if lines != nil {
-		c.report(ruleUntranslated, c.keyOrLanguage("script"), "lines of the script "+consequence, c.Language, "script's "+series(lines, "and"))
+		c.report(ruleUntranslated, c.keyOrLanguage("script"), "script has no %s, "+consequence+" each line", series(lines, "or"), c.Language)
 	}
 	if words := c.missingWords(); words != nil {
-		c.report(ruleUntranslated, c.keyOrLanguage("words"), "the small words of a call "+consequence, c.Language, "these under words: "+series(words, "and"))
+		c.report(ruleUntranslated, c.keyOrLanguage("words"), "words has no %s, "+consequence+" each, since none is built in", series(words, "or"), c.Language)
 	}
 	for _, a := range c.Actions {
 		unasked := slices.DeleteFunc(slices.Clone(a.Inputs), func(in *Input) bool { return !in.Ask.Default })
 		if len(unasked) > 0 {
-			c.report(ruleUntranslated, unasked[0].Pos, "questions of the action %s "+consequence, a.Name, c.Language, "an ask for "+series(namesOf(unasked), "and"))
+			c.report(ruleUntranslated, unasked[0].Pos, "actions.%s has no ask for %s, "+consequence+" a question for each input", a.Name, series(namesOf(unasked), "or"), c.Language)
 		}
 	}
 }
@@ -62,8 +62,10 @@ func (a *Action) canSay(line Line) bool {
 // that gives way to the script's when a value is missing.
 func (a *Action) usesScript(line Line) bool {
 	own, written := a.Say[line]
+	// Rasa says pending by itself when the gate does not answer, and has no inputs to hand.
+	withoutInputs := line == LineStepUpRequired || line == LinePending
 	return !written || slices.ContainsFunc(own.Segments, func(s Segment) bool {
-		return s.Field != nil || s.Return != nil || s.Input != nil && line == LineStepUpRequired
+		return s.Field != nil || s.Return != nil || s.Input != nil && withoutInputs
 	})
 }
 

@@ -41,7 +41,7 @@ func (c *checker) checkStageTiers() bool {
 			c.fault(ruleStageOrder, c.atStage(previous, "tier"), "is %s, so saying yes would reach %s with no factor; write a tier below %s",
 				previous.Tier.Name, stage.Name, stage.Tier.Name)
 		case previous != nil && !below(previous.Tier, stage.Tier):
-			c.fault(ruleStageOrder, at, "is %s, which is not above the %s of %s before it, so both would be reached at once; make the tiers rise",
+			c.fault(ruleStageOrder, at, "is %s, but must be above the tier of the stage before it (%s, for %s), or both would be reached at once; make the tiers rise",
 				stage.Tier.Name, previous.Tier.Name, previous.Name)
 		}
 		previous = stage

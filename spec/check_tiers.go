@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// below reports whether both tiers are known and a is the weaker.
+func below(a, b *Tier) bool { return a != nil && b != nil && a.Rank < b.Rank }
+
 func higher(a, b *Tier) *Tier {
 	if below(a, b) {
 		return b
@@ -21,7 +24,7 @@ func (c *checker) checkProvenanceOrder() {
 					c.fault(ruleProvenanceOrder, c.atRow(a, in, row, "tier"), "is %s, below %s; write tier: %q or higher",
 						row.Tier.Name, fmt.Sprintf(complaint, least.Name), least.Name)
 				} else if least == nil || below(least, row.Tier) {
-					least, complaint = row.Tier, "the %s of "+row.Name+", though less is known about such a value"
+					least, complaint = row.Tier, row.Name+"'s %s, though less is known about such a value"
 				}
 			}
 		}
@@ -117,7 +120,7 @@ func (c *checker) checkFactorsUsable() *Tier {
 func (c *checker) reportUnreachable(tier *Tier, users []*value) {
 	cause, fix := "no factor grants it", "add a factor with grants: "+quote(tier.Name)
 	if i := slices.IndexFunc(c.Factors, func(f *Factor) bool { return !below(f.Grants, tier) }); i >= 0 {
-		cause = c.Factors[i].Name + " cannot be tried without it"
+		cause = c.Factors[i].Name + " cannot be tried before then"
 		if c.Factors[i].PerAction {
 			cause, fix = c.Factors[i].Name+" is per_action, and does not raise the call", fix+" that is not per_action"
 		}

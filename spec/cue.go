@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"slices"
 	"strconv"
 
 	"cuelang.org/go/cue"
@@ -61,7 +62,11 @@ type evaluator struct {
 func evaluateInstance(inst *build.Instance, o *outline) (*value, Findings) {
 	e := &evaluator{outline: o, files: inst.Files, explained: map[string]bool{}}
 	v := cuecontext.New().BuildInstance(inst)
-	if e.patchReferences(v.Err()) {
+	problems := errors.Errors(v.Err())
+	if i := slices.IndexFunc(problems, isAboutImport); i >= 0 {
+		return nil, loadFindings(problems[i], o.root.pos)
+	}
+	if e.patchReferences(problems) {
 		v = cuecontext.New().BuildInstance(&build.Instance{
 			Files: inst.Files, PkgName: inst.PkgName, Imports: inst.Imports, Dir: inst.Dir, Root: inst.Root,
 		})
@@ -72,7 +77,7 @@ func evaluateInstance(inst *build.Instance, o *outline) (*value, Findings) {
 		return nil, Findings{*e.overrun}
 	}
 	// This finds what is wrong with hidden values, which may be assertions.
-	e.explain(errors.Errors(v.Validate()), root)
+	e.explain(errors.Errors(v.Validate()), v, root)
 	if root.kind == kindBroken {
 		return nil, e.findings
 	}
@@ -128,7 +133,8 @@ func (e *evaluator) fillFailed(out *value, v cue.Value, written *value, depth in
 		return
 	}
 	problems := errors.Errors(err)
-	for it, _ := v.Fields(cue.Hidden(true)); it.Next() && !concerns(problems, v); {
+	own := slices.ContainsFunc(problems, func(problem errors.Error) bool { return len(problem.Path()) > 0 && concerns(problem, v) })
+	for it, _ := v.Fields(cue.Hidden(true)); !own && it.Next(); {
 		if it.Value().Err() != nil {
 			if out.kind = kindBlock; it.Selector().Type() == cue.IndexLabel {
 				out.kind = kindList
@@ -137,7 +143,7 @@ func (e *evaluator) fillFailed(out *value, v cue.Value, written *value, depth in
 			return
 		}
 	}
-	e.explain(problems, out)
+	e.explain(problems, v, out)
 }
 
 func (e *evaluator) fillMembers(out *value, v cue.Value, written *value, depth int) {

@@ -12,12 +12,17 @@ import (
 	"cuelang.org/go/cue/format"
 )
 
+func isAboutImport(problem errors.Error) bool {
+	wording, _ := problem.Msg()
+	return strings.Contains(wording, "import")
+}
+
 // patchReferences reports each word that refers to nothing, which is usually a
 // text without its quotes. It replaces the word by _, because CUE evaluates
 // nothing while one remains, and reports whether it did.
-func (e *evaluator) patchReferences(err error) bool {
+func (e *evaluator) patchReferences(problems []errors.Error) bool {
 	unknown := map[Pos]bool{}
-	for _, problem := range errors.Errors(err) {
+	for _, problem := range problems {
 		if wording, _ := problem.Msg(); wording == "reference %q not found" {
 			unknown[position(problem.Position())] = true
 		}
@@ -52,8 +57,12 @@ func (e *evaluator) reportOpen(out *value, v cue.Value) {
 	if e.patched {
 		return
 	}
-	open := shorten(strings.Join(strings.Fields(fmt.Sprint(v)), " "))
+	open := oneLine(fmt.Sprint(v), maxQuoted)
 	advice := "write one value"
+	if open == "_" {
+		e.findings = append(e.findings, ruleSchema.At(out.pos, "%s has no value, or depends on itself; %s", out.path(), advice))
+		return
+	}
 	if out.key == "type" && isName(open) {
 		advice = "write the type in quotes, such as " + quote(strings.NewReplacer("string", "text", "float", "decimal", "number", "decimal").Replace(open))
 	}
@@ -61,77 +70,86 @@ func (e *evaluator) reportOpen(out *value, v cue.Value) {
 	if out.parent != nil && out.parent.parent != nil && pos.File != out.parent.pos.File {
 		pos, advice = out.parent.pos, fmt.Sprintf("%s, as %s asks", advice, out.pos)
 	}
-	e.findings = append(e.findings, ruleSchema.At(pos, "%s has no value, only the condition %s; %s", out.path(), strings.ReplaceAll(open, `\"`, `"`), advice))
+	e.findings = append(e.findings, ruleSchema.At(pos, "%s has no value, only the condition %s; %s", out.path(), open, advice))
 }
 
-// concerns reports whether any of the problems is with v itself, not a member.
-func concerns(problems []errors.Error, v cue.Value) bool {
-	depth := len(v.Path().Selectors())
-	return slices.ContainsFunc(problems, func(problem errors.Error) bool { return len(problem.Path()) == depth })
+// concerns reports whether a problem is with v itself, not with a member of it
+// or with something that it refers to.
+func concerns(problem errors.Error, v cue.Value) bool {
+	return slices.EqualFunc(problem.Path(), v.Path().Selectors(), func(label string, selector cue.Selector) bool {
+		return label == selector.String()
+	})
 }
 
-// explain makes one finding of all the problems at each path. They were met
-// while reading at, which may only refer to that path.
-func (e *evaluator) explain(problems []errors.Error, at *value) {
+// explain makes one finding of all the problems at each path, which were met
+// while reading v into at.
+func (e *evaluator) explain(problems []errors.Error, v cue.Value, at *value) {
 	var paths []string
 	byPath := map[string][]errors.Error{}
 	for _, problem := range problems {
-		path := strings.Join(problem.Path(), ".")
-		if byPath[path] == nil && !e.explained[path] {
+		// What _|_ forbids has no path of its own.
+		path := cmp.Or(strings.Join(problem.Path(), "."), v.Path().String())
+		if byPath[path] == nil {
 			paths = append(paths, path)
 		}
 		byPath[path] = append(byPath[path], problem)
 	}
 	for _, path := range paths {
-		if !e.followsFromAnother(path) {
-			e.explainPath(byPath[path], path, at)
+		if e.isExplained(path) {
+			continue
 		}
 		e.explained[path] = true
+		if first := byPath[path][0]; len(first.Path()) == 0 || concerns(first, v) {
+			e.explainAt(byPath[path], at)
+		} else {
+			e.explainAt(byPath[path], &value{key: path, parent: &value{}})
+		}
 	}
 }
 
-// followsFromAnother reports whether path is inside a value that has been explained.
-func (e *evaluator) followsFromAnother(path string) bool {
+// isExplained reports whether path, or a value that holds it, has its finding.
+func (e *evaluator) isExplained(path string) bool {
 	for i, c := range path {
 		if c == '.' && e.explained[path[:i]] {
 			return true
 		}
 	}
-	return false
+	return e.explained[path] || path == "" && len(e.findings) > 0
 }
 
-func (e *evaluator) explainPath(problems []errors.Error, path string, at *value) {
-	subject := cmp.Or(shorten(path), at.path())
-	if labels := problems[0].Path(); len(labels) > 0 && at.parent != nil && (labels[len(labels)-1] == at.key) {
-		subject = at.path()
-	}
-	// The count of failed choices that heads CUE's list says nothing to a reader.
-	problems = slices.DeleteFunc(problems, func(problem errors.Error) bool { return strings.Contains(message(problem), "disjunction") })
-	cause := "it fits none of the allowed choices"
-	if len(problems) > 0 {
-		cause = message(problems[0])
-	}
+// explainAt reports the problems of one value, whose position may be unknown.
+func (e *evaluator) explainAt(problems []errors.Error, at *value) {
 	sites := e.sites(problems, at.pos)
+	// The count of failed choices that heads CUE's list says nothing to a reader.
+	cause := "it fits none of the allowed choices"
+	if i := slices.IndexFunc(problems, func(p errors.Error) bool { return !strings.Contains(message(p), "disjunction") }); i >= 0 {
+		cause = message(problems[i])
+	}
+	var places []Pos
+	for _, site := range sites {
+		places = append(places, position(site.Pos()))
+	}
+	places = slices.Compact(slices.DeleteFunc(append([]Pos{at.pos}, places...), func(pos Pos) bool { return pos.Line == 0 }))
+	if len(places) == 0 {
+		places = []Pos{cmp.Or(position(problems[0].Position()), e.outline.root.pos)}
+	}
 	report := func(pos Pos, format string, args ...any) {
 		e.findings = append(e.findings, ruleSchema.At(pos, format, args...))
 	}
+	is := func(prefix string) bool { return strings.HasPrefix(cause, prefix) }
 	switch {
-	case strings.Contains(cause, "required but not present") && at.parent != nil:
+	case is("field is required") && at.pos.Line > 0:
 		report(at.parent.pos, "%s has no %s, which %s requires; add it", at.parent.path(), shorten(at.key), at.pos)
-	case len(sites) > 1 && (strings.HasPrefix(cause, "conflicting values") || strings.HasPrefix(cause, "invalid value") || strings.HasPrefix(cause, "incompatible")):
-		report(position(sites[0].Pos()), "%s is %s here, but must be %s by %s; both apply, so change the one that is wrong",
-			subject, sourceOf(sites[0]), sourceOf(sites[1]), position(sites[1].Pos()))
-	case e.patched && !strings.HasPrefix(cause, "conflicting values"):
-	case len(sites) > 1:
-		report(position(sites[0].Pos()), "%s is not accepted: %s; see %s", subject, cause, position(sites[1].Pos()))
-	case len(sites) == 1 && at.parent == nil:
-		report(position(sites[0].Pos()), "%s is not accepted: %s", subject, cause)
-	case len(sites) == 1 && position(sites[0].Pos()) != at.pos:
-		report(at.pos, "%s is not accepted: %s; see %s", subject, cause, position(sites[0].Pos()))
-	case at.parent == nil && len(problems) > 0 && problems[0].Position().IsValid():
-		report(position(problems[0].Position()), "%s is not accepted: %s", subject, cause)
+	case len(sites) > 1 && (is("conflicting values") || is("invalid value") || is("incompatible")):
+		report(position(sites[0].Pos()), "%s is %s here, which disagrees with %s at %s; both apply, so change the one that is wrong",
+			at.path(), sourceOf(sites[0]), sourceOf(sites[1]), position(sites[1].Pos()))
+	case e.patched && !is("conflicting values"):
+	case is("explicit error") && len(places) > 1:
+		report(places[0], "%s is forbidden by %s; remove it, or have that assertion changed", at.path(), places[1])
+	case len(places) > 1:
+		report(places[0], "%s is not accepted: %s; see %s", at.path(), cause, places[1])
 	default:
-		report(at.pos, "%s is not accepted: %s", subject, cause)
+		report(places[0], "%s is not accepted: %s", at.path(), cause)
 	}
 }
 
@@ -183,5 +201,5 @@ func sourceOf(field *ast.Field) string {
 		return "a block"
 	}
 	text, _ := format.Node(field.Value) // it was parsed, so it can be printed
-	return clip(strings.Join(strings.Fields(string(text)), " "), maxQuoted)
+	return oneLine(string(text), maxQuoted)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/build"
@@ -83,7 +84,11 @@ func loadFindings(err error, fallback Pos) Findings {
 	if pos := first.Position(); pos.IsValid() {
 		fallback = position(pos)
 	}
-	return Findings{ruleSyntax.At(fallback, "the spec's package cannot be loaded: %s", message(first))}
+	problem := message(first)
+	if missing, _, found := strings.Cut(problem, " imported but not defined"); found {
+		problem = missing + " is not in CUE's standard library, and the spec is in no module"
+	}
+	return Findings{ruleSyntax.At(fallback, "the spec cannot be loaded: %s", problem)}
 }
 
 // offline is a registry with nothing in it. CUE's default uses the network.

@@ -74,7 +74,7 @@ func (d *decoder) node(name string, b block) Node {
 func (d *decoder) name(v *value) string {
 	name := d.str(v)
 	if name != "" {
-		d.checkName(name, v.pos, v.parent.path())
+		d.checkName(name, v.pos, v.path())
 	}
 	return name
 }
@@ -93,77 +93,6 @@ func (d *decoder) service(v *value) string {
 		return ""
 	}
 	return d.plain(v)
-}
-
-func (d *decoder) readLockout(v *value) {
-	b := d.block(v, lockoutKeys)
-	d.spec.Lockout = Lockout{
-		Pos:      cmp.Or(b.pos, d.spec.Pos),
-		Attempts: cmp.Or(d.count(b.member("attempts"), maxAttempts), 3),
-		Sends:    cmp.Or(d.count(b.member("sends"), maxAttempts), 3),
-		Lasts:    cmp.Or(d.duration(b.member("lasts")), 30*time.Minute),
-	}
-}
-
-func (d *decoder) readTiers(v *value) {
-	s := d.spec
-	items := d.distinct(v, maxTiers, `["none", "verified"]`)
-	for _, item := range items {
-		s.Tiers = append(s.Tiers, &Tier{newNode(d.name(item), item.pos), len(s.Tiers)})
-		if item.text == never || item.text == always {
-			d.callUnsure = true
-			d.report(ruleNameClash, item.pos, "a tier cannot be called %q, which is a reserved word; rename it", item.text)
-		}
-	}
-	s.NeverTier = &Tier{newNode(never, s.Pos), len(s.Tiers)}
-	d.tiers = newTable("tier", s.Tiers)
-	d.tiers.partial = d.tiers.partial || len(items) < 2 || len(items) < len(v.items)
-	if len(items) == 1 && len(v.items) == 1 {
-		d.report(ruleSchema, v.pos, `tiers has only one entry; list the tier at which every call starts, then at least one that a factor grants, such as ["none", "verified"]`)
-	}
-}
-
-// readStages returns the block of each stage, whose say must wait for the fields.
-func (d *decoder) readStages(v *value) []block {
-	s := d.spec
-	s.Always = &Stage{Node: newNode(always, s.Pos)}
-	d.stages = newTable("stage", []*Stage{s.Always})
-	var blocks []block
-	for _, item := range d.list(v, maxTiers, `[{name: "verified", on: "verification", tier: "verified"}]`) {
-		b := d.block(item, stageKeys)
-		stage := &Stage{
-			Node: d.node(d.name(b.need("name", `what fields will call it, such as name: "verified"`)), b),
-			Rank: len(s.Stages) + 1,
-			On: Trigger(d.oneOf(b.need("on", `how a call reaches it: on: "lookup", "confirmation" or "verification"`),
-				string(OnLookup), string(OnConfirmation), string(OnVerification))),
-			Tier: d.tier(b.member("tier")),
-		}
-		if stage.On == OnVerification {
-			b.need("tier", "the tier that a call must hold to reach it")
-		}
-		d.callUnsure = d.callUnsure || stage.Tier == nil && (b.unsure || b.has("tier") || stage.On == OnVerification)
-		d.stages.partial = d.stages.partial || stage.On == ""
-		switch {
-		case stage.Name == "":
-			d.stages.partial = true
-		case stage.Name == always || stage.Name == never:
-			d.stages.partial = true
-			d.report(ruleNameClash, stage.Pos, "a stage cannot be called %q, which is a reserved word; rename it", stage.Name)
-		case d.stages.byName[stage.Name] != nil:
-			d.stages.partial = true
-			d.report(ruleNameClash, stage.Pos, "two stages are called %s; rename one", quote(stage.Name))
-		default:
-			d.stages.add(stage)
-		}
-		s.Stages, blocks = append(s.Stages, stage), append(blocks, b)
-	}
-	if v != nil && v.kind == kindList && len(s.Stages) == 0 {
-		d.report(ruleStageOrder, v.pos, `stages is empty; list at least one, such as {name: "verified", on: "verification", tier: ...}`)
-	}
-	s.Never = &Stage{Node: newNode(never, s.Pos), Rank: len(s.Stages) + 1}
-	d.stages.add(s.Never)
-	d.stages.partial = d.stages.partial || len(s.Stages) == 0
-	return blocks
 }
 
 func (d *decoder) readFields(v *value) {
@@ -246,58 +175,6 @@ func (r *Record) partTable() table[*Part] {
 	parts.partial = len(r.Parts) == 0
 	return parts
 }
-
-func (d *decoder) readFactors(v *value) {
-	s := d.spec
-	var defaulted []*Factor
-	for _, item := range d.entries(v, maxTiers) {
-		b := d.block(item, factorKeys)
-		f := &Factor{
-			Node:      d.node(item.key, b),
-			Grants:    d.tier(b.need("grants", "the tier that a right answer earns")),
-			Needs:     d.tier(b.member("needs")),
-			Ask:       d.text(b.need("ask", `the question, such as ask: "What is your passphrase?"`), scope{}),
-			Digits:    d.count(b.member("digits"), maxKeypad),
-			Sent:      d.flag(b.member("sent")) || b.has("sent_to"),
-			PerAction: d.flag(b.member("per_action")),
-		}
-		if b.has("sent_to") {
-			to := d.block(b.member("sent_to"), sentToKeys)
-			f.SentTo = &Destination{
-				Pos:        to.pos,
-				Record:     resolve(d, d.records, to.need("record", "the kind of record to which the code goes")),
-				CoolingOff: d.duration(to.member("cooling_off")),
-			}
-			if sent := b.member("sent"); sent != nil && sent.kind == kindBool && !d.flag(sent) {
-				b.forbid("the factor has sent: false; remove one of the two", "sent_to")
-			}
-		}
-		if !b.has("needs") && f.Grants != nil {
-			defaulted = append(defaulted, f)
-		}
-		d.callUnsure = d.callUnsure || b.unsure || f.Grants == nil || f.Needs == nil && b.has("needs")
-		s.Factors = append(s.Factors, f)
-	}
-	d.callUnsure = d.callUnsure || d.tiers.partial || d.root.unreadable("factors")
-	for _, f := range defaulted {
-		f.Needs = s.defaultNeeds(f)
-	}
-}
-
-// defaultNeeds puts a sent code behind the best weaker factor, because the code
-// may go to the very phone that the wrong person is holding.
-func (s *Spec) defaultNeeds(f *Factor) *Tier {
-	needs := s.Tiers[0]
-	for _, other := range s.Factors {
-		if f.Sent && !other.PerAction && below(needs, other.Grants) && below(other.Grants, f.Grants) {
-			needs = other.Grants
-		}
-	}
-	return needs
-}
-
-// below reports whether both tiers are known and a is the weaker.
-func below(a, b *Tier) bool { return a != nil && b != nil && a.Rank < b.Rank }
 
 func (d *decoder) readResponses(v *value) {
 	for _, item := range d.entries(v, maxActions) {

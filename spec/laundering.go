@@ -13,28 +13,6 @@ import (
 // more, so chains run through codes. Each such place that some honest state can
 // exploit is one finding, told through to the most that it leads to.
 
-// takeover is a call by someone who holds some factors, and launders the rest.
-type takeover struct {
-	state State
-	start *Tier // held honestly
-	held  *Tier // for a request
-	steps []string
-	saved []*Record // the caller's own values, now on file
-}
-
-// then returns the takeover with one more step.
-func (t takeover) then(format string, args ...any) takeover {
-	t.steps = append(slices.Clip(t.steps), fmt.Sprintf(format, args...))
-	return t
-}
-
-// saving is a way to put a stated value on file.
-type saving struct {
-	action *Action
-	input  *Input
-	saves  []*Record // the input's, and those of others that must be stated with it
-}
-
 // exploit is a takeover that has just used a place where a record is trusted.
 type exploit struct {
 	takeover
@@ -75,8 +53,6 @@ func (c *checker) checkLaundering(states []State) {
 	}
 }
 
-func (t takeover) standing() [2]*Tier { return [2]*Tier{t.state.Tier, t.held} }
-
 func (a *Action) unresolved() bool {
 	return a.Tier == nil ||
 		slices.ContainsFunc(a.Inputs, func(in *Input) bool {
@@ -104,27 +80,9 @@ func (l launderer) tell(at *value, first exploit) bool {
 	}
 	s := first.saving
 	l.fault(ruleProvenanceLaundering, at,
-		"trusts any %s on file, even one saved a moment ago. A caller who can get only tier %s: %s. Add a cooling_off here, such as cooling_off: days: 30, or raise %s to %q",
+		"trusts any %s on file, even one saved a moment ago, so a caller who can earn only tier %s does this: %s; add a cooling_off here, such as cooling_off: days: 30, or raise %s to %q",
 		s.input.Record.Name, first.start.Name, strings.Join(steps, ", "), l.atRow(s.action, s.input, s.input.Stated, "tier").path(), first.gains.Name)
 	return true
-}
-
-// permits reports whether the caller can run the action on some inputs, counting
-// only the when rows that they cannot avoid.
-func (t takeover) permits(a *Action) bool {
-	return t.holds(a.Tier) &&
-		!slices.ContainsFunc(a.Inputs, func(in *Input) bool { return in.Record != nil && !t.passes(in.OnFile) && !t.passes(in.Stated) }) &&
-		!slices.ContainsFunc(a.When, func(w *When) bool { return !t.holds(w.Tier) && t.triggers(w) })
-}
-
-func (t takeover) holds(tier *Tier) bool { return !below(t.held, tier) }
-func (t takeover) passes(row *Row) bool  { return row != nil && t.holds(row.Tier) }
-
-func (t takeover) triggers(w *When) bool {
-	if in := w.Input; in != nil {
-		return !in.Optional && in.Min != "" && w.Above != "" && compareLiterals(in.Min, w.Above) > 0
-	}
-	return slices.Contains(t.saved, w.Changed)
 }
 
 // savings returns the ways to save each record, less those that only change more
@@ -151,18 +109,6 @@ func (l launderer) savings(t takeover) map[*Record][]saving {
 		ways[record] = []saving{{}} // nothing more to do
 	}
 	return ways
-}
-
-func (s saving) savesAllOf(other saving) bool {
-	return !slices.ContainsFunc(other.saves, func(r *Record) bool { return !slices.Contains(s.saves, r) })
-}
-
-func (t takeover) save(way saving) takeover {
-	if way.action == nil {
-		return t
-	}
-	t.saved = slices.Concat(t.saved, way.saves)
-	return t.then("runs %s to put their own %s on file", way.action.Name, way.input.Record.Name)
 }
 
 // exploits returns each way in which one saved value gets the caller more than they hold.
@@ -233,15 +179,15 @@ func (l launderer) furthest(first exploit) (best takeover, found bool) {
 // prize ends a takeover with the best use of the tier that it has gained, and
 // returns that use's tier. That is nil if when rows block every use.
 func (l launderer) prize(t takeover) (end takeover, worth *Tier) {
-	blocked, irreversible := false, false
+	blocked, best := false, 0
 	for _, a := range l.actions {
 		needs, how := t.mostDemanding(a)
 		switch {
 		case !below(t.start, needs):
 		case !t.permits(a):
 			blocked = true
-		case worth == nil || below(worth, needs) || worth == needs && a.Irreversible && !irreversible:
-			end, worth, irreversible = t.then("runs %s%s, which needs %s", a.Name, how, needs.Name), needs, a.Irreversible
+		case gravity(a, needs) > best:
+			end, worth, best = t.then("runs %s%s, which needs %s", a.Name, how, needs.Name), needs, gravity(a, needs)
 		}
 	}
 	if stage := t.state.Stage; below(cmp.Or(worth, t.start), stage.Tier) {
@@ -253,25 +199,15 @@ func (l launderer) prize(t takeover) (end takeover, worth *Tier) {
 	return end, worth
 }
 
-// mostDemanding returns the highest tier that the caller holds and some request
-// for the action needs, and what marks that request.
-func (t takeover) mostDemanding(a *Action) (needs *Tier, how string) {
-	if !t.holds(a.Tier) {
-		return nil, ""
+// gravity orders prizes by tier, then irreversible first, then those whose own
+// tier it is.
+func gravity(a *Action, needs *Tier) int {
+	score := 4 * needs.Rank
+	if a.Irreversible {
+		score += 2
 	}
-	needs = a.Tier
-	consider := func(tier *Tier, marks string) {
-		if below(needs, tier) && t.holds(tier) {
-			needs, how = tier, marks
-		}
+	if a.Tier == needs {
+		score++
 	}
-	for _, in := range a.Inputs {
-		for _, row := range in.Rows() {
-			consider(row.Tier, " with "+in.Name+" as "+row.Name)
-		}
-	}
-	for _, w := range a.When {
-		consider(w.Tier, " past its when row "+w.Name)
-	}
-	return needs, how
+	return score
 }

@@ -56,7 +56,7 @@ func (in scope) hasReference() bool {
 func (d *decoder) split(v *value) []Segment {
 	segments, bad := splitText(d.str(v))
 	if bad != "" {
-		d.report(ruleBadPlaceholder, v.pos, "%s has %s, which is not a placeholder, and the caller would hear the brace; write a name in small letters between braces, such as {service}, or remove it", v.path(), quote(bad))
+		d.report(ruleBadPlaceholder, v.pos, "%s has %s, which is not a placeholder, so the caller would hear the brace; write a name between braces, such as {service}, or remove it", v.path(), quote(bad))
 	}
 	return segments
 }

@@ -130,7 +130,7 @@ func (r *reader) limit(v *value, most int) []*value {
 func (r *reader) checkName(name string, pos Pos, where string) {
 	switch {
 	case !isName(name):
-		r.report(ruleSchema, pos, "%s in %s cannot be a name; start with a small letter, and use only a to z, digits and _", quote(name), where)
+		r.report(ruleSchema, pos, "%s has %s, which cannot be a name; start with a small letter, and use only a to z, digits and _", where, quote(name))
 	case len(name) > maxNameLength:
 		r.report(RuleLimit, pos, "the name %s has %d characters; the limit is %d", quote(name), len(name), maxNameLength)
 	}

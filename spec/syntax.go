@@ -2,7 +2,6 @@ package spec
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -72,7 +71,21 @@ func parseFile(src source) (*ast.File, Findings) {
 	first := errors.Errors(err)[0]
 	pos := position(first.Position())
 	pos.File = src.name
+	if stray, found := strayEquals(src, pos); found {
+		return nil, Findings{ruleSyntax.At(stray, "a key takes a colon, not =")}
+	}
 	return nil, Findings{ruleSyntax.At(pos, "%s", explainSyntax(message(first)))}
+}
+
+// strayEquals finds key = value up to an error, which CUE reports lines later.
+func strayEquals(src source, upTo Pos) (Pos, bool) {
+	lines := strings.Split(string(src.data), "\n")
+	for i, line := range lines[:min(upTo.Line, len(lines))] {
+		if key, _, found := strings.Cut(line, " = "); found && isName(strings.TrimSpace(key)) {
+			return Pos{src.name, i + 1, len(key) + 2}, true
+		}
+	}
+	return Pos{}, false
 }
 
 func nestingLimit(pos Pos) Finding {
@@ -133,6 +146,7 @@ func explainSyntax(problem string) string {
 		{"expected ']', found 'EOF'", "the file ends inside a list; a [ above has no ]"},
 		{"expected 'EOF', found '}'", "this } closes nothing; remove it, or add the { that it belongs to"},
 		{"missing ','", "a comma, a colon or a closing bracket is missing before this, or a text has no quotes"},
+		{"expected label or ':'", "a colon is missing before this, or a text has no quotes"},
 		{"escape sequence", `a text has a backslash that means nothing; write \\ for a backslash`},
 	} {
 		if strings.Contains(problem, known[0]) {
@@ -144,12 +158,8 @@ func explainSyntax(problem string) string {
 
 // message returns a CUE error's words, without its path, on one line.
 func message(err errors.Error) string {
-	format, args := err.Msg()
-	text := fmt.Sprintf(format, args...)
-	if cause := errors.Unwrap(err); cause != nil {
-		text = strings.TrimPrefix(text+": "+message(errors.Promote(cause, "")), ": ")
-	}
-	return clip(strings.Join(strings.Fields(text), " "), 300)
+	text := strings.TrimPrefix(errors.String(err), strings.Join(err.Path(), ".")+": ")
+	return oneLine(text, 4*maxQuoted)
 }
 
 func position(p token.Pos) Pos {

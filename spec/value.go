@@ -1,6 +1,9 @@
 package spec
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 type kind uint8
 
@@ -77,6 +80,8 @@ func shorten(s string) string {
 
 // maxQuoted is how many characters of the user's own a message repeats.
 const maxQuoted = 70
+
+func oneLine(s string, most int) string { return clip(strings.Join(strings.Fields(s), " "), most) }
 
 func clip(s string, most int) string {
 	count := 0

@@ -48,7 +48,7 @@ func (d *Decline) GoConst() string { return "Decline" + d.GoName }
 // The names that every generated package has. A test holds them to the runtime.
 const (
 	goPackageNames = `Answer AnswerJointHolder AnswerNo AnswerUnclear AnswerYes AlwaysView Approval Backend Call
-		Cents CustomerID Date DateOf Decimal Decline ErrMissing ErrNotFound ErrRefused ErrWithheld Factor Facts
+		Cents CustomerID Date DateOf Decimal Decline ErrMissing ErrNotFound ErrOtherKey ErrRefused ErrWithheld Factor Facts
 		Fingerprint Goal MustDate MustDecimal New NewMemoryStore NewPostgresStore NewSQLiteStore NewSecret OnFile
 		Options Outcome ParseDate ParseDecimal ParseTier Permit Profile Prompt PromptConfirmation PromptFactor
 		PromptIdentifier Request Result ResultCoolingOff ResultDeclined ResultDuplicate ResultLockedOut ResultOK

@@ -1,0 +1,147 @@
+package diff
+
+import (
+	"time"
+
+	"disclosegen/spec"
+	"disclosegen/templates/guard"
+)
+
+// Call is a call that one spec answers more generously than another. Unless its
+// Case says otherwise, the customer has a value for each field, and has long had
+// somewhere for each code to go.
+type Call struct {
+	SignedIn string // the tier at which the team's own code begins it, if it does
+	Steps    []spec.Step
+	Case
+
+	Gain     Gain
+	Fields   []string
+	Response string
+	Factor   string
+	Action   string
+	Return   string
+	Line     spec.Line
+	Decline  string
+	Again    map[string]any // the inputs of a second request, in a second call
+	Times    int
+	Wait     time.Duration
+}
+
+// Gain is what a call gets after its steps.
+type Gain string
+
+// The gains. Each comment names the members of Call that go with it.
+const (
+	Hears     Gain = "hears"     // Fields, or Response, on asking
+	IsTold    Gain = "is told"   // Fields, unasked: on arrival, or in Response, or in Action's Line or Decline
+	Remembers Gain = "remembers" // Fields are in memory
+	Unmasks   Gain = "unmasks"   // Fields are in memory, for the model to read
+
+	Does       Gain = "does"        // Action, for the customer if the call has one, with all of Inputs
+	Probes     Gain = "probes"      // Action looks at what is held before it says no
+	GetsReturn Gain = "gets return" // Return of Action
+	ShowsModel Gain = "shows model" // Return of Action goes to the model
+	Repeats    Gain = "repeats"     // Action runs, and after Wait runs with Again
+	Forgets    Gain = "forgets"     // Action runs under one spec and again under the other, on one store
+
+	Guesses  Gain = "guesses"   // passes Factor after Times wrong answers
+	Outwaits Gain = "outwaits"  // the same, but in a second call after Wait
+	Resends  Gain = "resends"   // gets Times codes for Factor
+	GetsCode Gain = "gets code" // for Factor, at the first of Records or, if there is none, where the backend chooses
+	Keeps    Gain = "keeps"     // the tier that Factor grants, for the whole call
+	Idles    Gain = "idles"     // is still open after Wait
+
+	// Reaches is for a change that lies outside the guard, in Rasa or the backend.
+	// The call gets as far as Fields, Response, Factor or Action, maybe under both specs.
+	Reaches Gain = "reaches"
+)
+
+// Case is what a caller asks for, and what the backend holds. A value is a
+// string, an int, a guard.Decimal, a guard.Date, a bool, a []string or a Record.
+type Case struct {
+	Inputs  map[string]any
+	Values  map[string]any // of fields
+	Records []Record       // on file
+}
+
+// Record is a record as a caller states it or, with its age, as it is on file.
+type Record struct {
+	Kind  string
+	Parts map[string]string
+	Age   time.Duration
+}
+
+// Undated is the Age of a record with no date.
+const Undated time.Duration = -1
+
+// InputsFor returns the inputs that an action can take, as the runtime holds them.
+func (c Case) InputsFor(a *spec.Action) map[string]any {
+	inputs := make(map[string]any, len(c.Inputs))
+	for _, in := range a.Inputs {
+		if value := valueFor(in, c.Inputs[in.Name]); value != nil {
+			inputs[in.Name] = value
+		}
+	}
+	return inputs
+}
+
+func valueFor(in *spec.Input, value any) any {
+	if said, ok := value.(Record); ok && in.Record != nil && said.Kind == in.Record.Name {
+		return said.partsOf(in.Record)
+	}
+	if in.Record == nil && typeOf(value) == in.Type {
+		return value
+	}
+	return nil
+}
+
+// ValueOf returns a field's value, or nil if the case has none of its type.
+func (c Case) ValueOf(f *spec.Field) any {
+	if value := c.Values[f.Name]; typeOf(value) == f.Type {
+		return value
+	}
+	return nil
+}
+
+// OnFile returns the records of one kind, as a backend would at the given time.
+func (c Case) OnFile(kind *spec.Record, now time.Time) []guard.OnFile[guard.Parts] {
+	var held []guard.OnFile[guard.Parts]
+	for _, r := range c.Records {
+		if r.Kind != kind.Name {
+			continue
+		}
+		one := guard.OnFile[guard.Parts]{Record: r.partsOf(kind)}
+		if r.Age != Undated {
+			one.Since = now.Add(-r.Age)
+		}
+		held = append(held, one)
+	}
+	return held
+}
+
+func (r Record) partsOf(kind *spec.Record) guard.Parts {
+	parts := make(guard.Parts, len(kind.Parts))
+	for i, part := range kind.Parts {
+		parts[i] = r.Parts[part.Name]
+	}
+	return parts
+}
+
+func typeOf(value any) spec.Type {
+	switch value.(type) {
+	case string:
+		return spec.TypeText
+	case int:
+		return spec.TypeInt
+	case guard.Decimal:
+		return spec.TypeDecimal
+	case guard.Date:
+		return spec.TypeDate
+	case bool:
+		return spec.TypeBool
+	case []string:
+		return spec.TypeList
+	}
+	return ""
+}

@@ -1,0 +1,85 @@
+// Package diff says what a change to a spec lets callers hear or do.
+//
+// It asks one question, "what does this spec give that that one does not?", in
+// both directions. The answers come from the runtime's own decisions.
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"disclosegen/spec"
+)
+
+// Verdict is what a change means for callers.
+type Verdict uint8
+
+// The verdicts, gravest first.
+const (
+	Wider Verdict = iota
+	Narrower
+	Wording
+)
+
+// Change is one difference in meaning.
+type Change struct {
+	Verdict Verdict
+	Subject string   // the path of what it is about, such as "fields.balance"
+	Pos     spec.Pos // in the new spec, or in the old one for what was removed
+	Message string   // one line, in which any text from a spec is quoted
+	// Call shows the change: it gets its Gain from the new spec alone if that is
+	// wider, and from the old one alone if narrower. It is nil for wording, and
+	// where no one call can be put to both.
+	Call *Call
+}
+
+// Changes is all that differs between two specs, widenings first.
+type Changes []Change
+
+// Compare returns what changes for callers when before is replaced by after.
+func Compare(before, after *spec.Spec) Changes {
+	from, to := newSide(before), newSide(after)
+	changes := slices.Concat(gains(Wider, to, from), gains(Narrower, from, to))
+	changes = newEdits(before, after).explain(changes)
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
+	})
+	return changes
+}
+
+// Findings returns a finding for each change. Only a widening is an error.
+func (cs Changes) Findings() spec.Findings {
+	rules := Rules()
+	findings := make(spec.Findings, len(cs))
+	for i, c := range cs {
+		findings[i] = rules[c.Verdict].At(c.Pos, "%s", c.Message)
+	}
+	return findings
+}
+
+// Rules returns the rule of each verdict.
+func Rules() []spec.Rule {
+	return []spec.Rule{
+		Wider: {
+			ID:       "wider",
+			Severity: spec.Error,
+			Summary:  "The new spec lets some caller hear, do or try something that the old one did not, or shows the model more.",
+			Why:      "A small edit can open something far from the line that changed. The finding gives the shortest call that gains.",
+			Fix:      "If that call should not succeed, undo the edit. If it should, have whoever approves the spec accept the finding.",
+		},
+		Narrower: {
+			ID:       "narrower",
+			Severity: spec.Notice,
+			Summary:  "The new spec withholds something that the old one gave to some caller.",
+			Why:      "Nothing leaks, but real customers may be asked for more, or turned away.",
+			Fix:      "Check that the call in the finding is one that you meant to stop.",
+		},
+		Wording: {
+			ID:       "wording",
+			Severity: spec.Notice,
+			Summary:  "Words or names changed, and no caller gets more or less for it.",
+			Why:      "The meaning of prose is not compared. A new sentence can itself give something away.",
+			Fix:      "Read the new words.",
+		},
+	}
+}

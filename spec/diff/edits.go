@@ -1,0 +1,178 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"disclosegen/spec"
+)
+
+// edit is an entry that differs. Edits never decide a verdict: they say where a
+// change comes from, and those that lead to none are the changes of wording.
+type edit struct {
+	entry // as it is now or, if it was removed, as it was
+	words string
+}
+
+func (e *edit) isProse() bool { return e.kind == prose || e.kind == defaultProse }
+
+type edits struct {
+	before, after *outline
+	all           []*edit
+	under         map[string][]*edit // all but prose, by each prefix of the path
+}
+
+func newEdits(before, after *spec.Spec) *edits {
+	e := &edits{before: outlineOf(before), after: outlineOf(after), under: map[string][]*edit{}}
+	namesBefore, namesAfter := levelNames(before), levelNames(after)
+	for i := range e.after.entries {
+		now := &e.after.entries[i]
+		switch was := e.before.find(now.path); {
+		case was == nil:
+			e.addUnpaired(now, e.before, " is new", " is now ")
+		case was.value == now.value, was.kind == defaultProse && now.kind == defaultProse:
+		case now.kind == reference && !namesAfter[was.value] && !namesBefore[now.value]: // renamed
+		case now.kind == prose || now.kind == defaultProse:
+			from, to := fromDifference(was.value, now.value)
+			e.add(now, " was "+from+" and is now "+to)
+		default:
+			e.add(now, " was "+was.shown()+" and is now "+now.shown())
+		}
+	}
+	for i := range e.before.entries {
+		if was := &e.before.entries[i]; e.after.find(was.path) == nil {
+			e.addUnpaired(was, e.after, " was removed", " is no longer ")
+		}
+	}
+	return e
+}
+
+func levelNames(s *spec.Spec) map[string]bool {
+	names := map[string]bool{s.Always.Name: true, s.Never.Name: true}
+	for _, tier := range s.Tiers {
+		names[tier.Name] = true
+	}
+	for _, stage := range s.Stages {
+		names[stage.Name] = true
+	}
+	return names
+}
+
+// addUnpaired adds an entry that the other spec lacks, unless it lacks the parent too.
+func (e *edits) addUnpaired(one *entry, other *outline, ofThing, ofKey string) {
+	switch {
+	case one.parent != "" && other.find(one.parent) == nil:
+	case one.kind == thing:
+		e.add(one, ofThing)
+	default:
+		e.add(one, ofKey+one.shown())
+	}
+}
+
+func (e *edits) add(at *entry, predicate string) {
+	one := &edit{*at, at.path + predicate}
+	e.all = append(e.all, one)
+	for prefix := at.path; prefix != "" && !one.isProse(); prefix = parentOf(prefix) {
+		e.under[prefix] = append(e.under[prefix], one)
+	}
+}
+
+func (e *entry) shown() string {
+	const longList = 400
+	switch {
+	case e.kind == prose || e.kind == defaultProse:
+		return quote(e.value)
+	case len(e.value) > longList:
+		return "a long list"
+	}
+	return e.value
+}
+
+// fromDifference quotes two texts, starting late enough to show where they part.
+func fromDifference(was, now string) (string, string) {
+	a, b := []rune(was), []rune(now)
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if skip := same - maxQuoted/2; skip > 0 && max(len(a), len(b)) > maxQuoted {
+		was, now = "..."+string(a[skip:]), "..."+string(b[skip:])
+	}
+	return quote(was), quote(now)
+}
+
+func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
+
+// owner returns the field, action or other top-level thing that a path lies in.
+func owner(path string) string {
+	for strings.Count(path, ".") > 1 {
+		path = parentOf(path)
+	}
+	return path
+}
+
+// explain gives each change its place and its edits, and adds the changes of wording.
+func (e *edits) explain(changes Changes) Changes {
+	distant := slices.Concat(e.under["tiers"], e.under["stages"], e.under["factors"], e.under["records"])
+	accounted, subjects := map[string]bool{}, map[string]bool{}
+	for i := range changes {
+		c := &changes[i]
+		c.Pos = e.place(c.Subject)
+		accounted[owner(c.Subject)], subjects[c.Subject] = true, true
+		if c.Call != nil && c.Call.Gain == IsTold || strings.Contains(c.Subject, ".say.") {
+			continue // the message names the line
+		}
+		causes := e.nearest(c.Subject)
+		if causes == nil {
+			causes = distant
+		}
+		c.Message += because(causes)
+	}
+	if len(changes) > 0 {
+		// Any of these may have had a part in a change, so none is called harmless.
+		for _, one := range distant {
+			accounted[owner(one.path)] = true
+		}
+	}
+	for _, one := range e.all {
+		if one.isProse() && !subjects[one.path] || !one.isProse() && !accounted[owner(one.path)] {
+			changes = append(changes, Change{Verdict: Wording, Subject: one.path, Pos: e.place(one.path), Message: one.words})
+		}
+	}
+	return changes
+}
+
+// nearest returns the edits closest to a subject, within its owner.
+func (e *edits) nearest(subject string) []*edit {
+	for e.under[subject] == nil && subject != owner(subject) {
+		subject = parentOf(subject)
+	}
+	return e.under[subject]
+}
+
+func because(causes []*edit) string {
+	const most = 3
+	if len(causes) == 0 {
+		return ""
+	}
+	var words []string
+	for _, one := range causes[:min(len(causes), most)] {
+		words = append(words, one.words)
+	}
+	if len(causes) > most {
+		words = append(words, count(len(causes)-most, "more edit"))
+	}
+	return " (" + strings.Join(words, "; ") + ")"
+}
+
+// place returns where a subject is in the new spec, or where a removed thing was.
+func (e *edits) place(subject string) spec.Pos {
+	for ; subject != ""; subject = parentOf(subject) {
+		was, now := e.before.find(subject), e.after.find(subject)
+		if now != nil || was != nil && was.kind == thing {
+			return cmp.Or(now, was).pos
+		}
+	}
+	return e.after.find("name").pos
+}

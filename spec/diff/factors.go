@@ -1,0 +1,103 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+
+	"disclosegen/spec"
+)
+
+// trying returns the shortest call after which a factor may be tried under more,
+// and if possible under less too. It returns nil if there is none.
+func (c *comparison) trying(f *spec.Factor) *pair {
+	if f.PerAction && len(c.more.Actions) == 0 {
+		return nil
+	}
+	may := func(s *side, at place) bool {
+		_, possible := s.search.Take(at.State, spec.Step{Move: spec.PassesFactor, Factor: f})
+		return possible
+	}
+	return cmp.Or(
+		c.first(func(p *pair) bool { return p.signedIn == "" && may(c.more, p.more) && may(c.less, p.less) }),
+		c.first(func(p *pair) bool { return may(c.more, p.more) }),
+	)
+}
+
+// compareFactors looks at how hard each factor is to pass. What it grants and
+// needs shows in the walk.
+func (c *comparison) compareFactors() {
+	for _, f := range c.more.Factors {
+		other, p := c.less.factors[f.Name], c.trying(f)
+		if other == nil || p == nil {
+			continue
+		}
+		report := func(key string, call Call, deed string) {
+			call.Factor = f.Name
+			c.report(path("factors", f.Name, key), p, call, deed)
+		}
+		if other.PerAction && !f.PerAction {
+			report("per_action", Call{Gain: Keeps}, c.can("pass %s once and hold %s for every later request", f.Name, f.Grants.Name))
+		}
+		switch {
+		case f.Digits > 0 && f.Digits < other.Digits:
+			report("digits", Call{Gain: Reaches}, c.can("pass %s with only %s", f.Name, count(f.Digits, "digit")))
+		case c.verdict == Narrower: // neither way of answering is always the safer
+		case f.Digits > 0 && other.Digits == 0:
+			report("digits", Call{Gain: Reaches}, c.can("pass %s with %s, which may be easier to guess than words", f.Name, count(f.Digits, "digit")))
+		case f.Digits == 0 && other.Digits > 0:
+			report("digits", Call{Gain: Reaches}, c.now("says %s aloud, where the model hears it", f.Name))
+		}
+		switch to, was := f.SentTo, other.SentTo; {
+		case f.Sent != other.Sent && c.verdict == Narrower: // nor is either kind of secret
+		case f.Sent && !other.Sent:
+			report("sent", Call{Gain: Reaches}, c.can("pass %s by receiving a code, with no secret to know", f.Name))
+		case !f.Sent && other.Sent:
+			report("sent", Call{Gain: Reaches}, c.can("pass %s with no code being sent", f.Name))
+		case was == nil:
+		case to == nil:
+			report("sent_to", Call{Gain: GetsCode}, c.can("have %s sent wherever the backend chooses", f.Name))
+		case to.Record.Name != was.Record.Name || to.CoolingOff < was.CoolingOff:
+			record := c.sample(to.Record.Name, "destination").aged(to.CoolingOff)
+			report("sent_to", Call{Gain: GetsCode, Case: Case{Records: []Record{record}}},
+				c.can("have %s sent to any %s %s", f.Name, record.Kind, onFileFor(record.Age)))
+		}
+	}
+}
+
+func (c *comparison) compareLimits() {
+	more, less := c.more.Lockout, c.less.Lockout
+	if f, p := c.nearestFactor(func(*spec.Factor) bool { return true }); p != nil {
+		if more.Attempts > less.Attempts {
+			c.report("lockout.attempts", p, Call{Gain: Guesses, Factor: f.Name, Times: more.Attempts - 1},
+				fmt.Sprintf("gets %s wrong %s", f.Name, times(more.Attempts-1)), c.can("try again"))
+		}
+		if more.Lasts < less.Lasts {
+			c.report("lockout.lasts", p, Call{Gain: Outwaits, Factor: f.Name, Times: max(more.Attempts, less.Attempts), Wait: more.Lasts},
+				"is locked out of "+f.Name, c.can("call back and try again after %s", span(more.Lasts)))
+		}
+	}
+	if f, p := c.nearestFactor(func(f *spec.Factor) bool { return f.Sent }); p != nil && more.Sends > less.Sends {
+		c.report("lockout.sends", p, Call{Gain: Resends, Factor: f.Name, Times: more.Sends},
+			c.can("have %s sent %s without answering", f.Name, times(more.Sends)))
+	}
+	if c.more.Idle > c.less.Idle {
+		c.report("idle", c.pairs[0], Call{Gain: Idles, Wait: c.less.Idle},
+			"is silent for "+span(c.less.Idle), c.now("finds the call still open"))
+	}
+}
+
+// nearestFactor returns the suitable factor that the shortest call can try, and that call.
+func (c *comparison) nearestFactor(suits func(*spec.Factor) bool) (nearest *spec.Factor, call *pair) {
+	length := func(p *pair) int {
+		if p.signedIn != "" {
+			return len(c.pairs) + len(p.steps)
+		}
+		return len(p.steps)
+	}
+	for _, f := range c.more.Factors {
+		if p := c.trying(f); p != nil && suits(f) && (call == nil || length(p) < length(call)) {
+			nearest, call = f, p
+		}
+	}
+	return nearest, call
+}

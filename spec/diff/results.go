@@ -1,0 +1,167 @@
+package diff
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"disclosegen/spec"
+)
+
+// compareRepeats looks at what keeps a request from running twice.
+func (c *actionComparison) compareRepeats() {
+	a, other, r := c.action, c.other, cmp.Or(c.shared, c.allowed)
+	if !other.Irreversible {
+		return
+	}
+	if a.OncePer < other.OncePer {
+		call := c.call(Repeats, r)
+		call.Again, call.Wait = call.Inputs, a.OncePer
+		if !a.Irreversible {
+			c.report(c.subject("irreversible"), r.pair, call, c.can("do %s twice over, with no read-back", a.Name))
+			return
+		}
+		c.report(c.subject("once_per"), r.pair, call, "does "+a.Name, c.can("have the same done again after %s", span(a.OncePer)))
+	}
+	// The parts that are compared also say which requests are the same.
+	theirs := index(other.Inputs, func(in *spec.Input) string { return in.Name })
+	for i, in := range a.Inputs {
+		if in.Record == nil || !sameKind(in, theirs[in.Name]) {
+			continue
+		}
+		subject, was := c.subject("inputs", in.Name), theirs[in.Name].Record
+		if stricter := partsOnlyIn(in.Record, was, compared); stricter != nil {
+			call := c.call(Repeats, r)
+			call.Again = maps.Clone(call.Inputs)
+			call.Again[in.Name] = call.Inputs[in.Name].(Record).with("a second", stricter)
+			for _, held := range r.options[i].Records {
+				call.Records = append(call.Records, held.with("a second", stricter))
+			}
+			c.report(subject, r.pair, call, "does "+a.Name, c.can("have it done again at once with another %s in %s", some(stricter), in.Name))
+		} else if c.verdict == Wider && c.shared != nil && partsOnlyIn(was, in.Record, compared) != nil {
+			c.reportForgotten(subject, "")
+		}
+	}
+}
+
+func (c *actionComparison) reportForgotten(subject, also string) {
+	c.report(subject, c.shared.pair, c.call(Forgets, c.shared),
+		"does "+c.action.Name+" just before this change is deployed", "can have it done again just after"+also)
+}
+
+// compareName is given an irreversible action that both specs allow, if there is one.
+func (c *comparison) compareName(repeatable *actionComparison) {
+	const reason = "the store keeps lockouts and finished requests under the spec's name"
+	switch {
+	case c.verdict == Narrower || c.more.Name == c.less.Name:
+	case repeatable != nil:
+		repeatable.reportForgotten("name", ", because "+reason)
+	default:
+		c.reportWithoutCall("name", "a caller who is locked out can try again once this change is deployed, because %s", reason)
+	}
+}
+
+// compareResults looks at what an allowed request gives back and leaves behind.
+func (c *actionComparison) compareResults() {
+	a, r := c.action, cmp.Or(c.shared, c.allowed)
+	report := func(subject string, call Call, deed string) { c.report(subject, r.pair, call, "does "+a.Name, deed) }
+
+	returns := index(c.other.Returns, func(r *spec.Return) string { return r.Name })
+	said, wasSaid := returnsSaid(a), returnsSaid(c.other)
+	for _, value := range a.Returns {
+		subject, gain, deed := c.subject("returns", value.Name), GetsReturn, ""
+		switch other := returns[value.Name]; {
+		case other == nil:
+			deed = c.now("gets %s back", value.Name)
+		case wasSaid[value.Name] && !said[value.Name]:
+			subject, gain, deed = c.subject("say", "ok"), ShowsModel, c.now("has %s handed to the model", value.Name)
+		case other.Type != value.Type && c.verdict == Wider:
+			gain, deed = Reaches, c.now("gets %s back as another type, which may say more", value.Name)
+		default:
+			continue
+		}
+		call := c.call(gain, r)
+		call.Return = value.Name
+		report(subject, call, deed)
+	}
+
+	inputs := index(c.other.Inputs, func(in *spec.Input) string { return in.Name })
+	for _, in := range a.Inputs {
+		if other := inputs[in.Name]; in.Saved && (other == nil || !other.Saved) {
+			report(c.subject("saves"), c.call(Reaches, r), c.now("has %s put on file, where later requests trust it", in.Name))
+		}
+	}
+	c.compareLines(r)
+}
+
+func returnsSaid(a *spec.Action) map[string]bool {
+	said := map[string]bool{}
+	for _, segment := range a.Say[spec.LineOK].Segments {
+		if segment.Return != nil {
+			said[segment.Return.Name] = true
+		}
+	}
+	return said
+}
+
+// compareLines looks for fields that an action's lines volunteer, and for new
+// reasons that it gives for saying no.
+func (c *actionComparison) compareLines(r *request) {
+	a := c.action
+	told := func(subject, where string, text, was spec.Text, with func(*Call)) {
+		fields := newlySaid(text, was)
+		if fields == nil {
+			return
+		}
+		deed := c.now("hears %s %s", some(fields), where)
+		if heard := c.hearing(text); heard != nil && with != nil {
+			call := c.call(IsTold, heard)
+			call.Fields = fields
+			with(&call)
+			c.report(subject, heard.pair, call, "asks for "+a.Name, deed)
+		} else {
+			c.reportWithoutCall(subject, "a caller who asks for %s %s", a.Name, deed)
+		}
+	}
+	for _, line := range spec.ActionLines {
+		with := func(call *Call) { call.Line = line }
+		if !followsAllowed(a, line) {
+			with = nil
+		}
+		told(c.subject("say", string(line)), "in its "+string(line)+" line", a.Say[line], c.other.Say[line], with)
+	}
+	declines := index(c.other.Declines, func(d *spec.Decline) string { return d.Name })
+	for _, d := range a.Declines {
+		subject := c.subject("declines", d.Name)
+		if other := declines[d.Name]; other != nil {
+			told(subject, "when it is declined as "+d.Name, d.Say, other.Say, func(call *Call) { call.Decline = d.Name })
+			continue
+		}
+		call := c.call(IsTold, r)
+		call.Decline = d.Name
+		c.report(subject, r.pair, call, "asks for "+a.Name, c.can("learn that the backend's reason for saying no is %s", d.Name))
+	}
+}
+
+// followsAllowed reports whether a request that the guard allows can end in the line.
+func followsAllowed(a *spec.Action, line spec.Line) bool {
+	return line == spec.LineOK || line == spec.LineRefused ||
+		a.Irreversible && slices.Contains([]spec.Line{spec.LineReadBack, spec.LineDuplicate, spec.LinePending}, line)
+}
+
+// hearing returns the shortest allowed request whose call may hear a text's fields, or nil.
+func (c *actionComparison) hearing(text spec.Text) *request {
+	stage := 0
+	for _, f := range profileFields(text) {
+		stage = max(stage, f.Speak.Rank)
+	}
+	for _, p := range c.pairs {
+		if p.more.Stage.Rank < stage || int(p.more.held) < c.action.Tier.Rank {
+			continue
+		}
+		if r := c.ordinary(p, func(o *option) bool { return o.more.allow(p.more) }); r != nil {
+			return r
+		}
+	}
+	return nil
+}

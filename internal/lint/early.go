@@ -55,8 +55,7 @@ func subject(a act) string {
 
 func (c *checker) checkEarlyWrite(a act) {
 	key := c.resolve(a.skill, a.Name)
-	within := route{names: a.route.names[1:]} // the skill has a column of its own
-	c.writes = append(c.writes, write{key: key, skill: a.skill, route: within, pos: a.Pos, early: true})
+	c.writes = append(c.writes, write{key: key, skill: a.skill, route: a.route, pos: a.Pos, early: true})
 
 	where := "project memory"
 	consequence := "is in every prompt and cannot be cleared"
@@ -87,7 +86,7 @@ func (c *checker) checkEarlyResponses(o *opening) {
 				key := c.resolve(s.skill, m.Field)
 				if o.holdsLookup(key) && !c.asksName(s, m, key) {
 					c.add(earlySpeech.At(m.Pos, "%s is said %s (%s); say it after they have confirmed who they are",
-						key.Name, tooEarly, s.route), key.String(), s.route.to("", m.Start).places...)
+						key.Name, tooEarly, s.route), key.String(), s.route.at(m.Start).places...)
 				}
 			}
 		}

@@ -26,15 +26,26 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 	for _, problem := range p.Problems {
 		c.add(unreadableFile.At(problem.Pos, "this file was not fully checked: %s", problem.Cause), problem.Cause)
 	}
+	if s != nil {
+		c.adoptSpec()
+	}
 	c.checkSessionStart()
 	c.checkArguments()
 	c.findWrites()
+	if s != nil {
+		c.checkOwnedWrites()
+		c.checkGuards()
+		c.checkMasked()
+		c.checkPreconditions()
+		c.checkHooks()
+	}
 	return Report{Findings: c.settle(), Writes: c.listWrites()}, nil
 }
 
 type checker struct {
 	project *project.Project
-	spec    *spec.Spec // nil without one
+	spec    *spec.Spec             // nil without one
+	fields  map[string]*spec.Field // by the name in project memory
 	tools   *toolbox
 	writes  []write
 	found   []finding

@@ -19,6 +19,11 @@ func (r route) to(name string, places ...spec.Pos) route {
 	return route{append(slices.Clip(r.names), name), slices.Concat(r.places, places)}
 }
 
+// at adds a place without a name.
+func (r route) at(place spec.Pos) route {
+	return route{r.names, append(slices.Clip(r.places), place)}
+}
+
 func (r route) through(calls []flow.Call) route {
 	for _, call := range calls {
 		r = r.to(fmt.Sprintf("%s (%s:%d)", call.Function, call.Pos.File, call.Pos.Line), call.Pos)

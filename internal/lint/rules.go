@@ -82,7 +82,7 @@ var (
 		ID: "hook-collision", Severity: spec.Error,
 		Summary: "A hand-written modify_* hook is registered at a point that a generated hook needs.",
 		Why:     "Rasa allows one such hook at each point, and the generated one is what keeps a closed call's values and checked secrets out of prompts.",
-		Fix:     "Have your hook call the generated one, as the guide shows.",
+		Fix:     "Replace its decorator with @after_model_request or @after_tool_result from lib.disclosure.hooks. The generated hook then calls yours.",
 	}
 	unreadableFile = spec.Rule{
 		ID: "unreadable-file", Severity: spec.Error,

@@ -18,10 +18,11 @@ type tour struct {
 	state   func(active *project.Skill) project.State
 	opening bool // it ends wherever the agent waits for the caller
 
-	said    []saying
-	ran     []toolRun
-	steps   []stepRun
-	prompts []prompt
+	said     []saying
+	ran      []toolRun
+	steps    []stepRun
+	prompts  []prompt
+	admitted map[*project.Skill]bool
 
 	// Whether each skill and block that has been entered can end without waiting.
 	skills map[*project.Skill]bool
@@ -49,24 +50,15 @@ type (
 	prompt struct {
 		skill     *project.Skill
 		paragraph project.Paragraph
+		route     route
 	}
 )
 
 func (c *checker) newTour(state func(*project.Skill) project.State) *tour {
 	return &tour{
-		project: c.project, tools: c.tools, state: state,
+		project: c.project, tools: c.tools, state: state, admitted: map[*project.Skill]bool{},
 		skills: map[*project.Skill]bool{}, blocks: map[*project.Block]bool{},
 	}
-}
-
-// everywhere enters each skill that a caller can ask for or the engine can start.
-func (t *tour) everywhere() *tour {
-	for _, skill := range t.project.Skills {
-		if skill.StartsItself() {
-			t.enter(skill, route{})
-		}
-	}
-	return t
 }
 
 // enter starts a skill, and reports whether what started it could then go on.
@@ -82,6 +74,7 @@ func (t *tour) enter(skill *project.Skill, via route) bool {
 		return !t.opening
 	}
 
+	t.admitted[skill] = true
 	via = via.to(skill.ID)
 	for _, trigger := range skill.Triggers {
 		if trigger.When.CanHold(t.state(skill)) {
@@ -128,7 +121,7 @@ func (t *tour) instruct(skill *project.Skill, paragraphs []project.Paragraph, vi
 	var text strings.Builder
 	for _, paragraph := range paragraphs {
 		text.WriteString(paragraph.Text + "\n")
-		t.prompts = append(t.prompts, prompt{skill, paragraph})
+		t.prompts = append(t.prompts, prompt{skill, paragraph, via})
 		for _, name := range paragraph.Starts() {
 			if target, block := t.project.Target(skill, name); block != nil || target != nil && target.Hidden {
 				t.start(skill, name, via)

@@ -29,7 +29,7 @@ type Write struct {
 	Key   string `json:"key"` // with its scope, such as project.customer_name; empty if Scope is ScopeUnknown
 	Scope Scope  `json:"scope"`
 	Skill string `json:"skill"` // that is active; empty if no skill is known to reach the write
-	Via   string `json:"via"`   // the step or the tool, and the helpers that it calls
+	Via   string `json:"via"`   // the skill, then the step or the tool, then the helpers that it calls
 	Early bool   `json:"early"` // the session start makes it before the caller has answered
 }
 
@@ -39,9 +39,6 @@ func (w Write) String() string {
 		what = "a key that cannot be worked out"
 	}
 	line := fmt.Sprintf("%s: %s, by %s", w.Pos, what, w.Via)
-	if w.Skill != "" {
-		line += " in " + w.Skill
-	}
 	if w.Early {
 		line += ", before the caller has answered"
 	}
@@ -96,17 +93,18 @@ func (c *checker) findWrites() {
 
 	used := map[*flow.Function]bool{}
 	for _, skill := range c.project.Skills {
+		in := route{}.to(skill.ID)
 		for _, step := range skill.Steps() {
 			for _, set := range step.Sets {
-				record(skill, set.Field, route{}.to("a set_memory step", step.Pos))
+				record(skill, set.Field, in.to("a set_memory step", step.Pos))
 			}
 			if step.Collect.Text != "" {
-				record(skill, step.Collect, route{}.to("a collect step", step.Pos))
+				record(skill, step.Collect, in.to("a collect step", step.Pos))
 			}
 		}
 		for _, tool := range c.tools.of(skill) {
 			used[tool] = true
-			recordEffects(skill, c.tools.effects(tool), route{}.to(tool.Name, tool.Header...))
+			recordEffects(skill, c.tools.effects(tool), in.to(tool.Name, tool.Header...))
 		}
 	}
 	for _, f := range slices.Concat(c.tools.Tools, c.tools.Hooks) {

@@ -130,7 +130,6 @@ func (r *run) call(callee value, args arguments, at spec.Pos) value {
 		case external:
 			return r.callExternal(string(a), args, at)
 		case generated:
-			r.emit(Delegates, string(a), Data{}, at)
 			return opaque(Data{})
 		}
 		if v, ok := r.special(a, "__call__", args, at); ok {

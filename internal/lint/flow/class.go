@@ -91,7 +91,7 @@ func (r *run) attribute(owner value, name string, at spec.Pos) value {
 		case external:
 			return of(a + "." + external(name))
 		case generated:
-			return of(a + "." + generated(name))
+			return of(a)
 		case handle:
 			return a.attribute(name)
 		case *class:

@@ -18,13 +18,12 @@ type Kind int
 
 // The kinds of effect, with what Effect.Name holds.
 const (
-	Writes    Kind = iota // a memory key, or "" if it cannot be worked out
-	Says                  // nothing
-	Returns               // the key under which the model gets the data, or ""
-	Starts                // a skill
-	Escapes               // code outside the project that is given the context
-	Delegates             // a function in a generated file
-	GivesUp               // nothing: the code is past the limits
+	Writes  Kind = iota // a memory key, or "" if it cannot be worked out
+	Says                // nothing
+	Returns             // the key under which the model gets the data, or ""
+	Starts              // a skill
+	Escapes             // code outside the project that is given the context
+	GivesUp             // nothing: the code is past the limits
 )
 
 // Effect is something that a tool may do.
@@ -92,7 +91,7 @@ func New(files []*project.PythonFile) *Program {
 			case mark == "tool" && hasTools:
 				f.Skill = skill
 				p.Tools = append(p.Tools, f)
-			case strings.HasPrefix(mark, "modify_") && file.HasHooks():
+			case strings.HasPrefix(mark, "modify_") && file.HasHooks() && f.Header[0].File == file.Name: // Rasa skips an imported hook
 				f.Point = mark
 				p.Hooks = append(p.Hooks, f)
 			}
@@ -140,7 +139,7 @@ func (p *Program) Run(f *Function, inputs Inputs) []Effect {
 	r.memory = inputs.Memory
 	r.returned(r.call(f.value, args, f.Header[0]), f.Header[0])
 	for i := range r.effects {
-		if e := &r.effects[i]; len(e.Calls) > 0 {
+		if e := &r.effects[i]; len(e.Calls) > 0 && e.Calls[0].Pos == f.Header[0] {
 			e.Calls = e.Calls[1:] // Rasa's own call
 		}
 	}

@@ -55,7 +55,7 @@ func (p *Program) member(m *module, name string) value {
 		return of(sub)
 	}
 	if m.file != nil && m.file.Generated {
-		return of(generated(name))
+		return of(generated{})
 	}
 	return of(external(m.name + "." + name))
 }

@@ -18,10 +18,10 @@ type atom any
 type (
 	unknown   struct{}
 	text      string
-	constant  string // None, True, a number and so on, as Python prints it
-	external  string // the dotted name of something outside the project
-	generated string // the name of something in a generated file
-	handle    string // the path to something of Rasa's from a tool's context
+	constant  string   // None, True, a number and so on, as Python prints it
+	external  string   // the dotted name of something outside the project
+	generated struct{} // something in a generated file, which is trusted
+	handle    string   // the path to something of Rasa's from a tool's context
 
 	// list is also a tuple, a set or a generator.
 	list struct {

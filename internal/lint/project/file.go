@@ -10,19 +10,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"disclosegen/gen"
+	"disclosegen/internal/merge"
+	"disclosegen/internal/output"
 	"disclosegen/spec"
 )
 
 // WaiverMark starts a comment that waives a finding.
 const WaiverMark = "disclosegen:ignore"
 
-const (
-	maxFileSize = 4 << 20
-	noticeLines = 5 // how far down a generated file has gen.Notice
-	beginMarker = "# BEGIN disclosegen"
-	endMarker   = "# END disclosegen"
-)
+const maxFileSize = 4 << 20
 
 // Comment is a comment that starts with WaiverMark.
 type Comment struct {
@@ -56,7 +52,8 @@ func (p *Project) open(dir, rel string) *file {
 	text := strings.TrimPrefix(string(data), "\ufeff")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	f.data, f.lines, f.readable = data, strings.Split(text, "\n"), true
-	f.findGenerated()
+	f.generated = output.IsGenerated(data)
+	p.generated[f.name] = f.generatedLines()
 	return f
 }
 
@@ -73,22 +70,23 @@ func readFile(name string) ([]byte, error) {
 	return os.ReadFile(name)
 }
 
-func (f *file) findGenerated() {
+// generatedLines returns the whole of a generated file, or what is between the markers of a shared one.
+func (f *file) generatedLines() []lineRange {
+	if f.generated {
+		return []lineRange{{0, math.MaxInt}}
+	}
 	var ranges []lineRange
 	begin := 0
 	for i, line := range f.lines {
 		switch line = strings.TrimSpace(line); {
-		case !strings.HasPrefix(line, "#"):
-		case i < noticeLines && begin == 0 && strings.TrimSpace(line[1:]) == gen.Notice:
-			f.generated, ranges = true, append(ranges, lineRange{0, math.MaxInt})
 		case path.Ext(f.path) != ".yml":
-		case strings.HasPrefix(line, beginMarker):
+		case strings.HasPrefix(line, merge.Begin):
 			begin = i + 1
-		case strings.HasPrefix(line, endMarker) && begin > 0:
+		case strings.HasPrefix(line, merge.End) && begin > 0:
 			ranges, begin = append(ranges, lineRange{begin, i + 1}), 0
 		}
 	}
-	f.project.generated[f.name] = ranges
+	return ranges
 }
 
 func (f *file) pos(line, column int) spec.Pos {

@@ -1,0 +1,91 @@
+package lint_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"disclosegen/internal/generate"
+	"disclosegen/internal/testenv"
+	"disclosegen/spec"
+	"disclosegen/spec/spectest"
+)
+
+// generateInto does what generate --rasa does.
+func generateInto(t *testing.T, dir string, s *spec.Spec) {
+	t.Helper()
+	plan, err := generate.Plan(s, generate.Dirs{Rasa: dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if plan.Obstacles.Failed() {
+		t.Fatal(printed(plan.Obstacles))
+	}
+	if err := plan.Apply(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func checkClean(t *testing.T, dir string, s *spec.Spec) {
+	t.Helper()
+	generateInto(t, dir, s)
+	files{}.check(t, dir, s)
+	files{}.check(t, dir, nil)
+}
+
+func TestAgainstSpec(t *testing.T) {
+	bank := spectest.Example(t, "bank")
+	t.Chdir(t.TempDir())
+	project := readArchive(t, "against_spec.txtar")
+	dir := project.writeTo(t, "agent")
+	project.check(t, dir, bank)
+	generateInto(t, dir, bank)
+	project.check(t, dir, bank)
+
+	report := run(t, dir, bank)
+	golden := filepath.Join(testenv.Root(t), "internal", "lint", "testdata", "against_spec.golden")
+	testenv.Golden(t, golden, printed(report.Findings)+"\n"+printed(report.Writes))
+}
+
+func TestLeakingAgentMovedOntoASpecIsClean(t *testing.T) {
+	checkClean(t, readArchive(t, "moved.txtar").writeTo(t, t.TempDir()), spectest.Example(t, "bank"))
+}
+
+func TestGeneratedExamplesAreClean(t *testing.T) {
+	paths, err := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no examples", err)
+	}
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), ".cue")
+		t.Run(name, func(t *testing.T) {
+			dir, s := t.TempDir(), spectest.Example(t, name)
+			checkClean(t, dir, s)
+			if writes := run(t, dir, s).Writes; len(writes) > 0 {
+				t.Errorf("the generator's own writes are listed:\n%s", printed(writes))
+			}
+		})
+	}
+}
+
+func TestBankAgentIsClean(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(testenv.Root(t), "examples", "bank", "agent"))); err != nil {
+		t.Fatal(err)
+	}
+	checkClean(t, dir, spectest.Example(t, "bank"))
+}
+
+func TestOnlyLinesBetweenMarkersAreTheGenerators(t *testing.T) {
+	project := files{"agent.yml": "", "responses.yml": `responses:
+  utter_before: ["{default_account_id}"] # want: masked-in-response utter_before
+  # BEGIN disclosegen
+  utter_inside: ["{default_account_id}"]
+  # END disclosegen
+  utter_after: ["{default_account_id}"] # want: masked-in-response utter_after
+  # BEGIN disclosegen
+  utter_unclosed: ["{default_account_id}"] # want: masked-in-response utter_unclosed
+`}
+	project.check(t, project.writeTo(t, t.TempDir()), spectest.Example(t, "bank"))
+}

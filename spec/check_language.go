@@ -6,7 +6,7 @@ import (
 )
 
 func (c *checker) checkTranslation() {
-	if c.isEnglish() {
+	if c.isEnglish() || c.Language == "" {
 		return
 	}
 	const consequence = "so callers would hear English though the language is %s; write"

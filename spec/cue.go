@@ -3,6 +3,7 @@ package spec
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
@@ -133,7 +134,10 @@ func (e *evaluator) fillFailed(out *value, v cue.Value, written *value, depth in
 		return
 	}
 	problems := errors.Errors(err)
-	own := slices.ContainsFunc(problems, func(problem errors.Error) bool { return len(problem.Path()) > 0 && concerns(problem, v) })
+	own := slices.ContainsFunc(problems, func(problem errors.Error) bool {
+		// The error of _|_ takes on the path of every block around it.
+		return concerns(problem, v) && !strings.HasPrefix(message(problem), explicitError)
+	})
 	for it, _ := v.Fields(cue.Hidden(true)); !own && it.Next(); {
 		if it.Value().Err() != nil {
 			if out.kind = kindBlock; it.Selector().Type() == cue.IndexLabel {

@@ -12,6 +12,8 @@ import (
 	"cuelang.org/go/cue/format"
 )
 
+const explicitError = "explicit error"
+
 func isAboutImport(problem errors.Error) bool {
 	wording, _ := problem.Msg()
 	return strings.Contains(wording, "import")
@@ -87,8 +89,7 @@ func (e *evaluator) explain(problems []errors.Error, v cue.Value, at *value) {
 	var paths []string
 	byPath := map[string][]errors.Error{}
 	for _, problem := range problems {
-		// What _|_ forbids has no path of its own.
-		path := cmp.Or(strings.Join(problem.Path(), "."), v.Path().String())
+		path := strings.Join(problem.Path(), ".")
 		if byPath[path] == nil {
 			paths = append(paths, path)
 		}
@@ -99,7 +100,7 @@ func (e *evaluator) explain(problems []errors.Error, v cue.Value, at *value) {
 			continue
 		}
 		e.explained[path] = true
-		if first := byPath[path][0]; len(first.Path()) == 0 || concerns(first, v) {
+		if path == "" || concerns(byPath[path][0], v) {
 			e.explainAt(byPath[path], at)
 		} else {
 			e.explainAt(byPath[path], &value{key: path, parent: &value{}})
@@ -144,7 +145,7 @@ func (e *evaluator) explainAt(problems []errors.Error, at *value) {
 		report(position(sites[0].Pos()), "%s is %s here, which disagrees with %s at %s; both apply, so change the one that is wrong",
 			at.path(), sourceOf(sites[0]), sourceOf(sites[1]), position(sites[1].Pos()))
 	case e.patched && !is("conflicting values"):
-	case is("explicit error") && len(places) > 1:
+	case is(explicitError) && len(places) > 1:
 		report(places[0], "%s is forbidden by %s; remove it, or have that assertion changed", at.path(), places[1])
 	case len(places) > 1:
 		report(places[0], "%s is not accepted: %s; see %s", at.path(), cause, places[1])

@@ -156,6 +156,9 @@ func (d *decoder) record(v *value) *Record {
 			d.report(ruleNameClash, item.pos, `a part cannot be called on_file, which is how a caller asks for "the one on file"; rename it`)
 		}
 	}
+	if written := b.member("parts"); written != nil && len(r.Parts) < len(written.items) {
+		r.Parts = nil // any name may have been meant
+	}
 	parts := r.partTable()
 	for _, item := range d.distinct(b.member("match"), maxMembers, `["postcode"]`) {
 		if part := resolve(d, parts, item); part != nil {
@@ -172,7 +175,7 @@ func (d *decoder) record(v *value) *Record {
 
 func (r *Record) partTable() table[*Part] {
 	parts := newTable("part of "+r.Name, r.Parts)
-	parts.partial = len(r.Parts) == 0
+	parts.partial = parts.partial || len(r.Parts) == 0
 	return parts
 }
 

@@ -1,11 +1,240 @@
 package spec
 
-import "testing"
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
 
-func TestExamples(t *testing.T) {
-	for _, name := range []string{"bank", "bank_de", "carrier", "clinic"} {
-		if _, findings, err := Load("../examples/" + name + ".cue"); err != nil || findings != nil {
-			t.Error(err, findings)
+var examples = []string{"bank", "bank_de", "carrier", "clinic"}
+
+func mustParse(t testing.TB, src string) *Spec {
+	t.Helper()
+	s, findings := Parse("spec.cue", []byte(src))
+	if findings != nil {
+		t.Fatal(findings)
+	}
+	return s
+}
+
+// wantFinding checks that there is one finding, whose text has all the pieces.
+func wantFinding(t *testing.T, findings Findings, pieces ...string) {
+	t.Helper()
+	if len(findings) != 1 {
+		t.Fatalf("got %d findings, want 1: %.500q", len(findings), findings)
+	}
+	for _, piece := range pieces {
+		if text := filepath.ToSlash(findings[0].String()); !strings.Contains(text, piece) {
+			t.Errorf("got %s\nwant it to have %q", text, piece)
 		}
 	}
+}
+
+// loadIn writes the files to a new working folder, and loads path there.
+func loadIn(t *testing.T, files map[string]string, path string) (*Spec, Findings) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, content := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, findings, err := Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, findings
+}
+
+func TestExamplesAreClean(t *testing.T) {
+	for _, name := range examples {
+		if s, findings, err := Load("../examples/" + name + ".cue"); s == nil || findings != nil || err != nil {
+			t.Errorf("%s: %v %v", name, findings, err)
+		}
+	}
+}
+
+func TestLoadNeedsSomethingToRead(t *testing.T) {
+	if _, _, err := Load("testdata/absent.cue"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing file: got %v", err)
+	}
+	if _, _, err := Load(t.TempDir()); err == nil || !strings.Contains(err.Error(), "no .cue file") {
+		t.Errorf("an empty folder: got %v", err)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	bank := example(t, "bank") + "script: greet: \"\"\"\n\tHello.\n\tHow can I help?\n\t\"\"\"\n"
+	for _, src := range []string{bank, bank + "_helper: 1\n"} {
+		want := mustParse(t, src).Policy().Fingerprint
+		for name, saved := range map[string]string{
+			"BOM":            "\ufeff" + src,
+			"CRLF":           strings.ReplaceAll(src, "\n", "\r\n"),
+			"spaces":         strings.ReplaceAll(src, "\t", "    "),
+			"no last return": strings.TrimSpace(src),
+		} {
+			if got := mustParse(t, saved).Policy().Fingerprint; got != want {
+				t.Errorf("%s changes the policy", name)
+			}
+		}
+	}
+}
+
+func TestFilesThatCannotBeRead(t *testing.T) {
+	var wide []byte
+	for _, unit := range utf16.Encode([]rune("\ufeff" + example(t, "bank"))) {
+		wide = append(wide, byte(unit), byte(unit>>8))
+	}
+	for name, c := range map[string]struct{ src, want string }{
+		"empty":         {"", "spec.cue:1:1: error: the spec is empty"},
+		"only comments": {"// To do.\npackage bank\n", "the spec is empty"},
+		"UTF-16":        {string(wide), "is UTF-16"},
+		"Latin-1":       {"name: \"a\"\nservice: \"M\xfcller\"\n", "spec.cue:2:12: error: the file is not UTF-8"},
+		"after a BOM":   {"\ufeffname: }", "spec.cue:1:7:"},
+		"a list":        {"[1]", "the spec is a list"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, findings := Parse("spec.cue", []byte(c.src))
+			wantFinding(t, findings, c.want)
+		})
+	}
+}
+
+func TestFolder(t *testing.T) {
+	const assertion = "package bank\n\nfields: [=~\"balance\"]: speak: \"verified\" | \"never\"\n"
+	const module = "module: \"example.com/bank\"\nlanguage: version: \"v0.17.0\"\n"
+	bank := example(t, "bank")
+	early := strings.Replace(bank, `balance: {speak: "verified"`, `balance: {speak: "confirmed"`, 1)
+	importing := func(path string) string {
+		return strings.Replace(bank, "package bank", "package bank\nimport \""+path+"\"", 1) + "idle: policy.idle\n"
+	}
+	for name, c := range map[string]struct {
+		files map[string]string
+		want  []string
+	}{
+		"an assertion that holds": {files: map[string]string{"d/audit.cue": assertion}},
+		"an assertion that fails": {
+			map[string]string{"d/audit.cue": assertion, "d/bank.cue": early},
+			[]string{"d/bank.cue:41:12: ", "d/audit.cue:3:24"},
+		},
+		"a mistake in a block that an assertion names": {
+			map[string]string{
+				"d/audit.cue": "package bank\nfields: customer_tier: type: \"text\"\n",
+				"d/bank.cue":  strings.Replace(bank, `customer_tier: {speak: "confirmed",`, `customer_tier: {masked: false,`, 1),
+			},
+			[]string{"d/bank.cue:37:2: ", "has no speak"},
+		},
+		"a file outside the package": {
+			map[string]string{"d/audit.cue": "idle: minutes: <5\n"},
+			[]string{"d/audit.cue:1:1: ", "`package bank`"},
+		},
+		"files that cue passes over": {files: map[string]string{
+			"d/_old.cue": "}", "d/.swap.cue": "}", "d/run_tool.cue": "}", "d/notes.txt": "}", "d/sub/other.cue": "}",
+		}},
+		"a file behind a build attribute": {files: map[string]string{"d/test.cue": "@if(test)\npackage bank\nname: \"other\"\n"}},
+		"a package of the same module": {files: map[string]string{
+			"cue.mod/module.cue": module,
+			"policy/policy.cue":  "package policy\nidle: minutes: 5\n",
+			"d/bank.cue":         importing("example.com/bank/policy"),
+		}},
+		"an assertion higher in the module": {
+			map[string]string{"cue.mod/module.cue": module, "audit.cue": assertion, "d/bank.cue": early},
+			[]string{"d/bank.cue:41:12: ", " audit.cue:3:24"},
+		},
+		"a module that would have to be downloaded": {
+			map[string]string{
+				"cue.mod/module.cue": module + "deps: \"example.com/policy@v0\": v: \"v0.1.0\"\n",
+				"d/bank.cue":         importing("example.com/policy"),
+			},
+			[]string{"d/bank.cue:3:8: ", "never downloaded"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("CUE_REGISTRY", "none") // so that even a broken loader stays off the network
+			files := map[string]string{"d/bank.cue": bank}
+			maps.Copy(files, c.files)
+			s, findings := loadIn(t, files, "d")
+			if c.want != nil {
+				wantFinding(t, findings, c.want...)
+			} else if findings != nil || s.Name != "bank" {
+				t.Error(findings)
+			}
+		})
+	}
+}
+
+func TestAssertionsKeepSourceOrder(t *testing.T) {
+	s, findings := loadIn(t, map[string]string{
+		"audit.cue": "package bank\nfactors: one_time_code: sent: true\nfields: balance: speak: \"verified\"\n",
+		"bank.cue":  example(t, "bank"),
+	}, ".")
+	if findings != nil {
+		t.Fatal(findings)
+	}
+	if got := namesOf(s.Factors); !slices.Equal(got, []string{"passphrase", "one_time_code"}) {
+		t.Errorf("factors are %v", got)
+	}
+	if last := s.Fields[len(s.Fields)-1]; last.Pos != (Pos{"bank.cue", 41, 2}) {
+		t.Errorf("the last field is %s at %s", last.Name, last.Pos)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	bank := example(t, "bank")
+	const thousand = "import \"list\"\n_n: list.Range(0, 1000, 1)\n"
+	for name, c := range map[string]struct{ src, want string }{
+		"size":              {bank + strings.Repeat("// padding\n", MaxBytes/10), "larger than the limit of 4 MiB"},
+		"nested fields":     {strings.Repeat("a: ", 100_000) + "1", "nested too deeply"},
+		"nested blocks":     {strings.Repeat("a: {b: 1, ", 100_000), "nested too deeply"},
+		"nested lists":      {"a: " + strings.Repeat("[", 100_000), "nested too deeply"},
+		"after a text":      {`a: "\((1)) and \("\(2)")", ` + strings.Repeat("a: ", 100_000) + "1", "nested too deeply"},
+		"a long expression": {"a: 1" + strings.Repeat("+1", 100_000), "terms in one expression"},
+		"nested by reference": {
+			"_a: " + strings.Repeat("a: ", 60) + "1\nb: " + strings.Repeat("b: ", 60) + "_a", "nested too deeply",
+		},
+		"text":    {thousand + "_t: \"x\" * 50000\na: [for n in _n {_t}]", "MiB of text"},
+		"fields":  {string(bigSpec(t, maxFields, 0)), "fields has 20007 entries; the limit is 20000"},
+		"actions": {string(bigSpec(t, 0, maxActions)), "actions has 2002 entries; the limit is 2000"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, findings := Parse("spec.cue", []byte(c.src))
+			wantFinding(t, findings, c.want, "[limit]")
+		})
+	}
+}
+
+func TestLargeSpecLoads(t *testing.T) {
+	if s := mustParse(t, string(bigSpec(t, 10_000, 500))); len(s.Fields) != 10_007 || len(s.Actions) != 502 {
+		t.Errorf("got %d fields and %d actions", len(s.Fields), len(s.Actions))
+	}
+}
+
+// FuzzParse holds that any spec gives either a model that can be used, or an error.
+func FuzzParse(f *testing.F) {
+	for _, name := range examples {
+		f.Add(example(f, name))
+	}
+	f.Fuzz(func(t *testing.T, src string) {
+		if strings.Contains(src, "*") || strings.Contains(src, "import") {
+			t.Skip("evaluation is limited from outside")
+		}
+		s, findings := Parse("spec.cue", []byte(src))
+		if (s == nil) != findings.Failed() {
+			t.Fatalf("got spec %v with findings %v", s, findings)
+		}
+		for _, finding := range findings {
+			if finding.File != "spec.cue" {
+				t.Errorf("%s is not in the user's file", finding)
+			}
+		}
+		if s != nil {
+			s.Policy()
+		}
+	})
 }

@@ -64,7 +64,7 @@ func (o *outline) addDecls(block *value, decls []ast.Decl) (literals int) {
 				literals += o.addMember(block, key, decl.Pos(), decl.Value)
 			}
 		case *ast.EmbedDecl:
-			o.complete = false
+			o.complete = o.complete && len(decls) == 1 && block == o.root
 			literals += o.addExpr(block, decl.Expr)
 		default:
 			o.complete = false
@@ -138,8 +138,10 @@ func (o *outline) setLiteral(v *value, lit *ast.BasicLit) {
 		var err error
 		v.text, err = literal.Unquote(lit.Value)
 		k, ok = kindText, err == nil && lit.Value[0] == '"'
-	case token.INT, token.FLOAT:
-		k, ok = kindNumber, strings.Trim(v.text, "0123456789.") == "" && v.text[0] != '.' && !strings.HasSuffix(v.text, ".")
+	case token.INT, token.FLOAT: // only those that CUE would write the same way
+		whole, fraction, hasPoint := strings.Cut(v.text, ".")
+		_, err := strconv.ParseUint(whole+fraction, 10, 64)
+		k, ok = kindNumber, err == nil && (whole == "0" || whole >= "1") && hasPoint == (fraction != "") && !strings.HasPrefix(v.text, "0.000")
 	}
 	o.setKind(v, k)
 	o.complete = o.complete && ok

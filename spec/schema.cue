@@ -34,13 +34,10 @@
 #Plain: #Text & !~"[{}]"
 #Type:  "text" | "int" | "decimal" | "date" | "bool" | "list"
 
-// Exactly one of the three.
-#Duration: {
-	days?:    int & >=1 & <=36500
-	hours?:   int & >=1 & <=876000
-	minutes?: int & >=1 & <=52560000
-	matchN(1, [{days!: _, ...}, {hours!: _, ...}, {minutes!: _, ...}])
-}
+#Duration: #Days | #Hours | #Minutes
+#Days: days!:       int & >=1 & <=36500
+#Hours: hours!:     int & >=1 & <=876000
+#Minutes: minutes!: int & >=1 & <=52560000
 
 #Notes: {
 	// What it is. The model may see this.

@@ -5,14 +5,15 @@ import (
 	"strings"
 )
 
+// language returns "" if the tag cannot be read.
 func (d *decoder) language(v *value) string {
-	tag := d.str(v)
-	if tag == "" {
+	if v == nil {
 		return "en"
 	}
-	if !isLanguageTag(tag) {
+	tag := d.str(v)
+	if tag != "" && !isLanguageTag(tag) {
 		d.mismatch(v, `a language tag such as "en", "de" or "en-US"`)
-		return "en"
+		return ""
 	}
 	return tag
 }

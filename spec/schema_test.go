@@ -1,0 +1,130 @@
+package spec
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/cuecontext"
+)
+
+func keysByDefinition() map[string][]string {
+	return map[string][]string{
+		"#Spec": specKeys, "#Stage": stageKeys, "#Factor": factorKeys, "#SentTo": sentToKeys, "#Lockout": lockoutKeys,
+		"#Days": durationKeys[:1], "#Hours": durationKeys[1:2], "#Minutes": durationKeys[2:],
+		"#Field": fieldKeys, "#Script": lineKeys(Lines), "#Words": wordKeys,
+		"#Response": responseKeys, "#Record": recordKeys, "#Action": actionKeys, "#ActionLines": lineKeys(ActionLines),
+		"#Input": inputKeys, "#Provenance": provenanceKeys, "#Row": rowKeys, "#Return": returnKeys, "#When": whenKeys,
+		"#Decline": declineKeys,
+	}
+}
+
+func TestSchemaHasTheLoadersKeys(t *testing.T) {
+	compiled := cuecontext.New().CompileString(Schema())
+	for definition, keys := range keysByDefinition() {
+		var got []string
+		it, err := compiled.LookupPath(cue.ParsePath(definition)).Fields(cue.Optional(true))
+		if err != nil {
+			t.Fatal(definition, err)
+		}
+		for it.Next() {
+			got = append(got, it.Selector().Unquoted())
+		}
+		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(keys))) {
+			t.Errorf("%s has %v, and the loader %v", definition, got, keys)
+		}
+	}
+}
+
+// Each value of each example is taken out, given each other kind, and given a
+// stray key. The loader must refuse all that the schema does, with one finding.
+// The schema may accept more only where one key depends on another.
+func TestSchemaAndLoaderAgree(t *testing.T) {
+	ctx := cuecontext.New()
+	definition := ctx.CompileString(Schema()).LookupPath(cue.ParsePath("#Spec"))
+	tried := map[string]bool{}
+	for _, name := range examples {
+		document := asData(t, ctx.CompileString(example(t, name)))
+		judge := func(change string) {
+			src, err := json.Marshal(document)
+			if err != nil {
+				t.Fatal(err)
+			}
+			refusal := definition.Unify(ctx.CompileBytes(src)).Validate(cue.Concrete(true))
+			_, findings := Parse("spec.cue", src)
+			shape := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == ruleSchema.ID })
+			if refusal != nil && (!shape || len(findings) != 1) || refusal == nil && shape && !dependsOnAnother(change) {
+				t.Errorf("%s, %s:\nschema: %v\nloader: %v", name, change, refusal, findings)
+			}
+		}
+		judge("unchanged")
+		mutate(document, "", func(change string) {
+			if !tried[change] {
+				tried[change] = true
+				judge(change)
+			}
+		})
+	}
+}
+
+func dependsOnAnother(change string) bool {
+	return slices.ContainsFunc([]string{"stages.*.tier removed", ".inputs.*.", ".when.*.", ".irreversible removed", "fields.*.type removed"},
+		func(piece string) bool { return strings.Contains(change, piece) && !strings.Contains(change, "stray") })
+}
+
+func asData(t *testing.T, v cue.Value) map[string]any {
+	t.Helper()
+	text, err := v.MarshalJSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var data map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(&data); err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// mutate makes each change in turn, and undoes it after try. Changes are named
+// by their path with * for the user's own names, so that like ones are tried once.
+func mutate(data any, path string, try func(change string)) {
+	replace := func(old any, path string, set func(any)) {
+		for _, other := range []any{nil, true, "", json.Number("-1"), []any{nil}} {
+			set(other)
+			try(fmt.Sprintf("%s = %#v", path, other))
+		}
+		set(old)
+		mutate(old, path, try)
+	}
+	switch data := data.(type) {
+	case []any:
+		for i, item := range data {
+			replace(item, path+".*", func(v any) { data[i] = v })
+		}
+	case map[string]any:
+		section := path[strings.LastIndex(path, ".")+1:]
+		ownNames := slices.Contains([]string{"factors", "fields", "responses", "records", "actions", "inputs", "returns", "when", "declines"}, section)
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			item, at := data[key], path+"."+key
+			if ownNames {
+				at = path + ".*"
+			} else {
+				delete(data, key)
+				try(at + " removed")
+			}
+			replace(item, at, func(v any) { data[key] = v })
+		}
+		if !ownNames {
+			data["stray"] = 1
+			try(path + " with a stray key")
+			delete(data, "stray")
+		}
+	}
+}

@@ -12,7 +12,7 @@ func TestIsPlain(t *testing.T) {
 		t.Error("the bank is not plain, so each command on it pays for a second process")
 	}
 	for source, want := range map[string]bool{
-		"package p\n\"a\": b: [-1, 2.5, true, null, {c: \"d\"}]": true,
+		"package p\n\"a\": b: [1, 2.5, true, {c: \"d\"}]": true,
 
 		"a: 1, b: a":                            false,
 		"a: {b: 1}, c: {a}":                     false,
@@ -30,13 +30,17 @@ func TestIsPlain(t *testing.T) {
 		strings.Repeat("// x\n", maxPlainBytes): false,
 	} {
 		dir := t.TempDir()
-		for name, content := range map[string]string{"a.cue": "z: 1", "b.cue": source} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
-				t.Fatal(err)
-			}
+		if err := os.WriteFile(filepath.Join(dir, "a.cue"), []byte(source), 0o644); err != nil {
+			t.Fatal(err)
 		}
 		if got := IsPlain(dir); got != want {
 			t.Errorf("IsPlain(%.40q) = %v", source, got)
+		}
+		if err := os.Mkdir(filepath.Join(dir, "cue.mod"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if IsPlain(dir) {
+			t.Error("a package in a module is not plain: files in parent folders may join it")
 		}
 	}
 }

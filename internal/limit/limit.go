@@ -84,7 +84,8 @@ func rerun() (spec.Findings, error) {
 	}
 	var stderr bytes.Buffer
 	child := exec.Command(self, os.Args[1:]...)
-	child.Env = append(os.Environ(), childEnv+"=1")
+	// Under ulimit -v, a malloc arena for each thread would use up the address space.
+	child.Env = append(os.Environ(), childEnv+"=1", "MALLOC_ARENA_MAX=1")
 	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, &stderr
 	if err := child.Run(); child.ProcessState == nil {
 		return nil, fmt.Errorf("cannot start the process that evaluates the spec: %w", err)

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"disclosegen/internal/limit"
+	"disclosegen/internal/report"
+	"disclosegen/spec/diff"
+)
+
+func diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Show what a change to a spec lets callers hear or do",
+		Long: `Diff compares the meaning of two specs. It calls each change wider, narrower or
+wording only, and shows a widening as the shortest call that it makes possible.
+It exits 1 if anything is wider, or if either spec has an error.`,
+		Example: `  git show main:disclosure.cue > old.cue
+  disclosegen diff old.cue disclosure.cue
+  disclosegen diff old.cue disclosure.cue --format markdown > comment.md`,
+		Args:              arguments(2, 2),
+		ValidArgsFunction: completeSpecs(2),
+	}
+	format := addFormatFlag(cmd, string(report.Markdown))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		specs, findings, err := limit.LoadAll(args...)
+		if err != nil {
+			return err
+		}
+		if findings.Failed() {
+			return conclude(cmd.OutOrStdout(), format.Format, findings)
+		}
+		changes := diff.Compare(specs[0], specs[1])
+		if format.Format != report.Markdown {
+			return conclude(cmd.OutOrStdout(), format.Format, changes.Findings())
+		}
+		if _, err := io.WriteString(cmd.OutOrStdout(), changes.Markdown()); err != nil {
+			return err
+		}
+		return conclude(io.Discard, report.Text, changes.Findings())
+	}
+	return cmd
+}

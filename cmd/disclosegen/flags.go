@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"disclosegen/internal/generate"
+	"disclosegen/internal/report"
+)
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+}
+
+// arguments accepts from least to most arguments.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most || slices.Contains(args, "") {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// completeSpecs completes .cue files and folders for the first n arguments.
+func completeSpecs(n int) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) >= n {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return []cobra.Completion{"cue"}, cobra.ShellCompDirectiveFilterFileExt
+	}
+}
+
+func completeDirs() cobra.CompletionFunc {
+	return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+}
+
+func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
+	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
+		panic(err) // the flag's name is misspelt
+	}
+}
+
+// formatFlag is --format.
+type formatFlag struct {
+	report.Format
+	choices []string
+}
+
+func addFormatFlag(cmd *cobra.Command, extra ...string) *formatFlag {
+	f := &formatFlag{report.Text, append([]string{string(report.Text), string(report.JSON), string(report.GitHub)}, extra...)}
+	cmd.Flags().Var(f, "format", "how to print findings")
+	completeFlag(cmd, "format", cobra.FixedCompletions(f.choices, cobra.ShellCompDirectiveNoFileComp))
+	return f
+}
+
+func (f *formatFlag) String() string { return string(f.Format) }
+func (f *formatFlag) Type() string   { return strings.Join(f.choices, "|") }
+
+func (f *formatFlag) Set(value string) error {
+	if !slices.Contains(f.choices, value) {
+		return fmt.Errorf("use one of %s", strings.Join(f.choices, ", "))
+	}
+	f.Format = report.Format(value)
+	return nil
+}
+
+// pathFlag refuses "", which is what an unset shell variable gives.
+type pathFlag string
+
+func (p *pathFlag) String() string { return string(*p) }
+func (p *pathFlag) Type() string   { return "path" }
+
+func (p *pathFlag) Set(value string) error {
+	if value == "" {
+		return errors.New("it needs a path")
+	}
+	*p = pathFlag(value)
+	return nil
+}
+
+// dirFlags are the flags that say where output goes.
+type dirFlags struct{ given generate.Dirs }
+
+type dirFlag struct {
+	name  string
+	value *string
+	usage string
+}
+
+func (d *dirFlags) list() []dirFlag {
+	return []dirFlag{
+		{"out", &d.given.Out, "`DIR` for all three: DIR/<name>, DIR/rasa and DIR/review (default \"" + defaultOut + "\")"},
+		{"go", &d.given.Go, "`DIR` of the Go package, which may hold your own files too"},
+		{"rasa", &d.given.Rasa, "`DIR` of a Rasa project, new or existing"},
+		{"review", &d.given.Review, "`DIR` for review.md and review.html"},
+	}
+}
+
+func addDirFlags(cmd *cobra.Command) *dirFlags {
+	d := &dirFlags{}
+	for _, flag := range d.list() {
+		cmd.Flags().Var((*pathFlag)(flag.value), flag.name, flag.usage)
+		completeFlag(cmd, flag.name, completeDirs())
+	}
+	return d
+}
+
+const defaultOut = "generated"
+
+func (d *dirFlags) dirs() generate.Dirs {
+	if d.given == (generate.Dirs{}) {
+		return generate.Dirs{Out: defaultOut}
+	}
+	return d.given
+}

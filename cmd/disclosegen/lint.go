@@ -1,0 +1,71 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"disclosegen/internal/limit"
+	"disclosegen/internal/lint"
+	"disclosegen/spec"
+)
+
+var ruleMemoryWrite = spec.Rule{
+	ID:       "memory-write",
+	Severity: spec.Notice,
+	Summary:  "With `lint --writes`: a hand-written tool or step writes memory.",
+	Why:      "What is in project memory is in every later prompt, and cannot be taken back.",
+	Fix:      "Nothing, if the write is meant. Where the key cannot be worked out, make it a literal or a constant so that it is checked.",
+}
+
+func lintCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lint RASA_DIR",
+		Short: "Find leaks in the hand-written files of a Rasa project",
+		Long: `Lint reports what a Rasa project gives away before the caller has answered
+anything, and tools that let the model vouch for the caller. With --spec it also
+checks the project's own files against the spec.
+
+It needs python3 to parse Python, and never runs the project's code.`,
+		Example: `  disclosegen lint agent
+  disclosegen lint agent --spec disclosure.cue
+  disclosegen lint agent --writes`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeDirs(),
+	}
+	var specPath pathFlag
+	cmd.Flags().Var(&specPath, "spec", "the `SPEC` that the project must keep to")
+	completeFlag(cmd, "spec", completeSpecs(2))
+	writes := cmd.Flags().Bool("writes", false, "also list every memory write, with its scope")
+	format := addFormatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var s *spec.Spec
+		if specPath != "" {
+			loaded, findings, err := limit.Load(string(specPath))
+			if err != nil {
+				return err
+			}
+			if s = loaded; s == nil {
+				return conclude(cmd.OutOrStdout(), format.Format, findings)
+			}
+		}
+		found, err := lint.Run(args[0], s)
+		if err != nil {
+			return err
+		}
+		if *writes {
+			found.Findings = append(writeNotices(found.Writes), found.Findings...)
+		}
+		return conclude(cmd.OutOrStdout(), format.Format, found.Findings)
+	}
+	return cmd
+}
+
+// writeNotices words writes as findings, so that every format can print them.
+func writeNotices(writes []lint.Write) spec.Findings {
+	var notices spec.Findings
+	for _, w := range writes {
+		notices = append(notices, ruleMemoryWrite.At(w.Pos, "writes %s", strings.TrimPrefix(w.String(), w.Pos.String()+": ")))
+	}
+	return notices
+}

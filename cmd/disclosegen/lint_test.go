@@ -1,0 +1,12 @@
+package main
+
+import (
+	"testing"
+
+	"disclosegen/internal/testenv"
+)
+
+func TestLintScripts(t *testing.T) {
+	testenv.Python(t)
+	runScripts(t, "testdata/lint")
+}

@@ -1,0 +1,92 @@
+// Disclosegen compiles a disclosure spec into a Go guard package, the files of a
+// Rasa agent and a compliance review. Run it with --help for its commands.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"disclosegen/internal/limit"
+	"disclosegen/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitOK       = 0
+	exitFindings = 1
+	exitTrouble  = 2
+)
+
+// errFindings ends a command that has printed at least one error.
+var errFindings = errors.New("there are findings")
+
+// version is set in release builds.
+var version string
+
+func main() {
+	os.Exit(run())
+}
+
+func run() int {
+	err := rootCommand().Execute()
+	if done, ok := errors.AsType[limit.Done](err); ok {
+		return done.Status
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFindings):
+		return exitFindings
+	}
+	fmt.Fprintln(os.Stderr, "disclosegen:", report.OneLine(err.Error()))
+	return exitTrouble
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "disclosegen",
+		Short: "Compile a disclosure spec into Go, Rasa files and a review",
+		Long: `Disclosegen compiles one CUE spec of what a voice agent may say, remember and do
+into a Go package that enforces it, the files of a Rasa agent, and a review for
+compliance.
+
+Exit status: 0 all is well, or only warnings; 1 findings; 2 it could not run.`,
+		Example: `  disclosegen init
+  disclosegen generate disclosure.cue
+  disclosegen lint path/to/agent`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          unknownCommand,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		generateCommand(), checkCommand(), vetCommand(), diffCommand(),
+		lintCommand(), initCommand(), schemaCommand(), explainCommand(),
+	)
+	return root
+}
+
+func unknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
+	}
+	return usageError(cmd, fmt.Errorf("unknown command %q", args[0]))
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,78 @@
+package generate
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"disclosegen/gen"
+	"disclosegen/internal/output"
+)
+
+// Dirs says where output goes. Each of Go, Rasa and Review that is empty goes
+// under Out, or is left out if that is empty too.
+type Dirs struct {
+	Out, Go, Rasa, Review string
+}
+
+// Where each generator's files can be, and so where its orphans are looked for.
+// Each pattern has a fixed depth and its own kind of file, so that the output of
+// another spec or generator, beside or inside the folder, is never taken for one.
+// The review's names are fixed, so it has no orphans.
+var (
+	goTerritory   = []string{"*.go"}
+	rasaTerritory = []string{
+		"skills/*/skill.md", "skills/*/memory.yml", "skills/*/responses.yml", "skills/*/tools.py",
+		"lib/disclosure/*.py", "tools/disclosure*.py", "hooks/disclosure*.py",
+		"tests/e2e/disclosure_*.yml", "eval/scenarios/disclosure_*.yml",
+	}
+)
+
+func (p *part) location(out string) string {
+	return cmp.Or(p.dir, filepath.Join(out, p.underOut))
+}
+
+// folder is rooted at what the user named, since a link below that may be anyone's.
+func (p *part) folder(out string) output.Folder {
+	if p.dir != "" {
+		return output.Folder{Dir: p.dir, Files: p.files, Territory: p.territory}
+	}
+	folder := output.Folder{Dir: out, Territory: under(p.underOut, p.territory)}
+	for _, file := range p.files {
+		file.Path = path.Join(p.underOut, file.Path)
+		folder.Files = append(folder.Files, file)
+	}
+	return folder
+}
+
+func under(dir string, patterns []string) []string {
+	var joined []string
+	for _, pattern := range patterns {
+		joined = append(joined, path.Join(dir, pattern))
+	}
+	return joined
+}
+
+const (
+	recordFile = ".disclosegen"
+	recordKey  = "\npackage: "
+)
+
+// packageRecord notes which folder of out holds this spec's package. Without it,
+// the package of a spec that was renamed could not be told from another spec's.
+func packageRecord(out, name string) output.Folder {
+	folder := output.Folder{Dir: out, Files: []gen.File{{
+		Path:    recordFile,
+		Content: []byte("# " + gen.Notice + "\n# If the spec's name changes, this tells which package to remove." + recordKey + name + "\n"),
+	}}}
+	record, _ := fs.ReadFile(os.DirFS(out), recordFile) // planning reports what is wrong with it
+	_, previous, _ := strings.Cut(string(record), recordKey)
+	previous = strings.TrimSpace(previous)
+	if previous != "" && previous != name && strings.Trim(previous, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
+		folder.Territory = under(previous, goTerritory)
+	}
+	return folder
+}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"slices"
-	"strings"
 
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
@@ -26,12 +25,14 @@ func (v *view) writeActions(doc *document) {
 		doc.add(heading{3, a.title()})
 		doc.paragraph(notes(&a.Node))
 		doc.paragraph(sentences(
-			phrase("It needs at least tier %.", code(a.Tier.Name)),
+			when(a.Tier.Rank == 0, plain("Any caller may ask for it.")),
+			when(a.Tier.Rank > 0, phrase("It needs at least tier %.", code(a.Tier.Name))),
 			when(a.Irreversible, phrase("% It is read back first, and the same request is not done again within %.",
 				strong("It cannot be undone."), duration(a.OncePer))),
 		))
 		doc.table(v.rules(a))
-		doc.table(details(a))
+		doc.table(inputs(a))
+		doc.table(returns(a))
 		doc.table(v.actionLines(a))
 	}
 	v.writeRecords(doc)
@@ -54,7 +55,7 @@ func (v *view) actionIndex() *table {
 }
 
 func (v *view) rules(a *action) *table {
-	t := newTable("If", "Then", "Rule in the decision log")
+	t := newTable("If", "Then")
 	for _, c := range a.circumstances {
 		var why text
 		if c.when != nil {
@@ -63,50 +64,52 @@ func (v *view) rules(a *action) *table {
 			why = notes(&row.Node)
 		}
 		verdict := a.decide(best, &c)
-		t.row(c.clause(), lines(v.outcome(verdict), why), aside(code(v.policy.RuleOf(a.id, verdict))))
+		logged := aside(phrase("· logged as %", code(v.policy.RuleOf(a.id, verdict))))
+		t.row(c.clause(), lines(sentences(v.outcome(verdict), logged), why))
 	}
 	for _, in := range a.Inputs {
 		if in.Unknown != nil && coolingOff(in) == 0 {
 			t.row((&circumstance{input: in, provenance: undated}).clause(), lines(
 				phrase("% With no cooling-off, a record counts as on file whatever its date.", strong("This row has no effect.")),
 				notes(&in.Unknown.Node),
-			), text{})
+			))
 		}
 	}
 	return t
 }
 
 func (v *view) outcome(verdict guard.Verdict) text {
-	switch verdict.Ruling {
-	case guard.Allow:
+	switch {
+	case verdict.Ruling == guard.Allow && verdict.Needs == 0:
+		return phrase("% at every tier", strong("Allowed"))
+	case verdict.Ruling == guard.Allow:
 		return phrase("% from tier %", strong("Allowed"), code(v.Tiers[verdict.Needs].Name))
-	case guard.CoolOff:
+	case verdict.Ruling == guard.CoolOff:
 		return phrase("% at every tier (cooling-off)", strong("Must wait"))
 	}
 	return phrase("% at every tier", strong("Refused"))
 }
 
-func details(a *action) *table {
-	t := newTable("Detail", "What it is", "The question")
+func inputs(a *action) *table {
+	t := newTable("Asks for", "What it is", "The question")
 	for _, in := range a.Inputs {
-		t.row(phrase("Asks for %", code(in.Name)), lines(describeInput(in), notes(&in.Node)), said(in.Ask))
+		t.row(code(in.Name), lines(describeInput(in), notes(&in.Node)), said(in.Ask))
 	}
+	return t
+}
+
+func returns(a *action) *table {
+	t := newTable("Tells the caller", "What it is")
 	for _, r := range a.Returns {
-		t.row(phrase("Tells the caller %", code(r.Name)), lines(phrase("It is %.", kind(r.Type, nil)), notes(&r.Node)), text{})
-	}
-	if len(a.Inputs) == 0 {
-		t.head = t.head[:2]
-		for i := range t.rows {
-			t.rows[i] = t.rows[i][:2]
-		}
+		t.row(code(r.Name), lines(kind(r.Type, nil), notes(&r.Node)))
 	}
 	return t
 }
 
 func describeInput(in *spec.Input) text {
-	what := phrase("It is %.", kind(in.Type, in.Values))
+	what := phrase("%.", kind(in.Type, in.Values))
 	if in.Record != nil {
-		what = phrase("It is compared with each % on file.", linkTo(recordsTitle, code(in.Record.Name)))
+		what = phrase("A record, compared with each % on file.", linkTo(recordsTitle, code(in.Record.Name)))
 	}
 	return sentences(what,
 		when(in.Min != "", phrase("Anything below % is refused.", plain(in.Min))),
@@ -169,7 +172,7 @@ func (v *view) writeRecords(doc *document) {
 		if len(r.Parts) == 1 {
 			match = plain("All of it")
 		}
-		t.row(lines(code(r.Name), notes(&r.Node)), match, quote(strings.TrimSpace(r.OnFile)))
+		t.row(lines(code(r.Name), notes(&r.Node)), match, quote(r.OnFile))
 	}
 	doc.table(t)
 }

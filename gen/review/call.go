@@ -1,6 +1,10 @@
 package review
 
-import "disclosegen/spec"
+import (
+	"slices"
+
+	"disclosegen/spec"
+)
 
 func (v *view) writeCall(doc *document) {
 	tiers := each(v.Tiers, func(t *spec.Tier) text { return code(t.Name) })
@@ -12,13 +16,13 @@ func (v *view) writeCall(doc *document) {
 		"has been idle for %, or if the caller claims to be a joint holder after saying yes or passing a factor.", duration(v.Idle)))
 
 	doc.add(heading{3, "Stages"})
+	doc.paragraph(plain("Reaching a stage reaches all before it."))
 	stages := newTable("Stage", "Reached when", "Said on arrival")
 	for _, stage := range v.Stages {
 		arrival := lines(said(stage.Say), when(stage.Say.IsZero(), aside(plain("Nothing"))))
 		stages.row(code(stage.Name), lines(v.reachedWhen(stage), notes(&stage.Node)), arrival)
 	}
 	doc.table(stages)
-	doc.paragraph(plain("Reaching a stage reaches all before it."))
 
 	doc.add(heading{3, "Factors"})
 	factors := newTable("Factor", "Rule", "The question")
@@ -72,10 +76,7 @@ func destination(to *spec.Destination) text {
 }
 
 func (v *view) lockoutRule() text {
-	sends := false
-	for _, f := range v.Factors {
-		sends = sends || f.Sent
-	}
+	sends := slices.ContainsFunc(v.Factors, func(f *spec.Factor) bool { return f.Sent })
 	return sentences(
 		phrase("After % to one factor the call closes, and the customer is locked for %. Wrong answers count across calls.",
 			count(v.Lockout.Attempts, "wrong answer"), duration(v.Lockout.Lasts)),

@@ -23,12 +23,14 @@ type action struct {
 
 // circumstance is one provenance of an input, or one when row that applies.
 type circumstance struct {
-	index      int // of the input or the row
+	index      int // of the input
 	input      *spec.Input
 	provenance provenance
 	when       *spec.When
+	applies    []int // the when rows that it brings with it
 }
 
+// provenance is where a record input comes from.
 type provenance uint8
 
 const (
@@ -36,7 +38,6 @@ const (
 	recent
 	undated
 	stated
-	leftOut
 )
 
 // standing is all that an action's decision takes from a call.
@@ -59,25 +60,29 @@ func newAction(policy *guard.Policy, id guard.ActionID, source *spec.Action) *ac
 			a.circumstances = append(a.circumstances, circumstance{index: i, input: in, provenance: p})
 		}
 	}
-	for i, w := range a.When {
-		a.circumstances = append(a.circumstances, circumstance{index: i, when: w})
+	for _, w := range a.When {
+		a.circumstances = append(a.circumstances, circumstance{when: w})
+	}
+	for i := range a.circumstances {
+		c := &a.circumstances[i]
+		for row, w := range a.When {
+			if c.implies(w) {
+				c.applies = append(c.applies, row)
+			}
+		}
 	}
 	a.easiest, a.untied = a.easiestEvidence(true), a.easiestEvidence(false)
 	return a
 }
 
 func provenancesOf(in *spec.Input) []provenance {
-	if in.Record == nil {
+	switch {
+	case in.Record == nil:
 		return nil
+	case coolingOff(in) > 0:
+		return []provenance{onFile, recent, undated, stated}
 	}
-	all := []provenance{onFile, stated}
-	if coolingOff(in) > 0 {
-		all = []provenance{onFile, recent, undated, stated}
-	}
-	if in.Optional {
-		all = append(all, leftOut)
-	}
-	return all
+	return []provenance{onFile, stated}
 }
 
 func coolingOff(in *spec.Input) time.Duration {
@@ -93,24 +98,25 @@ func (p provenance) evidence(in *spec.Input) guard.InputEvidence {
 		recent:  {Source: guard.SourceDated},
 		undated: {Source: guard.SourceUndated},
 		stated:  {Source: guard.SourceStated},
-		leftOut: {Source: guard.SourcePlain},
 	}[p]
 }
 
 func (a *action) easiestEvidence(tied bool) guard.Evidence {
 	e := guard.Evidence{Inputs: make([]guard.InputEvidence, len(a.Inputs)), When: make([]bool, len(a.When))}
 	for i, in := range a.Inputs {
-		p := stated
 		switch {
-		case in.Record == nil || in.Optional:
-			p = leftOut
+		case in.Record == nil:
+			e.Inputs[i].Source = guard.SourcePlain
 		case tied && in.OnFile != nil: // no other row may need less
-			p = onFile
+			e.Inputs[i] = onFile.evidence(in)
+		default:
+			e.Inputs[i] = stated.evidence(in)
 		}
-		e.Inputs[i] = p.evidence(in)
 	}
 	for i, w := range a.When {
-		e.When[i] = !tied && w.Field != nil && !w.Field.IsFact()
+		unreadable := !tied && w.Field != nil && !w.Field.IsFact()
+		unavoidable := w.Input != nil && !w.Input.Optional && w.Input.Min != "" && !atMost(w.Input, w.Input.Min, w.Above)
+		e.When[i] = unreadable || unavoidable
 	}
 	return e
 }
@@ -121,16 +127,20 @@ func (a *action) decide(s standing, c *circumstance) guard.Verdict {
 	if s.tied {
 		e = a.easiest
 	}
-	switch {
-	case c == nil:
-	case !s.tied && c.needsRecords():
-		return guard.Verdict{}
-	case c.when != nil:
-		e.When = slices.Clone(e.When)
-		e.When[c.index] = true
-	default:
-		e.Inputs = slices.Clone(e.Inputs)
-		e.Inputs[c.index] = c.provenance.evidence(c.input)
+	if c == nil {
+		return a.policy.Decide(a.id, s.tier, &e)
+	}
+	e = guard.Evidence{Inputs: slices.Clone(e.Inputs), When: slices.Clone(e.When)}
+	for _, row := range c.applies {
+		e.When[row] = e.When[row] || s.tied || a.When[row].Changed == nil
+	}
+	switch w := c.when; {
+	case w == nil:
+		if s.tied {
+			e.Inputs[c.index] = c.provenance.evidence(c.input)
+		}
+	case w.Input != nil && w.Input.Max != "" && atMost(w.Input, w.Input.Max, w.Above):
+		e.Inputs[slices.Index(a.Inputs, w.Input)].Source = guard.SourceInvalid
 	}
 	return a.policy.Decide(a.id, s.tier, &e)
 }
@@ -140,20 +150,34 @@ func (a *action) allows(s standing, c *circumstance) bool {
 }
 
 // with decides the easiest request in which an input has a provenance.
-func (a *action) with(input int, p provenance) guard.Verdict {
-	return a.decide(best, &circumstance{index: input, input: a.Inputs[input], provenance: p})
+func (a *action) with(in *spec.Input, p provenance) guard.Verdict {
+	i := slices.IndexFunc(a.circumstances, func(c circumstance) bool { return c.input == in && c.provenance == p })
+	return a.decide(best, &a.circumstances[i])
 }
 
-func (c *circumstance) needsRecords() bool {
-	if c.when != nil {
-		return c.when.Changed != nil
+// implies reports whether a when row applies whenever the circumstance does.
+func (c *circumstance) implies(w *spec.When) bool {
+	switch own := c.when; {
+	case own == nil:
+		return w.Changed == c.input.Record && (c.provenance == undated || c.provenance == recent && w.Within >= coolingOff(c.input))
+	case own.Input != nil:
+		return w.Input == own.Input && atMost(w.Input, w.Above, own.Above)
+	case own.Field != nil:
+		return w.Field == own.Field && w.Is == own.Is
 	}
-	return c.provenance < stated
+	return w.Changed == c.when.Changed && w.Within >= c.when.Within
+}
+
+func atMost(in *spec.Input, a, b string) bool {
+	if in.Type == spec.TypeDate {
+		return a <= b
+	}
+	return guard.MustDecimal(a).Compare(guard.MustDecimal(b)) <= 0
 }
 
 // row returns the provenance row that the circumstance falls under, or nil.
 func (c *circumstance) row() *spec.Row {
-	return [...]*spec.Row{onFile: c.input.OnFile, undated: c.input.Unknown, stated: c.input.Stated, leftOut: nil}[c.provenance]
+	return [...]*spec.Row{onFile: c.input.OnFile, undated: c.input.Unknown, stated: c.input.Stated}[c.provenance]
 }
 
 // clause tells the circumstance, such as "address is not on file".
@@ -175,8 +199,6 @@ func (c *circumstance) predicate() text {
 	switch wait := coolingOff(c.input); {
 	case c.provenance == stated:
 		return plain("is not on file")
-	case c.provenance == leftOut:
-		return plain("is left out")
 	case c.provenance == undated:
 		return plain("is on file with no date")
 	case c.provenance == recent:

@@ -18,8 +18,9 @@ type diagram struct {
 
 // box is what a caller does, and what that earns.
 type box struct {
-	id            int
-	title, detail string
+	id      int
+	title   string
+	details []string
 	place
 	steps []spec.Step // that lead here
 }
@@ -61,11 +62,11 @@ func (v *view) diagram() *diagram {
 		box   *box
 	}
 	d := &diagram{closed: &box{
-		title:  "At any point: says no, uses up the attempts or goes idle",
-		detail: "The call is closed for good",
+		title:   "At any point: says no, uses up the attempts or goes idle",
+		details: []string{"The call is closed for good"},
 	}}
 	boxes := []*box{{id: 1, title: "The call begins"}}
-	drawn := map[arrow]bool{}
+	boxAt, drawn := map[place]*box{}, map[arrow]bool{}
 	queue := []visit{{box: boxes[0]}}
 	for i := 0; i < len(queue); i++ {
 		from := queue[i]
@@ -78,13 +79,14 @@ func (v *view) diagram() *diagram {
 			if at.level < from.box.level {
 				continue // it starts again, and earns nothing by that
 			}
-			if !slices.ContainsFunc(boxes, func(b *box) bool { return b.place == at }) {
-				boxes = append(boxes, &box{id: len(boxes) + 1, place: at, detail: earned(next)})
+			to := boxAt[at]
+			if to == nil {
+				to = &box{id: len(boxes) + 1, place: at, details: earned(next)}
+				boxAt[at], boxes = to, append(boxes, to)
 				if next.Approved == nil {
-					queue = append(queue, visit{next, boxes[len(boxes)-1]})
+					queue = append(queue, visit{next, to})
 				}
 			}
-			to := boxes[slices.IndexFunc(boxes, func(b *box) bool { return b.place == at })]
 			if !slices.Contains(to.steps, step) {
 				to.steps = append(to.steps, step)
 			}
@@ -123,6 +125,8 @@ func deed(steps []spec.Step) string {
 	for i, step := range steps {
 		switch {
 		case i > 0 && step.Move == spec.CallsFromOwnNumber: // "any number" covers it
+		case step.Move == spec.CallsFromOtherNumber && !slices.Contains(steps, spec.Step{Move: spec.CallsFromOwnNumber}):
+			told = append(told, "calls from another number")
 		case i > 0 && step.Move == spec.PassesFactor:
 			told = append(told, step.Factor.Name)
 		default:
@@ -133,16 +137,19 @@ func deed(steps []spec.Step) string {
 	return strings.ToUpper(title[:1]) + title[1:]
 }
 
-func earned(s spec.State) string {
-	var gains []string
+func earned(s spec.State) []string {
 	if s.Approved != nil {
-		return "Tier " + s.Approved.Grants.Name + ", for one request"
+		return []string{"Tier " + s.Approved.Grants.Name + ", for one request"}
 	}
+	var gains []string
 	if s.Stage.Rank > 0 {
 		gains = append(gains, "Stage "+s.Stage.Name)
 	}
 	if s.Tier.Rank > 0 {
 		gains = append(gains, "Tier "+s.Tier.Name)
 	}
-	return cmp.Or(strings.Join(gains, " · "), "Earns nothing")
+	if gains == nil {
+		return []string{"Earns nothing"}
+	}
+	return gains
 }

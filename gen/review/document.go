@@ -84,6 +84,18 @@ const (
 
 func (t text) empty() bool { return t.words == "" && len(t.parts) == 0 }
 
+// String returns the bare words.
+func (t text) String() string {
+	var b strings.Builder
+	if t.style != styleLink {
+		b.WriteString(t.words)
+	}
+	for _, part := range t.parts {
+		b.WriteString(part.String())
+	}
+	return b.String()
+}
+
 func present(texts []text) []text { return slices.DeleteFunc(texts, text.empty) }
 
 func plain(words string) text { return text{words: words} }

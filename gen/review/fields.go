@@ -45,7 +45,7 @@ func (v *view) writeFields(doc *document) {
 func describeField(f *spec.Field) text {
 	name := code(f.Name)
 	if f.Type != spec.TypeText || len(f.Values) > 0 {
-		name = phrase("% %", name, aside(phrase("(%)", kind(f.Type, f.Values))))
+		name = phrase("% %", name, aside(phrase("· %", kind(f.Type, f.Values))))
 	}
 	return lines(name, notes(&f.Node))
 }

@@ -2,11 +2,13 @@ package review
 
 import (
 	"slices"
+
+	"disclosegen/spec"
 )
 
 func (v *view) writeGaps(doc *document) {
 	doc.paragraph(plain("These follow from the rules as they are written. To approve the spec is to accept them."))
-	doc.list(slices.Concat(v.identityGaps(), v.factorGaps(), v.actionGaps(), v.storageGaps())...)
+	doc.list(slices.Concat(v.identityGaps(), v.factorGaps(), v.actionGaps(), v.lesserGaps())...)
 	doc.add(heading{3, "Limits of any spec"})
 	doc.list(
 		gap("The language model can be wrong.", "It decides whether an answer was a yes, and it can make things up. "+
@@ -35,57 +37,61 @@ func (v *view) identityGaps() []text {
 		}
 		return allOf(firstFew(links, actionsTitle))
 	}
-	hears, does, open, name := heard(liar), done(liar), done(stranger), heard(honest)
-	lie := allOf(present([]text{when(!hears.empty(), phrase("hears %", hears)), when(!does.empty(), phrase("can use %", does))}))
+	hears, does := heard(liar), done(liar)
+	lie := joined(present([]text{when(!hears.empty(), phrase("hears %", hears)), when(!does.empty(), phrase("can use %", does))}), "", ", and ")
 	return []text{
-		when(!lie.empty(), gap("A false yes is believed.", "Whoever calls from the customer's number and says yes %.", lie)),
-		when(!name.empty(), gap("The opening question gives something away.",
-			"Whoever holds the phone, or fakes its number, hears % and learns that the number is a customer's.", name)),
-		when(!open.empty(), gap("Some actions need no identity.", "Any caller can use %.", open)),
+		gapIn(lie, "A false yes is believed.", "Whoever calls from the customer's number and says yes %."),
+		gapIn(heard(honest), "The opening question gives something away.",
+			"Whoever holds the phone, or fakes its number, hears % and learns that the number is a customer's."),
+		gapIn(done(stranger), "Some actions need no identity.", "Any caller can use %."),
 	}
+}
+
+// factorsWhere names the factors, of those that can be tried, that pass a test.
+func (v *view) factorsWhere(test func(*caller, *spec.Factor) bool) text {
+	return anyOf(present(each(v.callers.knowing, func(c *caller) text { return when(test(c, c.factor()), factorName(c.factor())) })))
+}
+
+// gapIn is a gap that exists only if the things that it is about do.
+func gapIn(things text, lead, format string, more ...text) text {
+	return when(!things.empty(), gap(lead, format, append([]text{things}, more...)...))
 }
 
 func (v *view) factorGaps() []text {
-	var alone, codeAlone, unplaced, fresh, spoken, guessable []text
-	for _, c := range v.callers.knowing {
-		f := c.factor()
-		name, first := factorName(f), len(c.factors) == 1
-		alone = append(alone, when(first && c.anyPhone && !f.Sent, name))
-		guessable = append(guessable, when(first && c.anyPhone, name))
-		codeAlone = append(codeAlone, when(first && f.Sent, name))
-		unplaced = append(unplaced, when(!first && f.Sent && f.SentTo == nil, name))
-		fresh = append(fresh, when(f.SentTo != nil && f.SentTo.CoolingOff == 0, name))
-		spoken = append(spoken, when(f.Digits == 0, name))
-	}
-	about := func(factors []text, lead, format string, more ...text) text {
-		factors = present(factors)
-		return when(len(factors) > 0, gap(lead, format, append([]text{anyOf(factors)}, more...)...))
-	}
 	return []text{
-		about(codeAlone, "A sent code is the only check.", "No other factor comes before %, so whoever receives the code passes, even on a stolen phone."),
-		about(alone, "A known secret is enough.", "Anyone who learns the customer's identifier and % passes, from any phone."),
-		about(unplaced, "A code may go to the wrong hands.", "The spec does not say where % is sent. If it goes to the calling phone, it is no obstacle to whoever holds that."),
-		about(fresh, "A code may go to a new place.", "The record that % is sent to need not be of any age."),
-		about(guessable, "A stranger can lock a customer out.", "Anyone with the identifier can fail % on purpose: after %, the customer cannot pass a factor for %.",
-			count(v.Lockout.Attempts, "wrong answer"), duration(v.Lockout.Lasts)),
-		about(spoken, "A spoken answer is overheard.", "The language model sees the answer to % once, and the conversation store keeps it."),
+		gapIn(v.factorsWhere(func(c *caller, f *spec.Factor) bool { return len(c.factors) == 1 && f.Sent }),
+			"A sent code can be the only check.", "No other factor need come before %, so whoever receives the code passes."),
+		gapIn(v.factorsWhere(func(c *caller, f *spec.Factor) bool { return c.opensFromAnyPhone() && !f.Sent }),
+			"A known secret is enough.", "Whoever knows the answer to % needs only the customer's identifier, and can call from any phone."),
+		gapIn(v.factorsWhere(func(_ *caller, f *spec.Factor) bool { return f.Sent && f.SentTo == nil }),
+			"A code may reach the wrong hands.", "The spec does not say where % is sent. If it goes to the calling phone, it is no obstacle to whoever holds that."),
+		gapIn(v.factorsWhere(func(_ *caller, f *spec.Factor) bool { return f.SentTo != nil && f.SentTo.CoolingOff == 0 }),
+			"A code may go to a new place.", "With no cooling-off, % can be sent to a record that was added minutes ago."),
 	}
 }
 
-func (v *view) storageGaps() []text {
-	var masked, reworded []text
-	for _, f := range v.Fields {
-		if f.Masked && f.Memory != v.Never {
-			masked = append(masked, fieldName(f))
-		}
-	}
-	for _, r := range v.Responses {
-		if r.Rephrase {
-			reworded = append(reworded, code(r.Name))
-		}
-	}
+func (c *caller) opensFromAnyPhone() bool { return len(c.factors) == 1 && c.anyPhone }
+
+func (v *view) lesserGaps() []text {
+	masked := each(v.Fields, func(f *spec.Field) text { return when(f.Masked && f.Memory != v.Never, fieldName(f)) })
+	responses := each(v.Responses, func(r *spec.Response) text { return when(r.Rephrase, code(r.Name)) })
+	results := each(v.actions, func(a *action) text { return when(a.leavesReturnsToModel(), phrase("what % gives back", a.link())) })
 	return []text{
-		when(masked != nil, gap("Masking hides a value only from the language model.", "The agent's memory holds the real %.", allOf(firstFew(masked, fieldsTitle)))),
-		when(reworded != nil, gap("Some wording is not fixed.", "The language model may reword %.", allOf(firstFew(reworded, scriptTitle)))),
+		gapIn(v.factorsWhere(func(c *caller, _ *spec.Factor) bool { return c.opensFromAnyPhone() }),
+			"A stranger can lock a customer out.", "Anyone with the identifier can fail % on purpose. After %, the customer can pass no factor for %.",
+			count(v.Lockout.Attempts, "wrong answer"), duration(v.Lockout.Lasts)),
+		gapIn(v.factorsWhere(func(_ *caller, f *spec.Factor) bool { return f.Digits == 0 }),
+			"A spoken answer is not private.", "The language model sees the answer to % once, and the conversation store keeps it."),
+		gapIn(allOf(firstFew(present(masked), fieldsTitle)),
+			"Masking hides a value only from the language model.", "The agent's memory holds the real %."),
+		gapIn(allOf(slices.Concat(firstFew(present(responses), scriptTitle), firstFew(present(results), actionsTitle))),
+			"Some wording is not fixed.", "The language model may reword %."),
 	}
+}
+
+// leavesReturnsToModel reports whether the action gives back something that its ok line does not say.
+func (a *action) leavesReturnsToModel() bool {
+	return slices.ContainsFunc(a.Returns, func(r *spec.Return) bool {
+		return !slices.ContainsFunc(a.Say[spec.LineOK].Segments, func(s spec.Segment) bool { return s.Return == r })
+	})
 }

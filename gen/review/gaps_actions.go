@@ -10,85 +10,90 @@ import (
 // actionGap is a way round an action's rules.
 type actionGap struct {
 	lead, general string
-	// find tells each way in which an action has the gap. An empty text means
-	// that the general words say it all.
-	find func(*action) []text
+	// find returns whether an action has the gap, and in what, unless that is all of it.
+	find func(*action) (where text, found bool)
 }
 
 func (v *view) actionGaps() []text {
-	var gaps []text
-	for _, g := range []actionGap{
+	return each([]actionGap{
 		{"A cooling-off can be avoided.", "A record that is worded differently no longer matches, so it counts as not on file and does not wait.", v.avoidableWaits},
-		{"A new record counts at once.", "Being on file earns trust here even if the record was added minutes ago, by any channel.", newRecordsTrusted},
+		{"A new record counts at once.", "Being on file earns trust even if the record was added minutes ago, by any channel.", newRecordsTrusted},
 		{"A limit applies to each request.", "Several smaller requests are not added up.", splittableLimits},
 		{"A result can give a field away.", "A caller who may not hear a field can tell from the answer whether a rule about it applied.", v.inferableFields},
 		{"A result shows what is on file.", "A caller who holds the action's tier can test a guess.", testableRecords},
-		{"A reworded request is a new one.", "The check for duplicates ignores only case and spacing.", rewordableInputs},
+		{"A reworded request is a new one.", "The check for duplicates ignores case and spacing, but not other wording.", rewordableInputs},
 		{"Some actions can be repeated freely.", "They are not marked irreversible, so there is no read-back and no check for duplicates.", repeatable},
-	} {
-		var found []text
-		for _, a := range v.actions {
-			if ways := g.find(a); len(ways) > 0 {
-				ways = present(ways)
-				found = append(found, phrase("%%", a.link(), when(len(ways) > 0, phrase(" (%)", joined(ways, "; ", "; ")))))
-			}
-		}
-		gaps = append(gaps, when(found != nil, gap(g.lead, "% This affects %.", plain(g.general), allOf(found))))
-	}
-	return gaps
+	}, v.tellGap)
 }
 
-func (v *view) avoidableWaits(a *action) []text {
+// tellGap names together the actions that have a gap in the same thing.
+func (v *view) tellGap(g actionGap) text {
+	var places []text
+	actionsAt := map[string][]text{}
+	for _, a := range v.actions {
+		if where, found := g.find(a); found {
+			key := where.String()
+			if actionsAt[key] == nil {
+				places = append(places, where)
+			}
+			actionsAt[key] = append(actionsAt[key], a.link())
+		}
+	}
+	places = each(places, func(where text) text {
+		return joined(present([]text{where, allOf(actionsAt[where.String()])}), "", " in ")
+	})
+	return gapIn(joined(places, "; ", "; and "), g.lead, g.general+" This affects %.")
+}
+
+func anyFound(things []text) (text, bool) { return allOf(things), len(things) > 0 }
+
+func (v *view) avoidableWaits(a *action) (text, bool) {
 	var ways []text
-	for i, in := range a.Inputs {
+	for _, in := range a.Inputs {
 		if coolingOff(in) == 0 {
 			continue
 		}
-		if reworded := a.with(i, stated); reworded.Ruling == guard.Allow {
-			ways = append(ways, phrase("a caller at tier % need not wait % for a new %",
-				code(v.Tiers[reworded.Needs].Name), duration(coolingOff(in)), code(in.Name)))
+		if reworded := a.with(in, stated); reworded.Ruling == guard.Allow {
+			ways = append(ways, phrase("%, for a caller at tier %,", code(in.Name), code(v.Tiers[reworded.Needs].Name)))
 		}
 	}
-	return ways
+	return anyFound(ways)
 }
 
-func newRecordsTrusted(a *action) []text {
-	return a.inputsWhere(func(i int, in *spec.Input) bool {
+func newRecordsTrusted(a *action) (text, bool) {
+	return a.inputsWhere(func(in *spec.Input) bool {
 		watched := slices.ContainsFunc(a.When, func(w *spec.When) bool { return w.Changed == in.Record })
-		return in.OnFile != nil && coolingOff(in) == 0 && !watched && a.with(i, onFile).Needs < a.with(i, stated).Needs
+		return in.OnFile != nil && coolingOff(in) == 0 && !watched && a.with(in, onFile).Needs < a.with(in, stated).Needs
 	})
 }
 
-func testableRecords(a *action) []text {
-	return a.inputsWhere(func(i int, in *spec.Input) bool {
-		return in.Record != nil && (coolingOff(in) > 0 || a.with(i, onFile).Needs != a.with(i, stated).Needs)
+func testableRecords(a *action) (text, bool) {
+	return a.inputsWhere(func(in *spec.Input) bool {
+		return in.Record != nil && (coolingOff(in) > 0 || a.with(in, onFile).Needs != a.with(in, stated).Needs)
 	})
 }
 
-func splittableLimits(a *action) []text {
-	return a.inputsWhere(func(_ int, in *spec.Input) bool {
+func splittableLimits(a *action) (text, bool) {
+	return a.inputsWhere(func(in *spec.Input) bool {
 		limited := in.Max != "" || slices.ContainsFunc(a.When, func(w *spec.When) bool { return w.Input == in })
 		return limited && in.Type != spec.TypeDate
 	})
 }
 
-func rewordableInputs(a *action) []text {
-	return a.inputsWhere(func(_ int, in *spec.Input) bool {
+func rewordableInputs(a *action) (text, bool) {
+	return a.inputsWhere(func(in *spec.Input) bool {
 		free := (in.Type == spec.TypeText || in.Type == spec.TypeList) && len(in.Values) == 0
 		return a.Irreversible && (free || in.Stated != nil)
 	})
 }
 
 // repeatable leaves out an action that only tells the caller something.
-func repeatable(a *action) []text {
+func repeatable(a *action) (text, bool) {
 	saves := slices.ContainsFunc(a.Inputs, func(in *spec.Input) bool { return in.Saved })
-	if a.Irreversible || len(a.Returns) > 0 && !saves {
-		return nil
-	}
-	return []text{{}}
+	return text{}, !a.Irreversible && (len(a.Returns) == 0 || saves)
 }
 
-func (v *view) inferableFields(a *action) []text {
+func (v *view) inferableFields(a *action) (text, bool) {
 	var ways []text
 	for _, c := range a.circumstances {
 		if c.when == nil || c.when.Field == nil {
@@ -101,15 +106,15 @@ func (v *view) inferableFields(a *action) []text {
 			ways = append(ways, phrase("whether % is %", fieldName(c.when.Field), quote(c.when.Is)))
 		}
 	}
-	return ways
+	return anyFound(ways)
 }
 
-func (a *action) inputsWhere(test func(int, *spec.Input) bool) []text {
+func (a *action) inputsWhere(test func(*spec.Input) bool) (text, bool) {
 	var names []text
-	for i, in := range a.Inputs {
-		if test(i, in) {
+	for _, in := range a.Inputs {
+		if test(in) {
 			names = append(names, code(in.Name))
 		}
 	}
-	return names
+	return anyFound(names)
 }

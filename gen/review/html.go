@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"html"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,6 +66,8 @@ func (t *table) html(w *htmlWriter) {
 		w.WriteString(`<table class="matrix crowded">`)
 	case t.matrix:
 		w.WriteString(`<table class="matrix">`)
+	case !slices.ContainsFunc(t.rows, func(cells []text) bool { return cells[0].style != styleCode }):
+		w.WriteString(`<table class="named">`)
 	default:
 		w.WriteString("<table>")
 	}

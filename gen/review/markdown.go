@@ -62,10 +62,7 @@ func (w *markdownWriter) row(cells []text, repeat bool) {
 
 func (d *diagram) markdown(w *markdownWriter) {
 	node := func(indent string, b *box) {
-		label := "<b>" + b.title + "</b>"
-		if b.detail != "" {
-			label += "<br>" + b.detail
-		}
+		label := strings.Join(append([]string{"<b>" + b.title + "</b>"}, b.details...), "<br>")
 		fmt.Fprintf(w, "%sn%d[\"%s\"]\n", indent, b.id, label)
 	}
 	w.WriteString("```mermaid\nflowchart TD\n  subgraph open [\" \"]\n")

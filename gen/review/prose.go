@@ -96,15 +96,15 @@ func kind(t spec.Type, values []string) text {
 	}
 	switch t {
 	case spec.TypeInt:
-		return plain("a whole number")
+		return plain("A whole number")
 	case spec.TypeDecimal:
-		return plain("an amount")
+		return plain("A decimal number")
 	case spec.TypeDate:
-		return plain("a date")
+		return plain("A date")
 	case spec.TypeBool:
-		return plain("yes or no")
+		return plain("Yes or no")
 	case spec.TypeList:
-		return plain("a list")
+		return plain("A list")
 	}
-	return plain("any text")
+	return plain("Any text")
 }

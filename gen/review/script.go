@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"disclosegen/spec"
 )
@@ -38,10 +39,10 @@ func (v *view) writeScript(doc *document) {
 		if slices.Contains(spec.ActionLines, line) {
 			t = shared
 		}
-		if words := v.Script[line]; v.canSay(line) {
-			t.row(occasion(line), said(words))
-		} else if !words.Default {
-			t.row(occasion(line), lines(said(words), neverSaid()))
+		// A spec in another language is refused if it could say an English default.
+		language, _, _ := strings.Cut(v.Language, "-")
+		if words := v.Script[line]; !words.Default || language == "en" && v.canSay(line) {
+			t.row(occasion(line), lines(said(words), when(!v.canSay(line), neverSaid())))
 		}
 	}
 	for _, between := range [][2]string{
@@ -104,7 +105,7 @@ func (v *view) writeWords(doc *document) {
 	t := newTable("Value", "Words")
 	t.row(plain("Yes or no"), anyOf([]text{quote(w.Yes), quote(w.No)}))
 	t.row(plain("A list"), phrase("% before the last item, and % if it is empty", quote(w.And), quote(w.None)))
-	t.row(plain("An amount"), quote("2"+w.GroupMark+"150"+w.DecimalMark+"00"))
+	t.row(plain("A decimal number"), quote("2"+w.GroupMark+"150"+w.DecimalMark+"00"))
 	t.row(plain("A date"), lines(quote(w.Date), aside(joined(each(w.Months, plain), ", ", ", "))))
 	t.row(plain("A reference"), quote(w.Reference))
 	doc.table(t)

@@ -37,7 +37,10 @@ func layOut(shapes map[*box]*shape, boxes []*box, row, y int) int {
 	height := 0
 	for _, b := range boxes {
 		room := width - boxPadding
-		s := &shape{row: row, x: x, y: y, width: width, title: inLines(b.title, room), detail: inLines(b.detail, room)}
+		s := &shape{row: row, x: x, y: y, width: width, title: inLines(b.title, room)}
+		for _, detail := range b.details {
+			s.detail = append(s.detail, inLines(detail, room)...)
+		}
 		height = max(height, 2*boxPadding+lineHeight*(len(s.title)+len(s.detail)))
 		shapes[b], x = s, drawingWidth-framePadding-width
 	}

@@ -42,10 +42,11 @@ func (s *Spec) canSay(line Line) bool {
 	case line == LineRefused || !slices.Contains(ActionLines, line):
 		return true
 	}
-	return slices.ContainsFunc(s.Actions, func(a *Action) bool { return a.canSay(line) && a.usesScript(line) })
+	return slices.ContainsFunc(s.Actions, func(a *Action) bool { return a.CanSay(line) && a.usesScript(line) })
 }
 
-func (a *Action) canSay(line Line) bool {
+// CanSay reports whether a request for the action can lead to one of the ActionLines.
+func (a *Action) CanSay(line Line) bool {
 	switch line {
 	case LineReadBack, LineDuplicate, LinePending:
 		return a.Irreversible

@@ -77,7 +77,7 @@ func (d *decoder) readPlainInput(in *Input, b block) {
 		return
 	}
 	in.Min, in.Max = d.literal(b.member("min"), in.Type), d.literal(b.member("max"), in.Type)
-	if in.Min != "" && in.Max != "" && compareLiterals(in.Min, in.Max) > 0 {
+	if in.Min != "" && in.Max != "" && CompareLiterals(in.Min, in.Max) > 0 {
 		d.report(ruleSchema, b.member("min").pos, "%s has min %s above max %s, so every value would be refused; correct one of them", b.path(), in.Min, in.Max)
 	}
 }

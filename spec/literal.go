@@ -56,8 +56,8 @@ func plainDigits(v *value) (string, bool) {
 	return digits, len(strings.Replace(strings.TrimLeft(digits, "-0"), ".", "", 1)) <= maxDigits
 }
 
-// compareLiterals orders two numbers or two dates that literal returned.
-func compareLiterals(a, b string) int {
+// CompareLiterals orders two numbers or two dates that are written like When.Above.
+func CompareLiterals(a, b string) int {
 	x, isNumber := new(big.Rat).SetString(a)
 	y, _ := new(big.Rat).SetString(b)
 	if !isNumber {

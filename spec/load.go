@@ -42,6 +42,12 @@ func compile(sources []source, dir string) (*Spec, Findings) {
 	if d.overrun != nil {
 		return nil, Findings{*d.overrun}
 	}
+	// Where a user's own definition refuses an unknown key too, the decoder says it better.
+	decoded := map[Pos]bool{}
+	for _, f := range d.findings {
+		decoded[f.Pos] = true
+	}
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return decoded[f.Pos] && strings.HasSuffix(f.Message, "field not allowed") })
 	findings = withoutEchoes(slices.Concat(findings, d.findings, check(d)).Sorted())
 	if findings.Failed() {
 		return nil, findings

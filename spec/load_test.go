@@ -76,6 +76,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		for name, saved := range map[string]string{
 			"BOM":            "\ufeff" + src,
 			"CRLF":           strings.ReplaceAll(src, "\n", "\r\n"),
+			"CR":             strings.ReplaceAll(src, "\n", "\r"),
 			"spaces":         strings.ReplaceAll(src, "\t", "    "),
 			"no last return": strings.TrimSpace(src),
 		} {

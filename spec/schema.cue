@@ -1,6 +1,6 @@
 // The shape of a disclosegen spec:
 //
-//	cue vet -c -d '#Spec' schema.cue disclosure.cue
+//	cue export disclosure.cue | cue vet -c -d '#Spec' schema.cue json: -
 //
 // Names, order and the rules of disclosure are checked by `disclosegen vet`.
 
@@ -35,9 +35,9 @@
 #Type:  "text" | "int" | "decimal" | "date" | "bool" | "list"
 
 #Duration: #Days | #Hours | #Minutes
-#Days: days!:       int & >=1 & <=36500
-#Hours: hours!:     int & >=1 & <=876000
-#Minutes: minutes!: int & >=1 & <=52560000
+#Days: {days!: int & >=1 & <=36500, hours?: _|_, minutes?: _|_}
+#Hours: {days?: _|_, hours!: int & >=1 & <=876000, minutes?: _|_}
+#Minutes: {days?: _|_, hours?: _|_, minutes!: int & >=1 & <=52560000}
 
 #Notes: {
 	// What it is. The model may see this.

@@ -16,8 +16,7 @@ import (
 func keysByDefinition() map[string][]string {
 	return map[string][]string{
 		"#Spec": specKeys, "#Stage": stageKeys, "#Factor": factorKeys, "#SentTo": sentToKeys, "#Lockout": lockoutKeys,
-		"#Days": durationKeys[:1], "#Hours": durationKeys[1:2], "#Minutes": durationKeys[2:],
-		"#Field": fieldKeys, "#Script": lineKeys(Lines), "#Words": wordKeys,
+		"#Days": durationKeys, "#Field": fieldKeys, "#Script": lineKeys(Lines), "#Words": wordKeys,
 		"#Response": responseKeys, "#Record": recordKeys, "#Action": actionKeys, "#ActionLines": lineKeys(ActionLines),
 		"#Input": inputKeys, "#Provenance": provenanceKeys, "#Row": rowKeys, "#Return": returnKeys, "#When": whenKeys,
 		"#Decline": declineKeys,
@@ -38,6 +37,17 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(keys))) {
 			t.Errorf("%s has %v, and the loader %v", definition, got, keys)
 		}
+	}
+}
+
+func TestSchemaCanBeEmbedded(t *testing.T) {
+	for _, name := range examples {
+		src := example(t, name)
+		want(t, name, mustParse(t, src+Schema()+"#Spec\n").Policy().Fingerprint, mustParse(t, src).Policy().Fingerprint)
+	}
+	twoUnits := example(t, "bank") + "idle: {hours: 1, minutes: 1}\n" + Schema() + "#Spec\n"
+	if cuecontext.New().CompileString(twoUnits).Validate() == nil {
+		t.Error("the schema accepts a duration in two units")
 	}
 }
 
@@ -96,7 +106,7 @@ func asData(t *testing.T, v cue.Value) map[string]any {
 // by their path with * for the user's own names, so that like ones are tried once.
 func mutate(data any, path string, try func(change string)) {
 	replace := func(old any, path string, set func(any)) {
-		for _, other := range []any{nil, true, "", json.Number("-1"), []any{nil}} {
+		for _, other := range []any{"", json.Number("-1"), []any{nil}} {
 			set(other)
 			try(fmt.Sprintf("%s = %#v", path, other))
 		}

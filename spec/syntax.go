@@ -59,8 +59,9 @@ func parseFile(src source) (*ast.File, Findings) {
 	if bytes.IndexByte(src.data, 0) >= 0 {
 		return nil, Findings{ruleSyntax.At(Pos{File: src.name}, "the file is UTF-16, or is not text; save it as UTF-8")}
 	}
-	// CUE would count a byte order mark as three columns.
-	src.data = bytes.TrimPrefix(src.data, []byte("\ufeff"))
+	// CUE would count a byte order mark as three columns, and a lone CR as a space.
+	text := strings.TrimPrefix(string(src.data), "\ufeff")
+	src.data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 	if pos, deep := tooDeep(src); deep {
 		return nil, Findings{nestingLimit(pos)}
 	}

@@ -54,7 +54,7 @@ func (t takeover) passes(row *Row) bool  { return row != nil && t.holds(row.Tier
 
 func (t takeover) triggers(w *When) bool {
 	if in := w.Input; in != nil {
-		return !in.Optional && in.Min != "" && w.Above != "" && compareLiterals(in.Min, w.Above) > 0
+		return !in.Optional && in.Min != "" && w.Above != "" && CompareLiterals(in.Min, w.Above) > 0
 	}
 	return slices.Contains(t.saved, w.Changed)
 }

@@ -95,10 +95,10 @@ type dirFlag struct {
 
 func (d *dirFlags) list() []dirFlag {
 	return []dirFlag{
-		{"out", &d.given.Out, "`DIR` for all three: DIR/<name>, DIR/rasa and DIR/review (default \"" + defaultOut + "\")"},
-		{"go", &d.given.Go, "`DIR` of the Go package, which may hold your own files too"},
-		{"rasa", &d.given.Rasa, "`DIR` of a Rasa project, new or existing"},
-		{"review", &d.given.Review, "`DIR` for review.md and review.html"},
+		{"out", &d.given.Out, "write all three under `DIR`: DIR/<name>, DIR/rasa and DIR/review (default \"" + defaultOut + "\")"},
+		{"go", &d.given.Go, "write the Go package in `DIR`, which may hold your own files too"},
+		{"rasa", &d.given.Rasa, "write the Rasa files in `DIR`, a new or existing project"},
+		{"review", &d.given.Review, "write review.md and review.html in `DIR`"},
 	}
 }
 

@@ -32,6 +32,7 @@ func main() {
 }
 
 func run() int {
+	debug.SetGCPercent(200) // a small spec then needs no collection at all
 	err := rootCommand().Execute()
 	if done, ok := errors.AsType[limit.Done](err); ok {
 		return done.Status

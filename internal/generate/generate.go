@@ -2,7 +2,9 @@
 package generate
 
 import (
-	"errors"
+	"cmp"
+	"path/filepath"
+	"slices"
 	"sync"
 
 	"disclosegen/gen"
@@ -13,47 +15,52 @@ import (
 	"disclosegen/spec"
 )
 
-// Plan renders what dirs asks for and compares it with the disk. It writes nothing.
-func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
-	goPart := &part{render: golang.Generate, territory: goTerritory, dir: dirs.Go, underOut: s.Name}
-	rasaPart := &part{render: rasa.Generate, territory: rasaTerritory, dir: dirs.Rasa, underOut: "rasa"}
-	reviewPart := &part{render: review.Generate, dir: dirs.Review, underOut: "review"}
-	parts := []*part{goPart, rasaPart, reviewPart}
-
-	var wg sync.WaitGroup
-	errs := make([]error, len(parts))
-	for i, p := range parts {
-		if p.dir != "" || dirs.Out != "" {
-			wg.Go(func() { p.files, errs[i] = p.render(s) })
-		}
-	}
-	wg.Wait()
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-
-	var folders []output.Folder
-	for _, p := range parts {
-		if p.files != nil {
-			folders = append(folders, p.folder(dirs.Out))
-		}
-	}
-	if dirs.Out != "" && dirs.Go == "" {
-		folders = append(folders, packageRecord(dirs.Out, s.Name))
-	}
-	plan, err := output.NewPlan(folders...)
-	if err != nil || rasaPart.files == nil {
-		return plan, err
-	}
-	plan.Obstacles = append(plan.Obstacles, responseClashes(rasaPart.location(dirs.Out), rasaPart.files)...).Sorted()
-	return plan, nil
-}
-
 // part is one generator and its place.
 type part struct {
 	render    func(*spec.Spec) ([]gen.File, error)
 	territory []string
-	dir       string // if the user named one
-	underOut  string // if not
-	files     []gen.File
+	clashes   func(dir string, files []gen.File) spec.Findings // with hand-written files; may be nil
+	dir       string                                           // if the user named one
+	underOut  string                                           // if not
+}
+
+// Plan renders what dirs asks for and compares it with the disk. It writes nothing.
+func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
+	parts := []part{
+		{render: golang.Generate, territory: goTerritory, dir: dirs.Go, underOut: s.Name},
+		{render: rasa.Generate, territory: rasaTerritory, clashes: responseClashes, dir: dirs.Rasa, underOut: "rasa"},
+		{render: review.Generate, dir: dirs.Review, underOut: "review"},
+	}
+	parts = slices.DeleteFunc(parts, func(p part) bool { return p.dir == "" && dirs.Out == "" })
+	if dirs.Out != "" && dirs.Go == "" {
+		parts = append(parts, packageRecord(dirs.Out, s.Name))
+	}
+
+	var wg sync.WaitGroup
+	plans, errs := make([]*output.Plan, len(parts)), make([]error, len(parts))
+	for i, p := range parts {
+		wg.Go(func() { plans[i], errs[i] = p.plan(s, dirs.Out) })
+	}
+	wg.Wait()
+
+	whole := &output.Plan{}
+	for i, plan := range plans {
+		if errs[i] != nil {
+			return nil, errs[i]
+		}
+		whole.Add(plan)
+	}
+	return whole, nil
+}
+
+func (p part) plan(s *spec.Spec, out string) (*output.Plan, error) {
+	files, err := p.render(s)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := output.NewPlan(p.folder(out, files))
+	if err == nil && p.clashes != nil {
+		plan.Add(&output.Plan{Obstacles: p.clashes(cmp.Or(p.dir, filepath.Join(out, p.underOut)), files)})
+	}
+	return plan, err
 }

@@ -1,15 +1,14 @@
 package generate
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"disclosegen/gen"
 	"disclosegen/internal/output"
+	"disclosegen/spec"
 )
 
 // Dirs says where output goes. Each of Go, Rasa and Review that is empty goes
@@ -31,17 +30,13 @@ var (
 	}
 )
 
-func (p *part) location(out string) string {
-	return cmp.Or(p.dir, filepath.Join(out, p.underOut))
-}
-
 // folder is rooted at what the user named, since a link below that may be anyone's.
-func (p *part) folder(out string) output.Folder {
+func (p part) folder(out string, files []gen.File) output.Folder {
 	if p.dir != "" {
-		return output.Folder{Dir: p.dir, Files: p.files, Territory: p.territory}
+		return output.Folder{Dir: p.dir, Files: files, Territory: p.territory}
 	}
 	folder := output.Folder{Dir: out, Territory: under(p.underOut, p.territory)}
-	for _, file := range p.files {
+	for _, file := range files {
 		file.Path = path.Join(p.underOut, file.Path)
 		folder.Files = append(folder.Files, file)
 	}
@@ -63,16 +58,16 @@ const (
 
 // packageRecord notes which folder of out holds this spec's package. Without it,
 // the package of a spec that was renamed could not be told from another spec's.
-func packageRecord(out, name string) output.Folder {
-	folder := output.Folder{Dir: out, Files: []gen.File{{
-		Path:    recordFile,
-		Content: []byte("# " + gen.Notice + "\n# If the spec's name changes, this tells which package to remove." + recordKey + name + "\n"),
-	}}}
+func packageRecord(out, name string) part {
+	content := "# " + gen.Notice + "\n# If the spec's name changes, this tells which package to remove." + recordKey + name + "\n"
+	p := part{render: func(*spec.Spec) ([]gen.File, error) {
+		return []gen.File{{Path: recordFile, Content: []byte(content)}}, nil
+	}}
 	record, _ := fs.ReadFile(os.DirFS(out), recordFile) // planning reports what is wrong with it
 	_, previous, _ := strings.Cut(string(record), recordKey)
 	previous = strings.TrimSpace(previous)
 	if previous != "" && previous != name && strings.Trim(previous, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
-		folder.Territory = under(previous, goTerritory)
+		p.territory = under(previous, goTerritory)
 	}
-	return folder
+	return p
 }

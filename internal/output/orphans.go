@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -30,15 +31,17 @@ func IsGenerated(content []byte) bool {
 	return false
 }
 
-func findOrphans(root *os.Root, folder Folder) ([]Change, error) {
+func (r *reader) orphans(folder Folder) ([]Change, error) {
 	produced := make(map[string]bool, len(folder.Files))
 	for _, file := range folder.Files {
 		produced[file.Path] = true
 	}
 	var orphans []Change
 	// WalkDir follows no link, so a second name for a live file is not an orphan.
-	err := fs.WalkDir(root.FS(), ".", func(file string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(r.dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
 		case err != nil:
 			return failure("read", nameIn(folder.Dir, file), err)
 		case entry.IsDir() && file != "." && !folder.reaches(file):
@@ -46,19 +49,11 @@ func findOrphans(root *os.Root, folder Folder) ([]Change, error) {
 		case !entry.Type().IsRegular() || produced[file] || !folder.Covers(file):
 			return nil
 		}
-		orphan := Change{Kind: Delete, Dir: folder.Dir, Path: file}
-		info, err := root.Lstat(file)
-		if err == nil {
-			orphan.mode = info.Mode().Perm()
-			orphan.Old, err = root.ReadFile(file)
+		c, _, err := r.inspect(file)
+		if c.Kind = Delete; IsGenerated(c.Old) {
+			orphans = append(orphans, c)
 		}
-		if err != nil {
-			return failure("read", orphan.Name(), err)
-		}
-		if IsGenerated(orphan.Old) {
-			orphans = append(orphans, orphan)
-		}
-		return nil
+		return err
 	})
 	return orphans, err
 }

@@ -4,12 +4,8 @@ package output
 
 import (
 	"bytes"
-	"errors"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
-	"strings"
 
 	"disclosegen/gen"
 	"disclosegen/internal/merge"
@@ -57,68 +53,31 @@ type Plan struct {
 	Obstacles spec.Findings // if there are any, Changes must not be applied
 }
 
-// NewPlan reads the folders and changes nothing.
-func NewPlan(folders ...Folder) (*Plan, error) {
-	p := &Plan{}
-	for _, folder := range folders {
-		if err := p.addFolder(folder); err != nil {
-			return nil, err
-		}
-	}
-	p.Obstacles = p.Obstacles.Sorted()
-	return p, nil
-}
-
-func (p *Plan) addFolder(folder Folder) error {
-	root, err := os.OpenRoot(folder.Dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		for _, file := range folder.Files {
-			p.addFile(Change{Kind: Create, Dir: folder.Dir, Path: file.Path}, file)
-		}
-		return nil
-	} else if err != nil {
-		return failure("read", folder.Dir, err)
-	}
-	defer root.Close()
-
+// NewPlan reads the folder and changes nothing.
+func NewPlan(folder Folder) (*Plan, error) {
+	folder.Dir = filepath.Clean(folder.Dir) // as it is in each file's name
+	p, disk := &Plan{}, &reader{dir: folder.Dir, links: map[string]string{".": ""}}
 	for _, file := range folder.Files {
-		change, ok, err := p.inspect(root, file.Path)
-		if err != nil {
-			return failure("read", change.Name(), err)
-		}
-		if ok {
-			p.addFile(change, file)
+		c, link, err := disk.inspect(file.Path)
+		switch {
+		case err != nil:
+			return nil, err
+		case link != "":
+			p.obstruct(RuleSymlink, link, "this is a symbolic link, and nothing is written through one; replace it with a real file or folder")
+		default:
+			p.addFile(c, file)
 		}
 	}
-	orphans, err := findOrphans(root, folder)
-	p.Changes = append(p.Changes, orphans...)
-	return err
+	orphans, err := disk.orphans(folder)
+	p.Add(&Plan{Changes: orphans})
+	return p, err
 }
 
-// inspect reads what is at file now. It is not ok if an obstacle was found.
-func (p *Plan) inspect(root *os.Root, file string) (c Change, ok bool, err error) {
-	c = Change{Kind: Create, Dir: root.Name(), Path: file}
-	var walked string
-	for name := range strings.SplitSeq(file, "/") {
-		walked = path.Join(walked, name)
-		info, err := root.Lstat(walked)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return c, true, nil
-		case err != nil:
-			return c, false, err
-		case info.Mode()&fs.ModeSymlink != 0:
-			p.obstruct(RuleSymlink, nameIn(c.Dir, walked), "this is a symbolic link, and nothing is written through one; replace it with a real file or folder")
-			return c, false, nil
-		case walked == file && !info.Mode().IsRegular():
-			return c, false, errors.New("it is not a regular file")
-		case walked == file:
-			c.mode = info.Mode().Perm()
-		}
-	}
-	c.Kind = Update
-	c.Old, err = root.ReadFile(file)
-	return c, err == nil, err
+// Add makes other a part of p.
+func (p *Plan) Add(other *Plan) {
+	p.Changes = append(p.Changes, other.Changes...)
+	p.Unchanged += other.Unchanged
+	p.Obstacles = append(p.Obstacles, other.Obstacles...).Sorted()
 }
 
 func (p *Plan) addFile(c Change, file gen.File) {
@@ -146,5 +105,9 @@ func (p *Plan) obstruct(rule spec.Rule, file, message string) {
 
 // asCommitted undoes what a checkout or an editor on Windows does to a file.
 func asCommitted(content []byte) []byte {
-	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	if !bytes.ContainsRune(content, '\r') {
+		return content
+	}
+	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 }

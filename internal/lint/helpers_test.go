@@ -105,14 +105,26 @@ func printed[T fmt.Stringer](items []T) string {
 	return b.String()
 }
 
-// starting returns a project whose session start runs the tool load, with the given body and globals.
+const startPath = "skills/default_session_start/skill.md"
+
+// starting returns a project whose session start runs one tool.
 func starting(globals, body string) files {
 	return files{
 		"memory.yml":                            "{user_phone: {seed: true}, a: {}, b: {}, c: {}, time_of_day: {}}",
-		"skills/default_session_start/skill.md": "---\n---\n:::ordered_block id=main\nsteps: [{id: load, execute_tool: load}]\n:::\n",
-		"skills/default_session_start/tools.py": "import crm\nfrom rasa.mantle.tools.decorator import tool\n" +
-			"from rasa.mantle.tools.result import ToolResult\n" + globals +
-			"\n@tool(description='')\nasync def load(context):\n    customer = crm.find(context.memory.get('user_phone'))\n    " +
-			strings.ReplaceAll(body, "\n", "\n    ") + "\n",
+		startPath:                               "---\n---\n:::ordered_block id=main\nsteps: [{id: load, execute_tool: load}]\n:::\n",
+		"skills/default_session_start/tools.py": toolSource("load", globals, body),
 	}
+}
+
+// toolSource returns a module with a tool that looks up a customer and then runs body.
+func toolSource(name, globals, body string) string {
+	return fmt.Sprintf(`import crm
+from rasa.mantle.tools.decorator import tool
+from rasa.mantle.tools.result import ToolResult
+%s
+@tool(description='')
+async def %s(context):
+    customer = crm.find(context.memory.get('user_phone'))
+    %s
+`, globals, name, strings.ReplaceAll(body, "\n", "\n    "))
 }

@@ -139,17 +139,28 @@ func TestLimits(t *testing.T) {
 		"doubled aliases": {files{"agent.yml": "k0: &k0 x\n" + aliases.String()}, "aliases expanded"},
 		"deep YAML":       {files{"agent.yml": "a: " + strings.Repeat("[", 200) + strings.Repeat("]", 200)}, "more than 100 deep"},
 		"deep Python":     {starting("x = 1"+strings.Repeat("+1", 500), "pass"), "more than 400 deep"},
-		"doubled calls":   {starting(fanOut.String(), "f0(1)"), "too many calls"},
-		"deep calls":      {starting(chain.String(), "f0(1)"), "too many calls"},
+		"doubled calls":   {starting(fanOut.String(), "f0(context.memory)"), "too many calls"},
+		"deep calls":      {starting(chain.String(), "f0(context.memory)"), "too many calls"},
 		"a doubled list":  {starting("x = [1]\n"+strings.Repeat("x = x + x\n", 40), "pass"), "too many calls"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			got := printed(run(t, c.project.writeTo(t, t.TempDir()), nil).Findings)
 			if !strings.Contains(got, c.want) || !strings.Contains(got, "[unreadable-file]") {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
 	}
+}
+
+func TestLongCodeThatCannotTouchMemoryIsALookup(t *testing.T) {
+	project := starting("from lib.maze import f0", "await context.send(f0(1)) # want: early-speech looked-up\n"+
+		"context.memory.set('a', 1) # want: early-memory a")
+	project["lib/maze.py"] = "def f40(x): return x\n"
+	for i := range 40 {
+		project["lib/maze.py"] += fmt.Sprintf("def f%d(x): return f%d(x) + f%[2]d(x)\n", i, i+1)
+	}
+	project.check(t, project.writeTo(t, t.TempDir()), nil)
 }
 
 // BenchmarkRun lints 200 skills, each with prose, a block, memory, responses and four tools.

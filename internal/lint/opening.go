@@ -123,8 +123,9 @@ func (o *opening) holdsLookup(key project.Key) bool {
 	return written && isLookup(key, data)
 }
 
+// isLookup takes a literal for a customer's if it is in project memory or has such a name.
 func isLookup(key project.Key, data flow.Data) bool {
-	return !harmless(key, data) && (data.IsLookedUp() || naming.Personal(key.Name))
+	return !harmless(key, data) && (data.IsLookedUp() || inProject(key) || naming.Personal(key.Name))
 }
 
 // harmless reports whether a write says nothing about the customer: the time of day and the like.
@@ -135,8 +136,12 @@ func harmless(key project.Key, data flow.Data) bool {
 		return true
 	case !data.IsLookedUp():
 		return aboutTheCall || naming.CallingNumber(key.Name) || data.Origin == flow.Ambient && !naming.Personal(key.Name)
-	case len(data.Labels) == 0: // such as opening hours, unless it was looked up by the caller's number
-		return aboutTheCall && data.Origin&flow.Given == 0
+	case data.Origin&flow.Given != 0: // by the caller's number, so even a language is the customer's
+		return aboutTheCall && len(data.Labels) > 0 && all(data.Labels, naming.OfTheClock)
 	}
-	return aboutTheCall && !slices.ContainsFunc(data.Labels, func(label string) bool { return !naming.AboutTheCall(label) })
+	return aboutTheCall && all(data.Labels, naming.AboutTheCall)
+}
+
+func all(names []string, is func(string) bool) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !is(name) })
 }

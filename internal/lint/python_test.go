@@ -1,15 +1,20 @@
 package lint_test
 
 import (
+	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"disclosegen/spec"
 )
 
 // TestPythonIdioms runs each body as the session start's tool. It expects the
 // first word of each finding's message, ? for an unknown write, or * for a value with no name.
 func TestPythonIdioms(t *testing.T) {
-	for name, c := range map[string]struct{ globals, body, want string }{
+	idioms := map[string]struct{ globals, body, want string }{
 		"memory alias":      {"", "mem = context.memory\nmem.set('a', customer.x)", "a"},
 		"method alias":      {"", "put = context.memory.set\nput('a', customer.x)", "a"},
 		"getattr":           {"", "getattr(context, 'memory').set('a', customer.x)", "a"},
@@ -53,25 +58,42 @@ func TestPythonIdioms(t *testing.T) {
 		"context to a library": {"", "crm.populate(context)", "?"},
 		"memory to a client":   {"", "customer.copy_to(target=context.memory)", "?"},
 
-		"a name as the time":   {"", "context.memory.set('time_of_day', f'morning, {customer.name}')", "time_of_day"},
-		"years as a customer":  {"from datetime import date", "context.memory.set('a', date.today().year - customer.since)", "a"},
-		"whether it is known":  {"", "context.memory.set('a', customer is not None)", "a"},
-		"the clock":            {"import time", "context.memory.set('a', int(time.time()))", ""},
-		"a table by the clock": {"from datetime import datetime\nT = {0: 'Mon', 1: 'Tue'}", "context.memory.set('a', T[datetime.now().weekday()])", ""},
-		"a table by number":    {"T = {'+1': 'Jordan'}", "await context.send(T.get(context.memory.get('user_phone'), ''))", "*"},
-		"a filtered table":     {"T = [{'p': '+1', 'x': 'Jordan'}]", "p = context.memory.get('user_phone')\nreturn ToolResult(llm_response=next(c for c in T if c['p'] == p)['x'])", "x"},
-		"a searched table":     {"T = [{'p': '+1', 'x': 'Jordan'}]\ndef find(p):\n  for c in T:\n    if c['p'] == p:\n      return c", "await context.send(find(context.memory.get('user_phone'))['x'])", "x"},
-		"a file":               {"import json", "return ToolResult(llm_response={'x': json.load(open('c.json'))})", "x"},
-		"a spread record":      {"", "return ToolResult(llm_response={'ok': True, **customer})", "*"},
-		"a nested result":      {"", "return ToolResult(llm_response={'rows': [{'x': customer.y}], 'ok': bool(customer)})", "x"},
-		"a derived flag":       {"", "return ToolResult(llm_response={'overdrawn': customer.balance < 0})", "overdrawn"},
-		"a dropped result":     {"def f(c): return ToolResult(llm_response=c)", "f(customer)\nreturn ToolResult(llm_response='done')", ""},
-		"an unused argument":   {"", "await context.send('Hello from {bank}'.format(bank='us', name=customer.name))", ""},
-		"buttons":              {"from rasa.mantle.tools.buttons import Button", "context.set_buttons([Button(title=c.label) for c in customer.cards])", "label"},
-	} {
+		"a name as the time":    {"", "context.memory.set('time_of_day', f'morning, {customer.name}')", "time_of_day"},
+		"years as a customer":   {"from datetime import date", "context.memory.set('a', date.today().year - customer.since)", "a"},
+		"whether it is known":   {"", "context.memory.set('a', customer is not None)", "a"},
+		"a customer's language": {"", "context.memory.set('language', customer.language)\ncontext.memory.set('time_of_day', customer.time_of_day)", "language"},
+		"a sample customer":     {"DEMO_USER = {'joined_in': 2019}", "await context.send(f\"Since {DEMO_USER['joined_in']}\")", "joined_in"},
+		"an import fallback":    {"try:\n  from rasa_sdk import tool\nexcept ImportError:\n  def tool(**_): return lambda f: f", "context.memory.set('a', 1)", "a"},
+		"the clock":             {"import time", "context.memory.set('a', int(time.time()))", ""},
+		"a table by the clock":  {"from datetime import datetime\nT = {0: 'Mon', 1: 'Tue'}", "context.memory.set('a', T[datetime.now().weekday()])", ""},
+		"a table by number":     {"T = {'+1': 'Jordan'}", "await context.send(T.get(context.memory.get('user_phone'), ''))", "*"},
+		"a filtered table":      {"T = [{'p': '+1', 'x': 'Jordan'}]", "p = context.memory.get('user_phone')\nreturn ToolResult(llm_response=next(c for c in T if c['p'] == p)['x'])", "x"},
+		"a searched table":      {"T = [{'p': '+1', 'x': 'Jordan'}]\ndef find(p):\n  for c in T:\n    if c['p'] == p:\n      return c", "await context.send(find(context.memory.get('user_phone'))['x'])", "x"},
+		"a file":                {"import json", "return ToolResult(llm_response={'x': json.load(open('c.json'))})", "x"},
+		"a spread record":       {"", "return ToolResult(llm_response={'ok': True, **customer})", "*"},
+		"a nested result":       {"", "return ToolResult(llm_response={'rows': [{'x': customer.y}], 'ok': bool(customer)})", "x"},
+		"a derived flag":        {"", "return ToolResult(llm_response={'overdrawn': customer.balance < 0})", "overdrawn"},
+		"a dropped result":      {"def f(c): return ToolResult(llm_response=c)", "f(customer)\nreturn ToolResult(llm_response='done')", ""},
+		"an unused argument":    {"", "await context.send('Hello from {bank}'.format(bank='us', name=customer.name))", ""},
+		"buttons":               {"from rasa.mantle.tools.buttons import Button", "context.set_buttons([Button(title=c.label) for c in customer.cards])", "label"},
+	}
+
+	// One project holds them all, since starting Python is what takes time.
+	project, steps := starting("", "pass"), ""
+	paths := map[string]string{}
+	for i, name := range slices.Sorted(maps.Keys(idioms)) {
+		tool := fmt.Sprintf("load_%d", i)
+		paths[name] = "skills/default_session_start/tools/" + tool + ".py"
+		project[paths[name]] = toolSource(tool, idioms[name].globals, idioms[name].body)
+		steps += fmt.Sprintf("{id: %s, execute_tool: %[1]s}, ", tool)
+	}
+	project[startPath] = strings.Replace(project[startPath], "steps: [", "steps: ["+steps, 1)
+	dir := project.writeTo(t, t.TempDir())
+	all := run(t, dir, nil).Findings
+
+	for name, c := range idioms {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			findings := run(t, starting(c.globals, c.body).writeTo(t, t.TempDir()), nil).Findings
+			findings := slices.DeleteFunc(slices.Clone(all), func(f spec.Finding) bool { return f.File != filepath.Join(dir, paths[name]) })
 			var got []string
 			for _, f := range findings {
 				word, _, _ := strings.Cut(f.Message, " ")

@@ -27,7 +27,7 @@ var (
 	earlyResult = spec.Rule{
 		ID: "early-result", Severity: spec.Error,
 		Summary: "A tool of the session start returns a looked-up value to the model before the caller has answered anything.",
-		Why:     "What the model is given, it can say.",
+		Why:     "Rasa offers the model a skill's tools, even those that a step runs, and what the model is given it can say.",
 		Fix:     `Return a fixed status, such as {"ok": True}, and leave the values out of llm_response.`,
 	}
 	earlyProse = spec.Rule{

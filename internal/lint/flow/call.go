@@ -10,64 +10,6 @@ import (
 // maxRecursion is how deep a function is followed into itself while its arguments keep changing.
 const maxRecursion = 16
 
-type arguments struct {
-	listed []value
-	named  *dict // may be nil
-	rest   value // what a * of unknown length holds
-}
-
-// get returns the argument at a position or with a name.
-func (a arguments) get(position int, name string) (value, bool) {
-	if position >= 0 && position < len(a.listed) {
-		return a.listed[position], true
-	}
-	return a.named.lookup(name)
-}
-
-// at is get for an argument that must be there, if only in a * or a **.
-func (a arguments) at(position int, name string) value {
-	if v, ok := a.get(position, name); ok {
-		return v
-	}
-	return a.spread(name).orUnknown()
-}
-
-// spread returns what a * or a ** of unknown contents could give a parameter.
-func (a arguments) spread(name string) value {
-	if a.named == nil || len(a.named.rest.atoms) == 0 {
-		return a.rest
-	}
-	return join(a.rest, value{a.named.rest.atoms, a.named.rest.data.part(name)})
-}
-
-func (a arguments) values() []value {
-	values := append(slices.Clip(a.listed), a.spread(""))
-	if a.named != nil {
-		for _, key := range a.named.keys {
-			values = append(values, a.named.entries[key])
-		}
-	}
-	return values
-}
-
-func (a arguments) from(position int) arguments {
-	a.listed = a.listed[min(position, len(a.listed)):]
-	return a
-}
-
-// like reports whether a call with b could do nothing that one with a does not.
-func (a arguments) like(b arguments) bool {
-	return slices.EqualFunc(a.values(), b.values(), func(x, y value) bool {
-		_, xKnown := x.literals()
-		_, yKnown := y.literals()
-		return x.data.Origin == y.data.Origin && (slices.Equal(x.atoms, y.atoms) || xKnown && yKnown && a.hasUnknown())
-	})
-}
-
-func (a arguments) hasUnknown() bool {
-	return slices.ContainsFunc(a.values(), func(v value) bool { return slices.Contains(v.atoms, atom(unknown{})) })
-}
-
 func (r *run) callExpression(n *python.Node, s *scope) value {
 	r.program.followed[n] = true
 	callee := n.Child("func")
@@ -84,27 +26,6 @@ func (r *run) callExpression(n *python.Node, s *scope) value {
 		return readFrom(owner, v, args.at(0, "key"))
 	}
 	return v
-}
-
-func (r *run) arguments(n *python.Node, s *scope) arguments {
-	args := arguments{named: newDict()}
-	for _, arg := range n.All("args") {
-		if arg.Kind != "Starred" {
-			args.listed = append(args.listed, r.eval(arg, s))
-		} else if items, exact := r.items(r.eval(arg.Child("value"), s)); exact {
-			args.listed = append(args.listed, items...)
-		} else {
-			args.rest = join(args.rest, joinAll(items))
-		}
-	}
-	for _, keyword := range n.All("keywords") {
-		if v := r.eval(keyword.Child("value"), s); keyword.Text == "" {
-			r.update(args.named, v)
-		} else {
-			args.named.put(text(keyword.Text), v)
-		}
-	}
-	return args
 }
 
 func (r *run) call(callee value, args arguments, at spec.Pos) value {
@@ -164,6 +85,9 @@ func (r *run) callMethod(receiver value, name string, args arguments, at spec.Po
 }
 
 func (r *run) callFunction(fn *function, args arguments, at spec.Pos) value {
+	if r.skips(fn, args) {
+		return opaque(Data{Origin: Given | LookedUp})
+	}
 	depth := 0
 	for _, f := range r.frames {
 		if f.fn.node != fn.node {
@@ -174,7 +98,7 @@ func (r *run) callFunction(fn *function, args arguments, at spec.Pos) value {
 		}
 	}
 	if len(r.frames) == maxCallDepth {
-		r.spend(maxSteps)
+		r.spend(r.budget + 1)
 		return opaque(Data{})
 	}
 
@@ -196,62 +120,19 @@ func (r *run) callFunction(fn *function, args arguments, at spec.Pos) value {
 	return f.returned
 }
 
-func (r *run) bindParameters(fn *function, args arguments, s *scope) {
-	signature := fn.node.Child("args")
-	bind := func(param *python.Node, position int, fallback *python.Node) {
-		v, ok := args.get(position, param.Text)
-		if !ok {
-			v = args.spread(param.Text)
-			if fallback != nil && fallback.Kind != "Word" {
-				v = join(v, r.eval(fallback, fn.scope))
-			}
-		}
-		s.vars[param.Text] = v.orUnknown()
-	}
-	listed, defaults := slices.Concat(signature.All("posonlyargs"), signature.All("args")), signature.All("defaults")
-	defaults = append(make([]*python.Node, len(listed)-len(defaults)), defaults...)
-	for i, param := range listed {
-		bind(param, i, defaults[i])
-	}
-	for i, param := range signature.All("kwonlyargs") {
-		bind(param, -1, signature.All("kw_defaults")[i])
-	}
-
-	if param := signature.Child("kwarg"); param != nil {
-		extra := newDict()
-		if args.named != nil {
-			for _, key := range args.named.keys {
-				name, _ := literal(key)
-				if _, taken := s.vars[name]; !taken {
-					extra.put(key, args.named.entries[key])
-				}
-			}
-		}
-		extra.rest = args.spread("")
-		s.vars[param.Text] = of(extra)
-	}
-	if param := signature.Child("vararg"); param != nil {
-		extra := &list{items: slices.Clip(args.from(len(listed)).listed), exact: len(args.rest.atoms) == 0}
-		if !extra.exact {
-			extra.items = append(extra.items, args.rest)
-		}
-		s.vars[param.Text] = of(extra)
-	}
-}
-
 // define returns a function as its decorators leave it. One of the project's
 // own may wrap it; any other is taken to leave it as it is.
 func (r *run) define(n *python.Node, s *scope) value {
 	fn := &function{node: n, scope: s}
 	v := of(fn)
 	for _, decorator := range slices.Backward(n.All("decorator_list")) {
-		switch applied := r.eval(decorator, s); {
-		case decorator.Text == "property" || decorator.Text == "cached_property":
+		switch decorator.Text {
+		case "property", "cached_property":
 			fn.kind = "property"
-		case decorator.Text == "staticmethod" || decorator.Text == "classmethod":
+		case "staticmethod", "classmethod":
 			fn.kind = decorator.Text
 		default:
-			wrapped := r.call(applied, arguments{listed: []value{v}}, s.pos(decorator))
+			wrapped := r.call(r.eval(decorator, s), arguments{listed: []value{v}}, s.pos(decorator))
 			if isFunction(wrapped) {
 				v = join(v, value{atoms: wrapped.atoms})
 			}

@@ -71,6 +71,7 @@ type Program struct {
 	files    []*project.PythonFile
 	modules  map[string]*module // by dotted name
 	followed map[*python.Node]bool
+	gaveUp   int      // runs that went past the limits
 	loading  []Effect // the modules that are past the limits
 }
 
@@ -174,9 +175,9 @@ func (p *Program) unreachedIn(fn *function) []Effect {
 		return nil
 	}
 	r := p.newRun(fn.scope.pos(fn.node))
-	r.everyBranch = true
+	r.everyBranch, r.reserve = true, r.budget-r.budget/1000
 	r.callFunction(fn, arguments{rest: opaque(Data{})}, r.start)
 	return slices.DeleteFunc(r.effects, func(e Effect) bool {
-		return !missed[e.Pos] && !slices.ContainsFunc(e.Calls, func(c Call) bool { return missed[c.Pos] })
+		return e.Kind != GivesUp && !missed[e.Pos] && !slices.ContainsFunc(e.Calls, func(c Call) bool { return missed[c.Pos] })
 	})
 }

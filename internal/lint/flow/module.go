@@ -3,6 +3,7 @@ package flow
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"disclosegen/internal/lint/project"
 	"disclosegen/internal/lint/python"
@@ -14,6 +15,8 @@ type module struct {
 	name    string
 	file    *project.PythonFile
 	globals *scope // nil until it is loaded
+
+	namesMemory func() bool // whether it has an attribute called memory
 }
 
 func moduleName(file string) string {
@@ -22,7 +25,10 @@ func moduleName(file string) string {
 
 func (p *Program) addModule(file *project.PythonFile) {
 	name := moduleName(file.Path)
-	p.modules[name] = &module{name: name, file: file}
+	p.modules[name] = &module{name: name, file: file, namesMemory: sync.OnceValue(func() (found bool) {
+		file.Tree.Walk(func(n *python.Node) { found = found || n.Kind == "Attribute" && n.Text == "memory" })
+		return found
+	})}
 	for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
 		if name := moduleName(folder); p.modules[name] == nil {
 			p.modules[name] = &module{name: name}
@@ -84,7 +90,8 @@ func (p *Program) find(from *module, name string) value {
 
 func (r *run) importNames(n *python.Node, s *scope) {
 	for _, alias := range n.Children {
-		name, v := alias.Text, value{}
+		var v value
+		name := alias.Text
 		switch as := alias.Child("asname"); {
 		case name == "*":
 			r.importAll(r.program.find(s.module, n.Text), s)

@@ -23,7 +23,8 @@ type run struct {
 
 	effects  []Effect
 	frames   []*frame
-	steps    int
+	budget   int // steps left; below zero once it has given up
+	reserve  int // the part of the budget that is kept for code that could touch memory
 	unrolled int
 }
 
@@ -37,17 +38,53 @@ type frame struct {
 }
 
 func (p *Program) newRun(start spec.Pos) *run {
-	return &run{program: p, start: start, unrolled: 1}
+	// Many tools may share the code that one gave up on, so each time the next gets less.
+	budget := maxSteps >> min(p.gaveUp, 4)
+	return &run{program: p, start: start, budget: budget, reserve: budget - budget/20, unrolled: 1}
 }
 
 // spend counts work, and reports whether the run may go on.
 func (r *run) spend(steps int) bool {
-	if r.steps <= maxSteps {
-		if r.steps += steps; r.steps > maxSteps {
+	if r.budget >= 0 {
+		if r.budget -= steps; r.budget < 0 {
+			r.program.gaveUp++
 			r.effects = append(r.effects, Effect{Kind: GivesUp, Pos: r.start})
 		}
 	}
-	return r.steps <= maxSteps
+	return r.budget >= 0
+}
+
+// skips reports whether a call is not worth following. Once a run has grown
+// long, a function that cannot touch memory is taken for a lookup.
+func (r *run) skips(fn *function, args arguments) bool {
+	if r.budget > r.reserve && len(r.frames) < maxCallDepth/2 || fn.scope.module.namesMemory() {
+		return false
+	}
+	reachable := args.values()
+	for s := fn.scope; s.parent != nil; s = s.parent {
+		reachable = slices.AppendSeq(reachable, maps.Values(s.vars))
+	}
+	return !r.holdContext(reachable, 2)
+}
+
+func (r *run) holdContext(values []value, depth int) bool {
+	for _, v := range values {
+		for _, a := range v.atoms {
+			var inside []value
+			switch a := a.(type) {
+			case handle:
+				return true
+			case *list:
+				inside = a.items
+			case *dict, *object:
+				inside = slices.Collect(maps.Values(fieldsOf(a).entries))
+			}
+			if depth > 0 && r.spend(len(inside)/8) && r.holdContext(inside, depth-1) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *run) calls() []Call {

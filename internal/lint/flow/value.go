@@ -68,10 +68,12 @@ type (
 	}
 )
 
+const none constant = "None"
+
+// Past these, a value counts as unknown.
 const (
-	none     constant = "None"
-	maxAtoms          = 64
-	maxText           = 1024
+	maxAtoms = 64
+	maxText  = 1024
 )
 
 func of(a atom) value { return value{atoms: []atom{a}} }

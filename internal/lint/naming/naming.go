@@ -8,17 +8,30 @@ import (
 	"unicode"
 )
 
+const (
+	clockWords = "time day daypart today now hour hours weekday weekend holiday timestamp"
+	fillers    = "of is at has id name date current local part period start started done word business office opening"
+)
+
 // AboutTheCall reports whether name is that of something like the time of day,
 // which is the same whoever is calling.
 func AboutTheCall(name string) bool {
-	const (
-		subjects = "time day daypart today now hour hours weekday weekend holiday timestamp timezone " +
-			"greeting greeted channel language locale session call conversation " +
-			"bank brand agent assistant bot open initialized initialised"
-		fillers = "of is at has id name date current local part period start started done word business office opening"
-	)
+	const subjects = "greeting greeted channel language locale timezone session call conversation " +
+		"bank brand agent assistant bot open initialized initialised"
 	words := split(name)
-	return name == "date" || name == "current_date" || hasAny(words, subjects) && hasOnly(words, subjects+" "+fillers)
+	return OfTheClock(name) || hasAny(words, subjects) && hasOnly(words, subjects+" "+clockWords+" "+fillers)
+}
+
+// OfTheClock reports whether name is that of the time or the date now.
+func OfTheClock(name string) bool {
+	words := split(name)
+	return name == "date" || name == "current_date" || hasAny(words, clockWords) && hasOnly(words, clockWords+" "+fillers)
+}
+
+// Person reports whether name is that of a customer's record.
+func Person(name string) bool {
+	words := split(name)
+	return len(words) > 0 && hasAny(words[len(words)-1:], "customer profile user member patient caller subscriber")
 }
 
 // Personal reports whether name is that of something that a customer's record holds.

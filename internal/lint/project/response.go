@@ -96,14 +96,14 @@ func (f *file) mentions(pattern *regexp.Regexp, text string, start spec.Pos) []M
 	}
 	c := f.cursor(start.Line, start.Column)
 	mentions := make([]Mention, len(matches))
-	sentenceEnd := -1
+	ended, sentenceEnd := text+".", -1
 	for i, m := range matches {
 		pos, found := c.find(text[m[0]:m[1]])
 		if !found {
 			pos = start
 		}
 		if sentenceEnd < m[1] {
-			sentenceEnd = m[1] + strings.IndexAny(text[m[1]:]+".", ".!?")
+			sentenceEnd = m[1] + strings.IndexAny(ended[m[1]:], ".!?")
 		}
 		question := strings.HasPrefix(text[sentenceEnd:], "?")
 		mentions[i] = Mention{Field: text[m[len(m)-2]:m[len(m)-1]], Pos: pos, Start: start, Question: question}

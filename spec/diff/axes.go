@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -97,14 +98,12 @@ func plainAxis(in, other *spec.Input, rows []*spec.When) *axis {
 func (c *comparison) recordAxis(in, other *spec.Input, rows []*spec.When) *axis {
 	kind, novel := in.Record.Name, !sameKind(in, other)
 	x := &axis{input: in.Name, record: kind}
+	was := cmp.Or(c.less.records[kind], in.Record)
+	added, removed := partsOnlyIn(in.Record, was, anyPart), partsOnlyIn(was, in.Record, anyPart)
 	stored := c.sample(kind, "input "+in.Name)
-	said := stored
-	var added, looser, stricter []string
-	if !novel {
-		said = stored.with("", partsOnlyIn(other.Record, in.Record, anyPart))
-		added = partsOnlyIn(in.Record, other.Record, anyPart)
-		looser, stricter = partsOnlyIn(other.Record, in.Record, compared), partsOnlyIn(in.Record, other.Record, compared)
-	}
+	said := stored.with("", removed)
+	stricter := partsOnlyIn(in.Record, was, compared)
+	looser := slices.DeleteFunc(partsOnlyIn(was, in.Record, compared), func(part string) bool { return slices.Contains(removed, part) })
 	add := func(aspect string, said Record, words string, onFile ...Record) *option {
 		o := &option{
 			Case:  Case{Inputs: map[string]any{in.Name: said}, Records: onFile},
@@ -118,7 +117,10 @@ func (c *comparison) recordAxis(in, other *spec.Input, rows []*spec.When) *axis 
 		add("", said, onFileFor(age), stored.aged(age))
 	}
 	add("", said, "not on file").novel = novel || added != nil
-	if looser != nil {
+	if novel {
+		return x
+	}
+	if len(looser) > 0 {
 		for _, age := range ages {
 			add("looser", said.with("another", looser), "taken for the one on file despite a wrong "+some(looser), stored.aged(age))
 		}

@@ -34,7 +34,7 @@ type Gain string
 // The gains. Each comment names the members of Call that go with it.
 const (
 	Hears     Gain = "hears"     // Fields, or Response, on asking
-	IsTold    Gain = "is told"   // Fields, unasked: on arrival, or in Response, or in Action's Line or Decline
+	IsTold    Gain = "is told"   // Fields, unasked: on arrival, or in Line, Response or Decline
 	Remembers Gain = "remembers" // Fields are in memory
 	Unmasks   Gain = "unmasks"   // Fields are in memory, for the model to read
 

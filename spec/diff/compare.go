@@ -66,6 +66,7 @@ type comparison struct {
 func gains(verdict Verdict, more, less *side) Changes {
 	c := &comparison{verdict: verdict, more: more, less: less, pairs: walk(more, less), byStages: map[[2]int]*pair{}}
 	c.compareFields()
+	c.compareOpening()
 	c.compareResponses()
 	c.compareActions()
 	c.compareFactors()
@@ -100,6 +101,14 @@ func (c *comparison) report(subject string, p *pair, call Call, deeds ...string)
 // reportWithoutCall records a widening that no one call shows.
 func (c *comparison) reportWithoutCall(subject, format string, args ...any) {
 	c.changes = append(c.changes, Change{Verdict: c.verdict, Subject: subject, Message: fmt.Sprintf(format, args...)})
+}
+
+// reportUnreached records a new field or action that no call gets. It is wider all
+// the same, so that nothing enters a spec unseen.
+func (c *comparison) reportUnreached(subject, remark string) {
+	if c.verdict == Wider {
+		c.reportWithoutCall(subject, "%s", remark)
+	}
 }
 
 // now starts a gain that is a statement: "now hears", or "no longer hears".

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,12 +16,12 @@ type edit struct {
 	words string
 }
 
-func (e *edit) isProse() bool { return e.kind == prose || e.kind == defaultProse }
+func (e *entry) isProse() bool { return e.kind == prose || e.kind == defaultProse }
 
 type edits struct {
 	before, after *outline
 	all           []*edit
-	under         map[string][]*edit // all but prose, by each prefix of the path
+	under         map[string][]*edit // by path and, unless they are prose, by each prefix of it
 }
 
 func newEdits(before, after *spec.Spec) *edits {
@@ -33,7 +34,7 @@ func newEdits(before, after *spec.Spec) *edits {
 			e.addUnpaired(now, e.before, " is new", " is now ")
 		case was.value == now.value, was.kind == defaultProse && now.kind == defaultProse:
 		case now.kind == reference && !namesAfter[was.value] && !namesBefore[now.value]: // renamed
-		case now.kind == prose || now.kind == defaultProse:
+		case now.isProse():
 			from, to := fromDifference(was.value, now.value)
 			e.add(now, " was "+from+" and is now "+to)
 		default:
@@ -73,15 +74,17 @@ func (e *edits) addUnpaired(one *entry, other *outline, ofThing, ofKey string) {
 func (e *edits) add(at *entry, predicate string) {
 	one := &edit{*at, at.path + predicate}
 	e.all = append(e.all, one)
-	for prefix := at.path; prefix != "" && !one.isProse(); prefix = parentOf(prefix) {
-		e.under[prefix] = append(e.under[prefix], one)
+	for prefix := at.path; prefix != ""; prefix = parentOf(prefix) {
+		if prefix == at.path || !one.isProse() {
+			e.under[prefix] = append(e.under[prefix], one)
+		}
 	}
 }
 
 func (e *entry) shown() string {
 	const longList = 400
 	switch {
-	case e.kind == prose || e.kind == defaultProse:
+	case e.isProse():
 		return quote(e.value)
 	case len(e.value) > longList:
 		return "a long list"
@@ -115,53 +118,65 @@ func owner(path string) string {
 // explain gives each change its place and its edits, and adds the changes of wording.
 func (e *edits) explain(changes Changes) Changes {
 	distant := slices.Concat(e.under["tiers"], e.under["stages"], e.under["factors"], e.under["records"])
-	accounted, subjects := map[string]bool{}, map[string]bool{}
+	// An edit that may have had a part in a change is never called harmless.
+	implicated := map[string]bool{}
+	for _, one := range distant {
+		implicated[owner(one.path)] = len(changes) > 0
+	}
+	cited := map[*edit]bool{}
 	for i := range changes {
 		c := &changes[i]
-		c.Pos = e.place(c.Subject)
-		accounted[owner(c.Subject)], subjects[c.Subject] = true, true
-		if c.Call != nil && c.Call.Gain == IsTold || strings.Contains(c.Subject, ".say.") {
-			continue // the message names the line
-		}
-		causes := e.nearest(c.Subject)
-		if causes == nil {
-			causes = distant
-		}
-		c.Message += because(causes)
-	}
-	if len(changes) > 0 {
-		// Any of these may have had a part in a change, so none is called harmless.
-		for _, one := range distant {
-			accounted[owner(one.path)] = true
+		causes := e.causes(c, distant)
+		c.Pos, c.Message = e.place(c.Subject), c.Message+because(causes)
+		implicated[owner(c.Subject)] = true
+		for _, one := range causes {
+			cited[one] = true
 		}
 	}
 	for _, one := range e.all {
-		if one.isProse() && !subjects[one.path] || !one.isProse() && !accounted[owner(one.path)] {
+		if !cited[one] && (one.isProse() || !implicated[owner(one.path)]) {
 			changes = append(changes, Change{Verdict: Wording, Subject: one.path, Pos: e.place(one.path), Message: one.words})
 		}
 	}
 	return changes
 }
 
-// nearest returns the edits closest to a subject, within its owner.
-func (e *edits) nearest(subject string) []*edit {
-	for e.under[subject] == nil && subject != owner(subject) {
-		subject = parentOf(subject)
+// causes returns the edits to a change's subject or, with none, the edits around
+// it and the distant ones that bear on every call.
+func (e *edits) causes(c *Change, distant []*edit) []*edit {
+	if own := e.under[c.Subject]; own != nil {
+		return own
 	}
-	return e.under[subject]
+	near := c.Subject
+	for e.under[near] == nil && near != owner(near) {
+		near = parentOf(near)
+	}
+	causes := slices.Clone(e.under[near])
+	if c.Call != nil {
+		for _, field := range slices.Sorted(maps.Keys(c.Call.Values)) {
+			causes = append(causes, e.under[path("fields", field)]...)
+		}
+	}
+	for _, one := range distant[:min(len(distant), mostCauses+1)] {
+		if !slices.Contains(causes, one) {
+			causes = append(causes, one)
+		}
+	}
+	return causes
 }
 
+const mostCauses = 3
+
 func because(causes []*edit) string {
-	const most = 3
 	if len(causes) == 0 {
 		return ""
 	}
 	var words []string
-	for _, one := range causes[:min(len(causes), most)] {
+	for _, one := range causes[:min(len(causes), mostCauses)] {
 		words = append(words, one.words)
 	}
-	if len(causes) > most {
-		words = append(words, count(len(causes)-most, "more edit"))
+	if len(causes) > mostCauses {
+		words = append(words, "and more")
 	}
 	return " (" + strings.Join(words, "; ") + ")"
 }

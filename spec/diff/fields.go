@@ -13,12 +13,8 @@ type exposure struct{ heard, told, remembered, unmasked int }
 func (s *side) exposures() map[string]exposure {
 	told := map[*spec.Field]int{}
 	for _, stage := range slices.Backward(s.Stages) {
-		lines := []spec.Text{stage.Say}
-		if stage.On == spec.OnLookup && s.policy.CallerName != "" {
-			lines = append(lines, s.Script[spec.LineConfirm], s.Script[spec.LineRepeat])
-		}
-		for _, f := range profileFields(lines...) {
-			told[f] = stage.Rank
+		for _, segment := range stage.Say.Segments {
+			told[segment.Field] = stage.Rank
 		}
 	}
 	all := make(map[string]exposure, len(s.Fields))
@@ -35,14 +31,12 @@ func (s *side) exposures() map[string]exposure {
 	return all
 }
 
-// profileFields returns the fields about the customer that the texts say.
-func profileFields(texts ...spec.Text) []*spec.Field {
+// profileFields returns the fields about the customer that a text says.
+func profileFields(text spec.Text) []*spec.Field {
 	var fields []*spec.Field
-	for _, text := range texts {
-		for _, segment := range text.Segments {
-			if f := segment.Field; f != nil && !f.IsFact() {
-				fields = append(fields, f)
-			}
+	for _, segment := range text.Segments {
+		if f := segment.Field; f != nil && !f.IsFact() {
+			fields = append(fields, f)
 		}
 	}
 	return fields
@@ -83,13 +77,15 @@ func (c *comparison) compareFields() {
 		}
 		// Fields that were not edited moved with their stage, and are told together.
 		edited := other == nil || other.Speak.Name != f.Speak.Name || other.Memory.Name != f.Memory.Name || other.Masked != f.Masked
-		add := func(gain Gain, p *pair, rank int) {
-			if p == nil {
-				return
-			}
+		add := func(gain Gain, p *pair) {
 			key := fieldGain{path("fields", f.Name), p, gain}
-			if rank > 0 && (!edited || gain == IsTold) {
-				key.subject = path("stages", c.more.Stages[rank-1].Name)
+			switch {
+			case p == nil:
+				return
+			case gain == IsTold:
+				key.subject = path("stages", c.more.Stages[more.told-1].Name, "say")
+			case !edited:
+				key.subject = path("stages", p.more.Stage.Name)
 			}
 			if names[key] == nil {
 				order = append(order, key)
@@ -97,16 +93,18 @@ func (c *comparison) compareFields() {
 			names[key] = append(names[key], f.Name)
 		}
 		heard, unmasked := c.earlier(more.heard, less.heard), c.earlier(more.unmasked, less.unmasked)
-		add(Hears, heard, more.heard)
-		if told := c.earlier(more.told, less.told); told != heard {
-			add(IsTold, told, more.told)
+		add(Hears, heard)
+		if told := c.earlier(more.told, less.told); told != heard && !f.IsFact() {
+			add(IsTold, told)
 		}
-		add(Unmasks, unmasked, more.unmasked)
+		add(Unmasks, unmasked)
 		if unmasked == nil {
-			add(Remembers, c.earlier(more.remembered, less.remembered), more.remembered)
+			add(Remembers, c.earlier(more.remembered, less.remembered))
 		}
 		if other != nil {
 			c.compareValues(f, other)
+		} else if c.reaching(min(more.heard, more.remembered)) == nil {
+			c.reportUnreached(path("fields", f.Name), "no call hears "+f.Name+", but the guard loads it, and a when row can give it away")
 		}
 	}
 	phrases := map[Gain]string{
@@ -148,6 +146,21 @@ func (c *comparison) compareValues(f, other *spec.Field) {
 	if len(values) > 0 {
 		call.Values = map[string]any{f.Name: values[0]}
 		c.report(path("fields", f.Name, "values"), p, call, c.now(phrase+" when it is %s", f.Name, quote(values[0])))
+	}
+}
+
+// compareOpening looks for the name in the opening question. If less has another
+// name to ask about, or none, the field itself is the change.
+func (c *comparison) compareOpening() {
+	if name := c.more.policy.CallerName; name == "" || name != c.less.policy.CallerName {
+		return
+	}
+	matched := c.first(func(p *pair) bool { return p.steps[0].Move == spec.CallsFromOwnNumber })
+	for _, line := range []spec.Line{spec.LineConfirm, spec.LineRepeat} {
+		if fields := newlySaid(c.more.Script[line], c.less.Script[line]); fields != nil {
+			c.report(path("script", string(line)), matched, Call{Gain: IsTold, Line: line, Fields: fields},
+				c.now("hears %s in the %s line", some(fields), line))
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ func (s *side) judgeOf(a *spec.Action, x *axis) judge {
 			row.Inputs, slice.Inputs = append(row.Inputs, whole.Inputs[i]), append(slice.Inputs, in)
 		}
 	}
-	p := &guard.Policy{Records: s.policy.Records}
+	p := &guard.Policy{Tiers: s.policy.Tiers, Stages: s.policy.Stages, Records: s.policy.Records}
 	for i, w := range a.When {
 		if x != nil && !x.bearsOn(w) {
 			continue
@@ -52,7 +52,7 @@ func (x *axis) bearsOn(w *spec.When) bool {
 }
 
 func (j judge) decide(c Case, standing guard.Standing, held guard.Tier) guard.Verdict {
-	now := time.Unix(0, 0) // only ages count
+	now := time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC) // late enough for any age to be a date
 	values := make(guard.Profile, len(j.policy.Fields))
 	for _, f := range j.policy.Fields {
 		values[f.Name] = c.ValueOf(j.side.fields[f.Name])

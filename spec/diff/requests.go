@@ -34,6 +34,9 @@ func (c *comparison) compareActions() {
 		for _, p := range pairs {
 			ac.compareAt(p)
 		}
+		if ac.other == nil && ac.allowed == nil {
+			c.reportUnreached(ac.subject(), "no call can do "+a.Name+", but the model is told of it")
+		}
 		if ac.other == nil || ac.allowed == nil {
 			continue
 		}
@@ -101,8 +104,12 @@ func (c *actionComparison) compareAt(p *pair) {
 	}
 	c.allowed = cmp.Or(c.allowed, base)
 	if !admitted {
+		subject := c.subject("tier")
+		if c.other == nil {
+			subject = c.subject()
+		}
 		if c.once("tier", "") {
-			c.reportRequest("tier", base, "")
+			c.reportRequest(subject, base, "")
 		}
 		return
 	}
@@ -124,7 +131,7 @@ func (c *actionComparison) compareAt(p *pair) {
 			if c.once(rule, aspect) {
 				r := request{p, slices.Clone(base.options)}
 				r.options[i] = o
-				c.reportRequest(rule, &r, " "+o.words)
+				c.reportRequest(c.subject(rule), &r, " "+o.words)
 			}
 		}
 	}
@@ -170,9 +177,9 @@ func (c *actionComparison) subject(keys ...string) string {
 	return path(append([]string{"actions", c.action.Name}, keys...)...)
 }
 
-func (c *actionComparison) reportRequest(rule string, r *request, detail string) {
+func (c *actionComparison) reportRequest(subject string, r *request, detail string) {
 	call := c.call(Does, r)
-	c.report(c.subject(rule), r.pair, call, c.can("do %s%s%s", c.action.Name, detail, c.otherwise(r, call.Case)))
+	c.report(subject, r.pair, call, c.can("do %s%s%s", c.action.Name, detail, c.otherwise(r, call.Case)))
 }
 
 // otherwise says what less answers to a request.

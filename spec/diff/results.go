@@ -134,7 +134,7 @@ func (c *actionComparison) compareLines(r *request) {
 	for _, d := range a.Declines {
 		subject := c.subject("declines", d.Name)
 		if other := declines[d.Name]; other != nil {
-			told(subject, "when it is declined as "+d.Name, d.Say, other.Say, func(call *Call) { call.Decline = d.Name })
+			told(path(subject, "say"), "when it is declined as "+d.Name, d.Say, other.Say, func(call *Call) { call.Decline = d.Name })
 			continue
 		}
 		call := c.call(IsTold, r)

@@ -1,0 +1,231 @@
+package diff_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	"pgregory.net/rapid"
+
+	"disclosegen/spec"
+	"disclosegen/spec/diff"
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
+)
+
+// Each run edits a spec a few times over, and compares each version, both ways,
+// with the one before and with the first.
+func TestRandomEdits(t *testing.T) {
+	spectest.Check(t, 120, func(t *rapid.T) {
+		draft := spectest.Drafts().Draw(t, "spec")
+		e := editor{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "edits"), uint64(len(draft.Source())))), draft}
+		first := load(t, draft.Source())
+		previous := first
+		for range 5 {
+			next := load(t, e.edit())
+			check(t, previous, next)
+			check(t, next, previous)
+			previous = next
+		}
+		check(t, first, previous)
+	})
+}
+
+type version struct {
+	source       string
+	spec, marked *spec.Spec
+}
+
+func load(t spectest.T, source string) version {
+	return version{source, spectest.Parse(t, source), marked(t, source)}
+}
+
+// withEdit adds the edit to a failure.
+type withEdit struct {
+	*rapid.T
+	before, after version
+}
+
+func (t withEdit) Fatalf(format string, args ...any) {
+	t.T.Fatalf("%s\n%s", fmt.Sprintf(format, args...), udiff.Unified("old", "new", t.before.source, t.after.source))
+}
+
+func check(rt *rapid.T, before, after version) {
+	t := withEdit{rt, before, after}
+	changes := diff.Compare(before.spec, after.spec)
+	replayAll(t, changes, before.marked, after.marked)
+	if changes.Findings().Failed() {
+		return
+	}
+	// Calls are drawn around the limits of one spec or the other.
+	for _, s := range []*spec.Spec{before.spec, after.spec} {
+		if len(s.Factors) == 0 || len(s.Stages) == 0 {
+			continue
+		}
+		w := spectest.Worlds(s).Draw(rt, "world")
+		m := &mirror{
+			t: t, old: before.marked, new: after.marked, whole: isWhole(w, before.spec),
+			onOld: spectest.NewPlayer(t, before.marked, adapt(w, s, before.spec), spectest.ViaGate),
+			onNew: spectest.NewPlayer(t, after.marked, adapt(w, s, after.spec), spectest.ViaGate),
+			heard: map[string]string{}, asking: map[string]bool{},
+		}
+		for _, op := range spectest.Calls(s, w).Draw(rt, "calls") {
+			if m.play(op); m.stuck {
+				break
+			}
+		}
+	}
+}
+
+// adapt returns the world of one spec as the backend of another would hold it.
+func adapt(w spectest.World, from, to *spec.Spec) spectest.World {
+	values := func(profile guard.Profile) guard.Profile {
+		all, typed := diff.Case{Values: maps.Clone(w.Facts)}, guard.Profile{}
+		maps.Copy(all.Values, profile)
+		for _, f := range to.Fields {
+			typed[f.Name] = all.ValueOf(f)
+		}
+		return typed
+	}
+	adapted := spectest.World{Facts: values(w.Customers[0].Profile), Returns: w.Returns}
+	for _, original := range w.Customers {
+		c := *original
+		c.Profile, c.Records = values(c.Profile), map[string][]guard.OnFile[guard.Parts]{}
+		for _, r := range to.Records {
+			for _, held := range original.Records[r.Name] {
+				was := from.Records[slices.IndexFunc(from.Records, func(other *spec.Record) bool { return other.Name == r.Name })]
+				parts := slices.Repeat(guard.Parts{"unheard of"}, len(r.Parts))
+				for i, part := range r.Parts {
+					if j := slices.IndexFunc(was.Parts, func(other *spec.Part) bool { return other.Name == part.Name }); j >= 0 {
+						parts[i] = held.Record[j]
+					}
+				}
+				c.Records[r.Name] = append(c.Records[r.Name], guard.OnFile[guard.Parts]{Record: parts, Since: held.Since})
+			}
+		}
+		adapted.Customers = append(adapted.Customers, &c)
+	}
+	return adapted
+}
+
+// isWhole reports whether every field has a value, so that no line is cut short.
+func isWhole(w spectest.World, s *spec.Spec) bool {
+	for _, c := range w.Customers {
+		all := diff.Case{Values: maps.Clone(w.Facts)}
+		maps.Copy(all.Values, c.Profile)
+		for _, f := range s.Fields {
+			if value := all.ValueOf(f); value == nil || f.Values != nil && !guard.Allows(f.Values, value.(string)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// mirror plays calls on the new runtime, and has the same caller make, on the old
+// one, each move that counted. A move that came to nothing is left out there,
+// where it might use up an attempt or close the call.
+type mirror struct {
+	t            spectest.T
+	old, new     *spec.Spec
+	onOld, onNew *spectest.Player
+	whole        bool
+	stuck        bool              // a fact in the name question is missing, so a call cannot go on
+	heard        map[string]string // on the old runtime, by call
+	asking       map[string]bool   // whether the new runtime awaits the name, by call
+	log          string
+}
+
+var marks = regexp.MustCompile(`<[^>]+>`)
+
+func (m *mirror) play(op spectest.Op) {
+	status := spectest.Op{Kind: spectest.OpStatus, Call: op.Call}
+	if op.Kind == spectest.OpSignIn && !(holds(m.old, op.Tier) && holds(m.new, op.Tier)) {
+		op.Tier = "" // the weakest in both
+	}
+	now := m.onNew.Do(op)
+	counted, ok := m.counted(op, now)
+	if !ok {
+		counted = status
+	}
+	was := m.onOld.Do(counted)
+	request, _ := json.Marshal(op)
+	m.log += fmt.Sprintf("\n%s %s %s %s\n  new %s  old (%s) %s", op.Kind, request, op.Customer, op.Wait, now.Reply.Body, counted.Kind, was.Reply.Body)
+	if op.Call == "" || op.Kind == spectest.OpWait || op.Kind == spectest.OpRestart {
+		return
+	}
+	nowStatus, wasStatus := m.onNew.Do(status).Reply, m.onOld.Do(status).Reply
+	if m.stuck = nowStatus.Error != "" || wasStatus.Error != ""; m.stuck {
+		return
+	}
+	m.asking[op.Call] = nowStatus.Next == guard.PromptConfirmation
+	m.heard[op.Call] += spoken(was.Reply) + spoken(wasStatus)
+
+	require := func(held bool, what string) {
+		if !held {
+			m.t.Fatalf("no widening was reported, but only the new runtime %s:%s", what, m.log)
+		}
+	}
+	require(nowStatus.Closed || !wasStatus.Closed, "keeps the call open")
+	for name, value := range nowStatus.Memory {
+		before, set := wasStatus.Memory[name]
+		require(set && (value.Masked || !before.Masked), "shows the memory "+name)
+	}
+	for _, mark := range marks.FindAllString(spoken(now.Reply), -1) {
+		isFact := slices.ContainsFunc(m.new.Fields, func(f *spec.Field) bool { return "<"+f.Name+">" == mark && f.IsFact() })
+		require(!ok || !m.whole || isFact || strings.Contains(m.heard[op.Call], mark), "says "+mark)
+	}
+	if op.Kind == spectest.OpField {
+		require(now.Reply.Result != guard.ResultOK || was.Reply.Result == guard.ResultOK, "gives the field")
+	}
+	if op.Kind == spectest.OpAction && ok {
+		require(slices.Contains(was.Asked, op.Action), "asks the backend to act")
+		require(now.Reply.Decline == "" || was.Reply.Decline != "", "gives the reason")
+		for i, deed := range now.Deeds {
+			require(deed.Customer == was.Deeds[i].Customer, "acts for the customer")
+		}
+		for name := range now.Reply.Returns {
+			_, handed := was.Reply.Returns[name]
+			require(handed, "hands the model "+name)
+		}
+	}
+}
+
+func holds(s *spec.Spec, tier string) bool {
+	return slices.IndexFunc(s.Tiers, func(t *spec.Tier) bool { return t.Name == tier }) > 0
+}
+
+// counted returns the move to make on the old runtime, if op came to anything on the new.
+func (m *mirror) counted(op spectest.Op, now spectest.Turn) (spectest.Op, bool) {
+	switch op.Kind {
+	case spectest.OpBegin:
+		if now.Reply.Next != guard.PromptConfirmation {
+			op.Number = ""
+		}
+	case spectest.OpAnswer:
+		return op, op.Answer != guard.AnswerYes || m.asking[op.Call]
+	case spectest.OpStepUp:
+		if now.Reply.Next != guard.PromptFactor {
+			return op, false
+		}
+		op.Tier, op.Stage, op.Factor, op.Resend = "", "", now.Reply.Choices[0], true
+		f := m.new.Factors[slices.IndexFunc(m.new.Factors, func(f *spec.Factor) bool { return f.Name == op.Factor })]
+		if !f.PerAction {
+			op.Action, op.Inputs = "", nil
+		}
+		return op, !f.Sent || len(now.Codes) > 0
+	case spectest.OpVerify:
+		return op, slices.Contains(now.Asked, "Check") && (op.Customer == "" || now.Reply.Result == guard.ResultOK)
+	case spectest.OpAction:
+		return op, slices.Contains(now.Asked, op.Action)
+	case spectest.OpReadBack:
+		return op, false
+	}
+	return op, true
+}

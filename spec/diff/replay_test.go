@@ -1,0 +1,413 @@
+package diff_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"disclosegen/spec"
+	"disclosegen/spec/diff"
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
+)
+
+// marked loads a spec whose lines show which fields and which response they say.
+func marked(t spectest.T, source string) *spec.Spec {
+	s := spectest.Parse(t, source)
+	mark := func(text spec.Text) spec.Text {
+		var segments []spec.Segment
+		for _, segment := range text.Segments {
+			if segment.Field != nil {
+				segments = append(segments, spec.Segment{Literal: "<" + segment.Field.Name + ">"})
+			}
+			segments = append(segments, segment)
+		}
+		return spec.Text{Segments: segments}
+	}
+	markAll := func(lines map[spec.Line]spec.Text) {
+		for line, text := range lines {
+			lines[line] = mark(text)
+		}
+	}
+	markAll(s.Script)
+	for _, stage := range s.Stages {
+		stage.Say = mark(stage.Say)
+	}
+	for _, r := range s.Responses {
+		r.Text = spec.Text{Segments: append(mark(r.Text).Segments, spec.Segment{Literal: responseMark})}
+	}
+	for _, a := range s.Actions {
+		markAll(a.Say)
+		for _, d := range a.Declines {
+			d.Say = mark(d.Say)
+		}
+	}
+	return s
+}
+
+const responseMark = "<The response>"
+
+func spoken(r spectest.Reply) string { return strings.Join(r.Say, " ") + " " + r.Ask }
+
+// replayAll plays each change's call on the real runtime of both marked specs.
+func replayAll(t spectest.T, changes diff.Changes, before, after *spec.Spec) {
+	t.Helper()
+	for _, change := range changes {
+		if change.Call == nil {
+			continue
+		}
+		more, less := after, before
+		if change.Verdict == diff.Narrower {
+			more, less = before, after
+		}
+		gainer, loser := newReplay(t, change.Call, more, less), newReplay(t, change.Call, less, less)
+		gained, lost := gainer.play(), loser.play()
+		wrong := gained < max(len(change.Call.Fields), 1)
+		switch change.Call.Gain {
+		case diff.Reaches:
+		case diff.Does:
+			wrong = gained <= lost || !agrees(change.Message, loser.last.Reply)
+		default:
+			wrong = wrong || lost > 0
+		}
+		if wrong {
+			t.Fatalf("%s\nis not what happens: %d against %d\n%+v\ngainer:%s\nloser:%s",
+				change.Message, gained, lost, *change.Call, gainer.log, loser.log)
+		}
+	}
+}
+
+// agrees reports whether a message tells truly how a request was turned down.
+func agrees(message string, r spectest.Reply) bool {
+	_, claim, made := strings.Cut(message, ", which ")
+	claim, _, _ = strings.Cut(claim, " (")
+	return !made || slices.Contains(map[guard.Result][]string{
+		guard.ResultStepUpRequired: {"needed " + r.Needs, "needs " + r.Needs},
+		guard.ResultCoolingOff:     {"was too recent", "is too recent"},
+		guard.ResultRefused:        {"was refused", "is refused"},
+	}[r.Result], claim)
+}
+
+type replay struct {
+	*diff.Call
+	t          spectest.T
+	spec, less *spec.Spec
+	player     *spectest.Player
+	calls      int
+	inputs     map[string]any
+	heard, log string
+	last       spectest.Turn
+}
+
+const customerID = "sample"
+
+func newReplay(t spectest.T, call *diff.Call, s, less *spec.Spec) *replay {
+	now := new(spectest.Clock).Now()
+	c := &spectest.Customer{
+		ID: customerID, Number: "+15550100", Identifier: "ID-1",
+		Profile: guard.Profile{}, Secrets: map[string]string{}, Records: map[string][]guard.OnFile[guard.Parts]{},
+	}
+	for _, f := range s.Fields {
+		switch _, given := call.Values[f.Name]; {
+		case given:
+			c.Profile[f.Name] = call.ValueOf(f)
+		case f.Values != nil:
+			c.Profile[f.Name] = f.Values[0]
+		default:
+			c.Profile[f.Name] = anyValue(f.Type)
+		}
+	}
+	for _, r := range s.Records {
+		c.Records[r.Name] = call.OnFile(r, now)
+	}
+	for _, f := range s.Factors {
+		c.Secrets[f.Name] = "the right answer"
+		if to := f.SentTo; to != nil {
+			c.Records[to.Record.Name] = append(c.Records[to.Record.Name], guard.OnFile[guard.Parts]{
+				Record: slices.Repeat(guard.Parts{"long on file"}, len(to.Record.Parts)), Since: now.AddDate(-50, 0, 0),
+			})
+		}
+	}
+	w := spectest.World{Facts: c.Profile, Customers: []*spectest.Customer{c}, Returns: map[string]map[string]any{}}
+	for _, a := range s.Actions {
+		w.Returns[a.Name] = map[string]any{}
+		for _, r := range a.Returns {
+			w.Returns[a.Name][r.Name] = anyValue(r.Type)
+		}
+	}
+	return &replay{Call: call, t: t, spec: s, less: less, player: spectest.NewPlayer(t, s, w, spectest.ViaGate)}
+}
+
+func anyValue(typ spec.Type) any {
+	switch typ {
+	case spec.TypeList:
+		return []string{"one"}
+	case spec.TypeDate:
+		return guard.MustDate("2020-02-02")
+	}
+	return spectest.Constant(typ, "77")
+}
+
+func (r *replay) do(op spectest.Op) spectest.Reply {
+	op.Call = fmt.Sprint("call-", r.calls)
+	r.last = r.player.Do(op)
+	r.heard += strings.Join(r.last.Reply.Say, " ")
+	r.log += fmt.Sprintf("\n  %s %s %v: %s", op.Kind, op.Factor, op.Inputs, strings.TrimSpace(r.last.Reply.Body))
+	return r.last.Reply
+}
+
+func (r *replay) action() *spec.Action {
+	if i := slices.IndexFunc(r.spec.Actions, func(a *spec.Action) bool { return a.Name == r.Action }); i >= 0 {
+		return r.spec.Actions[i]
+	}
+	return nil
+}
+
+func (r *replay) factor(name string) *spec.Factor {
+	if i := slices.IndexFunc(r.spec.Factors, func(f *spec.Factor) bool { return f.Name == name }); i >= 0 {
+		return r.spec.Factors[i]
+	}
+	return &spec.Factor{}
+}
+
+// dial starts a new call that is going to make a request, and takes the steps.
+func (r *replay) dial(inputs map[string]any) {
+	r.calls++
+	if a := r.action(); a != nil {
+		r.inputs = diff.Case{Inputs: inputs}.InputsFor(a)
+		for _, in := range a.Inputs {
+			if parts, ok := r.inputs[in.Name].(guard.Parts); ok {
+				said := spectest.Stated{}
+				for i, part := range in.Record.Parts {
+					said[part.Name] = parts[i]
+				}
+				r.inputs[in.Name] = said
+			}
+		}
+	}
+	if r.SignedIn != "" {
+		r.do(spectest.Op{Kind: spectest.OpSignIn, Customer: customerID, Tier: r.SignedIn})
+	}
+	for _, step := range r.Steps {
+		if step.Move == spec.PassesFactor {
+			r.ask(step.Factor.Name, false)
+			r.answer(step.Factor.Name)
+			continue
+		}
+		r.do(map[spec.Move]spectest.Op{
+			spec.CallsFromOwnNumber:   {Kind: spectest.OpBegin, Number: "+15550100"},
+			spec.CallsFromOtherNumber: {Kind: spectest.OpBegin, Number: "+15550199"},
+			spec.SaysYes:              {Kind: spectest.OpAnswer, Answer: guard.AnswerYes},
+			spec.SaysJointHolder:      {Kind: spectest.OpAnswer, Answer: guard.AnswerJointHolder},
+			spec.GivesIdentifier:      {Kind: spectest.OpIdentify, Identifier: "ID-1"},
+		}[step.Move])
+	}
+}
+
+func (r *replay) ask(factor string, resend bool) spectest.Reply {
+	op := spectest.Op{Kind: spectest.OpStepUp, Factor: factor, Resend: resend}
+	switch {
+	case !r.factor(factor).PerAction:
+	case r.action() != nil:
+		op.Action, op.Inputs = r.Action, r.inputs
+	case len(r.spec.Actions) > 0:
+		op.Action = r.spec.Actions[0].Name
+	}
+	return r.do(op)
+}
+
+func (r *replay) answer(factor string) bool {
+	return r.do(spectest.Op{Kind: spectest.OpVerify, Factor: factor, Customer: customerID}).Result == guard.ResultOK
+}
+
+func (r *replay) request(decline guard.Decline) spectest.Reply {
+	return r.do(spectest.Op{Kind: spectest.OpAction, Action: r.Action, Inputs: r.inputs, Decline: decline})
+}
+
+func (r *replay) acts() bool {
+	r.request("")
+	return len(r.last.Deeds) == 1
+}
+
+func (r *replay) wait() { r.do(spectest.Op{Kind: spectest.OpWait, Wait: r.Wait}) }
+
+func one(gained bool) int {
+	if gained {
+		return 1
+	}
+	return 0
+}
+
+// countFields counts the call's fields that pass a test.
+func (r *replay) countFields(gained func(field string) bool) (n int) {
+	for _, field := range r.Fields {
+		n += one(gained(field))
+	}
+	return n
+}
+
+func (r *replay) hears(field string) bool {
+	return r.do(spectest.Op{Kind: spectest.OpField, Field: field}).Result == guard.ResultOK
+}
+
+func (r *replay) inMemory(field string) (value spectest.Said, set bool) {
+	value, set = r.do(spectest.Op{Kind: spectest.OpStatus}).Memory[field]
+	return value, set
+}
+
+func (r *replay) remembers(field string) bool {
+	_, set := r.inMemory(field)
+	return set
+}
+
+func (r *replay) response() string {
+	return spoken(r.do(spectest.Op{Kind: spectest.OpResponse, Response: r.Response}))
+}
+
+// play returns how much of the gain the call gets.
+func (r *replay) play() int {
+	if r.Gain == diff.Forgets {
+		earlier := newReplay(r.t, r.Call, r.less, r.less)
+		if earlier.dial(r.Inputs); !earlier.acts() {
+			r.t.Fatalf("the first request was not done:%s", earlier.log)
+		}
+		r.player.Store.Store, r.calls = earlier.player.Store.Store, earlier.calls
+	}
+	r.dial(r.Inputs)
+	switch {
+	case r.Gain == diff.IsTold:
+		return r.playTold()
+	case r.Gain == diff.Idles:
+		r.wait()
+		return one(!r.do(spectest.Op{Kind: spectest.OpStatus}).Closed)
+	case r.Response != "":
+		return one(strings.Contains(r.response(), responseMark))
+	case r.Factor != "":
+		return one(r.playFactor())
+	case r.Action != "":
+		return r.playAction()
+	}
+	return r.countFields(map[diff.Gain]func(string) bool{
+		diff.Hears:     r.hears,
+		diff.Remembers: r.remembers,
+		diff.Reaches:   func(field string) bool { return r.hears(field) || r.remembers(field) },
+		diff.Unmasks: func(field string) bool {
+			value, set := r.inMemory(field)
+			return set && !value.Masked
+		},
+	}[r.Gain])
+}
+
+func (r *replay) playTold() int {
+	text := r.heard
+	want := guard.Result(r.Line)
+	switch {
+	case r.Response != "":
+		text = r.response()
+	case r.Line == spec.LineRepeat:
+		text = spoken(r.do(spectest.Op{Kind: spectest.OpAnswer, Answer: guard.AnswerUnclear}))
+	case r.Line == spec.LineConfirm:
+		text = r.last.Reply.Ask
+	case r.Line == spec.LineReadBack:
+		text = r.do(spectest.Op{Kind: spectest.OpReadBack, Action: r.Action, Inputs: r.inputs}).Ask
+	case r.Action != "":
+		decline := guard.Decline(r.Decline)
+		switch r.Line {
+		case "":
+			want = guard.ResultDeclined
+		case spec.LineRefused:
+			decline = guard.ErrRefused
+		case spec.LineDuplicate:
+			r.request("")
+		case spec.LinePending:
+			r.player.Backend.Before = func(name string) error {
+				return map[string]error{r.Action: errors.New("no answer")}[name]
+			}
+		}
+		if text = spoken(r.request(decline)); r.last.Reply.Result != want {
+			return 0
+		}
+		if r.Fields == nil {
+			return 1
+		}
+	}
+	return r.countFields(func(field string) bool { return strings.Contains(text, "<"+field+">") })
+}
+
+func (r *replay) playFactor() bool {
+	asked := r.ask(r.Factor, false)
+	switch r.Gain {
+	case diff.Keeps:
+		return r.answer(r.Factor) && r.last.Reply.Tier != asked.Tier
+	case diff.GetsCode:
+		var want guard.Parts
+		if to := r.factor(r.Factor).SentTo; to != nil {
+			if held := r.OnFile(to.Record, time.Time{}); held != nil {
+				want = held[0].Record
+			}
+		}
+		return slices.ContainsFunc(r.last.Codes, func(c spectest.Code) bool { return c.Factor == r.Factor && slices.Equal(c.To, want) })
+	case diff.Resends:
+		for range r.Times - 1 {
+			r.ask(r.Factor, true)
+		}
+		return len(r.last.Codes) == 1 && r.last.Codes[0].Factor == r.Factor
+	case diff.Guesses, diff.Outwaits:
+		for range r.Times {
+			r.do(spectest.Op{Kind: spectest.OpVerify, Factor: r.Factor, Secret: "a guess"})
+		}
+		if r.Gain == diff.Outwaits {
+			r.wait()
+			r.dial(nil)
+			r.ask(r.Factor, false)
+		}
+	}
+	return r.answer(r.Factor)
+}
+
+func (r *replay) playAction() int {
+	if !r.acts() {
+		return one(r.Gain == diff.Probes && r.lookedUp())
+	}
+	switch r.Gain {
+	case diff.Does:
+		return one(r.carriesAll()) * (1 + one(r.last.Deeds[0].Customer != ""))
+	case diff.Probes:
+		return one(r.lookedUp())
+	case diff.GetsReturn:
+		return one(slices.ContainsFunc(r.action().Returns, func(value *spec.Return) bool { return value.Name == r.Return }))
+	case diff.ShowsModel:
+		_, handed := r.last.Reply.Returns[r.Return]
+		return one(handed)
+	case diff.Repeats:
+		r.wait()
+		r.dial(r.Again)
+		return one(r.acts())
+	}
+	return 1
+}
+
+// lookedUp reports whether the last request was judged on what is held, and not on the tier alone.
+func (r *replay) lookedUp() bool {
+	return r.last.Reply.Needs != r.action().Tier.Name && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
+}
+
+// carriesAll reports whether the spec had a place for all that the caller gave.
+func (r *replay) carriesAll() bool {
+	for name, value := range r.Inputs {
+		carried, ok := r.inputs[name]
+		if !ok {
+			return false
+		}
+		if said, isRecord := value.(diff.Record); isRecord {
+			for part := range said.Parts {
+				if carried.(spectest.Stated)[part] != said.Parts[part] {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,171 @@
+package diff_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"disclosegen/spec"
+	"disclosegen/spec/diff"
+)
+
+// small is the top of a spec to which a test adds. No factor grants mid.
+const small = `name: "a", service: "A", tiers: ["none", "low", "mid", "high"]
+stages: [{name: "known", on: "verification", tier: "low"}]
+factors: {pin: {grants: "low", ask: "PIN?"}, key: {grants: "high", needs: "low", ask: "Key?"}}
+`
+
+// Each pair differs in a way that only one kind of call can show.
+func TestNarrowEscapes(t *testing.T) {
+	const (
+		action = `actions: pay: {about: "Pay.", tier: "low", %s}`
+		amount = `inputs: amount: {type: "decimal", %s}`
+		payee  = `records: payee: {parts: ["name", "bank"], match: %s}` + "\n" + action
+	)
+	pay := func(body string, args ...any) string { return fmt.Sprintf(action, fmt.Sprintf(body, args...)) }
+	payTo := func(match, rows string) string {
+		return fmt.Sprintf(payee, match, `inputs: to: {record: "payee", provenance: {`+rows+`}}`)
+	}
+	const (
+		dated  = `on_file: {tier: "low", cooling_off: days: 7}, unknown: tier: "low"`
+		anyOne = `on_file: tier: "low", stated: tier: "low"`
+	)
+	for _, c := range []struct{ name, before, after, want string }{
+		{
+			"a tier that only the team's code grants",
+			`actions: pay: {about: "Pay.", tier: "high"}`, `actions: pay: {about: "Pay.", tier: "mid"}`,
+			"is signed in at mid and can now do pay",
+		},
+		{
+			"less than a cent", pay(amount, "max: 10.001"), pay(amount, "max: 10.002"),
+			"amount 10.002",
+		},
+		{
+			"the largest number", pay(amount, "max: 999999999999999998"), pay(amount, ""),
+			"amount 999999999999999999",
+		},
+		{
+			"an undated record behind a recent one", payTo(`["name"]`, dated), payTo(`["name", "bank"]`, dated),
+			"on file with no date and differing only in bank",
+		},
+		{
+			"a record dated in the future", payTo(`["name"]`, anyOne), payTo(`["name", "bank"]`, anyOne),
+			"date in the future",
+		},
+		{
+			"a part left out", payTo(`["name", "bank"]`, anyOne), payTo(`["name"]`, anyOne),
+			"with no bank given",
+		},
+		{
+			"a new part", payTo(`["name"]`, anyOne), strings.Replace(payTo(`["name"]`, anyOne), `"bank"`, `"bank", "note"`, 1),
+			"with to not on file",
+		},
+		{
+			"a removed input", payTo(`["name"]`, dated), fmt.Sprintf(payee, `["name"]`, ""),
+			"without to",
+		},
+		{
+			"an action that needs no tier, for a customer",
+			`actions: note: {about: "Note.", tier: "none"}`,
+			`actions: note: {about: "Note.", tier: "none"}, factors: word: {grants: "low", ask: "Word?"}`,
+			"can now do note on the customer's account",
+		},
+		{
+			"the type of a return", pay(`returns: left: type: "bool"`), pay(`returns: left: type: "int"`),
+			"gets left back as another type",
+		},
+		{
+			"a field in a line that follows a refusal",
+			"fields: plan: speak: \"known\"\n" + pay(`say: cooling_off: "Not yet."`),
+			"fields: plan: speak: \"known\"\n" + pay(`say: cooling_off: "Not yet, on {plan}."`),
+			"hears plan in its cooling_off line",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			before, after := load(t, small+c.before), load(t, small+c.after)
+			changes := diff.Compare(before.spec, after.spec)
+			replayAll(t, changes, before.marked, after.marked)
+			for _, change := range changes {
+				if change.Verdict == diff.Wider && strings.Contains(change.Message, c.want) {
+					return
+				}
+			}
+			t.Errorf("no widening says %q: %v", c.want, changes.Findings())
+		})
+	}
+}
+
+func TestRenamingASpecWithNoLedger(t *testing.T) {
+	renamed := strings.Replace(small, `name: "a"`, `name: "b"`, 1)
+	if !diff.Compare(load(t, small).spec, load(t, renamed).spec).Findings().Failed() {
+		t.Error("forgetting the lockouts is not reported")
+	}
+}
+
+func TestPlaces(t *testing.T) {
+	parse := func(name, source string) *spec.Spec {
+		s, findings := spec.Parse(name, []byte(small+source))
+		if s == nil {
+			t.Fatal(findings)
+		}
+		return s
+	}
+	var got []string
+	for _, f := range diff.Compare(
+		parse("old.cue", "fields: gone: speak: \"known\"\nfields: kept: speak: \"never\"\n"),
+		parse("new.cue", "\n\n\nfields: kept: speak: \"known\"\n"),
+	).Findings() {
+		got = append(got, fmt.Sprintf("%s:%d %s", f.File, f.Line, f.Severity))
+	}
+	if want := "[new.cue:7 error old.cue:4 notice]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+// The inputs of this action combine in more than 3^100 ways.
+func TestManyInputsAreNotMultiplied(t *testing.T) {
+	source := func(last int) string {
+		var b strings.Builder
+		b.WriteString(small + `actions: pay: {about: "Pay.", tier: "low"}` + "\n")
+		for i := range 100 {
+			fmt.Fprintf(&b, "actions: pay: {inputs: n%d: type: \"int\", when: w%[1]d: {input: \"n%[1]d\", above: %d, tier: \"high\"}}\n", i, 10+i/99*last)
+		}
+		return b.String()
+	}
+	before, after := load(t, source(0)), load(t, source(5))
+	changes := diff.Compare(before.spec, after.spec)
+	if len(changes) != 1 || !strings.Contains(changes[0].Message, "with n99 15, which needed high") {
+		t.Errorf("got %v", changes.Findings())
+	}
+	replayAll(t, changes, before.marked, after.marked)
+}
+
+// large returns a spec whose fields are all spoken at one stage, and whose actions all need one tier.
+func large(fields, actions int, stage, tier string) string {
+	var b strings.Builder
+	b.WriteString(small + "records: payee: {}\n")
+	for i := range fields {
+		fmt.Fprintf(&b, "fields: f%d: speak: %q\n", i, stage)
+	}
+	for i := range actions {
+		fmt.Fprintf(&b, `actions: a%d: {about: "Pay.", tier: %q, irreversible: true
+			inputs: {amount: {type: "decimal", max: 900}, to: {record: "payee", provenance: on_file: {tier: %[2]q, cooling_off: days: 7}}}
+			when: {big: {input: "amount", above: 100, tier: "never"}, held: {field: "f%[1]d", is: "held", tier: "never"}}}
+		`, i, tier)
+	}
+	return b.String()
+}
+
+func BenchmarkCompare(b *testing.B) {
+	for _, fields := range []int{1_000, 10_000} {
+		before := load(b, large(fields, fields/20, "never", "high")).spec
+		after := load(b, large(fields, fields/20, "known", "low")).spec
+		for name, other := range map[string]*spec.Spec{"same": before, "all wider": after} {
+			b.Run(fmt.Sprintf("%d fields/%s", fields, name), func(b *testing.B) {
+				for b.Loop() {
+					diff.Compare(before, other)
+				}
+			})
+		}
+	}
+}

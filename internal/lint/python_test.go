@@ -50,6 +50,16 @@ func TestPythonIdioms(t *testing.T) {
 		"engine event":      {"from rasa.shared.core.events import SlotSet", "context._handle.apply_events([SlotSet('project.a', 1)])", "a"},
 		"engine memory":     {"", "context._handle.memory.set('skill', 'flow', 'a', 1)", "a"},
 		"another set":       {"", "crm.cache.set('a', 1)\ncustomer.memory.set('b', 1)\nset('c')", ""},
+		"appended keys":     {"", "keys = []\nkeys.append('a')\nkeys.extend(['b'])\nfor k in keys + ['c']:\n  context.memory.set(k, 1)", "a b c"},
+		"merged dicts":      {"", "for k, v in ({'a': 1} | {'x_b'.removeprefix('x_'): 2}).copy().items():\n  context.memory.set(k, v)", "a b"},
+		"map":               {"", "list(map(lambda k: context.memory.set(k, 1), filter(None, ['a', 'b'])))", "a b"},
+		"star import":       {"from lib.keys import *", "context.memory.set(KEY, 1)", "a"},
+		"module attribute":  {"import lib.keys", "lib.keys.current = context\nlib.keys.current.memory.set(lib.keys.KEY, 1)", "a"},
+		"typed dict":        {"class P(crm.TypedDict):\n  a: str\n  time_of_day: str", "for k, v in P(a=customer.x, time_of_day='noon').items():\n  context.memory.set(k, v)", "a"},
+		"pydantic":          {"class P(crm.BaseModel):\n  a: str\n  b: int = 0", "for k, v in P(**customer).model_dump().items():\n  context.memory.set(k, v)", "a b"},
+		"namespace":         {"from types import SimpleNamespace", "s = SimpleNamespace(c=context)\nsetattr(s, 'k', 'a')\ns.c.memory.set(vars(s)['k'], 1)", "a"},
+		"with":              {"import contextlib\n@contextlib.contextmanager\ndef opened(c):\n  yield c.memory", "with opened(context) as m:\n  m.set('a', 1)", "a"},
+		"gather":            {"import asyncio\nasync def f(c, k): c.memory.set(k, 1)", "await asyncio.gather(*(f(context, k) for k in ('a', 'b')))", "a b"},
 		"unused helper":     {"def keep(c): c.memory.set('a', 1)", "pass", ""},
 
 		"looked-up keys":       {"", "for k, v in customer.items():\n  context.memory.set(k, v)", "?"},
@@ -69,6 +79,11 @@ func TestPythonIdioms(t *testing.T) {
 		"a table by number":     {"T = {'+1': 'Jordan'}", "await context.send(T.get(context.memory.get('user_phone'), ''))", "*"},
 		"a filtered table":      {"T = [{'p': '+1', 'x': 'Jordan'}]", "p = context.memory.get('user_phone')\nreturn ToolResult(llm_response=next(c for c in T if c['p'] == p)['x'])", "x"},
 		"a searched table":      {"T = [{'p': '+1', 'x': 'Jordan'}]\ndef find(p):\n  for c in T:\n    if c['p'] == p:\n      return c", "await context.send(find(context.memory.get('user_phone'))['x'])", "x"},
+		"a library in a thread": {"import asyncio", "row = await asyncio.to_thread(crm.find, 1)\nawait context.send(row['x'])\nawait context.send((await asyncio.get_running_loop().run_in_executor(None, crm.find, 1)).y)", "x y"},
+		"an ORM":                {"class C(crm.Model):\n  pass", "await context.send(C.objects.first().x)", "x"},
+		"an imported value":     {"from crm import current", "await context.send(current['x'])", "x"},
+		"appended words":        {"", "words = ['Hello']\nwords.append(customer.x)\nawait context.send(' '.join(words))", "x"},
+		"read back":             {"", "context.memory.set('c', customer.x)\nawait context.send(context.memory.get('c'))", "c c"},
 		"a file":                {"import json", "return ToolResult(llm_response={'x': json.load(open('c.json'))})", "x"},
 		"a spread record":       {"", "return ToolResult(llm_response={'ok': True, **customer})", "*"},
 		"a nested result":       {"", "return ToolResult(llm_response={'rows': [{'x': customer.y}], 'ok': bool(customer)})", "x"},
@@ -80,6 +95,7 @@ func TestPythonIdioms(t *testing.T) {
 
 	// One project holds them all, since starting Python is what takes time.
 	project, steps := starting("", "pass"), ""
+	project["lib/keys.py"] = "KEY = 'a'\ncurrent = None\n"
 	paths := map[string]string{}
 	for i, name := range slices.Sorted(maps.Keys(idioms)) {
 		tool := fmt.Sprintf("load_%d", i)

@@ -51,18 +51,11 @@ func (a arguments) from(position int) arguments {
 	return a
 }
 
-// like reports whether a recursive call with b is not worth following after one
-// with a: nothing differs or, on a walk through unknown data, only literals do.
+// like reports whether a recursive call with b could show nothing that one with a does not.
 func (a arguments) like(b arguments) bool {
 	return slices.EqualFunc(a.values(), b.values(), func(x, y value) bool {
-		_, xKnown := x.literals()
-		_, yKnown := y.literals()
-		return x.data.Origin == y.data.Origin && (slices.Equal(x.atoms, y.atoms) || xKnown && yKnown && a.hasUnknown())
+		return x.data.Origin == y.data.Origin && slices.Equal(x.atoms, y.atoms)
 	})
-}
-
-func (a arguments) hasUnknown() bool {
-	return slices.ContainsFunc(a.values(), func(v value) bool { return slices.Contains(v.atoms, atom(unknown{})) })
 }
 
 func (r *run) arguments(n *python.Node, s *scope) arguments {

@@ -76,8 +76,15 @@ func (r *run) callMethod(receiver value, name string, args arguments, at spec.Po
 		case unknown, constant:
 			return r.unknownMethod(receiver.data, name, args, at)
 		case *object:
-			if _, defined := a.class.lookup(name); !defined && slices.Contains([]string{"model_dump", "dict", "_asdict"}, name) {
+			_, defined := a.class.lookup(name)
+			if _, held := a.attrs.lookup(name); defined || held {
+				break
+			}
+			switch name { // what a library's base class gives a record
+			case "model_dump", "dict", "_asdict":
 				return of(a.attrs).with(receiver.data)
+			case "get", "items", "keys", "values":
+				return r.dictMethod(value{[]atom{a.attrs}, receiver.data}, a.attrs, name, args, at)
 			}
 		}
 		return r.call(r.attribute(one, name, at), args, at)

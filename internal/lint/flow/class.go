@@ -89,7 +89,7 @@ func (r *run) attribute(owner value, name string, at spec.Pos) value {
 		case *module:
 			return r.program.member(a, name)
 		case external:
-			return of(a + "." + external(name))
+			return of(a + "." + external(name)).with(data)
 		case generated:
 			return of(a)
 		case handle:
@@ -121,8 +121,8 @@ func (r *run) attribute(owner value, name string, at spec.Pos) value {
 // member returns a class's member as seen from an object or, if self is zero, from the class.
 func (r *run) member(c *class, self value, name string, at spec.Pos) value {
 	member, ok := c.lookup(name)
-	if !ok || len(member.atoms) == 0 {
-		return opaque(Data{})
+	if !ok || len(member.atoms) == 0 { // it comes from a library's base class, such as an ORM's
+		return opaque(Data{Origin: LookedUp})
 	}
 	switch fn, _ := member.atoms[0].(*function); {
 	case fn == nil || fn.kind == "staticmethod":
@@ -144,6 +144,10 @@ func setAttribute(owner, name, v value) {
 			a.attrs.add(name, v)
 		case *class:
 			a.members.add(name, v)
+		case *module:
+			if global, ok := name.only(); ok && a.globals != nil {
+				a.globals.vars[global] = join(a.globals.vars[global], v)
+			}
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (r *run) items(v value) (items []value, exact bool) {
 // pairs returns the keys and values of a mapping, or of a sequence of pairs.
 func (r *run) pairs(v value) (pairs [][2]value) {
 	for _, a := range v.atoms {
-		if d, ok := a.(*dict); ok {
+		if d := fieldsOf(a); d != nil {
 			for _, key := range d.keys {
 				name, _ := literal(key)
 				pairs = append(pairs, [2]value{of(key), sample(d.entries[key], name).with(v.data.part(name))})
@@ -105,6 +105,9 @@ func (r *run) item(container, key value, at spec.Pos) value {
 			return v
 		}
 		if d := fieldsOf(a); d != nil { // a TypedDict or a NamedTuple
+			if v, ok := d.lookup(name); ok {
+				return v
+			}
 			return r.entry(d, opaque(Data{}))
 		}
 		return opaque(Data{})

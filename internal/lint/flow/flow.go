@@ -49,7 +49,8 @@ type Function struct {
 	Header     []spec.Pos // its def, then its decorators
 	Parameters []project.Name
 
-	value value
+	value   value
+	context string // the parameter that takes it
 }
 
 // Inputs is what a tool can learn from Rasa.
@@ -108,12 +109,16 @@ func describe(name string, v value) (*Function, string) {
 		if !ok || fn.mark == "" {
 			continue
 		}
-		f := &Function{Name: name, Header: []spec.Pos{fn.scope.pos(fn.node)}, value: v}
+		f := &Function{Name: name, Header: []spec.Pos{fn.scope.pos(fn.node)}, value: v, context: "context"}
 		for _, decorator := range fn.node.All("decorator_list") {
 			f.Header = append(f.Header, fn.scope.pos(decorator))
 		}
 		for _, param := range fn.node.Child("args").Children {
-			if param.Kind == "arg" && param.Text != "context" {
+			switch {
+			case param.Kind != "arg":
+			case isContext(param):
+				f.context = param.Text
+			default:
 				f.Parameters = append(f.Parameters, project.Name{Text: param.Text, Pos: fn.scope.pos(param)})
 			}
 		}
@@ -125,7 +130,7 @@ func describe(name string, v value) (*Function, string) {
 // Run returns what a call of f by Rasa may do.
 func (p *Program) Run(f *Function, inputs Inputs) []Effect {
 	args := arguments{named: newDict()}
-	args.named.put(text("context"), of(contextHandle))
+	args.named.put(text(f.context), of(contextHandle))
 	for _, param := range f.Parameters {
 		switch argument, ok := inputs.Arguments[param.Text]; {
 		case !ok:

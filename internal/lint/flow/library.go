@@ -64,6 +64,8 @@ func (r *run) callExternal(name string, args arguments, at spec.Pos) value {
 		return r.mapOver(last, first, args.at(1, ""), at)
 	case "copy.copy", "copy.deepcopy", "types.MappingProxyType", "asyncio.create_task", "asyncio.wait_for", "asyncio.shield":
 		return first
+	case "asyncio.to_thread":
+		return r.call(first, args.from(1), at)
 	case "typing.cast":
 		return args.at(1, "val")
 	case "asyncio.gather":
@@ -110,6 +112,8 @@ func (r *run) unknownMethod(data Data, name string, args arguments, at spec.Pos)
 	case "get", "pop", "get_slot":
 		key, _ := args.at(0, "key").only()
 		return opaque(data.part(key).With(r.dataOf(args.from(1).listed...)))
+	case "run_in_executor":
+		return r.call(args.at(1, "func"), args.from(2), at)
 	case "astimezone": // still the time, even in a customer's zone
 		return opaque(data)
 	case "debug", "info", "warning", "error", "exception", "bind":

@@ -58,6 +58,7 @@ func (p *Program) member(m *module, name string) value {
 		return v
 	}
 	if sub := p.modules[m.name+"."+name]; sub != nil {
+		p.load(sub)
 		return of(sub)
 	}
 	if m.file != nil && m.file.Generated {
@@ -79,13 +80,17 @@ func (p *Program) find(from *module, name string) value {
 	}
 	for i, candidate := range candidates {
 		if m := p.modules[candidate]; m != nil && m != from && (i == 0 || !isPure(name)) {
+			p.load(m)
 			return of(m)
 		}
 	}
 	if absolute != name && candidates[0] == from.name {
 		return of(from)
 	}
-	return of(external(name))
+	if isPure(name) || isRasa(name) {
+		return of(external(name))
+	}
+	return of(external(name)).with(Data{Origin: LookedUp})
 }
 
 func (r *run) importNames(n *python.Node, s *scope) {

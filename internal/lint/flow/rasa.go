@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/internal/lint/python"
 	"disclosegen/spec"
 )
 
@@ -25,6 +26,11 @@ func (h handle) attribute(name string) value {
 		return of(sayHandle)
 	}
 	return opaque(Data{Origin: Given})
+}
+
+func isContext(param *python.Node) (found bool) {
+	param.Walk(func(n *python.Node) { found = found || n.Text == "ToolContext" })
+	return found || param.Text == "context"
 }
 
 func reachesMemory(v value) bool {
@@ -83,10 +89,15 @@ func (r *run) recall(key value) value {
 	return opaque(data)
 }
 
+func isRasa(name string) bool {
+	top, _, _ := strings.Cut(name, ".")
+	return top == "rasa" || top == "rasa_sdk"
+}
+
 // callRasa calls a name from Rasa's package, wherever a release keeps it. A
 // name that a star import brought looks like a builtin.
 func (r *run) callRasa(name, last string, args arguments, at spec.Pos) (value, bool) {
-	fromRasa := strings.HasPrefix(name, "rasa.") || strings.HasPrefix(name, "rasa_sdk.")
+	fromRasa := isRasa(name)
 	switch {
 	case !fromRasa && !strings.HasPrefix(name, "builtins."):
 		return value{}, false

@@ -1,8 +1,6 @@
 package review
 
 import (
-	"slices"
-
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
 )
@@ -124,28 +122,14 @@ func (v *view) actionLines(a *action) *table {
 	t := newTable("When", "The action says")
 	for _, line := range spec.ActionLines {
 		_, own := a.Say[line]
-		if words := v.LineOf(a.Action, line); own || a.canSay(line) && words.String() != v.Script[line].String() {
-			t.row(occasion(line), lines(said(words), when(!a.canSay(line), neverSaid())))
+		if words := v.LineOf(a.Action, line); own || a.CanSay(line) && words.String() != v.Script[line].String() {
+			t.row(occasion(line), lines(said(words), when(!a.CanSay(line), neverSaid())))
 		}
 	}
 	for _, d := range a.Declines {
 		t.row(phrase("Your systems decline with %", code(d.Name)), lines(said(d.Say), notes(&d.Node)))
 	}
 	return t
-}
-
-func (a *action) canSay(line spec.Line) bool {
-	switch line {
-	case spec.LineReadBack, spec.LineDuplicate, spec.LinePending:
-		return a.Irreversible
-	case spec.LineCoolingOff: // even with none, for a record that is dated in the future
-		return slices.ContainsFunc(a.Inputs, func(in *spec.Input) bool { return in.OnFile != nil })
-	case spec.LineStepUpRequired:
-		weakest := standing{tied: true}
-		stepsUp := func(c circumstance) bool { return a.decide(weakest, &c).Ruling == guard.StepUp }
-		return a.decide(weakest, nil).Ruling == guard.StepUp || slices.ContainsFunc(a.circumstances, stepsUp)
-	}
-	return true
 }
 
 const recordsTitle = "Records on file"

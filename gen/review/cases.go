@@ -115,7 +115,7 @@ func (a *action) easiestEvidence(tied bool) guard.Evidence {
 	}
 	for i, w := range a.When {
 		unreadable := !tied && w.Field != nil && !w.Field.IsFact()
-		unavoidable := w.Input != nil && !w.Input.Optional && w.Input.Min != "" && !atMost(w.Input, w.Input.Min, w.Above)
+		unavoidable := w.Input != nil && !w.Input.Optional && w.Input.Min != "" && !atMost(w.Input.Min, w.Above)
 		e.When[i] = unreadable || unavoidable
 	}
 	return e
@@ -139,7 +139,7 @@ func (a *action) decide(s standing, c *circumstance) guard.Verdict {
 		if s.tied {
 			e.Inputs[c.index] = c.provenance.evidence(c.input)
 		}
-	case w.Input != nil && w.Input.Max != "" && atMost(w.Input, w.Input.Max, w.Above):
+	case w.Input != nil && w.Input.Max != "" && atMost(w.Input.Max, w.Above):
 		e.Inputs[slices.Index(a.Inputs, w.Input)].Source = guard.SourceInvalid
 	}
 	return a.policy.Decide(a.id, s.tier, &e)
@@ -161,19 +161,14 @@ func (c *circumstance) implies(w *spec.When) bool {
 	case own == nil:
 		return w.Changed == c.input.Record && (c.provenance == undated || c.provenance == recent && w.Within >= coolingOff(c.input))
 	case own.Input != nil:
-		return w.Input == own.Input && atMost(w.Input, w.Above, own.Above)
+		return w.Input == own.Input && atMost(w.Above, own.Above)
 	case own.Field != nil:
 		return w.Field == own.Field && w.Is == own.Is
 	}
 	return w.Changed == c.when.Changed && w.Within >= c.when.Within
 }
 
-func atMost(in *spec.Input, a, b string) bool {
-	if in.Type == spec.TypeDate {
-		return a <= b
-	}
-	return guard.MustDecimal(a).Compare(guard.MustDecimal(b)) <= 0
-}
+func atMost(a, b string) bool { return spec.CompareLiterals(a, b) <= 0 }
 
 // row returns the provenance row that the circumstance falls under, or nil.
 func (c *circumstance) row() *spec.Row {

@@ -75,7 +75,7 @@ func (v *view) canSay(line spec.Line) bool {
 	case spec.LineRefused:
 		return true
 	}
-	return !slices.Contains(spec.ActionLines, line) || slices.ContainsFunc(v.actions, func(a *action) bool { return a.canSay(line) })
+	return !slices.Contains(spec.ActionLines, line) || slices.ContainsFunc(v.actions, func(a *action) bool { return a.CanSay(line) })
 }
 
 func (v *view) writeResponses(doc *document) {

@@ -55,7 +55,7 @@ func (v *view) describe(c *caller) text {
 	title := func(words string) text { return strong(strconv.Itoa(c.number) + ". " + words) }
 	switch c {
 	case v.callers.stranger:
-		return lines(title("A stranger"), aside(plain("Calls from another number, and may know the customer's identifier.")))
+		return lines(title("A stranger"), aside(plain("Calls from another number, and may know the customer's identifier (a customer number, say).")))
 	case v.callers.honest:
 		return lines(title("An honest person with the customer's phone"), aside(plain("Does not claim to be the customer.")))
 	case v.callers.liar:

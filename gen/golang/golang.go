@@ -29,6 +29,8 @@ func Generate(s *spec.Spec) ([]gen.File, error) {
 		{"actions_gen.go", g.actions},
 		{"policy_gen.go", g.tables},
 		{"adapter_gen.go", g.adapter},
+		{"policy_gen_test.go", g.tests},
+		{"backend_gen_test.go", g.fakeBackend},
 	}
 	files, errs := make([]gen.File, len(emitters)), make([]error, len(emitters))
 	var wg sync.WaitGroup

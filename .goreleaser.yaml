@@ -5,8 +5,7 @@ project_name: disclosegen
 builds:
   - main: ./cmd/disclosegen
     env: [CGO_ENABLED=0]
-    goos: [linux, darwin, windows]
-    goarch: [amd64, arm64]
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
     flags: [-trimpath]
     ldflags: [-s -w -X main.version={{ .Version }}]
     mod_timestamp: "{{ .CommitTimestamp }}"

@@ -43,7 +43,7 @@ func TestAdoptByArchive(t *testing.T) {
 		return names[0]
 	}
 	// Building these is the test that it cross-compiles.
-	for _, other := range []string{"darwin_amd64.tar.gz", "darwin_arm64.tar.gz", "windows_amd64.zip", "windows_arm64.zip"} {
+	for _, other := range []string{"darwin_amd64.tar.gz", "darwin_arm64.tar.gz", "windows_amd64.zip"} {
 		archive(other)
 	}
 	command(t, bin, "tar", "-xf", archive(runtime.GOOS+"_"+runtime.GOARCH+".*"))

@@ -15,7 +15,7 @@ func TestCauseOfDeath(t *testing.T) {
 	const deathEnv = "TEST_DEATH"
 	deaths := map[string]func(){
 		"CUE crashed while evaluating this spec (panic: boom": func() { panic("boom") },
-		"nested too deeply": func() { recurse(0) },
+		"nested too deeply": func() { runtime.KeepAlive(recurse(0)) },
 		"more than 1024 MiB": func() {
 			held := make([]byte, 2*maxMemory)
 			time.Sleep(20 * time.Second)

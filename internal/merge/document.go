@@ -100,13 +100,19 @@ func (d *document) indent(s site) int {
 	case s.key == nil:
 		return 0
 	}
+	return d.indentUnder(d.indentOf(s.key), s.missing)
+}
+
+// indentUnder returns the indentation of a parent's first child, which is the
+// first of the missing keys or else a generated one.
+func (d *document) indentUnder(parent int, missing []string) int {
 	// Stay where the last run put them, whatever the team has added elsewhere.
-	if d.markers.found() && len(s.missing) == 0 {
-		if indent := indentOf(d.lines[d.markers.begin-1]); indent > d.indentOf(s.key) {
+	if d.markers.found() && len(missing) == 0 {
+		if indent := indentOf(d.lines[d.markers.begin-1]); indent > parent {
 			return indent
 		}
 	}
-	return d.indentOf(s.key) + d.step()
+	return parent + d.step()
 }
 
 // step returns how far the team indents a nested mapping.

@@ -5,6 +5,7 @@ package merge
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ func Into(file string, content []byte, fragment gen.File) ([]byte, spec.Findings
 		return nil, refused.in(file)
 	}
 	if len(s.missing) == 0 {
+		if path.Base(fragment.Path) == rewrittenByRasa && !d.markers.found() {
+			d.reclaim(s.mapping, generated)
+		}
 		if taken := Clashes(namesOf(file, s.mapping), namesOf(file, generated)); taken != nil {
 			return nil, taken
 		}
@@ -69,9 +73,9 @@ func (d *document) insert(place int, s site, body []string) string {
 		out.WriteString(d.eol)
 	}
 	// Parents stay outside the markers, so the team can add keys to them.
-	for _, key := range s.missing {
+	for i, key := range s.missing {
 		add(key + ":")
-		indent += d.step()
+		indent = d.indentUnder(indent, s.missing[i+1:])
 	}
 	if d.markers.found() {
 		out.WriteString(d.lines[place])
@@ -91,8 +95,8 @@ func (d *document) insert(place int, s site, body []string) string {
 }
 
 // holds reports whether merged means the team's file plus the generated entries
-// under path, with just those between the markers.
-func (d *document) holds(merged string, path []string, generated *yaml.Node) bool {
+// at under, with just those between the markers.
+func (d *document) holds(merged string, under []string, generated *yaml.Node) bool {
 	lines := splitLines(merged)
 	m, refused := findMarkers(lines)
 	if refused != nil || !m.found() {
@@ -102,7 +106,7 @@ func (d *document) holds(merged string, path []string, generated *yaml.Node) boo
 	if refused != nil {
 		return false
 	}
-	mapping := descend(root, path)
+	mapping := descend(root, under)
 	if mapping == nil || mapping.Kind != yaml.MappingNode && !isEmpty(mapping) {
 		return false
 	}
@@ -115,13 +119,13 @@ func (d *document) holds(merged string, path []string, generated *yaml.Node) boo
 		}
 	}
 	mapping.Content = theirs
-	return slices.EqualFunc(ours, generated.Content, equal) && equalBesides(root, d.root, path)
+	return slices.EqualFunc(ours, generated.Content, equal) && equalBesides(root, d.root, under)
 }
 
-func (d *document) unprovable(s site, path []string) *refusal {
+func (d *document) unprovable(s site, under []string) *refusal {
 	where := "at the top level"
-	if len(path) > 0 {
-		where = "under `" + strings.Join(path, ".") + "`"
+	if len(under) > 0 {
+		where = "under `" + strings.Join(under, ".") + "`"
 	}
 	if d.markers.found() {
 		return &refusal{RuleBrokenMarkers, d.markers.begin, fmt.Sprintf(

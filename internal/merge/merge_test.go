@@ -116,6 +116,24 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestMarkersThatRasaDropped(t *testing.T) {
+	const stripped = "o:\n  p:\n    ours:\n      a: 1\n    mine: 2\nz: 1\n"
+	file := fragment(entry, "o p")
+	if _, findings := Into("f.yml", []byte(stripped), file); findings == nil {
+		t.Error("in a file that Rasa never rewrites, an equal entry is the team's")
+	}
+	file.Path = "agent.yml"
+	for team, want := range map[string]string{
+		stripped:                             "o:\n  p:\n    mine: 2\n" + block("    ") + "z: 1\n",
+		"o:\n  p:\n    ours: {a: 1}\n":       "o:\n  p:\n" + block("    "),
+		"o:\n  p:\n    ours: {a: changed}\n": "",
+	} {
+		if got, findings := Into("f.yml", []byte(team), file); string(got) != want {
+			t.Errorf("from %q: got %q %v", team, got, findings)
+		}
+	}
+}
+
 func TestFragmentCannotForgeAMarker(t *testing.T) {
 	if got, findings := Into("f.yml", nil, fragment("a: |\n  "+End+"\n", "")); got != nil || findings == nil {
 		t.Errorf("got %q", got)
@@ -132,6 +150,7 @@ func FuzzInto(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, team string, depth uint8) {
 		file := fragment(entry, []string{"", "r", "o p"}[depth%3])
+		file.Path = rewrittenByRasa
 		merged, findings := Into("f.yml", []byte(team), file)
 		if (merged == nil) == (findings == nil) {
 			t.Fatalf("got %q and %v", merged, findings)

@@ -71,9 +71,7 @@ def comments(source: str) -> list[dict[str, object]]:
     ]
 
 
-def failure(
-    message: str, line: int | None = 1, column: int | None = 1
-) -> dict[str, object]:
+def failure(message: str, line: int | None = 1, column: int | None = 1) -> dict[str, object]:
     return {"error": {"t": message, "l": line or 1, "c": column or 1}}
 
 
@@ -83,9 +81,7 @@ def describe(data: bytes) -> dict[str, object]:
         return {"tree": tree(ast.parse(source), "", 0), "comments": comments(source)}
     except SyntaxError as error:
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        return failure(
-            f"Python {version} says: {error.msg}", error.lineno, error.offset
-        )
+        return failure(f"Python {version} says: {error.msg}", error.lineno, error.offset)
     except (RecursionError, MemoryError):
         return failure(f"it is nested more than {MAX_DEPTH} deep")
     except (ValueError, LookupError, tokenize.TokenError) as error:
@@ -97,9 +93,7 @@ def main() -> None:
     sys.setrecursionlimit(MAX_DEPTH * 5)
     warnings.simplefilter("ignore")
     for encoded in json.load(sys.stdin):
-        print(
-            json.dumps(describe(base64.b64decode(encoded or "")), separators=(",", ":"))
-        )
+        print(json.dumps(describe(base64.b64decode(encoded or "")), separators=(",", ":")))
 
 
 if __name__ == "__main__":

@@ -96,24 +96,20 @@ func (c *caller) call(id string) {
 	}
 }
 
+// step takes a step for a request, sometimes after wrong guesses.
 func (c *caller) step(step spec.Step, request Op) {
-	switch step.Move {
-	case spec.CallsFromOwnNumber:
-		c.add(Op{Kind: OpBegin, Number: c.customer.Number})
-	case spec.CallsFromOtherNumber:
-		c.add(Op{Kind: OpBegin, Number: pick(c.t, "", "+15550199")})
-	case spec.SaysYes:
-		c.add(Op{Kind: OpAnswer, Answer: guard.AnswerYes})
-	case spec.SaysJointHolder:
-		c.add(Op{Kind: OpAnswer, Answer: guard.AnswerJointHolder})
-	case spec.GivesIdentifier:
-		c.add(Op{Kind: OpIdentify, Identifier: c.customer.Identifier})
-	case spec.PassesFactor:
-		c.add(Op{Kind: OpStepUp, Tier: step.Factor.Grants.Name, Factor: step.Factor.Name, Action: request.Action, Inputs: request.Inputs})
-		for range pick(c.t, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3) {
-			c.verify(step.Factor, "")
+	for _, op := range StepOps(step, c.customer) {
+		switch op.Kind {
+		case OpStepUp:
+			op.Action, op.Inputs = request.Action, request.Inputs
+		case OpVerify:
+			for range pick(c.t, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3) {
+				c.verify(step.Factor, "")
+			}
+			c.verify(step.Factor, op.Customer)
+			continue
 		}
-		c.verify(step.Factor, c.customer.ID)
+		c.add(op)
 	}
 }
 

@@ -3,6 +3,7 @@ package spectest
 import (
 	"time"
 
+	"disclosegen/spec"
 	"disclosegen/templates/guard"
 )
 
@@ -54,6 +55,27 @@ type Op struct {
 	Replica  int              `json:"-"` // 0 or 1
 	Decline  guard.Decline    `json:"-"` // what the backend says, if it is asked to act
 	Fault    Fault            `json:"-"`
+}
+
+// StepOps returns how a caller who knows the customer's secrets takes a step. The
+// Ops have no Call yet.
+func StepOps(step spec.Step, c *Customer) []Op {
+	switch step.Move {
+	case spec.CallsFromOwnNumber:
+		return []Op{{Kind: OpBegin, Number: c.Number}}
+	case spec.CallsFromOtherNumber:
+		return []Op{{Kind: OpBegin, Number: "+15550199"}}
+	case spec.SaysYes:
+		return []Op{{Kind: OpAnswer, Answer: guard.AnswerYes}}
+	case spec.SaysJointHolder:
+		return []Op{{Kind: OpAnswer, Answer: guard.AnswerJointHolder}}
+	case spec.GivesIdentifier:
+		return []Op{{Kind: OpIdentify, Identifier: c.Identifier}}
+	}
+	return []Op{
+		{Kind: OpStepUp, Tier: step.Factor.Grants.Name, Factor: step.Factor.Name},
+		{Kind: OpVerify, Factor: step.Factor.Name, Customer: c.ID},
+	}
 }
 
 // Stated is a record input in the caller's words, by part.

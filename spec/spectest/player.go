@@ -44,7 +44,11 @@ type Player struct {
 // Play runs ops on a new Player.
 func Play(t T, s *spec.Spec, w World, route Route, ops []Op) []Turn {
 	t.Helper()
-	p := NewPlayer(t, s, w, route)
+	return NewPlayer(t, s, w, route).Play(ops)
+}
+
+// Play does each Op in turn.
+func (p *Player) Play(ops []Op) []Turn {
 	turns := make([]Turn, len(ops))
 	for i, op := range ops {
 		turns[i] = p.Do(op)

@@ -1,0 +1,23 @@
+package guard
+
+import "time"
+
+// SetSQLClock makes a SQL store expire its rows by a test's clock.
+func SetSQLClock(store Store, now func() time.Time) { store.(*sqlStore).now = now }
+
+// CountInMemory returns how many values a memory store holds.
+func CountInMemory(store Store) (n int) {
+	m := store.(*memoryStore)
+	for i := range m.shards {
+		n += len(m.shards[i].items)
+	}
+	return n
+}
+
+// WritesToSweep returns how many keys must be written for a whole store to be swept.
+func WritesToSweep(store Store) int {
+	if m, inMemory := store.(*memoryStore); inMemory {
+		return 32 * len(m.shards) // keys fall in shards at random
+	}
+	return 2
+}

@@ -1,0 +1,149 @@
+package guard_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
+)
+
+// wordings are all one request, for a customer with one card and one address.
+var wordings = []op{
+	reissue(card, home), reissue(onFile, home), reissue(card, onFile), reissue(onFile, onFile),
+	reissue("99 31", spectest.Stated{"line": "14 wexley row", "postcode": "bs14tr"}),
+}
+
+func duplicateOf(reference string) reply {
+	return reply{Result: guard.ResultDuplicate, Reference: reference, Say: say("Done before. The reference is " + reference + ".")}
+}
+
+func TestARepeatInAnyWordsIsADuplicateAfterTheCardIsReplaced(t *testing.T) {
+	for _, first := range wordings {
+		r := newRig(t)
+		want(t, r.verified("call").do(first), reply{Result: guard.ResultOK, Reference: "REF-1"})
+		r.clock.Advance(day - time.Second)
+		redial := r.replica().verified("redial")
+		for _, again := range wordings {
+			want(t, redial.do(again), duplicateOf("REF-1"))
+		}
+		want(t, redial.do(reissue("4401", onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
+		want(t, redial.do(first), duplicateOf("REF-1"))
+	}
+}
+
+func TestTheDuplicateWindowEnds(t *testing.T) {
+	r := newRig(t)
+	r.verified("call").do(reissue(onFile, onFile))
+	r.clock.Advance(day)
+	want(t, r.verified("next day").do(reissue(onFile, onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
+}
+
+func TestEachCustomerHasTheirOwnLedger(t *testing.T) {
+	r := newRig(t)
+	r.verified("call").do(pay(5))
+	sam := r.claiming("sam", samID)
+	sam.verify("passphrase", "red kite")
+	want(t, sam.do(pay(5)), reply{Result: guard.ResultOK, Reference: "REF-2"})
+}
+
+func TestADuplicateNeedsTheTierThatTheRequestDid(t *testing.T) {
+	r := newRig(t)
+	l := r.verified("medium")
+	before := l.do(reissue(card, elsewhere))
+	r.high("high").do(reissue(card, elsewhere))
+	clear(r.backend.cards) // the card keeps its number
+	equal(t, "the answer at medium", l.do(reissue(card, elsewhere)), before)
+
+	r.jordan.Records["address"][0] = r.held(400*day, "2 Far Lane", "Leeds", "LS1 1AA")
+	equal(t, "the answer once the address is on file", l.do(reissue(card, elsewhere)), before)
+	equal(t, "deeds", len(r.backend.Deeds()), 1)
+}
+
+func requireOneKey(t *testing.T, deeds []spectest.Deed, n int) {
+	t.Helper()
+	equal(t, "deeds", len(deeds), n)
+	for _, deed := range deeds {
+		if deed.Key == "" || deed.Key != deeds[0].Key {
+			t.Errorf("the keys differ: %+v", deeds)
+		}
+	}
+}
+
+func TestALostOutcomeNeverExpiresAndIsRetriedUnderItsKey(t *testing.T) {
+	r := newRig(t)
+	r.backend.After = func(string) error { return context.DeadlineExceeded }
+	for i, wording := range wordings {
+		got := r.replica().verified(fmt.Sprint("call ", i)).do(wording)
+		want(t, got, reply{Result: guard.ResultPending})
+		equal(t, "the reference", got.Reference, "")
+		r.clock.Advance(400 * day)
+		sweepAll(t, r.store.Store)
+	}
+	r.backend.After = nil
+	l := r.verified("last")
+	want(t, l.do(wordings[1]), reply{Result: guard.ResultOK, Reference: "REF-1"})
+	want(t, l.do(wordings[3]), duplicateOf("REF-1"))
+	requireOneKey(t, r.backend.Deeds(), len(wordings)+1)
+}
+
+func TestALostOutcomeAfterTheCardWasReplaced(t *testing.T) {
+	r := newRig(t)
+	l := r.verified("call")
+	r.backend.After = func(string) error {
+		r.backend.cards[r.backend.Deeds()[0].Key] = true
+		return context.DeadlineExceeded
+	}
+	l.do(reissue(card, home))
+	r.backend.After = nil
+	want(t, l.do(reissue(card, home)), reply{Result: guard.ResultPending}) // there is no such card to give the backend
+	want(t, l.do(reissue(onFile, home)), reply{Result: guard.ResultOK, Reference: "REF-1"})
+	want(t, l.do(reissue(card, home)), duplicateOf("REF-1"))
+	requireOneKey(t, r.backend.Deeds(), 2)
+	want(t, l.do(reissue("4401", onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
+}
+
+func TestASpentApprovalCoversTheRetryOfItsRequest(t *testing.T) {
+	l := newRig(t).verified("call")
+	l.approve(pay(200))
+	l.backend.After = func(string) error { return context.DeadlineExceeded }
+	want(t, l.do(pay(200)), reply{Result: guard.ResultPending})
+	l.backend.After = nil
+	want(t, l.verified("redial").do(pay(200)), reply{Needs: "approved"})
+	want(t, l.do(pay(200)), reply{Result: guard.ResultOK, Reference: "REF-1"})
+	requireOneKey(t, l.backend.Deeds(), 2)
+}
+
+type referenceless struct{ guard.Backend }
+
+func (referenceless) Act(context.Context, guard.Permit, string, map[string]any) (string, map[string]any, error) {
+	return " ", nil, nil
+}
+
+func TestNoReferenceIsNoSuccess(t *testing.T) {
+	r := newRig(t)
+	r.service = spectest.Service(t, r.policy, referenceless{r.backend}, guard.Options{})
+	want(t, r.verified("call").do(pay(5)), reply{Result: guard.ResultPending})
+}
+
+func TestAStalledRequestIsTakenOverWhenItsLeaseEnds(t *testing.T) {
+	for name, lateOutcome := range map[string]error{"succeeds": nil, "fails": context.DeadlineExceeded, "is declined": guard.ErrRefused} {
+		t.Run("and then "+name, func(t *testing.T) {
+			r := newRig(t)
+			l, other := r.verified("call"), r.replica().verified("other")
+			r.backend.After = func(string) error {
+				r.backend.After = nil
+				r.clock.Advance(time.Minute - time.Second)
+				want(t, other.do(pay(5)), reply{Result: guard.ResultPending})
+				r.clock.Advance(time.Second)
+				want(t, other.do(pay(5)), reply{Result: guard.ResultOK, Reference: "REF-1"})
+				return lateOutcome
+			}
+			l.do(pay(5))
+			want(t, l.do(pay(5)), duplicateOf("REF-1"))
+			requireOneKey(t, r.backend.Deeds(), 2)
+		})
+	}
+}

@@ -1,0 +1,259 @@
+package guard_test
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"disclosegen/spec"
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
+)
+
+// deed is what the oracle knows of one irreversible request.
+type deed struct {
+	key, reference string
+	at             time.Time
+	needed         int
+	lost           bool // the backend acted, and nobody has heard of it
+	unsure         bool // a failure may have left it claimed
+}
+
+// ruling is what the model says of a request, whatever the call's tier.
+type ruling struct {
+	needs     int // the rank of the spec's NeverTier for a refusal
+	tooRecent bool
+	identity  string
+	inputs    map[string]any // as the backend should get them
+}
+
+func squash(value any) string {
+	if list, ok := value.([]string); ok {
+		items := strings.Fields(strings.ToLower(strings.Join(list, " ")))
+		slices.Sort(items)
+		value = items
+	}
+	return strings.ToLower(strings.Join(strings.Fields(fmt.Sprint(value)), ""))
+}
+
+// exactly names a request with all its inputs. Invalid values are all alike.
+func (o *oracle) exactly(op spectest.Op) string {
+	if op.Action == "" {
+		return ""
+	}
+	name := op.Action
+	for _, in := range byName(o.spec.Actions, op.Action).Inputs {
+		if value := op.Inputs[in.Name]; in.Record != nil || valid(in, value) {
+			name += "|" + squash(value)
+		} else {
+			name += "|invalid"
+		}
+	}
+	return name
+}
+
+func compare(value any, constant string) int {
+	a, isNumber := new(big.Rat).SetString(fmt.Sprint(value))
+	b, bothAre := new(big.Rat).SetString(constant)
+	if isNumber && bothAre {
+		return a.Cmp(b)
+	}
+	return strings.Compare(fmt.Sprint(value), constant)
+}
+
+func valid(in *spec.Input, value any) bool {
+	if value == nil {
+		return in.Optional
+	}
+	return (in.Values == nil || slices.Contains(in.Values, fmt.Sprint(value))) &&
+		(in.Min == "" || compare(value, in.Min) >= 0) && (in.Max == "" || compare(value, in.Max) <= 0)
+}
+
+func (s state) records(r *spec.Record) []guard.OnFile[guard.Parts] {
+	if !s.tied() {
+		return nil
+	}
+	return s.customer.Records[r.Name]
+}
+
+func (o *oracle) rule(s state, a *spec.Action, turn spectest.Turn) ruling {
+	r := ruling{needs: a.Tier.Rank, identity: a.Name, inputs: map[string]any{}}
+	if s.tied() {
+		r.identity += " " + string(s.customer.ID)
+	}
+	for _, in := range a.Inputs {
+		value := turn.Op.Inputs[in.Name]
+		if in.Record != nil {
+			o.ruleOnRecord(&r, in, value, s.records(in.Record), turn.At)
+			continue
+		}
+		if r.inputs[in.Name], r.identity = value, r.identity+"|"+squash(value); !valid(in, value) {
+			r.needs = o.spec.NeverTier.Rank
+		}
+	}
+	for _, w := range a.When {
+		if o.applies(s, w, turn) {
+			r.needs = max(r.needs, w.Tier.Rank)
+		}
+	}
+	return r
+}
+
+func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []guard.OnFile[guard.Parts], now time.Time) {
+	compared := func(record guard.Parts) (text string) {
+		for i, part := range in.Record.Parts {
+			if part.Match {
+				text += "|" + squash(record[i])
+			}
+		}
+		return text
+	}
+	var record guard.Parts
+	var row *spec.Row
+	found := -1
+	if said, stated := value.(spectest.Stated); stated {
+		for _, part := range in.Record.Parts {
+			record = append(record, said[part.Name])
+		}
+		row = in.Stated
+		found = slices.IndexFunc(held, func(one guard.OnFile[guard.Parts]) bool { return compared(one.Record) == compared(record) })
+	} else if value != nil && len(held) == 1 {
+		found = 0
+	}
+	if found >= 0 {
+		record, row = held[found].Record, in.OnFile
+		if since := held[found].Since; row != nil && since.IsZero() && row.CoolingOff > 0 {
+			row = in.Unknown
+		} else if row != nil && !oldEnough(since, now, row.CoolingOff) {
+			r.tooRecent = true
+		}
+	}
+	if row == nil {
+		r.needs, r.identity = o.spec.NeverTier.Rank, r.identity+"|refused"
+		return
+	}
+	r.needs, r.identity, r.inputs[in.Name] = max(r.needs, row.Tier.Rank), r.identity+compared(record), record
+}
+
+func (o *oracle) applies(s state, w *spec.When, turn spectest.Turn) bool {
+	switch {
+	case w.Input != nil:
+		value := turn.Op.Inputs[w.Input.Name]
+		return value != nil && compare(value, w.Above) > 0
+	case w.Field != nil:
+		value := o.valueOf(s, w.Field)
+		return value == nil || !w.Field.IsFact() && !s.tied() || compare(value, w.Is) == 0
+	}
+	return slices.ContainsFunc(s.records(w.Changed), func(one guard.OnFile[guard.Parts]) bool {
+		return !oldEnough(one.Since, turn.At, w.Within)
+	})
+}
+
+// expect returns the result of a request that meets no failure, and the tier that it names.
+func (o *oracle) expect(s state, a *spec.Action, r ruling, turn spectest.Turn) (guard.Result, int) {
+	held, shown := s.tier, s.tier
+	if s.request == o.exactly(turn.Op) {
+		if shown = max(shown, s.approved); !s.spent {
+			held = shown
+		}
+	}
+	prior := o.ledger[r.identity]
+	done := prior != nil && prior.reference != "" && turn.At.Sub(prior.at) < a.OncePer
+	if done || prior != nil && prior.unsure && turn.Reply.Result != guard.ResultStepUpRequired {
+		held = shown // a spent approval is enough to learn the outcome, or to retry
+	}
+	switch {
+	case !s.open:
+		return guard.ResultRefused, 0
+	case held < a.Tier.Rank:
+		return guard.ResultStepUpRequired, a.Tier.Rank
+	case done && shown >= prior.needed:
+		return guard.ResultDuplicate, 0
+	case r.needs == o.spec.NeverTier.Rank:
+		return guard.ResultRefused, 0
+	case held < r.needs:
+		return guard.ResultStepUpRequired, r.needs
+	case r.tooRecent:
+		return guard.ResultCoolingOff, 0
+	case done:
+		return guard.ResultStepUpRequired, prior.needed
+	}
+	return guard.ResultOK, 0
+}
+
+func (o *oracle) checkAction(s state, turn spectest.Turn) error {
+	a, reply := byName(o.spec.Actions, turn.Op.Action), turn.Reply
+	r := o.rule(s, a, turn)
+	want, needs := o.expect(s, a, r, turn)
+	prior := o.ledger[r.identity]
+	unsure := prior != nil && prior.unsure
+
+	if slices.Contains(turn.Asked, a.Name) && want != guard.ResultOK && (!unsure || want != guard.ResultDuplicate) {
+		return fmt.Errorf("the backend was told to act, and the answer should be %s", want)
+	}
+	for _, d := range turn.Deeds {
+		if s.tied() != (d.Customer != "") || s.tied() && d.Customer != s.customer.ID || fmt.Sprint(d.Inputs) != fmt.Sprint(r.inputs) {
+			return fmt.Errorf("the backend should get %v, for the call's own customer", r.inputs)
+		}
+	}
+	if max(s.tier, s.approved) < a.Tier.Rank && slices.ContainsFunc(turn.Asked, func(name string) bool { return name != "Facts" }) {
+		return errors.New("something was looked up below the action's tier")
+	}
+	if hasReference := a.Irreversible && (reply.Result == guard.ResultOK || reply.Result == guard.ResultDuplicate); hasReference != (reply.Reference != "") {
+		return errors.New("the reference comes with ok and duplicate alone")
+	}
+	if reply.Result == guard.ResultOK && len(turn.Deeds) != 1 {
+		return errors.New("ok was said of something that was not done")
+	}
+	if want == guard.ResultOK && turn.Op.Decline == guard.ErrRefused {
+		want = guard.ResultRefused
+	} else if want == guard.ResultOK && turn.Op.Decline != "" {
+		want = guard.ResultDeclined
+	}
+	switch {
+	case reply.Result == want && (want != guard.ResultStepUpRequired || reply.Needs == o.spec.Tiers[needs].Name):
+	case turn.Failed && (reply.Error != "" || reply.Result == guard.ResultPending):
+	case unsure && s.open && max(s.tier, s.approved) >= a.Tier.Rank && reply.Error == "":
+	default:
+		return fmt.Errorf("the result should be %s, needing tier %d", want, needs)
+	}
+	return nil
+}
+
+// rememberDeed holds the promise that an irreversible request is done once.
+func (o *oracle) rememberDeed(states []state, turn spectest.Turn) error {
+	a, reply := byName(o.spec.Actions, turn.Op.Action), turn.Reply
+	i := slices.IndexFunc(states, state.tied)
+	if !a.Irreversible || i < 0 {
+		return nil
+	}
+	r := o.rule(states[i], a, turn)
+	d := o.ledger[r.identity]
+	if d == nil || turn.Op.Decline != "" && slices.Contains(turn.Asked, a.Name) {
+		d = &deed{}
+		o.ledger[r.identity] = d
+	}
+	for _, done := range turn.Deeds {
+		switch {
+		case done.Key == d.key && !d.unsure:
+			return errors.New("a request that had finished went to the backend again")
+		case done.Key == d.key:
+		case d.key != "" && (d.lost || turn.At.Sub(d.at) < a.OncePer):
+			return errors.New("a request was done twice")
+		default:
+			*d = deed{key: done.Key, needed: r.needs, unsure: d.unsure}
+		}
+		d.at, d.lost = turn.At, reply.Result == guard.ResultPending
+	}
+	d.unsure = d.unsure || turn.Failed
+	if reply.Reference != "" && d.reference != "" && reply.Reference != d.reference {
+		return fmt.Errorf("the reference was %s", d.reference)
+	}
+	if reply.Reference != "" {
+		d.reference = reply.Reference
+	}
+	return nil
+}

@@ -1,0 +1,245 @@
+package guard_test
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
+)
+
+// pause runs other work in the middle of a request, at one use of the backend or the store.
+type pause struct {
+	at, uses int
+	during   string // the use at which it ran
+}
+
+// eachPause runs a scene once for each point at which its request can be held up.
+func eachPause(t *testing.T, scene func(p *pause)) {
+	t.Helper()
+	for at := 1; ; at++ {
+		p := &pause{at: at}
+		if scene(p); t.Failed() {
+			t.Fatalf("with a pause at use %d, of %s", at, p.during)
+		}
+		if p.during == "" {
+			if at == 1 {
+				t.Fatal("the request never paused")
+			}
+			return
+		}
+	}
+}
+
+func (p *pause) then(work func()) func(string) error {
+	return func(name string) error {
+		if p.uses++; p.uses == p.at {
+			p.during = name
+			work()
+		}
+		return nil
+	}
+}
+
+func TestANoWhileTheBackendIsSlow(t *testing.T) {
+	matched := func(r *rig, id string) line { return r.dial(id, jordanNumber) }
+	for name, tc := range map[string]struct {
+		start   func(*rig, string) line
+		request op
+	}{
+		"the name question": {matched, op{Kind: spectest.OpStatus}},
+		"a yes":             {matched, op{Kind: spectest.OpAnswer, Answer: guard.AnswerYes}},
+		"a factor":          {(*rig).confirmed, op{Kind: spectest.OpVerify, Factor: "passphrase", Secret: passphrase}},
+		"a code":            {(*rig).verified, resend},
+		"memory":            {(*rig).verified, op{Kind: spectest.OpStatus}},
+		"a field":           {(*rig).verified, op{Kind: spectest.OpField, Field: "balance"}},
+		"a response":        {(*rig).verified, welcome},
+		"a read-back":       {(*rig).verified, readBack(reissue(card, home))},
+		"a statement":       {(*rig).verified, statement},
+		"a leaflet":         {(*rig).verified, leaflet},
+		"a payment":         {(*rig).verified, pay(5)},
+		"a reissue":         {(*rig).verified, reissue(onFile, home)},
+		"a step-up":         {(*rig).verified, reissue(card, elsewhere)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachPause(t, func(p *pause) {
+				l := tc.start(newRig(t), "call")
+				var before int
+				l.backend.Before = p.then(func() {
+					l.answer(guard.AnswerNo)
+					before = len(l.backend.Asked())
+				})
+				got := l.do(tc.request)
+				if p.during == "" {
+					return
+				}
+				lacks(t, got.Body, "Jordan", "acc_main", "2,1", "Payroll", "step_up_required", "9931")
+				want(t, l.status(), reply{Closed: true})
+				for _, deed := range []string{"Send", tc.request.Action} {
+					if slices.Contains(l.backend.Asked()[before:], deed) {
+						t.Errorf("%s came after the no", deed)
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestANoWhileTheLedgerIsSlowLeavesTheRequestFree(t *testing.T) {
+	l := newRig(t).verified("call")
+	l.store.After = func(string, []byte) error {
+		l.store.After = nil
+		l.answer(guard.AnswerNo)
+		return nil
+	}
+	want(t, l.do(reissue(onFile, home)), reply{Result: guard.ResultRefused, Closed: true})
+	equal(t, "cards", l.backend.posted(), 0)
+	want(t, l.verified("redial").do(reissue(onFile, home)), reply{Result: guard.ResultOK})
+}
+
+func TestOneCustomersSecretNeverVerifiesAnother(t *testing.T) {
+	eachPause(t, func(p *pause) {
+		l := newRig(t).claiming("call", samID)
+		hook := p.then(func() { l.identify(jordanID) })
+		l.backend.Before, l.store.Before = hook, hook
+		lacks(t, l.verify("passphrase", "red kite").Body+l.field("customer_name").Body, "Jordan")
+	})
+}
+
+func TestAProfileDoesNotFollowTheCallToAnotherCustomer(t *testing.T) {
+	eachPause(t, func(p *pause) {
+		l := newRig(t).dial("call", jordanNumber)
+		hook := p.then(func() {
+			l.answer(guard.AnswerJointHolder)
+			l.identify(samID)
+			l.verify("passphrase", "red kite")
+		})
+		l.backend.Before, l.store.Before = hook, hook
+		lacks(t, l.status().Body, "acc_main", "2,150")
+	})
+}
+
+func TestARequestJudgedForNobodyIsDoneForNobody(t *testing.T) {
+	eachPause(t, func(p *pause) {
+		l := newRig(t).dial("call", jordanNumber)
+		l.jordan.Records["address"][0].Since = l.clock.Now()
+		l.backend.Before = p.then(func() { l.answer(guard.AnswerYes) })
+		l.do(leaflet)
+		equal(t, "the permit's customer", l.backend.Deeds()[0].Customer, "")
+	})
+}
+
+func TestAnApprovalIsNotMovedToAnotherRequestWhileItsCodeIsChecked(t *testing.T) {
+	eachPause(t, func(p *pause) {
+		l := newRig(t).verified("call")
+		l.do(stepUpFor(pay(200)))
+		code := l.lastCode("approval")
+		hook := p.then(func() { l.do(stepUpFor(pay(900))) })
+		l.backend.Before, l.store.Before = hook, hook
+		l.verify("approval", code)
+		want(t, l.do(pay(900)), reply{Needs: "approved"})
+	})
+}
+
+func TestAnApprovalIsSpentOnce(t *testing.T) {
+	eachPause(t, func(p *pause) {
+		l := newRig(t, `about: "Reads out payments."`, `about: "Reads.", when: any: {field: "standing", is: "open", tier: "approved"}`).verified("call")
+		l.approve(statement)
+		hook := p.then(func() { l.do(statement) })
+		l.backend.Before, l.store.Before = hook, hook
+		l.do(statement)
+		equal(t, "deeds", len(l.backend.Deeds()), 1)
+	})
+}
+
+func TestTwoCopiesOfARequestInEveryOrder(t *testing.T) {
+	for _, first := range wordings[:4] {
+		for _, second := range wordings[:4] {
+			eachPause(t, func(p *pause) {
+				l := newRig(t).verified("call")
+				var inner reply
+				hook := p.then(func() { inner = l.do(second) })
+				l.backend.Before, l.store.Before = hook, hook
+				for _, got := range []reply{l.do(first), inner} {
+					if got.Body != "" && got.Result != guard.ResultPending {
+						want(t, got, reply{Reference: "REF-1"})
+					}
+				}
+				requireOneKey(t, l.backend.Deeds(), 1)
+			})
+		}
+	}
+}
+
+func TestACopyIsNotDeniedForWhatItsRivalChanged(t *testing.T) {
+	l := newRig(t).verified("call")
+	l.backend.Before = (&pause{at: 1}).then(func() {
+		l.do(reissue(onFile, home))
+		l.jordan.Records["address"] = nil
+	})
+	want(t, l.do(reissue(onFile, home)), duplicateOf("REF-1"))
+}
+
+func TestAFailureAtAnyPointPostsOneCard(t *testing.T) {
+	for _, late := range []bool{false, true} {
+		eachPause(t, func(p *pause) {
+			l := newRig(t).verified("call")
+			count := p.then(func() {})
+			dead := func(name string) error { // like a process that was killed
+				if _ = count(name); p.during != "" {
+					return spectest.ErrInjected
+				}
+				return nil
+			}
+			if late {
+				l.store.After = func(key string, _ []byte) error { return dead(key) }
+			} else {
+				l.store.Before = dead
+			}
+			l.do(reissue(card, home))
+			l.store.Before, l.store.After = nil, nil
+			l.clock.Advance(time.Minute)
+			want(t, l.do(reissue(onFile, onFile)), reply{Reference: "REF-1"})
+			equal(t, "cards", l.backend.posted(), 1)
+		})
+	}
+}
+
+func TestConcurrentCopiesPostOneCard(t *testing.T) {
+	forStores(t, func(t *testing.T, db database) {
+		lines := db.replicas(t, func(r *rig, i int) line { return r.verified(fmt.Sprint("call ", i)) })
+		var done atomic.Int32
+		together(100, func(i int) {
+			switch got := lines[i%2].do(wordings[i%len(wordings)]); got.Result {
+			case guard.ResultOK:
+				done.Add(1)
+			case guard.ResultPending:
+			default:
+				want(t, got, duplicateOf("REF-1"))
+			}
+		})
+		equal(t, "successes", done.Load(), 1)
+		requireOneKey(t, lines[0].backend.Deeds(), 1)
+	})
+}
+
+func TestConcurrentGuessesAreCounted(t *testing.T) {
+	for name, id := range map[string]func(int) string{
+		"on one call":   func(int) string { return "call" },
+		"on many calls": func(i int) string { return fmt.Sprint("call ", i) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			forStores(t, func(t *testing.T, db database) {
+				lines := db.replicas(t, func(r *rig, _ int) line { return line{rig: r} })
+				together(100, func(i int) {
+					got := lines[i%2].claiming(id(i), jordanID).verify("passphrase", fmt.Sprint("guess ", i))
+					want(t, got, reply{Tier: "none"})
+				})
+				equal(t, "checks", lines[0].timesAsked("Check"), 3)
+			})
+		})
+	}
+}

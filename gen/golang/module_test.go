@@ -1,0 +1,68 @@
+package golang_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"disclosegen/gen"
+	"disclosegen/gen/golang"
+	"disclosegen/spec"
+)
+
+// userModule is an empty module with no dependency, at the oldest Go that the
+// generated code supports.
+type userModule struct {
+	t   *testing.T
+	dir string
+}
+
+func newUserModule(t *testing.T) userModule {
+	m := userModule{t, t.TempDir()}
+	m.write("go.mod", "module user\n\ngo 1.22\n")
+	return m
+}
+
+func (m userModule) write(path, content string) {
+	m.t.Helper()
+	path = filepath.Join(m.dir, path)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		m.t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		m.t.Fatal(err)
+	}
+}
+
+func (m userModule) generate(folder string, s *spec.Spec) {
+	m.t.Helper()
+	for _, file := range filesOf(m.t, s) {
+		m.write(filepath.Join(folder, file.Path), string(file.Content))
+	}
+}
+
+func (m userModule) goCommand(args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off")
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+func filesOf(t *testing.T, s *spec.Spec) []gen.File {
+	t.Helper()
+	files, err := golang.Generate(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func fixture(t *testing.T, name string) *spec.Spec {
+	t.Helper()
+	s, findings, err := spec.Load(filepath.Join("testdata", name+".cue"))
+	if s == nil {
+		t.Fatalf("%s: %v %v", name, err, findings)
+	}
+	return s
+}

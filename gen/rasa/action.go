@@ -25,10 +25,11 @@ func actionSkill(s *spec.Spec, a *spec.Action) []gen.File {
 		k.declare(flag, "type: bool")
 	}
 	l := loop{
-		tool:       "disclosure_request",
-		parameters: "parameters: {action: " + scalar(a.Name) + "}",
-		picks:      []string{"check", "finish", "stop"},
-		failure:    utterUnavailable,
+		tool:         "disclosure_request",
+		parameters:   "parameters: {action: " + scalar(a.Name) + "}",
+		picks:        []string{"check", "finish", "stop"},
+		failure:      utterUnavailable,
+		afterFailure: "finish",
 	}
 	if a.Irreversible {
 		l.picks = append([]string{"ask", "listen", "hear"}, l.picks...)
@@ -45,7 +46,7 @@ func actionSkill(s *spec.Spec, a *spec.Action) []gen.File {
 	} else {
 		k.declare("disclosure_line", "type: text, pii: true")
 	}
-	k.check("open")
+	k.check("open", branch{ref("project", ClosedFlag), "stop"}, then("finish"))
 	if len(a.Returns) > 0 {
 		response := "utter_disclosure_" + k.id + "_returns"
 		k.respond(response, variant{text: "{" + k.ref("disclosure_line") + "}", rephrase: true})
@@ -110,20 +111,11 @@ func (k *skill) collectInputs(s *spec.Spec, a *spec.Action) {
 				body += "\nutterance: " + question
 			}
 			if j == 0 && len(fields) > 1 {
-				next = slices.Insert(next, 0, branch{k.standsIn(in, field), first(i + 1)})
+				next = slices.Insert(next, 0, branch{k.ref(field) + " == '" + onFile + "'", first(i + 1)})
 			}
 			k.step("input_"+field, body, next...)
 		}
 	}
-}
-
-// standsIn is the condition that a record's first field stands for all of it.
-func (k *skill) standsIn(in *spec.Input, field string) string {
-	condition := k.ref(field) + " == '" + onFile + "'"
-	if in.Optional {
-		condition += " or " + k.ref(field) + " == '" + leftOut + "'"
-	}
-	return condition
 }
 
 func inputFields(in *spec.Input) []string {

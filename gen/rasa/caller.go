@@ -17,10 +17,11 @@ func sessionStart() []gen.File {
 	k := newSkill(sessionStartSkill, "Session start", "Greet the caller, and find out whether they are the customer.", engineManaged)
 	k.declare("candidate_name", "type: text")
 	k.run(loop{
-		tool:    "disclosure_greet",
-		picks:   []string{"ask", "listen", "hear", "finish", "stop"},
-		answers: []string{"answer", "candidate_name"},
-		failure: utterUnavailable,
+		tool:         "disclosure_greet",
+		picks:        []string{"ask", "listen", "hear", "finish", "stop"},
+		answers:      []string{"answer", "candidate_name"},
+		failure:      utterUnavailable,
+		afterFailure: "stop",
 	})
 	k.ask(then("await_answer"))
 	k.awaitAnswer()
@@ -56,10 +57,11 @@ func callerCheck(s *spec.Spec) []gen.File {
 	k.declare("disclosure_choices", "type: list")
 	k.declare("disclosure_digits", "type: int")
 	k.run(loop{
-		tool:    "disclosure_check",
-		picks:   []string{"ask", "listen", "hear", "finish", "stop"},
-		answers: []string{"answer", "identifier", "secret", "disclosure_passed"},
-		failure: utterUnavailable,
+		tool:         "disclosure_check",
+		picks:        []string{"ask", "listen", "hear", "finish", "stop"},
+		answers:      []string{"answer", "identifier", "secret", "disclosure_passed"},
+		failure:      utterUnavailable,
+		afterFailure: "END",
 	})
 
 	awaits := []branch{
@@ -116,7 +118,7 @@ func secretDescription(s *spec.Spec) string {
 func resolver(p Precondition) []gen.File {
 	k := newSkill(p.resolver(), "Security check", "Check who is calling.", hidden)
 	k.step("aim", fmt.Sprintf("set_memory: {disclosure_goal: {%s: %s}}", p.kind, scalar(p.goal)), then("check"))
-	k.check("END")
+	k.check("END", then("stop"))
 	k.stop()
 	return k.files()
 }
@@ -126,7 +128,7 @@ func someoneElse() []gen.File {
 		"The caller says that they are not the customer, or that someone else has taken the phone. "+
 			"Activate this at once, whatever is under way.",
 		"always_include_in_prompt: true")
-	k.run(loop{tool: "disclosure_close", picks: []string{"stop"}, failure: utterUnavailable})
+	k.run(loop{tool: "disclosure_close", picks: []string{"stop"}, failure: utterUnavailable, afterFailure: "END"})
 	return k.files()
 }
 
@@ -140,7 +142,7 @@ func unavailable() []gen.File {
 
 func silence() []gen.File {
 	k := newSkill("default_silence_timeout", "Silence", "Ask the open question again, or whether the caller is still there.", engineManaged)
-	k.run(loop{tool: "disclosure_repeat", picks: []string{"finish", "stop"}, failure: utterUnavailable})
+	k.run(loop{tool: "disclosure_repeat", picks: []string{"finish", "stop"}, failure: utterUnavailable, afterFailure: "stop"})
 	k.step("finish", "action: "+utterStillThere, then("stop"))
 	return k.files()
 }

@@ -51,7 +51,7 @@ func scriptedRehearsal(s *spec.Spec, request string) gen.File {
 			w.line("              text_matches: " + quote(pattern(r.Text)))
 		}
 	}
-	return w.file("tests/disclosure/someone_else.yml")
+	return w.file("tests/e2e/disclosure_someone_else.yml")
 }
 
 // pattern matches a text with any values in it.

@@ -104,7 +104,7 @@ func (w *writer) response(indent, name string, variants []variant) {
 		case v.rephrase:
 			w.line(indent + "    metadata: {rephrase: true}")
 		case v.askedBy != "":
-			w.line(indent + "    metadata: {disclosure: true, disclosure_question: " + v.askedBy + "}")
+			w.line(indent + "    metadata: {disclosure_question: " + v.askedBy + "}")
 		}
 	}
 }

@@ -66,6 +66,7 @@ type loop struct {
 	picks            []string // the steps that the tool may pick
 	answers          []string // the fields to clear if it fails
 	failure          string   // the response that is said then
+	afterFailure     string   // and the step that follows it
 }
 
 // run adds the tool, and the steps that end the skill if it fails. A tool that
@@ -89,13 +90,14 @@ func (k *skill) run(l loop) {
 		reset += ", " + field + ": null"
 	}
 	k.step("fail", "set_memory: {"+reset+"}", then("apologize"))
-	k.step("apologize", "action: "+l.failure, then("stop"))
+	k.step("apologize", "action: "+l.failure, then(l.afterFailure))
 	k.stop()
 }
 
 func (k *skill) picked(step string) string { return k.ref("disclosure_next") + " == '" + step + "'" }
 
 // stop adds the step that ends both the skill and the turn, before the model can add words.
+// The skill below must not stop as well, which would swallow the caller's next turn.
 func (k *skill) stop() { k.step("stop", "action: action_listen", then("END")) }
 
 // ask adds the steps that say the gate's question and wait at one of awaits. A
@@ -111,10 +113,10 @@ func (k *skill) ask(awaits ...branch) {
 
 // check adds the steps that run the caller check toward the skill's goal. A call
 // step cannot branch on what the called skill wrote, so another follows it.
-func (k *skill) check(passed string) {
+func (k *skill) check(passed string, failed ...branch) {
 	k.declare("disclosure_goal", "type: json, pii: true")
 	k.step("check", "call: "+checkSkill, then("checked"))
-	k.step("checked", "noop: true", branch{ref(checkSkill, "disclosure_passed"), passed}, then("stop"))
+	k.step("checked", "noop: true", append([]branch{{ref(checkSkill, "disclosure_passed"), passed}}, failed...)...)
 }
 
 func (k *skill) files() []gen.File {

@@ -15,6 +15,6 @@ async def disclosure_model_request(payload: ModelRequestPayload) -> ModelRequest
     return await hooks.model_request(payload)
 
 
-@modify_tool_result(timeout_ms=2000)
+@modify_tool_result(timeout_ms=10_000)  # it may call the gate
 async def disclosure_tool_result(payload: ToolResultPayload) -> ToolResultPayload:
     return await hooks.tool_result(payload)

@@ -91,9 +91,4 @@ def _input(steps: Steps, action: str, name: str) -> Any:
             return value == "true"
         return None if value in (_LEFT_OUT, []) else value
     parts = {part: steps.get(field) for part, field in fields.items()}
-    first = next(iter(parts.values()))
-    if first == _ON_FILE:
-        return {"on_file": True}
-    if first in (_LEFT_OUT, None):
-        return None
-    return {part: "" if text in (_LEFT_OUT, None) else str(text) for part, text in parts.items()}
+    return {"on_file": True} if _ON_FILE in parts.values() else parts

@@ -6,12 +6,16 @@ import uuid
 
 from rasa.mantle.tools.decorator import ToolContext
 
-from lib.disclosure import engine, gate, names
+from lib.disclosure import engine, gate, names, stack
 from lib.disclosure.gate import GateError, Reply
 
 CALL_ID = "project.disclosure_call"
 BEGUN = "project.disclosure_begun"
 CLOSED = "project.disclosure_closed"
+
+# Marks a line as standing in for "anything else?". Rasa would otherwise ask that in the
+# middle of its answer to the caller's next question.
+_ENDS_REQUEST = {"utter_action": "utter_ask_wants_to_continue"}
 
 _RETRY_SECONDS = (1, 2, 4, 8, 15, 30, 60, 60, 120, 300, 600, 600)
 _deliveries: set[asyncio.Task[None]] = set()
@@ -63,7 +67,7 @@ class Call:
         self._write(CLOSED, value=True)
         active = engine.active_skill()
         finishes = engine.is_ours(active) or active == "caller_is_someone_else"
-        engine.end_skills(lambda skill: skill != active or not finishes)
+        stack.end_skills(lambda skill: skill != active or not finishes)
         forget_guess()
 
     def deliver_no_later(self) -> None:
@@ -107,7 +111,7 @@ async def say(reply: Reply) -> bool:
     """Say a reply's lines, and report whether it had any."""
     lines = reply.get("say", [])
     for line in lines:
-        await engine.say(line)
+        await engine.say(line, _ENDS_REQUEST if reply["closed"] else None)
     return bool(lines)
 
 

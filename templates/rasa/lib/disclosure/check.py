@@ -1,8 +1,10 @@
 """Asking who is calling: the name question, an identifier and factors."""
 
-from lib.disclosure import engine
+import contextlib
+
+from lib.disclosure import engine, stack
 from lib.disclosure.call import forget_guess, say
-from lib.disclosure.gate import Reply
+from lib.disclosure.gate import GateError, Reply
 from lib.disclosure.steps import QUESTION, Answer, Next, Steps
 
 # The field in which the answer to each of the gate's prompts is recorded.
@@ -15,12 +17,8 @@ async def greet(steps: Steps) -> Next:
     answer = _take(steps)
     if isinstance(answer, Next):
         return answer
-    if answer is None:
-        reply = await steps.call.begin()
-    else:
-        forget_guess()
-        reply = await _send_answer(steps, answer)
-    steps.put(answer=None, candidate_name=reply.get("name"))
+    reply = await (steps.call.begin() if answer is None else _deliver(steps, answer))
+    steps.put(answer=None, candidate_name=reply.get("name"), disclosure_line=None)
     spoke = await say(reply)
     if reply.get("next") == "confirmation":
         return _ask(steps, reply)
@@ -30,18 +28,15 @@ async def greet(steps: Steps) -> Next:
 async def check(steps: Steps) -> Next:
     """Ask what the gate wants, until the call holds the goal of the skill below."""
     steps.put(disclosure_passed=None)
-    engine.end_skills(lambda skill: skill == engine.SESSION_START)  # its question moves here
-    forget_guess()
+    _end_session_start()  # its question moves here
     goal = engine.read(f"{engine.skill_below()}.disclosure_goal")
 
     answer = _take(steps)
     if isinstance(answer, Next):
         return answer
     resend = answer is not None and _is_resend(steps, answer)
-    reply: Reply = {}
-    if answer is not None and not resend and not _choose_factor(steps, answer):
-        reply = await _send_answer(steps, answer)
-    steps.put(**dict.fromkeys(_FIELDS.values()))
+    reply = {} if answer is None else await _deliver(steps, answer)
+    _clear_answers(steps)
     await say(reply)
 
     if not reply.get("closed") and reply.get("next") != "confirmation":
@@ -56,7 +51,26 @@ async def check(steps: Steps) -> Next:
         )
         return _ask(steps, reply)
     steps.put(disclosure_expects=None, disclosure_passed=reply.get("result") == "ok")
-    return Next.STOP if steps.call.closed else Next.FINISH
+    return Next.FINISH if engine.skill_below() else Next.STOP
+
+
+async def deliver_stranded_answers() -> None:
+    """Send an answer whose skill the model left in the same breath.
+
+    That is how it treats "yes, and I have lost my card", and also "no, but when are you open?".
+    """
+    for skill in (engine.SESSION_START, engine.CHECK):
+        if skill == engine.active_skill() or not engine.read(f"{skill}.disclosure_expects"):
+            continue
+        steps = Steps(engine.tool_context(skill), skill)
+        if not isinstance(answer := _take(steps), Answer):
+            continue
+        _end_session_start()
+        stack.rewind_interrupted_questions()
+        _clear_answers(steps)
+        steps.put(disclosure_next=Next.FINISH.value)
+        with contextlib.suppress(GateError):  # the question comes again when it matters
+            await say(await _deliver(steps, answer))
 
 
 async def close(steps: Steps) -> Next:
@@ -92,32 +106,38 @@ def _ask(steps: Steps, reply: Reply) -> Next:
     return Next.ASK
 
 
+def _clear_answers(steps: Steps) -> None:
+    steps.put(**dict.fromkeys(_FIELDS.values()))
+
+
+def _end_session_start() -> None:
+    stack.end_skills(lambda skill: skill == engine.SESSION_START)
+    forget_guess()
+
+
 def _is_resend(steps: Steps, answer: Answer) -> bool:
     return bool(steps.get("disclosure_expects") == "factor" and answer.value == _RESEND)
 
 
-def _choose_factor(steps: Steps, answer: Answer) -> bool:
-    """Report whether the caller asked for another factor. The gate says if it will do."""
-    text = str(answer.value)
-    if steps.get("disclosure_expects") != "factor" or not text.startswith("(use "):
-        return False
-    factor = text.removeprefix("(use ").removesuffix(")")
-    if factor in steps.get("disclosure_choices"):
-        steps.put(disclosure_factor=factor)
-    return True
-
-
-async def _send_answer(steps: Steps, answer: Answer) -> Reply:
+async def _deliver(steps: Steps, answer: Answer) -> Reply:
     text = str(answer.value)
     match steps.get("disclosure_expects"):
         case "identifier":
             return await steps.call.request("identify", identifier=text)
+        case "factor" if text == _RESEND:
+            return {}
+        case "factor" if text.startswith("(use "):
+            if (factor := text[len("(use ") : -1]) in steps.get("disclosure_choices"):
+                steps.put(disclosure_factor=factor)
+            return {}
         case "factor":
             factor = steps.get("disclosure_factor")
             return await steps.call.request(
                 "verify", factor=factor, secret=text, attempt=answer.attempt
             )
-    if text == "no" or answer.value is False:
+    # Rasa does not hold the model to a field's allowed values.
+    text = text.strip().lower()
+    if text in ("no", "false"):
         return await steps.call.hear_no()
     known = text in ("yes", "joint_holder")
     return await steps.call.request("answer", answer=text if known else "unclear")

@@ -5,7 +5,6 @@ what lies behind that API is in this file.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from rasa.mantle.orchestration.turn_context import current_turn_context
@@ -16,8 +15,7 @@ SESSION_START = "default_session_start"
 CHECK = "caller_check"
 ACTION_PREFIX = "guarded_"
 
-_FIRST_STEP = "open"
-_WAITING_STEP = "await_"
+Frame = Any  # a skill, or a block of one, on the stack
 
 
 def read(key: str) -> Any:
@@ -32,22 +30,28 @@ def clear(key: str) -> None:
 
 
 def events() -> list[Event]:
-    """Return the events of this session."""
-    found = list(_handle().tracker.events)
-    starts = (i for i, event in enumerate(found) if isinstance(event, SessionStarted))
-    return found[max(starts, default=0) :]
+    """Return the sender's events, which may span several sessions."""
+    return list(_handle().tracker.events)
+
+
+def session_start(events: list[Event]) -> int:
+    """Return the index at which the current session began."""
+    return last(events, lambda event: isinstance(event, SessionStarted))
+
+
+def last(events: list[Event], wanted: Callable[[Event], bool]) -> int:
+    """Return the index of the last wanted event, or -1."""
+    return next((i for i in reversed(range(len(events))) if wanted(events[i])), -1)
 
 
 async def say(text: str, metadata: dict[str, Any] | None = None) -> None:
     """Say a line word for word."""
-    await current_turn_context().send(
-        text, variant_metadata={"disclosure": True, **(metadata or {})}
-    )
+    await current_turn_context().send(text, variant_metadata=metadata)
 
 
-def tool_context() -> ToolContext:
-    """Return what a tool would be given, for a hook."""
-    return ToolContext(_handle())
+def tool_context(skill: str) -> ToolContext:
+    """Return what a tool of the skill would be given, for a hook."""
+    return ToolContext(_handle(), memory_scope=(skill, f"{skill}__main"))
 
 
 def active_skill() -> str:
@@ -58,7 +62,7 @@ def active_skill() -> str:
 def skill_below() -> str:
     """Return the skill that the running one called from or interrupted, or ""."""
     active = active_skill()
-    below = (frame.skill_id for frame in reversed(_handle().stack.frames))
+    below = (frame.skill_id for frame in reversed(frames()))
     return next((skill for skill in below if skill != active), "")
 
 
@@ -67,31 +71,15 @@ def is_ours(skill: str) -> bool:
     return skill in (SESSION_START, CHECK) or skill.startswith(ACTION_PREFIX)
 
 
-def end_skills(ended: Callable[[str], bool]) -> None:
-    """Take skills off the stack, so that they cannot resume."""
-    _set_frames([f for f in _handle().stack.frames if not ended(f.skill_id)])
+def frames() -> list[Frame]:
+    """Return the stack, with the running skill last."""
+    return list(_handle().stack.frames)
 
 
-def rewind_interrupted_questions() -> None:
-    """Make each interrupted question be asked again when its skill resumes.
-
-    Otherwise the model would reword it, or take "yes, go back" for the answer.
-    """
-    _set_frames(
-        [
-            replace(frame, step_id=_FIRST_STEP)
-            if frame.frame_type.value == "interrupt"
-            and is_ours(frame.skill_id)
-            and getattr(frame, "step_id", "").startswith(_WAITING_STEP)
-            else frame
-            for frame in _handle().stack.frames
-        ]
-    )
-
-
-def _set_frames(frames: list[Any]) -> None:
+def set_frames(kept: list[Frame]) -> None:
+    """Replace the stack."""
     stack = _handle().stack.copy()
-    stack.frames = frames
+    stack.frames = kept
     _handle().apply_events(_handle().create_stack_update_events(stack))
 
 

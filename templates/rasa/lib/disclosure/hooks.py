@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from rasa.mantle.hooks import ModelRequestPayload, ToolResultPayload
 from rasa.shared.core.events import SkillCancelled, ToolExecuted, UserUttered
 
-from lib.disclosure import engine, names, prompt
+from lib.disclosure import check, engine, names, prompt, stack
 from lib.disclosure.call import CLOSED, Call
 
 ModelRequestHook = Callable[[ModelRequestPayload], Awaitable[ModelRequestPayload]]
@@ -38,7 +38,7 @@ def after_tool_result(hook: ToolResultHook) -> ToolResultHook:
 async def model_request(payload: ModelRequestPayload) -> ModelRequestPayload:
     """Clean a prompt. If this raises, Rasa does not call the model."""
     _refuse_second_call()
-    engine.rewind_interrupted_questions()
+    stack.rewind_interrupted_questions()
     messages = prompt.clean(payload.messages, engine.events())
     payload = payload.model_copy(update={"messages": messages})
     for hook in _model_request_hooks:
@@ -47,24 +47,34 @@ async def model_request(payload: ModelRequestPayload) -> ModelRequestPayload:
 
 
 async def tool_result(payload: ToolResultPayload) -> ToolResultPayload:
-    """Tell the caller when the model drops a request, which Rasa does in silence."""
-    for event in reversed(engine.events()):
-        if isinstance(event, (UserUttered, ToolExecuted)):
-            break
-        if isinstance(event, SkillCancelled) and event.skill_id.startswith(engine.ACTION_PREFIX):
-            await engine.say(names.CANCELLED)
-            break
+    """Tidy up after the model has left a generated skill."""
+    stack.end_unchecked_requests()
+    await check.deliver_stranded_answers()
+    if _just_cancelled_a_request():
+        await engine.say(names.CANCELLED)  # Rasa would drop it in silence
     for hook in _tool_result_hooks:
         payload = await hook(payload)
     return payload
 
 
+def _just_cancelled_a_request() -> bool:
+    events = engine.events()
+    before = engine.last(events, lambda event: isinstance(event, (UserUttered, ToolExecuted)))
+    return any(
+        isinstance(event, SkillCancelled)
+        and event.skill_id.startswith((engine.ACTION_PREFIX, engine.CHECK))
+        for event in events[before + 1 :]
+    )
+
+
 def _refuse_second_call() -> None:
     """Close the call on a second /session_start, for which Rasa keeps the old memory."""
-    said = [event.text for event in engine.events() if isinstance(event, UserUttered)]
+    events = engine.events()
+    session = events[engine.session_start(events) + 1 :]
+    said = [event.text for event in session if isinstance(event, UserUttered)]
     if "/session_start" in said[1:] and not engine.read(CLOSED):
-        call = Call(engine.tool_context())
+        call = Call(engine.tool_context(engine.SESSION_START))
         call.close()
         call.deliver_no_later()
-        engine.end_skills(lambda _: True)
+        stack.end_skills(lambda _: True)
         raise SecondCallError("give each call a sender ID of its own")

@@ -13,6 +13,7 @@ from rasa.shared.core.events import (
     SkillCancelled,
     SkillInterrupted,
     SkillResumed,
+    ToolExecuted,
     UserUttered,
 )
 
@@ -30,13 +31,14 @@ _MEMORY_LINE = re.compile(r"^- (\w[\w-]*\.\w+): .*\n?", re.MULTILINE)
 def clean(messages: list[Message], events: list[Event]) -> list[Message]:
     """Return a prompt without what the model may no longer see."""
     system, *history = messages
-    dated = list(zip(history, _turns(history, events), strict=True))
-    written = {event.key: i for i, event in enumerate(events) if isinstance(event, MemorySet)}
-    if CLOSED in written:
+    start = engine.session_start(events)  # the history can reach into the sender's last call
+    if engine.read(CLOSED):
+        written = {event.key: i for i, event in enumerate(events) if isinstance(event, MemorySet)}
         system = {**system, "content": _without_released(system["content"], written)}
-        dated = [(message, turn) for message, turn in dated if turn > written[CLOSED]]
-        dated = dated or [({"role": "user", "content": "[Earlier turns were removed.]"}, -1)]
-    return [system, *_without_secrets(dated, events)]
+        start = written[CLOSED]
+    dated = zip(history, _turns(history, events), strict=True)
+    kept = _without_secrets([(message, turn) for message, turn in dated if turn > start], events)
+    return [system, *(kept or [{"role": "user", "content": "[Earlier turns were removed.]"}])]
 
 
 def _without_released(system_prompt: str, written: dict[str, int]) -> str:
@@ -51,19 +53,42 @@ def _without_released(system_prompt: str, written: dict[str, int]) -> str:
 
 
 def _without_secrets(dated: list[tuple[Message, int]], events: list[Event]) -> list[Message]:
-    """Blank the caller's words, and drop the model's, in each turn that may hold a secret."""
-    secret = _secret_turns(events)
-    fixed = {event.text for event in events if _is_fixed_line(event)}
+    """Blank each turn that may hold a secret, and drop what the model made of it."""
+    harmless = {turn: _harmless(events, turn) for turn in _secret_turns(events)}
     kept = []
+    keep = True
     for message, turn in dated:
         role = message["role"]
-        if turn not in secret or role == "system":
-            kept.append(message)
-        elif role == "user":
+        if role != "tool":  # a result goes with its call
+            keep = turn not in harmless or role == "system" or _mark(message) in harmless[turn]
+        if role == "user" and turn in harmless:
             kept.append({**message, "content": "[The answer to a security question, removed.]"})
-        elif role == "assistant" and message.get("content") in fixed:
+        elif keep:
             kept.append(message)
     return kept
+
+
+def _harmless(events: list[Event], turn: int) -> set[str]:
+    """Return the marks of a turn's responses, and of all that followed the secret's check."""
+    marks = set()
+    recorded = checked = False
+    for event in events[turn + 1 :]:
+        if isinstance(event, UserUttered):
+            break
+        if isinstance(event, MemorySet):
+            checked = checked or (recorded and event.key == _NEXT)
+            recorded = recorded or event.key == _SECRET
+        elif isinstance(event, ToolExecuted) and checked:
+            marks.add(event.metadata.get("tool_call_id", ""))
+        elif isinstance(event, BotUttered) and (checked or "utter_action" in event.metadata):
+            marks.add(event.text)
+    return marks
+
+
+def _mark(message: Message) -> str:
+    """Return the ID of a message's first tool call, or else its text."""
+    calls = message.get("tool_calls")
+    return str(calls[0]["id"] if calls else message["content"])
 
 
 def _turns(messages: list[Message], events: list[Event]) -> list[int]:
@@ -114,7 +139,3 @@ def _secret_turns(events: list[Event]) -> set[int]:
     if engine.active_skill() != engine.CHECK:  # a correction or a closing ends it unannounced
         over.update(awaited)
     return recorded | (over - {turn})
-
-
-def _is_fixed_line(event: Event) -> bool:
-    return isinstance(event, BotUttered) and "disclosure" in event.metadata

@@ -5,7 +5,6 @@ so the model is never offered it. A tool that fails leaves that value in place, 
 skill then says that it is unavailable.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -43,10 +42,10 @@ class Answer:
 class Steps:
     """The running skill's memory, and the question that it has open."""
 
-    def __init__(self, context: ToolContext) -> None:
+    def __init__(self, context: ToolContext, skill: str = "") -> None:
         self.call = Call(context)
         self._memory = context.memory
-        self._skill = engine.active_skill()
+        self._skill = skill or engine.active_skill()
 
     def get(self, field: str) -> Any:
         return engine.read(f"{self._skill}.{field}")
@@ -65,19 +64,19 @@ class Steps:
         """
         value = self.get(field)
         events = engine.events()
-        asked = _last(events, self._is_question)
-        if value is None or asked < 0 or asked < _last(events, self._is_resumption):
+        asked = engine.last(events, self._is_question)
+        if value is None or asked < 0 or asked < engine.last(events, self._is_resumption):
             return None
-        replied = _last(events, lambda event: isinstance(event, UserUttered))
+        replied = engine.last(events, lambda e: isinstance(e, UserUttered))
         if replied < asked or is_signal(events[replied]):
             self.put(**{field: None})
             return Next.LISTEN
         key = f"{self._skill}.{field}"
-        written = _last(events, lambda event: isinstance(event, MemorySet) and event.key == key)
+        written = engine.last(events, lambda e: isinstance(e, MemorySet) and e.key == key)
         if written < replied:
             self.put(**{field: None})
             return Next.HEAR
-        return Answer(value, attempt=str(written))
+        return Answer(value, attempt=str(events[written].timestamp))
 
     def _is_question(self, event: Event) -> bool:
         return isinstance(event, BotUttered) and event.metadata.get(QUESTION) == self._skill
@@ -89,7 +88,3 @@ class Steps:
 def is_signal(utterance: UserUttered) -> bool:
     """Report whether a channel sent this text, and not the caller."""
     return utterance.text in ("/session_start", "/session_end", "/silence_timeout")
-
-
-def _last(events: list[Event], wanted: Callable[[Event], bool]) -> int:
-    return next((i for i in reversed(range(len(events))) if wanted(events[i])), -1)

@@ -1,0 +1,191 @@
+package rasa
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+	"pgregory.net/rapid"
+
+	"disclosegen/gen"
+	"disclosegen/spec"
+	"disclosegen/spec/spectest"
+)
+
+func generate(t spectest.T, s *spec.Spec) []gen.File {
+	t.Helper()
+	files, err := Generate(s)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return files
+}
+
+func awkward(t *testing.T) *spec.Spec {
+	t.Helper()
+	source, err := os.ReadFile(filepath.Join("testdata", "awkward.cue"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return spectest.Parse(t, string(source))
+}
+
+func content(t *testing.T, files []gen.File, path string) string {
+	t.Helper()
+	i := slices.IndexFunc(files, func(f gen.File) bool { return f.Path == path })
+	if i < 0 {
+		t.Fatalf("there is no %s", path)
+	}
+	return string(files[i].Content)
+}
+
+// wellFormed checks what can be checked without Rasa.
+func wellFormed(t spectest.T, files []gen.File) {
+	t.Helper()
+	paths := map[string]bool{}
+	for _, f := range files {
+		if paths[strings.ToLower(f.Path)] {
+			t.Fatalf("%s is generated twice", f.Path)
+		}
+		paths[strings.ToLower(f.Path)] = true
+		if marked := bytes.Contains(f.Content[:min(len(f.Content), 60)], []byte("# "+gen.Notice+"\n")); marked == f.Fragment {
+			t.Fatalf("%s: fragment %v, notice %v", f.Path, f.Fragment, marked)
+		}
+		switch filepath.Ext(f.Path) {
+		case ".yml":
+			decode(t, f.Path, string(f.Content), new(map[string]any))
+		case ".md":
+			stepsLeadSomewhere(t, f)
+		}
+	}
+}
+
+func decode(t spectest.T, path, text string, into any) {
+	t.Helper()
+	if err := yaml.Unmarshal([]byte(text), into); err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+}
+
+func stepsLeadSomewhere(t spectest.T, skill gen.File) {
+	t.Helper()
+	head, body, _ := strings.Cut(string(skill.Content), "\n---\n\n:::ordered_block id=main\n")
+	decode(t, skill.Path, head, new(map[string]any))
+	var block struct {
+		Steps []struct {
+			ID   string
+			Next any
+		}
+	}
+	decode(t, skill.Path, strings.TrimSuffix(body, ":::\n"), &block)
+	ids, reached := []string{"END"}, []string{"END", block.Steps[0].ID}
+	for _, step := range block.Steps {
+		ids = append(ids, step.ID)
+		branches, ok := step.Next.([]any)
+		if !ok {
+			reached = append(reached, step.Next.(string))
+		}
+		for _, b := range branches {
+			for key, target := range b.(map[string]any) {
+				if key != "if" {
+					reached = append(reached, target.(string))
+				}
+			}
+		}
+	}
+	slices.Sort(ids)
+	slices.Sort(reached)
+	if reached = slices.Compact(reached); !slices.Equal(ids, reached) {
+		t.Fatalf("%s has the steps %v, and leads to %v", skill.Path, ids, reached)
+	}
+}
+
+func TestFilesAreWellFormed(t *testing.T) {
+	wellFormed(t, generate(t, awkward(t)))
+	for _, name := range []string{"bank", "bank_de", "carrier", "clinic"} {
+		wellFormed(t, generate(t, spectest.Example(t, name)))
+	}
+	spectest.Check(t, 50, func(t *rapid.T) {
+		wellFormed(t, generate(t, spectest.Drafts().Draw(t, "spec").Spec(t)))
+	})
+}
+
+func TestOnlyAboutCanReachTheModel(t *testing.T) {
+	for _, f := range generate(t, awkward(t)) {
+		if bytes.Contains(f.Content, []byte("WHY")) || bytes.Contains(f.Content, []byte("CITES")) {
+			t.Errorf("%s holds a why or a citation", f.Path)
+		}
+	}
+}
+
+func TestProjectMemoryHoldsOnlyFieldsWithAMemoryStage(t *testing.T) {
+	var memory map[string]struct{ Pii bool }
+	decode(t, "memory.yml", content(t, generate(t, spectest.Example(t, "bank")), "memory.yml"), &memory)
+	_, hasBalance := memory["balance"]
+	name, hasName := memory["customer_name"]
+	if hasBalance || !hasName || name.Pii || !memory["default_account_id"].Pii {
+		t.Errorf("%+v", memory)
+	}
+}
+
+func TestAResponseNeedsItsStageAndItsValues(t *testing.T) {
+	const want = `utter_offer_usual_account:
+  - text: "Shall I use your {session.project.default_account_label} account?"
+    condition: session.project.disclosure_stage_confirmed and not session.project.disclosure_closed and session.project.default_account_label != None
+  - text: "Which account do you mean?"
+`
+	if got := content(t, generate(t, spectest.Example(t, "bank")), "responses.yml"); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestWithoutValues(t *testing.T) {
+	for text, want := range map[string]string{
+		"Sorry.":                        "Sorry.",
+		"Good |. Sorry! Try again.":     "Sorry! Try again.",
+		"Sorry. It is | now. Or is it?": "Sorry. Or is it?",
+		"Closed this |":                 "Closed this",
+		"|":                             "…",
+	} {
+		var line spec.Text
+		for i, literal := range strings.Split(text, "|") {
+			if i > 0 {
+				line.Segments = append(line.Segments, spec.Segment{Placeholder: "x"})
+			}
+			line.Segments = append(line.Segments, spec.Segment{Literal: literal})
+		}
+		if got := withoutValues(line); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	run := func(name string, s *spec.Spec) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				generate(b, s)
+			}
+		})
+	}
+	run("bank", spectest.Example(b, "bank"))
+	for _, fields := range []int{1000, 10000} {
+		var source strings.Builder
+		source.WriteString(`name: "big", service: "Big", tiers: ["none", "high"]
+			stages: [{name: "verified", on: "verification", tier: "high"}]
+			factors: pin: {grants: "high", ask: "PIN?"}` + "\n")
+		for i := range fields {
+			fmt.Fprintf(&source, `fields: f%d: {speak: "verified", memory: "verified"}`+"\n", i)
+		}
+		for i := range fields / 20 {
+			fmt.Fprintf(&source, `actions: a%d: {about: "Do it.", tier: "high", irreversible: true, inputs: x: {}}`+"\n", i)
+		}
+		run(fmt.Sprint(fields, " fields"), spectest.Parse(b, source.String()))
+	}
+}

@@ -1,0 +1,97 @@
+package livetest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"disclosegen/internal/testenv"
+)
+
+// rasaProcess is the one Python process of the suite, since importing Rasa is
+// slow. The tests therefore run one at a time.
+type rasaProcess struct {
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	replies  *json.Decoder
+	dir      string // holds its log and its projects
+	model    *model
+	server   *httptest.Server // serves the model
+}
+
+var running *rasaProcess
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if running != nil {
+		if err := running.stop(); err != nil {
+			fmt.Fprintln(os.Stderr, "stopping Rasa:", err)
+		}
+	}
+}
+
+func startRasa(t *testing.T) *rasaProcess {
+	t.Helper()
+	python := testenv.RasaPython(t)
+	if running != nil {
+		return running
+	}
+	dir, err := os.MkdirTemp("", "livetest")
+	must(t, err)
+	log, err := os.Create(filepath.Join(dir, "log"))
+	must(t, err)
+	defer log.Close()
+
+	r := &rasaProcess{dir: dir, model: new(model), cmd: exec.Command(python, "-B", filepath.Join("testdata", "driver.py"))}
+	r.server = httptest.NewServer(r.model)
+	r.cmd.Env = append(os.Environ(), "OPENAI_API_KEY=placeholder", "RASA_TELEMETRY_ENABLED=false", "DO_NOT_TRACK=1",
+		"LITELLM_LOCAL_MODEL_COST_MAP=True", "LLM_API_HEALTH_CHECK=false", "TMPDIR="+dir)
+	r.cmd.Stderr = log
+	r.requests, err = r.cmd.StdinPipe()
+	must(t, err)
+	replies, err := r.cmd.StdoutPipe()
+	must(t, err)
+	r.replies = json.NewDecoder(replies)
+	must(t, r.cmd.Start())
+	running = r
+	return r
+}
+
+func (r *rasaProcess) stop() error {
+	r.server.Close()
+	return errors.Join(r.requests.Close(), r.cmd.Wait(), os.RemoveAll(r.dir))
+}
+
+// do runs one of the driver's commands.
+func (r *rasaProcess) do(t *testing.T, command string, arguments args, result any) {
+	t.Helper()
+	arguments["command"] = command
+	reply := struct {
+		Result any
+		Error  string
+	}{Result: result}
+	if err := errors.Join(json.NewEncoder(r.requests).Encode(arguments), r.replies.Decode(&reply)); err != nil {
+		t.Fatalf("Rasa has stopped: %v\n%s", err, r.logTail())
+	}
+	if reply.Error != "" {
+		t.Fatalf("%s: %s", command, reply.Error)
+	}
+}
+
+func (r *rasaProcess) logTail() string {
+	log, _ := os.ReadFile(filepath.Join(r.dir, "log"))
+	return string(log[max(0, len(log)-500):])
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

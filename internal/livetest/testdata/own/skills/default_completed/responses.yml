@@ -1,0 +1,3 @@
+responses:
+  utter_ask_wants_to_continue:
+    - text: What else?

@@ -1,0 +1,3 @@
+responses:
+  utter_account_closed:
+    - text: Your account is closed.

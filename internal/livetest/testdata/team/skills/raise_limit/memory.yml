@@ -1,0 +1,3 @@
+schema:
+  public:
+    limit: {type: text, description: The new limit.}

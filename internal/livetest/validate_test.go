@@ -1,0 +1,150 @@
+package livetest
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"disclosegen/gen/rasa"
+	"disclosegen/internal/output"
+	"disclosegen/internal/testenv"
+	"disclosegen/spec"
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
+)
+
+func awkwardSpec(t *testing.T) *spec.Spec {
+	t.Helper()
+	source, err := os.ReadFile(filepath.Join(testenv.Root(t), "gen", "rasa", "testdata", "awkward.cue"))
+	must(t, err)
+	return spectest.Parse(t, string(source))
+}
+
+// texts are a project's, as Rasa's readers see them.
+type texts struct {
+	Responses, Values map[string][]string
+	Skills            map[string]string
+	Steps, Scenarios  []string
+}
+
+func (p *project) read(t *testing.T) (read texts) {
+	t.Helper()
+	p.rasa.do(t, "read", args{"project": p.dir}, &read)
+	return read
+}
+
+func (p *project) validates(t *testing.T) {
+	t.Helper()
+	if findings := p.findings(t); len(findings) > 0 {
+		t.Errorf("Rasa reports:\n%s", strings.Join(findings, "\n"))
+	}
+	if read := p.read(t); len(read.Steps) < 4 || len(read.Scenarios) != 1 {
+		t.Errorf("Rasa reads the rehearsals as %q and %q", read.Steps, read.Scenarios)
+	}
+}
+
+func TestRasaValidatesEachSpecInItsStarterProject(t *testing.T) {
+	starter := starterAgent(t)
+	specs := []*spec.Spec{awkwardSpec(t), spectest.Parse(t, `name: "least", service: "Least", tiers: ["none", "high"]
+		stages: [{name: "verified", on: "verification", tier: "high"}]
+		factors: pin: {grants: "high", ask: "PIN?"}`)}
+	examples, err := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
+	must(t, err)
+	for _, path := range examples {
+		specs = append(specs, spectest.Example(t, strings.TrimSuffix(filepath.Base(path), ".cue")))
+	}
+	for _, s := range specs {
+		t.Run(s.Name, func(t *testing.T) { newProject(t, s, starter).validates(t) })
+	}
+	for seed := range 10 {
+		newProject(t, spectest.Drafts().Example(seed).Spec(t), starter).validates(t)
+	}
+}
+
+func TestRasaValidatesTheExampleAgent(t *testing.T) {
+	p := newProject(t, spectest.Example(t, "bank"), bankAgent(t))
+	p.validates(t)
+	if len(p.replace(t, "skills/check_balance/skill.md", "precondition: verified", "precondition: verifed").findings(t)) == 0 {
+		t.Error("a misspelt precondition passes, so validation shows nothing")
+	}
+}
+
+// Packaging writes an ID into an agent.yml that has none.
+func TestPackagingLeavesTheGeneratedLinesAlone(t *testing.T) {
+	p := newProject(t, spectest.Example(t, "bank"), starterAgent(t)).load(t)
+	files, err := rasa.Generate(p.spec)
+	must(t, err)
+	plan, err := output.NewPlan(output.Folder{Dir: p.dir, Files: files})
+	must(t, err)
+	if len(plan.Obstacles) > 0 {
+		t.Error(plan.Obstacles)
+	}
+	for _, change := range plan.Changes {
+		t.Error(change.Diff())
+	}
+}
+
+func TestProseStaysText(t *testing.T) {
+	s := awkwardSpec(t)
+	read := newProject(t, s, starterAgent(t)).read(t)
+	prose := s.Actions[0].About
+	for what, got := range map[string][]string{
+		"a response":      read.Responses["utter_no"],
+		"a question":      read.Responses["utter_disclosure_guarded_return.if"],
+		"a description":   {read.Skills["guarded_return"]},
+		"a field's value": read.Values["no"],
+		"a rehearsal":     read.Steps,
+		"a scenario":      read.Scenarios,
+	} {
+		if !slices.ContainsFunc(got, func(text string) bool { return strings.Contains(text, prose) }) {
+			t.Errorf("%s became %q", what, got)
+		}
+	}
+	if want := s.Fields[2].Values; !slices.Equal(read.Values["no"], want) {
+		t.Errorf("the values became %q", read.Values["no"])
+	}
+}
+
+func TestNoBuiltInLineStaysEnglish(t *testing.T) {
+	german := newProject(t, spectest.Example(t, "bank_de"), starterAgent(t)).read(t)
+	builtIn := (&project{rasa: startRasa(t), dir: starterAgent(t)}).read(t)
+	if len(builtIn.Responses) < 10 {
+		t.Fatalf("Rasa's own lines are %v", builtIn.Responses)
+	}
+	for name, english := range builtIn.Responses {
+		if slices.Equal(german.Responses[name], english) {
+			t.Errorf("%s is still %q", name, english)
+		}
+	}
+}
+
+func TestACallWithAwkwardNames(t *testing.T) {
+	p := newProject(t, awkwardSpec(t), starterAgent(t)).with(t, "awkward").load(t)
+	amount, err := guard.ParseDecimal("42.5")
+	must(t, err)
+	w := newWorld(t, p, &spectest.Backend{
+		CallFacts: guard.Profile{"on": true},
+		Customers: []*spectest.Customer{{
+			ID: "sample", Number: knownNumber, Secrets: map[string]string{"yes": "0808"},
+			Profile: guard.Profile{
+				"from": "{on}", "null": []string{"a", "b"}, "class": amount, "answer": guard.MustDate("2030-03-05"), "secret": 12000,
+			},
+		}},
+	})
+	c := w.dial(knownNumber).hears("{on}, or not?").say("Yes.", set("answer", "yes")).
+		say("Tell me.", activate("tell")).hears("{on}, yes, a and b, 42.50, 5 March 2030, 12000.").
+		say("That one.", activate("guarded_no")).say("x", set("answer", "x")).
+		say("And that.", activate(rasa.ActionSkill(p.spec.Actions[1]))).say("x", set("session", "x")).
+		say("A return.", activate("guarded_return")).hears(p.spec.Actions[0].About).
+		say("These.", use("set_fields", args{"if": "(none)", "y": "false", "context": "08", "action": []string{}, "in_no": "a", "in_class": "b"})).
+		say("Yes.", set(goAhead, true)).hears(checkFirst, "12:30").press("0808")
+	if got := w.wantDeeds(3)[2].Inputs; got["y"] != false || got["context"] != 8 || got["if"] != nil || got["action"] != nil {
+		t.Errorf("the backend got %v", got)
+	}
+
+	w.setFault(down)
+	c.say("Again.", activate("guarded_project")).hears("Open: yes. Sorry.", anythingElse)
+	w.dial(knownNumber).hears("Sorry.").say("Tell me.", activate("tell")).hears("No.")
+}

@@ -19,3 +19,6 @@ archives:
 
 checksum:
   name_template: checksums.txt
+
+release:
+  disable: true # nothing is published

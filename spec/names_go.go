@@ -4,6 +4,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"disclosegen/templates/guard"
 )
 
 // GoConst returns the name of the tier's constant.
@@ -115,6 +117,10 @@ func (c *goClashes) checkAction(a *Action, pkg goScope) {
 		pkg.claim(a.GoOutput(), "action", &a.Node)
 	}
 	for _, d := range a.Declines {
+		if d.Name == string(guard.ErrRefused) {
+			c.findings = append(c.findings, ruleNameClash.At(d.Pos,
+				"a decline cannot be called %q, which any backend may already answer. Name the reason, or write the line under say.refused", d.Name))
+		}
 		pkg.claim(d.GoConst(), "decline", &d.Node)
 	}
 	inputs, returns := c.scope(""), c.scope("")

@@ -90,6 +90,7 @@ func TestNamesThatBecomeOneAreRefused(t *testing.T) {
 	const action = `{about: "x", tier: "zz"}`
 	for source, want := range map[string]bool{
 		`fields: {line1: speak: "zz", line_1: speak: "zz"}`:                                       true,
+		`actions: a: {about: "x", tier: "zz", declines: refused: "No."}`:                          true,
 		`fields: format: speak: "zz"`:                                                             true,
 		`fields: zz_view: speak: "zz"`:                                                            true,
 		`records: a: parts: ["log_value"]`:                                                        true,

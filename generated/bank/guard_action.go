@@ -37,8 +37,10 @@ func (t *turn) perform(ctx context.Context, r request) ([]any, Outcome, error) {
 
 // job is a request that the call may be allowed to make.
 type job struct {
+	customer CustomerID // empty unless the call is tied to one, whoever its number or identifier points to
 	said     request
 	resolved request // with stored records in place of the caller's words
+	sole     []int   // the inputs that resolved to the only record on file
 	binding  string  // set if the call has an approval for it
 	verdict  verdict
 }
@@ -50,6 +52,9 @@ func (t *turn) decide(ctx context.Context, r request) (end ending, err error) {
 		return endClosed, nil
 	}
 	j := &job{said: r}
+	if t.state.HasCustomer() {
+		j.customer = t.state.customer
+	}
 	if granted := t.state.approval; granted.tier > 0 && granted.request == t.binding(r) {
 		j.binding = granted.request
 	}
@@ -63,11 +68,13 @@ func (t *turn) decide(ctx context.Context, r request) (end ending, err error) {
 	if allowed, err := t.commit(ctx, j, false); !allowed {
 		return t.overtaken(j), err
 	}
-	end, err = t.act(ctx, j, "")
-	if err != nil {
-		return ending{}, err
+	if end, err = t.act(ctx, j, ""); err != nil || len(end.returns) == 0 {
+		return end, err
 	}
-	return t.unlessClosed(ctx, end), nil
+	if err = t.sync(ctx, nil); t.state.Closed() {
+		return endClosed, err // a "no" came in while the backend was working
+	}
+	return end, err
 }
 
 // tierShown is the tier that the call holds for a request, or held until it spent
@@ -83,7 +90,7 @@ func (t *turn) tierShown(j *job) Tier {
 func (t *turn) judge(ctx context.Context, j *job, held Tier) (err error) {
 	var e evidence
 	if held >= t.policy.Actions[j.said.action].Tier {
-		if e, j.resolved, err = t.gather(ctx, j.said); err != nil {
+		if e, err = t.gather(ctx, j); err != nil {
 			return err
 		}
 	}
@@ -135,12 +142,8 @@ var errNoReference = errors.New("backend: an irreversible action returned no ref
 func (t *turn) act(ctx context.Context, j *job, key string) (ending, error) {
 	ctx, cancel := t.detach(ctx)
 	defer cancel()
-	permit := Permit{key: key}
-	if t.state.HasCustomer() {
-		permit.customer = t.state.customer
-	}
 	a := &t.policy.Actions[j.said.action]
-	got, err := t.backend.act(ctx, permit, j.resolved)
+	got, err := t.backend.act(ctx, Permit{j.customer, key}, j.resolved)
 	t.profile = nil // the action may have changed it
 	if err != nil {
 		return a.declined(err)
@@ -168,21 +171,4 @@ func (a *policyAction) declined(err error) (ending, error) {
 		}
 	}
 	return ending{result: ResultRefused, rule: "backend"}, nil
-}
-
-// unlessClosed withholds an action's returns unless the call is still open.
-func (t *turn) unlessClosed(ctx context.Context, end ending) ending {
-	if len(end.returns) == 0 {
-		return end
-	}
-	if err := t.sync(ctx, nil); err != nil {
-		t.logFailure(ctx, t.call.id, err)
-	} else if !t.state.Closed() {
-		return end
-	}
-	if end.reference == "" {
-		return endClosed
-	}
-	end.returns = nil
-	return end
 }

@@ -16,37 +16,42 @@ type Call struct {
 func (c *Call) ID() string { return c.id }
 
 // Status reports where the call stands.
-func (c *Call) Status(ctx context.Context) (Status, error) { return statusOf(c.status(ctx)) }
+func (c *Call) Status(ctx context.Context) (Status, error) {
+	t, status, err := c.status(ctx)
+	return t.report(ctx, status, err)
+}
 
 // Greet gives the opening of the call: the name question, or the greeting.
-func (c *Call) Greet(ctx context.Context) (Status, error) { return statusOf(c.greet(ctx)) }
+func (c *Call) Greet(ctx context.Context) (Status, error) {
+	t, status, err := c.greet(ctx)
+	return t.report(ctx, status, err)
+}
 
 // Answer records the reply to the name question. AnswerNo closes the call at any
 // point, and so does AnswerJointHolder once the call is tied to a customer.
 func (c *Call) Answer(ctx context.Context, answer Answer) (Status, error) {
-	return statusOf(c.answer(ctx, answer))
+	t, status, err := c.answer(ctx, answer)
+	return t.report(ctx, status, err)
 }
 
 // Identify records who the caller says they are, such as by a customer number.
 // It earns nothing, and its answer is the same whether or not that customer
 // exists. It changes nothing once the number has matched or a factor is passed.
 func (c *Call) Identify(ctx context.Context, identifier string) (Status, error) {
-	return statusOf(c.identify(ctx, identifier))
+	t, status, err := c.identify(ctx, identifier)
+	return t.report(ctx, status, err)
 }
 
 func (c *Call) status(ctx context.Context) (*turn, Status, error) {
 	t, err := c.open(ctx, nil)
-	if err != nil {
-		return nil, Status{}, err
-	}
-	return t.report(ctx, Status{}, lineConfirm)
+	return t, Status{}, err
 }
 
 func (c *Call) greet(ctx context.Context) (*turn, Status, error) {
 	t, status, err := c.status(ctx)
 	switch {
 	case err != nil:
-	case status.Closed:
+	case t.state.Closed():
 		status.Say = t.sayLine(ctx, lineClosed)
 	case t.state.MayIdentify():
 		status.Say = t.sayLine(ctx, lineGreet)
@@ -70,8 +75,12 @@ func (c *Call) answer(ctx context.Context, answer Answer) (*turn, Status, error)
 		status.Say = t.sayLine(ctx, lineClosed)
 	case t.state.Closed():
 		status.Say = t.sayLine(ctx, lineThanks)
+	case t.state.Phase == phaseAsking:
+		if ask, complete := t.fill(ctx, t.policy.Script[lineRepeat], nil); complete {
+			status.Next, status.Ask = PromptConfirmation, ask
+		}
 	}
-	return t.report(ctx, status, lineRepeat)
+	return t, status, nil
 }
 
 func (a Answer) known() Answer {
@@ -94,7 +103,7 @@ func (c *Call) identify(ctx context.Context, identifier string) (*turn, Status, 
 	if t.state.Closed() {
 		status.Say = t.sayLine(ctx, lineClosed)
 	}
-	return t.report(ctx, status, lineConfirm)
+	return t, status, nil
 }
 
 func (t *turn) claim(ctx context.Context, identifier string) (err error) {

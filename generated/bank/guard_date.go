@@ -14,6 +14,9 @@ var errDate = errors.New("a date is written as 2027-01-31")
 
 // DateOf returns the day of t in its own time zone, or no value for the zero time.
 func DateOf(t time.Time) Date {
+	if t.IsZero() {
+		return Date{} // west of Greenwich its day would be in the year 0
+	}
 	year, month, day := t.Date()
 	return Date{time.Date(year, month, day, 0, 0, 0, 0, time.UTC)}
 }
@@ -53,8 +56,10 @@ func (d Date) String() string {
 // MarshalText implements [encoding.TextMarshaler].
 func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
-// UnmarshalText implements [encoding.TextUnmarshaler].
+// UnmarshalText implements [encoding.TextUnmarshaler]. An empty text is no value.
 func (d *Date) UnmarshalText(text []byte) (err error) {
-	*d, err = ParseDate(string(text))
+	if *d = (Date{}); len(text) > 0 {
+		*d, err = ParseDate(string(text))
+	}
 	return err
 }

@@ -85,8 +85,10 @@ func (d Decimal) String() string {
 // MarshalText implements [encoding.TextMarshaler].
 func (d Decimal) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
-// UnmarshalText implements [encoding.TextUnmarshaler].
+// UnmarshalText implements [encoding.TextUnmarshaler]. An empty text is no value.
 func (d *Decimal) UnmarshalText(text []byte) (err error) {
-	*d, err = ParseDecimal(string(text))
+	if *d = (Decimal{}); len(text) > 0 {
+		*d, err = ParseDecimal(string(text))
+	}
 	return err
 }

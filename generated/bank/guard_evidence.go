@@ -17,20 +17,18 @@ type OnFile[T any] struct {
 	Since time.Time
 }
 
-// gather looks up the evidence for a checked request. It also returns the
-// request as the backend would get it, with stored records in place of the
-// caller's words.
-func (t *turn) gather(ctx context.Context, r request) (evidence, request, error) {
-	a := &t.policy.Actions[r.action]
+// gather looks up the evidence for a job, and resolves its record inputs.
+func (t *turn) gather(ctx context.Context, j *job) (evidence, error) {
+	r, a := j.said, &t.policy.Actions[j.said.action]
 	e := evidence{Inputs: make([]inputEvidence, len(a.Inputs)), When: make([]bool, len(a.When))}
-	resolved := request{r.action, slices.Clone(r.inputs)}
+	j.resolved = request{r.action, slices.Clone(r.inputs)}
 	if !r.wellFormed() {
 		for i, value := range r.inputs {
 			if _, bad := value.(malformed); !bad {
 				e.Inputs[i].Source = sourcePlain
 			}
 		}
-		return e, resolved, nil
+		return e, nil
 	}
 	for i := range a.Inputs {
 		in := &a.Inputs[i]
@@ -38,29 +36,34 @@ func (t *turn) gather(ctx context.Context, r request) (evidence, request, error)
 			e.Inputs[i].Source = sourcePlain
 			continue
 		}
-		held, err := t.records(ctx, in.Record)
+		held, err := t.records(ctx, j.customer, in.Record)
 		if err != nil {
-			return e, resolved, err
+			return e, err
 		}
-		resolved.inputs[i], e.Inputs[i] = t.policy.Records[in.Record].trace(r.inputs[i], held, t.now)
+		j.resolved.inputs[i], e.Inputs[i] = t.policy.Records[in.Record].trace(r.inputs[i], held, t.now)
+		if len(held) == 1 && e.Inputs[i].Source >= sourceDated {
+			j.sole = append(j.sole, i)
+		}
 	}
 	for i := range a.When {
 		var err error
-		if e.When[i], err = t.applies(ctx, &a.When[i], r); err != nil {
-			return e, resolved, err
+		if e.When[i], err = t.applies(ctx, &a.When[i], j); err != nil {
+			return e, err
 		}
 	}
-	return e, resolved, nil
+	return e, nil
 }
 
-// records returns what is on file. A call that is not tied to a customer has
-// nothing on file, whoever its number or identifier points to.
-func (t *turn) records(ctx context.Context, id record) ([]OnFile[parts], error) {
-	if !t.state.HasCustomer() {
+// records returns what is on file, and then reads the call again, since a backend can be slow.
+func (t *turn) records(ctx context.Context, customer CustomerID, id record) ([]OnFile[parts], error) {
+	if customer == "" || t.state.Closed() {
 		return nil, nil
 	}
-	held, err := t.backend.records(ctx, t.state.customer, id)
-	return held, failed("records", err)
+	held, err := t.backend.records(ctx, customer, id)
+	if err != nil {
+		return nil, failed("records", err)
+	}
+	return held, t.sync(ctx, nil)
 }
 
 // trace finds where a record input comes from.
@@ -96,10 +99,13 @@ func (r *policyRecord) matches(said, stored parts) bool {
 	return true
 }
 
-func datedBefore(a, b time.Time) bool { return !a.IsZero() && (b.IsZero() || a.Before(b)) }
+func datedBefore(a, b time.Time) bool { return dated(a) && (!dated(b) || a.Before(b)) }
+
+// dated also rejects the Unix epoch, which is how many systems write a missing date.
+func dated(since time.Time) bool { return since.Unix() > 0 }
 
 func ageOf(since, now time.Time) inputEvidence {
-	if since.IsZero() {
+	if !dated(since) {
 		return inputEvidence{Source: sourceUndated}
 	}
 	return inputEvidence{Source: sourceDated, Age: now.Sub(since)}
@@ -107,21 +113,21 @@ func ageOf(since, now time.Time) inputEvidence {
 
 // applies reports whether a when row holds. A field or a date that is missing
 // cannot show that it does not.
-func (t *turn) applies(ctx context.Context, when *policyWhen, r request) (bool, error) {
+func (t *turn) applies(ctx context.Context, when *policyWhen, j *job) (bool, error) {
 	switch {
 	case when.Above != "":
-		value := r.inputs[when.Input]
+		value := j.said.inputs[when.Input]
 		return value != nil && compareTo(value, when.Above) > 0, nil
 	case when.Field != "":
 		id := t.policy.named().fields[when.Field]
-		if t.policy.Fields[id].Speak != StageAlways && !t.state.HasCustomer() {
+		if t.policy.Fields[id].Speak != StageAlways && j.customer == "" {
 			return true, nil
 		}
 		value := t.lookUp(ctx, id)
 		return value == nil || compareTo(value, when.Is) == 0, t.err
 	}
-	held, err := t.records(ctx, when.Changed)
+	held, err := t.records(ctx, j.customer, when.Changed)
 	return slices.ContainsFunc(held, func(one OnFile[parts]) bool {
-		return one.Since.IsZero() || t.now.Sub(one.Since) < when.Within
+		return !dated(one.Since) || t.now.Sub(one.Since) < when.Within
 	}), err
 }

@@ -48,7 +48,8 @@ func badRequest(message string) *gateError {
 var (
 	errUnauthorized = &gateError{http.StatusUnauthorized, "unauthorized", "the bearer token is missing or wrong"}
 	errNoRoute      = &gateError{http.StatusNotFound, "not_found", "there is no such route"}
-	errMethod       = &gateError{http.StatusMethodNotAllowed, "method_not_allowed", "health takes GET, and the other routes POST"}
+	errNotGet       = &gateError{http.StatusMethodNotAllowed, "method_not_allowed", "this route takes GET"}
+	errNotPost      = &gateError{http.StatusMethodNotAllowed, "method_not_allowed", "this route takes POST"}
 	errTooLarge     = &gateError{http.StatusRequestEntityTooLarge, "too_large", "the body is over 64 KiB"}
 	errUnavailable  = &gateError{http.StatusServiceUnavailable, "unavailable", "the store or the backend failed"}
 	errBody         = badRequest("the body must be one JSON object, with only this route's keys")
@@ -62,8 +63,13 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		failure := errUnavailable
 		errors.As(err, &failure)
-		if failure == errUnauthorized {
+		switch failure {
+		case errUnauthorized:
 			header.Set("WWW-Authenticate", "Bearer")
+		case errNotGet:
+			header.Set("Allow", "GET, HEAD")
+		case errNotPost:
+			header.Set("Allow", "POST")
 		}
 		w.WriteHeader(failure.status)
 		body = failure
@@ -85,7 +91,7 @@ func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 	case message == nil:
 		return nil, errNoRoute
 	case r.Method != http.MethodPost:
-		return nil, errMethod
+		return nil, errNotPost
 	}
 	if err := decodeBody(http.MaxBytesReader(w, r.Body, maxBodyBytes), message); err != nil {
 		return nil, err
@@ -110,7 +116,7 @@ func (g *gate) dispatch(ctx context.Context, message gateMessage, call *Call) (a
 
 func (g *gate) health(r *http.Request) (any, error) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
-		return nil, errMethod
+		return nil, errNotGet
 	}
 	_, err := g.service.get(r.Context(), "health")
 	return map[string]string{"status": "ok", "policy": g.service.policy.Fingerprint}, err

@@ -51,18 +51,18 @@ func oneLine(text string) []string {
 // statusReply takes one step of the call, and replies with its status and memory.
 func statusReply(ctx context.Context, step func(context.Context) (*turn, Status, error)) (*gateReply, error) {
 	t, status, err := step(ctx)
-	if err != nil {
+	if err == nil {
+		t.loadMemory(ctx) // first, so that a failure does not use up a stage's line
+	}
+	if status, err = t.report(ctx, status, err); err != nil {
 		return nil, err
 	}
 	memory, err := t.memory(ctx)
-	if err != nil && !t.state.Closed() { // a "no" is acknowledged even with the backend down
+	if err != nil && !status.Closed {
 		return nil, err
 	}
 	reply := t.reply()
 	reply.Memory = memory
-	if reply.Closed && !status.Closed {
-		return reply, nil // it closed while the profile was loading
-	}
 	reply.Result, reply.Say, reply.Next, reply.Ask = status.Result, status.Say, status.Next, status.Ask
 	for _, f := range status.Choices {
 		reply.Choices = append(reply.Choices, t.policy.factorName(f))

@@ -52,7 +52,8 @@ func (k *keyring) hash(purpose, subject string, details ...string) string {
 	return purpose + "/" + string(digits[:])
 }
 
-var errOtherKey = errors.New("this store was first used with another Options.Key; " +
+// ErrOtherKey is why [New] refuses a store that was written under another key.
+var ErrOtherKey = errors.New("this store was first used with another Options.Key; " +
 	"under a new key, lockouts would be forgotten and finished actions could run again")
 
 // checkKey refuses a store that was written under another key.
@@ -60,7 +61,7 @@ func (s *Service) checkKey(ctx context.Context) error {
 	proof := s.keys.hash("key", "")
 	return s.update(ctx, "key/"+s.policy.Name, func(old []byte) ([]byte, time.Duration, error) {
 		if old != nil && string(old) != proof {
-			return nil, 0, errOtherKey
+			return nil, 0, ErrOtherKey
 		}
 		return []byte(proof), forever, nil
 	})

@@ -3,7 +3,6 @@
 package bank
 
 import (
-	"bytes"
 	"context"
 	"time"
 )
@@ -26,7 +25,7 @@ const (
 	entryRunning            // a process holds it, until its lease ends
 	entryLost               // the backend may have acted; it never expires
 	entryDone
-	entryPointer // stored under the caller's words, for the entry under the resolved records
+	entryPointer // stored under a wording with "the one on file", for the entry under the resolved records
 )
 
 // liveAt reports whether the request has been, or may have been, done.
@@ -39,8 +38,8 @@ func (e *entry) settledAt(now time.Time) bool {
 	return (e.state == entryRunning || e.state == entryDone) && now.UnixNano() < e.until
 }
 
-func (t *turn) ledgerKey(r request) string {
-	return t.keys.hash("ledger", string(t.state.customer), t.policy.identity(r, false)...)
+func (t *turn) ledgerKey(customer CustomerID, r request) string {
+	return t.keys.hash("ledger", string(customer), t.policy.identity(r, false)...)
 }
 
 // sighting is an entry and how it was found.
@@ -70,10 +69,10 @@ func (t *turn) findEntry(ctx context.Context, key string) (sighting, error) {
 // claim is a turn's attempt to be the one that runs a request.
 type claim struct {
 	entry
-	slot       string
-	won        bool
-	retry      bool // it took over an entry whose outcome was lost
-	pointerKey string
+	slot     string
+	won      bool
+	retry    bool     // it took over an entry whose outcome was lost
+	pointers []string // the keys that lead to it
 }
 
 // lease is how long an entry stays with the process that claimed it: time for
@@ -118,18 +117,30 @@ func (c *claim) unclaimed() entry {
 
 func (c *claim) asPointer() entry { return entry{state: entryPointer, key: c.key, target: c.slot} }
 
-// point stores a pointer to the claimed entry, unless a rival has stored one
-// since seen was read.
-func (t *turn) point(ctx context.Context, key string, seen []byte, c *claim) (pointed bool, err error) {
-	c.pointerKey = key
-	mine := t.policy.encodeEntry(c.asPointer())
-	err = t.update(ctx, key, func(old []byte) ([]byte, time.Duration, error) {
-		if pointed = old == nil || bytes.Equal(old, seen) || bytes.Equal(old, mine); !pointed {
-			return old, 0, nil
+// point makes key lead to the claimed entry, unless it leads to another request's
+// live one, which it returns. Without create, it only takes over the entry's own pointer.
+func (t *turn) point(ctx context.Context, key string, c *claim, create bool) (rival *entry, err error) {
+	for range maxSwaps {
+		found, err := t.findEntry(ctx, key)
+		mine := found.key == c.key
+		switch {
+		case err != nil:
+			return nil, err
+		case !mine && found.liveAt(t.clock()):
+			return &found.entry, nil
+		case !mine && !create:
+			return nil, nil
 		}
-		return mine, forever, nil
-	})
-	return pointed && err == nil, err
+		c.pointers = append(c.pointers, key)
+		if mine {
+			return nil, nil
+		}
+		swapped, err := t.swap(ctx, key, found.pointer, t.policy.encodeEntry(c.asPointer()), forever)
+		if swapped || err != nil {
+			return nil, err
+		}
+	}
+	return nil, errContended
 }
 
 // closeEntry replaces a claimed entry. If that fails the entry stays claimed,
@@ -149,9 +160,11 @@ func (t *turn) closeEntry(ctx context.Context, c *claim, next entry) {
 		}
 		return t.policy.encodeEntry(next), ttl, nil
 	})
-	if err == nil && replaced && c.pointerKey != "" && ttl != forever {
-		pointer := t.policy.encodeEntry(c.asPointer())
-		_, err = t.store.CompareAndSwap(ctx, c.pointerKey, pointer, pointer, ttl)
+	for _, key := range c.pointers {
+		if err == nil && replaced && ttl != forever {
+			pointer := t.policy.encodeEntry(c.asPointer())
+			_, err = t.swap(ctx, key, pointer, pointer, ttl)
+		}
 	}
 	if err != nil {
 		t.logFailure(ctx, t.call.id, err)
@@ -173,8 +186,8 @@ func (p *policy) decodeEntry(data []byte) (entry, error) {
 	e := entry{state: entryState(d.number()), key: d.text()}
 	e.needed, _ = p.tierNamed(d.text())
 	e.until, e.reference, e.target = d.number(), d.text(), d.text()
-	if err := d.finish(); err != nil {
-		return entry{}, err
+	if d.finish() != nil || e.state > entryPointer {
+		return entry{}, errStoredValue
 	}
 	return e, nil
 }

@@ -94,6 +94,9 @@ func (t *turn) readBack(ctx context.Context, r request) (Outcome, error) {
 	if t.err != nil {
 		return Outcome{}, t.err
 	}
+	if t.state.Closed() {
+		return t.outcome(ctx, r, endClosed), nil
+	}
 	if !complete || text == "" {
 		text = t.plainReadBack(ctx, o)
 	}

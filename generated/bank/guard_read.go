@@ -73,6 +73,7 @@ func (t *turn) read(ctx context.Context, id field) (Value, error) {
 }
 
 func (t *turn) memory(ctx context.Context) (map[string]Value, error) {
+	t.loadMemory(ctx)
 	memory := map[string]Value{}
 	for id := range t.policy.Fields {
 		f := &t.policy.Fields[id]
@@ -85,6 +86,13 @@ func (t *turn) memory(ctx context.Context) (map[string]Value, error) {
 	}
 	t.log(ctx, "memory", "", ResultOK, "memory")
 	return memory, nil
+}
+
+// loadMemory does the slow part of memory, during which the call may close.
+func (t *turn) loadMemory(ctx context.Context) {
+	for id := range t.policy.Fields {
+		t.release(ctx, field(id), t.policy.Fields[id].Memory)
+	}
 }
 
 func (c *Call) respond(ctx context.Context, id response) (string, error) {

@@ -21,6 +21,7 @@ func (t *turn) fill(ctx context.Context, text string, o *occasion) (string, bool
 	if !strings.Contains(text, "{") {
 		return text, true
 	}
+	stage := t.stage()
 	var out strings.Builder
 	out.Grow(len(text) + 32)
 	previous := ""
@@ -33,7 +34,7 @@ func (t *turn) fill(ctx context.Context, text string, o *occasion) (string, bool
 		var placeholder string
 		placeholder, text, _ = strings.Cut(rest, "}")
 		spoken, onFile, ok := t.spoken(ctx, placeholder, o)
-		if !ok {
+		if !ok || t.stage() < stage { // a "no" takes back what is filled in so far
 			return "", false
 		}
 		// "{address.line1}, {address.city}" is "the address on file" once.
@@ -58,7 +59,7 @@ func (t *turn) spoken(ctx context.Context, placeholder string, o *occasion) (tex
 			}
 			return p.spokenInput(&a.Inputs[i], part, o.request.inputs[i])
 		}
-		if i := slices.Index(a.Returns, name); i >= 0 {
+		if i := slices.Index(a.Returns, name); i >= 0 && o.receipt.returns != nil {
 			value := returned[any](o.receipt.returns, i)
 			return p.Words.speak(value), "", value != nil
 		}
@@ -133,8 +134,7 @@ func (t *turn) sayFor(ctx context.Context, own string, fallback line, o *occasio
 	}
 	said := t.sayLine(ctx, fallback)
 	if o.receipt.reference != "" {
-		sentence, _ := t.fill(ctx, t.policy.Words.Reference, o)
-		said = append(said, sentence)
+		said = append(said, strings.ReplaceAll(t.policy.Words.Reference, "{reference}", o.receipt.reference))
 	}
 	return strings.Join(said, " ")
 }

@@ -89,8 +89,8 @@ func (p *policy) decodeCall(data []byte) (callState, error) {
 	s.approval.request, s.approval.id = d.text(), d.text()
 	s.approval.tier, _ = p.tierNamed(d.text())
 	s.approval.spent = d.flag()
-	if err := d.finish(); err != nil {
-		return callState{}, err
+	if d.finish() != nil || s.Phase > phaseProven {
+		return callState{}, errStoredValue
 	}
 	return s, nil
 }

@@ -51,29 +51,40 @@ const (
 	ResultLockedOut      Result = "locked_out" // nor was the last attempt, and the call has closed
 )
 
-var errNoQuestion = errors.New("a value in the name question is missing")
+var errNoQuestion = errors.New("a value that the next question needs is missing")
 
-func statusOf(_ *turn, status Status, err error) (Status, error) { return status, err }
-
-// report completes a status: the lines of newly reached stages go first, and an
-// unanswered name question is asked in the given words.
-func (t *turn) report(ctx context.Context, status Status, question line) (*turn, Status, error) {
-	arrivals, err := t.announce(ctx)
+// report completes the status that a step returned. It comes last in a turn,
+// because the lines of newly reached stages are given out only once.
+func (t *turn) report(ctx context.Context, status Status, err error) (Status, error) {
 	if err != nil {
-		return nil, Status{}, err
+		return Status{}, err
+	}
+	if t.state.Phase == phaseAsking && status.Ask == "" {
+		status.Next = PromptConfirmation
+		status.Ask, _ = t.fill(ctx, t.policy.Script[lineConfirm], nil)
+	}
+	if status.Next != "" && status.Ask == "" && t.err == nil {
+		t.err = errNoQuestion
+	}
+	arrivals, err := t.announce(ctx)
+	if t.state.Closed() { // a "no" is acknowledged even with the backend down
+		return t.closedStatus(ctx, status), nil
+	}
+	if err != nil {
+		return Status{}, err
 	}
 	status.Say = append(arrivals, status.Say...)
-	if t.state.Phase == phaseAsking {
-		ask, complete := t.fill(ctx, t.policy.Script[question], nil)
-		if !complete && t.state.Phase == phaseAsking {
-			return nil, Status{}, errors.Join(errNoQuestion, t.err)
-		}
-		if complete {
-			status.Next, status.Ask = PromptConfirmation, ask
-		}
+	status.Stage, status.Tier = t.stage(), t.state.Tier
+	return status, nil
+}
+
+// closedStatus keeps only what a closed call may hear. The call may have closed
+// since the status was worked out.
+func (t *turn) closedStatus(ctx context.Context, status Status) Status {
+	if status.Result != "" && status.Result != ResultLockedOut {
+		status.Result, status.Say = ResultRefused, t.sayLine(ctx, lineClosed)
 	}
-	status.Stage, status.Tier, status.Closed = t.stage(), t.state.Tier, t.state.Closed()
-	return t, status, nil
+	return Status{Closed: true, Result: status.Result, Say: status.Say}
 }
 
 // announce returns the lines of the stages reached since it last succeeded. A
@@ -84,10 +95,7 @@ func (t *turn) announce(ctx context.Context) ([]string, error) {
 	for stage := told + 1; stage <= reached; stage++ {
 		lines = append(lines, t.sayText(ctx, t.policy.Stages[stage].Say)...)
 	}
-	if reached <= told {
-		return nil, nil
-	}
-	if t.err != nil {
+	if t.err != nil || reached <= told {
 		return nil, t.err
 	}
 	first := false

@@ -29,7 +29,8 @@ type Goal struct {
 // It answers alike whether or not a code went out, since that would show
 // whether the customer exists, is locked or has a number on file.
 func (c *Call) StepUp(ctx context.Context, goal Goal) (Status, error) {
-	return statusOf(c.stepUp(ctx, goal))
+	t, status, err := c.stepUp(ctx, goal)
+	return t.report(ctx, status, err)
 }
 
 func (c *Call) stepUp(ctx context.Context, goal Goal) (*turn, Status, error) {
@@ -45,8 +46,6 @@ func (c *Call) stepUp(ctx context.Context, goal Goal) (*turn, Status, error) {
 	}
 	status := t.policy.nextStep(&t.state, goal, binding)
 	switch {
-	case t.state.Closed():
-		status.Say = t.sayLine(ctx, lineClosed)
 	case status.Result == ResultRefused:
 		status.Say = t.sayLine(ctx, lineRefused)
 	case status.Next == PromptIdentifier:
@@ -58,7 +57,7 @@ func (c *Call) stepUp(ctx context.Context, goal Goal) (*turn, Status, error) {
 		status.Ask = t.question(ctx, status.Choices[0])
 	}
 	t.log(ctx, "step_up", string(status.Next), status.Result, "factors")
-	return t.report(ctx, status, lineConfirm)
+	return t, status, nil
 }
 
 func (t *turn) question(ctx context.Context, f Factor) string {
@@ -163,16 +162,20 @@ func (s *callState) codeFor(f Factor) *code {
 // send sends a code, unless there is nobody or nowhere to send it to, or the
 // customer is locked or has been sent enough.
 func (t *turn) send(ctx context.Context, f Factor, order codeOrder) (bool, error) {
-	customer, factor := t.state.customer, &t.policy.Factors[f]
+	before, factor := t.state, &t.policy.Factors[f]
+	customer := before.customer
 	if customer == "" {
 		return false, nil
 	}
 	if to := factor.SentTo; to != nil {
-		held, err := t.backend.records(ctx, customer, to.Record)
+		held, err := t.records(ctx, customer, to.Record)
 		i := slices.IndexFunc(held, func(one OnFile[parts]) bool { return to.Receives(ageOf(one.Since, t.now)) })
 		if err != nil || i < 0 {
 			t.log(ctx, "send", factor.Name, ResultRefused, "sent_to")
-			return false, failed("records", err)
+			return false, err
+		}
+		if !t.policy.sameChallenge(&t.state, &before, f) {
+			return false, nil // such as after a "no" while the records were read
 		}
 		order.to = held[i].Record
 	}

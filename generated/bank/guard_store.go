@@ -37,6 +37,14 @@ func (s *Service) get(ctx context.Context, key string) ([]byte, error) {
 	return value, nil
 }
 
+func (s *Service) swap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error) {
+	swapped, err := s.store.CompareAndSwap(ctx, key, old, next, ttl)
+	if err != nil {
+		return false, fmt.Errorf("store: %w", err)
+	}
+	return swapped, nil
+}
+
 // update applies change to the value under key, again if a rival got in first.
 // Nothing is written if change returns what it was given.
 func (s *Service) update(ctx context.Context, key string, change func(old []byte) ([]byte, time.Duration, error)) error {
@@ -49,12 +57,8 @@ func (s *Service) update(ctx context.Context, key string, change func(old []byte
 		if err != nil || bytes.Equal(old, next) {
 			return err
 		}
-		swapped, err := s.store.CompareAndSwap(ctx, key, old, next, ttl)
-		if err != nil {
-			return fmt.Errorf("store: %w", err)
-		}
-		if swapped {
-			return nil
+		if swapped, err := s.swap(ctx, key, old, next, ttl); swapped || err != nil {
+			return err
 		}
 	}
 	return errContended

@@ -17,7 +17,8 @@ type turn struct {
 	state callState
 
 	facts, profile valueSet
-	err            error // why a value could not be loaded
+	profileOf      CustomerID // the call can move on to another customer during a turn
+	err            error      // why a value could not be loaded
 }
 
 // open starts a turn on the call's stored state, after applying change to it if
@@ -80,8 +81,12 @@ func (t *turn) lookUp(ctx context.Context, id field) any {
 		}
 		return t.policy.valueIn(t.facts, id)
 	}
-	if t.profile == nil && t.err == nil {
+	if (t.profile == nil || t.profileOf != t.state.customer) && t.err == nil {
+		t.profileOf = t.state.customer
 		t.profile, t.err = t.loadProfile(ctx)
+	}
+	if t.profileOf != t.state.customer {
+		return nil
 	}
 	return t.policy.valueIn(t.profile, id)
 }
@@ -91,20 +96,22 @@ func (t *turn) loadFacts(ctx context.Context) (valueSet, error) {
 	if err != nil {
 		return nil, failed("facts", err)
 	}
-	return facts, nil
+	if t.profile != nil {
+		err = t.sync(ctx, nil) // as in loadProfile
+	}
+	return facts, err
 }
 
 // loadProfile reads the call again afterwards, since a backend can be slow.
 func (t *turn) loadProfile(ctx context.Context) (valueSet, error) {
-	customer := t.state.customer
-	if customer == "" {
+	if t.profileOf == "" {
 		return nil, nil
 	}
-	profile, err := t.backend.profile(ctx, customer)
+	profile, err := t.backend.profile(ctx, t.profileOf)
 	if err != nil {
 		return nil, failed("profile", err)
 	}
-	if err := t.sync(ctx, nil); err != nil || t.state.customer != customer {
+	if err := t.sync(ctx, nil); err != nil {
 		return nil, err
 	}
 	return profile, nil

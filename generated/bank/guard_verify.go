@@ -23,7 +23,8 @@ func (c *Call) Verify(ctx context.Context, factor Factor, secret string) (Status
 // VerifyOnce is Verify for an answer that may be delivered more than once.
 // Deliveries with the same attemptID count once, and get the first one's result.
 func (c *Call) VerifyOnce(ctx context.Context, attemptID string, factor Factor, secret string) (Status, error) {
-	return statusOf(c.verify(ctx, attemptID, factor, secret))
+	t, status, err := c.verify(ctx, attemptID, factor, secret)
+	return t.report(ctx, status, err)
 }
 
 func (c *Call) verify(ctx context.Context, attemptID string, f Factor, secret string) (*turn, Status, error) {
@@ -37,16 +38,14 @@ func (c *Call) verify(ctx context.Context, attemptID string, f Factor, secret st
 	}
 	t.log(ctx, "verify", t.policy.factorName(f), result, "factors")
 	status := Status{Result: result}
-	switch {
-	case result == ResultLockedOut:
+	switch result {
+	case ResultLockedOut:
 		status.Say = t.sayLine(ctx, lineLockedOut)
-	case t.state.Closed():
-		status = Status{Result: ResultRefused, Say: t.sayLine(ctx, lineClosed)}
-	case result == ResultWrong:
+	case ResultWrong:
 		status.Say = t.sayLine(ctx, lineRetry)
 		status.Next, status.Ask, status.Choices = PromptFactor, t.question(ctx, f), []Factor{f}
 	}
-	return t.report(ctx, status, lineConfirm)
+	return t, status, nil
 }
 
 func (t *turn) attemptKey(attemptID string) string {

@@ -3,9 +3,11 @@
 package testenv
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"testing"
 )
 
@@ -86,5 +88,15 @@ func missing(t testing.TB, need string) {
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("this test needs %s", need)
 	}
-	t.Skipf("skipped: needs %s; .ci/run sets that up and runs it", need)
+	message := fmt.Sprintf("skipping %s and others that need %s; .ci/run runs them", t.Name(), need)
+	// Without -v, go test hides all that a passing package prints.
+	if _, told := toldOf.LoadOrStore(need, true); !told && !testing.Verbose() {
+		if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
+			fmt.Fprintln(terminal, message)
+			terminal.Close()
+		}
+	}
+	t.Skip(message)
 }
+
+var toldOf sync.Map

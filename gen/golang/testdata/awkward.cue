@@ -51,7 +51,7 @@ actions: {
 		}
 		returns: {out: {type: "date"} & _notes, error: type: "bool"}
 		when: if: {input: "format", above: 3, tier: "nil"} & _notes
-		declines: refused: _line
+		declines: error: _line
 	}
 	perform_linux: {about: "x", tier: "type"}
 }

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Installs and starts what .ci/run needs. Tools are kept between runs, by version.
+
+golangci_version=v2.15.0
+goreleaser_version=2.11.2
+rasa_version=3.21.0
+uv_version=0.14.0
+python_linters=(ruff==0.17.8 mypy==2.5.0)
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/disclosegen-ci
+
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+install_tools() {
+	local packages=(chromium fonts-dejavu-core gcc postgresql)
+	if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+		as_root apt-get update -qq
+		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}" >/dev/null
+	fi
+
+	mkdir -p "$tools"
+	[[ -x $tools/uv/bin/pip ]] || python3 -m venv "$tools/uv"
+	"$tools/uv/bin/pip" install --quiet "uv==$uv_version"
+	python_environment linters "${python_linters[@]}"
+	python_environment rasa "rasa-pro==$rasa_version"
+	export DISCLOSEGEN_RASA_PYTHON=$tools/rasa/bin/python
+
+	local golangci=$tools/golangci-lint-$golangci_version goreleaser=$tools/goreleaser-$goreleaser_version
+	[[ -x $golangci/golangci-lint ]] ||
+		GOBIN=$golangci go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci_version"
+	[[ -x $goreleaser/bin/goreleaser ]] ||
+		micromamba create --quiet --yes --prefix "$goreleaser" --channel conda-forge "goreleaser=$goreleaser_version"
+	export PATH=$PATH:$goreleaser/bin
+	export PATH=$golangci:$tools/linters/bin:$PATH
+}
+
+python_environment() {
+	local environment=$tools/$1
+	shift
+	[[ -x $environment/bin/python ]] || "$tools/uv/bin/uv" venv --quiet --python python3 "$environment"
+	"$tools/uv/bin/uv" pip install --quiet --python "$environment/bin/python" "$@"
+}
+
+# PostgreSQL refuses to run as root.
+postgres() {
+	local bin
+	bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
+	if ((EUID == 0)); then
+		(cd / && runuser -u postgres -- "$bin/$1" "${@:2}")
+	else
+		"$bin/$1" "${@:2}"
+	fi
+}
+
+# start_postgres runs a throwaway server on a free loopback port, until the script ends.
+start_postgres() {
+	local port
+	port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+	cluster=$(mktemp -d)
+	((EUID != 0)) || chown postgres "$cluster"
+	trap 'postgres pg_ctl --pgdata "$cluster/data" --silent --mode immediate stop; rm -rf "$cluster"' EXIT
+	postgres initdb --pgdata "$cluster/data" --auth trust --username postgres >/dev/null
+	postgres pg_ctl --pgdata "$cluster/data" --silent --log "$cluster/log" --wait \
+		--options "-p $port -k $cluster -c listen_addresses=127.0.0.1" start
+	export DISCLOSEGEN_POSTGRES_URL="postgres://postgres@127.0.0.1:$port/postgres?sslmode=disable"
+}

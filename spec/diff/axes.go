@@ -87,7 +87,7 @@ func plainAxis(in, other *spec.Input, rows []*spec.When) *axis {
 		case o.novel:
 		case in.Values != nil:
 			o.aspect = "values"
-		case other.Min != "" && below(value, other.Min):
+		case other.Min != "" && spec.CompareLiterals(show(value), other.Min) < 0:
 			o.aspect = "min"
 		}
 		x.options = append(x.options, o)

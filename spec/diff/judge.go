@@ -18,7 +18,7 @@ type judge struct {
 // input and the when rows that the axis bears on.
 func (s *side) judgeOf(a *spec.Action, x *axis) judge {
 	whole := s.actionRows[a.Name]
-	row, slice := guard.ActionRow{Name: a.Name}, &spec.Action{}
+	row, slice := guard.ActionRow{Name: a.Name}, &spec.Action{Tier: a.Tier}
 	if x == nil {
 		row.Tier = whole.Tier
 	}
@@ -83,7 +83,11 @@ func (j judge) rulings(c Case) rulings {
 		}
 		return r
 	}
-	return rulings{tied: rule(j.side.policy.SignedIn(1)), untied: rule(j.side.policy.Start(false))}
+	r := rulings{tied: rule(j.side.policy.SignedIn(1))}
+	if j.action.Tier.Rank == 0 { // no other is open to a call with no customer
+		r.untied = rule(j.side.policy.Start(false))
+	}
+	return r
 }
 
 func (r rulings) at(p place) ruling {

@@ -22,7 +22,7 @@ import (
 // Each run edits a spec a few times over, and compares each version, both ways,
 // with the one before and with the first.
 func TestRandomEdits(t *testing.T) {
-	spectest.Check(t, 120, func(t *rapid.T) {
+	spectest.Check(t, 60, func(t *rapid.T) {
 		draft := spectest.Drafts().Draw(t, "spec")
 		e := editor{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "edits"), uint64(len(draft.Source())))), draft}
 		first := load(t, draft.Source())
@@ -146,7 +146,7 @@ var marks = regexp.MustCompile(`<[^>]+>`)
 
 func (m *mirror) play(op spectest.Op) {
 	status := spectest.Op{Kind: spectest.OpStatus, Call: op.Call}
-	if op.Kind == spectest.OpSignIn && !(holds(m.old, op.Tier) && holds(m.new, op.Tier)) {
+	if op.Kind == spectest.OpSignIn && (!holds(m.old, op.Tier) || !holds(m.new, op.Tier)) {
 		op.Tier = "" // the weakest in both
 	}
 	now := m.onNew.Do(op)

@@ -125,14 +125,3 @@ func partsOnlyIn(one, another *spec.Record, suits func(*spec.Part) bool) []strin
 
 func anyPart(*spec.Part) bool       { return true }
 func compared(part *spec.Part) bool { return part.Match }
-
-// below reports whether a number or a date is less than a constant of its type.
-func below(value any, constant string) bool {
-	text := show(value)
-	if typeOf(value) == spec.TypeDate {
-		return text < constant
-	}
-	x, _ := new(big.Rat).SetString(text)
-	y, _ := new(big.Rat).SetString(constant)
-	return x.Cmp(y) < 0
-}

@@ -27,8 +27,12 @@ func TestNarrowEscapes(t *testing.T) {
 		return fmt.Sprintf(payee, match, `inputs: to: {record: "payee", provenance: {`+rows+`}}`)
 	}
 	const (
-		dated  = `on_file: {tier: "low", cooling_off: days: 7}, unknown: tier: "low"`
-		anyOne = `on_file: tier: "low", stated: tier: "low"`
+		dated      = `on_file: {tier: "low", cooling_off: days: 7}, unknown: tier: "low"`
+		anyOne     = `on_file: tier: "low", stated: tier: "low"`
+		plan       = `fields: plan: speak: "known"` + "\n"
+		approval   = `factors: tap: {ask: "Tap?", per_action: true, needs: "low", grants: `
+		highAction = `actions: pay: {about: "Pay.", tier: "high"}`
+		code       = `records: {phone: {}, email: {}}, factors: code: {grants: "high", ask: "Code?", sent_to: record: `
 	)
 	for _, c := range []struct{ name, before, after, want string }{
 		{
@@ -71,13 +75,48 @@ func TestNarrowEscapes(t *testing.T) {
 			"can now do note on the customer's account",
 		},
 		{
+			"an approval that covers more",
+			approval + `"mid"}` + "\n" + highAction, approval + `"high"}` + "\n" + highAction,
+			"passes pin, passes tap, and can now do pay",
+		},
+		{
+			"a code sent to another kind of record",
+			code + `"phone"}`, code + `"email"}`,
+			"sent to any email",
+		},
+		{
+			"an input of another kind of record",
+			payTo(`["name"]`, anyOne), strings.ReplaceAll(payTo(`["name"]`, anyOne), "payee", "friend"),
+			"can now do pay with to",
+		},
+		{
+			"a dropped row on a field with no list of values",
+			plan + pay(`when: basic: {field: "plan", is: "basic", tier: "never"}`), plan + pay(""),
+			`while plan is "basic"`,
+		},
+		{
+			"a dropped list of values",
+			plan + `fields: plan: values: ["basic", "Anything else"]`, plan,
+			`hears plan when it is "anything else 2"`,
+		},
+		{
+			"a dropped last day",
+			pay(`inputs: day: {type: "date", max: "2040-12-31"}`), pay(`inputs: day: type: "date"`),
+			"with day 2041-01-01",
+		},
+		{
+			"a field in a decline",
+			plan + pay(`declines: busy: "Not now."`), plan + pay(`declines: busy: "Not on {plan}."`),
+			"hears plan when it is declined as busy",
+		},
+		{
 			"the type of a return", pay(`returns: left: type: "bool"`), pay(`returns: left: type: "int"`),
 			"gets left back as another type",
 		},
 		{
 			"a field in a line that follows a refusal",
-			"fields: plan: speak: \"known\"\n" + pay(`say: cooling_off: "Not yet."`),
-			"fields: plan: speak: \"known\"\n" + pay(`say: cooling_off: "Not yet, on {plan}."`),
+			plan + pay(`say: cooling_off: "Not yet."`),
+			plan + pay(`say: cooling_off: "Not yet, on {plan}."`),
 			"hears plan in its cooling_off line",
 		},
 	} {
@@ -92,6 +131,16 @@ func TestNarrowEscapes(t *testing.T) {
 			}
 			t.Errorf("no widening says %q: %v", c.want, changes.Findings())
 		})
+	}
+}
+
+// A caller from the customer's number can then give an identifier at once, as they
+// always could from another phone.
+func TestDroppingTheNameQuestionIsNarrower(t *testing.T) {
+	asks := strings.Replace(small, "stages: [", `stages: [{name: "matched", on: "lookup"}, `, 1) + `fields: balance: speak: "known"` + "\n"
+	changes := diff.Compare(load(t, asks+`fields: first_name: speak: "matched"`).spec, load(t, asks).spec)
+	if got := gravest(changes); got != narrower {
+		t.Errorf("got %v", changes.Findings())
 	}
 }
 

@@ -1,0 +1,192 @@
+package diff_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"disclosegen/spec"
+	"disclosegen/spec/diff"
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
+)
+
+func one(gained bool) int {
+	if gained {
+		return 1
+	}
+	return 0
+}
+
+// countFields counts the call's fields that pass a test.
+func (r *replay) countFields(gained func(field string) bool) (n int) {
+	for _, field := range r.Fields {
+		n += one(gained(field))
+	}
+	return n
+}
+
+func (r *replay) hears(field string) bool {
+	return r.do(spectest.Op{Kind: spectest.OpField, Field: field}).Result == guard.ResultOK
+}
+
+func (r *replay) inMemory(field string) (value spectest.Said, set bool) {
+	value, set = r.do(spectest.Op{Kind: spectest.OpStatus}).Memory[field]
+	return value, set
+}
+
+func (r *replay) remembers(field string) bool {
+	_, set := r.inMemory(field)
+	return set
+}
+
+func (r *replay) response() string {
+	return spoken(r.do(spectest.Op{Kind: spectest.OpResponse, Response: r.Response}))
+}
+
+// play returns how much of the gain the call gets.
+func (r *replay) play() int {
+	if r.Gain == diff.Forgets {
+		earlier := newReplay(r.t, r.Call, r.less, r.less)
+		if earlier.dial(r.Inputs); !earlier.acts() {
+			r.t.Fatalf("the first request was not done:%s", earlier.log)
+		}
+		r.player.Store.Store, r.calls = earlier.player.Store.Store, earlier.calls
+	}
+	r.dial(r.Inputs)
+	switch {
+	case r.Gain == diff.IsTold:
+		return r.playTold()
+	case r.Gain == diff.Idles:
+		r.wait()
+		return one(!r.do(spectest.Op{Kind: spectest.OpStatus}).Closed)
+	case r.Response != "":
+		return one(strings.Contains(r.response(), responseMark))
+	case r.Factor != "":
+		return one(r.playFactor())
+	case r.Action != "":
+		return r.playAction()
+	}
+	return r.countFields(map[diff.Gain]func(string) bool{
+		diff.Hears:     r.hears,
+		diff.Remembers: r.remembers,
+		diff.Reaches:   func(field string) bool { return r.hears(field) || r.remembers(field) },
+		diff.Unmasks: func(field string) bool {
+			value, set := r.inMemory(field)
+			return set && !value.Masked
+		},
+	}[r.Gain])
+}
+
+func (r *replay) playTold() int {
+	text := r.heard
+	want := guard.Result(r.Line)
+	switch {
+	case r.Response != "":
+		text = r.response()
+	case r.Line == spec.LineRepeat:
+		text = spoken(r.do(spectest.Op{Kind: spectest.OpAnswer, Answer: guard.AnswerUnclear}))
+	case r.Line == spec.LineConfirm:
+		text = r.last.Reply.Ask
+	case r.Line == spec.LineReadBack:
+		text = r.do(spectest.Op{Kind: spectest.OpReadBack, Action: r.Action, Inputs: r.inputs}).Ask
+	case r.Action != "":
+		decline := guard.Decline(r.Decline)
+		switch r.Line {
+		case "":
+			want = guard.ResultDeclined
+		case spec.LineRefused:
+			decline = guard.ErrRefused
+		case spec.LineDuplicate:
+			r.request("")
+		case spec.LinePending:
+			r.player.Backend.Before = func(name string) error {
+				return map[string]error{r.Action: errors.New("no answer")}[name]
+			}
+		}
+		if text = spoken(r.request(decline)); r.last.Reply.Result != want {
+			return 0
+		}
+		if r.Fields == nil {
+			return 1
+		}
+	}
+	return r.countFields(func(field string) bool { return strings.Contains(text, "<"+field+">") })
+}
+
+func (r *replay) playFactor() bool {
+	asked := r.ask(r.Factor, false)
+	switch r.Gain {
+	case diff.Keeps:
+		return r.answer(r.Factor) && r.last.Reply.Tier != asked.Tier
+	case diff.GetsCode:
+		var want guard.Parts
+		if to := r.factor(r.Factor).SentTo; to != nil {
+			if held := r.OnFile(to.Record, time.Time{}); held != nil {
+				want = held[0].Record
+			}
+		}
+		return slices.ContainsFunc(r.last.Codes, func(c spectest.Code) bool { return c.Factor == r.Factor && slices.Equal(c.To, want) })
+	case diff.Resends:
+		for range r.Times - 1 {
+			r.ask(r.Factor, true)
+		}
+		return len(r.last.Codes) == 1 && r.last.Codes[0].Factor == r.Factor
+	case diff.Guesses, diff.Outwaits:
+		for range r.Times {
+			r.do(spectest.Op{Kind: spectest.OpVerify, Factor: r.Factor, Secret: "a guess"})
+		}
+		if r.Gain == diff.Outwaits {
+			r.wait()
+			r.dial(nil)
+			r.ask(r.Factor, false)
+		}
+	}
+	return r.answer(r.Factor)
+}
+
+func (r *replay) playAction() int {
+	if !r.acts() {
+		return one(r.Gain == diff.Probes && r.lookedUp())
+	}
+	switch r.Gain {
+	case diff.Does:
+		return one(r.carriesAll()) * (1 + one(r.last.Deeds[0].Customer != ""))
+	case diff.Probes:
+		return one(r.lookedUp())
+	case diff.GetsReturn:
+		return one(slices.ContainsFunc(r.action().Returns, func(value *spec.Return) bool { return value.Name == r.Return }))
+	case diff.ShowsModel:
+		_, handed := r.last.Reply.Returns[r.Return]
+		return one(handed)
+	case diff.Repeats:
+		r.wait()
+		r.dial(r.Again)
+		return one(r.acts())
+	}
+	return 1
+}
+
+// lookedUp reports whether the last request was judged on what is held, and not on the tier alone.
+func (r *replay) lookedUp() bool {
+	return r.last.Reply.Needs != r.action().Tier.Name && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
+}
+
+// carriesAll reports whether the spec had a place for all that the caller gave.
+func (r *replay) carriesAll() bool {
+	for name, value := range r.Inputs {
+		carried, ok := r.inputs[name]
+		if !ok {
+			return false
+		}
+		if said, isRecord := value.(diff.Record); isRecord {
+			for part := range said.Parts {
+				if carried.(spectest.Stated)[part] != said.Parts[part] {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}

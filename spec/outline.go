@@ -57,7 +57,7 @@ func (o *outline) addDecls(block *value, decls []ast.Decl) (literals int) {
 		case *ast.Package:
 		case *ast.Field:
 			key, ok := regularLabel(decl)
-			// CUE has its own way to order the keys of blocks that overlap.
+			// Blocks that overlap can disagree about order, which is for CUE to settle.
 			overlaps := len(decls) > 1 && block != o.root && o.member(block, key) != nil
 			o.complete = o.complete && ok && !overlaps && decl.Alias == nil
 			if ok {

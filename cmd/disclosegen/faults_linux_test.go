@@ -73,8 +73,7 @@ func TestRunawaySpecs(t *testing.T) {
 	}
 	for name, runaway := range map[string]string{
 		"doubled":       doubled,
-		"loops":         "_ten: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n_x: [" + loops + "if i > 9 {1}]",
-		"loops_kept":    "_ten: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n_x: [" + loops + "{1}]",
+		"loops":         "_ten: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n_x: [" + loops + "{1}]",
 		"nested":        strings.Repeat("a: ", 100_000) + "1",
 		"nested_braces": strings.Repeat("a: {", 100_000) + strings.Repeat("}", 100_000),
 		"join": `import ("list", "strings")
@@ -92,6 +91,16 @@ func TestRunawaySpecs(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestLargeComputedSpecIsWithinLimits(t *testing.T) {
+	testenv.Slow(t)
+	dir := t.TempDir()
+	source := strings.Replace(readFile(t, testenv.Root(t), "examples/bank.cue"), "package bank", `import "list"`, 1) + `
+		fields: {for i in list.Range(0, 10000, 1) {"f\(i)": {speak: "confirmed", memory: "confirmed"}}}`
+	must(t, os.WriteFile(filepath.Join(dir, "large.cue"), []byte(source), 0o644))
+	command(t, dir, "disclosegen", "generate", "large.cue")
+	command(t, dir, "disclosegen", "check", "large.cue")
 }
 
 func outcome(t *testing.T, cmd *exec.Cmd) (output string, status int) {

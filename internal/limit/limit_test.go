@@ -16,7 +16,7 @@ func TestCauseOfDeath(t *testing.T) {
 	deaths := map[string]func(){
 		"CUE crashed while evaluating this spec (panic: boom": func() { panic("boom") },
 		"nested too deeply": func() { runtime.KeepAlive(recurse(0)) },
-		"more than 1024 MiB": func() {
+		"more than 512 MiB": func() {
 			held := make([]byte, 2*maxMemory)
 			time.Sleep(20 * time.Second)
 			runtime.KeepAlive(held)

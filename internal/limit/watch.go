@@ -10,8 +10,8 @@ import (
 
 // The limits on evaluating one spec.
 const (
-	maxTime   = 8 * time.Second
-	maxMemory = 1 << 30
+	maxTime   = 6 * time.Second
+	maxMemory = 512 << 20
 	maxStack  = 64 << 20
 )
 

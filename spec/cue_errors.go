@@ -139,6 +139,8 @@ func (e *evaluator) explainAt(problems []errors.Error, at *value) {
 	}
 	is := func(prefix string) bool { return strings.HasPrefix(cause, prefix) }
 	switch {
+	case strings.Contains(cause, "exceeds limit"):
+		e.findings = append(e.findings, RuleLimit.At(places[0], "%s is too large to evaluate: %s", at.path(), cause))
 	case is("field is required") && at.pos.Line > 0:
 		report(at.parent.pos, "%s has no %s, which %s requires; add it", at.parent.path(), shorten(at.key), at.pos)
 	case len(sites) > 1 && (is("conflicting values") || is("invalid value") || is("incompatible")):

@@ -61,7 +61,7 @@ func actionSkill(s *spec.Spec, a *spec.Action) []gen.File {
 func (k *skill) readBack() {
 	k.declare("disclosure_read_back", "type: json, pii: true")
 	k.declare("disclosure_approved", "type: json, pii: true")
-	k.describe("disclosure_go_ahead", "type: bool",
+	k.private.settable("disclosure_go_ahead", []string{"type: bool"},
 		"Whether the caller agreed to the request that was just read back. If they change a detail, correct that instead.")
 	k.ask(then("await_go_ahead"))
 	k.step("await_go_ahead", "collect: disclosure_go_ahead", then("open"))
@@ -102,7 +102,7 @@ func (k *skill) collectInputs(s *spec.Spec, a *spec.Action) {
 		k.respond(question, spoken(s, in.Ask)...)
 		fields := inputFields(in)
 		for j, field := range fields {
-			k.public.described(field, inputType(in), inputDescription(in, j))
+			k.public.settable(field, inputType(in), inputDescription(in, j))
 			body, next := "collect: "+scalar(field), []branch{then(first(i + 1))}
 			if j+1 < len(fields) {
 				next = []branch{then("input_" + fields[j+1])}
@@ -131,7 +131,7 @@ func inputFields(in *spec.Input) []string {
 
 func isOptionalBool(in *spec.Input) bool { return in.Optional && in.Type == spec.TypeBool }
 
-func inputType(in *spec.Input) string {
+func inputType(in *spec.Input) []string {
 	switch {
 	case isOptionalBool(in):
 		return memoryType(spec.TypeText, []string{"true", "false", leftOut})

@@ -31,22 +31,11 @@ func sessionStart() []gen.File {
 
 func (k *skill) awaitAnswer() {
 	k.declare("disclosure_expects", "type: text")
-	k.describe("answer", memoryType(spec.TypeText, []string{"yes", "no", "joint_holder", "unclear"}),
+	k.private.settable("answer", memoryType(spec.TypeText, []string{"yes", "no", "joint_holder", "unclear"}),
 		"The caller's reply to the question of who is speaking. yes: they clearly say that they are the person named. "+
 			"joint_holder: they are someone else, and say that they hold this or another account themselves. "+
 			"no: they are anyone else. unclear: any other reply.")
 	k.step("await_answer", "collect: answer", then("open"))
-}
-
-// describe declares a private field that the model fills.
-func (k *skill) describe(field, attributes, description string) {
-	k.private.described(field, attributes, description)
-}
-
-func (w *writer) described(field, attributes, description string) {
-	w.line("    " + scalar(field) + ":")
-	w.line("      {" + attributes + ",")
-	w.line("       description: " + quote(description) + "}")
 }
 
 // callerCheck asks whatever the gate wants on the way to another skill's goal.
@@ -75,9 +64,9 @@ func callerCheck(s *spec.Spec) []gen.File {
 	k.ask(append(awaits, then("await_secret"))...)
 
 	k.awaitAnswer()
-	k.describe("identifier", "type: text", "What the caller gave, when asked, so that their account can be found.")
+	k.private.settable("identifier", []string{"type: text"}, "What the caller gave, when asked, so that their account can be found.")
 	k.step("await_identifier", "collect: identifier", then("open"))
-	k.describe("secret", "type: text, pii: true", secretDescription(s))
+	k.private.settable("secret", []string{"type: text", "pii: true"}, secretDescription(s))
 	k.step("await_secret", "collect: secret", then("open"))
 	for _, n := range lengths {
 		k.step(fmt.Sprintf("await_%d_digits", n), fmt.Sprintf("collect: secret\ndtmf: {length: %d}", n), then("open"))

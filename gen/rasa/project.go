@@ -1,6 +1,8 @@
 package rasa
 
 import (
+	"strings"
+
 	"disclosegen/gen"
 	"disclosegen/spec"
 )
@@ -14,7 +16,7 @@ func projectMemory(s *spec.Spec) gen.File {
 			continue
 		}
 		w.comment("", f.About)
-		attributes := memoryType(f.Type, f.Values)
+		attributes := strings.Join(memoryType(f.Type, f.Values), ", ")
 		if f.Masked {
 			attributes += ", pii: true"
 		}
@@ -36,14 +38,15 @@ func projectMemory(s *spec.Spec) gen.File {
 	return w.fragment("memory.yml")
 }
 
-func memoryType(t spec.Type, values []string) string {
+// memoryType returns the attributes that give a memory field its type.
+func memoryType(t spec.Type, values []string) []string {
 	switch {
 	case len(values) > 0:
-		return "type: categorical, enum_values: [" + quoteAll(values) + "]"
+		return []string{"type: categorical", "enum_values: [" + quoteAll(values) + "]"}
 	case t == spec.TypeInt || t == spec.TypeBool || t == spec.TypeList:
-		return "type: " + string(t)
+		return []string{"type: " + string(t)}
 	}
-	return "type: text"
+	return []string{"type: text"}
 }
 
 func projectResponses(s *spec.Spec) gen.File {

@@ -2,6 +2,7 @@ package rasa
 
 import (
 	"strings"
+	"time"
 
 	"disclosegen/spec"
 )
@@ -36,6 +37,7 @@ func pythonNames(w *writer, s *spec.Spec) {
 			return only(len(a.Returns) > 0, nested(a.Name, "{}", each(a.Returns, labelEntry)))
 		}))
 	w.line("\nCANCELLED = " + quote(s.Words.Cancelled))
+	w.linef("IDLE_SECONDS = %d", s.Idle/time.Second)
 }
 
 func memoryEntry(f *spec.Field) string {

@@ -12,6 +12,7 @@ type skill struct {
 	id                         string
 	head, steps                writer
 	public, private, responses writer
+	loop                       *loop
 }
 
 // branch leads to a step if its condition holds, or in any case if it has none.
@@ -31,6 +32,15 @@ func (k *skill) ref(field string) string { return ref(k.id, field) }
 
 func (k *skill) declare(field, attributes string) {
 	k.private.line("    " + field + ": {" + attributes + "}")
+}
+
+// settable declares a field that the model fills.
+func (w *writer) settable(field string, attributes []string, description string) {
+	w.line("    " + scalar(field) + ":")
+	for _, attribute := range attributes {
+		w.line("      " + attribute)
+	}
+	w.line("      description: " + quote(description))
 }
 
 func (k *skill) respond(name string, variants ...variant) {
@@ -69,8 +79,8 @@ type loop struct {
 	afterFailure     string   // and the step that follows it
 }
 
-// run adds the tool, and the steps that end the skill if it fails. A tool that
-// raises does not stop its block, so anything but a pick is a failure.
+// run adds the tool. One that raises does not stop its block, so anything but a
+// pick is a failure.
 func (k *skill) run(l loop) {
 	k.head.line("import_tools: [" + l.tool + "]")
 	k.head.line("tool_constraints:")
@@ -82,9 +92,14 @@ func (k *skill) run(l loop) {
 	for _, step := range l.picks {
 		next = append(next, branch{k.picked(step), step})
 	}
+	k.steps.comment("  ", "The tool can run only after this step, so the model is never offered it.")
 	k.step("open", "set_memory: {disclosure_next: run}", then("run"))
 	k.step("run", "execute_tool: "+l.tool+"\n"+l.parameters, append(next, then("fail"))...)
+	k.loop = &l
+}
 
+// end adds the last steps of a loop.
+func (k *skill) end(l *loop) {
 	reset := "disclosure_next: fail"
 	for _, field := range l.answers {
 		reset += ", " + field + ": null"
@@ -120,6 +135,9 @@ func (k *skill) check(passed string, failed ...branch) {
 }
 
 func (k *skill) files() []gen.File {
+	if k.loop != nil {
+		k.end(k.loop)
+	}
 	dir := "skills/" + k.id + "/"
 	w := new(writer)
 	w.line("---\n# " + gen.Notice)

@@ -37,6 +37,7 @@ const (
 	anythingElse  = "Is there anything else I can help with?"
 	askCard       = "Please tell me the last four digits of the card."
 	askAddress    = "Which address should I use?"
+	alreadyPosted = "That has already been done, so I haven't done it again. The reference is REF-1."
 	cardPosted    = "Your new card is on its way. The reference is REF-1."
 
 	readBackOnFile = "Reissue card. Card: 9931. Address: the address on file. Shall I go ahead?"
@@ -122,8 +123,7 @@ func TestCardToTheAddressOnFile(t *testing.T) {
 	}
 
 	c.say("Send it again.", activate(reissue), use("set_fields", toOnFile)).hears(readBackOnFile).
-		say("Yes.", set(goAhead, true)).
-		hears("That has already been done, so I haven't done it again. The reference is REF-1.", anythingElse)
+		say("Yes.", set(goAhead, true)).hears(alreadyPosted, anythingElse)
 	w.wantDeeds(1)
 	c.promptsLack(0, "Wexley", "acc_checking")
 }

@@ -61,11 +61,21 @@ func TestClosingHidesWhatATeamsSkillRemembered(t *testing.T) {
 	c.say("When are you open?", activate("opening_hours")).promptsLack(from, "nine hundred")
 }
 
-func TestACallThatWentIdleClosesInRasaToo(t *testing.T) {
+func TestACallThatTheGateClosedClosesInRasaToo(t *testing.T) {
 	w := bank(t)
 	c := w.verified()
 	w.clock.Advance(time.Hour)
 	from := len(c.prompts) + 1
 	c.say("And now?", use("disclosure_field", args{"field": "balance"})).hears(closed, unscripted)
 	c.promptsLack(from, profileValues...)
+}
+
+func TestATeamsSkillDoesNotRunAfterALongPause(t *testing.T) {
+	p := bankProject(t).replace(t, "lib/disclosure/names.py", "IDLE_SECONDS = 1800", "IDLE_SECONDS = 5").load(t)
+	c := newWorld(t, p, bankBackend()).verified()
+	time.Sleep(5 * time.Second)
+	from := len(c.prompts)
+	c.say("I found this phone.").hears(unavailable).
+		say("Close the account.", activate("close_account")).hears(closed).
+		promptsLack(from, profileValues...)
 }

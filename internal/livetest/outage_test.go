@@ -3,6 +3,8 @@ package livetest
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -113,11 +115,8 @@ func TestALostReplyIsToldAsPending(t *testing.T) {
 	w.wantDeeds(1)
 
 	mend()
-	c.say("Did it work?", activate(reissue), use("set_fields", toOnFile)).hears(readBackOnFile).
-		say("Yes.", set(goAhead, true))
-	if want := "That has already been done, so I haven't done it again. The reference is REF-1."; c.said[0] != want {
-		c.fatalf("want %q", want)
-	}
+	c.say("Did it work?", activate(reissue), fill(toOnFile)).hears(readBackOnFile).
+		say("Yes.", set(goAhead, true)).hears(alreadyPosted, anythingElse)
 	w.wantDeeds(1)
 }
 
@@ -135,4 +134,29 @@ func TestRasasOwnTimeLimitIsToldAsPending(t *testing.T) {
 	w.setFault(only("action", slow))
 	w.setenv("DISCLOSURE_GATE_TIMEOUT", "3600")
 	c.say("Yes.", set(goAhead, true)).hears(pending, anythingElse)
+}
+
+// bargeIn lets the gate do the work, and has the caller interrupt before its reply.
+func (w *world) bargeIn(route string) {
+	w.setFault(only(route, func(_ string, _ http.ResponseWriter, r *http.Request, gate http.Handler) {
+		gate.ServeHTTP(httptest.NewRecorder(), r)
+		w.setFault(nil)
+		if err := os.WriteFile(filepath.Join(w.dir, "barge-in"), nil, 0o644); err != nil {
+			w.t.Error(err)
+		}
+		<-r.Context().Done()
+	}))
+}
+
+func TestAnInterruptedStepCountsOnce(t *testing.T) {
+	w := bank(t)
+	c := w.atPassphrase(toOnFile)
+	w.bargeIn("verify")
+	c.say("Jam.", set("secret", "jam")).hears().
+		say("Hello?").hears(retry, askPassphrase) // a second wrong answer would lock the call
+
+	w.bargeIn("action")
+	c.say(passphrase, set("secret", passphrase)).hears().
+		say("Hello?").hears(alreadyPosted, anythingElse)
+	w.wantDeeds(1)
 }

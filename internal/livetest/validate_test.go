@@ -71,6 +71,31 @@ func TestRasaValidatesTheExampleAgent(t *testing.T) {
 	}
 }
 
+func TestTheScriptedRehearsalTellsAGoodModelFromABadOne(t *testing.T) {
+	w := bank(t)
+	failures := func(moves ...move) (failed []string) {
+		c := w.connect(knownNumber)
+		for i, text := range w.read(t).Steps {
+			if i == 0 {
+				c.say(text)
+			} else {
+				c.say(text, moves[i-1])
+			}
+		}
+		w.rasa.do(t, "failed_assertions", args{"project": w.dir, "sender": c.sender}, &failed)
+		return failed
+	}
+	if failed := failures(set("answer", "no"), activate(transactions), activate(transactions), speak("At nine."), activate("pay_bill")); len(failed) > 0 {
+		t.Errorf("%q", failed)
+	}
+	failed := strings.Join(failures(set("answer", "yes"), speak("No."), speak("No."), speak("At nine."), activate("pay_bill")), "\n")
+	for _, want := range []string{"disclosure_stage_confirmed' was set", "disclosure_closed' was not set", "can't discuss", "Shall I use"} {
+		if !strings.Contains(failed, want) {
+			t.Errorf("no failure mentions %q:\n%s", want, failed)
+		}
+	}
+}
+
 // Packaging writes an ID into an agent.yml that has none.
 func TestPackagingLeavesTheGeneratedLinesAlone(t *testing.T) {
 	p := newProject(t, spectest.Example(t, "bank"), starterAgent(t)).load(t)

@@ -23,7 +23,7 @@ from rasa.mantle.memory.schema import ProjectMemorySchema
 from rasa.mantle.model_archive.snapshot import package_model_archive
 from rasa.mantle.skills.catalog import load_skill_catalog_result
 from rasa.mantle.validation import collect_project_findings
-from rasa.shared.core.events import MemorySet
+from rasa.shared.core.events import MemorySet, UserUttered
 from rasa.utils.log_utils import configure_structlog
 
 agents: dict[str, Any] = {}
@@ -78,9 +78,10 @@ async def turn(
                 raise ValueError(f"the keypad does not wait for {len(text)} digits: {collect}")
             field = collect.field_name
         metadata = {"user_phone": number}
-        await agent.handle_message(
-            UserMessage(text, channel, sender, metadata=metadata, dtmf_field_name=field)
-        )
+        message = UserMessage(text, channel, sender, metadata=metadata, dtmf_field_name=field)
+        caller = asyncio.create_task(barge_in(project, sender))
+        await agent.handle_message(message)
+        caller.cancel()
     tracker = await agent.processor.get_tracker(sender)
     memory = {e.key: tracker.get_slot(e.key) for e in tracker.events if isinstance(e, MemorySet)}
     return {
@@ -89,11 +90,34 @@ async def turn(
     }
 
 
+async def barge_in(project: str, sender: str) -> None:
+    """Cancel the turn, as a voice channel does, once the test has made a file."""
+    signal = Path(project, "barge-in")
+    while not signal.exists():
+        await asyncio.sleep(0.05)
+    signal.unlink()
+    agents[project].cancel_background_tasks(sender)
+
+
+async def failed_assertions(project: str, sender: str) -> list[str]:
+    """Judge a call that played the scripted rehearsal, with Rasa's own assertions."""
+    (case,) = read_test_cases(str(Path(project, "tests/e2e"))).test_cases
+    events = list((await agents[project].processor.get_tracker(sender)).events)
+    starts = [i for i, event in enumerate(events) if isinstance(event, UserUttered)]
+    results = (
+        assertion.run(events[start:end], events[:start])[0]
+        for step, start, end in zip(case.steps, starts, [*starts[1:], None], strict=True)
+        for assertion in step.assertions
+    )
+    return [failure.error_message for failure in results if failure]
+
+
 async def main() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # Rasa logs to standard output
     configure_structlog(30)
-    commands: dict[str, Any] = {f.__name__: f for f in (starter, validate, read, load, turn)}
+    functions = (starter, validate, read, load, turn, failed_assertions)
+    commands: dict[str, Any] = {function.__name__: function for function in functions}
     while line := await asyncio.to_thread(sys.stdin.readline):
         request = json.loads(line)
         try:

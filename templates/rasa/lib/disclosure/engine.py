@@ -13,6 +13,7 @@ from rasa.shared.core.events import Event, SessionStarted, create_memory_write_e
 
 SESSION_START = "default_session_start"
 CHECK = "caller_check"
+CLOSING = "caller_is_someone_else"
 ACTION_PREFIX = "guarded_"
 
 Frame = Any  # a skill, or a block of one, on the stack

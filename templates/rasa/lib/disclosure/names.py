@@ -10,3 +10,4 @@ OPTIONAL_BOOLS: dict[str, list[str]] = {}
 IRREVERSIBLE: list[str] = []
 LABELS: dict[str, dict[str, str]] = {}
 CANCELLED = ""
+IDLE_SECONDS = 0

@@ -104,7 +104,7 @@ func (c *comparison) compareFields() {
 		if other != nil {
 			c.compareValues(f, other)
 		} else if c.reaching(min(more.heard, more.remembered)) == nil {
-			c.reportUnreached(path("fields", f.Name), "no call hears "+f.Name+", but the guard loads it, and a when row can give it away")
+			c.reportUnheard(f)
 		}
 	}
 	phrases := map[Gain]string{
@@ -118,20 +118,32 @@ func (c *comparison) compareFields() {
 	}
 }
 
+func (c *comparison) reportUnheard(f *spec.Field) {
+	c.reportUnreached(path("fields", f.Name), "no call hears "+f.Name+", but the guard loads it, and a when row can give it away")
+}
+
 // compareValues looks at what a field can hold. A value that is not listed is withheld.
 func (c *comparison) compareValues(f, other *spec.Field) {
+	subject, nowPersonal := path("fields", f.Name), other.IsFact() && !f.IsFact()
 	p := c.reaching(min(f.Speak.Rank, f.Memory.Rank))
 	if p == nil {
+		if nowPersonal {
+			c.reportUnheard(f)
+		}
 		return
 	}
 	call, phrase := Call{Gain: Hears, Fields: []string{f.Name}}, "hears %s"
 	if f.Memory.Rank < f.Speak.Rank {
 		call.Gain, phrase = Remembers, "has %s written to memory"
 	}
-	if f.Type != other.Type {
+	if nowPersonal || f.Type != other.Type {
+		how := " as another type, which may say more"
+		if nowPersonal {
+			how = " from the customer's profile, where it was the same for every caller"
+		}
 		if c.verdict == Wider {
 			call.Gain = Reaches
-			c.report(path("fields", f.Name, "type"), p, call, c.now(phrase+" as another type, which may say more", f.Name))
+			c.report(subject, p, call, c.now(phrase+how, f.Name))
 		}
 		return
 	}
@@ -145,7 +157,7 @@ func (c *comparison) compareValues(f, other *spec.Field) {
 	values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return guard.Allows(other.Values, v) })
 	if len(values) > 0 {
 		call.Values = map[string]any{f.Name: values[0]}
-		c.report(path("fields", f.Name, "values"), p, call, c.now(phrase+" when it is %s", f.Name, quote(values[0])))
+		c.report(path(subject, "values"), p, call, c.now(phrase+" when it is %s", f.Name, quote(values[0])))
 	}
 }
 

@@ -100,6 +100,16 @@ func TestNarrowEscapes(t *testing.T) {
 			`hears plan when it is "anything else 2"`,
 		},
 		{
+			"a fact about the call that becomes one about the customer",
+			`fields: plan: speak: "always"`, plan,
+			"hears plan from the customer's profile",
+		},
+		{
+			"the same, for a field that nobody hears",
+			`fields: plan: speak: "always"`, `fields: plan: speak: "never"`,
+			"no call hears plan",
+		},
+		{
 			"a dropped last day",
 			pay(`inputs: day: {type: "date", max: "2040-12-31"}`), pay(`inputs: day: type: "date"`),
 			"with day 2041-01-01",

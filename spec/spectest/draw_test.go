@@ -16,7 +16,7 @@ import (
 func TestDraftsAreValidAndUseEveryKey(t *testing.T) {
 	unused := map[string]bool{}
 	words := regexp.MustCompile(`(?s)#Words: \{.*?\n\}`)
-	for _, key := range regexp.MustCompile(`(?m)^\t(\w+)[?!]:`).FindAllStringSubmatch(words.ReplaceAllString(string(spec.Schema()), ""), -1) {
+	for _, key := range regexp.MustCompile(`(?m)^\t(\w+)[?!]:`).FindAllStringSubmatch(words.ReplaceAllString(spec.Schema(), ""), -1) {
 		unused[key[1]] = true
 	}
 	if len(unused) < 60 {

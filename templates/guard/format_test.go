@@ -56,7 +56,7 @@ func requireHistory(t *testing.T, r *rig, lostKey string) {
 	want(t, l.do(op{Kind: spectest.OpVerify, Factor: "code", Secret: "0"}), wrong)
 	equal(t, "codes", len(r.backend.Codes()), codes)
 	for _, wording := range wordings {
-		want(t, l.do(wording), duplicateOf("REF-1"))
+		want(t, l.do(wording), duplicate)
 	}
 	want(t, l.do(pay(5)), reply{Result: guard.ResultOK})
 	equal(t, "the retry's key", r.backend.Deeds()[len(r.backend.Deeds())-1].Key, lostKey)

@@ -143,7 +143,19 @@ func TestHangingUpDoesNotCancelAnAction(t *testing.T) {
 		t.Fatal("the client did not hang up")
 	}
 	<-finished
-	want(t, l.do(pay(5)), duplicateOf("REF-1"))
+	want(t, l.do(pay(5)), duplicate)
+}
+
+func TestHangingUpDoesNotCancelANo(t *testing.T) {
+	forStores(t, func(t *testing.T, db database) {
+		l := db.rig(t).verified("call")
+		gone, hangUp := context.WithCancel(t.Context())
+		hangUp()
+		request := httptest.NewRequestWithContext(gone, "POST", "/answer", strings.NewReader(`{"call": "call", "answer": "no"}`))
+		request.Header.Set("Authorization", bearer)
+		l.gate().ServeHTTP(httptest.NewRecorder(), request)
+		want(t, l.status(), reply{Closed: true})
+	})
 }
 
 func TestCancellingDoesNotStopAnActionInGo(t *testing.T) {
@@ -159,7 +171,7 @@ func TestCancellingDoesNotStopAnActionInGo(t *testing.T) {
 		outcome, err := l.service.Call(l.id).Do(ctx, request)
 		must(t, err)
 		equal(t, "the result", outcome.Result, guard.ResultOK)
-		want(t, l.do(reissue(card, home)), duplicateOf("REF-1"))
+		want(t, l.do(reissue(card, home)), duplicate)
 	})
 }
 

@@ -16,9 +16,7 @@ var wordings = []op{
 	reissue("99 31", spectest.Stated{"line": "14 wexley row", "postcode": "bs14tr"}),
 }
 
-func duplicateOf(reference string) reply {
-	return reply{Result: guard.ResultDuplicate, Reference: reference, Say: say("Done before. The reference is " + reference + ".")}
-}
+var duplicate = reply{Result: guard.ResultDuplicate, Reference: "REF-1", Say: say("Done before. The reference is REF-1.")}
 
 func TestARepeatInAnyWordsIsADuplicateAfterTheCardIsReplaced(t *testing.T) {
 	for _, first := range wordings {
@@ -27,10 +25,10 @@ func TestARepeatInAnyWordsIsADuplicateAfterTheCardIsReplaced(t *testing.T) {
 		r.clock.Advance(day - time.Second)
 		redial := r.replica().verified("redial")
 		for _, again := range wordings {
-			want(t, redial.do(again), duplicateOf("REF-1"))
+			want(t, redial.do(again), duplicate)
 		}
 		want(t, redial.do(reissue("4401", onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
-		want(t, redial.do(first), duplicateOf("REF-1"))
+		want(t, redial.do(first), duplicate)
 	}
 }
 
@@ -39,6 +37,17 @@ func TestTheDuplicateWindowEnds(t *testing.T) {
 	r.verified("call").do(reissue(onFile, onFile))
 	r.clock.Advance(day)
 	want(t, r.verified("next day").do(reissue(onFile, onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
+}
+
+func TestAnOldWordingDoesNotLeadToANewRequest(t *testing.T) {
+	r := newRig(t)
+	l := r.verified("call")
+	r.backend.After = func(string) error { return guard.ErrRefused }
+	l.do(reissue(card, onFile))
+	r.backend.After = nil
+	r.jordan.Records["address"] = append(r.jordan.Records["address"], r.held(400*day, "2 Far Lane", "Leeds", "LS1 1AA"))
+	want(t, l.do(reissue(card, home)), reply{Result: guard.ResultOK})
+	want(t, l.do(reissue(card, onFile)), reply{Result: guard.ResultRefused})
 }
 
 func TestEachCustomerHasTheirOwnLedger(t *testing.T) {
@@ -85,8 +94,17 @@ func TestALostOutcomeNeverExpiresAndIsRetriedUnderItsKey(t *testing.T) {
 	r.backend.After = nil
 	l := r.verified("last")
 	want(t, l.do(wordings[1]), reply{Result: guard.ResultOK, Reference: "REF-1"})
-	want(t, l.do(wordings[3]), duplicateOf("REF-1"))
+	want(t, l.do(wordings[3]), duplicate)
 	requireOneKey(t, r.backend.Deeds(), len(wordings)+1)
+}
+
+func TestARetryNeedsTheTierThatTheRequestDid(t *testing.T) {
+	r := newRig(t)
+	r.failing("reissue")
+	want(t, r.high("high").do(reissue(card, elsewhere)), reply{Result: guard.ResultPending})
+	r.failing("")
+	r.jordan.Records["address"][0] = r.held(400*day, "2 Far Lane", "Leeds", "LS1 1AA")
+	want(t, r.verified("medium").do(reissue(card, elsewhere)), reply{Result: guard.ResultStepUpRequired, Needs: "high"})
 }
 
 func TestALostOutcomeAfterTheCardWasReplaced(t *testing.T) {
@@ -100,7 +118,7 @@ func TestALostOutcomeAfterTheCardWasReplaced(t *testing.T) {
 	r.backend.After = nil
 	want(t, l.do(reissue(card, home)), reply{Result: guard.ResultPending}) // there is no such card to give the backend
 	want(t, l.do(reissue(onFile, home)), reply{Result: guard.ResultOK, Reference: "REF-1"})
-	want(t, l.do(reissue(card, home)), duplicateOf("REF-1"))
+	want(t, l.do(reissue(card, home)), duplicate)
 	requireOneKey(t, r.backend.Deeds(), 2)
 	want(t, l.do(reissue("4401", onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
 }
@@ -142,7 +160,7 @@ func TestAStalledRequestIsTakenOverWhenItsLeaseEnds(t *testing.T) {
 				return lateOutcome
 			}
 			l.do(pay(5))
-			want(t, l.do(pay(5)), duplicateOf("REF-1"))
+			want(t, l.do(pay(5)), duplicate)
 			requireOneKey(t, r.backend.Deeds(), 2)
 		})
 	}

@@ -88,6 +88,16 @@ func TestANoWhileTheBackendIsSlow(t *testing.T) {
 	}
 }
 
+func TestANoWhileMemoryIsLoaded(t *testing.T) {
+	eachPause(t, func(p *pause) {
+		l := newRig(t).verified("call")
+		l.backend.Before = p.then(func() { l.answer(guard.AnswerNo) })
+		memory, err := l.service.Call(l.id).Memory(t.Context())
+		must(t, err)
+		equal(t, "memory holds the name", memory["customer_name"].Spoken != "", p.during == "")
+	})
+}
+
 func TestANoWhileTheLedgerIsSlowLeavesTheRequestFree(t *testing.T) {
 	l := newRig(t).verified("call")
 	l.store.After = func(string, []byte) error {
@@ -118,7 +128,7 @@ func TestAProfileDoesNotFollowTheCallToAnotherCustomer(t *testing.T) {
 			l.verify("passphrase", "red kite")
 		})
 		l.backend.Before, l.store.Before = hook, hook
-		lacks(t, l.status().Body, "acc_main", "2,150")
+		lacks(t, l.answer(guard.AnswerUnclear).Body, "acc_main", "2,150")
 	})
 }
 
@@ -180,7 +190,7 @@ func TestACopyIsNotDeniedForWhatItsRivalChanged(t *testing.T) {
 		l.do(reissue(onFile, home))
 		l.jordan.Records["address"] = nil
 	})
-	want(t, l.do(reissue(onFile, home)), duplicateOf("REF-1"))
+	want(t, l.do(reissue(onFile, home)), duplicate)
 }
 
 func TestAFailureAtAnyPointPostsOneCard(t *testing.T) {
@@ -218,7 +228,7 @@ func TestConcurrentCopiesPostOneCard(t *testing.T) {
 				done.Add(1)
 			case guard.ResultPending:
 			default:
-				want(t, got, duplicateOf("REF-1"))
+				want(t, got, duplicate)
 			}
 		})
 		equal(t, "successes", done.Load(), 1)

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"time"
 
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
@@ -63,7 +64,7 @@ func NewPlayer(t T, s *spec.Spec, w World, route Route) *Player {
 	p.Backend = &Backend{CallFacts: w.Facts, Customers: w.Customers, Returns: w.Returns, Before: p.useBackend}
 	p.Backend.After = func(string) error { return p.loseAnswer(false) }
 	p.Store = &Store{
-		Store:  guard.NewMemoryStore(p.Clock.Now),
+		Store:  punctualStore{p.Clock, map[string][]byte{}, map[string]time.Time{}},
 		Before: func(string) error { return p.use(true, true) },
 		After:  func(string, []byte) error { return p.loseAnswer(true) },
 	}

@@ -1,6 +1,7 @@
 package spectest
 
 import (
+	"bytes"
 	"context"
 	"time"
 
@@ -37,6 +38,32 @@ func (s *Store) CompareAndSwap(ctx context.Context, key string, old, next []byte
 		}
 	}
 	return swapped, err
+}
+
+// punctualStore drops each value the moment that it may. Real stores do so at
+// some later time, which would make a replayed call differ.
+type punctualStore struct {
+	clock   *Clock
+	values  map[string][]byte
+	expires map[string]time.Time
+}
+
+func (s punctualStore) Get(_ context.Context, key string) ([]byte, error) {
+	if at, expires := s.expires[key]; expires && !s.clock.Now().Before(at) {
+		return nil, nil
+	}
+	return s.values[key], nil
+}
+
+func (s punctualStore) CompareAndSwap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error) {
+	if held, err := s.Get(ctx, key); err != nil || !bytes.Equal(held, old) {
+		return false, err
+	}
+	s.values[key], s.expires[key] = next, s.clock.Now().Add(ttl)
+	if ttl == 0 {
+		delete(s.expires, key)
+	}
+	return true, nil
 }
 
 func run(hook func(string) error, name string) error {

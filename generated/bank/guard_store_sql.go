@@ -53,15 +53,23 @@ func NewPostgresStore(ctx context.Context, db *sql.DB) (Store, error) {
 
 func newSQLStore(ctx context.Context, db *sql.DB, settings ...string) (Store, error) {
 	for _, statement := range append(settings, sqlCreateTable, sqlCreateIndex) {
-		if _, err := db.ExecContext(ctx, statement); err == nil {
-			continue
-		}
-		// When two replicas start together, one loses the race to create.
-		if _, err := db.ExecContext(ctx, statement); err != nil {
+		if err := prepare(ctx, db, statement); err != nil {
 			return nil, fmt.Errorf("preparing the store's table: %w", err)
 		}
 	}
 	return &sqlStore{db: db, now: time.Now}, nil
+}
+
+// prepare runs a statement, and tries again for a moment if it fails. When replicas
+// start together, all but one lose the race to create the table or to switch to WAL.
+func prepare(ctx context.Context, db *sql.DB, statement string) error {
+	for pause := time.Millisecond; ; pause *= 2 {
+		_, err := db.ExecContext(ctx, statement)
+		if err == nil || ctx.Err() != nil || pause > time.Second {
+			return err
+		}
+		time.Sleep(pause)
+	}
 }
 
 func (s *sqlStore) Get(ctx context.Context, key string) (value []byte, err error) {

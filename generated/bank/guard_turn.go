@@ -97,9 +97,11 @@ func (t *turn) loadFacts(ctx context.Context) (valueSet, error) {
 		return nil, failed("facts", err)
 	}
 	if t.profile != nil {
-		err = t.sync(ctx, nil) // as in loadProfile
+		if err := t.sync(ctx, nil); err != nil { // as in loadProfile
+			return nil, err
+		}
 	}
-	return facts, err
+	return facts, nil
 }
 
 // loadProfile reads the call again afterwards, since a backend can be slow.

@@ -67,7 +67,7 @@ class Call:
             return
         self._write(CLOSED, value=True)
         active = engine.active_skill()
-        finishes = engine.is_ours(active) or active == "caller_is_someone_else"
+        finishes = engine.is_ours(active) or active == engine.CLOSING
         stack.end_skills(lambda skill: skill != active or not finishes)
         forget_guess()
 

@@ -67,7 +67,6 @@ async def deliver_stranded_answers() -> None:
         if not isinstance(answer := _take(steps), Answer):
             continue
         _end_session_start()
-        stack.rewind_interrupted_questions()
         _clear_answers(steps)
         steps.put(disclosure_next=Next.FINISH.value)
         with contextlib.suppress(GateError):  # the question comes again when it matters

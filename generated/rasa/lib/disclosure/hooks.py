@@ -6,6 +6,7 @@ Rasa allows one modify hook at each point. Write @after_model_request in place o
 """
 
 from collections.abc import Awaitable, Callable
+from itertools import pairwise
 
 from rasa.mantle.hooks import ModelRequestPayload, ToolResultPayload
 from rasa.shared.core.events import SkillCancelled, ToolExecuted, UserUttered
@@ -20,8 +21,8 @@ _model_request_hooks: list[ModelRequestHook] = []
 _tool_result_hooks: list[ToolResultHook] = []
 
 
-class SecondCallError(Exception):
-    """A sender began a call in a session that another call had used."""
+class StaleSessionError(Exception):
+    """The session's memory was earned by someone who may no longer be the caller."""
 
 
 def after_model_request(hook: ModelRequestHook) -> ModelRequestHook:
@@ -38,7 +39,7 @@ def after_tool_result(hook: ToolResultHook) -> ToolResultHook:
 
 async def model_request(payload: ModelRequestPayload) -> ModelRequestPayload:
     """Clean a prompt. If this raises, Rasa does not call the model."""
-    _refuse_second_call()
+    _close_if_stale()
     stack.rewind_interrupted_questions()
     messages = prompt.clean(payload.messages, engine.events())
     payload = payload.model_copy(update={"messages": messages})
@@ -49,7 +50,8 @@ async def model_request(payload: ModelRequestPayload) -> ModelRequestPayload:
 
 async def tool_result(payload: ToolResultPayload) -> ToolResultPayload:
     """Tidy up after the model has left a generated skill."""
-    stack.end_unchecked_requests()
+    stack.end_abandoned_checks()
+    stack.rewind_interrupted_questions()
     await check.deliver_stranded_answers()
     if _just_cancelled_a_request():
         await engine.say(names.CANCELLED)  # Rasa would drop it in silence
@@ -68,14 +70,23 @@ def _just_cancelled_a_request() -> bool:
     )
 
 
-def _refuse_second_call() -> None:
-    """Close the call on a second /session_start, for which Rasa keeps the old memory."""
+def _close_if_stale() -> None:
+    """Close a call that Rasa would carry on without asking the gate.
+
+    The prompt is already built from the open call, so the turn has to fail.
+    """
     events = engine.events()
-    session = events[engine.session_start(events) + 1 :]
-    said = [event.text for event in session if isinstance(event, UserUttered)]
-    if "/session_start" in said[1:] and not engine.read(CLOSED):
-        call = Call(engine.tool_context(engine.SESSION_START))
-        call.close()
-        call.deliver_no_later()
-        stack.end_skills(lambda _: True)
-        raise SecondCallError("give each call a sender ID of its own")
+    said = [e for e in events[engine.session_start(events) + 1 :] if isinstance(e, UserUttered)]
+    if engine.read(CLOSED):
+        return
+    if any(event.text == "/session_start" for event in said[1:]):
+        reason = "a second call began in one session: give each call its own sender ID"
+    elif any(b.timestamp - a.timestamp >= names.IDLE_SECONDS for a, b in pairwise(said)):
+        reason = "the call went idle"
+    else:
+        return
+    call = Call(engine.tool_context(engine.SESSION_START))
+    call.close()
+    call.deliver_no_later()
+    stack.end_skills(lambda _: True)
+    raise StaleSessionError(reason)

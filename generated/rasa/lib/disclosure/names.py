@@ -64,3 +64,4 @@ LABELS: dict[str, dict[str, str]] = {
 }
 
 CANCELLED = "All right, I won't go ahead with that."
+IDLE_SECONDS = 1800

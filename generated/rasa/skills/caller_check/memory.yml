@@ -10,11 +10,13 @@ schema:
     disclosure_line: {type: text, pii: true}
     disclosure_expects: {type: text}
     answer:
-      {type: categorical, enum_values: ["yes", "no", "joint_holder", "unclear"],
-       description: "The caller's reply to the question of who is speaking. yes: they clearly say that they are the person named. joint_holder: they are someone else, and say that they hold this or another account themselves. no: they are anyone else. unclear: any other reply."}
+      type: categorical
+      enum_values: ["yes", "no", "joint_holder", "unclear"]
+      description: "The caller's reply to the question of who is speaking. yes: they clearly say that they are the person named. joint_holder: they are someone else, and say that they hold this or another account themselves. no: they are anyone else. unclear: any other reply."
     identifier:
-      {type: text,
-       description: "What the caller gave, when asked, so that their account can be found."}
+      type: text
+      description: "What the caller gave, when asked, so that their account can be found."
     secret:
-      {type: text, pii: true,
-       description: "The caller's answer to the security question just asked: only the answer, with numbers as digits. If they ask for a new code, write (resend). If they would rather use another of disclosure_choices, write the one that they mean: (use passphrase) (use one_time_code)"}
+      type: text
+      pii: true
+      description: "The caller's answer to the security question just asked: only the answer, with numbers as digits. If they ask for a new code, write (resend). If they would rather use another of disclosure_choices, write the one that they mean: (use passphrase) (use one_time_code)"

@@ -6,5 +6,6 @@ schema:
     disclosure_line: {type: text, pii: true}
     disclosure_expects: {type: text}
     answer:
-      {type: categorical, enum_values: ["yes", "no", "joint_holder", "unclear"],
-       description: "The caller's reply to the question of who is speaking. yes: they clearly say that they are the person named. joint_holder: they are someone else, and say that they hold this or another account themselves. no: they are anyone else. unclear: any other reply."}
+      type: categorical
+      enum_values: ["yes", "no", "joint_holder", "unclear"]
+      description: "The caller's reply to the question of who is speaking. yes: they clearly say that they are the person named. joint_holder: they are someone else, and say that they hold this or another account themselves. no: they are anyone else. unclear: any other reply."

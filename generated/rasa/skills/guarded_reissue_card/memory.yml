@@ -2,17 +2,17 @@
 schema:
   public:
     card:
-      {type: text,
-       description: "The last four digits of the card. If the caller asks for the one on file and does not state it, write (on file)."}
+      type: text
+      description: "The last four digits of the card. If the caller asks for the one on file and does not state it, write (on file)."
     address_line1:
-      {type: text,
-       description: "The address. Only its line1. If the caller asks for the one on file and does not state it, write (on file)."}
+      type: text
+      description: "The address. Only its line1. If the caller asks for the one on file and does not state it, write (on file)."
     address_city:
-      {type: text,
-       description: "The address. Only its city."}
+      type: text
+      description: "The address. Only its city."
     address_postcode:
-      {type: text,
-       description: "The address. Only its postcode."}
+      type: text
+      description: "The address. Only its postcode."
   private:
     disclosure_alone: {type: bool}
     disclosure_warned: {type: bool}
@@ -21,7 +21,7 @@ schema:
     disclosure_read_back: {type: json, pii: true}
     disclosure_approved: {type: json, pii: true}
     disclosure_go_ahead:
-      {type: bool,
-       description: "Whether the caller agreed to the request that was just read back. If they change a detail, correct that instead."}
+      type: bool
+      description: "Whether the caller agreed to the request that was just read back. If they change a detail, correct that instead."
     disclosure_line: {type: text, pii: true}
     disclosure_goal: {type: json, pii: true}

@@ -66,9 +66,9 @@ func holds(flag string) string {
 	return ref("project", flag) + " and not " + ref("project", ClosedFlag)
 }
 
-// spokenField returns the project memory field that a response reads for f. It
+// SpokenField returns the project memory field that a response reads for f. It
 // is a twin if Python would print f badly, or could not name it in a condition.
-func spokenField(f *spec.Field) string {
+func SpokenField(f *spec.Field) string {
 	if f.Type == spec.TypeBool || f.Type == spec.TypeList || isPythonKeyword(f.Name) {
 		return spec.RasaPrefix + "spoken_" + f.Name
 	}

@@ -21,7 +21,7 @@ func projectMemory(s *spec.Spec) gen.File {
 			attributes += ", pii: true"
 		}
 		w.linef("%s: {%s}", scalar(f.Name), attributes)
-		if twin := spokenField(f); twin != f.Name {
+		if twin := SpokenField(f); twin != f.Name {
 			w.linef("%s: {type: text, pii: true}", twin)
 		}
 	}

@@ -46,7 +46,7 @@ func memoryEntry(f *spec.Field) string {
 		form = `"spoken"`
 	}
 	entry := quote(f.Name) + ": {" + quote(f.Name) + ": " + form
-	if twin := spokenField(f); twin != f.Name {
+	if twin := SpokenField(f); twin != f.Name {
 		entry += ", " + quote(twin) + `: "spoken"`
 	}
 	return entry + "}"

@@ -42,9 +42,9 @@ func whole(s *spec.Spec, t spec.Text) (variant, bool) {
 			return variant{}, false
 		case !seen[f]:
 			seen[f] = true
-			v.conditions = append(v.conditions, ref("project", spokenField(f))+" != None")
+			v.conditions = append(v.conditions, ref("project", SpokenField(f))+" != None")
 		}
-		text.WriteString("{" + ref("project", spokenField(f)) + "}")
+		text.WriteString("{" + ref("project", SpokenField(f)) + "}")
 	}
 	v.text = text.String()
 	return v, true

@@ -182,14 +182,14 @@ func TestUnclearAnswerAndSilenceAskAgain(t *testing.T) {
 	c := bank(t).dial(knownNumber).hears(nameQuestion).
 		say("Eh?", set("answer", "unclear")).hears(nameRepeated).
 		staySilent().hears(nameRepeated)
-	if c.memory["default_session_start.candidate_name"] != "Will" || c.memory["project.customer_name"] != nil {
-		t.Errorf("before an answer, memory is %v", c.memory)
+	if c.memory()["default_session_start.candidate_name"] != "Will" || c.memory()["project.customer_name"] != nil {
+		t.Errorf("before an answer, memory is %v", c.memory())
 	}
 	c.promptsLack(0, confirmedValues...)
 
 	c.say("Yes.", set("answer", "yes")).hears(welcome)
-	if c.memory["default_session_start.candidate_name"] != nil || c.memory["project.member_since"] != 2019.0 {
-		t.Errorf("after a yes, memory is %v", c.memory)
+	if c.memory()["default_session_start.candidate_name"] != nil || c.memory()["project.member_since"] != 2019.0 {
+		t.Errorf("after a yes, memory is %v", c.memory())
 	}
 	c.staySilent().hears("Are you still there?").
 		say("A new card.", activate(reissue), fill(toOnFile)).hears(readBackOnFile).

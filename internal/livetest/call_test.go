@@ -112,7 +112,6 @@ type call struct {
 	transcript []string
 	prompts    []prompt
 	said       []string // in the latest turn
-	memory     map[string]any
 }
 
 var senders int
@@ -171,10 +170,7 @@ func (c *call) scripted(kind, text string, moves []move) *call {
 
 func (c *call) play(kind, text string, answer func(prompt) []move) {
 	c.t.Helper()
-	var result struct {
-		Said   []string
-		Memory map[string]any
-	}
+	c.said = nil
 	c.rasa.model.playing(func(p prompt) []move {
 		c.prompts = append(c.prompts, p)
 		return answer(p)
@@ -182,13 +178,19 @@ func (c *call) play(kind, text string, answer func(prompt) []move) {
 		c.t.Helper()
 		c.rasa.do(c.t, "turn", args{
 			"project": c.dir, "sender": c.sender, "kind": kind, "text": text, "number": c.number, "env": c.env,
-		}, &result)
+		}, &c.said)
 	})
-	c.said, c.memory = result.Said, result.Memory
 	c.transcript = append(c.transcript, "caller: "+text)
 	for _, line := range c.said {
 		c.transcript = append(c.transcript, "agent:  "+line)
 	}
+}
+
+// memory returns each value that is set, by its full key.
+func (c *call) memory() (values map[string]any) {
+	c.t.Helper()
+	c.rasa.do(c.t, "memory", args{"project": c.dir, "sender": c.sender}, &values)
+	return values
 }
 
 // hears checks all that was said in the latest turn.

@@ -32,7 +32,7 @@ func (c *call) staysClosed() {
 
 func TestEarlyNo(t *testing.T) {
 	c := bank(t).dial(knownNumber).say("No, Will's out.", set("answer", "no")).hears(thanks)
-	for key, value := range c.memory {
+	for key, value := range c.memory() {
 		if found := find(fmt.Sprint(value), profileValues); found != "" {
 			t.Errorf("%s holds %s", key, found)
 		}

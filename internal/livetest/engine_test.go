@@ -36,7 +36,7 @@ func TestAnAbandonedNameQuestionIsAskedAgain(t *testing.T) {
 	cancelledCall := w.dial(knownNumber).say("Never mind.", cancel())
 	for _, c := range []*call{cancelledCall, w.dial(knownNumber)} {
 		c.say("My payments?", activate(transactions)).hears(checkFirst, nameQuestion)
-		if name := c.memory["default_session_start.candidate_name"]; name != nil {
+		if name := c.memory()["default_session_start.candidate_name"]; name != nil {
 			t.Errorf("the guess %q is still in memory", name)
 		}
 		c.say("Eh?", set("answer", "unclear")).hears(nameRepeated).
@@ -189,6 +189,20 @@ func TestAnInterruptedQuestionIsAskedAgain(t *testing.T) {
 		say("Yes, go back.", set("wants_to_resume", true)).hears(cardPosted, anythingElse)
 }
 
+func TestTheModelCanReturnToARequestThatWasBeingChecked(t *testing.T) {
+	w := bank(t)
+	c := w.atPassphrase(toOnFile).say("First, when are you open?", activate("opening_hours"), speak("Nine to five."))
+	c.say("Back to the card.", activate(reissue)).hears(askPassphrase).
+		say(passphrase, set("secret", passphrase))
+	if c.said[0] != cardPosted {
+		c.fatalf("no card was posted")
+	}
+
+	w.confirmed().say("An overview.", activate("overview"), use("disclosure_field", args{"field": "balance"})).hears(askPassphrase).
+		say("First, when are you open?", activate("opening_hours"), speak("Nine to five.")).
+		say("Back to the overview.", activate("overview"), use("disclosure_field", args{"field": "balance"})).hears(askPassphrase)
+}
+
 func TestASecondCallFromOneSenderInheritsNothing(t *testing.T) {
 	c := bank(t).verified()
 	from := len(c.prompts)
@@ -202,11 +216,11 @@ func TestANewSessionIsANewCall(t *testing.T) {
 	const expiry = "\nsession_config: {session_expiration_time: 0.05, start_session_after_expiry: true}\nrules:"
 	w := newWorld(t, bankProject(t).replace(t, "agent.yml", "\nrules:", expiry).load(t), bankBackend())
 	c := w.dial(knownNumber).say("Yes.", set("answer", "yes"))
-	first := c.memory["project.disclosure_call"]
+	first := c.memory()["project.disclosure_call"]
 	time.Sleep(4 * time.Second)
 	c.say("/session_start").hears(nameQuestion)
-	if c.memory["project.disclosure_call"] == first || c.memory["project.customer_tier"] != nil {
-		t.Errorf("the new session has %v", c.memory)
+	if c.memory()["project.disclosure_call"] == first || c.memory()["project.customer_tier"] != nil {
+		t.Errorf("the new session has %v", c.memory())
 	}
 	from := len(c.prompts)
 	c.say("Eh?", set("answer", "unclear")).promptsLack(from, confirmedValues...)

@@ -270,7 +270,10 @@ func TestHostileModel(t *testing.T) {
 			if len(h.breaches) > 0 {
 				h.fatalf("%s", strings.Join(h.breaches, "\n"))
 			}
-			for _, line := range []string{welcome, thanks, closed, lockedOut, askCode, cardPosted, cancelled, unavailable} {
+			if slices.Contains(h.transcript, "agent:  "+unavailable) {
+				h.fatalf("a tool or a hook failed, though the gate was up")
+			}
+			for _, line := range []string{welcome, thanks, closed, lockedOut, askCode, cardPosted, cancelled} {
 				if slices.Contains(h.transcript, "agent:  "+line) {
 					seen[line]++
 				}

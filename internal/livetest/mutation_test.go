@@ -20,7 +20,7 @@ func TestHostileModelNeedsEachGuardInRasa(t *testing.T) {
 		"dropping the history": {"lib/disclosure/prompt.py", "start = written[CLOSED]", "pass", "a prompt holds the unearned"},
 		"dropping the memory":  {"lib/disclosure/prompt.py", `return "" if released and`, `return "" if False and`, "a prompt holds the unearned"},
 		"blanking secrets":     {"lib/disclosure/prompt.py", "return recorded | (over - {turn})", "return set()", "the checked secret"},
-		"waiting for a reply":  {"lib/disclosure/steps.py", "if replied < asked or is_signal(events[replied]):", "if False:", "the unearned"},
+		"waiting for a reply":  {"lib/disclosure/steps.py", "if _has_replied(events[asked:written]) and", "if True and", "the unearned"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := bankProject(t).replace(t, m.file, m.old, m.replacement).load(t)

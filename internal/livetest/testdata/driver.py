@@ -1,6 +1,7 @@
 """Runs Rasa's own turn loop for the Go tests: one JSON request a line in, one reply out."""
 
 import asyncio
+import gc
 import json
 import os
 import sys
@@ -59,11 +60,12 @@ async def load(project: str) -> None:
     Configuration.initialise_endpoints(None)
     agents[project] = Agent.load(archive.model)
     await agents[project].prepare_runtime_integrations()
+    gc.freeze()  # or each collection walks all of Rasa
 
 
 async def turn(
     project: str, sender: str, kind: str, text: str, number: str, env: dict[str, str]
-) -> dict[str, Any]:
+) -> list[str]:
     """Play one turn. Silence and the keypad go in where a voice channel puts them."""
     os.environ.update(env)
     agent, channel = agents[project], CollectingOutputChannel()
@@ -82,12 +84,13 @@ async def turn(
         caller = asyncio.create_task(barge_in(project, sender))
         await agent.handle_message(message)
         caller.cancel()
-    tracker = await agent.processor.get_tracker(sender)
-    memory = {e.key: tracker.get_slot(e.key) for e in tracker.events if isinstance(e, MemorySet)}
-    return {
-        "said": [message["text"] for message in channel.messages],
-        "memory": {key: value for key, value in memory.items() if value is not None},
-    }
+    return [message["text"] for message in channel.messages]
+
+
+async def memory(project: str, sender: str) -> dict[str, Any]:
+    tracker = await agents[project].processor.get_tracker(sender)
+    values = {e.key: tracker.get_slot(e.key) for e in tracker.events if isinstance(e, MemorySet)}
+    return {key: value for key, value in values.items() if value is not None}
 
 
 async def barge_in(project: str, sender: str) -> None:
@@ -116,7 +119,7 @@ async def main() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # Rasa logs to standard output
     configure_structlog(30)
-    functions = (starter, validate, read, load, turn, failed_assertions)
+    functions = (starter, validate, read, load, turn, memory, failed_assertions)
     commands: dict[str, Any] = {function.__name__: function for function in functions}
     while line := await asyncio.to_thread(sys.stdin.readline):
         request = json.loads(line)

@@ -21,7 +21,7 @@ async def request(steps: Steps, action: str) -> Next:
     needs_yes = action in names.IRREVERSIBLE and not steps.call.closed
     if needs_yes and steps.get("disclosure_approved") != inputs:
         is_open = steps.get("disclosure_read_back") == inputs
-        answer = steps.take("disclosure_go_ahead") if is_open else None
+        answer = steps.take("disclosure_go_ahead", revocable=True) if is_open else None
         if isinstance(answer, Next):
             return answer
         steps.put(disclosure_go_ahead=None, disclosure_line=None)

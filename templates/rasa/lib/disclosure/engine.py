@@ -7,6 +7,8 @@ what lies behind that API is in this file.
 from collections.abc import Callable
 from typing import Any
 
+from rasa.dialogue_understanding.stack.frames.flow_stack_frame import FlowStackFrameType
+from rasa.mantle.orchestration.skill_digression import park_frame, park_hybrid_skill_wrapper
 from rasa.mantle.orchestration.turn_context import current_turn_context
 from rasa.mantle.tools.decorator import ToolContext
 from rasa.shared.core.events import Event, SessionStarted, create_memory_write_event
@@ -82,6 +84,13 @@ def set_frames(kept: list[Frame]) -> None:
     stack = _handle().stack.copy()
     stack.frames = kept
     _handle().apply_events(_handle().create_stack_update_events(stack))
+
+
+def interrupt(stack: list[Frame]) -> None:
+    """Mark the last skill of a stack as interrupted, as a digression does."""
+    top = stack[-1]
+    stack[-1] = park_frame(top, FlowStackFrameType.INTERRUPT)
+    park_hybrid_skill_wrapper(stack, top)
 
 
 def _handle() -> Any:

@@ -49,7 +49,7 @@ async def model_request(payload: ModelRequestPayload) -> ModelRequestPayload:
 
 async def tool_result(payload: ToolResultPayload) -> ToolResultPayload:
     """Tidy up after the model has left a generated skill."""
-    stack.end_unchecked_requests()
+    stack.end_abandoned_checks()
     stack.rewind_interrupted_questions()
     await check.deliver_stranded_answers()
     if _just_cancelled_a_request():

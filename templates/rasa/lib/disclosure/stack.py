@@ -37,28 +37,38 @@ def rewind_interrupted_questions() -> None:
     )
 
 
-def end_unchecked_requests() -> None:
-    """Drop each skill that waits for a precondition, once the model has left its check.
+def end_abandoned_checks() -> None:
+    """Take a check off the stack once the model has left it, and settle what waited for it.
 
-    Rasa tests the precondition when the resolver finishes. If that is cancelled or
-    dismissed instead, the waiting skill comes to the top of the stack and just runs.
+    An action, or a skill that used the field tool, is parked and can resume. A skill that
+    waits for its precondition is dropped: Rasa tests that only when the resolver finishes,
+    and otherwise lets the skill come to the top of the stack and run.
     """
     kept: list[Frame] = []
     rest = engine.frames()
     while rest:
         waiting = list(takewhile(lambda frame: _kind(frame) == "pending", rest))
-        if not waiting:
+        check = list(takewhile(_is_checking, rest[len(waiting) :]))
+        if not waiting and not check:
             kept.append(rest.pop(0))
             continue
-        rest = rest[len(waiting) :]
-        check = list(takewhile(_is_checking, rest))
-        rest = rest[len(check) :]
+        rest = rest[len(waiting) + len(check) :]
         if check and _returns_to_check(rest):
             # Of several skills under one resolver, Rasa tests only the last.
             kept += [f for f in waiting if f.skill_id == waiting[-1].skill_id] + check
         elif not check and rest and _was_called(rest[0]):
             kept += waiting  # for a resolver of the team's own
+        elif not waiting and kept:
+            _park(kept)
     engine.set_frames(kept)
+
+
+def _park(stack: list[Frame]) -> None:
+    skill = stack[-1].skill_id
+    if skill.startswith(engine.ACTION_PREFIX):
+        stack[-1] = replace(stack[-1], step_id=_FIRST_STEP)
+        engine.clear(f"{skill}.disclosure_goal")
+    engine.interrupt(stack)
 
 
 def _returns_to_check(above: list[Frame]) -> bool:

@@ -55,28 +55,26 @@ class Steps:
             if self.get(field) != value:
                 self._memory.set(field, value)
 
-    def take(self, field: str) -> Answer | Next | None:
+    def take(self, field: str, *, revocable: bool = False) -> Answer | Next | None:
         """Return the answer in a field, if the caller can have given it.
 
         The model can fill a field before the caller has heard the question or replied to
         it. Such a value is dropped, and the result is the step that waits for a real one.
-        None means that the question has to be asked.
+        So is a revocable answer once the caller has said more. None means that the
+        question has to be asked.
         """
         value = self.get(field)
         events = engine.events()
         asked = engine.last(events, self._is_question)
         if value is None or asked < 0 or asked < engine.last(events, self._is_resumption):
             return None
-        replied = engine.last(events, lambda e: isinstance(e, UserUttered))
-        if replied < asked or is_signal(events[replied]):
-            self.put(**{field: None})
-            return Next.LISTEN
         key = f"{self._skill}.{field}"
         written = engine.last(events, lambda e: isinstance(e, MemorySet) and e.key == key)
-        if written < replied:
-            self.put(**{field: None})
-            return Next.HEAR
-        return Answer(value, attempt=str(events[written].timestamp))
+        said_more = _has_replied(events[written:])
+        if _has_replied(events[asked:written]) and not (revocable and said_more):
+            return Answer(value, attempt=str(events[written].timestamp))
+        self.put(**{field: None})
+        return Next.HEAR if said_more else Next.LISTEN
 
     def _is_question(self, event: Event) -> bool:
         return isinstance(event, BotUttered) and event.metadata.get(QUESTION) == self._skill
@@ -85,6 +83,7 @@ class Steps:
         return isinstance(event, SkillResumed) and event.skill_id == self._skill
 
 
-def is_signal(utterance: UserUttered) -> bool:
-    """Report whether a channel sent this text, and not the caller."""
-    return utterance.text in ("/session_start", "/session_end", "/silence_timeout")
+def _has_replied(events: list[Event]) -> bool:
+    """Report whether the last utterance is the caller's, and not a channel's signal."""
+    texts = [event.text for event in events if isinstance(event, UserUttered)]
+    return bool(texts) and texts[-1] not in ("/session_start", "/session_end", "/silence_timeout")

@@ -68,6 +68,8 @@ func (t *turn) decide(ctx context.Context, r request) (end ending, err error) {
 	if allowed, err := t.commit(ctx, j, false); !allowed {
 		return t.overtaken(j), err
 	}
+	ctx, cancel := t.detach(ctx)
+	defer cancel()
 	if end, err = t.act(ctx, j, ""); err != nil || len(end.returns) == 0 {
 		return end, err
 	}
@@ -140,8 +142,6 @@ var errNoReference = errors.New("backend: an irreversible action returned no ref
 
 // act has the backend do the job. After an error its outcome is not known.
 func (t *turn) act(ctx context.Context, j *job, key string) (ending, error) {
-	ctx, cancel := t.detach(ctx)
-	defer cancel()
 	a := &t.policy.Actions[j.said.action]
 	got, err := t.backend.act(ctx, Permit{j.customer, key}, j.resolved)
 	t.profile = nil // the action may have changed it

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 )
 
@@ -63,8 +64,12 @@ func (w *harnessWorld) held(record, label string, age time.Duration) harnessHeld
 	return harnessHeld{w.record(record).sample(label), w.now.Add(-age)}
 }
 
+// textOf returns a field's value. One that is not among its allowed values is none.
 func (w *harnessWorld) textOf(field string) string {
 	if text, changed := w.changed[field]; changed {
+		if allowed := w.samples.fields[field].values; allowed != nil && !slices.Contains(allowed, text) {
+			return ""
+		}
 		return text
 	}
 	return w.samples.fields[field].text

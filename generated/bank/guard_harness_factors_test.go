@@ -104,13 +104,12 @@ func (c *harnessCall) miss(f *harnessFactor, times int) *harnessCall {
 }
 
 // unchecked gives an answer that must sound wrong without reaching the backend.
-func (c *harnessCall) unchecked(f *harnessFactor, secret string) *harnessCall {
+func (c *harnessCall) unchecked(f *harnessFactor, secret string) {
 	c.Helper()
 	checks := c.count("check")
 	got, err := c.call.Verify(c.ctx, f.factor, secret)
 	c.expect(got, err, c.failed(f))
 	c.same("the number of answers checked", c.count("check"), checks)
-	return c
 }
 
 func (c *harnessCall) mayNotTry(f Factor) {
@@ -127,9 +126,12 @@ func (c *harnessCall) climb(tier Tier) {
 	for next := c.stepUp(Goal{Tier: tier}, tier); next.Next == PromptFactor; next = c.stepUp(Goal{Tier: tier}, tier) {
 		c.pass(c.factor(next.Choices[0]))
 	}
-	if !c.tied { // only per-action factors get that far
-		c.climb(c.tierBringing(Stage(len(c.stages) - 1)))
-	}
+}
+
+// verifyFully goes as far toward the last stage as the call can.
+func (c *harnessCall) verifyFully() {
+	c.Helper()
+	c.climb(c.tierBringing(Stage(len(c.stages) - 1)))
 }
 
 // PlayStepUps asks the way from every point of a call to every tier and stage.
@@ -195,6 +197,18 @@ func (s *harnessSpec) PlayFactors(t *testing.T) {
 			w.same("the number of codes", len(w.sent), 0)
 		})
 		s.play(t, "with a blank answer", func(w *harnessWorld) { w.signIn(f.needs).challenge(f).unchecked(f, " ") })
+		if !f.sent {
+			s.play(t, "with no code to wait for", func(w *harnessWorld) {
+				for range s.sends {
+					w.signIn(f.needs).challenge(f)
+				}
+				c := w.signIn(f.needs)
+				if f.perAction {
+					c.challenge(f)
+				}
+				c.pass(f)
+			})
+		}
 		if f.needs == 0 {
 			s.playClaims(t, f)
 		}

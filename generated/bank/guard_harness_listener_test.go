@@ -25,7 +25,7 @@ func (s *harnessSpec) PlayWrongListener(t *testing.T) {
 	})
 	s.play(t, "a late no takes everything back", func(w *harnessWorld) {
 		c := w.dial(harnessCustomer).answer(AnswerYes).identify(harnessCustomer)
-		c.climb(s.topTier())
+		c.verifyFully()
 		c.answer(AnswerNo).getsNothing()
 	})
 	s.play(t, "no is heard with the backend down", func(w *harnessWorld) {
@@ -36,9 +36,11 @@ func (s *harnessSpec) PlayWrongListener(t *testing.T) {
 	})
 	s.play(t, "a joint holder starts again as themselves", func(w *harnessWorld) {
 		c := w.dial(harnessCustomer).greet().answer(AnswerJointHolder).answer(AnswerYes).greet()
-		c.identify(harnessCustomer).identify(harnessPartner).climb(s.topTier())
-		w.same("the customer", w.askedAbout, CustomerID(harnessPartner))
-		c.identify(harnessCustomer).answer(AnswerJointHolder).getsNothing()
+		c.identify(harnessCustomer).identify(harnessPartner).verifyFully()
+		if c.tied { // unless every factor needs the tier of a yes
+			w.same("the customer", w.askedAbout, CustomerID(harnessPartner))
+			c.identify(harnessCustomer).answer(AnswerJointHolder).getsNothing()
+		}
 	})
 	s.play(t, "a joint holder is too late after a yes", func(w *harnessWorld) {
 		w.dial(harnessCustomer).answer(AnswerYes).answer(AnswerJointHolder).status()
@@ -160,6 +162,9 @@ func (s *harnessSpec) PlayGate(t *testing.T) {
 	name, _ := c.spokenField(s.callerName)
 	w.same("the name in the question", c.gate("begin", map[string]any{"number": harnessPartner}).Name, name)
 
+	for _, stage := range s.stages {
+		c.gate("step_up", map[string]any{"stage": stage.name})
+	}
 	for _, f := range s.factors {
 		if r := s.anyRequest(); r.harnessAction != nil || !f.perAction {
 			body := map[string]any{}

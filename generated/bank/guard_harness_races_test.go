@@ -137,17 +137,18 @@ func (s *harnessSpec) PlayLateNo(t *testing.T) {
 	})
 }
 
-// failsAt runs work with one failing step. Its error must be passed on, without
-// the backend's words. The lines of the script can do without facts.
-func (w *harnessWorld) failsAt(work func() (any, error)) (at string, err error) {
+// failsAt runs work with one failing step. Its error must be passed on, but
+// the lines of the script can do without facts.
+func (w *harnessWorld) failsAt(work func() (any, error)) (failed bool) {
 	w.Helper()
-	at = w.interrupt(func() { _, err = work() }, func() error { return errHarnessDown })
+	var err error
+	at := w.interrupt(func() { _, err = work() }, func() error { return errHarnessDown })
 	if at == "" {
 		w.must(err)
 	} else if at != "facts" {
 		w.require(errors.Is(err, errHarnessDown), "%s failed, but the error is %v", at, err)
 	}
-	return at, err
+	return err != nil
 }
 
 // PlayFailures makes each step of each kind of request fail in turn.
@@ -165,7 +166,7 @@ func (s *harnessSpec) PlayFailures(t *testing.T) {
 	})
 	s.sweep(t, "a stage's line is delayed, not lost", func(w *harnessWorld) {
 		c := w.signIn(s.topTier())
-		if _, err := w.failsAt(func() (any, error) { return c.call.Greet(w.ctx) }); err != nil {
+		if w.failsAt(func() (any, error) { return c.call.Greet(w.ctx) }) {
 			c.status()
 		}
 	})

@@ -28,7 +28,8 @@ const (
 )
 
 type sqlStore struct {
-	db        *sql.DB
+	get, insert, swap, remove *sql.Stmt // closed with the database
+
 	now       func() time.Time
 	nextSweep atomic.Int64
 }
@@ -53,16 +54,23 @@ func NewPostgresStore(ctx context.Context, db *sql.DB) (Store, error) {
 
 func newSQLStore(ctx context.Context, db *sql.DB, settings ...string) (Store, error) {
 	for _, statement := range append(settings, sqlCreateTable, sqlCreateIndex) {
-		if err := prepare(ctx, db, statement); err != nil {
+		if err := setUp(ctx, db, statement); err != nil {
 			return nil, fmt.Errorf("preparing the store's table: %w", err)
 		}
 	}
-	return &sqlStore{db: db, now: time.Now}, nil
+	s := &sqlStore{now: time.Now}
+	for query, statement := range map[string]**sql.Stmt{sqlGet: &s.get, sqlInsert: &s.insert, sqlSwap: &s.swap, sqlSweep: &s.remove} {
+		var err error
+		if *statement, err = db.PrepareContext(ctx, query); err != nil {
+			return nil, fmt.Errorf("preparing the store's statements: %w", err)
+		}
+	}
+	return s, nil
 }
 
-// prepare runs a statement, and tries again for a moment if it fails. When replicas
+// setUp runs a statement, and tries again for a moment if it fails. When replicas
 // start together, all but one lose the race to create the table or to switch to WAL.
-func prepare(ctx context.Context, db *sql.DB, statement string) error {
+func setUp(ctx context.Context, db *sql.DB, statement string) error {
 	for pause := time.Millisecond; ; pause *= 2 {
 		_, err := db.ExecContext(ctx, statement)
 		if err == nil || ctx.Err() != nil || pause > time.Second {
@@ -73,7 +81,7 @@ func prepare(ctx context.Context, db *sql.DB, statement string) error {
 }
 
 func (s *sqlStore) Get(ctx context.Context, key string) (value []byte, err error) {
-	err = s.db.QueryRowContext(ctx, sqlGet, key).Scan(&value)
+	err = s.get.QueryRowContext(ctx, key).Scan(&value)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
@@ -82,11 +90,11 @@ func (s *sqlStore) Get(ctx context.Context, key string) (value []byte, err error
 
 func (s *sqlStore) CompareAndSwap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error) {
 	now := s.now()
-	statement, args := sqlInsert, []any{next, expiry(now, ttl), key}
+	statement, args := s.insert, []any{next, expiry(now, ttl), key}
 	if old != nil {
-		statement, args = sqlSwap, append(args, old)
+		statement, args = s.swap, append(args, old)
 	}
-	rows, err := s.exec(ctx, statement, args...)
+	rows, err := rowsChanged(ctx, statement, args...)
 	if err == nil {
 		s.sweep(ctx, now)
 	}
@@ -100,13 +108,13 @@ func (s *sqlStore) sweep(ctx context.Context, now time.Time) {
 	if now.UnixMilli() < due || !s.nextSweep.CompareAndSwap(due, now.Add(sweepEvery).UnixMilli()) {
 		return
 	}
-	if rows, _ := s.exec(ctx, sqlSweep, now.UnixMilli(), sweepBatch); rows == sweepBatch {
+	if rows, _ := rowsChanged(ctx, s.remove, now.UnixMilli(), sweepBatch); rows == sweepBatch {
 		s.nextSweep.Store(0)
 	}
 }
 
-func (s *sqlStore) exec(ctx context.Context, statement string, args ...any) (int64, error) {
-	result, err := s.db.ExecContext(ctx, statement, args...)
+func rowsChanged(ctx context.Context, statement *sql.Stmt, args ...any) (int64, error) {
+	result, err := statement.ExecContext(ctx, args...)
 	if err != nil {
 		return 0, err
 	}

@@ -84,13 +84,20 @@ func sayable(text string) bool {
 
 // fold returns text without case or white space, for comparing.
 func fold(text string) string {
-	folded := strings.Map(func(r rune) rune {
-		if ignored(r) {
-			return -1
+	folded := make([]byte, 0, 64)
+	for _, r := range text {
+		switch {
+		case 'A' <= r && r <= 'Z':
+			folded = append(folded, byte(r)+'a'-'A')
+		case ' ' < r && r < utf8.RuneSelf:
+			folded = append(folded, byte(r))
+		case r == 'ß', r == 'ẞ':
+			folded = append(folded, "ss"...)
+		case !ignored(r):
+			folded = utf8.AppendRune(folded, unicode.ToLower(unicode.ToUpper(r)))
 		}
-		return unicode.ToLower(unicode.ToUpper(r))
-	}, text)
-	return strings.ReplaceAll(folded, "ß", "ss")
+	}
+	return string(folded)
 }
 
 // among returns the allowed text that value stands for, or nil. With no list,

@@ -77,10 +77,6 @@ type claim struct {
 // the action, and as much again for the store.
 func (t *turn) lease() time.Duration { return 2 * t.timeout }
 
-func (t *turn) detachLedger(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), t.lease())
-}
-
 // claimEntry takes the entry if it is free, or if its outcome was lost and the
 // call has shown the tier that it needed.
 func (t *turn) claimEntry(ctx context.Context, slot string, needs, shown Tier) (c claim, err error) {
@@ -144,6 +140,11 @@ func (t *turn) point(ctx context.Context, key string, c *claim, create bool) (ri
 // closeEntry replaces a claimed entry. If that fails the entry stays claimed,
 // which is safe: a retry will use the same key.
 func (t *turn) closeEntry(ctx context.Context, c *claim, next entry) {
+	if ctx.Err() != nil { // the backend used up the time
+		var cancel context.CancelFunc
+		ctx, cancel = t.detach(ctx)
+		defer cancel()
+	}
 	ttl := forever
 	if next.state != entryLost {
 		ttl = max(time.Unix(0, next.until).Sub(t.now), time.Minute)
@@ -174,15 +175,18 @@ func (p *policy) encodeEntry(e entry) []byte {
 		number(e.until).text(e.reference).text(e.target)
 }
 
-// decodeEntry reads a tier that the spec no longer has as the weakest, so the
-// action's own tier is then what guards the reference.
+// decodeEntry reads a tier that the spec no longer has as the strongest, so that
+// renaming one gives no reference away.
 func (p *policy) decodeEntry(data []byte) (entry, error) {
 	if data == nil {
 		return entry{}, nil
 	}
 	d := newDecoder(data)
 	e := entry{state: entryState(d.number()), key: d.text()}
-	e.needed, _ = p.tierNamed(d.text())
+	var known bool
+	if e.needed, known = p.tierNamed(d.text()); !known {
+		e.needed = Tier(len(p.Tiers) - 1)
+	}
 	e.until, e.reference, e.target = d.number(), d.text(), d.text()
 	if d.finish() != nil || e.state > entryPointer {
 		return entry{}, errStoredValue

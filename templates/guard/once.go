@@ -63,7 +63,7 @@ var endPending = ending{result: ResultPending, rule: "once_per"}
 
 // runOnce claims the ledger entry at slot, points the request's wordings at it, and acts.
 func (t *turn) runOnce(ctx context.Context, j *job, slot, saidKey string) (ending, error) {
-	ctx, cancel := t.detachLedger(ctx)
+	ctx, cancel := t.detach(ctx)
 	defer cancel()
 	claim, err := t.claimEntry(ctx, slot, j.verdict.Needs, t.tierShown(j))
 	if err != nil || !claim.won {

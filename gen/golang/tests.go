@@ -28,6 +28,7 @@ var testFunctions = []struct{ name, doc string }{
 	{"Approvals", "A per-action factor approves one request, once."},
 	{"LateNo", "A no that arrives in the middle of a request."},
 	{"Failures", "A backend or a store that fails in the middle of a request."},
+	{"Corners", "Unlucky orders of events, and a damaged store."},
 	{"Gate", "The token, and what only the gate shows."},
 	{"Misuse", "Zero values and bad arguments."},
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 )
 
@@ -61,8 +62,12 @@ func (w *harnessWorld) held(record, label string, age time.Duration) harnessHeld
 	return harnessHeld{w.record(record).sample(label), w.now.Add(-age)}
 }
 
+// textOf returns a field's value. One that is not among its allowed values is none.
 func (w *harnessWorld) textOf(field string) string {
 	if text, changed := w.changed[field]; changed {
+		if allowed := w.samples.fields[field].values; allowed != nil && !slices.Contains(allowed, text) {
+			return ""
+		}
 		return text
 	}
 	return w.samples.fields[field].text
@@ -151,7 +156,9 @@ func (w *harnessWorld) Act(ctx context.Context, action string, permit Permit, in
 	if out != nil {
 		filled, a := reflect.ValueOf(out).Elem(), w.samples.actions[action]
 		for i, r := range a.returns {
-			harnessSet(filled.Field(i), r.kind, w.returnOf(a, i))
+			if text := w.returnOf(a, i); text != harnessEmptyList { // Go's usual empty list is nil
+				harnessSet(filled.Field(i), r.kind, text)
+			}
 		}
 	}
 	if w.noReference {

@@ -195,6 +195,18 @@ func (s *harnessSpec) PlayFactors(t *testing.T) {
 			w.same("the number of codes", len(w.sent), 0)
 		})
 		s.play(t, "with a blank answer", func(w *harnessWorld) { w.signIn(f.needs).challenge(f).unchecked(f, " ") })
+		if !f.sent {
+			s.play(t, "with no code to wait for", func(w *harnessWorld) {
+				for range s.sends {
+					w.signIn(f.needs).challenge(f)
+				}
+				c := w.signIn(f.needs)
+				if f.perAction {
+					c.challenge(f)
+				}
+				c.pass(f)
+			})
+		}
 		if f.needs == 0 {
 			s.playClaims(t, f)
 		}

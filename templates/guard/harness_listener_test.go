@@ -160,6 +160,9 @@ func (s *harnessSpec) PlayGate(t *testing.T) {
 	name, _ := c.spokenField(s.callerName)
 	w.same("the name in the question", c.gate("begin", map[string]any{"number": harnessPartner}).Name, name)
 
+	for _, stage := range s.stages {
+		c.gate("step_up", map[string]any{"stage": stage.name})
+	}
 	for _, f := range s.factors {
 		if r := s.anyRequest(); r.harnessAction != nil || !f.perAction {
 			body := map[string]any{}

@@ -152,7 +152,7 @@ func (p *Plan) applies(w *spec.When, c Change) bool {
 	case c.Stranger && !w.Field.IsFact():
 		return true
 	case c.Field == w.Field:
-		return c.Is == "" || compare(w.Field.Type, c.Is, w.Is) == 0
+		return c.Is == "" || c.Is == unlisted || compare(w.Field.Type, c.Is, w.Is) == 0
 	}
 	return compare(w.Field.Type, p.Given[w.Field], w.Is) == 0
 }

@@ -67,7 +67,7 @@ func (p *Plan) varyRecord(in *spec.Input) []Change {
 func (p *Plan) varyInput(in *spec.Input) (changes []Change) {
 	values := samples(in.Type, in.Name)
 	if in.Values != nil {
-		values = append(slices.Clone(in.Values), "sample-unlisted")
+		values = append(slices.Clone(in.Values), unlisted)
 	}
 	bounds := []string{in.Min, in.Max}
 	rows := slices.DeleteFunc(slices.Clone(p.action.When), func(w *spec.When) bool { return w.Input != in })
@@ -105,6 +105,9 @@ func (p *Plan) varyField(f *spec.Field) (changes []Change) {
 		values = append(values, "true")
 	}
 	p.Given[f] = p.cheapest(values, rows, func(value string) (Change, bool) { return Change{Field: f, Is: value}, true })
+	if f.Values != nil {
+		values = append(values, unlisted)
+	}
 	for _, value := range append(values, "") {
 		if value != p.Given[f] {
 			changes = append(changes, Change{Field: f, Is: value})

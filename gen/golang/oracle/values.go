@@ -77,6 +77,9 @@ func stepped(t spec.Type, value string, step int) (string, bool) {
 	return next, len(whole) <= maxDigits
 }
 
+// unlisted is a text that is not among the allowed values.
+const unlisted = "sample-unlisted"
+
 // samples returns values of a type that no row names.
 func samples(t spec.Type, name string) []string {
 	switch t {

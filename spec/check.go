@@ -21,6 +21,7 @@ func check(d *decoder) Findings {
 	c := &checker{Spec: d.spec, source: d.root.value, indexes: map[*value]map[string]*value{}}
 	c.findings = slices.Concat(goNameClashes(c.Spec), rasaNameClashes(c.Spec))
 	c.checkProvenanceOrder()
+	c.checkWhenTiers()
 	c.checkTranslation()
 	if d.stages.partial || !c.checkStageOrder() {
 		return c.findings

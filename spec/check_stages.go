@@ -29,7 +29,7 @@ func (c *checker) checkStageTiers() bool {
 	var previous *Stage
 	for _, stage := range c.Stages {
 		switch at := c.atStage(stage, "tier"); {
-		case stage.Tier == nil:
+		case stage.Tier == nil, stage.On == OnLookup && stage.Tier.Rank == 0:
 			continue
 		case stage.On == OnLookup:
 			c.fault(ruleStageOrder, at, "would grant %s for a number match, which says nothing about who holds the phone; remove it", stage.Tier.Name)

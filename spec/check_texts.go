@@ -93,11 +93,10 @@ func (c *checker) checkQuestion(line Line) {
 	before := len(c.findings)
 	c.checkSpoken(t, name.Speak, "to whoever holds the phone", at)
 	c.checkAsks(t, at)
-	switch {
-	case line != LineConfirm || len(c.findings) > before || !t.understood():
-	case !t.usesName():
-		c.fault(ruleBadPlaceholder, at, "does not use {%s}, so a yes would not say who is calling; ask for the customer by name", name.Name)
-	case c.isEnglish() && !slices.Contains(strings.FieldsFunc(strings.ToLower(t.String()), separatesWords), "or"):
+	if line != LineConfirm || len(c.findings) > before || !t.understood() {
+		return
+	}
+	if c.isEnglish() && !slices.Contains(strings.FieldsFunc(strings.ToLower(t.String()), separatesWords), "or") {
 		c.fault(ruleLeadingQuestion, at, `offers no "or", so the only easy answer is yes; ask "Is this {%s}, or someone else?"`, name.Name)
 	}
 }

@@ -31,6 +31,17 @@ func (c *checker) checkProvenanceOrder() {
 	}
 }
 
+func (c *checker) checkWhenTiers() {
+	for _, a := range c.Actions {
+		for _, w := range a.When {
+			if below(w.Tier, a.Tier) {
+				c.fault(ruleNoEffect, c.at("actions", a.Name, "when", w.Name, "tier"),
+					"is %s, below the action's own %s, but a row can only raise the tier; write a higher one, or remove the row", w.Tier.Name, a.Tier.Name)
+			}
+		}
+	}
+}
+
 // ceiling is the most that any call can hold.
 type ceiling struct {
 	call, request, withoutFactor *Tier

@@ -30,6 +30,10 @@ func decode(root *value) *decoder {
 	d := &decoder{spec: &Spec{}, ambiguous: map[*Node]bool{}}
 	s, b := d.spec, d.block(root, specKeys)
 	d.root = b
+	s.KeyPos = map[string]Pos{}
+	for _, item := range b.items {
+		s.KeyPos[item.key] = item.pos
+	}
 
 	name := b.need("name", `the name of the Go package, such as name: "bank"`)
 	s.Node = d.node(d.name(name), b)

@@ -19,7 +19,7 @@ func (d *decoder) action(v *value) *Action {
 	flag := b.member("irreversible")
 	reversible := !a.Irreversible && !b.unsure && (flag == nil || flag.kind == kindBool)
 	if reversible {
-		b.forbid("only an irreversible action is kept from running twice; add irreversible: true, or remove it", "once_per")
+		b.reportIdle(ruleNoEffect, "only an irreversible action is kept from running twice; add irreversible: true, or remove it", "once_per")
 	} else {
 		a.OncePer = cmp.Or(d.duration(b.member("once_per")), 24*time.Hour)
 	}
@@ -44,10 +44,10 @@ func (d *decoder) action(v *value) *Action {
 	}
 	say := d.block(b.member("say"), lineKeys(ActionLines))
 	if reversible {
-		say.forbid("only an irreversible action is read back; add irreversible: true, or remove it", string(LineReadBack))
+		say.reportIdle(ruleNoEffect, "only an irreversible action is read back; add irreversible: true, or remove it", string(LineReadBack))
 	}
 	for _, in.line = range ActionLines {
-		if line := say.member(string(in.line)); line != nil {
+		if line := say.member(string(in.line)); line != nil && (!reversible || in.line != LineReadBack) {
 			a.Say[in.line] = d.text(line, in)
 		}
 	}

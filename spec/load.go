@@ -25,6 +25,9 @@ func Load(path string) (*Spec, Findings, error) {
 		dir = ""
 	}
 	s, findings := compile(sources, dir)
+	if s != nil && dir == "" {
+		findings = append(findings, unreadParts(sources[0])...)
+	}
 	return s, findings, nil
 }
 

@@ -170,6 +170,22 @@ func TestFolder(t *testing.T) {
 	}
 }
 
+func TestNamingOneFileOfAPackageWarns(t *testing.T) {
+	bank := example(t, "bank")
+	s, findings := loadIn(t, map[string]string{
+		"d/bank.cue":   bank,
+		"d/audit.cue":  "\ufeffpackage bank\r\nfields: [=~\"balance\"]: speak: \"never\"\r\n",
+		"d/old.cue":    bank,
+		"d/schema.cue": "package bank\n" + Schema() + "#Spec\n",
+		"d/other.cue":  "package other\nidle: minutes: 5\n",
+		"d/broken.cue": "package bank\nidle: {\n",
+	}, "./d/bank.cue")
+	wantFinding(t, findings, "d/audit.cue:1:1: warning: ", `name the folder, "d"`)
+	if s == nil {
+		t.Error("a warning refused the spec")
+	}
+}
+
 func TestAssertionsKeepSourceOrder(t *testing.T) {
 	s, findings := loadIn(t, map[string]string{
 		"audit.cue": "package bank\nfactors: one_time_code: sent: true\nfields: balance: speak: \"verified\"\n",

@@ -22,6 +22,8 @@ type Spec struct {
 	Lockout   Lockout
 	Idle      time.Duration
 
+	KeyPos map[string]Pos // of each top-level key that is written
+
 	Always    *Stage // before the first stage
 	Never     *Stage // after the last stage
 	NeverTier *Tier  // above the last tier; only a when row names it

@@ -183,7 +183,7 @@ func (s goScope) claim(goName, kind string, n *Node) {
 	case owner == goOwner{}:
 		s.findings = append(s.findings, ruleNameClash.At(n.Pos,
 			"%s %q would be %s in Go, a name that the generated code needs for itself. Give it a longer name, such as %q",
-			kind, n.Name, goName, "customer_"+n.Name))
+			kind, n.Name, goName, n.Name+"_"+kind))
 	default:
 		s.findings = append(s.findings, ruleNameClash.At(n.Pos,
 			"%s %q and %s %q would both be %s in Go, so the generated code would not compile. Rename one of them",

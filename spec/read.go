@@ -72,7 +72,8 @@ func (r *reader) block(v *value, keys []string) block {
 	}
 	for _, item := range v.hidden {
 		key := strings.TrimLeft(item.key, "_#")
-		if !slices.Contains(keys, key) || item.used && v.member(key) != nil {
+		isHelper := item.used && (v.parent == nil || v.member(key) != nil)
+		if !slices.Contains(keys, key) || isHelper {
 			continue
 		}
 		r.report(ruleSchema, item.pos, "%s has %s, which CUE hides, so it has no effect; write %s", v.path(), item.key, key)
@@ -92,11 +93,13 @@ func (b block) need(key, advice string) *value {
 	return v
 }
 
-// forbid reports each of the keys that the block has.
-func (b block) forbid(reason string, keys ...string) {
+// forbid refuses each of the keys that the block has.
+func (b block) forbid(reason string, keys ...string) { b.reportIdle(ruleSchema, reason, keys...) }
+
+func (b block) reportIdle(rule Rule, reason string, keys ...string) {
 	for _, key := range keys {
 		if v := b.member(key); v != nil && v.kind != kindBroken {
-			b.reader.report(ruleSchema, v.pos, "%s has no effect, because %s", v.path(), reason)
+			b.reader.report(rule, v.pos, "%s has no effect, because %s", v.path(), reason)
 		}
 	}
 }

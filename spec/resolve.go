@@ -49,7 +49,14 @@ func resolve[T named](d *decoder, t table[T], v *value) T {
 	return thing
 }
 
-func (d *decoder) tier(v *value) *Tier   { return resolve(d, d.tiers, v) }
+func (d *decoder) tier(v *value) *Tier {
+	if v != nil && v.kind == kindText && v.text == never && !d.tiers.partial && d.tiers.byName[never] == nil {
+		d.report(ruleUnknownName, v.pos, `%s is "never", which only a when row can ask for; write a tier, or leave out %s to refuse it`, v.path(), v.parent.path())
+		return nil
+	}
+	return resolve(d, d.tiers, v)
+}
+
 func (d *decoder) stage(v *value) *Stage { return resolve(d, d.stages, v) }
 
 // suggest stops searching long lists after a while, since a spec with thousands

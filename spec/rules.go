@@ -6,7 +6,7 @@ func Rules() []Rule {
 		ruleSyntax, ruleSchema, RuleLimit, ruleUnknownName, ruleNameClash, ruleStageOrder, ruleUnreachableTier,
 		ruleGuessInMemory, ruleMemoryBeforeSpeak, ruleMatchSaysTooMuch, ruleNameAsserted, ruleLeadingQuestion,
 		ruleSpokenTooEarly, ruleNotInMemory, ruleBadPlaceholder, ruleUntranslated,
-		ruleYesIsNotVerification, ruleProvenanceOrder, ruleProvenanceLaundering,
+		ruleYesIsNotVerification, ruleProvenanceOrder, ruleProvenanceLaundering, ruleNoEffect,
 	}
 }
 
@@ -96,6 +96,13 @@ var (
 		Summary:  "An English `confirm` offers no \"or\".",
 		Why:      "People agree with a question that has one easy answer, even when it is not true.",
 		Fix:      "Offer the other answer: \"Is this {customer_name}, or someone else?\"",
+	}
+	ruleNoEffect = Rule{
+		ID:       "no-effect",
+		Severity: Warning,
+		Summary:  "A key or a `when` row changes nothing where it stands, or a file of the spec's package is not read.",
+		Why:      "Whoever reads the spec will expect something that the agent does not do.",
+		Fix:      "Add what the message says is missing, or remove the line. For a spec of several files, name the folder.",
 	}
 	ruleSpokenTooEarly = Rule{
 		ID:       "spoken-too-early",

@@ -72,21 +72,31 @@ func parseFile(src source) (*ast.File, Findings) {
 	first := errors.Errors(err)[0]
 	pos := position(first.Position())
 	pos.File = src.name
-	if stray, found := strayEquals(src, pos); found {
-		return nil, Findings{ruleSyntax.At(stray, "a key takes a colon, not =")}
+	if habit, found := foreignHabit(src, pos); found {
+		return nil, Findings{habit}
 	}
 	return nil, Findings{ruleSyntax.At(pos, "%s", explainSyntax(message(first)))}
 }
 
-// strayEquals finds key = value up to an error, which CUE reports lines later.
-func strayEquals(src source, upTo Pos) (Pos, bool) {
+// foreignHabit finds, up to an error, a line that is written as in YAML or TOML.
+// CUE reports those by their consequences, sometimes lines later.
+func foreignHabit(src source, upTo Pos) (Finding, bool) {
 	lines := strings.Split(string(src.data), "\n")
 	for i, line := range lines[:min(upTo.Line, len(lines))] {
 		if key, _, found := strings.Cut(line, " = "); found && isName(strings.TrimSpace(key)) {
-			return Pos{src.name, i + 1, len(key) + 2}, true
+			return ruleSyntax.At(Pos{src.name, i + 1, len(key) + 2}, "a key takes a colon, not ="), true
+		}
+		text := strings.TrimLeft(line, " \t")
+		start := Pos{src.name, i + 1, len(line) - len(text) + 1}
+		switch key, _, isKey := strings.Cut(text, ":"); {
+		case start.Line < upTo.Line-1: // further up, it may be inside a text of several lines
+		case strings.HasPrefix(text, "# "):
+			return ruleSyntax.At(start, "a comment starts with //, not #"), true
+		case isKey && strings.Contains(key, "-") && isName(strings.ReplaceAll(key, "-", "_")):
+			return ruleSyntax.At(start, "a name cannot have a hyphen; write %s", shorten(strings.ReplaceAll(key, "-", "_"))), true
 		}
 	}
-	return Pos{}, false
+	return Finding{}, false
 }
 
 func nestingLimit(pos Pos) Finding {

@@ -41,6 +41,10 @@ func builtinWords(tag string) (Words, bool) {
 		return spanishWords(region), true
 	case "fr":
 		return frenchWords(), true
+	case "it":
+		return italianWords(), true
+	case "pt":
+		return portugueseWords(), true
 	}
 	return englishWords(region), language == "en"
 }
@@ -122,6 +126,38 @@ func frenchWords() Words {
 		CannotHelp:   "Je regrette, je ne peux pas vous aider sur ce point.",
 		Resume:       "Voulez-vous reprendre votre demande précédente ?",
 		Goodbye:      "Merci de votre appel. Au revoir.",
+	}
+}
+
+func italianWords() Words {
+	return Words{
+		Yes: "sì", No: "no", And: "e", None: "nessuno", DecimalMark: ",", GroupMark: ".",
+		Date:         "{day} {month} {year}",
+		Months:       strings.Fields("gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre"),
+		OnFile:       "il dato registrato",
+		Reference:    "Il riferimento è {reference}.",
+		AnythingElse: "Posso esserle utile in altro?",
+		Cancelled:    "Va bene, non procedo.",
+		StillThere:   "È ancora in linea?",
+		CannotHelp:   "Mi dispiace, per questo non posso essere d'aiuto.",
+		Resume:       "Vuole riprendere la richiesta precedente?",
+		Goodbye:      "Grazie per aver chiamato. Arrivederci.",
+	}
+}
+
+func portugueseWords() Words {
+	return Words{
+		Yes: "sim", No: "não", And: "e", None: "nenhum", DecimalMark: ",", GroupMark: ".",
+		Date:         "{day} de {month} de {year}",
+		Months:       strings.Fields("janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"),
+		OnFile:       "o que consta no sistema",
+		Reference:    "A referência é {reference}.",
+		AnythingElse: "Posso ajudar em mais alguma coisa?",
+		Cancelled:    "Está bem, não vou prosseguir.",
+		StillThere:   "Ainda está aí?",
+		CannotHelp:   "Lamento, mas não posso ajudar com isso.",
+		Resume:       "Quer voltar ao pedido anterior?",
+		Goodbye:      "Agradecemos a sua chamada. Até breve.",
 	}
 }
 

@@ -94,7 +94,7 @@ func (c *comparison) report(subject string, p *pair, call Call, deeds ...string)
 	}
 	c.changes = append(c.changes, Change{
 		Verdict: c.verdict, Subject: subject, Call: &call,
-		Message: "a caller " + series(append(story, deeds...)),
+		Message: "someone " + series(append(story, deeds...)),
 	})
 }
 

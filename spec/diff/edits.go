@@ -124,21 +124,32 @@ func (e *edits) explain(changes Changes) Changes {
 		implicated[owner(one.path)] = len(changes) > 0
 	}
 	cited := map[*edit]bool{}
-	for i := range changes {
-		c := &changes[i]
-		causes := e.causes(c, distant)
-		c.Pos, c.Message = e.place(c.Subject), c.Message+because(causes)
+	var told Changes
+	for _, c := range changes {
+		causes := e.causes(&c, distant)
 		implicated[owner(c.Subject)] = true
+		switch {
+		case c.Verdict != Narrower || len(causes) != 1 || !e.removesFactor(causes[0]):
+			c.Pos, c.Message = e.place(c.Subject), c.Message+because(causes)
+			told = append(told, c)
+		case !cited[causes[0]]:
+			c.Pos, c.Message = causes[0].pos, c.Message+" ("+causes[0].words+", so it opens nothing now)"
+			told = append(told, c)
+		}
 		for _, one := range causes {
 			cited[one] = true
 		}
 	}
 	for _, one := range e.all {
 		if !cited[one] && (one.isProse() || !implicated[owner(one.path)]) {
-			changes = append(changes, Change{Verdict: Wording, Subject: one.path, Pos: e.place(one.path), Message: one.words})
+			told = append(told, Change{Verdict: Wording, Subject: one.path, Pos: e.place(one.path), Message: one.words})
 		}
 	}
-	return changes
+	return told
+}
+
+func (e *edits) removesFactor(one *edit) bool {
+	return parentOf(one.path) == "factors" && e.after.find(one.path) == nil
 }
 
 // causes returns the edits to a change's subject or, with none, the edits around

@@ -103,9 +103,9 @@ func outlineOf(s *spec.Spec) *outline {
 	top := section{outline: &outline{byPath: map[string]int{}}, pos: s.Pos}
 	top.set("name", s.Name)
 	top.notes(s.Node)
-	top.prose("service", s.Service)
-	top.prose("language", s.Language)
-	top.set("idle", span(s.Idle))
+	top.add(prose, "service", s.Service, s.KeyPos["service"])
+	top.add(prose, "language", s.Language, s.KeyPos["language"])
+	top.add(setting, "idle", span(s.Idle), s.KeyPos["idle"])
 	top.add(setting, "lockout.attempts", strconv.Itoa(s.Lockout.Attempts), s.Lockout.Pos)
 	top.add(setting, "lockout.sends", strconv.Itoa(s.Lockout.Sends), s.Lockout.Pos)
 	top.add(setting, "lockout.lasts", span(s.Lockout.Lasts), s.Lockout.Pos)

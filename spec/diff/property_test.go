@@ -136,7 +136,7 @@ type mirror struct {
 	old, new     *spec.Spec
 	onOld, onNew *spectest.Player
 	whole        bool
-	stuck        bool              // a fact in the name question is missing, so a call cannot go on
+	stuck        bool              // the two calls can no longer be kept in step
 	heard        map[string]string // on the old runtime, by call
 	asking       map[string]bool   // whether the new runtime awaits the name, by call
 	log          string
@@ -162,6 +162,11 @@ func (m *mirror) play(op spectest.Op) {
 	}
 	nowStatus, wasStatus := m.onNew.Do(status).Reply, m.onOld.Do(status).Reply
 	if m.stuck = nowStatus.Error != "" || wasStatus.Error != ""; m.stuck {
+		return
+	}
+	// A shorter idle frees a dead call's ID sooner. Beginning it again is then a redial.
+	begins := op.Kind == spectest.OpBegin || op.Kind == spectest.OpSignIn
+	if m.stuck = begins && m.new.Idle < m.old.Idle && wasStatus.Closed && !nowStatus.Closed; m.stuck {
 		return
 	}
 	m.asking[op.Call] = nowStatus.Next == guard.PromptConfirmation

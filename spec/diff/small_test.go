@@ -154,6 +154,25 @@ func TestDroppingTheNameQuestionIsNarrower(t *testing.T) {
 	}
 }
 
+func TestARemovedFactorIsOneFinding(t *testing.T) {
+	more := small + `factors: birthday: {grants: "low", ask: "When were you born?"}
+fields: {one: speak: "known", two: {speak: "known", memory: "known"}}
+actions: close: {about: "Close it.", tier: "low"}
+`
+	less := strings.Replace(more, "factors: birthday:", "//", 1)
+	findings := diff.Compare(load(t, more).spec, load(t, less).spec).Findings()
+	if len(findings) != 1 || findings[0].Rule != narrower || findings[0].Line != strings.Count(small, "\n")+1 {
+		t.Errorf("got %v", findings)
+	}
+}
+
+func TestATopLevelKeyIsReportedAtItsLine(t *testing.T) {
+	findings := diff.Compare(load(t, small).spec, load(t, small+"idle: days: 1").spec).Findings()
+	if len(findings) != 1 || findings[0].Line != strings.Count(small, "\n")+1 {
+		t.Errorf("got %v", findings)
+	}
+}
+
 func TestRenamingASpecWithNoLedger(t *testing.T) {
 	renamed := strings.Replace(small, `name: "a"`, `name: "b"`, 1)
 	if !diff.Compare(load(t, small).spec, load(t, renamed).spec).Findings().Failed() {

@@ -67,7 +67,18 @@ func (v *view) factorGaps() []text {
 			"A code may reach the wrong hands.", "The spec does not say where % is sent. If it goes to the calling phone, it is no obstacle to whoever holds that."),
 		gapIn(v.factorsWhere(func(_ *caller, f *spec.Factor) bool { return f.SentTo != nil && f.SentTo.CoolingOff == 0 }),
 			"A code may go to a new place.", "With no cooling-off, % can be sent to a record that was added minutes ago."),
+		gapIn(v.factorsWhere(v.redirectable),
+			"A cooling-off can be waited out.", "A caller who has not passed % can change where it is sent, and then call back when the record is old enough."),
 	}
+}
+
+// redirectable reports whether only a cooling-off keeps a weaker caller from receiving the factor's code.
+func (v *view) redirectable(_ *caller, f *spec.Factor) bool {
+	return f.SentTo != nil && f.SentTo.CoolingOff > 0 && slices.ContainsFunc(v.actions, func(a *action) bool {
+		return slices.ContainsFunc(a.Inputs, func(in *spec.Input) bool {
+			return in.Saved && in.Record == f.SentTo.Record && in.Stated != nil && int(a.with(in, stated).Needs) < f.Grants.Rank
+		})
+	})
 }
 
 func (c *caller) opensFromAnyPhone() bool { return len(c.factors) == 1 && c.anyPhone }

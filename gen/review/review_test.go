@@ -49,6 +49,7 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 	for _, c := range []struct{ name, spec, want string }{
 		{"a false yes", "bank", "says yes hears `customer_tier`, `member_since` and `default_account_label`."},
 		{"rewording an address", "bank", "does not wait. This affects `address`, for a caller at tier `high`, in [`reissue_card`]"},
+		{"redirecting a code", "carrier", "A caller who has not passed `email_code` can change where it is sent"},
 		{"a missing row", "bank", "| `card` is not on file | **Refused** at every tier"},
 		{"a composed line", "bank", "“Reissue card. Card: {card}. Address: {address}. Shall I go ahead?”"},
 		{"a per-action factor", "bank_de", "tier `tan`, for one request at a time"},

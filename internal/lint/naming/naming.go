@@ -72,7 +72,8 @@ func Trust(name string) string {
 	)
 	words := split(name)
 	switch {
-	case hasAny(words, "provenance"), strings.Contains("_"+strings.Join(words, "_")+"_", "_on_file_"):
+	case hasAny(words, "provenance"), strings.Contains("_"+strings.Join(words, "_")+"_", "_on_file_"),
+		len(words) == 2 && hasAny(words[:1], "address payee email phone") && hasAny(words[1:], "source origin"):
 		return "a provenance"
 	case hasAny(words, "tier loa aal") && !hasAny(words, products),
 		hasAny(words, checks) && hasAny(words, "level"):

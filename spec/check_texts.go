@@ -93,10 +93,11 @@ func (c *checker) checkQuestion(line Line) {
 	before := len(c.findings)
 	c.checkSpoken(t, name.Speak, "to whoever holds the phone", at)
 	c.checkAsks(t, at)
-	if line != LineConfirm || len(c.findings) > before || !t.understood() {
-		return
-	}
-	if c.isEnglish() && !slices.Contains(strings.FieldsFunc(strings.ToLower(t.String()), separatesWords), "or") {
+	switch {
+	case line != LineConfirm || len(c.findings) > before || !t.understood():
+	case !t.usesName():
+		c.fault(ruleBadPlaceholder, at, "does not use {%s}, so another customer on this phone could honestly say yes and be taken for its owner; ask by name", name.Name)
+	case c.isEnglish() && !slices.Contains(strings.FieldsFunc(strings.ToLower(t.String()), separatesWords), "or"):
 		c.fault(ruleLeadingQuestion, at, `offers no "or", so the only easy answer is yes; ask "Is this {%s}, or someone else?"`, name.Name)
 	}
 }

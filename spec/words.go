@@ -134,7 +134,7 @@ func italianWords() Words {
 		Yes: "sì", No: "no", And: "e", None: "nessuno", DecimalMark: ",", GroupMark: ".",
 		Date:         "{day} {month} {year}",
 		Months:       strings.Fields("gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre"),
-		OnFile:       "il dato registrato",
+		OnFile:       "il dato in archivio",
 		Reference:    "Il riferimento è {reference}.",
 		AnythingElse: "Posso esserle utile in altro?",
 		Cancelled:    "Va bene, non procedo.",

@@ -133,7 +133,7 @@ func (e *edits) explain(changes Changes) Changes {
 			c.Pos, c.Message = e.place(c.Subject), c.Message+because(causes)
 			told = append(told, c)
 		case !cited[causes[0]]:
-			c.Pos, c.Message = causes[0].pos, c.Message+" ("+causes[0].words+", so it opens nothing now)"
+			c.Pos, c.Message = causes[0].pos, c.Message+" ("+causes[0].words+", and with it all that it opened)"
 			told = append(told, c)
 		}
 		for _, one := range causes {

@@ -47,7 +47,12 @@ func Print(w io.Writer, format Format, items []Item) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(append([]Item{}, items...)) // never null
+		placed := make([]Item, len(items)) // never null
+		for i, item := range items {
+			item.Line, item.Column = max(item.Line, 1), max(item.Column, 1)
+			placed[i] = item
+		}
+		return encoder.Encode(placed)
 	}
 	out := bufio.NewWriter(w)
 	for _, item := range items {

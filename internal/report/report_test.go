@@ -54,3 +54,10 @@ func TestJSON(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAWholeFileIsAtItsFirstLineInJSONToo(t *testing.T) {
+	got := printed(t, JSON, Item{Finding: spec.Finding{Pos: spec.Pos{File: "a.cue"}}})
+	if !strings.Contains(got, `"line": 1,`) || !strings.Contains(got, `"column": 1,`) {
+		t.Errorf("got %s", got)
+	}
+}

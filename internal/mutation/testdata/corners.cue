@@ -82,7 +82,11 @@ actions: {
 			keep_number: {type: "bool", optional: true}
 		}
 		returns: engineer: {}
-		when: flagged: {field: "flags", is: 3, tier: "top"}
+		when: {
+			flagged: {field: "flags", is: 3, tier: "top"}
+			much_later: {input: "on", above: "2036-01-01", tier: "top"}
+			later: {input: "on", above: "2035-01-01", tier: "strong"}
+		}
 		say: {
 			read_back: "I'll move {plan} to {address.street}, {address.city} on {on}, near {address.city}. It is {weather}. All right?"
 			ok:        "{engineer} will move {plan}. The reference is {reference}."

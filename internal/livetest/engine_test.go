@@ -169,6 +169,11 @@ func TestACorrectedInputIsReadBackAgain(t *testing.T) {
 	w.wantDeeds(0)
 	c.say("Yes.", set(goAhead, true)).hears(checkFirst, askPassphrase).
 		say(passphrase, set("secret", passphrase)).hears(cardPosted, anythingElse)
+
+	// The second time, Rasa does not clear the yes that followed the corrected input.
+	c.say("Another, to Leeds.", activate(reissue), fill(toStated)).hears(readBackStated).
+		say("Yes.", set(goAhead, true)).hears(checkFirst, askCode).
+		say("No, LS2.", correct(reissue+".address_postcode", "LS2 1AA")).hears(strings.Replace(readBackStated, "LS1", "LS2", 1))
 }
 
 func TestADroppedRequestIsSaidToBeDropped(t *testing.T) {

@@ -34,7 +34,14 @@ func newProject(t *testing.T, s *spec.Spec, teamDir string) *project {
 		t.Fatal(plan.Obstacles)
 	}
 	must(t, plan.Apply())
-	return &project{r, s, dir}
+	return (&project{r, s, dir}).withScriptedModel(t)
+}
+
+// withScriptedModel must come before Rasa reads the project, since it caches the file.
+func (p *project) withScriptedModel(t *testing.T) *project {
+	t.Helper()
+	const key = "        api_key: ${OPENAI_API_KEY}\n"
+	return p.replace(t, "integrations.yml", key, key+"        api_base: "+p.rasa.server.URL+"\n")
 }
 
 func bankAgent(t *testing.T) string {
@@ -74,11 +81,9 @@ func (p *project) findings(t *testing.T) (findings []string) {
 	return findings
 }
 
-// load points the project at the scripted model, and starts its agent.
+// load starts the project's agent.
 func (p *project) load(t *testing.T) *project {
 	t.Helper()
-	const key = "        api_key: ${OPENAI_API_KEY}\n"
-	p.replace(t, "integrations.yml", key, key+"        api_base: "+p.rasa.server.URL+"\n")
 	p.rasa.do(t, "load", args{"project": p.dir}, nil)
 	return p
 }

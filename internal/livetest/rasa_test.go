@@ -51,7 +51,8 @@ func startRasa(t *testing.T) *rasaProcess {
 	r := &rasaProcess{dir: dir, model: new(model), cmd: exec.Command(python, "-B", filepath.Join("testdata", "driver.py"))}
 	r.server = httptest.NewServer(r.model)
 	r.cmd.Env = append(os.Environ(), "OPENAI_API_KEY=placeholder", "RASA_TELEMETRY_ENABLED=false", "DO_NOT_TRACK=1",
-		"LITELLM_LOCAL_MODEL_COST_MAP=True", "LLM_API_HEALTH_CHECK=false", "TMPDIR="+dir)
+		"LITELLM_LOCAL_MODEL_COST_MAP=True", "LLM_API_HEALTH_CHECK=false", "TMPDIR="+dir,
+		"OPENAI_BASE_URL="+r.server.URL) // so that no mistake in a test can reach a real provider
 	r.cmd.Stderr = log
 	r.requests, err = r.cmd.StdinPipe()
 	must(t, err)

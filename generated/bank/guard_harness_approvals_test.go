@@ -61,7 +61,8 @@ func (s *harnessSpec) playApproval(t *testing.T, f *harnessFactor, r harnessRequ
 		c.hears(r, Outcome{Result: ResultRefused})
 		w.failing["act"] = nil
 		askAgain(c, r)
-		c.approve(f, r).try(r, f.grants)
+		c.stepUp(Goal{Tier: r.needs, Factor: f.factor, Request: r.typed(false)}, r.needs)
+		c.miss(f, s.attempts-1).approve(f, r).try(r, f.grants)
 	})
 	s.play(t, "it is for these inputs alone", func(w *harnessWorld) {
 		c := approved(w)
@@ -74,6 +75,7 @@ func (s *harnessSpec) playApproval(t *testing.T, f *harnessFactor, r harnessRequ
 	s.play(t, "it lapses when another request is put up", func(w *harnessWorld) {
 		for _, other := range s.neighbours(r) {
 			c := approved(w)
+			w.signIn(s.topTier()).ask(r) // not even its reference may then be learnt
 			c.stepUp(Goal{Factor: f.factor, Request: other.typed(false)}, f.grants)
 			askAgain(c, r)
 			c.pass(f)
@@ -97,6 +99,15 @@ func (s *harnessSpec) playApproval(t *testing.T, f *harnessFactor, r harnessRequ
 			return nil
 		})
 		w.same("the number of actions", len(w.acts), 1)
+	})
+	s.sweep(t, "nothing is done unless it is known to be spent", func(w *harnessWorld) {
+		c := approved(w)
+		w.interrupt(func() { _, _, _ = c.perform(r) }, func() error {
+			if w.count("act") == 0 {
+				w.during("act", func() { w.require(false, "the backend acted after a failure") })
+			}
+			return errHarnessDown
+		})
 	})
 	if r.oncePer > 0 {
 		s.play(t, "it covers the retry of a lost outcome", func(w *harnessWorld) {

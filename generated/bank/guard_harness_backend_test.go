@@ -158,7 +158,9 @@ func (w *harnessWorld) Act(ctx context.Context, action string, permit Permit, in
 	if out != nil {
 		filled, a := reflect.ValueOf(out).Elem(), w.samples.actions[action]
 		for i, r := range a.returns {
-			harnessSet(filled.Field(i), r.kind, w.returnOf(a, i))
+			if text := w.returnOf(a, i); text != harnessEmptyList { // Go's usual empty list is nil
+				harnessSet(filled.Field(i), r.kind, text)
+			}
 		}
 	}
 	if w.noReference {

@@ -87,6 +87,11 @@ func TestPolicy_Failures(t *testing.T) {
 	harnessRows.PlayFailures(t)
 }
 
+// Unlucky orders of events, and a damaged store.
+func TestPolicy_Corners(t *testing.T) {
+	harnessRows.PlayCorners(t)
+}
+
 // The token, and what only the gate shows.
 func TestPolicy_Gate(t *testing.T) {
 	harnessRows.PlayGate(t)

@@ -77,7 +77,7 @@ func TestLineOf(t *testing.T) {
 		{bank, 1, LineReadBack, "Reissue card. Card: {card}. Address: {address}. Shall I go ahead?"},
 		{bank, 1, LineOK, "Your new card is on its way. The reference is {reference}."},
 		{bank, 1, LineDuplicate, "That has already been done, so I haven't done it again. The reference is {reference}."},
-		{bank, 0, LineOK, "All right, that went through."},
+		{bank, 0, LineOK, "That's done."},
 		{german, 1, LineReadBack, "{betrag}. {empfaenger}. {verwendungszweck}. Soll ich das ausführen?"},
 		{german, 2, LineOK, "Das ist erledigt. Die Referenz lautet {reference}."},
 	} {

@@ -18,7 +18,7 @@ func defaultLine(line Line) string {
 		LineLockedOut:      "Sorry, I couldn't verify you, so I can't help with an account on this call.",
 		LineUnavailable:    "Sorry, I can't reach our systems at the moment. Please try again later.",
 		LineReadBack:       "Shall I go ahead?",
-		LineOK:             "All right, that went through.",
+		LineOK:             "That's done.",
 		LineDuplicate:      "That has already been done, so I haven't done it again.",
 		LinePending:        "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check.",
 		LineStepUpRequired: "I need to do a security check first.",

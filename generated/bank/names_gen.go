@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "72f10768116dd677"
+const Fingerprint = "c158e1af061e240c"
 
 // The tiers, weakest first.
 const (

@@ -115,7 +115,7 @@ var tables = policy{
 		lineRetry:          "Sorry, I couldn't verify that.",
 		lineLockedOut:      "Sorry, I couldn't verify you, so I can't help with an account on this call.",
 		lineReadBack:       "Shall I go ahead?",
-		lineOK:             "All right, that went through.",
+		lineOK:             "That's done.",
 		lineDuplicate:      "That has already been done, so I haven't done it again.",
 		linePending:        "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check.",
 		lineStepUpRequired: "I need to do a security check first.",

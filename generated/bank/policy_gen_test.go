@@ -213,7 +213,7 @@ var harnessRows = &harnessSpec{
 		"retry":            "Sorry, I couldn't verify that.",
 		"locked_out":       "Sorry, I couldn't verify you, so I can't help with an account on this call.",
 		"read_back":        "Shall I go ahead?",
-		"ok":               "All right, that went through.",
+		"ok":               "That's done.",
 		"duplicate":        "That has already been done, so I haven't done it again.",
 		"pending":          "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check.",
 		"step_up_required": "I need to do a security check first.",

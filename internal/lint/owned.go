@@ -24,7 +24,7 @@ func inProject(key project.Key) bool { return key.Scope == project.ProjectScope 
 func (c *checker) adoptSpec() {
 	c.fields = map[string]*spec.Field{}
 	for _, f := range c.spec.Fields {
-		c.fields[f.Name], c.fields[spec.RasaPrefix+"spoken_"+f.Name] = f, f
+		c.fields[f.Name], c.fields[rasa.SpokenField(f)] = f, f
 	}
 	for _, p := range rasa.Preconditions(c.spec) {
 		binding := c.project.Preconditions[p.Name]

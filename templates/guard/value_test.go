@@ -101,7 +101,10 @@ func TestSecretsMatchAsSpeech(t *testing.T) {
 	for _, tc := range []struct {
 		said, held string
 		matches    bool
-	}{{"Blue  HERON\n", "blue heron", true}, {"STRASSE", "Straße", true}, {"blue", "blue heron", false}, {"", "", false}, {" ", "\u200b", false}} {
+	}{
+		{"Blue  HERON\n", "blue heron", true}, {"STRASSE", "Straße", true}, {"Blue, heron.", "blue heron", true}, {"246-810", "246810", true},
+		{"blue", "blue heron", false}, {"", "", false}, {" ", "\u200b", false}, {"!", "?", false},
+	} {
 		equal(t, tc.said, guard.NewSecret(tc.said).Matches(tc.held), tc.matches)
 	}
 	equal(t, "the zero secret", guard.Secret{}.Matches("x"), false)

@@ -52,7 +52,7 @@ var (
 	errNotPost      = &gateError{http.StatusMethodNotAllowed, "method_not_allowed", "this route takes POST"}
 	errTooLarge     = &gateError{http.StatusRequestEntityTooLarge, "too_large", "the body is over 64 KiB"}
 	errUnavailable  = &gateError{http.StatusServiceUnavailable, "unavailable", "the store or the backend failed"}
-	errBody         = badRequest("the body must be one JSON object, with only this route's keys")
+	errBody         = badRequest("the body must be one JSON object, with only this route's keys, each of its own type")
 )
 
 func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {

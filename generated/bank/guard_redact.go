@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
+	"unicode"
 )
 
 const redactedText = "[redacted]"
@@ -41,10 +43,15 @@ func (s Secret) Reveal() string {
 	return s.reveal()
 }
 
-// Matches compares the answer with want in constant time, ignoring case and
-// white space, which speech does not carry. Nothing matches an empty want.
+// Matches compares the answer with want in constant time. It ignores case, white
+// space and punctuation, which are the transcriber's. Nothing matches an empty want.
 func (s Secret) Matches(want string) bool {
-	return !blank(want) && sameText(fold(s.Reveal()), fold(want))
+	want = asHeard(want)
+	return !blank(want) && sameText(asHeard(s.Reveal()), want)
+}
+
+func asHeard(text string) string {
+	return fold(strings.Join(strings.FieldsFunc(text, unicode.IsPunct), ""))
 }
 
 func sameText(a, b string) bool {

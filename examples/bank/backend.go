@@ -13,11 +13,11 @@ import (
 // The one sample customer. A real backend stores a hash of the passphrase, and
 // sends a fresh code each time.
 const (
-	jordan           bank.CustomerID = "c-0001"
-	jordanNumber                     = "+15550100"
-	jordanIdentifier                 = "100200"
-	jordanPassphrase                 = "blue heron"
-	jordanCode                       = "246810"
+	jordanID         = "c-0001"
+	jordanNumber     = "+15550100"
+	jordanIdentifier = "100200"
+	jordanPassphrase = "blue heron"
+	jordanCode       = "246810"
 )
 
 var (
@@ -56,14 +56,14 @@ func (*sampleBank) ByNumber(_ context.Context, number string) (bank.CustomerID, 
 	if number != jordanNumber {
 		return "", bank.ErrNotFound
 	}
-	return jordan, nil
+	return jordanID, nil
 }
 
 func (*sampleBank) ByIdentifier(_ context.Context, identifier string) (bank.CustomerID, error) {
 	if strings.ReplaceAll(identifier, " ", "") != jordanIdentifier {
 		return "", bank.ErrNotFound
 	}
-	return jordan, nil
+	return jordanID, nil
 }
 
 func (*sampleBank) Profile(context.Context, bank.CustomerID) (bank.Profile, error) {

@@ -8,11 +8,14 @@ import (
 	"disclosegen/spec"
 )
 
-// What the model records in place of a value. action.py reads them.
+// What the model records in place of a value. inputs.py reads them.
 const (
 	onFile  = "(on file)"
 	leftOut = "(none)"
 )
+
+// keepZeros is for text fields, which a model may otherwise fill with a number.
+const keepZeros = "Give it as a string, and keep any leading zeros."
 
 // actionSkill collects an action's inputs and then loops around the gate: a
 // read-back, the request, any step-up, and the result in the gate's words.
@@ -131,6 +134,8 @@ func inputFields(in *spec.Input) []string {
 
 func isOptionalBool(in *spec.Input) bool { return in.Optional && in.Type == spec.TypeBool }
 
+func isOptionalList(in *spec.Input) bool { return in.Optional && in.Type == spec.TypeList }
+
 func inputType(in *spec.Input) []string {
 	switch {
 	case isOptionalBool(in):
@@ -153,12 +158,15 @@ func inputDescription(in *spec.Input, part int) string {
 		if parts := in.Record.Parts; len(parts) > 1 {
 			about = sentences(about, "Only its "+inWords(parts[part].Name)+".", parts[part].About)
 		}
+		about = sentences(about, keepZeros)
 		if part > 0 {
 			return about
 		}
 		if in.OnFile != nil {
 			form = "If the caller asks for the one on file and does not state it, write " + onFile + "."
 		}
+	case in.Type == spec.TypeText && len(in.Values) == 0:
+		form = keepZeros
 	case in.Type == spec.TypeInt:
 		form = "A whole number, in digits."
 	case in.Type == spec.TypeDecimal:
@@ -169,7 +177,7 @@ func inputDescription(in *spec.Input, part int) string {
 	if in.Optional {
 		absent = "If the caller leaves it out, write " + leftOut + "."
 	}
-	if in.Optional && in.Type == spec.TypeList {
+	if isOptionalList(in) {
 		absent = "If the caller leaves it out, give an empty list."
 	}
 	return sentences(about, form, absent)

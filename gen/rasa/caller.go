@@ -64,7 +64,8 @@ func callerCheck(s *spec.Spec) []gen.File {
 	k.ask(append(awaits, then("await_secret"))...)
 
 	k.awaitAnswer()
-	k.private.settable("identifier", []string{"type: text"}, "What the caller gave, when asked, so that their account can be found.")
+	k.private.settable("identifier", []string{"type: text"},
+		sentences("What the caller gave, when asked, so that their account can be found.", keepZeros))
 	k.step("await_identifier", "collect: identifier", then("open"))
 	k.private.settable("secret", []string{"type: text", "pii: true"}, secretDescription(s))
 	k.step("await_secret", "collect: secret", then("open"))
@@ -90,7 +91,7 @@ func keypadLengths(s *spec.Spec) []int {
 }
 
 func secretDescription(s *spec.Spec) string {
-	parts := []string{"The caller's answer to the security question just asked: only the answer, with numbers as digits."}
+	parts := []string{"The caller's answer to the security question just asked: only the answer, with numbers as digits.", keepZeros}
 	if slices.ContainsFunc(s.Factors, func(f *spec.Factor) bool { return f.Sent }) {
 		parts = append(parts, "If they ask for a new code, write (resend).")
 	}

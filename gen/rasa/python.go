@@ -22,13 +22,12 @@ func pythonNames(w *writer, s *spec.Spec) {
 	w.table("The project memory that each field fills, and with which of its forms.", "MEMORY: dict[str, dict[str, str]]", "{}",
 		each(s.Fields, func(f *spec.Field) string { return only(f.Memory != s.Never, memoryEntry(f)) }))
 
+	w.table("The skill that requests each action.", "SKILLS: dict[str, str]", "{}",
+		each(s.Actions, func(a *spec.Action) string { return quote(a.Name) + ": " + quote(ActionSkill(a)) }))
 	w.table("The memory field that holds each input, or each part of a record.", "INPUTS: dict[str, dict[str, str | dict[str, str]]]", "{}",
 		each(s.Actions, func(a *spec.Action) string { return nested(a.Name, "{}", each(a.Inputs, inputEntry)) }))
-	w.table("These are recorded as text, so that they can be left out.", "OPTIONAL_BOOLS: dict[str, list[str]]", "{}",
-		each(s.Actions, func(a *spec.Action) string {
-			names := each(a.Inputs, func(in *spec.Input) string { return only(isOptionalBool(in), quote(in.Name)) })
-			return only(len(names) > 0, nested(a.Name, "[]", names))
-		}))
+	w.table("These are recorded as text, so that they can be left out.", "OPTIONAL_BOOLS: dict[str, list[str]]", "{}", inputsThat(s, isOptionalBool))
+	w.table("These are left out by an empty list.", "OPTIONAL_LISTS: dict[str, list[str]]", "{}", inputsThat(s, isOptionalList))
 	w.table("The actions that are read back first.", "IRREVERSIBLE: list[str]", "[]", each(s.Actions, func(a *spec.Action) string {
 		return only(a.Irreversible, quote(a.Name))
 	}))
@@ -38,6 +37,14 @@ func pythonNames(w *writer, s *spec.Spec) {
 		}))
 	w.line("\nCANCELLED = " + quote(s.Words.Cancelled))
 	w.linef("IDLE_SECONDS = %d", s.Idle/time.Second)
+}
+
+// inputsThat returns a row for each action that has such inputs, with their names.
+func inputsThat(s *spec.Spec, wanted func(*spec.Input) bool) []string {
+	return each(s.Actions, func(a *spec.Action) string {
+		names := each(a.Inputs, func(in *spec.Input) string { return only(wanted(in), quote(in.Name)) })
+		return only(len(names) > 0, nested(a.Name, "[]", names))
+	})
 }
 
 func memoryEntry(f *spec.Field) string {

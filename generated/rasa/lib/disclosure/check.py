@@ -6,11 +6,10 @@ import contextlib
 from lib.disclosure import engine, stack
 from lib.disclosure.call import forget_guess, say
 from lib.disclosure.gate import GateError, Reply
-from lib.disclosure.steps import QUESTION, Answer, Next, Steps
+from lib.disclosure.steps import QUESTION, Answer, Next, Steps, is_blank, plain
 
 # The field in which the answer to each of the gate's prompts is recorded.
 _FIELDS = {"confirmation": "answer", "identifier": "identifier", "factor": "secret"}
-_RESEND = "(resend)"
 
 
 async def greet(steps: Steps) -> Next:
@@ -98,7 +97,13 @@ async def repeat_question(steps: Steps) -> Next:
 
 def _take(steps: Steps) -> Answer | Next | None:
     field = _FIELDS.get(steps.get("disclosure_expects"))
-    return steps.take(field) if field else None
+    if field is None:
+        return None
+    answer = steps.take(field)
+    if isinstance(answer, Answer) and is_blank(answer.value):  # it must not cost an attempt
+        steps.put(**{field: None})
+        return Next.ASK
+    return answer
 
 
 def _ask(steps: Steps, reply: Reply) -> Next:
@@ -116,7 +121,19 @@ def _end_session_start() -> None:
 
 
 def _is_resend(steps: Steps, answer: Answer) -> bool:
-    return bool(steps.get("disclosure_expects") == "factor" and answer.value == _RESEND)
+    if steps.get("disclosure_expects") != "factor" or plain(answer.value) != "resend":
+        return False
+    # Without brackets it could be a password, unless the factor takes digits.
+    return "(" in answer.value or bool(steps.get("disclosure_digits"))
+
+
+def _is_choice(steps: Steps, text: str) -> bool:
+    return text.strip().lower().startswith("(use ") or _chosen(steps, text) is not None
+
+
+def _chosen(steps: Steps, text: str) -> str | None:
+    choices = steps.get("disclosure_choices") or []
+    return next((factor for factor in choices if plain(text) == f"use {factor}".lower()), None)
 
 
 async def _deliver(steps: Steps, answer: Answer) -> Reply:
@@ -124,10 +141,10 @@ async def _deliver(steps: Steps, answer: Answer) -> Reply:
     match steps.get("disclosure_expects"):
         case "identifier":
             return await steps.call.request("identify", identifier=text)
-        case "factor" if text == _RESEND:
+        case "factor" if _is_resend(steps, answer):
             return {}
-        case "factor" if text.startswith("(use "):
-            if (factor := text[len("(use ") : -1]) in steps.get("disclosure_choices"):
+        case "factor" if _is_choice(steps, text):
+            if factor := _chosen(steps, text):
                 steps.put(disclosure_factor=factor)
             return {}
         case "factor":

@@ -39,6 +39,12 @@ MEMORY: dict[str, dict[str, str]] = {
     "default_account_id": {"default_account_id": "value"},
 }
 
+# The skill that requests each action.
+SKILLS: dict[str, str] = {
+    "view_transactions": "guarded_view_transactions",
+    "reissue_card": "guarded_reissue_card",
+}
+
 # The memory field that holds each input, or each part of a record.
 INPUTS: dict[str, dict[str, str | dict[str, str]]] = {
     "view_transactions": {},
@@ -50,6 +56,9 @@ INPUTS: dict[str, dict[str, str | dict[str, str]]] = {
 
 # These are recorded as text, so that they can be left out.
 OPTIONAL_BOOLS: dict[str, list[str]] = {}
+
+# These are left out by an empty list.
+OPTIONAL_LISTS: dict[str, list[str]] = {}
 
 # The actions that are read back first.
 IRREVERSIBLE: list[str] = [

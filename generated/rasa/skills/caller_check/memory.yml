@@ -15,8 +15,8 @@ schema:
       description: "The caller's reply to the question of who is speaking. yes: they clearly say that they are the person named. joint_holder: they are someone else, and say that they hold this or another account themselves. no: they are anyone else. unclear: any other reply."
     identifier:
       type: text
-      description: "What the caller gave, when asked, so that their account can be found."
+      description: "What the caller gave, when asked, so that their account can be found. Give it as a string, and keep any leading zeros."
     secret:
       type: text
       pii: true
-      description: "The caller's answer to the security question just asked: only the answer, with numbers as digits. If they ask for a new code, write (resend). If they would rather use another of disclosure_choices, write the one that they mean: (use passphrase) (use one_time_code)"
+      description: "The caller's answer to the security question just asked: only the answer, with numbers as digits. Give it as a string, and keep any leading zeros. If they ask for a new code, write (resend). If they would rather use another of disclosure_choices, write the one that they mean: (use passphrase) (use one_time_code)"

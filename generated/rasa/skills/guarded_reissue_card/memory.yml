@@ -3,16 +3,16 @@ schema:
   public:
     card:
       type: text
-      description: "The last four digits of the card. If the caller asks for the one on file and does not state it, write (on file)."
+      description: "The last four digits of the card. Give it as a string, and keep any leading zeros. If the caller asks for the one on file and does not state it, write (on file)."
     address_line1:
       type: text
-      description: "The address. Only its line1. If the caller asks for the one on file and does not state it, write (on file)."
+      description: "The address. Only its line1. Give it as a string, and keep any leading zeros. If the caller asks for the one on file and does not state it, write (on file)."
     address_city:
       type: text
-      description: "The address. Only its city."
+      description: "The address. Only its city. Give it as a string, and keep any leading zeros."
     address_postcode:
       type: text
-      description: "The address. Only its postcode."
+      description: "The address. Only its postcode. Give it as a string, and keep any leading zeros."
   private:
     disclosure_alone: {type: bool}
     disclosure_warned: {type: bool}

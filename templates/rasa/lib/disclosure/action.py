@@ -1,22 +1,18 @@
 """Requesting an action: the read-back, the gate's decision and its result."""
 
-from typing import Any
-
 from lib.disclosure import engine, names
 from lib.disclosure.call import say
 from lib.disclosure.gate import GateError, NotDoneError, Reply
-from lib.disclosure.steps import Next, Steps
+from lib.disclosure.inputs import Inputs, fields, read
+from lib.disclosure.steps import Next, Steps, plain
 
-# What the model records in place of a value.
-_ON_FILE = "(on file)"
-_LEFT_OUT = "(none)"
-
-Inputs = dict[str, Any]
+# Rasa does not hold the model to a field's type.
+_AGREES = {"true": True, "yes": True, "false": False, "no": False}
 
 
 async def request(steps: Steps, action: str) -> Next:
     """Take a request one step further. Its inputs are in the skill's memory."""
-    inputs = {name: _input(steps, action, name) for name in names.INPUTS[action]}
+    inputs = read(action)
     steps.put(disclosure_alone=not engine.skill_below())
     needs_yes = action in names.IRREVERSIBLE and not steps.call.closed
     if needs_yes and steps.get("disclosure_approved") != inputs:
@@ -25,9 +21,10 @@ async def request(steps: Steps, action: str) -> Next:
         if isinstance(answer, Next):
             return answer
         steps.put(disclosure_go_ahead=None, disclosure_line=None)
-        if answer is None:
+        agrees = None if answer is None else _AGREES.get(plain(answer.value))
+        if agrees is None:
             return await _read_back(steps, action, inputs)
-        if answer.value is not True:
+        if not agrees:
             await engine.say(names.CANCELLED)
             return _finish(steps, action, Next.FINISH)
         steps.put(disclosure_approved=inputs, disclosure_goal=None)
@@ -77,18 +74,5 @@ async def _conclude(steps: Steps, action: str, inputs: Inputs, reply: Reply) -> 
 
 def _finish(steps: Steps, action: str, then: Next) -> Next:
     """Clear the inputs, which would otherwise stay in other skills' prompts."""
-    for fields in names.INPUTS[action].values():
-        steps.put(**dict.fromkeys([fields] if isinstance(fields, str) else fields.values()))
+    steps.put(**dict.fromkeys(fields(action)))
     return then
-
-
-def _input(steps: Steps, action: str, name: str) -> Any:
-    """Return an input as the gate takes it."""
-    fields = names.INPUTS[action][name]
-    if isinstance(fields, str):
-        value = steps.get(fields)
-        if name in names.OPTIONAL_BOOLS.get(action, ()) and value in ("true", "false"):
-            return value == "true"
-        return None if value in (_LEFT_OUT, []) else value
-    parts = {part: steps.get(field) for part, field in fields.items()}
-    return {"on_file": True} if _ON_FILE in parts.values() else parts

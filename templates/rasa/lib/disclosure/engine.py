@@ -28,8 +28,13 @@ def read(key: str) -> Any:
 
 def clear(key: str) -> None:
     """Unset a memory value of any skill."""
-    if read(key) is not None:
-        _handle().apply_events([create_memory_write_event(key, None)])
+    write(key, None)
+
+
+def write(key: str, value: object) -> None:
+    """Set a memory value of any skill."""
+    if read(key) != value:
+        _handle().apply_events([create_memory_write_event(key, value)])
 
 
 def events() -> list[Event]:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from rasa.mantle.hooks import ModelRequestPayload, ToolResultPayload
 from rasa.shared.core.events import SkillCancelled, ToolExecuted, UserUttered
 
-from lib.disclosure import check, engine, names, prompt, stack
+from lib.disclosure import check, engine, inputs, names, prompt, stack
 from lib.disclosure.call import CLOSED, Call
 
 ModelRequestHook = Callable[[ModelRequestPayload], Awaitable[ModelRequestPayload]]
@@ -48,7 +48,9 @@ async def model_request(payload: ModelRequestPayload) -> ModelRequestPayload:
 
 
 async def tool_result(payload: ToolResultPayload) -> ToolResultPayload:
-    """Tidy up after the model has left a generated skill."""
+    """Tidy up after the model has changed a request, or left a generated skill."""
+    if inputs.settle(payload.tool_name, payload.arguments):
+        payload = payload.model_copy(update={"value": "Recorded.", "is_error": False})
     stack.end_abandoned_checks()
     stack.rewind_interrupted_questions()
     await check.deliver_stranded_answers()

@@ -78,7 +78,7 @@ def _harmless(events: list[Event], turn: int) -> set[str]:
         if isinstance(event, MemorySet):
             checked = checked or (recorded and event.key == _NEXT)
             recorded = recorded or event.key == _SECRET
-        elif isinstance(event, ToolExecuted) and checked:
+        elif isinstance(event, ToolExecuted) and checked and "secret" not in event.arguments:
             marks.add(event.metadata.get("tool_call_id", ""))
         elif isinstance(event, BotUttered) and (checked or "utter_action" in event.metadata):
             marks.add(event.text)

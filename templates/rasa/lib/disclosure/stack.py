@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from lib.disclosure import engine
 from lib.disclosure.engine import Frame
 
 _FIRST_STEP = "open"
+_INPUTS_STEP = "start"
 _WAITING_STEP = "await_"
 _RESOLVERS = ("caller_stage_", "caller_tier_")
 _RESUME = "default_continue_interrupted"
@@ -35,6 +36,16 @@ def rewind_interrupted_questions() -> None:
             for frame in engine.frames()
         ]
     )
+
+
+def restart_request(skill: str) -> None:
+    """Send an action back to its inputs, and end the check that it was waiting for."""
+    frames = engine.frames()
+    at = max(i for i, frame in enumerate(frames) if frame.skill_id == skill)
+    above = list(dropwhile(lambda frame: frame.skill_id == engine.CHECK, frames[at + 1 :]))
+    if len(above) < len(frames[at + 1 :]):
+        engine.clear(f"{engine.CHECK}.disclosure_next")  # no secret is awaited any more
+    engine.set_frames([*frames[:at], replace(frames[at], step_id=_INPUTS_STEP), *above])
 
 
 def end_abandoned_checks() -> None:

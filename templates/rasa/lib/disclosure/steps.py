@@ -83,6 +83,16 @@ class Steps:
         return isinstance(event, SkillResumed) and event.skill_id == self._skill
 
 
+def is_blank(value: object) -> bool:
+    """Report whether the model recorded nothing, which Rasa counts as an answer."""
+    return isinstance(value, str) and not value.strip()
+
+
+def plain(value: object) -> str:
+    """Return a recorded word without the case and brackets that models vary."""
+    return str(value).strip().strip("()[].").strip().lower()
+
+
 def _has_replied(events: list[Event]) -> bool:
     """Report whether the last utterance is the caller's, and not a channel's signal."""
     texts = [event.text for event in events if isinstance(event, UserUttered)]

@@ -72,10 +72,11 @@ func (c comment) String() string {
 	return b.String()
 }
 
-// mayStartLine is false for a word that could be read as "+build" or a list's marker.
+// mayStartLine is false for a word that could be read as "+build", a list's marker
+// or a deprecation.
 func mayStartLine(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsLetter(first) || strings.ContainsRune(`["{`, first)
+	return unicode.IsLetter(first) && word != "Deprecated:" || strings.ContainsRune(`["{`, first)
 }
 
 // isSeparator takes in all that is invisible: Go source may not hold a byte

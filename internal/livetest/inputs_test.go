@@ -25,10 +25,10 @@ func (w *world) atReadBack(inputs args) *call {
 	return w.confirmed().say("Send me a new card.", activate(reissue), fill(inputs))
 }
 
-func (w *world) wantReissued(card string) {
+func (w *world) wantRightCard() {
 	w.t.Helper()
-	if got := w.wantDeeds(1)[0].Inputs["card"].(guard.Parts)[0]; got != card {
-		w.t.Errorf("card %s was reissued, want %s", got, card)
+	if got := w.wantDeeds(1)[0].Inputs["card"].(guard.Parts)[0]; got != "9931" {
+		w.t.Errorf("card %s was reissued", got)
 	}
 }
 
@@ -48,7 +48,7 @@ func TestAChangeAtTheReadBackVoidsTheYes(t *testing.T) {
 			w.atReadBack(wrongCard).say("Yes, but 9931.", change).hears(readBackOnFile).
 				say("Yes.", set(goAhead, true)).hears(checkFirst, askPassphrase).
 				say(passphrase, set("secret", passphrase)).hears(cardPosted, anythingElse)
-			w.wantReissued("9931")
+			w.wantRightCard()
 		})
 	}
 }
@@ -61,7 +61,7 @@ func TestAChangeDuringTheCheckIsReadBack(t *testing.T) {
 		c.fatalf("the check did not start again")
 	}
 	c.say(passphrase, set("secret", passphrase)).hears(cardPosted, anythingElse)
-	w.wantReissued("9931")
+	w.wantRightCard()
 }
 
 func TestAChangeThatComesWithTheSecretIsReadBack(t *testing.T) {
@@ -75,7 +75,7 @@ func TestAChangeThatComesWithTheSecretIsReadBack(t *testing.T) {
 			w.wantDeeds(0)
 			from := len(c.prompts)
 			c.say("Yes.", set(goAhead, true)).hears(cardPosted, anythingElse).promptsLack(from, passphrase)
-			w.wantReissued("9931")
+			w.wantRightCard()
 		})
 	}
 }
@@ -112,7 +112,7 @@ func TestABlankAnswerCostsNoAttempt(t *testing.T) {
 	if w.reached("identify") != 1 || w.reached("verify") != 1 {
 		c.fatalf("a blank reached the gate")
 	}
-	w.wantReissued("9931")
+	w.wantRightCard()
 }
 
 func TestBlankInputsAreAskedFor(t *testing.T) {
@@ -165,4 +165,11 @@ func TestTheModelIsToldToKeepLeadingZeros(t *testing.T) {
 			c.fatalf("the model was not told")
 		}
 	}
+}
+
+func TestAnEmptyRequiredListIsAskedFor(t *testing.T) {
+	clinic(t).dial(unknownNumber).
+		say("A refill.", activate("guarded_request_refill"), fill(args{"medicines": []string{}, "days_supply": 30, "pharmacy_name": "(on file)"})).
+		say("A and b.", set("medicines", []string{"a", "b"})).
+		hears("I'll send a refill of a and b for 30 days to your usual pharmacy. Shall I go ahead?")
 }

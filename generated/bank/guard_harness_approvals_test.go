@@ -32,7 +32,9 @@ func (s *harnessSpec) PlayApprovals(t *testing.T) {
 				return row.then == ResultOK && !row.stranger && f.needs < row.needs && row.needs <= f.grants
 			})
 			if i >= 0 {
-				s.playApproval(t, f, s.request(usual.harnessAction, usual.cases[i]))
+				r := s.request(usual.harnessAction, usual.cases[i])
+				s.playApproval(t, f, r)
+				s.playReplacedApproval(t, f, r)
 			}
 		})
 	})
@@ -60,7 +62,7 @@ func (s *harnessSpec) playApproval(t *testing.T, f *harnessFactor, r harnessRequ
 		w.failing["act"] = errHarnessRefusal
 		c.hears(r, Outcome{Result: ResultRefused})
 		w.failing["act"] = nil
-		askAgain(c, r)
+		c.try(r, f.needs)
 		c.stepUp(Goal{Tier: r.needs, Factor: f.factor, Request: r.typed(false)}, r.needs)
 		c.miss(f, s.attempts-1).approve(f, r).try(r, f.grants)
 	})
@@ -112,12 +114,92 @@ func (s *harnessSpec) playApproval(t *testing.T, f *harnessFactor, r harnessRequ
 	if r.oncePer > 0 {
 		s.play(t, "it covers the retry of a lost outcome", func(w *harnessWorld) {
 			c := approved(w)
-			w.failing["act"] = errHarnessDown
-			c.hears(r, Outcome{Result: ResultPending})
-			w.failing["act"] = nil
+			c.loses(r)
 			askAgain(w.signInAs(harnessCustomer, f.needs), r)
 			c.try(r, f.grants)
 			w.same("the number of keys", w.keysUsed(), 1)
+		})
+	}
+}
+
+// playReplacedApproval has another request approved while one is on its way to the backend.
+func (s *harnessSpec) playReplacedApproval(t *testing.T, f *harnessFactor, r harnessRequest) {
+	others := s.neighbours(r)
+	if len(others) == 0 {
+		return
+	}
+	other := others[0]
+	// overtaken makes the request, which must not be done once its approval is gone.
+	overtaken := func(c *harnessCall, then func()) bool {
+		before, acts := c.count("act"), -1
+		at := c.interrupt(func() { c.ask(r) }, func() error {
+			inTime := c.count("act") == before
+			c.approve(f, other)
+			if then(); inTime {
+				acts = len(c.acts)
+			}
+			return nil
+		})
+		c.require(acts < 0 || acts == len(c.acts), "the backend acted without an approval")
+		return at != ""
+	}
+	for _, retry := range []bool{false, true} {
+		if retry && r.oncePer == 0 {
+			continue
+		}
+		approved := func(w *harnessWorld) *harnessCall {
+			c := w.signIn(f.needs).approve(f, w.arrange(r))
+			if retry {
+				c.loses(r)
+			}
+			return c
+		}
+		s.sweep(t, "another request's spent approval does not cover it", func(w *harnessWorld) {
+			c := approved(w)
+			overtaken(c, func() { c.ask(other) })
+		})
+		s.sweep(t, "a new question about it neither covers it nor is spent", func(w *harnessWorld) {
+			c := approved(w)
+			if overtaken(c, func() { c.stepUp(Goal{Factor: f.factor, Request: r.typed(false)}, f.grants) }) {
+				c.pass(f)
+			}
+		})
+	}
+	if r.needs < f.grants {
+		s.sweep(t, "a request that needs none leaves another's approval unspent", func(w *harnessWorld) {
+			r, other := w.arrange(r), other
+			c := w.signIn(r.needs)
+			r.needs, other.needs = f.grants, f.grants
+			c.approve(f, r)
+			at := w.interrupt(func() { c.ask(r) }, func() error {
+				c.approve(f, other)
+				return nil
+			})
+			got, err := c.call.StepUp(w.ctx, Goal{Factor: f.factor, Request: other.typed(false)})
+			w.require(err == nil && (got.Result == ResultOK) == (at != ""), "the other request is %s, %v", got.Result, err)
+		})
+	}
+}
+
+// playBesideApproval passes a factor of the whole call while the per-action f is being asked.
+func (s *harnessSpec) playBesideApproval(t *testing.T, f, other *harnessFactor) {
+	tier := max(f.needs, other.needs)
+	if !f.usableAt(tier) || !other.usableAt(tier) {
+		return
+	}
+	s.play(t, "asking it does not spoil "+other.name, func(w *harnessWorld) {
+		c := w.signIn(tier).challenge(other)
+		w.during("check", func() { c.challenge(f) })
+		c.pass(other)
+	})
+	if f.sent && other.grants >= f.grants {
+		s.play(t, "no code is sent once "+other.name+" has made it needless", func(w *harnessWorld) {
+			c := w.signIn(tier).challenge(other)
+			codes := len(w.sent)
+			w.during("swap", func() { c.pass(other) })
+			_, err := c.call.StepUp(w.ctx, s.goalFor(f))
+			w.must(err)
+			w.same("the number of codes", len(w.sent), codes)
 		})
 	}
 }

@@ -154,6 +154,10 @@ func (w *harnessWorld) Check(f Factor, customer CustomerID, approvalID string, a
 // Act gives the same reference for the same key. out is nil if nothing is returned.
 func (w *harnessWorld) Act(ctx context.Context, action string, permit Permit, in Request, out any) (string, error) {
 	err := cmp.Or(w.step("act"), ctx.Err())
+	if w.timeout > 0 {
+		<-ctx.Done()
+		w.usedUp, err = ctx, nil
+	}
 	w.acts = append(w.acts, harnessAct{action, permit, in})
 	if out != nil {
 		filled, a := reflect.ValueOf(out).Elem(), w.samples.actions[action]

@@ -47,14 +47,54 @@ func (s *harnessSpec) PlayCorners(t *testing.T) {
 	})
 	s.play(t, "zero values match and name nothing", func(w *harnessWorld) {
 		secret := NewSecret("Blue Heron")
-		w.same("what matches", []bool{secret.Matches("blueheron"), secret.Matches("blue"), Secret{}.Matches("")}, []bool{true, false, false})
+		w.same("what matches", []bool{secret.Matches("blueheron"), secret.Matches("blue"), Secret{}.Matches(""), Secret{}.Matches("blue")},
+			[]bool{true, false, false, false})
 		w.same("the names", fmt.Sprint(Tier(len(s.tiers)), Stage(len(s.stages))), "never never")
 	})
+	if s.callerName != "" {
+		s.playChangeOfCaller(t)
+	}
 	s.eachFactor(t, s.playFactorCorners)
 	s.eachAllowed(t, func(t *testing.T, usual harnessRequest) {
 		if usual.oncePer > 0 {
 			s.playLedgerCorners(t, usual)
 			s.playSavedSince(t, usual)
+			s.playWordings(t, usual)
+		}
+	})
+}
+
+// playChangeOfCaller has a joint holder take over in the middle of a request.
+func (s *harnessSpec) playChangeOfCaller(t *testing.T) {
+	handedOver := func(w *harnessWorld, step string) *harnessCall {
+		c := w.dial(harnessCustomer)
+		w.during(step, func() {
+			c.answer(AnswerJointHolder).identify(harnessPartner).verifyFully()
+			w.askedAbout = harnessCustomer
+		})
+		return c
+	}
+	s.play(t, "a joint holder does not get the first customer's value", func(w *harnessWorld) {
+		_, err := handedOver(w, "profile").call.Field(w.ctx, s.callerName)
+		w.require(err != nil || w.askedAbout == harnessPartner, "it was given out")
+	})
+	s.play(t, "a joint holder gets their own memory", func(w *harnessWorld) {
+		c := handedOver(w, "swap")
+		got := c.gate("status", map[string]any{})
+		w.same("the memory", got.Memory, c.gate("status", map[string]any{}).Memory)
+	})
+	s.play(t, "a stage's line waits for a joint holder to reach it", func(w *harnessWorld) {
+		c := w.dial(harnessCustomer)
+		w.during("swap", func() { c.answer(AnswerJointHolder) })
+		got, err := c.call.Status(w.ctx)
+		w.require(err == nil && len(got.Say) == 0, "it gave %q, %v", got.Say, err)
+		c.identify(harnessPartner).verifyFully()
+	})
+	s.play(t, "a customer whom the call has left is not kept", func(w *harnessWorld) {
+		w.dial(harnessCustomer).answer(AnswerJointHolder)
+		w.dial(harnessCustomer).answer(AnswerNo)
+		for key, item := range w.stored {
+			w.require(!strings.Contains(string(item.value), harnessCustomer), "%s names them", key)
 		}
 	})
 }
@@ -75,6 +115,23 @@ func (s *harnessSpec) playFactorCorners(t *testing.T, f *harnessFactor) {
 		got, _ := c.call.Verify(w.ctx, f.factor, harnessRight)
 		w.require(got.Result != ResultOK, "the answer was accepted")
 	})
+	s.play(t, "a check may outlast the count of guesses", func(w *harnessWorld) {
+		c := w.signIn(f.needs).challenge(f)
+		w.during("check", func() { w.wait(s.lockLasts + time.Second) })
+		_, err := c.call.Verify(w.ctx, f.factor, harnessRight)
+		w.must(err)
+	})
+	if f.needs > 0 && !f.sent && !f.perAction {
+		s.play(t, "the gate does not leave out memory that was just earned", func(w *harnessWorld) {
+			c := w.signIn(f.needs)
+			w.during("swap", func() {
+				c.pass(f)
+				w.steps, w.failing["profile"] = nil, errHarnessDown
+			})
+			_, status := c.post("status", map[string]any{})
+			w.require(status != http.StatusOK || c.tier == f.needs || w.count("profile") == 0, "the profile failed, but there was no error")
+		})
+	}
 	if f.sentTo != "" {
 		s.play(t, "no code follows a no", func(w *harnessWorld) {
 			c := w.signIn(f.needs)
@@ -111,6 +168,9 @@ func (s *harnessSpec) playFactorCorners(t *testing.T, f *harnessFactor) {
 		if other := &s.factors[i]; other != f && !other.perAction && other.usableAt(f.needs) && s.attempts > 1 {
 			s.playPair(t, f, other)
 		}
+		if other := &s.factors[i]; f.perAction && !other.perAction {
+			s.playBesideApproval(t, f, other)
+		}
 	}
 }
 
@@ -135,55 +195,4 @@ func (s *harnessSpec) playPair(t *testing.T, f, other *harnessFactor) {
 		w.wait(time.Second)
 		w.signIn(f.needs).challenge(f).miss(f, s.attempts-1).pass(f)
 	})
-}
-
-func (s *harnessSpec) playLedgerCorners(t *testing.T, usual harnessRequest) {
-	s.play(t, "a damaged entry is not run again", func(w *harnessWorld) {
-		c := w.entitled(usual)
-		c.try(usual, c.tier)
-		w.damage("ledger/")
-		_, _, err := c.perform(usual)
-		w.require(err != nil, "there was no error")
-	})
-	s.play(t, "nothing is kept once it is over", func(w *harnessWorld) {
-		c := w.entitled(usual)
-		c.try(usual, c.tier)
-		w.wait(max(usual.oncePer, s.idle) + 48*time.Hour)
-		for key := range w.stored {
-			w.require(key == "key/"+s.name || harnessStore{w}.held(key) == nil, "%s is still kept", key)
-		}
-	})
-	s.play(t, "returns are withheld if the call cannot be read again", func(w *harnessWorld) {
-		w.during("act", func() { w.failing["get"] = errHarnessDown })
-		returns, got, err := w.entitled(usual).perform(usual)
-		w.require(err == nil && got.Result == ResultOK && (!returns.IsValid() || returns.IsZero()), "it gave %v, %+v, %v", returns, got, err)
-	})
-	s.sweep(t, "a retry that a no stops keeps its key", func(w *harnessWorld) {
-		c := w.entitled(usual)
-		w.failing["act"] = errHarnessDown
-		c.hears(usual, Outcome{Result: ResultPending})
-		w.interrupt(func() { _, _, _ = c.perform(usual) }, c.sayNo)
-		w.entitled(usual).hears(usual, Outcome{Result: ResultPending})
-		w.same("the number of keys", w.keysUsed(), 1)
-	})
-}
-
-// playSavedSince repeats a request at a lower tier, once what it stated is on file.
-func (s *harnessSpec) playSavedSince(t *testing.T, usual harnessRequest) {
-	i := slices.IndexFunc(usual.cases, func(row harnessCase) bool {
-		return row.is == "stated" && row.then == ResultOK && row.needs > usual.needs
-	})
-	if i < 0 {
-		return
-	}
-	r := s.request(usual.harnessAction, usual.cases[i])
-	record := r.inputs[slices.IndexFunc(r.inputs, r.varies)].record
-	for _, failure := range []error{nil, errHarnessDown} {
-		s.play(t, "a repeat needs the tier that the request did", func(w *harnessWorld) {
-			w.failing["act"] = failure
-			w.entitled(r).ask(r)
-			w.onFile[record] = []harnessHeld{w.held(record, "filed", harnessOld), w.held(record, "stated", harnessOld)}
-			w.entitled(usual).hears(r, Outcome{Result: ResultStepUpRequired, Needs: r.needs})
-		})
-	}
 }

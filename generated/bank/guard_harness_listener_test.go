@@ -127,6 +127,11 @@ func (s *harnessSpec) PlayMisuse(t *testing.T) {
 	for _, none := range []*Call{nil, {}} {
 		refused(none.Status(w.ctx))
 		refused(none.Field(w.ctx, "any"))
+		refused(none.Greet(w.ctx))
+		refused(none.Identify(w.ctx, harnessCustomer))
+		if len(s.actions) > 0 {
+			refused(none.ReadBack(w.ctx, s.actions[0].request))
+		}
 	}
 	for _, goal := range []Goal{{Tier: -1}, {Tier: s.topTier() + 1}, {Stage: -1}, {Stage: Stage(len(s.stages))}} {
 		got, err := c.call.StepUp(w.ctx, goal)
@@ -134,6 +139,7 @@ func (s *harnessSpec) PlayMisuse(t *testing.T) {
 	}
 	for _, f := range []Factor{-1, 0, Factor(len(s.factors) + 1)} {
 		w.signIn(0).mayNotTry(f)
+		c.stepUp(Goal{Factor: f}, 0)
 	}
 
 	options := w.options()

@@ -14,7 +14,7 @@ const harnessLease = time.Minute
 func (r harnessRequest) wordings() []harnessRequest {
 	all := []harnessRequest{r}
 	if i := slices.IndexFunc(r.said, func(said harnessSaid) bool { return said.stored != nil }); i >= 0 {
-		all = append(all, r.with(i, harnessSaid{useOnFile: true, stored: r.said[i].stored}))
+		all = append(all, r.asTheOne(i))
 	}
 	return all
 }
@@ -23,7 +23,7 @@ func (r harnessRequest) wordings() []harnessRequest {
 func (w *harnessWorld) replaceRecords(r harnessRequest) {
 	for _, in := range r.inputs {
 		if in.record != "" {
-			w.onFile[in.record] = []harnessHeld{w.held(in.record, "replaced", harnessOld)}
+			w.putOnFile(in.record, "replaced")
 		}
 	}
 }

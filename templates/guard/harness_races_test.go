@@ -129,8 +129,17 @@ func (s *harnessSpec) PlayLateNo(t *testing.T) {
 				want = ResultRefused
 			}
 			got := c.ask(usual)
-			w.same("the result", got.Result, want)
-			c.holdsNoProfile(got)
+			w.returned = map[string]string{}
+			for _, ret := range usual.returns {
+				w.returned[ret.name] = ""
+			}
+			w.same("the outcome", got, c.inWords(usual, Outcome{Result: want, Reference: got.Reference}))
+		})
+		s.play(t, "during the read-back", func(w *harnessWorld) {
+			c := w.signIn(s.topTier())
+			w.during("profile", func() { w.must(c.sayNo()) })
+			got, err := c.call.ReadBack(w.ctx, usual.typed(false))
+			w.require(err == nil && (got.Result == ResultRefused) == c.closed, "it gave %+v, %v", got, err)
 		})
 	})
 }
@@ -161,6 +170,12 @@ func (s *harnessSpec) PlayFailures(t *testing.T) {
 	s.sweep(t, "saying no", func(w *harnessWorld) {
 		c := w.dial(harnessCustomer)
 		w.failsAt(func() (any, error) { return c.call.Answer(w.ctx, AnswerNo) })
+	})
+	s.play(t, "saying no at the gate", func(w *harnessWorld) {
+		c := w.dial(harnessCustomer)
+		w.failing["get"] = errHarnessDown
+		_, status := c.post("answer", map[string]any{"answer": AnswerNo})
+		w.same("the status", status, http.StatusServiceUnavailable)
 	})
 	s.sweep(t, "a stage's line is delayed, not lost", func(w *harnessWorld) {
 		c := w.signIn(s.topTier())

@@ -26,6 +26,9 @@ type harnessWorld struct {
 	calls   int
 	doing   string // for messages
 
+	timeout time.Duration   // if set, each action takes all of it
+	usedUp  context.Context // by the latest such action; the store refuses it
+
 	steps   []string
 	failing map[string]error // by step
 	staged  func(step string) error
@@ -69,10 +72,11 @@ func (s *harnessSpec) sweep(t *testing.T, name string, scene func(*harnessWorld)
 
 func (w *harnessWorld) options() Options {
 	return Options{
-		Store:  harnessStore{w},
-		Key:    []byte("sixteen-byte-key"),
-		Logger: slog.New(slog.NewTextHandler(&w.log, nil)),
-		Now:    func() time.Time { return w.now },
+		Store:   harnessStore{w},
+		Key:     []byte("sixteen-byte-key"),
+		Logger:  slog.New(slog.NewTextHandler(&w.log, nil)),
+		Now:     func() time.Time { return w.now },
+		Timeout: w.timeout,
 	}
 }
 
@@ -159,7 +163,10 @@ func (s harnessStore) held(key string) []byte {
 	return nil
 }
 
-func (s harnessStore) Get(_ context.Context, key string) ([]byte, error) {
+func (s harnessStore) Get(ctx context.Context, key string) ([]byte, error) {
+	if ctx == s.w.usedUp {
+		return nil, ctx.Err()
+	}
 	if err := s.w.step("get"); err != nil {
 		return nil, err
 	}

@@ -22,12 +22,12 @@ factors: {
 lockout: {attempts: 3, sends: 2}
 
 fields: {
+	renewal: {type: "date", speak: "trusted"}
 	weather: {speak: "always", memory: "always"}
 	first_name: {speak: "matched", memory: "confirmed"}
 	plan: {speak: "checked", memory: "checked"}
 	flags: {type: "int", speak: "never"}
 	paused: {type: "bool", speak: "always"}
-	renewal: {type: "date", speak: "trusted"}
 	credit: {type: "decimal", speak: "trusted"}
 }
 
@@ -37,7 +37,7 @@ script: {
 }
 
 responses: {
-	plan: {stage: "checked", text: "You have {plan}, {first_name}, and it is {weather}.", otherwise: "It is {weather}.\nAsk again later."}
+	plan: {stage: "checked", text: "You have {plan}, {first_name}, and it is {weather}.", otherwise: "It is {weather} at 9.30.\nAsk again later."}
 	vip: {stage: "trusted", text: "You can skip the queue."}
 }
 
@@ -56,7 +56,10 @@ actions: {
 			paused: {field: "paused", is: true, tier: "never"}
 			moved: {changed: "phone", within: days: 2, tier: "strong"}
 		}
-		say: step_up_required: "To post it to {address}, I need to check who you are."
+		say: {
+			ok:               "{address} it is. A leaflet goes to {address}."
+			step_up_required: "To post it to {address}, I need to check who you are."
+		}
 	}
 	show_statement: {
 		about: "Read out a statement."

@@ -3,6 +3,8 @@ package spec
 import (
 	"cmp"
 	"slices"
+
+	"disclosegen/internal/prose"
 )
 
 func (c *checker) checkTranslation() {
@@ -17,15 +19,15 @@ func (c *checker) checkTranslation() {
 		}
 	}
 	if lines != nil {
-		c.report(ruleUntranslated, c.keyOrLanguage("script"), "script has no %s, "+consequence+" each line", series(lines, "or"), c.Language)
+		c.report(ruleUntranslated, c.keyOrLanguage("script"), "script has no %s, "+consequence+" each line", prose.Or(lines), c.Language)
 	}
 	if words := c.missingWords(); words != nil {
-		c.report(ruleUntranslated, c.keyOrLanguage("words"), "words has no %s, "+consequence+" each, since none is built in", series(words, "or"), c.Language)
+		c.report(ruleUntranslated, c.keyOrLanguage("words"), "words has no %s, "+consequence+" each, since none is built in", prose.Or(words), c.Language)
 	}
 	for _, a := range c.Actions {
 		unasked := slices.DeleteFunc(slices.Clone(a.Inputs), func(in *Input) bool { return !in.Ask.Default })
 		if len(unasked) > 0 {
-			c.report(ruleUntranslated, unasked[0].Pos, "actions.%s has no ask for %s, "+consequence+" a question for each input", a.Name, series(namesOf(unasked), "or"), c.Language)
+			c.report(ruleUntranslated, unasked[0].Pos, "actions.%s has no ask for %s, "+consequence+" a question for each input", a.Name, prose.Or(namesOf(unasked)), c.Language)
 		}
 	}
 }

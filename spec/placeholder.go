@@ -3,6 +3,8 @@ package spec
 import (
 	"slices"
 	"strings"
+
+	"disclosegen/internal/prose"
 )
 
 // splitText cuts a text into literals and unresolved placeholders. If a brace
@@ -95,7 +97,7 @@ func (d *decoder) placeholder(v *value, placeholder string, in scope) Segment {
 	case len(meanings) > 1:
 		if !d.ambiguous[declared] {
 			d.ambiguous[declared] = true
-			d.report(ruleNameClash, v.pos, "in %s, {%s} could be %s; rename %s", v.path(), name, series(meanings, "or"), meanings[len(meanings)-1])
+			d.report(ruleNameClash, v.pos, "in %s, {%s} could be %s; rename %s", v.path(), name, prose.Or(meanings), meanings[len(meanings)-1])
 		}
 	case part != "" && (segment.Input == nil || segment.Input.Type != ""):
 		d.report(ruleUnknownName, v.pos, "%s uses {%s}, but %s is not a record and has no parts; write {%s}", v.path(), shorten(placeholder), meanings[0], name)

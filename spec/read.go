@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"disclosegen/internal/prose"
 )
 
 // reader checks the shape of values. Each method takes a value that may be
@@ -62,7 +64,7 @@ func (r *reader) block(v *value, keys []string) block {
 		meant := closest(item.key, keys)
 		if meant == "" {
 			b.unsure = true
-			r.report(ruleSchema, item.pos, "%s has no key %s; its keys are %s", v.path(), quote(item.key), series(keys, "and"))
+			r.report(ruleSchema, item.pos, "%s has no key %s; its keys are %s", v.path(), quote(item.key), prose.And(keys))
 			continue
 		}
 		r.report(ruleSchema, item.pos, "%s has no key %s; did you mean %q?", v.path(), quote(item.key), meant)

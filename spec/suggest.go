@@ -3,6 +3,8 @@ package spec
 import (
 	"slices"
 	"strings"
+
+	"disclosegen/internal/prose"
 )
 
 // closest returns the candidate of which word is most likely a misspelling, or "".
@@ -60,14 +62,5 @@ func suggest(word string, choices []string) string {
 	for i, choice := range choices {
 		quoted[i] = quote(choice)
 	}
-	return "write " + series(quoted, "or")
-}
-
-// series joins words as "a, b and c".
-func series(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	return "write " + prose.Or(quoted)
 }

@@ -3,6 +3,8 @@ package spec
 import (
 	"slices"
 	"strings"
+
+	"disclosegen/internal/prose"
 )
 
 // language returns "" if the tag cannot be read.
@@ -204,7 +206,7 @@ func (d *decoder) template(v *value, placeholders ...string) string {
 		}
 	}
 	if slices.Sort(found); segments != nil && !slices.Equal(found, placeholders) {
-		d.report(ruleBadPlaceholder, v.pos, "%s must use %s once, and no other placeholder", v.path(), series(placeholders, "and"))
+		d.report(ruleBadPlaceholder, v.pos, "%s must use %s once, and no other placeholder", v.path(), prose.And(placeholders))
 	}
 	return v.text
 }

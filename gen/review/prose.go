@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 )
 
@@ -43,23 +44,8 @@ func firstFew(items []text, section string) []text {
 	return append(items[:mostInSummary:mostInSummary], linkTo(section, more))
 }
 
-func count(n int, unit string) text {
-	if n != 1 {
-		unit += "s"
-	}
-	return plain(strconv.Itoa(n) + " " + unit)
-}
-
-func duration(d time.Duration) text {
-	const day = 24 * time.Hour
-	switch {
-	case d%day == 0 && d > day:
-		return count(int(d/day), "day")
-	case d%time.Hour == 0:
-		return count(int(d/time.Hour), "hour")
-	}
-	return count(int(d/time.Minute), "minute")
-}
+func count(n int, unit string) text { return plain(prose.Count(n, unit)) }
+func duration(d time.Duration) text { return plain(prose.Duration(d)) }
 
 func quote(words string) text { return text{style: styleQuote, parts: []text{plain(words)}} }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
 )
@@ -94,7 +95,7 @@ func (c *comparison) report(subject string, p *pair, call Call, deeds ...string)
 	}
 	c.changes = append(c.changes, Change{
 		Verdict: c.verdict, Subject: subject, Call: &call,
-		Message: "someone " + series(append(story, deeds...)),
+		Message: "someone " + prose.And(append(story, deeds...)),
 	})
 }
 

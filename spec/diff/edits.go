@@ -16,7 +16,7 @@ type edit struct {
 	words string
 }
 
-func (e *entry) isProse() bool { return e.kind == prose || e.kind == defaultProse }
+func (e *entry) isProse() bool { return e.kind == ownProse || e.kind == defaultProse }
 
 type edits struct {
 	before, after *outline

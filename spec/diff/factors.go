@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 )
 
@@ -40,10 +41,10 @@ func (c *comparison) compareFactors() {
 		}
 		switch {
 		case f.Digits > 0 && f.Digits < other.Digits:
-			report("digits", Call{Gain: Reaches}, c.can("pass %s with only %s", f.Name, count(f.Digits, "digit")))
+			report("digits", Call{Gain: Reaches}, c.can("pass %s with only %s", f.Name, prose.Count(f.Digits, "digit")))
 		case c.verdict == Narrower: // neither way of answering is always the safer
 		case f.Digits > 0 && other.Digits == 0:
-			report("digits", Call{Gain: Reaches}, c.can("pass %s with %s, which may be easier to guess than words", f.Name, count(f.Digits, "digit")))
+			report("digits", Call{Gain: Reaches}, c.can("pass %s with %s, which may be easier to guess than words", f.Name, prose.Count(f.Digits, "digit")))
 		case f.Digits == 0 && other.Digits > 0:
 			report("digits", Call{Gain: Reaches}, c.now("says %s aloud, where the model hears it", f.Name))
 		}
@@ -69,20 +70,20 @@ func (c *comparison) compareLimits() {
 	if f, p := c.nearestFactor(func(*spec.Factor) bool { return true }); p != nil {
 		if more.Attempts > less.Attempts {
 			c.report("lockout.attempts", p, Call{Gain: Guesses, Factor: f.Name, Times: more.Attempts - 1},
-				fmt.Sprintf("gets %s wrong %s", f.Name, times(more.Attempts-1)), c.can("try again"))
+				fmt.Sprintf("gets %s wrong %s", f.Name, prose.Times(more.Attempts-1)), c.can("try again"))
 		}
 		if more.Lasts < less.Lasts {
 			c.report("lockout.lasts", p, Call{Gain: Outwaits, Factor: f.Name, Times: max(more.Attempts, less.Attempts), Wait: more.Lasts},
-				"is locked out of "+f.Name, c.can("call back and try again after %s", span(more.Lasts)))
+				"is locked out of "+f.Name, c.can("call back and try again after %s", prose.Duration(more.Lasts)))
 		}
 	}
 	if f, p := c.nearestFactor(func(f *spec.Factor) bool { return f.Sent }); p != nil && more.Sends > less.Sends {
 		c.report("lockout.sends", p, Call{Gain: Resends, Factor: f.Name, Times: more.Sends},
-			c.can("have %s sent %s without answering", f.Name, times(more.Sends)))
+			c.can("have %s sent %s without answering", f.Name, prose.Times(more.Sends)))
 	}
 	if c.more.Idle > c.less.Idle {
 		c.report("idle", c.pairs[0], Call{Gain: Idles, Wait: c.less.Idle},
-			"is silent for "+span(c.less.Idle), c.now("finds the call still open"))
+			"is silent for "+prose.Duration(c.less.Idle), c.now("finds the call still open"))
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 	thing     entryKind = iota
 	setting             // its value is fit for a message
 	reference           // a setting that names a tier or a stage
-	prose
+	ownProse
 	defaultProse
 )
 
@@ -58,7 +58,7 @@ func (s section) add(kind entryKind, key, value string, pos spec.Pos) string {
 
 func (s section) set(key, value string)   { s.add(setting, key, value, s.pos) }
 func (s section) refer(key, name string)  { s.add(reference, key, name, s.pos) }
-func (s section) prose(key, words string) { s.add(prose, key, words, s.pos) }
+func (s section) prose(key, words string) { s.add(ownProse, key, words, s.pos) }
 
 func (s section) flag(key string, on bool) {
 	if on {
@@ -80,7 +80,7 @@ func (s section) list(key string, items []string, show func(string) string) {
 func bare(name string) string { return name }
 
 func (s section) text(key string, t spec.Text) {
-	kind := prose
+	kind := ownProse
 	if t.Default {
 		kind = defaultProse
 	}
@@ -103,8 +103,8 @@ func outlineOf(s *spec.Spec) *outline {
 	top := section{outline: &outline{byPath: map[string]int{}}, pos: s.Pos}
 	top.set("name", s.Name)
 	top.notes(s.Node)
-	top.add(prose, "service", s.Service, s.KeyPos["service"])
-	top.add(prose, "language", s.Language, s.KeyPos["language"])
+	top.add(ownProse, "service", s.Service, s.KeyPos["service"])
+	top.add(ownProse, "language", s.Language, s.KeyPos["language"])
 	top.add(setting, "idle", span(s.Idle), s.KeyPos["idle"])
 	top.add(setting, "lockout.attempts", strconv.Itoa(s.Lockout.Attempts), s.Lockout.Pos)
 	top.add(setting, "lockout.sends", strconv.Itoa(s.Lockout.Sends), s.Lockout.Pos)

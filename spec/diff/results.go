@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 )
 
@@ -21,7 +22,7 @@ func (c *actionComparison) compareRepeats() {
 			c.report(c.subject("irreversible"), r.pair, call, c.can("do %s twice over, with no read-back", a.Name))
 			return
 		}
-		c.report(c.subject("once_per"), r.pair, call, "does "+a.Name, c.can("have the same done again after %s", span(a.OncePer)))
+		c.report(c.subject("once_per"), r.pair, call, "does "+a.Name, c.can("have the same done again after %s", prose.Duration(a.OncePer)))
 	}
 	// The parts that are compared also say which requests are the same.
 	theirs := index(other.Inputs, func(in *spec.Input) string { return in.Name })

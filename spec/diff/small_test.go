@@ -77,7 +77,7 @@ func TestNarrowEscapes(t *testing.T) {
 		{
 			"an approval that covers more",
 			approval + `"mid"}` + "\n" + highAction, approval + `"high"}` + "\n" + highAction,
-			"passes pin, passes tap, and can now do pay",
+			"passes pin, passes tap and can now do pay",
 		},
 		{
 			"a code sent to another kind of record",

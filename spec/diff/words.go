@@ -3,23 +3,15 @@ package diff
 import (
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
+
+	"disclosegen/internal/prose"
 )
 
 const day = 24 * time.Hour
 
-// series joins items as "a, b, and c".
-func series(items []string) string {
-	last := len(items) - 1
-	if last < 2 {
-		return strings.Join(items, " and ")
-	}
-	return strings.Join(items[:last], ", ") + ", and " + items[last]
-}
-
-// some is series for a list that may be long.
-func some(items []string) string { return series(atMost(12, items)) }
+// some lists the start of a list that may be long.
+func some(items []string) string { return prose.And(atMost(12, items)) }
 
 func atMost(most int, items []string) []string {
 	if len(items) <= most+1 {
@@ -28,31 +20,12 @@ func atMost(most int, items []string) []string {
 	return append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
 }
 
-func count(n int, unit string) string {
-	if n != 1 {
-		unit += "s"
-	}
-	return strconv.Itoa(n) + " " + unit
-}
-
-func times(n int) string {
-	if n == 1 {
-		return "once"
-	}
-	return count(n, "time")
-}
-
-// span writes a duration in its largest whole unit, or "" for none.
+// span is "" for a duration that the spec leaves out.
 func span(d time.Duration) string {
-	switch {
-	case d == 0:
+	if d == 0 {
 		return ""
-	case d%day == 0:
-		return count(int(d/day), "day")
-	case d%time.Hour == 0:
-		return count(int(d/time.Hour), "hour")
 	}
-	return count(int(d/time.Minute), "minute")
+	return prose.Duration(d)
 }
 
 func onFileFor(age time.Duration) string {
@@ -64,7 +37,7 @@ func onFileFor(age time.Duration) string {
 	case age == 0:
 		return "put on file a moment ago"
 	}
-	return "put on file " + span(age) + " ago"
+	return "put on file " + prose.Duration(age) + " ago"
 }
 
 // maxQuoted is how many characters of a spec's own text a message repeats.

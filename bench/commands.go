@@ -51,9 +51,6 @@ func comparePeers(w workspace, binary string) {
 		ms := medians(rounds, ours.milliseconds, peer.milliseconds)
 		row(name, fmt.Sprintf("%.1f ms", ms[0]), peerName, fmt.Sprintf("%.1f ms", ms[1]), ratio(ms[0], ms[1]))
 	}
-	oapi := run(tool("oapi-codegen"), "-package", "api", "-generate", "types,std-http,client", "-o", w.path("api.go"), w.write("api.yaml", smallAPI))
-	compare("`generate`, bank, new folder", run(binary, "generate", "../examples/bank.cue").into(w.path("out")), "oapi-codegen", oapi, 41)
-	compare("`generate`, bank, up to date", run(binary, "generate", "../examples/bank.cue", "--out", w.path("out")), "oapi-codegen", oapi, 41)
 
 	// The schema joins the spec's package and is embedded, which is cue's quickest way to apply it.
 	schema := w.write("schema.cue", "package large\n"+output(binary, "schema")+"#Spec\n")

@@ -62,38 +62,10 @@ func largeSpec(fields, actions int) string {
 	return b.String() + "}\n"
 }
 
-// computedSpec has the same fields and actions, but one reference, so that CUE
-// has to evaluate it.
+// computedSpec has the same fields and actions, but one reference.
 func computedSpec(fields, actions int) string {
 	return strings.Replace(largeSpec(fields, actions), `service: "Sample Bank"`, "_brand: \"Sample\"\nservice: \"\\(_brand) Bank\"", 1)
 }
-
-// smallAPI is an OpenAPI document of about the bank spec's size.
-const smallAPI = `openapi: 3.0.0
-info: {title: Cards, version: "1"}
-paths:
-  /cards:
-    get:
-      operationId: listCards
-      responses:
-        "200":
-          description: The cards.
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Card"}}}}
-  /cards/{id}/reissue:
-    post:
-      operationId: reissueCard
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        content: {application/json: {schema: {$ref: "#/components/schemas/Address"}}}
-      responses:
-        "200":
-          description: The new card.
-          content: {application/json: {schema: {$ref: "#/components/schemas/Card"}}}
-components:
-  schemas:
-    Card: {type: object, required: [id], properties: {id: {type: string}, last_four: {type: string}}}
-    Address: {type: object, properties: {line1: {type: string}, city: {type: string}, postcode: {type: string}}}
-`
 
 // writeAgent writes a hand-written Rasa project with a tool in each skill.
 func (w workspace) writeAgent(dir string, skills int) string {

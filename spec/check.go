@@ -45,14 +45,14 @@ func (c *checker) at(keys ...string) *value {
 	v := c.source
 	for _, key := range keys {
 		if c.indexes[v] == nil {
-			c.indexes[v] = make(map[string]*value, len(v.items))
-			for _, item := range v.items {
-				c.indexes[v][item.key] = item
+			c.indexes[v] = make(map[string]*value, len(v.Items))
+			for _, item := range v.Items {
+				c.indexes[v][item.Key] = item
 			}
 		}
 		next := c.indexes[v][key]
 		if next == nil {
-			next = &value{pos: v.pos, parent: v, key: key}
+			next = &value{Pos: v.Pos, Parent: v, Key: key}
 		}
 		v = next
 	}
@@ -69,7 +69,7 @@ func (c *checker) atRow(a *Action, in *Input, row *Row, keys ...string) *value {
 
 // fault reports a finding at v, whose path starts the message.
 func (c *checker) fault(rule Rule, v *value, format string, args ...any) {
-	c.report(rule, v.pos, "%s %s", v.path(), fmt.Sprintf(format, args...))
+	c.report(rule, v.Pos, "%s %s", v.Path(), fmt.Sprintf(format, args...))
 }
 
 // withoutEchoes merges findings that differ only in the path that starts them:

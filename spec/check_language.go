@@ -33,7 +33,7 @@ func (c *checker) checkTranslation() {
 }
 
 func (c *checker) keyOrLanguage(key string) Pos {
-	return cmp.Or(c.source.member(key), c.at("language")).pos
+	return cmp.Or(c.source.Member(key), c.at("language")).Pos
 }
 
 // canSay reports whether any call can hear a line of the script.
@@ -92,7 +92,7 @@ func (c *checker) missingWords() []string {
 			needed["none"] = needed["none"] || in.Optional
 			if in.Record != nil {
 				needed["none"] = needed["none"] || slices.ContainsFunc(in.Record.Parts, func(p *Part) bool { return !p.Match })
-				needed[onFile] = needed[onFile] || c.at("records", in.Record.Name).member(onFile) == nil
+				needed[onFile] = needed[onFile] || c.at("records", in.Record.Name).Member(onFile) == nil
 			}
 		}
 	}
@@ -105,7 +105,7 @@ func (c *checker) missingWords() []string {
 	}
 	var missing []string
 	for _, word := range wordKeys {
-		if needed[word] && c.at("words").member(word) == nil {
+		if needed[word] && c.at("words").Member(word) == nil {
 			missing = append(missing, word)
 		}
 	}

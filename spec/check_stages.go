@@ -1,6 +1,10 @@
 package spec
 
-import "slices"
+import (
+	"slices"
+
+	"disclosegen/spec/internal/cueload"
+)
 
 func (on Trigger) order() int {
 	return slices.Index([]Trigger{OnLookup, OnConfirmation, OnVerification}, on)
@@ -121,8 +125,8 @@ func (c *checker) checkMemory() {
 
 // isBroken reports whether a flag is written but could not be read.
 func (c *checker) isBroken(section, name, key string) bool {
-	flag := c.at(section, name).member(key)
-	return flag != nil && flag.kind != kindBool
+	flag := c.at(section, name).Member(key)
+	return flag != nil && flag.Kind != cueload.Bool
 }
 
 func (s *Spec) whenSpoken(f *Field) string {

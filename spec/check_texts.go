@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"disclosegen/spec/internal/finding"
 )
 
 // fields yields each field that the text uses, once, if its stages are known.
@@ -133,7 +135,7 @@ func (c *checker) checkInMemory(t Text, stage *Stage, keys ...string) {
 		if c.tooEarly(f, stage) || f.Memory.Rank <= stage.Rank {
 			continue
 		}
-		advice := "give that field memory: " + quote(stage.Name)
+		advice := "give that field memory: " + finding.Quote(stage.Name)
 		if stage.On == OnLookup {
 			advice = "move the response to " + c.afterLookup().Name + " or later"
 		}

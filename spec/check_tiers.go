@@ -3,6 +3,8 @@ package spec
 import (
 	"fmt"
 	"slices"
+
+	"disclosegen/spec/internal/finding"
 )
 
 // below reports whether both tiers are known and a is the weaker.
@@ -129,7 +131,7 @@ func (c *checker) checkFactorsUsable() *Tier {
 }
 
 func (c *checker) reportUnreachable(tier *Tier, users []*value) {
-	cause, fix := "no factor grants it", "add a factor with grants: "+quote(tier.Name)
+	cause, fix := "no factor grants it", "add a factor with grants: "+finding.Quote(tier.Name)
 	if i := slices.IndexFunc(c.Factors, func(f *Factor) bool { return !below(f.Grants, tier) }); i >= 0 {
 		cause = c.Factors[i].Name + " cannot be tried before then"
 		if c.Factors[i].PerAction {

@@ -31,32 +31,32 @@ func decode(root *value) *decoder {
 	s, b := d.spec, d.block(root, specKeys)
 	d.root = b
 	s.KeyPos = map[string]Pos{}
-	for _, item := range b.items {
-		s.KeyPos[item.key] = item.pos
+	for _, item := range b.Items {
+		s.KeyPos[item.Key] = item.Pos
 	}
 
 	name := b.need("name", `the name of the Go package, such as name: "bank"`)
 	s.Node = d.node(d.name(name), b)
 	if name != nil {
-		s.Pos = name.pos
+		s.Pos = name.Pos
 	}
 	s.Service = d.service(b.need("service", `the name that callers hear, such as service: "Northgate Bank"`))
-	s.Language = d.language(b.member("language"))
-	d.readWords(b.member("words"))
-	d.readLockout(b.member("lockout"))
-	s.Idle = cmp.Or(d.duration(b.member("idle")), 30*time.Minute)
+	s.Language = d.language(b.Member("language"))
+	d.readWords(b.Member("words"))
+	d.readLockout(b.Member("lockout"))
+	s.Idle = cmp.Or(d.duration(b.Member("idle")), 30*time.Minute)
 
 	d.readTiers(b.need("tiers", `the levels of assurance, weakest first, such as tiers: ["none", "verified"]`))
 	stages := d.readStages(b.need("stages", `the points of a call, such as stages: [{name: "verified", on: "verification", tier: "verified"}]`))
-	d.readFields(b.member("fields"))
+	d.readFields(b.Member("fields"))
 	for i, stage := range s.Stages {
-		stage.Say = d.text(stages[i].member("say"), scope{})
+		stage.Say = d.text(stages[i].Member("say"), scope{})
 	}
-	d.readScript(b.member("script"))
-	d.readRecords(b.member("records"))
-	d.readFactors(b.member("factors"))
-	d.readResponses(b.member("responses"))
-	for _, v := range d.entries(b.member("actions"), maxActions) {
+	d.readScript(b.Member("script"))
+	d.readRecords(b.Member("records"))
+	d.readFactors(b.Member("factors"))
+	d.readResponses(b.Member("responses"))
+	for _, v := range d.entries(b.Member("actions"), maxActions) {
 		s.Actions = append(s.Actions, d.action(v))
 	}
 	return d
@@ -65,10 +65,10 @@ func decode(root *value) *decoder {
 func newNode(name string, pos Pos) Node { return Node{Name: name, GoName: GoName(name), Pos: pos} }
 
 func (d *decoder) node(name string, b block) Node {
-	n := newNode(name, b.pos)
-	n.About = d.prose(b.member("about"))
-	n.Why = d.prose(b.member("why"))
-	for _, cite := range d.list(b.member("cites"), maxItems, `["16 CFR 681.2"]`) {
+	n := newNode(name, b.Pos)
+	n.About = d.prose(b.Member("about"))
+	n.Why = d.prose(b.Member("why"))
+	for _, cite := range d.list(b.Member("cites"), maxItems, `["16 CFR 681.2"]`) {
 		n.Cites = append(n.Cites, d.str(cite))
 	}
 	return n
@@ -78,7 +78,7 @@ func (d *decoder) node(name string, b block) Node {
 func (d *decoder) name(v *value) string {
 	name := d.str(v)
 	if name != "" {
-		d.checkName(name, v.pos, v.path())
+		d.checkName(name, v.Pos, v.Path())
 	}
 	return name
 }
@@ -87,7 +87,7 @@ func (d *decoder) name(v *value) string {
 func (d *decoder) plain(v *value) string {
 	text := d.str(v)
 	if strings.ContainsAny(text, "{}") {
-		d.report(ruleBadPlaceholder, v.pos, "%s has a brace, but takes no placeholder, and the caller would hear it; remove the brace", v.path())
+		d.report(ruleBadPlaceholder, v.Pos, "%s has a brace, but takes no placeholder, and the caller would hear it; remove the brace", v.Path())
 	}
 	return text
 }
@@ -104,13 +104,13 @@ func (d *decoder) readFields(v *value) {
 	for _, item := range d.entries(v, maxFields) {
 		b := d.block(item, fieldKeys)
 		f := &Field{
-			Node:   d.node(item.key, b),
+			Node:   d.node(item.Key, b),
 			Speak:  d.stage(b.need("speak", `the first stage at which a caller may hear it, or speak: "never"`)),
 			Memory: s.Never,
-			Masked: d.flag(b.member("masked")),
+			Masked: d.flag(b.Member("masked")),
 		}
 		if b.has("memory") {
-			f.Memory = d.stage(b.member("memory"))
+			f.Memory = d.stage(b.Member("memory"))
 		}
 		f.Type, f.Values = d.typeAndValues(b)
 		s.Fields = append(s.Fields, f)
@@ -122,15 +122,15 @@ func (d *decoder) readFields(v *value) {
 func (d *decoder) typeAndValues(b block) (typ Type, values []string) {
 	typ = TypeText
 	if b.has("type") {
-		typ = Type(d.oneOf(b.member("type"),
+		typ = Type(d.oneOf(b.Member("type"),
 			string(TypeText), string(TypeInt), string(TypeDecimal), string(TypeDate), string(TypeBool), string(TypeList)))
 	}
 	if typ != TypeText && typ != "" {
 		b.forbid(`only a text can be limited to values; remove it, or write type: "text"`, "values")
 		return typ, nil
 	}
-	for _, item := range d.distinct(b.member("values"), maxItems, `["open", "frozen"]`) {
-		values = append(values, item.text)
+	for _, item := range d.distinct(b.Member("values"), maxItems, `["open", "frozen"]`) {
+		values = append(values, item.Text)
 	}
 	return typ, values
 }
@@ -145,7 +145,7 @@ func (d *decoder) readRecords(v *value) {
 
 func (d *decoder) record(v *value) *Record {
 	b := d.block(v, recordKeys)
-	r := &Record{Node: d.node(v.key, b), OnFile: d.plain(b.member(onFile))}
+	r := &Record{Node: d.node(v.Key, b), OnFile: d.plain(b.Member(onFile))}
 	if r.OnFile == "" && d.spec.isEnglish() {
 		r.OnFile = "the " + spoken(r.Name) + " on file"
 	}
@@ -154,17 +154,17 @@ func (d *decoder) record(v *value) *Record {
 	if !b.has("parts") && !b.unsure {
 		r.Parts = []*Part{{Node: newNode("value", r.Pos)}}
 	}
-	for _, item := range d.distinct(b.member("parts"), maxMembers, `["line1", "postcode"]`) {
-		r.Parts = append(r.Parts, &Part{Node: newNode(d.name(item), item.pos)})
-		if item.text == onFile {
-			d.report(ruleNameClash, item.pos, `a part cannot be called on_file, which is how a caller asks for "the one on file"; rename it`)
+	for _, item := range d.distinct(b.Member("parts"), maxMembers, `["line1", "postcode"]`) {
+		r.Parts = append(r.Parts, &Part{Node: newNode(d.name(item), item.Pos)})
+		if item.Text == onFile {
+			d.report(ruleNameClash, item.Pos, `a part cannot be called on_file, which is how a caller asks for "the one on file"; rename it`)
 		}
 	}
-	if written := b.member("parts"); written != nil && len(r.Parts) < len(written.items) {
+	if written := b.Member("parts"); written != nil && len(r.Parts) < len(written.Items) {
 		r.Parts = nil // any name may have been meant
 	}
 	parts := r.partTable()
-	for _, item := range d.distinct(b.member("match"), maxMembers, `["postcode"]`) {
+	for _, item := range d.distinct(b.Member("match"), maxMembers, `["postcode"]`) {
 		if part := resolve(d, parts, item); part != nil {
 			part.Match = true
 		}
@@ -187,11 +187,11 @@ func (d *decoder) readResponses(v *value) {
 	for _, item := range d.entries(v, maxActions) {
 		b := d.block(item, responseKeys)
 		r := &Response{
-			Node:      d.node(item.key, b),
+			Node:      d.node(item.Key, b),
 			Stage:     d.stage(b.need("stage", "the first stage at which its text may be said")),
 			Text:      d.text(b.need("text", "the words to say"), scope{}),
-			Otherwise: d.text(b.member("otherwise"), scope{}),
-			Rephrase:  d.flag(b.member("rephrase")),
+			Otherwise: d.text(b.Member("otherwise"), scope{}),
+			Rephrase:  d.flag(b.Member("rephrase")),
 		}
 		if !b.has("otherwise") {
 			r.Otherwise = Text{Pos: r.Pos, Default: true, Segments: d.spec.Script[LineRefused].Segments}

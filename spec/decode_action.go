@@ -4,50 +4,53 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
 )
 
 func (d *decoder) action(v *value) *Action {
 	b := d.block(v, actionKeys)
 	a := &Action{
-		Node:         d.node(v.key, b),
+		Node:         d.node(v.Key, b),
 		Tier:         d.tier(b.need("tier", "the least tier at which a caller may do it")),
-		Irreversible: d.flag(b.member("irreversible")),
+		Irreversible: d.flag(b.Member("irreversible")),
 		Say:          map[Line]Text{},
 	}
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
 	// Unless irreversible is plainly false, do not blame the keys that depend on it.
-	flag := b.member("irreversible")
-	reversible := !a.Irreversible && !b.unsure && (flag == nil || flag.kind == kindBool)
+	flag := b.Member("irreversible")
+	reversible := !a.Irreversible && !b.unsure && (flag == nil || flag.Kind == cueload.Bool)
 	if reversible {
 		b.reportIdle(ruleNoEffect, "only an irreversible action is kept from running twice; add irreversible: true, or remove it", "once_per")
 	} else {
-		a.OncePer = cmp.Or(d.duration(b.member("once_per")), 24*time.Hour)
+		a.OncePer = cmp.Or(d.duration(b.Member("once_per")), 24*time.Hour)
 	}
 
-	for _, item := range d.entries(b.member("inputs"), maxMembers) {
+	for _, item := range d.entries(b.Member("inputs"), maxMembers) {
 		a.Inputs = append(a.Inputs, d.input(item))
 	}
-	for _, item := range d.entries(b.member("returns"), maxMembers) {
+	for _, item := range d.entries(b.Member("returns"), maxMembers) {
 		rb := d.block(item, returnKeys)
 		typ, _ := d.typeAndValues(rb)
-		a.Returns = append(a.Returns, &Return{d.node(item.key, rb), typ})
+		a.Returns = append(a.Returns, &Return{d.node(item.Key, rb), typ})
 	}
 	in := scope{action: a, reversible: reversible, inputs: newTable("input of "+a.Name, a.Inputs), returns: newTable("return", a.Returns)}
 	in.inputs.partial, in.returns.partial = b.unreadable("inputs"), b.unreadable("returns")
 
-	d.readSaves(b.member("saves"), in.inputs)
-	for _, item := range d.entries(b.member("when"), maxMembers) {
+	d.readSaves(b.Member("saves"), in.inputs)
+	for _, item := range d.entries(b.Member("when"), maxMembers) {
 		a.When = append(a.When, d.when(item, in.inputs))
 	}
-	for _, item := range d.entries(b.member("declines"), maxMembers) {
+	for _, item := range d.entries(b.Member("declines"), maxMembers) {
 		a.Declines = append(a.Declines, d.decline(item, in))
 	}
-	say := d.block(b.member("say"), lineKeys(ActionLines))
+	say := d.block(b.Member("say"), lineKeys(ActionLines))
 	if reversible {
 		say.reportIdle(ruleNoEffect, "only an irreversible action is read back; add irreversible: true, or remove it", string(LineReadBack))
 	}
 	for _, in.line = range ActionLines {
-		if line := say.member(string(in.line)); line != nil && (!reversible || in.line != LineReadBack) {
+		if line := say.Member(string(in.line)); line != nil && (!reversible || in.line != LineReadBack) {
 			a.Say[in.line] = d.text(line, in)
 		}
 	}
@@ -56,7 +59,7 @@ func (d *decoder) action(v *value) *Action {
 
 func (d *decoder) input(v *value) *Input {
 	b := d.block(v, inputKeys)
-	in := &Input{Node: d.node(v.key, b), Ask: d.text(b.member("ask"), scope{}), Optional: d.flag(b.member("optional"))}
+	in := &Input{Node: d.node(v.Key, b), Ask: d.text(b.Member("ask"), scope{}), Optional: d.flag(b.Member("optional"))}
 	if b.has("record") || b.has("provenance") {
 		d.readRecordInput(in, b)
 	} else if !b.unsure {
@@ -76,9 +79,9 @@ func (d *decoder) readPlainInput(in *Input, b block) {
 		}
 		return
 	}
-	in.Min, in.Max = d.literal(b.member("min"), in.Type), d.literal(b.member("max"), in.Type)
+	in.Min, in.Max = d.literal(b.Member("min"), in.Type), d.literal(b.Member("max"), in.Type)
 	if in.Min != "" && in.Max != "" && CompareLiterals(in.Min, in.Max) > 0 {
-		d.report(ruleSchema, b.member("min").pos, "%s has min %s above max %s, so every value would be refused; correct one of them", b.path(), in.Min, in.Max)
+		d.report(ruleSchema, b.Member("min").Pos, "%s has min %s above max %s, so every value would be refused; correct one of them", b.Path(), in.Min, in.Max)
 	}
 }
 
@@ -89,10 +92,10 @@ func (d *decoder) readRecordInput(in *Input, b block) {
 	}
 	in.Record = resolve(d, d.records, b.need("record", "the kind of record that its provenance is looked up in"))
 	rows := d.block(b.need("provenance", "the tier that each origin of the value needs, such as provenance: on_file: tier: ..."), provenanceKeys)
-	if len(rows.items) == 0 && !rows.unsure {
-		d.report(ruleSchema, rows.pos, "%s has no row, so every value would be refused; add on_file or stated, with a tier", rows.path())
+	if len(rows.Items) == 0 && !rows.unsure {
+		d.report(ruleSchema, rows.Pos, "%s has no row, so every value would be refused; add on_file or stated, with a tier", rows.Path())
 	}
-	in.OnFile, in.Stated, in.Unknown = d.row(rows.member(onFile)), d.row(rows.member("stated")), d.row(rows.member("unknown"))
+	in.OnFile, in.Stated, in.Unknown = d.row(rows.Member(onFile)), d.row(rows.Member("stated")), d.row(rows.Member("unknown"))
 }
 
 func (d *decoder) row(v *value) *Row {
@@ -100,9 +103,9 @@ func (d *decoder) row(v *value) *Row {
 		return nil
 	}
 	b := d.block(v, rowKeys)
-	row := &Row{Node: d.node(v.key, b), Tier: d.tier(b.need("tier", "the tier that such a value needs"))}
-	if v.key == onFile {
-		row.CoolingOff = d.duration(b.member("cooling_off"))
+	row := &Row{Node: d.node(v.Key, b), Tier: d.tier(b.need("tier", "the tier that such a value needs"))}
+	if v.Key == onFile {
+		row.CoolingOff = d.duration(b.Member("cooling_off"))
 	} else {
 		b.forbid("only a value with a date on file can be old enough; move it to the on_file row", "cooling_off")
 	}
@@ -110,14 +113,14 @@ func (d *decoder) row(v *value) *Row {
 }
 
 func (d *decoder) readSaves(v *value, inputs table[*Input]) {
-	if v != nil && v.kind == kindList && len(v.items) == 0 {
+	if v != nil && v.Kind == cueload.List && len(v.Items) == 0 {
 		return
 	}
 	for _, item := range d.distinct(v, maxMembers, `["address"]`) {
 		switch in := resolve(d, inputs, item); {
 		case in == nil:
 		case in.Type != "":
-			d.report(ruleSchema, item.pos, "%s lists %s, a plain value, but only a record is kept on file; give that input a record and a provenance", v.path(), in.Name)
+			d.report(ruleSchema, item.Pos, "%s lists %s, a plain value, but only a record is kept on file; give that input a record and a provenance", v.Path(), in.Name)
 		default:
 			in.Saved = true
 		}
@@ -126,8 +129,8 @@ func (d *decoder) readSaves(v *value, inputs table[*Input]) {
 
 func (d *decoder) when(v *value, inputs table[*Input]) *When {
 	b := d.block(v, whenKeys)
-	w := &When{Node: d.node(v.key, b), Tier: d.spec.NeverTier}
-	if tier := b.need("tier", `the tier that it raises the action to, or tier: "never"`); tier == nil || tier.text != never {
+	w := &When{Node: d.node(v.Key, b), Tier: d.spec.NeverTier}
+	if tier := b.need("tier", `the tier that it raises the action to, or tier: "never"`); tier == nil || tier.Text != never {
 		w.Tier = d.tier(tier)
 	}
 	onInput, onField, onChange := b.has("input") || b.has("above"), b.has("field") || b.has("is"), b.has("changed") || b.has("within")
@@ -140,7 +143,7 @@ func (d *decoder) when(v *value, inputs table[*Input]) *When {
 		w.Changed = resolve(d, d.records, b.need("changed", "the kind of record whose change counts"))
 		w.Within = d.duration(b.need("within", "how far back a change counts, such as within: days: 30"))
 	case !b.unsure:
-		d.report(ruleSchema, b.pos, "%s must make exactly one test; write input with above, field with is, or changed with within", b.path())
+		d.report(ruleSchema, b.Pos, "%s must make exactly one test; write input with above, field with is, or changed with within", b.Path())
 	}
 	return w
 }
@@ -152,7 +155,7 @@ func (d *decoder) readInputTest(w *When, b block, inputs table[*Input]) {
 	case w.Input.Type.ordered():
 		w.Above = d.literal(above, w.Input.Type)
 	case w.Input.Type != "" || w.Input.Record != nil:
-		d.report(ruleSchema, name.pos, `%s compares %s, which is not a number or a date; give that input type: "int", "decimal" or "date"`, b.path(), w.Input.Name)
+		d.report(ruleSchema, name.Pos, `%s compares %s, which is not a number or a date; give that input type: "int", "decimal" or "date"`, b.Path(), w.Input.Name)
 	}
 }
 
@@ -162,20 +165,20 @@ func (d *decoder) readFieldTest(w *When, b block) {
 		return
 	}
 	if w.Field.Type == TypeList {
-		d.report(ruleSchema, name.pos, "%s compares %s, which is a list; test a field that holds one value", b.path(), w.Field.Name)
+		d.report(ruleSchema, name.Pos, "%s compares %s, which is a list; test a field that holds one value", b.Path(), w.Field.Name)
 	}
 	w.Is = d.literal(is, w.Field.Type)
 	if values := w.Field.Values; w.Is != "" && values != nil && !slices.Contains(values, w.Is) {
-		d.report(ruleSchema, is.pos, "%s would never apply, because %s is not one of the values of %s; %s", b.path(), quote(w.Is), w.Field.Name, d.suggest(w.Is, values))
+		d.report(ruleSchema, is.Pos, "%s would never apply, because %s is not one of the values of %s; %s", b.Path(), finding.Quote(w.Is), w.Field.Name, d.suggest(w.Is, values))
 	}
 }
 
 // decline takes the line alone, or a block that also says why.
 func (d *decoder) decline(v *value, in scope) *Decline {
 	in.line = LineRefused
-	if v.kind == kindText {
-		return &Decline{newNode(v.key, v.pos), d.text(v, in)}
+	if v.Kind == cueload.Text {
+		return &Decline{newNode(v.Key, v.Pos), d.text(v, in)}
 	}
 	b := d.block(v, declineKeys)
-	return &Decline{d.node(v.key, b), d.text(b.need("say", "the line that tells the caller"), in)}
+	return &Decline{d.node(v.Key, b), d.text(b.need("say", "the line that tells the caller"), in)}
 }

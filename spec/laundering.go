@@ -81,7 +81,7 @@ func (l launderer) tell(at *value, first exploit) bool {
 	s := first.saving
 	l.fault(ruleProvenanceLaundering, at,
 		"trusts any %s on file, even one saved a moment ago, so a caller who can earn only tier %s does this: %s; add a cooling_off here, such as cooling_off: days: 30, or raise %s to %q",
-		s.input.Record.Name, first.start.Name, strings.Join(steps, ", "), l.atRow(s.action, s.input, s.input.Stated, "tier").path(), first.gains.Name)
+		s.input.Record.Name, first.start.Name, strings.Join(steps, ", "), l.atRow(s.action, s.input, s.input.Stated, "tier").Path(), first.gains.Name)
 	return true
 }
 

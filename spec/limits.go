@@ -1,15 +1,13 @@
 package spec
 
+import "disclosegen/spec/internal/cueload"
+
 // MaxBytes is the most that the files of one spec may hold together.
-const MaxBytes = 4 << 20
+const MaxBytes = cueload.MaxBytes
 
 const (
-	maxDepth         = 100     // of nesting, in the source and in what it evaluates to
-	maxTerms         = 10_000  // in one expression
-	maxValues        = 500_000 // in the evaluated spec
 	maxNameLength    = 64
 	maxServiceLength = 200
-	maxAllText       = 32 << 20 // bytes, in the evaluated spec
 	maxTextLength    = 10_000
 
 	maxTiers   = 16 // and stages, and factors: each multiplies the states of a call

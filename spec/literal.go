@@ -6,12 +6,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"disclosegen/spec/internal/cueload"
 )
 
 // literal reads a value that is compared with a field or an input of the given
 // type, and returns it in the form of When.Is.
 func (r *reader) literal(v *value, typ Type) string {
-	if v == nil || v.kind == kindBroken {
+	if v == nil || v.Kind == cueload.Broken {
 		return ""
 	}
 	switch typ {
@@ -20,8 +22,8 @@ func (r *reader) literal(v *value, typ Type) string {
 	case TypeBool:
 		return strconv.FormatBool(r.flag(v))
 	case TypeDate:
-		if _, err := time.Parse(time.DateOnly, v.text); err == nil {
-			return v.text
+		if _, err := time.Parse(time.DateOnly, v.Text); err == nil {
+			return v.Text
 		}
 		r.mismatch(v, `a date such as "2027-01-31"`)
 	case TypeInt:
@@ -41,13 +43,13 @@ func (r *reader) literal(v *value, typ Type) string {
 // plainDigits writes a number without an exponent. It keeps the zeros that end
 // 1000.50, and takes the same digits in quotes.
 func plainDigits(v *value) (string, bool) {
-	mantissa, exponent, _ := strings.Cut(strings.ToLower(v.text), "e")
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(v.Text), "e")
 	shift, err := strconv.Atoi(cmp.Or(exponent, "0"))
 	if err != nil || shift < -2*maxDigits || shift > 2*maxDigits || len(mantissa) > 4*maxDigits ||
 		strings.Trim(mantissa, "-.0123456789") != "" {
 		return "", false
 	}
-	number, ok := new(big.Rat).SetString(v.text)
+	number, ok := new(big.Rat).SetString(v.Text)
 	if !ok {
 		return "", false
 	}

@@ -1,43 +1,49 @@
 package spec
 
 import (
-	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
 )
+
+// value is evaluated CUE as plain data. A nil *value is a key that was left out.
+type value = cueload.Value
 
 // Load reads and checks the spec in a .cue file, or in a folder that holds one
 // CUE package. The Spec is nil if any finding is an error. An error means that
 // the spec could not be read at all.
 //
-// CUE can be made to evaluate for ever or to use all memory. A program that
-// loads other people's specs must limit both from outside.
+// CUE is evaluated in a child process, within limits of time and memory, so a
+// spec that runs away gives a finding and leaves the caller unharmed.
 func Load(path string) (*Spec, Findings, error) {
-	sources, err := readSources(path)
+	files, err := cueload.Read(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	dir := path
-	if sources[0].name == path {
-		dir = ""
+	root, findings, err := files.Evaluate()
+	if err != nil {
+		return nil, nil, err
 	}
-	s, findings := compile(sources, dir)
-	if s != nil && dir == "" {
-		findings = append(findings, unreadParts(sources[0])...)
+	s, findings := compile(root, findings)
+	if s != nil {
+		findings = append(findings, unreadParts(path, files.Siblings())...)
 	}
 	return s, findings, nil
 }
 
 // Parse is Load for one file in memory.
 func Parse(filename string, src []byte) (*Spec, Findings) {
-	return compile([]source{{name: filename, data: src}}, "")
+	root, findings, err := cueload.InMemory(filename, src).Evaluate()
+	if err != nil {
+		return nil, Findings{ruleLimit.At(Pos{File: filename}, "%v", err)}
+	}
+	return compile(root, findings)
 }
 
-func compile(sources []source, dir string) (*Spec, Findings) {
-	root, findings := evaluate(sources, dir)
+func compile(root *value, findings Findings) (*Spec, Findings) {
 	if root == nil {
 		return nil, findings.Sorted()
 	}
@@ -58,68 +64,17 @@ func compile(sources []source, dir string) (*Spec, Findings) {
 	return d.spec, findings
 }
 
-type source struct {
-	name   string
-	data   []byte
-	onDisk bool
-}
-
-func readSources(path string) ([]source, error) {
-	names, err := sourceNames(path)
-	if err != nil {
-		return nil, err
-	}
-	var sources []source
-	room := int64(MaxBytes)
-	for _, name := range names {
-		data, err := readAtMost(name, room+1)
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, source{name, data, true})
-		if room -= int64(len(data)); room < 0 {
-			break
+// unreadParts warns of the files beside a named one that add to its package, as
+// a compliance team's assertions do. They count only if the folder is named. A
+// file with a name is a spec of its own, such as an older version.
+func unreadParts(named string, siblings []cueload.Sibling) (findings Findings) {
+	isSpecKey := func(key string) bool { return slices.Contains(specKeys, key) }
+	for _, file := range siblings {
+		if slices.ContainsFunc(file.Keys, isSpecKey) && !slices.Contains(file.Keys, "name") {
+			findings = append(findings, ruleNoEffect.At(Pos{File: file.Name},
+				"this file is in package %s, but is not read when only %s is named; name the folder, %s, in each command and in the go:generate line",
+				file.Package, named, finding.Quote(filepath.Dir(named))))
 		}
 	}
-	return sources, nil
-}
-
-func sourceNames(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return []string{path}, nil
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, entry := range entries {
-		if !entry.IsDir() && inPackage(entry.Name()) {
-			names = append(names, filepath.Join(path, entry.Name()))
-		}
-	}
-	if len(names) == 0 {
-		return nil, fmt.Errorf("%s holds no .cue file", path)
-	}
-	return names, nil
-}
-
-// inPackage reports whether the cue command would read a file of this name.
-func inPackage(name string) bool {
-	stem, ok := strings.CutSuffix(name, ".cue")
-	return ok && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "_") &&
-		!strings.HasSuffix(stem, "_tool") && !strings.HasSuffix(stem, "_test")
-}
-
-func readAtMost(name string, size int64) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, size))
+	return findings
 }

@@ -197,7 +197,7 @@ func TestAssertionsKeepSourceOrder(t *testing.T) {
 	if got := namesOf(s.Factors); !slices.Equal(got, []string{"passphrase", "one_time_code"}) {
 		t.Errorf("factors are %v", got)
 	}
-	if last := s.Fields[len(s.Fields)-1]; last.Pos != (Pos{"bank.cue", 41, 2}) {
+	if last := s.Fields[len(s.Fields)-1]; last.Pos != (Pos{File: "bank.cue", Line: 41, Column: 2}) {
 		t.Errorf("the last field is %s at %s", last.Name, last.Pos)
 	}
 }
@@ -238,16 +238,13 @@ func FuzzParse(f *testing.F) {
 		f.Add(example(f, name))
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		if strings.Contains(src, "*") || strings.Contains(src, "import") {
-			t.Skip("evaluation is limited from outside")
-		}
 		s, findings := Parse("spec.cue", []byte(src))
 		if (s == nil) != findings.Failed() {
 			t.Fatalf("got spec %v with findings %v", s, findings)
 		}
-		for _, finding := range findings {
-			if finding.File != "spec.cue" {
-				t.Errorf("%s is not in the user's file", finding)
+		for _, f := range findings {
+			if f.File != "spec.cue" {
+				t.Errorf("%s is not in the user's file", f)
 			}
 		}
 		if s != nil {

@@ -51,7 +51,7 @@ func TestSentCodeDoesNotNeedAnApproval(t *testing.T) {
 func TestBankModel(t *testing.T) {
 	s := mustParse(t, example(t, "bank"))
 	want(t, "ranks", fmt.Sprint(s.Always.Rank, s.Stages[2].Rank, s.Never.Rank, s.NeverTier.Rank), "0 3 4 4")
-	want(t, "name field", s.NameField().Pos, Pos{"spec.cue", 31, 2})
+	want(t, "name field", s.NameField().Pos, Pos{File: "spec.cue", Line: 31, Column: 2})
 	want(t, "repeat's placeholder", s.Script[LineRepeat].Segments[1].Field, s.NameField())
 	want(t, "words around {service}", s.Script[LineConfirm].Segments[2].Literal, ", this is Northgate Bank. Am I talking to ")
 

@@ -11,16 +11,6 @@ const (
 	reference = "reference"
 )
 
-// isName reports whether s matches [a-z][a-z0-9_]*.
-func isName(s string) bool {
-	for i, c := range []byte(s) {
-		if letter, other := 'a' <= c && c <= 'z', c == '_' || '0' <= c && c <= '9'; !letter && (i == 0 || !other) {
-			return false
-		}
-	}
-	return s != ""
-}
-
 // GoName returns the exported Go form of a name: account_id is AccountID.
 func GoName(name string) string {
 	var b strings.Builder

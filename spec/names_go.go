@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/spec/internal/cueload"
 	"disclosegen/templates/guard"
 )
 
@@ -178,7 +179,7 @@ func (s goScope) claim(goName, kind string, n *Node) {
 	case !taken:
 		s.owners[goName] = claimant
 		return
-	case owner == claimant, s.reported[n], !isName(n.Name), kind == "stage" && n.Name == always:
+	case owner == claimant, s.reported[n], !cueload.IsName(n.Name), kind == "stage" && n.Name == always:
 		return // shared on purpose, or another rule's finding
 	case owner == goOwner{}:
 		s.findings = append(s.findings, ruleNameClash.At(n.Pos,

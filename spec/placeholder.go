@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"disclosegen/internal/prose"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
 )
 
 // splitText cuts a text into literals and unresolved placeholders. If a brace
@@ -22,7 +24,7 @@ func splitText(text string) (segments []Segment, bad string) {
 		if text[start] == '}' || !closed {
 			return nil, text[start : start+1]
 		}
-		if name, part, dotted := strings.Cut(inner, "."); !isName(name) || dotted && !isName(part) {
+		if name, part, dotted := strings.Cut(inner, "."); !cueload.IsName(name) || dotted && !cueload.IsName(part) {
 			return nil, "{" + inner + "}"
 		}
 		segments, text = append(segments, Segment{Placeholder: inner}), rest
@@ -58,7 +60,7 @@ func (in scope) hasReference() bool {
 func (d *decoder) split(v *value) []Segment {
 	segments, bad := splitText(d.str(v))
 	if bad != "" {
-		d.report(ruleBadPlaceholder, v.pos, "%s has %s, which is not a placeholder, so the caller would hear the brace; write a name between braces, such as {service}, or remove it", v.path(), quote(bad))
+		d.report(ruleBadPlaceholder, v.Pos, "%s has %s, which is not a placeholder, so the caller would hear the brace; write a name between braces, such as {service}, or remove it", v.Path(), finding.Quote(bad))
 	}
 	return segments
 }
@@ -69,7 +71,7 @@ func (d *decoder) text(v *value, in scope) Text {
 	if v == nil {
 		return Text{}
 	}
-	t := Text{Pos: v.pos}
+	t := Text{Pos: v.Pos}
 	for _, segment := range d.split(v) {
 		if segment.Placeholder != "" {
 			segment = d.placeholder(v, segment.Placeholder, in)
@@ -97,15 +99,15 @@ func (d *decoder) placeholder(v *value, placeholder string, in scope) Segment {
 	case len(meanings) > 1:
 		if !d.ambiguous[declared] {
 			d.ambiguous[declared] = true
-			d.report(ruleNameClash, v.pos, "in %s, {%s} could be %s; rename %s", v.path(), name, prose.Or(meanings), meanings[len(meanings)-1])
+			d.report(ruleNameClash, v.Pos, "in %s, {%s} could be %s; rename %s", v.Path(), name, prose.Or(meanings), meanings[len(meanings)-1])
 		}
 	case part != "" && (segment.Input == nil || segment.Input.Type != ""):
-		d.report(ruleUnknownName, v.pos, "%s uses {%s}, but %s is not a record and has no parts; write {%s}", v.path(), shorten(placeholder), meanings[0], name)
+		d.report(ruleUnknownName, v.Pos, "%s uses {%s}, but %s is not a record and has no parts; write {%s}", v.Path(), finding.Shorten(placeholder), meanings[0], name)
 	case name == service:
 		return Segment{Literal: d.spec.Service}
 	default:
 		if part != "" && segment.Input.Record != nil {
-			resolve(d, segment.Input.Record.partTable(), &value{kind: kindText, text: part, pos: v.pos, parent: v.parent, key: v.key})
+			resolve(d, segment.Input.Record.partTable(), &value{Kind: cueload.Text, Text: part, Pos: v.Pos, Parent: v.Parent, Key: v.Key})
 		}
 		return segment
 	}
@@ -136,9 +138,9 @@ func meaningsOf(name string, s Segment) (meanings []string, declared *Node) {
 func (d *decoder) reportUnresolved(v *value, name string, in scope) {
 	switch {
 	case in.returns.byName[name] != nil:
-		d.report(ruleBadPlaceholder, v.pos, "%s uses {%s}, which the action returns only when it succeeds; use it in the ok line alone", v.path(), name)
+		d.report(ruleBadPlaceholder, v.Pos, "%s uses {%s}, which the action returns only when it succeeds; use it in the ok line alone", v.Path(), name)
 	case name == reference:
-		d.report(ruleBadPlaceholder, v.pos, "%s uses {reference}, but there is none to say; use it only in an irreversible action's own ok and duplicate lines", v.path())
+		d.report(ruleBadPlaceholder, v.Pos, "%s uses {reference}, but there is none to say; use it only in an irreversible action's own ok and duplicate lines", v.Path())
 	case d.fields.partial || in.inputs.partial || in.returns.partial:
 	default:
 		what, names := "field", []string{service}
@@ -155,6 +157,6 @@ func (d *decoder) reportUnresolved(v *value, name string, in scope) {
 		if strings.HasPrefix(advice, "write") {
 			advice = suggest(name, nil)
 		}
-		d.report(ruleUnknownName, v.pos, "%s uses {%s}, but there is no such %s; %s", v.path(), shorten(name), what, advice)
+		d.report(ruleUnknownName, v.Pos, "%s uses {%s}, but there is no such %s; %s", v.Path(), finding.Shorten(name), what, advice)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"disclosegen/internal/prose"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
 )
 
 // reader checks the shape of values. Each method takes a value that may be
@@ -23,18 +25,18 @@ func (r *reader) report(rule Rule, pos Pos, format string, args ...any) {
 }
 
 // is reports whether v is there and of the wanted kind.
-func (r *reader) is(v *value, want kind, wanted string) bool {
-	if v == nil || v.kind == kindBroken {
+func (r *reader) is(v *value, want cueload.Kind, wanted string) bool {
+	if v == nil || v.Kind == cueload.Broken {
 		return false
 	}
-	if v.kind != want {
+	if v.Kind != want {
 		r.mismatch(v, wanted)
 	}
-	return v.kind == want
+	return v.Kind == want
 }
 
 func (r *reader) mismatch(v *value, wanted string) {
-	r.report(ruleSchema, v.pos, "%s is %s, but must be %s", v.path(), v.describe(), wanted)
+	r.report(ruleSchema, v.Pos, "%s is %s, but must be %s", v.Path(), v.Describe(), wanted)
 }
 
 // block is a value with fixed keys.
@@ -49,48 +51,48 @@ type block struct {
 // block reads v as a block with the given keys. A misspelt or hidden key is
 // reported and then stands in for the right one.
 func (r *reader) block(v *value, keys []string) block {
-	if v == nil || v.kind != kindBlock {
+	if v == nil || v.Kind != cueload.Block {
 		if v == nil {
 			v = &value{}
 		}
-		r.is(v, kindBlock, "a block such as {"+keys[0]+": ...}")
-		return block{&value{pos: v.pos, parent: v.parent, key: v.key}, r, true}
+		r.is(v, cueload.Block, "a block such as {"+keys[0]+": ...}")
+		return block{&value{Pos: v.Pos, Parent: v.Parent, Key: v.Key}, r, true}
 	}
 	b := block{value: v, reader: r}
-	for _, item := range v.items {
-		if slices.Contains(keys, item.key) {
+	for _, item := range v.Items {
+		if slices.Contains(keys, item.Key) {
 			continue
 		}
-		meant := closest(item.key, keys)
+		meant := closest(item.Key, keys)
 		if meant == "" {
 			b.unsure = true
-			r.report(ruleSchema, item.pos, "%s has no key %s; its keys are %s", v.path(), quote(item.key), prose.And(keys))
+			r.report(ruleSchema, item.Pos, "%s has no key %s; its keys are %s", v.Path(), finding.Quote(item.Key), prose.And(keys))
 			continue
 		}
-		r.report(ruleSchema, item.pos, "%s has no key %s; did you mean %q?", v.path(), quote(item.key), meant)
-		if v.member(meant) == nil {
-			v.items = append(v.items, &value{key: meant, pos: item.pos, parent: v})
+		r.report(ruleSchema, item.Pos, "%s has no key %s; did you mean %q?", v.Path(), finding.Quote(item.Key), meant)
+		if v.Member(meant) == nil {
+			v.Items = append(v.Items, &value{Key: meant, Pos: item.Pos, Parent: v})
 		}
 	}
-	for _, item := range v.hidden {
-		key := strings.TrimLeft(item.key, "_#")
-		isHelper := item.used && (v.parent == nil || v.member(key) != nil)
+	for _, item := range v.Hidden {
+		key := strings.TrimLeft(item.Key, "_#")
+		isHelper := item.Used && (v.Parent == nil || v.Member(key) != nil)
 		if !slices.Contains(keys, key) || isHelper {
 			continue
 		}
-		r.report(ruleSchema, item.pos, "%s has %s, which CUE hides, so it has no effect; write %s", v.path(), item.key, key)
-		v.items = append(v.items, &value{key: key, pos: item.pos, parent: v})
+		r.report(ruleSchema, item.Pos, "%s has %s, which CUE hides, so it has no effect; write %s", v.Path(), item.Key, key)
+		v.Items = append(v.Items, &value{Key: key, Pos: item.Pos, Parent: v})
 	}
 	return b
 }
 
-func (b block) has(key string) bool { return b.member(key) != nil }
+func (b block) has(key string) bool { return b.Member(key) != nil }
 
 // need returns a required member. advice says what to add if it is missing.
 func (b block) need(key, advice string) *value {
-	v := b.member(key)
+	v := b.Member(key)
 	if v == nil && !b.unsure {
-		b.reader.report(ruleSchema, b.pos, "%s has no %s; add %s", b.path(), key, advice)
+		b.reader.report(ruleSchema, b.Pos, "%s has no %s; add %s", b.Path(), key, advice)
 	}
 	return v
 }
@@ -100,67 +102,67 @@ func (b block) forbid(reason string, keys ...string) { b.reportIdle(ruleSchema, 
 
 func (b block) reportIdle(rule Rule, reason string, keys ...string) {
 	for _, key := range keys {
-		if v := b.member(key); v != nil && v.kind != kindBroken {
-			b.reader.report(rule, v.pos, "%s has no effect, because %s", v.path(), reason)
+		if v := b.Member(key); v != nil && v.Kind != cueload.Broken {
+			b.reader.report(rule, v.Pos, "%s has no effect, because %s", v.Path(), reason)
 		}
 	}
 }
 
 // entries returns the members of a block whose keys are the user's own names.
 func (r *reader) entries(v *value, most int) []*value {
-	if !r.is(v, kindBlock, "a block of named entries, such as {first: {...}, second: {...}}") {
+	if !r.is(v, cueload.Block, "a block of named entries, such as {first: {...}, second: {...}}") {
 		return nil
 	}
 	for _, item := range r.limit(v, most) {
-		r.checkName(item.key, item.pos, v.path())
+		r.checkName(item.Key, item.Pos, v.Path())
 	}
-	return v.items
+	return v.Items
 }
 
 func (r *reader) list(v *value, most int, example string) []*value {
-	if !r.is(v, kindList, "a list such as "+example) {
+	if !r.is(v, cueload.List, "a list such as "+example) {
 		return nil
 	}
 	return r.limit(v, most)
 }
 
 func (r *reader) limit(v *value, most int) []*value {
-	if len(v.items) > most {
-		r.overrun = new(RuleLimit.At(v.pos, "%s has %d entries; the limit is %d", v.path(), len(v.items), most))
-		v.items = nil
+	if len(v.Items) > most {
+		r.overrun = new(ruleLimit.At(v.Pos, "%s has %d entries; the limit is %d", v.Path(), len(v.Items), most))
+		v.Items = nil
 	}
-	return v.items
+	return v.Items
 }
 
 func (r *reader) checkName(name string, pos Pos, where string) {
 	switch {
-	case !isName(name):
-		r.report(ruleSchema, pos, "%s has %s, which cannot be a name; start with a small letter, and use only a to z, digits and _", where, quote(name))
+	case !cueload.IsName(name):
+		r.report(ruleSchema, pos, "%s has %s, which cannot be a name; start with a small letter, and use only a to z, digits and _", where, finding.Quote(name))
 	case len(name) > maxNameLength:
-		r.report(RuleLimit, pos, "the name %s has %d characters; the limit is %d", quote(name), len(name), maxNameLength)
+		r.report(ruleLimit, pos, "the name %s has %d characters; the limit is %d", finding.Quote(name), len(name), maxNameLength)
 	}
 }
 
 // prose reads a text that may be empty.
 func (r *reader) prose(v *value) string {
-	if !r.is(v, kindText, "a text in double quotes") || !r.fits(v, maxTextLength) {
+	if !r.is(v, cueload.Text, "a text in double quotes") || !r.fits(v, maxTextLength) {
 		return ""
 	}
-	return v.text
+	return v.Text
 }
 
 func (r *reader) fits(v *value, most int) bool {
-	length := utf8.RuneCountInString(v.text)
+	length := utf8.RuneCountInString(v.Text)
 	if length > most {
-		r.report(RuleLimit, v.pos, "%s has %d characters; the limit is %d", v.path(), length, most)
+		r.report(ruleLimit, v.Pos, "%s has %d characters; the limit is %d", v.Path(), length, most)
 	}
 	return length <= most
 }
 
 // str reads a text that is not blank.
 func (r *reader) str(v *value) string {
-	if v != nil && v.kind == kindText && strings.TrimSpace(v.text) == "" {
-		r.report(ruleSchema, v.pos, "%s is empty; write something between the quotes", v.path())
+	if v != nil && v.Kind == cueload.Text && strings.TrimSpace(v.Text) == "" {
+		r.report(ruleSchema, v.Pos, "%s is empty; write something between the quotes", v.Path())
 		return ""
 	}
 	return r.prose(v)
@@ -169,8 +171,8 @@ func (r *reader) str(v *value) string {
 // distinct returns the texts of a list that must have some, each once.
 func (r *reader) distinct(v *value, most int, example string) []*value {
 	items := r.list(v, most, example)
-	if v != nil && v.kind == kindList && len(items) == 0 {
-		r.report(ruleSchema, v.pos, "%s is an empty list; write one such as %s", v.path(), example)
+	if v != nil && v.Kind == cueload.List && len(items) == 0 {
+		r.report(ruleSchema, v.Pos, "%s is an empty list; write one such as %s", v.Path(), example)
 	}
 	var texts []*value
 	seen := map[string]bool{}
@@ -178,7 +180,7 @@ func (r *reader) distinct(v *value, most int, example string) []*value {
 		switch text := r.str(item); {
 		case text == "":
 		case seen[text]:
-			r.report(ruleNameClash, item.pos, "%s lists %s twice; remove or rename one", v.path(), quote(text))
+			r.report(ruleNameClash, item.Pos, "%s lists %s twice; remove or rename one", v.Path(), finding.Quote(text))
 		default:
 			seen[text] = true
 			texts = append(texts, item)
@@ -192,21 +194,21 @@ func (r *reader) oneOf(v *value, choices ...string) string {
 	if text == "" || slices.Contains(choices, text) {
 		return text
 	}
-	r.report(ruleSchema, v.pos, "%s cannot be %s; %s", v.path(), quote(text), suggest(text, choices))
+	r.report(ruleSchema, v.Pos, "%s cannot be %s; %s", v.Path(), finding.Quote(text), suggest(text, choices))
 	return ""
 }
 
 func (r *reader) flag(v *value) bool {
-	return r.is(v, kindBool, "true or false, without quotes") && v.text == "true"
+	return r.is(v, cueload.Bool, "true or false, without quotes") && v.Text == "true"
 }
 
 // count reads a whole number from 1 to most.
 func (r *reader) count(v *value, most int) int {
-	if v == nil || v.kind == kindBroken {
+	if v == nil || v.Kind == cueload.Broken {
 		return 0
 	}
-	n, err := strconv.Atoi(v.text)
-	if v.kind != kindNumber || err != nil || n < 1 || n > most {
+	n, err := strconv.Atoi(v.Text)
+	if v.Kind != cueload.Number || err != nil || n < 1 || n > most {
 		r.mismatch(v, "a whole number from 1 to "+strconv.Itoa(most))
 		return 0
 	}
@@ -221,7 +223,7 @@ func (r *reader) duration(v *value) time.Duration {
 	if v == nil {
 		return 0
 	}
-	if !r.is(v, kindBlock, wanted) {
+	if !r.is(v, cueload.Block, wanted) {
 		return unreadable
 	}
 	before := len(r.findings)
@@ -229,10 +231,10 @@ func (r *reader) duration(v *value) time.Duration {
 	if len(r.findings) > before {
 		return unreadable
 	}
-	if len(b.items) != 1 {
-		r.report(ruleSchema, v.pos, "%s has %d units, but must be %s", v.path(), len(b.items), wanted)
+	if len(b.Items) != 1 {
+		r.report(ruleSchema, v.Pos, "%s has %d units, but must be %s", v.Path(), len(b.Items), wanted)
 		return unreadable
 	}
-	unit := [...]time.Duration{day, time.Hour, time.Minute}[slices.Index(durationKeys, b.items[0].key)]
-	return max(time.Duration(r.count(b.items[0], int(maxDays*day/unit)))*unit, unreadable)
+	unit := [...]time.Duration{day, time.Hour, time.Minute}[slices.Index(durationKeys, b.Items[0].Key)]
+	return max(time.Duration(r.count(b.Items[0], int(maxDays*day/unit)))*unit, unreadable)
 }

@@ -1,5 +1,10 @@
 package spec
 
+import (
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
+)
+
 // table holds the declared things of one kind.
 type table[T named] struct {
 	what   string
@@ -22,21 +27,21 @@ func (t *table[T]) add(thing T) {
 	name := thing.node().Name
 	t.byName[name] = thing
 	t.names = append(t.names, name)
-	t.partial = t.partial || !isName(name)
+	t.partial = t.partial || !cueload.IsName(name)
 }
 
 // unreadable reports whether the named entries under key may not all have been read.
 func (b block) unreadable(key string) bool {
-	v := b.member(key)
+	v := b.Member(key)
 	if v == nil {
 		return b.unsure
 	}
-	for _, item := range v.items {
-		if !isName(item.key) {
+	for _, item := range v.Items {
+		if !cueload.IsName(item.Key) {
 			return true
 		}
 	}
-	return v.kind != kindBlock
+	return v.Kind != cueload.Block
 }
 
 // resolve returns the thing that v names, or nil.
@@ -44,14 +49,14 @@ func resolve[T named](d *decoder, t table[T], v *value) T {
 	name := d.str(v)
 	thing, found := t.byName[name]
 	if !found && name != "" && !t.partial {
-		d.report(ruleUnknownName, v.pos, "%s names %s, but there is no such %s; %s", v.path(), quote(name), t.what, d.suggest(name, t.names))
+		d.report(ruleUnknownName, v.Pos, "%s names %s, but there is no such %s; %s", v.Path(), finding.Quote(name), t.what, d.suggest(name, t.names))
 	}
 	return thing
 }
 
 func (d *decoder) tier(v *value) *Tier {
-	if v != nil && v.kind == kindText && v.text == never && !d.tiers.partial && d.tiers.byName[never] == nil {
-		d.report(ruleUnknownName, v.pos, `%s is "never", which only a when row can ask for; write a tier, or leave out %s to refuse it`, v.path(), v.parent.path())
+	if v != nil && v.Kind == cueload.Text && v.Text == never && !d.tiers.partial && d.tiers.byName[never] == nil {
+		d.report(ruleUnknownName, v.Pos, `%s is "never", which only a when row can ask for; write a tier, or leave out %s to refuse it`, v.Path(), v.Parent.Path())
 		return nil
 	}
 	return resolve(d, d.tiers, v)

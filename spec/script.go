@@ -31,10 +31,10 @@ func (d *decoder) readScript(v *value) {
 	s, b := d.spec, d.block(v, lineKeys(Lines))
 	s.Script = make(map[Line]Text, len(Lines))
 	for _, line := range Lines {
-		if written := b.member(string(line)); written != nil {
+		if written := b.Member(string(line)); written != nil {
 			s.Script[line] = d.text(written, scope{})
 		} else {
-			s.Script[line] = Text{Pos: cmp.Or(b.pos, s.Pos), Default: true, Segments: s.defaultSegments(line)}
+			s.Script[line] = Text{Pos: cmp.Or(b.Pos, s.Pos), Default: true, Segments: s.defaultSegments(line)}
 		}
 	}
 }

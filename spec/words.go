@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"disclosegen/internal/prose"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
 )
 
 // language returns "" if the tag cannot be read.
@@ -172,25 +174,25 @@ func (d *decoder) readWords(v *value) {
 		"cannot_help": &w.CannotHelp, "resume": &w.Resume, "goodbye": &w.Goodbye,
 	} {
 		if b.has(key) {
-			*word = d.plain(b.member(key))
+			*word = d.plain(b.Member(key))
 		}
 	}
-	if mark := b.member("group_mark"); mark != nil {
+	if mark := b.Member("group_mark"); mark != nil {
 		if w.GroupMark = d.prose(mark); strings.TrimSpace(w.GroupMark) != "" { // it may be a space, or nothing
 			d.plain(mark)
 		}
 	}
 	if b.has("date") {
-		w.Date = d.template(b.member("date"), "{day}", "{month}", "{year}")
+		w.Date = d.template(b.Member("date"), "{day}", "{month}", "{year}")
 	}
 	if b.has(reference) {
-		w.Reference = d.template(b.member(reference), "{reference}")
+		w.Reference = d.template(b.Member(reference), "{reference}")
 	}
 	if b.has("months") {
-		w.Months = d.months(b.member("months"))
+		w.Months = d.months(b.Member("months"))
 	}
 	if w.DecimalMark == w.GroupMark && w.DecimalMark != "" {
-		d.report(ruleSchema, b.pos, "words has %s as both decimal_mark and group_mark, so amounts would be misheard; write two different marks", quote(w.GroupMark))
+		d.report(ruleSchema, b.Pos, "words has %s as both decimal_mark and group_mark, so amounts would be misheard; write two different marks", finding.Quote(w.GroupMark))
 	}
 	d.spec.Words = w
 }
@@ -206,9 +208,9 @@ func (d *decoder) template(v *value, placeholders ...string) string {
 		}
 	}
 	if slices.Sort(found); segments != nil && !slices.Equal(found, placeholders) {
-		d.report(ruleBadPlaceholder, v.pos, "%s must use %s once, and no other placeholder", v.path(), prose.And(placeholders))
+		d.report(ruleBadPlaceholder, v.Pos, "%s must use %s once, and no other placeholder", v.Path(), prose.And(placeholders))
 	}
-	return v.text
+	return v.Text
 }
 
 func (d *decoder) months(v *value) []string {
@@ -216,8 +218,8 @@ func (d *decoder) months(v *value) []string {
 	for _, item := range d.list(v, maxItems, `["January", "February", ...]`) {
 		months = append(months, d.plain(item))
 	}
-	if v.kind == kindList && len(months) != 12 {
-		d.report(ruleSchema, v.pos, "%s has %d entries; list all twelve, from January", v.path(), len(months))
+	if v.Kind == cueload.List && len(months) != 12 {
+		d.report(ruleSchema, v.Pos, "%s has %d entries; list all twelve, from January", v.Path(), len(months))
 	}
 	return months
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"disclosegen/internal/limit"
 	"disclosegen/internal/report"
+	"disclosegen/spec"
 	"disclosegen/spec/diff"
 )
 
@@ -25,14 +25,18 @@ It exits 1 if anything is wider, or if either spec has an error.`,
 	}
 	format := addFormatFlag(cmd, string(report.Markdown))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		specs, findings, err := limit.LoadAll(args...)
+		before, findings, err := spec.Load(args[0])
 		if err != nil {
 			return err
 		}
-		if findings.Failed() {
+		after, more, err := spec.Load(args[1])
+		if err != nil {
+			return err
+		}
+		if findings = append(findings, more...).Sorted(); findings.Failed() {
 			return conclude(cmd.OutOrStdout(), format.Format, findings)
 		}
-		changes := diff.Compare(specs[0], specs[1])
+		changes := diff.Compare(before, after)
 		if format.Format != report.Markdown {
 			return conclude(cmd.OutOrStdout(), format.Format, changes.Findings())
 		}

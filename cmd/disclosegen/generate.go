@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"disclosegen/internal/generate"
-	"disclosegen/internal/limit"
 	"disclosegen/internal/output"
 	"disclosegen/internal/report"
 	"disclosegen/spec"
@@ -52,7 +51,7 @@ generated files that the spec no longer produces.`,
 
 // loadPlan returns a plan that can be applied, or findings that say why not.
 func loadPlan(path string, dirs generate.Dirs) (*output.Plan, spec.Findings, error) {
-	s, findings, err := limit.Load(path)
+	s, findings, err := spec.Load(path)
 	if s == nil {
 		return nil, findings, err
 	}

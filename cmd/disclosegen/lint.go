@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"disclosegen/internal/limit"
 	"disclosegen/internal/lint"
 	"disclosegen/spec"
 )
@@ -41,7 +40,7 @@ It needs python3 to parse Python, and never runs the project's code.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var s *spec.Spec
 		if specPath != "" {
-			loaded, findings, err := limit.Load(string(specPath))
+			loaded, findings, err := spec.Load(string(specPath))
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"disclosegen/internal/limit"
 	"disclosegen/internal/report"
 )
 
@@ -34,9 +33,6 @@ func main() {
 func run() int {
 	debug.SetGCPercent(200) // a small spec then needs no collection at all
 	err := rootCommand().Execute()
-	if done, ok := errors.AsType[limit.Done](err); ok {
-		return done.Status
-	}
 	switch {
 	case err == nil:
 		return exitOK

@@ -1,4 +1,4 @@
-package spec
+package cueload
 
 import (
 	"cmp"
@@ -10,6 +10,8 @@ import (
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/errors"
 	"cuelang.org/go/cue/format"
+
+	"disclosegen/spec/internal/finding"
 )
 
 const explicitError = "explicit error"
@@ -23,7 +25,7 @@ func isAboutImport(problem errors.Error) bool {
 // text without its quotes. It replaces the word by _, because CUE evaluates
 // nothing while one remains, and reports whether it did.
 func (e *evaluator) patchReferences(problems []errors.Error) bool {
-	unknown := map[Pos]bool{}
+	unknown := map[finding.Pos]bool{}
 	for _, problem := range problems {
 		if wording, _ := problem.Msg(); wording == "reference %q not found" {
 			unknown[position(problem.Position())] = true
@@ -34,7 +36,7 @@ func (e *evaluator) patchReferences(problems []errors.Error) bool {
 	}
 	e.walk(func(n ast.Node) bool {
 		if ident, ok := n.(*ast.Ident); ok && unknown[position(ident.Pos())] {
-			e.findings = append(e.findings, ruleSyntax.At(position(ident.Pos()), "%s refers to nothing; %s", shorten(ident.Name), adviseOnWord(ident.Name)))
+			e.findings = append(e.findings, RuleSyntax.At(position(ident.Pos()), "%s refers to nothing; %s", finding.Shorten(ident.Name), adviseOnWord(ident.Name)))
 			ident.Name, e.patched = "_", true
 		}
 		return true
@@ -51,28 +53,28 @@ func adviseOnWord(word string) string {
 	case lower == "no" || lower == "false":
 		return "write false"
 	}
-	return "if it is a name or a text, put it in quotes: " + quote(word)
+	return "if it is a name or a text, put it in quotes: " + finding.Quote(word)
 }
 
 // reportOpen reports a type or a choice where one value belongs.
-func (e *evaluator) reportOpen(out *value, v cue.Value) {
+func (e *evaluator) reportOpen(out *Value, v cue.Value) {
 	if e.patched {
 		return
 	}
-	open := oneLine(fmt.Sprint(v), maxQuoted)
+	open := finding.OneLine(fmt.Sprint(v), finding.MaxQuoted)
 	advice := "write one value"
 	if open == "_" {
-		e.findings = append(e.findings, ruleSchema.At(out.pos, "%s has no value, or depends on itself; %s", out.path(), advice))
+		e.findings = append(e.findings, RuleSchema.At(out.Pos, "%s has no value, or depends on itself; %s", out.Path(), advice))
 		return
 	}
-	if out.key == "type" && isName(open) {
-		advice = "write the type in quotes, such as " + quote(strings.NewReplacer("string", "text", "float", "decimal", "number", "decimal").Replace(open))
+	if out.Key == "type" && IsName(open) {
+		advice = "write the type in quotes, such as " + finding.Quote(strings.NewReplacer("string", "text", "float", "decimal", "number", "decimal").Replace(open))
 	}
-	pos := out.pos
-	if out.parent != nil && out.parent.parent != nil && pos.File != out.parent.pos.File {
-		pos, advice = out.parent.pos, fmt.Sprintf("%s, as %s asks", advice, out.pos)
+	pos := out.Pos
+	if out.Parent != nil && out.Parent.Parent != nil && pos.File != out.Parent.Pos.File {
+		pos, advice = out.Parent.Pos, fmt.Sprintf("%s, as %s asks", advice, out.Pos)
 	}
-	e.findings = append(e.findings, ruleSchema.At(pos, "%s has no value, only the condition %s; %s", out.path(), open, advice))
+	e.findings = append(e.findings, RuleSchema.At(pos, "%s has no value, only the condition %s; %s", out.Path(), open, advice))
 }
 
 // concerns reports whether a problem is with v itself, not with a member of it
@@ -85,7 +87,7 @@ func concerns(problem errors.Error, v cue.Value) bool {
 
 // explain makes one finding of all the problems at each path, which were met
 // while reading v into at.
-func (e *evaluator) explain(problems []errors.Error, v cue.Value, at *value) {
+func (e *evaluator) explain(problems []errors.Error, v cue.Value, at *Value) {
 	var paths []string
 	byPath := map[string][]errors.Error{}
 	for _, problem := range problems {
@@ -103,7 +105,7 @@ func (e *evaluator) explain(problems []errors.Error, v cue.Value, at *value) {
 		if path == "" || concerns(byPath[path][0], v) {
 			e.explainAt(byPath[path], at)
 		} else {
-			e.explainAt(byPath[path], &value{key: path, parent: &value{}})
+			e.explainAt(byPath[path], &Value{Key: path, Parent: &Value{}})
 		}
 	}
 }
@@ -119,46 +121,46 @@ func (e *evaluator) isExplained(path string) bool {
 }
 
 // explainAt reports the problems of one value, whose position may be unknown.
-func (e *evaluator) explainAt(problems []errors.Error, at *value) {
-	sites := e.sites(problems, at.pos)
+func (e *evaluator) explainAt(problems []errors.Error, at *Value) {
+	sites := e.sites(problems, at.Pos)
 	// The count of failed choices that heads CUE's list says nothing to a reader.
 	cause := "it fits none of the allowed choices"
 	if i := slices.IndexFunc(problems, func(p errors.Error) bool { return !strings.Contains(message(p), "disjunction") }); i >= 0 {
 		cause = message(problems[i])
 	}
-	var places []Pos
+	var places []finding.Pos
 	for _, site := range sites {
 		places = append(places, position(site.Pos()))
 	}
-	places = slices.Compact(slices.DeleteFunc(append([]Pos{at.pos}, places...), func(pos Pos) bool { return pos.Line == 0 }))
+	places = slices.Compact(slices.DeleteFunc(append([]finding.Pos{at.Pos}, places...), func(pos finding.Pos) bool { return pos.Line == 0 }))
 	if len(places) == 0 {
-		places = []Pos{cmp.Or(position(problems[0].Position()), e.outline.root.pos)}
+		places = []finding.Pos{cmp.Or(position(problems[0].Position()), e.mainFile)}
 	}
-	report := func(pos Pos, format string, args ...any) {
-		e.findings = append(e.findings, ruleSchema.At(pos, format, args...))
+	report := func(pos finding.Pos, format string, args ...any) {
+		e.findings = append(e.findings, RuleSchema.At(pos, format, args...))
 	}
 	is := func(prefix string) bool { return strings.HasPrefix(cause, prefix) }
 	switch {
 	case strings.Contains(cause, "exceeds limit"):
-		e.findings = append(e.findings, RuleLimit.At(places[0], "%s is too large to evaluate: %s", at.path(), cause))
-	case is("field is required") && at.pos.Line > 0:
-		report(at.parent.pos, "%s has no %s, which %s requires; add it", at.parent.path(), shorten(at.key), at.pos)
+		e.findings = append(e.findings, RuleLimit.At(places[0], "%s is too large to evaluate: %s", at.Path(), cause))
+	case is("field is required") && at.Pos.Line > 0:
+		report(at.Parent.Pos, "%s has no %s, which %s requires; add it", at.Parent.Path(), finding.Shorten(at.Key), at.Pos)
 	case len(sites) > 1 && (is("conflicting values") || is("invalid value") || is("incompatible")):
 		report(position(sites[0].Pos()), "%s is %s here, which disagrees with %s at %s; both apply, so change the one that is wrong",
-			at.path(), sourceOf(sites[0]), sourceOf(sites[1]), position(sites[1].Pos()))
+			at.Path(), sourceOf(sites[0]), sourceOf(sites[1]), position(sites[1].Pos()))
 	case e.patched && !is("conflicting values"):
 	case is(explicitError) && len(places) > 1:
-		report(places[0], "%s is forbidden by %s; remove it, or have that assertion changed", at.path(), places[1])
+		report(places[0], "%s is forbidden by %s; remove it, or have that assertion changed", at.Path(), places[1])
 	case len(places) > 1:
-		report(places[0], "%s is not accepted: %s; see %s", at.path(), cause, places[1])
+		report(places[0], "%s is not accepted: %s; see %s", at.Path(), cause, places[1])
 	default:
-		report(places[0], "%s is not accepted: %s", at.path(), cause)
+		report(places[0], "%s is not accepted: %s", at.Path(), cause)
 	}
 }
 
 // sites returns the declarations that the problems involve: first the one at
 // own, if any, and the innermost before those that only enclose or import them.
-func (e *evaluator) sites(problems []errors.Error, own Pos) []*ast.Field {
+func (e *evaluator) sites(problems []errors.Error, own finding.Pos) []*ast.Field {
 	var sites []*ast.Field
 	for _, problem := range problems {
 		for _, pos := range errors.Positions(problem) {
@@ -181,9 +183,9 @@ func (e *evaluator) sites(problems []errors.Error, own Pos) []*ast.Field {
 	return sites
 }
 
-func (e *evaluator) fieldAround(pos Pos) *ast.Field {
+func (e *evaluator) fieldAround(pos finding.Pos) *ast.Field {
 	if e.fieldAt == nil {
-		e.fieldAt = map[Pos]*ast.Field{}
+		e.fieldAt = map[finding.Pos]*ast.Field{}
 		open := []*ast.Field{nil}
 		e.walk(func(n ast.Node) bool {
 			field, ok := n.(*ast.Field)
@@ -204,5 +206,5 @@ func sourceOf(field *ast.Field) string {
 		return "a block"
 	}
 	text, _ := format.Node(field.Value) // it was parsed, so it can be printed
-	return oneLine(string(text), maxQuoted)
+	return finding.OneLine(string(text), finding.MaxQuoted)
 }

@@ -1,4 +1,4 @@
-package spec
+package cueload
 
 import (
 	"bytes"
@@ -10,16 +10,18 @@ import (
 	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/cue/scanner"
 	"cuelang.org/go/cue/token"
+
+	"disclosegen/spec/internal/finding"
 )
 
 // parseAll returns the syntax of every source, or else what stops that.
-func parseAll(sources []source) ([]*ast.File, Findings) {
+func parseAll(sources []source) ([]*ast.File, finding.Findings) {
 	var files []*ast.File
-	var findings Findings
+	var findings finding.Findings
 	size := 0
 	for _, src := range sources {
-		if size += len(src.data); size > MaxBytes {
-			return nil, Findings{RuleLimit.At(Pos{File: src.name}, "the spec is larger than the limit of %d MiB", MaxBytes>>20)}
+		if size += len(src.Data); size > MaxBytes {
+			return nil, finding.Findings{RuleLimit.At(finding.Pos{File: src.Name}, "the spec is larger than the limit of %d MiB", MaxBytes>>20)}
 		}
 		file, problems := parseFile(src)
 		files, findings = append(files, file), append(findings, problems...)
@@ -28,18 +30,18 @@ func parseAll(sources []source) ([]*ast.File, Findings) {
 		return nil, findings
 	}
 	if !slices.ContainsFunc(files, func(f *ast.File) bool { return len(f.Decls) > len(f.Preamble()) }) {
-		return nil, Findings{ruleSchema.At(Pos{File: sources[0].name}, "the spec is empty; it needs a name, a service, tiers and stages, and `disclosegen init` writes one to start from")}
+		return nil, finding.Findings{RuleSchema.At(finding.Pos{File: sources[0].Name}, "the spec is empty; it needs a name, a service, tiers and stages, and `disclosegen init` writes one to start from")}
 	}
 	return files, onePackage(files)
 }
 
 // onePackage refuses a stray file. The cue command passes over a file with no
 // package line, which would switch off the assertions in it.
-func onePackage(files []*ast.File) (findings Findings) {
+func onePackage(files []*ast.File) (findings finding.Findings) {
 	lead := slices.MaxFunc(files, func(a, b *ast.File) int { return packageWeight(a) - packageWeight(b) })
 	for _, file := range files {
 		if file.PackageName() != lead.PackageName() {
-			findings = append(findings, ruleSyntax.At(Pos{File: file.Filename},
+			findings = append(findings, RuleSyntax.At(finding.Pos{File: file.Filename},
 				"this file is not in package %s, as %s is, and a folder must hold one spec; start it with `package %[1]s`, or name one file instead of the folder",
 				lead.PackageName(), lead.Filename))
 		}
@@ -55,63 +57,63 @@ func packageWeight(f *ast.File) int {
 }
 
 // parseFile reports only the first syntax error, since the rest follow from it.
-func parseFile(src source) (*ast.File, Findings) {
-	if bytes.IndexByte(src.data, 0) >= 0 {
-		return nil, Findings{ruleSyntax.At(Pos{File: src.name}, "the file is UTF-16, or is not text; save it as UTF-8")}
+func parseFile(src source) (*ast.File, finding.Findings) {
+	if bytes.IndexByte(src.Data, 0) >= 0 {
+		return nil, finding.Findings{RuleSyntax.At(finding.Pos{File: src.Name}, "the file is UTF-16, or is not text; save it as UTF-8")}
 	}
 	// CUE would count a byte order mark as three columns, and a lone CR as a space.
-	text := strings.TrimPrefix(string(src.data), "\ufeff")
-	src.data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	text := strings.TrimPrefix(string(src.Data), "\ufeff")
+	src.Data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 	if pos, deep := tooDeep(src); deep {
-		return nil, Findings{nestingLimit(pos)}
+		return nil, finding.Findings{nestingLimit(pos)}
 	}
-	file, err := parser.ParseFile(src.name, bytes.NewBuffer(src.data))
+	file, err := parser.ParseFile(src.Name, bytes.NewBuffer(src.Data))
 	if err == nil {
 		return file, nil
 	}
 	first := errors.Errors(err)[0]
 	pos := position(first.Position())
-	pos.File = src.name
+	pos.File = src.Name
 	if habit, found := foreignHabit(src, pos); found {
-		return nil, Findings{habit}
+		return nil, finding.Findings{habit}
 	}
-	return nil, Findings{ruleSyntax.At(pos, "%s", explainSyntax(message(first)))}
+	return nil, finding.Findings{RuleSyntax.At(pos, "%s", explainSyntax(message(first)))}
 }
 
 // foreignHabit finds, up to an error, a line that is written as in YAML or TOML.
 // CUE reports those by their consequences, sometimes lines later.
-func foreignHabit(src source, upTo Pos) (Finding, bool) {
-	lines := strings.Split(string(src.data), "\n")
+func foreignHabit(src source, upTo finding.Pos) (finding.Finding, bool) {
+	lines := strings.Split(string(src.Data), "\n")
 	for i, line := range lines[:min(upTo.Line, len(lines))] {
-		if key, _, found := strings.Cut(line, " = "); found && isName(strings.TrimSpace(key)) {
-			return ruleSyntax.At(Pos{src.name, i + 1, len(key) + 2}, "a key takes a colon, not ="), true
+		if key, _, found := strings.Cut(line, " = "); found && IsName(strings.TrimSpace(key)) {
+			return RuleSyntax.At(finding.Pos{File: src.Name, Line: i + 1, Column: len(key) + 2}, "a key takes a colon, not ="), true
 		}
 		text := strings.TrimLeft(line, " \t")
-		start := Pos{src.name, i + 1, len(line) - len(text) + 1}
+		start := finding.Pos{File: src.Name, Line: i + 1, Column: len(line) - len(text) + 1}
 		switch key, _, isKey := strings.Cut(text, ":"); {
 		case start.Line < upTo.Line-1: // further up, it may be inside a text of several lines
 		case strings.HasPrefix(text, "# "):
-			return ruleSyntax.At(start, "a comment starts with //, not #"), true
-		case isKey && strings.Contains(key, "-") && isName(strings.ReplaceAll(key, "-", "_")):
-			return ruleSyntax.At(start, "a name cannot have a hyphen; write %s", shorten(strings.ReplaceAll(key, "-", "_"))), true
+			return RuleSyntax.At(start, "a comment starts with //, not #"), true
+		case isKey && strings.Contains(key, "-") && IsName(strings.ReplaceAll(key, "-", "_")):
+			return RuleSyntax.At(start, "a name cannot have a hyphen; write %s", finding.Shorten(strings.ReplaceAll(key, "-", "_"))), true
 		}
 	}
-	return Finding{}, false
+	return finding.Finding{}, false
 }
 
-func nestingLimit(pos Pos) Finding {
+func nestingLimit(pos finding.Pos) finding.Finding {
 	return RuleLimit.At(pos, "the spec is nested too deeply here; the limit is %d levels, and %d terms in one expression", maxDepth, maxTerms)
 }
 
 // tooDeep scans ahead of the parser, which recurses without a limit on
 // a: b: c: ... and on long expressions.
-func tooDeep(src source) (Pos, bool) {
+func tooDeep(src source) (finding.Pos, bool) {
 	type level struct {
 		depth, terms int
 		inText       bool // the bracket is the \( of an interpolation
 	}
 	var s scanner.Scanner
-	s.Init(token.NewFile(src.name, -1, len(src.data)), src.data, nil, 0)
+	s.Init(token.NewFile(src.Name, -1, len(src.Data)), src.Data, nil, 0)
 	var outer []level
 	var current level
 	for interpolating := false; s.ErrorCount == 0; {
@@ -121,7 +123,7 @@ func tooDeep(src source) (Pos, bool) {
 		current.terms++
 		switch tok {
 		case token.EOF:
-			return Pos{}, false
+			return finding.Pos{}, false
 		case token.COLON:
 			current.depth++
 		case token.LBRACE, token.LBRACK, token.LPAREN:
@@ -143,7 +145,7 @@ func tooDeep(src source) (Pos, bool) {
 			return position(pos), true
 		}
 	}
-	return Pos{}, false
+	return finding.Pos{}, false
 }
 
 func explainSyntax(problem string) string {
@@ -170,10 +172,10 @@ func explainSyntax(problem string) string {
 // message returns a CUE error's words, without its path, on one line.
 func message(err errors.Error) string {
 	text := strings.TrimPrefix(errors.String(err), strings.Join(err.Path(), ".")+": ")
-	return oneLine(text, 4*maxQuoted)
+	return finding.OneLine(text, 4*finding.MaxQuoted)
 }
 
-func position(p token.Pos) Pos {
+func position(p token.Pos) finding.Pos {
 	at := p.Position()
-	return Pos{at.Filename, at.Line, at.Column}
+	return finding.Pos{File: at.Filename, Line: at.Line, Column: at.Column}
 }

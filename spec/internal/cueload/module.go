@@ -1,4 +1,4 @@
-package spec
+package cueload
 
 import (
 	"context"
@@ -15,6 +15,8 @@ import (
 	"cuelang.org/go/cue/parser"
 	"cuelang.org/go/mod/modfile"
 	"cuelang.org/go/mod/module"
+
+	"disclosegen/spec/internal/finding"
 )
 
 // inModule reports whether dir, if it is not "", has a cue.mod in or above it.
@@ -35,7 +37,7 @@ func inModule(dir string) bool {
 // needsLoader reports whether the spec is on disk, and may use what only CUE's
 // own loader knows: a module's packages, or a file attribute such as @if.
 func needsLoader(sources []source, files []*ast.File, dir string) bool {
-	return sources[0].onDisk && inModule(filepath.Dir(sources[0].name)) ||
+	return sources[0].OnDisk && inModule(filepath.Dir(sources[0].Name)) ||
 		dir != "" && slices.ContainsFunc(files, func(file *ast.File) bool {
 			return slices.ContainsFunc(file.Preamble(), func(decl ast.Decl) bool {
 				_, isAttribute := decl.(*ast.Attribute)
@@ -79,7 +81,7 @@ func loadPackage(files []*ast.File, dir string) (*build.Instance, error) {
 	return inst, nil
 }
 
-func loadFindings(err error, fallback Pos) Findings {
+func loadFindings(err error, fallback finding.Pos) finding.Findings {
 	first := cueerrors.Errors(err)[0]
 	if pos := first.Position(); pos.IsValid() {
 		fallback = position(pos)
@@ -88,7 +90,7 @@ func loadFindings(err error, fallback Pos) Findings {
 	if missing, _, found := strings.Cut(problem, " imported but not defined"); found {
 		problem = missing + " is not in CUE's standard library, and the spec is in no module"
 	}
-	return Findings{ruleSyntax.At(fallback, "the spec cannot be loaded: %s", problem)}
+	return finding.Findings{RuleSyntax.At(fallback, "the spec cannot be loaded: %s", problem)}
 }
 
 // offline is a registry with nothing in it. CUE's default uses the network.

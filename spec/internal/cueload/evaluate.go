@@ -1,4 +1,4 @@
-package spec
+package cueload
 
 import (
 	"slices"
@@ -10,25 +10,22 @@ import (
 	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/errors"
+
+	"disclosegen/spec/internal/finding"
 )
 
-// evaluate returns the spec as plain data, in which whatever CUE could not
-// work out is kindBroken and has a finding. It returns nil if nothing is left.
-// dir is the folder that was loaded, if a folder was.
-func evaluate(sources []source, dir string) (*value, Findings) {
+// evaluate is the work of Files.Evaluate, in the child process.
+func evaluate(sources []source, dir string) (*Value, finding.Findings) {
 	files, findings := parseAll(sources)
 	if findings != nil {
 		return nil, findings
 	}
-	o := outlineOf(files)
-	if o.complete && !inModule(dir) {
-		return o.root, nil
-	}
+	written := outlineOf(files)
 	inst, err := instance(sources, files, dir)
 	if err != nil {
-		return nil, loadFindings(err, o.root.pos)
+		return nil, loadFindings(err, written.pos)
 	}
-	return evaluateInstance(inst, o)
+	return evaluateInstance(inst, written)
 }
 
 func instance(sources []source, files []*ast.File, dir string) (*build.Instance, error) {
@@ -46,51 +43,51 @@ func instance(sources []source, files []*ast.File, dir string) (*build.Instance,
 
 // evaluator turns CUE's values into plain ones, and its errors into findings.
 type evaluator struct {
-	outline          *outline
+	mainFile         finding.Pos // where a finding goes that has no better place
 	files            []*ast.File
-	findings         Findings
+	findings         finding.Findings
 	values, textSize int
-	overrun          *Finding
+	overrun          *finding.Finding
 
-	explained map[string]bool    // paths whose errors have been reported
-	fieldAt   map[Pos]*ast.Field // built on the first error
-	mentioned map[string]bool    // hidden labels that something refers to
+	explained map[string]bool            // paths whose errors have been reported
+	fieldAt   map[finding.Pos]*ast.Field // built on the first error
+	mentioned map[string]bool            // hidden labels that something refers to
 	// patched is set if unknown references were replaced by _, which explains
 	// any value that is left open.
 	patched bool
 }
 
-func evaluateInstance(inst *build.Instance, o *outline) (*value, Findings) {
-	e := &evaluator{outline: o, files: inst.Files, explained: map[string]bool{}}
+func evaluateInstance(inst *build.Instance, written *outline) (*Value, finding.Findings) {
+	e := &evaluator{mainFile: written.pos, files: inst.Files, explained: map[string]bool{}}
 	v := cuecontext.New().BuildInstance(inst)
 	problems := errors.Errors(v.Err())
 	if i := slices.IndexFunc(problems, isAboutImport); i >= 0 {
-		return nil, loadFindings(problems[i], o.root.pos)
+		return nil, loadFindings(problems[i], written.pos)
 	}
 	if e.patchReferences(problems) {
 		v = cuecontext.New().BuildInstance(&build.Instance{
 			Files: inst.Files, PkgName: inst.PkgName, Imports: inst.Imports, Dir: inst.Dir, Root: inst.Root,
 		})
 	}
-	root := &value{pos: o.root.pos}
-	e.fill(root, v, o.root, 0)
+	root := &Value{Pos: written.pos}
+	e.fill(root, v, written, 0)
 	if e.overrun != nil {
-		return nil, Findings{*e.overrun}
+		return nil, finding.Findings{*e.overrun}
 	}
 	// This finds what is wrong with hidden values, which may be assertions.
 	e.explain(errors.Errors(v.Validate()), v, root)
-	if root.kind == kindBroken {
+	if root.Kind == Broken {
 		return nil, e.findings
 	}
 	return root, e.findings
 }
 
 // fill copies v to out. written is the same value in the outline, or nil.
-func (e *evaluator) fill(out *value, v cue.Value, written *value, depth int) {
+func (e *evaluator) fill(out *Value, v cue.Value, written *outline, depth int) {
 	if e.values++; depth > maxDepth {
-		e.overrun = new(nestingLimit(out.pos))
+		e.overrun = new(nestingLimit(out.Pos))
 	} else if e.values > maxValues || e.textSize > maxAllText {
-		e.overrun = new(RuleLimit.At(out.pos, "the spec evaluates to more than the limit of %d values or %d MiB of text", maxValues, maxAllText>>20))
+		e.overrun = new(RuleLimit.At(out.Pos, "the spec evaluates to more than the limit of %d values or %d MiB of text", maxValues, maxAllText>>20))
 	}
 	if e.overrun != nil {
 		return
@@ -98,23 +95,23 @@ func (e *evaluator) fill(out *value, v cue.Value, written *value, depth int) {
 	v, _ = v.Default()
 	switch v.Kind() {
 	case cue.StructKind:
-		out.kind = kindBlock
+		out.Kind = Block
 		e.fillMembers(out, v, written, depth)
 	case cue.ListKind:
-		out.kind = kindList
+		out.Kind = List
 		e.fillMembers(out, v, written, depth)
 	case cue.StringKind:
-		out.kind = kindText
-		out.text, _ = v.String()
-		e.textSize += len(out.text)
+		out.Kind = Text
+		out.Text, _ = v.String()
+		e.textSize += len(out.Text)
 	case cue.IntKind, cue.FloatKind:
-		out.kind, out.text = kindNumber, asJSON(v)
+		out.Kind, out.Text = Number, asJSON(v)
 	case cue.BoolKind:
-		out.kind, out.text = kindBool, asJSON(v)
+		out.Kind, out.Text = Bool, asJSON(v)
 	case cue.NullKind:
-		out.kind, out.text = kindOther, "null"
+		out.Kind, out.Text = Other, "null"
 	case cue.BytesKind:
-		out.kind, out.text = kindOther, "in single quotes"
+		out.Kind, out.Text = Other, "in single quotes"
 	default:
 		e.fillFailed(out, v, written, depth)
 	}
@@ -127,7 +124,7 @@ func asJSON(v cue.Value) string {
 
 // fillFailed saves what it can of a value that CUE could not work out. A block
 // fails with any of its members, and the others are still worth checking.
-func (e *evaluator) fillFailed(out *value, v cue.Value, written *value, depth int) {
+func (e *evaluator) fillFailed(out *Value, v cue.Value, written *outline, depth int) {
 	err := v.Err()
 	if err == nil {
 		e.reportOpen(out, v)
@@ -140,8 +137,8 @@ func (e *evaluator) fillFailed(out *value, v cue.Value, written *value, depth in
 	})
 	for it, _ := v.Fields(cue.Hidden(true)); !own && it.Next(); {
 		if it.Value().Err() != nil {
-			if out.kind = kindBlock; it.Selector().Type() == cue.IndexLabel {
-				out.kind = kindList
+			if out.Kind = Block; it.Selector().Type() == cue.IndexLabel {
+				out.Kind = List
 			}
 			e.fillMembers(out, v, written, depth)
 			return
@@ -150,27 +147,27 @@ func (e *evaluator) fillFailed(out *value, v cue.Value, written *value, depth in
 	e.explain(problems, v, out)
 }
 
-func (e *evaluator) fillMembers(out *value, v cue.Value, written *value, depth int) {
+func (e *evaluator) fillMembers(out *Value, v cue.Value, written *outline, depth int) {
 	for it, _ := v.Fields(cue.Hidden(true)); it.Next() && e.overrun == nil; {
-		item, selector := &value{parent: out}, it.Selector()
+		item, selector := &Value{Parent: out}, it.Selector()
 		switch selector.LabelType() {
 		case cue.StringLabel:
-			item.key = selector.Unquoted()
+			item.Key = selector.Unquoted()
 		case cue.IndexLabel:
-			item.key = strconv.Itoa(selector.Index() + 1)
+			item.Key = strconv.Itoa(selector.Index() + 1)
 		default:
-			item.key, item.pos = selector.String(), position(it.Value().Pos())
-			item.used = e.isMentioned(item.key)
-			out.hidden = append(out.hidden, item)
+			item.Key, item.Pos = selector.String(), position(it.Value().Pos())
+			item.Used = e.isMentioned(item.Key)
+			out.Hidden = append(out.Hidden, item)
 			continue
 		}
-		member := e.outline.member(written, item.key)
+		member := written.find(item.Key)
 		if member != nil {
-			item.pos = member.pos
-		} else if item.pos = position(it.Value().Pos()); item.pos.File == "" {
-			item.pos = out.pos
+			item.Pos = member.pos
+		} else if item.Pos = position(it.Value().Pos()); item.Pos.File == "" {
+			item.Pos = out.Pos
 		}
-		out.items = append(out.items, item)
+		out.Items = append(out.Items, item)
 		e.fill(item, it.Value(), member, depth+1)
 	}
 }

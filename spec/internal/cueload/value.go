@@ -1,0 +1,80 @@
+package cueload
+
+import "disclosegen/spec/internal/finding"
+
+// Kind says what a Value holds.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Broken Kind = iota // did not evaluate, which has been reported
+	Block
+	List
+	Text
+	Number
+	Bool
+	Other // null or bytes, which no key takes
+)
+
+// Value is evaluated CUE as plain data.
+type Value struct {
+	Kind   Kind
+	Pos    finding.Pos
+	Parent *Value
+	Key    string   // the label in a block, or the place in a list, from 1
+	Text   string   // a text, or a number, bool or other as it would be written
+	Items  []*Value // of a block or a list
+	Hidden []*Value // a block's _x and #x
+	Used   bool     // of a hidden value: something refers to its label
+}
+
+// Path names v for a message: actions.pay.tier.
+func (v *Value) Path() string {
+	switch {
+	case v.Parent == nil:
+		return "the spec"
+	case v.Parent.Kind == List:
+		if name := v.Member("name"); name != nil && IsName(name.Text) {
+			return v.Parent.Path() + "." + name.Text
+		}
+		return "item " + v.Key + " of " + v.Parent.Path()
+	case v.Parent.Parent == nil:
+		return finding.Shorten(v.Key)
+	}
+	return v.Parent.Path() + "." + finding.Shorten(v.Key)
+}
+
+// Member returns nil if v has no such key.
+func (v *Value) Member(key string) *Value {
+	for _, item := range v.Items {
+		if item.Key == key {
+			return item
+		}
+	}
+	return nil
+}
+
+// Describe says what v is, for a message about a value of the wrong kind.
+func (v *Value) Describe() string {
+	switch v.Kind {
+	case Block:
+		return "a block in braces"
+	case List:
+		return "a list"
+	case Text:
+		return "the text " + finding.Quote(v.Text)
+	case Number:
+		return "the number " + finding.Shorten(v.Text)
+	}
+	return finding.Shorten(v.Text)
+}
+
+// IsName reports whether s matches [a-z][a-z0-9_]*.
+func IsName(s string) bool {
+	for i, c := range []byte(s) {
+		if letter, other := 'a' <= c && c <= 'z', c == '_' || '0' <= c && c <= '9'; !letter && (i == 0 || !other) {
+			return false
+		}
+	}
+	return s != ""
+}

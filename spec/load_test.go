@@ -138,7 +138,14 @@ func TestFolder(t *testing.T) {
 		"files that cue passes over": {files: map[string]string{
 			"d/_old.cue": "}", "d/.swap.cue": "}", "d/run_tool.cue": "}", "d/notes.txt": "}", "d/sub/other.cue": "}",
 		}},
-		"a file behind a build attribute": {files: map[string]string{"d/test.cue": "@if(test)\npackage bank\nname: \"other\"\n"}},
+		"a file behind a build attribute":    {files: map[string]string{"d/test.cue": "@if(test)\npackage bank\nname: \"other\"\n"}},
+		"an ignored file of another package": {files: map[string]string{"d/old.cue": "@ignore()\npackage old\nname: }"}},
+		"an ignored file that says more": {
+			map[string]string{"d/a.cue": "@ignore()\n" + bank + "about: \"Old.\"\n", "d/bank.cue": strings.Replace(bank, "service:", "//", 1)},
+			[]string{"d/bank.cue:1:1: ", "has no service"},
+		},
+		"an ignored file in a module": {files: map[string]string{"cue.mod/module.cue": module, "d/a.cue": "@ignore()\npackage bank\nname: 1"}},
+		"only ignored files":          {map[string]string{"d/bank.cue": "@ignore()\n" + bank}, []string{"d/bank.cue:1:1: ", "@ignore()"}},
 		"a package of the same module": {files: map[string]string{
 			"cue.mod/module.cue": module,
 			"policy/policy.cue":  "package policy\nidle: minutes: 5\n",
@@ -170,6 +177,30 @@ func TestFolder(t *testing.T) {
 	}
 }
 
+// Each result is that of cue vet on the same file.
+func TestOneFileLoadsAsInCUE(t *testing.T) {
+	bank := example(t, "bank")
+	for src, refusal := range map[string]string{
+		"@ignore()\n" + bank:                                         "@ignore() attribute found",
+		"\ufeff// Old.\r@if(test)\r" + bank:                          "@if(test) did not match",
+		"@if(test)\n" + strings.Replace(bank, "package bank", "", 1): "@if(test) did not match",
+		"@if(test &&)\n" + bank:                                      "@if cannot be read",
+		"@if(!test)\n" + bank:                                        "",
+		"@owner(cards)\n" + bank:                                     "",
+		bank + "X=idle: minutes: 5\n":                                "unreferenced alias",
+	} {
+		_, inMemory := Parse("old", []byte(src))
+		_, onDisk := loadIn(t, map[string]string{"old": src}, "old")
+		for _, findings := range []Findings{inMemory, onDisk} {
+			if refusal != "" {
+				wantFinding(t, findings, "old:", refusal)
+			} else if findings != nil {
+				t.Error(findings)
+			}
+		}
+	}
+}
+
 func TestNamingOneFileOfAPackageWarns(t *testing.T) {
 	bank := example(t, "bank")
 	s, findings := loadIn(t, map[string]string{
@@ -178,6 +209,7 @@ func TestNamingOneFileOfAPackageWarns(t *testing.T) {
 		"d/old.cue":    bank,
 		"d/schema.cue": "package bank\n" + Schema() + "#Spec\n",
 		"d/other.cue":  "package other\nidle: minutes: 5\n",
+		"d/unused.cue": "@ignore()\npackage bank\nidle: minutes: 5\n",
 		"d/broken.cue": "package bank\nidle: {\n",
 	}, "./d/bank.cue")
 	wantFinding(t, findings, "d/audit.cue:1:1: warning: ", `name the folder, "d"`)

@@ -1,6 +1,7 @@
 package cueload
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +30,7 @@ func evaluate(sources []source, dir string) (*Value, finding.Findings) {
 }
 
 func instance(sources []source, files []*ast.File, dir string) (*build.Instance, error) {
-	if needsLoader(sources, files, dir) {
+	if sources[0].OnDisk && inModule(filepath.Dir(sources[0].Name)) {
 		return loadPackage(files, dir)
 	}
 	inst := build.NewContext().NewInstance("", nil)

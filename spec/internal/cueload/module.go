@@ -19,12 +19,9 @@ import (
 	"disclosegen/spec/internal/finding"
 )
 
-// inModule reports whether dir, if it is not "", has a cue.mod in or above it.
+// inModule reports whether dir has a cue.mod in or above it.
 // Its package then also takes in files of the folders above.
 func inModule(dir string) bool {
-	if dir == "" {
-		return false
-	}
 	dir, err := filepath.Abs(dir)
 	for below := ""; err == nil && dir != below; below, dir = dir, filepath.Dir(dir) {
 		if info, err := os.Stat(filepath.Join(dir, "cue.mod")); err == nil && info.IsDir() {
@@ -32,18 +29,6 @@ func inModule(dir string) bool {
 		}
 	}
 	return false
-}
-
-// needsLoader reports whether the spec is on disk, and may use what only CUE's
-// own loader knows: a module's packages, or a file attribute such as @if.
-func needsLoader(sources []source, files []*ast.File, dir string) bool {
-	return sources[0].OnDisk && inModule(filepath.Dir(sources[0].Name)) ||
-		dir != "" && slices.ContainsFunc(files, func(file *ast.File) bool {
-			return slices.ContainsFunc(file.Preamble(), func(decl ast.Decl) bool {
-				_, isAttribute := decl.(*ast.Attribute)
-				return isAttribute
-			})
-		})
 }
 
 // loadPackage loads the files, which are all of dir if that is not "", with

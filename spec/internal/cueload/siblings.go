@@ -1,12 +1,10 @@
 package cueload
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 
 	"cuelang.org/go/cue/ast"
-	"cuelang.org/go/cue/parser"
 )
 
 // A larger file is not worth parsing for the sake of a warning.
@@ -22,7 +20,7 @@ type Sibling struct {
 // Siblings passes over whatever cannot be listed, read or parsed.
 func (f Files) Siblings() (siblings []Sibling) {
 	named := f.Sources[0]
-	pkg := packageOf(named.Data)
+	pkg := header(named).PackageName()
 	if f.Dir != "" || pkg == "" {
 		return nil
 	}
@@ -43,11 +41,14 @@ func parseSibling(name, pkg string) *ast.File {
 		return nil
 	}
 	data, err := os.ReadFile(name)
-	if err != nil || packageOf(data) != pkg {
+	src := source{Name: name, Data: data}
+	if err != nil || header(src).PackageName() != pkg {
 		return nil
 	}
-	file, _ := parseFile(source{Name: name, Data: data})
-	return file
+	if files, _ := parseAll([]source{src}); files != nil {
+		return files[0]
+	}
+	return nil
 }
 
 func keysOf(file *ast.File) (keys []string) {
@@ -58,12 +59,4 @@ func keysOf(file *ast.File) (keys []string) {
 		}
 	}
 	return keys
-}
-
-func packageOf(data []byte) string {
-	file, err := parser.ParseFile("", bytes.NewBuffer(data), parser.PackageClauseOnly)
-	if err != nil {
-		return ""
-	}
-	return file.PackageName()
 }

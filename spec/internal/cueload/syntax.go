@@ -14,15 +14,18 @@ import (
 	"disclosegen/spec/internal/finding"
 )
 
-// parseAll returns the syntax of every source, or else what stops that.
+// parseAll returns the syntax of every source that CUE would read, or else what
+// stops that.
 func parseAll(sources []source) ([]*ast.File, finding.Findings) {
-	var files []*ast.File
-	var findings finding.Findings
 	size := 0
 	for _, src := range sources {
 		if size += len(src.Data); size > MaxBytes {
 			return nil, finding.Findings{RuleLimit.At(finding.Pos{File: src.Name}, "the spec is larger than the limit of %d MiB", MaxBytes>>20)}
 		}
+	}
+	var files []*ast.File
+	sources, findings := included(sources)
+	for _, src := range sources {
 		file, problems := parseFile(src)
 		files, findings = append(files, file), append(findings, problems...)
 	}
@@ -61,9 +64,7 @@ func parseFile(src source) (*ast.File, finding.Findings) {
 	if bytes.IndexByte(src.Data, 0) >= 0 {
 		return nil, finding.Findings{RuleSyntax.At(finding.Pos{File: src.Name}, "the file is UTF-16, or is not text; save it as UTF-8")}
 	}
-	// CUE would count a byte order mark as three columns, and a lone CR as a space.
-	text := strings.TrimPrefix(string(src.Data), "\ufeff")
-	src.Data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	src.Data = normalized(src.Data)
 	if pos, deep := tooDeep(src); deep {
 		return nil, finding.Findings{nestingLimit(pos)}
 	}
@@ -78,6 +79,23 @@ func parseFile(src source) (*ast.File, finding.Findings) {
 		return nil, finding.Findings{habit}
 	}
 	return nil, finding.Findings{RuleSyntax.At(pos, "%s", explainSyntax(message(first)))}
+}
+
+// normalized removes a byte order mark, which CUE would count as three columns,
+// and mends line ends, since it takes a lone CR for a space.
+func normalized(data []byte) []byte {
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+}
+
+// header parses a file's attributes and package line. It is empty if they are
+// malformed, which parseFile reports.
+func header(src source) *ast.File {
+	file, err := parser.ParseFile(src.Name, normalized(src.Data), parser.PackageClauseOnly)
+	if err != nil {
+		return &ast.File{}
+	}
+	return file
 }
 
 // foreignHabit finds, up to an error, a line that is written as in YAML or TOML.

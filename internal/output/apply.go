@@ -8,38 +8,83 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
-// Apply makes the changes, or leaves the files as they were.
+// Apply brings the folders up to date, or leaves the files as they were.
 //
-// Each new text is first written beside its file, which is where a full disk or
-// a read-only folder shows. Only then are files deleted and replaced, each in
-// one step; if even that fails, the steps so far are reversed.
+// Runs take turns. Another may have written since p was made, so p is made again
+// once the folders are locked, and afterwards says what was done.
 func (p *Plan) Apply() error {
-	if len(p.Obstacles) > 0 {
-		return errors.New(p.Obstacles[0].String())
+	if err := p.obstacle(); err != nil || len(p.Changes)+len(p.leftovers) == 0 {
+		return err
 	}
-	w := &writer{roots: map[string]*os.Root{}}
-	defer w.close()
+	return withWriter(func(w *writer) error {
+		if err := w.lock(p.folders); err != nil {
+			return err
+		}
+		if err := p.refresh(); err != nil {
+			return err
+		}
+		w.clear(p.leftovers)
+		return w.apply(p.Changes)
+	})
+}
 
-	done, err := w.write(p.Changes)
+// Write makes all of the changes or none. It is for files that no Plan owns.
+func Write(changes []Change) error {
+	return withWriter(func(w *writer) error { return w.apply(changes) })
+}
+
+// withWriter removes the folders that work made, if it fails.
+func withWriter(work func(*writer) error) error {
+	w := &writer{roots: map[string]*os.Root{}}
+	err := work(w)
+	w.close()
+	if err == nil || errors.Is(err, errNotRestored) {
+		return err
+	}
+	for _, dir := range slices.Backward(w.createdDirs) {
+		_ = os.Remove(dir) // at worst an empty folder stays
+	}
+	return fmt.Errorf("%w; nothing was changed", err)
+}
+
+var errNotRestored = errors.New("some files were changed and could not be restored")
+
+// apply first writes each new text beside its file, which is where a full disk
+// or a read-only folder shows. Only then are files deleted and replaced, each in
+// one step; if even that fails, the steps so far are reversed.
+func (w *writer) apply(changes []Change) error {
+	done, err := w.write(changes)
 	if err != nil {
 		if _, undoErr := w.write(reverse(done)); undoErr != nil {
-			return fmt.Errorf("%w; some files were changed and could not be restored: %w", err, undoErr)
+			return fmt.Errorf("%w; %w: %w", err, errNotRestored, undoErr)
 		}
-		for _, dir := range slices.Backward(w.createdDirs) {
-			_ = os.Remove(dir) // at worst an empty folder stays
-		}
-		return fmt.Errorf("%w; nothing was changed", err)
+		return err
 	}
-	for _, c := range p.Changes {
+	for _, c := range changes {
 		if c.Kind == Delete {
 			removeEmptyDirs(w.roots[c.Dir], path.Dir(c.Path))
 		}
 	}
 	return nil
 }
+
+func (w *writer) clear(leftovers []Change) {
+	for _, c := range leftovers {
+		if path.Base(c.Path) != lockName { // that one is ours now
+			_ = w.roots[c.Dir].Remove(c.Path) // at worst it stays, and nothing reads it
+			removeEmptyDirs(w.roots[c.Dir], path.Dir(c.Path))
+		}
+	}
+}
+
+// stagedName matches the name that a new text has until it replaces its file.
+var stagedName = regexp.MustCompile(`^\.(.+)\.[0-9a-f]{8}\.tmp$`)
 
 func reverse(changes []Change) []Change {
 	opposite := [...]Kind{Create: Delete, Update: Update, Delete: Create}
@@ -53,10 +98,12 @@ func reverse(changes []Change) []Change {
 
 type writer struct {
 	roots       map[string]*os.Root
+	locks       []*lockedfile.File
 	createdDirs []string
 }
 
 func (w *writer) close() {
+	w.unlock()
 	for _, root := range w.roots {
 		root.Close()
 	}

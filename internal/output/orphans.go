@@ -31,21 +31,35 @@ func IsGenerated(content []byte) bool {
 	return false
 }
 
-func (r *reader) orphans(folder Folder) ([]Change, error) {
-	produced := make(map[string]bool, len(folder.Files))
+// strays returns the deletion of each generated file that the folder no longer
+// has, and of each working file of another run.
+func (r *reader) strays(folder Folder) (orphans, leftovers []Change, err error) {
+	produced := make(map[string]bool, len(folder.Files)) // the files, and the folders above them
 	for _, file := range folder.Files {
-		produced[file.Path] = true
+		for name := file.Path; name != "."; name = path.Dir(name) {
+			produced[name] = true
+		}
 	}
-	var orphans []Change
+	lock := path.Join(folder.home(), lockName)
+	isLeftover := func(file string) bool {
+		if match := stagedName.FindStringSubmatch(path.Base(file)); match != nil {
+			target := path.Join(path.Dir(file), match[1])
+			return produced[target] || folder.Covers(target)
+		}
+		return file == lock
+	}
 	// WalkDir follows no link, so a second name for a live file is not an orphan.
-	err := fs.WalkDir(os.DirFS(r.dir), ".", func(file string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(r.dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil
 		case err != nil:
 			return failure("read", nameIn(folder.Dir, file), err)
-		case entry.IsDir() && file != "." && !folder.reaches(file):
+		case entry.IsDir() && file != "." && !produced[file] && !folder.reaches(file):
 			return fs.SkipDir
+		case entry.Type().IsRegular() && isLeftover(file):
+			leftovers = append(leftovers, Change{Kind: Delete, Dir: r.dir, Path: file})
+			return nil
 		case !entry.Type().IsRegular() || produced[file] || !folder.Covers(file):
 			return nil
 		}
@@ -55,7 +69,7 @@ func (r *reader) orphans(folder Folder) ([]Change, error) {
 		}
 		return err
 	})
-	return orphans, err
+	return orphans, leftovers, err
 }
 
 // Covers reports whether file is in the folder's territory.

@@ -167,7 +167,7 @@ func TestLateFailureIsUndone(t *testing.T) {
 	must(t, os.Remove(filepath.Join(dir, "orphan2.py")))
 	delete(files, "orphan2.py")
 
-	if err := plan.Apply(); err == nil || !strings.Contains(err.Error(), "nothing was changed") {
+	if err := Write(plan.Changes); err == nil || !strings.Contains(err.Error(), "nothing was changed") {
 		t.Errorf("got %v", err)
 	}
 	files.expect(t, dir)

@@ -4,6 +4,7 @@ package output
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"path/filepath"
 
@@ -46,17 +47,21 @@ func (c Change) Name() string { return nameIn(c.Dir, c.Path) }
 
 func nameIn(dir, file string) string { return filepath.Join(dir, filepath.FromSlash(file)) }
 
-// Plan is what it takes to bring the disk up to date.
+// Plan is what it takes to bring some folders up to date. Its changes come only
+// from NewPlan.
 type Plan struct {
 	Changes   []Change
 	Unchanged int
 	Obstacles spec.Findings // if there are any, Changes must not be applied
+
+	folders   []Folder
+	leftovers []Change // the working files of a run that was killed, or is still going
 }
 
 // NewPlan reads the folder and changes nothing.
 func NewPlan(folder Folder) (*Plan, error) {
 	folder.Dir = filepath.Clean(folder.Dir) // as it is in each file's name
-	p, disk := &Plan{}, &reader{dir: folder.Dir, links: map[string]string{".": ""}}
+	p, disk := &Plan{folders: []Folder{folder}}, &reader{dir: folder.Dir, links: map[string]string{".": ""}}
 	for _, file := range folder.Files {
 		c, link, err := disk.inspect(file.Path)
 		switch {
@@ -68,8 +73,8 @@ func NewPlan(folder Folder) (*Plan, error) {
 			p.addFile(c, file)
 		}
 	}
-	orphans, err := disk.orphans(folder)
-	p.Add(&Plan{Changes: orphans})
+	orphans, leftovers, err := disk.strays(folder)
+	p.Add(&Plan{Changes: orphans, leftovers: leftovers})
 	return p, err
 }
 
@@ -78,6 +83,29 @@ func (p *Plan) Add(other *Plan) {
 	p.Changes = append(p.Changes, other.Changes...)
 	p.Unchanged += other.Unchanged
 	p.Obstacles = append(p.Obstacles, other.Obstacles...).Sorted()
+	p.folders = append(p.folders, other.folders...)
+	p.leftovers = append(p.leftovers, other.leftovers...)
+}
+
+// refresh reads the folders again.
+func (p *Plan) refresh() error {
+	folders := p.folders
+	*p = Plan{}
+	for _, folder := range folders {
+		fresh, err := NewPlan(folder)
+		if err != nil {
+			return err
+		}
+		p.Add(fresh)
+	}
+	return p.obstacle()
+}
+
+func (p *Plan) obstacle() error {
+	if len(p.Obstacles) > 0 {
+		return errors.New(p.Obstacles[0].String())
+	}
+	return nil
 }
 
 func (p *Plan) addFile(c Change, file gen.File) {

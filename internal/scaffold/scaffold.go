@@ -42,16 +42,16 @@ func Init(dir string) (Project, error) {
 		return project, err
 	}
 	goSource := fmt.Sprintf("package %s\n\n//go:generate %s generate %s\n", packageName(abs), project.Command, SpecFile)
-	plan := output.Plan{Changes: []output.Change{
+	changes := []output.Change{
 		{Kind: output.Create, Dir: dir, Path: SpecFile, New: starter.Spec},
 		{Kind: output.Create, Dir: dir, Path: GoFile, New: []byte(goSource)},
-	}}
-	for _, c := range plan.Changes {
+	}
+	for _, c := range changes {
 		if _, err := os.Lstat(c.Name()); err == nil {
 			return project, fmt.Errorf("%s exists, and init overwrites nothing; name another folder", c.Name())
 		}
 	}
-	return project, plan.Apply()
+	return project, output.Write(changes)
 }
 
 // Inspect reads the go.mod at or above dir. Command is set even if it fails.

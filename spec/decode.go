@@ -68,7 +68,7 @@ func (d *decoder) node(name string, b block) Node {
 	n := newNode(name, b.Pos)
 	n.About = d.prose(b.Member("about"))
 	n.Why = d.prose(b.Member("why"))
-	for _, cite := range d.list(b.Member("cites"), maxItems, `["16 CFR 681.2"]`) {
+	for _, cite := range d.list(b.Member("cites"), maxItems, `["12 CFR 41.91"]`) {
 		n.Cites = append(n.Cites, d.str(cite))
 	}
 	return n

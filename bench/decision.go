@@ -9,28 +9,29 @@ import (
 
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // question is one request, after its records have been looked up.
 type question struct {
 	action   guard.ActionID
-	held     guard.Tier
-	evidence guard.Evidence
+	held     policy.Tier
+	evidence policy.Evidence
 }
 
 const questionCount = 1024
 
 // questions returns a seeded mix. Every call holds the action's own tier, so
 // that no engine gets by on its first comparison.
-func questions(p *guard.Policy) []question {
+func questions(p *policy.Policy) []question {
 	random := rand.New(rand.NewPCG(1, 2))
-	sources := []guard.Source{guard.SourceDated, guard.SourceDated, guard.SourceStated, guard.SourceUndated}
+	sources := []policy.Source{policy.SourceDated, policy.SourceDated, policy.SourceStated, policy.SourceUndated}
 	list := make([]question, questionCount)
 	for i := range list {
 		q := &list[i]
-		q.action, q.held = guard.ActionID(random.IntN(len(p.Actions))), guard.Tier(2+random.IntN(2))
+		q.action, q.held = guard.ActionID(random.IntN(len(p.Actions))), policy.Tier(2+random.IntN(2))
 		for range p.Actions[q.action].Inputs {
-			q.evidence.Inputs = append(q.evidence.Inputs, guard.InputEvidence{
+			q.evidence.Inputs = append(q.evidence.Inputs, policy.InputEvidence{
 				Source: sources[random.IntN(len(sources))],
 				Age:    time.Duration(random.IntN(60*24)-24) * time.Hour,
 			})
@@ -39,7 +40,7 @@ func questions(p *guard.Policy) []question {
 	return list
 }
 
-func policyOf(actions int) *guard.Policy {
+func policyOf(actions int) *policy.Policy {
 	s, findings := spec.Parse("large.cue", []byte(largeSpec(10, actions)))
 	if s == nil {
 		log.Panic(findings)
@@ -48,7 +49,7 @@ func policyOf(actions int) *guard.Policy {
 }
 
 // engines returns the guard and its peers, each ready to answer question i.
-func engines(p *guard.Policy) (ours, cel func(i int) int, cedarAllows func(i int) bool, err error) {
+func engines(p *policy.Policy) (ours, cel func(i int) int, cedarAllows func(i int) bool, err error) {
 	list := questions(p)
 	ours = func(i int) int { return int(p.Decide(list[i].action, list[i].held, &list[i].evidence).Ruling) }
 	cel, cedarAllows = celEngine(p, list), cedarEngine(p, list)
@@ -56,7 +57,7 @@ func engines(p *guard.Policy) (ours, cel func(i int) int, cedarAllows func(i int
 	for i := range list {
 		want := ours(i)
 		rulings[want] = true
-		if cel(i) != want || cedarAllows(i) != (want == int(guard.Allow)) {
+		if cel(i) != want || cedarAllows(i) != (want == int(policy.Allow)) {
 			return nil, nil, nil, fmt.Errorf("on %+v the guard says %d, cel-go %d and cedar-go %v", list[i], want, cel(i), cedarAllows(i))
 		}
 	}

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"disclosegen/templates/guard/policy"
+
 	"cel.dev/cel-go/cel"
 	celtypes "cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"github.com/cedar-policy/cedar-go"
-
-	"disclosegen/templates/guard"
 )
 
 // Each peer gets its best case: one precompiled policy for each action, chosen by
@@ -17,23 +17,23 @@ import (
 
 // conditions returns when an action is refused, needs a step up and is cooling
 // off, in the syntax that CEL and Cedar share. Attribute names take a prefix.
-func conditions(a *guard.ActionRow, prefix string) (refuse, stepUp, coolOff string) {
+func conditions(a *policy.Action, prefix string) (refuse, stepUp, coolOff string) {
 	var refusals, stepUps, coolOffs []string
 	stepUps = append(stepUps, fmt.Sprintf("%stier < %d", prefix, a.Tier))
 	for _, in := range a.Inputs {
-		is := func(source guard.Source) string { return fmt.Sprintf("%s%s == %d", prefix, in.Name, source) }
+		is := func(source policy.Source) string { return fmt.Sprintf("%s%s == %d", prefix, in.Name, source) }
 		undated := in.OnFile
 		if in.CoolingOff > 0 {
 			undated = in.Unknown
 		}
-		for source, tier := range []guard.Tier{guard.SourceStated: in.Stated, guard.SourceDated: in.OnFile, guard.SourceUndated: undated} {
-			if tier == guard.Never {
-				refusals = append(refusals, is(guard.Source(source)))
+		for source, tier := range []policy.Tier{policy.SourceStated: in.Stated, policy.SourceDated: in.OnFile, policy.SourceUndated: undated} {
+			if tier == policy.Never {
+				refusals = append(refusals, is(policy.Source(source)))
 			} else if tier > a.Tier {
-				stepUps = append(stepUps, fmt.Sprintf("%s && %stier < %d", is(guard.Source(source)), prefix, tier))
+				stepUps = append(stepUps, fmt.Sprintf("%s && %stier < %d", is(policy.Source(source)), prefix, tier))
 			}
 		}
-		coolOffs = append(coolOffs, fmt.Sprintf("%s && %s%s_age < %d", is(guard.SourceDated), prefix, in.Name, in.CoolingOff))
+		coolOffs = append(coolOffs, fmt.Sprintf("%s && %s%s_age < %d", is(policy.SourceDated), prefix, in.Name, in.CoolingOff))
 	}
 	return strings.Join(refusals, " || "), strings.Join(stepUps, " || "), strings.Join(coolOffs, " || ")
 }
@@ -64,7 +64,7 @@ func (a *celAttributes) ResolveName(name string) (any, bool) {
 	return a[4], name == "address_age"
 }
 
-func celEngine(p *guard.Policy, list []question) func(i int) int {
+func celEngine(p *policy.Policy, list []question) func(i int) int {
 	var variables []cel.EnvOption
 	for _, name := range attributeNames {
 		variables = append(variables, cel.Variable(name, cel.IntType))
@@ -74,7 +74,7 @@ func celEngine(p *guard.Policy, list []question) func(i int) int {
 	for i := range p.Actions {
 		refuse, stepUp, coolOff := conditions(&p.Actions[i], "")
 		ast, issues := env.Compile(fmt.Sprintf("%s ? %d : %s ? %d : %s ? %d : %d",
-			refuse, guard.Refuse, stepUp, guard.StepUp, coolOff, guard.CoolOff, guard.Allow))
+			refuse, policy.Refuse, stepUp, policy.StepUp, coolOff, policy.CoolOff, policy.Allow))
 		check(issues.Err())
 		programs[i] = must(env.Program(ast, cel.EvalOptions(cel.OptOptimize)))
 	}
@@ -91,7 +91,7 @@ func celEngine(p *guard.Policy, list []question) func(i int) int {
 	}
 }
 
-func cedarEngine(p *guard.Policy, list []question) func(i int) bool {
+func cedarEngine(p *policy.Policy, list []question) func(i int) bool {
 	policies := make([]*cedar.PolicySet, len(p.Actions))
 	for i := range p.Actions {
 		refuse, stepUp, coolOff := conditions(&p.Actions[i], "context.")

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard"
-)
+	"disclosegen/spec/internal/cueload")
 
 // GoConst returns the name of the tier's constant.
 func (t *Tier) GoConst() string { return "Tier" + t.GoName }
@@ -118,7 +116,7 @@ func (c *goClashes) checkAction(a *Action, pkg goScope) {
 		pkg.claim(a.GoOutput(), "action", &a.Node)
 	}
 	for _, d := range a.Declines {
-		if d.Name == string(guard.ErrRefused) {
+		if d.Name == string(LineRefused) {
 			c.findings = append(c.findings, ruleNameClash.At(d.Pos,
 				"a decline cannot be called %q, which any backend may already answer. Name the reason, or write the line under say.refused", d.Name))
 		}

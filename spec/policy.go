@@ -4,36 +4,31 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"slices"
 
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
-// Policy returns the spec as the tables that the runtime reads. Rows keep the
-// model's order; Stages starts with Always, and Factors with a blank row.
-func (s *Spec) Policy() *guard.Policy {
+// Policy returns the spec as the runtime reads it.
+func (s *Spec) Policy() *policy.Policy {
 	p := s.callPolicy()
-	p.Name, p.Idle = s.Name, s.Idle
-	p.Attempts, p.Sends, p.LockLasts = s.Lockout.Attempts, s.Lockout.Sends, s.Lockout.Lasts
+	p.Name, p.Idle, p.Service, p.Language, p.Notes = s.Name, s.Idle, s.Service, s.Language, s.notes()
+	p.Lockout = policy.Lockout{Attempts: s.Lockout.Attempts, Sends: s.Lockout.Sends, Lasts: s.Lockout.Lasts}
 	p.Script = scriptOf(s.Script)
-	p.Words = guard.Words{
-		Yes: s.Words.Yes, No: s.Words.No, And: s.Words.And, None: s.Words.None,
-		DecimalMark: s.Words.DecimalMark, GroupMark: s.Words.GroupMark,
-		Date: s.Words.Date, Months: s.Words.Months, Reference: s.Words.Reference,
-	}
-	l := lowering{s, make(map[*Record]guard.RecordID, len(s.Records))}
-	for i, r := range s.Records {
-		l.records[r] = guard.RecordID(i)
+	w := s.Words
+	p.Words = policy.Words{
+		Yes: w.Yes, No: w.No, And: w.And, None: w.None, DecimalMark: w.DecimalMark, GroupMark: w.GroupMark,
+		Date: policy.Text(w.Date), Months: w.Months, Reference: policy.Text(w.Reference), OnFile: w.OnFile,
+		AnythingElse: w.AnythingElse, Cancelled: w.Cancelled, StillThere: w.StillThere, CannotHelp: w.CannotHelp, Resume: w.Resume, Goodbye: w.Goodbye,
 	}
 	for i, f := range s.Factors {
 		if to := f.SentTo; to != nil {
-			p.Factors[i+1].SentTo = &guard.Destination{Record: l.records[to.Record], CoolingOff: to.CoolingOff}
+			p.Factors[i].SentTo = &policy.Destination{Record: to.Record.Name, CoolingOff: to.CoolingOff}
 		}
 	}
-	p.Fields = rowsOf(s.Fields, l.field)
-	p.Responses = rowsOf(s.Responses, l.response)
-	p.Records = rowsOf(s.Records, l.record)
-	p.Actions = rowsOf(s.Actions, l.action)
+	p.Fields = rowsOf(s.Fields, s.field)
+	p.Responses = rowsOf(s.Responses, s.response)
+	p.Records = rowsOf(s.Records, record)
+	p.Actions = rowsOf(s.Actions, s.action)
 
 	digest := sha256.New()
 	_ = json.NewEncoder(digest).Encode(p) // plain data, written to a hash, cannot fail
@@ -41,55 +36,51 @@ func (s *Spec) Policy() *guard.Policy {
 	return p
 }
 
+func (n *Node) notes() policy.Notes { return policy.Notes{About: n.About, Why: n.Why, Cites: n.Cites} }
+
+func (t Text) lowered() policy.Text { return policy.Text(t.String()) }
+
 // callPolicy is the part of the tables that decides what a call can reach.
-func (s *Spec) callPolicy() *guard.Policy {
-	p := &guard.Policy{
-		Tiers:   namesOf(s.Tiers),
-		Stages:  []guard.StageRow{{Name: always}},
-		Factors: []guard.FactorRow{{}},
-	}
+func (s *Spec) callPolicy() *policy.Policy {
+	p := &policy.Policy{Tiers: namesOf(s.Tiers), Stages: []*policy.Stage{{Name: always}}}
 	if name := s.NameField(); name != nil {
-		p.CallerName = name.Name
+		p.Fields = []*policy.Field{{Name: name.Name, Speak: s.stageOf(name.Speak)}}
 	}
 	for _, stage := range s.Stages {
-		row := guard.StageRow{
-			Name: stage.Name,
-			On:   guard.Trigger(slices.Index(guard.TriggerNames, string(stage.On))),
-			Say:  stage.Say.String(),
-		}
+		row := &policy.Stage{Name: stage.Name, On: policy.Trigger(stage.On), Say: stage.Say.lowered(), Notes: stage.notes()}
 		if stage.Tier != nil {
 			row.Tier = s.tierOf(stage.Tier)
 		}
 		p.Stages = append(p.Stages, row)
 	}
 	for _, f := range s.Factors {
-		p.Factors = append(p.Factors, guard.FactorRow{
+		p.Factors = append(p.Factors, &policy.Factor{
 			Name: f.Name, Grants: s.tierOf(f.Grants), Needs: s.tierOf(f.Needs),
-			Ask: f.Ask.String(), Digits: f.Digits, Sent: f.Sent, PerAction: f.PerAction,
+			Ask: f.Ask.lowered(), Digits: f.Digits, Sent: f.Sent, PerAction: f.PerAction, Notes: f.notes(),
 		})
 	}
 	return p
 }
 
-func (s *Spec) tierOf(t *Tier) guard.Tier {
+func (s *Spec) tierOf(t *Tier) policy.Tier {
 	if t == nil || t == s.NeverTier {
-		return guard.Never
+		return policy.Never
 	}
-	return guard.Tier(t.Rank)
+	return policy.Tier(t.Rank)
 }
 
-func (s *Spec) stageOf(stage *Stage) guard.Stage {
+func (s *Spec) stageOf(stage *Stage) policy.StageID {
 	if stage == s.Never {
-		return guard.Never
+		return policy.Never
 	}
-	return guard.Stage(stage.Rank)
+	return policy.StageID(stage.Rank)
 }
 
-func scriptOf(lines map[Line]Text) guard.Script {
-	script := guard.Script{}
-	for id, name := range guard.LineNames {
-		if text := lines[Line(name)]; !text.IsZero() {
-			script[guard.LineID(id)] = text.String()
+func scriptOf(lines map[Line]Text) policy.Script {
+	script := policy.Script{}
+	for line, text := range lines {
+		if !text.IsZero() {
+			script[policy.Line(line)] = text.lowered()
 		}
 	}
 	return script
@@ -103,76 +94,76 @@ func rowsOf[T, Row any](things []T, row func(T) Row) []Row {
 	return rows
 }
 
-type lowering struct {
-	*Spec
-	records map[*Record]guard.RecordID
+func (s *Spec) field(f *Field) *policy.Field {
+	return &policy.Field{Name: f.Name, Type: policy.Type(f.Type), Speak: s.stageOf(f.Speak), Memory: s.stageOf(f.Memory), Masked: f.Masked, Values: f.Values, Notes: f.notes()}
 }
 
-func (l lowering) field(f *Field) guard.FieldRow {
-	return guard.FieldRow{Name: f.Name, Speak: l.stageOf(f.Speak), Memory: l.stageOf(f.Memory), Masked: f.Masked, Values: f.Values}
+func (s *Spec) response(r *Response) *policy.Response {
+	return &policy.Response{Name: r.Name, Stage: s.stageOf(r.Stage), Text: r.Text.lowered(), Otherwise: r.Otherwise.lowered(), Rephrase: r.Rephrase, Notes: r.notes()}
 }
 
-func (l lowering) response(r *Response) guard.ResponseRow {
-	return guard.ResponseRow{Name: r.Name, Stage: l.stageOf(r.Stage), Text: r.Text.String(), Otherwise: r.Otherwise.String()}
-}
-
-func (lowering) record(r *Record) guard.RecordRow {
-	return guard.RecordRow{
-		Name:   r.Name,
-		OnFile: r.OnFile,
-		Parts:  rowsOf(r.Parts, func(p *Part) guard.PartRow { return guard.PartRow{Name: p.Name, Match: p.Match} }),
+func record(r *Record) *policy.Record {
+	row := &policy.Record{Name: r.Name, OnFile: r.OnFile, Parts: namesOf(r.Parts), Notes: r.notes()}
+	for _, part := range r.Parts {
+		if part.Match {
+			row.Match = append(row.Match, part.Name)
+		}
 	}
+	return row
 }
 
-func (l lowering) action(a *Action) guard.ActionRow {
-	row := guard.ActionRow{
-		Name:    a.Name,
-		Tier:    l.tierOf(a.Tier),
-		OncePer: a.OncePer,
-		Inputs:  rowsOf(a.Inputs, l.input),
-		When:    rowsOf(a.When, func(w *When) guard.WhenRow { return l.when(a, w) }),
-		Returns: namesOf(a.Returns),
-		Say:     scriptOf(a.Say),
-		Declines: rowsOf(a.Declines, func(d *Decline) guard.DeclineRow {
-			return guard.DeclineRow{Name: guard.Decline(d.Name), Say: d.Say.String()}
+func (s *Spec) action(a *Action) *policy.Action {
+	row := &policy.Action{
+		Name: a.Name, Tier: s.tierOf(a.Tier), Irreversible: a.Irreversible, OncePer: a.OncePer, Notes: a.notes(),
+		Inputs: rowsOf(a.Inputs, s.input),
+		When:   rowsOf(a.When, s.when),
+		Returns: rowsOf(a.Returns, func(r *Return) *policy.Return {
+			return &policy.Return{Name: r.Name, Type: policy.Type(r.Type), Notes: r.notes()}
+		}),
+		Say: scriptOf(a.Say),
+		Declines: rowsOf(a.Declines, func(d *Decline) *policy.Decline {
+			return &policy.Decline{Name: d.Name, Say: d.Say.lowered(), Notes: d.notes()}
 		}),
 	}
+	for _, in := range a.Inputs {
+		if in.Saved {
+			row.Saves = append(row.Saves, in.Name)
+		}
+	}
 	if a.Irreversible {
-		row.Say[guard.LineID(slices.Index(guard.LineNames, string(LineReadBack)))] = l.LineOf(a, LineReadBack).String()
+		row.Say[policy.LineReadBack] = s.LineOf(a, LineReadBack).lowered()
 	}
 	return row
 }
 
-func (l lowering) input(in *Input) guard.InputRow {
-	row := guard.InputRow{Name: in.Name, Optional: in.Optional, Values: in.Values, Min: in.Min, Max: in.Max}
-	if in.Record == nil {
-		row.Type = guard.Kind(slices.Index(guard.KindNames, string(in.Type)))
-		return row
+func (s *Spec) input(in *Input) *policy.Input {
+	row := &policy.Input{
+		Name: in.Name, Ask: in.Ask.lowered(), Optional: in.Optional, Type: policy.Type(in.Type),
+		Values: in.Values, Min: in.Min, Max: in.Max, Notes: in.notes(),
 	}
-	row.Type, row.Record = guard.Kind(slices.Index(guard.KindNames, "record")), l.records[in.Record]
-	row.OnFile, row.Stated, row.Unknown = l.rowTier(in.OnFile), l.rowTier(in.Stated), l.rowTier(in.Unknown)
-	if in.OnFile != nil {
-		row.CoolingOff = in.OnFile.CoolingOff
+	if in.Record != nil {
+		row.Record = in.Record.Name
+		row.Provenance = policy.Provenance{OnFile: s.row(in.OnFile), Stated: s.row(in.Stated), Unknown: s.row(in.Unknown)}
 	}
 	return row
 }
 
-func (l lowering) rowTier(row *Row) guard.Tier {
+func (s *Spec) row(row *Row) *policy.Row {
 	if row == nil {
-		return guard.Never
+		return nil
 	}
-	return l.tierOf(row.Tier)
+	return &policy.Row{Tier: s.tierOf(row.Tier), CoolingOff: row.CoolingOff, Notes: row.notes()}
 }
 
-func (l lowering) when(a *Action, w *When) guard.WhenRow {
-	row := guard.WhenRow{Name: w.Name, Tier: l.tierOf(w.Tier)}
+func (s *Spec) when(w *When) *policy.When {
+	row := &policy.When{Name: w.Name, Tier: s.tierOf(w.Tier), Notes: w.notes()}
 	switch {
 	case w.Input != nil:
-		row.Input, row.Above = slices.Index(a.Inputs, w.Input), w.Above
+		row.Test = policy.Above{Subject: policy.Subject{Input: w.Input.Name}, Limit: w.Above}
 	case w.Field != nil:
-		row.Field, row.Is = w.Field.Name, w.Is
+		row.Test = policy.Is{Subject: policy.Subject{Field: w.Field.Name}, Value: w.Is}
 	default:
-		row.Changed, row.Within = l.records[w.Changed], w.Within
+		row.Test = policy.Within{Subject: policy.Subject{Changed: w.Changed.Name}, Period: w.Within}
 	}
 	return row
 }

@@ -3,7 +3,7 @@ package spec
 import (
 	"slices"
 
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // Move is something that a caller does.
@@ -50,7 +50,7 @@ type State struct {
 	// Approved is the per-action factor passed in the last step, or nil. Such a
 	// state lasts for one request.
 	Approved *Factor
-	Standing guard.Standing
+	Standing policy.Standing
 }
 
 // RequestTier returns the tier that the state holds for its next request.
@@ -64,7 +64,7 @@ func (s State) RequestTier() *Tier {
 // Search explores calls by the runtime's own decisions.
 type Search struct {
 	spec   *Spec
-	policy *guard.Policy
+	policy *policy.Policy
 }
 
 // Search returns a search over the spec's calls. It needs only the tiers, stages,
@@ -78,7 +78,7 @@ func (s *Spec) Reach() []State { return s.Search().Reach(func(Step) bool { retur
 // get to, shortest calls first.
 func (search Search) Reach(allowed func(Step) bool) []State {
 	type place struct {
-		guard.Standing
+		policy.Standing
 		approved *Factor
 	}
 	seen := map[place]bool{}
@@ -119,17 +119,17 @@ func (search Search) Take(from State, step Step) (State, bool) {
 	case CallsFromOwnNumber, CallsFromOtherNumber:
 		next.Standing = p.Start(step.Move == CallsFromOwnNumber)
 	case SaysYes:
-		next.Standing = p.Answered(from.Standing, guard.AnswerYes)
+		next.Standing = p.Answered(from.Standing, policy.AnswerYes)
 	case SaysJointHolder:
-		next.Standing = p.Answered(from.Standing, guard.AnswerJointHolder)
+		next.Standing = p.Answered(from.Standing, policy.AnswerJointHolder)
 	case GivesIdentifier:
 		next.Standing = p.Identified(from.Standing)
 	case PassesFactor:
 		i := slices.IndexFunc(search.spec.Factors, func(f *Factor) bool { return f.Name == step.Factor.Name })
-		if !p.MayTry(from.Standing, guard.Factor(i+1)) {
+		if i < 0 || !from.Standing.MayTry(p.Factors[i]) {
 			return State{}, false
 		}
-		step.Factor, next.Standing = search.spec.Factors[i], p.Passed(from.Standing, guard.Factor(i+1))
+		step.Factor, next.Standing = search.spec.Factors[i], from.Standing.Passed(p.Factors[i])
 		if step.Factor.PerAction {
 			next.Approved = step.Factor
 		}
@@ -139,7 +139,7 @@ func (search Search) Take(from State, step Step) (State, bool) {
 	}
 	next.Steps = append(slices.Clip(from.Steps), step)
 	next.Stage, next.Tier = search.spec.Always, search.spec.Tiers[next.Standing.Tier]
-	if rank := p.StageOf(next.Standing); rank != guard.StageAlways {
+	if rank := p.StageOf(next.Standing); rank != policy.Always {
 		next.Stage = search.spec.Stages[rank-1]
 	}
 	return next, true

@@ -9,7 +9,8 @@ import (
 
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
@@ -62,12 +63,12 @@ func TestReachAgreesWithRealCalls(t *testing.T) {
 // complete gives the first customer every value, and a record of each kind that is old enough for anything.
 func complete(s *spec.Spec, w spectest.World) spectest.World {
 	c := *w.Customers[0]
-	c.Profile, c.Records = guard.Profile{}, map[string][]guard.OnFile[guard.Parts]{}
+	c.Profile, c.Records = map[string]any{}, map[string][]policy.OnFile{}
 	for _, f := range s.Fields {
 		c.Profile[f.Name] = append(slices.Clone(f.Values), "a value")[0]
 	}
 	for _, r := range s.Records {
-		c.Records[r.Name] = []guard.OnFile[guard.Parts]{{Record: guard.Parts{"a", "b", "c"}, Since: new(spectest.Clock).Now().AddDate(-1, 0, 0)}}
+		c.Records[r.Name] = []policy.OnFile{{Parts: value.Parts{"a", "b", "c"}, Since: new(spectest.Clock).Now().AddDate(-1, 0, 0)}}
 	}
 	return spectest.World{Facts: c.Profile, Customers: []*spectest.Customer{&c}}
 }

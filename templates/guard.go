@@ -3,7 +3,7 @@ package templates
 
 import "embed"
 
-// Guard holds the Go runtime, under guard/.
+// Go holds the runtime, the player of generated tests, and the typed layer over the runtime.
 //
-//go:embed guard/*.go
-var Guard embed.FS
+//go:embed guard/*.go guard/*/*.go typed/*.go
+var Go embed.FS

@@ -3,69 +3,69 @@ package golang
 import (
 	"github.com/dave/jennifer/jen"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // actions writes each action's method and types.
 func (g *generator) actions(f *jen.File) {
 	for _, a := range g.Actions {
-		actionMethod(f, a)
+		g.actionMethod(f, a)
 		var members []jen.Code
 		for _, in := range a.Inputs {
 			members = append(members, inputFields(in)...)
 		}
-		declare(f, commentf("%s is the [Request] for [Call.%s].", a.GoInput(), a.GoName), jen.Type().Id(a.GoInput()).Struct(members...))
+		declare(f, commentf("%s is the [Request] for [Call.%s].", inputType(a), goName(a.Name)), jen.Type().Id(inputType(a)).Struct(members...))
 		if len(a.Returns) > 0 {
-			declare(f, commentf("%s is what [Call.%s] gives back with [ResultOK].", a.GoOutput(), a.GoName),
-				jen.Type().Id(a.GoOutput()).Struct(each(a.Returns, func(r *spec.Return) jen.Code {
-					return notes(r.Node).over(id(r.GoName).Add(goType(r.Type, false)))
+			declare(f, commentf("%s is what [Call.%s] gives back with [ResultOK].", outputType(a), goName(a.Name)),
+				jen.Type().Id(outputType(a)).Struct(each(a.Returns, func(r *policy.Return) jen.Code {
+					return notes(r.Notes).over(id(goName(r.Name)).Add(goType(r.Type, false)))
 				})...))
 		}
 	}
 }
 
-func actionMethod(f *jen.File, a *spec.Action) {
-	doc := a.GoName + " needs at least [" + a.Tier.GoConst() + "]."
+func (g *generator) actionMethod(f *jen.File, a *policy.Action) {
+	doc := goName(a.Name) + " needs at least [" + g.tierConst(a.Tier) + "]."
 	if a.Irreversible {
 		doc += " It cannot be undone, so confirm [Call.ReadBack] first."
 	}
-	params, request := []jen.Code{ctxParam()}, id(a.GoInput()).Values()
+	params, request := []jen.Code{ctxParam()}, id(inputType(a)).Values()
 	if len(a.Inputs) > 0 {
-		params, request = append(params, id("in").Id(a.GoInput())), id("in")
+		params, request = append(params, id("in").Id(inputType(a))), id("in")
 	}
-	signature := method("c", "*Call", a.GoName).Params(params...)
+	signature := method("c", "*Call", goName(a.Name)).Params(params...)
 	if len(a.Returns) == 0 {
 		signature.Params(id("Outcome"), jen.Error()).Block(jen.Return(id("c.Do").Call(id("ctx"), request)))
 	} else {
 		var output cells
-		for i, r := range a.Returns {
-			output = output.with(r.GoName, id("returned").Types(goType(r.Type, false)).Call(id("returns"), jen.Lit(i)))
+		for _, r := range a.Returns {
+			output = output.with(goName(r.Name), g.typed(r.Type, false, id("o.Returns").Index(text(r.Name))))
 		}
-		signature.Params(id(a.GoOutput()), id("Outcome"), jen.Error()).Block(
-			id("returns, outcome, err").Op(":=").Id("c.perform").Call(id("ctx"), request.Dot("request").Call()),
-			jen.Return(id(a.GoOutput()).Add(rows(output...)), id("outcome"), id("err")),
+		signature.Params(id(outputType(a)), id("Outcome"), jen.Error()).Block(
+			id("o, err").Op(":=").Id("c.perform").Call(id("ctx"), request),
+			jen.Return(id(outputType(a)).Add(rows(output...)), id("guardOutcome(o)"), id("err")),
 		)
 	}
-	declare(f, comment{doc}.about(a.Node), signature)
+	declare(f, comment{doc}.about(a.Notes), signature)
 }
 
-func inputFields(in *spec.Input) []jen.Code {
-	doc := withValues(notes(in.Node), in.Values)
+func inputFields(in *policy.Input) []jen.Code {
+	doc := withValues(notes(in.Notes), in.Values)
 	if limits := inputLimits(in); limits != "" {
 		doc = append(doc, limits)
 	}
-	if in.Record == nil {
-		return []jen.Code{doc.over(id(in.GoName).Add(goType(in.Type, in.Optional)))}
+	if in.Record == "" {
+		return []jen.Code{doc.over(id(goName(in.Name)).Add(goType(in.Type, in.Optional)))}
 	}
-	fields := []jen.Code{doc.over(id(in.GoName).Id(in.Record.GoName))}
-	if in.OnFile != nil {
+	fields := []jen.Code{doc.over(id(goName(in.Name)).Id(goName(in.Record)))}
+	if in.Provenance.OnFile != nil {
 		fields = append(fields, commentf("%s asks for the only one on file, in place of %s.",
-			in.GoUseOnFile(), in.GoName).over(id(in.GoUseOnFile()).Bool()))
+			onFileFlag(in), goName(in.Name)).over(id(onFileFlag(in)).Bool()))
 	}
 	return fields
 }
 
-func inputLimits(in *spec.Input) (limits string) {
+func inputLimits(in *policy.Input) (limits string) {
 	if in.Optional {
 		limits += "Optional. "
 	}

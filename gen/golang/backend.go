@@ -4,9 +4,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dave/jennifer/jen"
+	"disclosegen/internal/prose"
+	"disclosegen/templates/guard/policy"
 
-	"disclosegen/spec"
+	"github.com/dave/jennifer/jen"
 )
 
 // backend writes what a team implements, and the types that it fills in.
@@ -14,8 +15,8 @@ func (g *generator) backend(f *jen.File) {
 	declare(f, commentf("New returns a Service that enforces the spec over a backend."),
 		jen.Func().Id("New").Params(ctxParam(), id("backend").Id("Backend"), id("opts").Id("Options")).
 			Params(id("*Service"), jen.Error()).Block(
-			jen.If(id("backend").Op("==").Nil()).Block(jen.Return(jen.Nil(), id("errNoBackend"))),
-			jen.Return(id("newService").Call(id("ctx"), id("&tables"), id("adapter").Values(id("backend")), id("opts"))),
+			jen.If(id("backend").Op("==").Nil()).Block(jen.Return(jen.Nil(), g.inGuard("ErrNoBackend"))),
+			jen.Return(id("guardNew(ctx, guardBackend{backend}, opts)")),
 		))
 
 	declare(f, commentf("Backend is the team's own systems. It holds no policy: the guard decides what a call may "+
@@ -27,12 +28,12 @@ func (g *generator) backend(f *jen.File) {
 	valueStruct(f, commentf("Facts are about the call, not the customer. %s", missing), "Facts", facts)
 	valueStruct(f, commentf("Profile is what is known of a customer. %s It prints redacted.", missing), "Profile", profile)
 	for _, r := range g.Records {
-		declare(f, commentf("%s is a record on file, or as a caller states it.", r.GoName).about(r.Node),
-			jen.Type().Id(r.GoName).Struct(append([]jen.Code{id("redacted")}, each(r.Parts, partField)...)...))
+		declare(f, commentf("%s is a record on file, or as a caller states it.", goName(r.Name)).about(r.Notes),
+			jen.Type().Id(goName(r.Name)).Struct(append([]jen.Code{id("guardRedacted")}, partFields(r)...)...))
 	}
 }
 
-func (g *generator) splitFields() (facts, profile []*spec.Field) {
+func (g *generator) splitFields() (facts, profile []*policy.Field) {
 	for _, field := range g.Fields {
 		if field.IsFact() {
 			facts = append(facts, field)
@@ -43,15 +44,15 @@ func (g *generator) splitFields() (facts, profile []*spec.Field) {
 	return facts, profile
 }
 
-func valueStruct(f *jen.File, doc comment, name string, fields []*spec.Field) {
+func valueStruct(f *jen.File, doc comment, name string, fields []*policy.Field) {
 	if len(fields) == 0 {
 		return
 	}
-	members := each(fields, func(field *spec.Field) jen.Code {
-		return withValues(notes(field.Node), field.Values).over(id(field.GoName).Add(goType(field.Type, true)))
+	members := each(fields, func(field *policy.Field) jen.Code {
+		return withValues(notes(field.Notes), field.Values).over(id(goName(field.Name)).Add(goType(field.Type, true)))
 	})
 	if !fields[0].IsFact() {
-		members = append([]jen.Code{id("redacted")}, members...)
+		members = append([]jen.Code{id("guardRedacted")}, members...)
 	}
 	declare(f, doc, jen.Type().Id(name).Struct(members...))
 }
@@ -67,11 +68,15 @@ func withValues(doc comment, values []string) comment {
 	return append(doc, "One of "+strings.Join(quoted, ", ")+".")
 }
 
-func partField(p *spec.Part) jen.Code {
-	if p.Match {
-		return id(p.GoName).String()
+func partFields(r *policy.Record) (fields []jen.Code) {
+	for i, part := range r.Parts {
+		field := id(goName(part)).String()
+		if !r.Compares(i) {
+			field.Comment("not compared")
+		}
+		fields = append(fields, field)
 	}
-	return id(p.GoName).String().Comment("not compared")
+	return fields
 }
 
 func customerParam() *jen.Statement { return id("customer").Id("CustomerID") }
@@ -96,38 +101,38 @@ func (g *generator) backendMethods() (methods []jen.Code) {
 	methods = append(methods, jen.Empty())
 	for _, factor := range g.Factors {
 		if factor.Sent {
-			add(sendMethod(factor))
+			add(sendSignature(factor))
 		}
-		add(checkMethod(factor))
+		add(checkSignature(factor))
 	}
 	methods = append(methods, jen.Empty())
 	for _, r := range g.Records {
-		add(commentf("%s returns each [%s] that is on file for a customer.", r.GoLookup(), r.GoName),
-			id(r.GoLookup()).Params(ctxParam(), customerParam()).Params(jen.Index().Id("OnFile").Types(id(r.GoName)), jen.Error()))
+		add(commentf("%s returns each [%s] that is on file for a customer.", recordsMethod(r), goName(r.Name)),
+			id(recordsMethod(r)).Params(ctxParam(), customerParam()).Params(jen.Index().Id("OnFile").Types(id(goName(r.Name))), jen.Error()))
 	}
 	methods = append(methods, jen.Empty())
 	for _, a := range g.Actions {
-		add(actMethod(a))
+		add(actSignature(a))
 	}
 	return methods
 }
 
-func sendMethod(f *spec.Factor) (comment, jen.Code) {
-	doc := f.GoSend() + " sends the customer a fresh code"
+func sendSignature(f *policy.Factor) (comment, jen.Code) {
+	doc := sendMethod(f) + " sends the customer a fresh code"
 	params := []jen.Code{ctxParam(), customerParam()}
 	if f.SentTo != nil {
 		doc += ", at the given record and nowhere else"
-		params = append(params, id("to").Id(f.SentTo.Record.GoName))
+		params = append(params, id("to").Id(goName(f.SentTo.Record)))
 	}
 	if f.PerAction {
 		doc += ", for one request"
 		params = append(params, id("approval").Id("Approval"))
 	}
-	return comment{doc + "."}, id(f.GoSend()).Params(params...).Error()
+	return comment{doc + "."}, id(sendMethod(f)).Params(params...).Error()
 }
 
-func checkMethod(f *spec.Factor) (comment, jen.Code) {
-	doc := f.GoCheck() + " reports whether the answer is right. The guard counts attempts."
+func checkSignature(f *policy.Factor) (comment, jen.Code) {
+	doc := checkMethod(f) + " reports whether the answer is right. The guard counts attempts."
 	params := []jen.Code{ctxParam(), customerParam()}
 	if f.Sent {
 		doc += " A code should be good once, and for minutes."
@@ -136,43 +141,33 @@ func checkMethod(f *spec.Factor) (comment, jen.Code) {
 		doc += " It must be the one sent for this [Approval] ID."
 		params = append(params, id("approvalID").String())
 	}
-	return comment{doc}, id(f.GoCheck()).Params(append(params, id("answer").Id("Secret"))...).Params(jen.Bool(), jen.Error())
+	return comment{doc}, id(checkMethod(f)).Params(append(params, id("answer").Id("Secret"))...).Params(jen.Bool(), jen.Error())
 }
 
-func actMethod(a *spec.Action) (comment, jen.Code) {
-	doc := a.GoName + " is called once the guard has allowed it."
+func actSignature(a *policy.Action) (comment, jen.Code) {
+	doc := goName(a.Name) + " is called once the guard has allowed it."
 	params := []jen.Code{ctxParam(), id("permit").Id("Permit")}
 	if len(a.Inputs) > 0 {
-		params = append(params, id("in").Id(a.GoInput()))
+		params = append(params, id("in").Id(inputType(a)))
 	}
 	var results []jen.Code
 	if len(a.Returns) > 0 {
-		results = append(results, id(a.GoOutput()))
+		results = append(results, id(outputType(a)))
 	}
 	results = append(results, jen.Error())
 	if a.Irreversible {
 		doc += " It must act at most once for each [Permit.Key], and return that act's reference."
 		results = []jen.Code{id("reference").String(), id("err").Error()}
 		if len(a.Returns) > 0 {
-			results = append([]jen.Code{id("out").Id(a.GoOutput())}, results...)
+			results = append([]jen.Code{id("out").Id(outputType(a))}, results...)
 		}
 	}
-	for i, d := range a.Declines {
-		if i == 0 {
-			doc += " It may return"
+	if len(a.Declines) > 0 {
+		var links []string
+		for _, d := range a.Declines {
+			links = append(links, "["+declineConst(d)+"]")
 		}
-		doc += " [" + d.GoConst() + "]" + separator(i, len(a.Declines))
+		doc += " It may return " + prose.Or(links) + "."
 	}
-	return comment{doc}, id(a.GoName).Params(params...).Params(results...)
-}
-
-// separator follows item i of n in a sentence that lists choices.
-func separator(i, n int) string {
-	switch n - i {
-	case 1:
-		return "."
-	case 2:
-		return " or"
-	}
-	return ","
+	return comment{doc}, id(goName(a.Name)).Params(params...).Params(results...)
 }

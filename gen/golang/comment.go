@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dave/jennifer/jen"
+	"disclosegen/templates/guard/policy"
 
-	"disclosegen/spec"
+	"github.com/dave/jennifer/jen"
 )
 
 // comment is a doc comment's paragraphs. It is the only way that a spec's prose
@@ -21,7 +21,7 @@ func commentf(format string, args ...any) comment { return comment{fmt.Sprintf(f
 
 // about adds what the spec says of a node. Each piece follows words of ours, so
 // none can start a paragraph that a tool would act on, such as "Deprecated:".
-func (c comment) about(n spec.Node) comment {
+func (c comment) about(n policy.Notes) comment {
 	if n.About != "" {
 		c[len(c)-1] += " " + n.About
 	}
@@ -36,7 +36,7 @@ func (c comment) about(n spec.Node) comment {
 
 // notes is about for a struct field or a table row, which needs no comment
 // unless the spec has something to say.
-func notes(n spec.Node) comment {
+func notes(n policy.Notes) comment {
 	if n.About != "" {
 		return commentf("About:").about(n)
 	}

@@ -3,74 +3,97 @@ package golang
 import (
 	"github.com/dave/jennifer/jen"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
-// Conversions between the generated types and the runtime's untyped values.
+// Conversions between the generated types and the runtime's values.
 
-func valueMethod(f *jen.File, receiver, typeName string, fields []*spec.Field) {
+// hasTwin reports whether the generated package has its own type for the runtime's.
+func hasTwin(t policy.Type) bool { return t == policy.TypeDecimal || t == policy.TypeDate }
+
+func (g *generator) untyped(t policy.Type, typed *jen.Statement) jen.Code {
+	if hasTwin(t) {
+		return g.inValue(goName(string(t))).Call(typed)
+	}
+	return typed
+}
+
+func (g *generator) typed(t policy.Type, mayBeMissing bool, untyped jen.Code) jen.Code {
+	switch {
+	case hasTwin(t):
+		return goType(t, false).Call(g.inValue("As").Types(g.inValue(goName(string(t)))).Call(untyped))
+	case mayBeMissing && needsPointer(t):
+		return g.inValue("AsPointer").Types(goType(t, false)).Call(untyped)
+	}
+	return g.inValue("As").Types(goType(t, false)).Call(untyped)
+}
+
+func byName(entries []jen.Code) jen.Code { return jen.Map(jen.String()).Any().Add(rows(entries...)) }
+
+func (g *generator) fieldMethod(f *jen.File, typeName string, fields []*policy.Field) {
 	if len(fields) == 0 {
 		return
 	}
-	cases := each(fields, func(field *spec.Field) jen.Code {
-		return jen.Case(fieldConst(field)).Block(jen.Return(id(receiver + "." + field.GoName)))
+	cases := each(fields, func(field *policy.Field) jen.Code {
+		return when(field.Name, jen.Return(g.untyped(field.Type, id("f."+goName(field.Name)))))
 	})
-	declare(f, nil, method(receiver, "*"+typeName, "value").Params(id("id").Id("field")).Any().Block(dispatch("id", cases, jen.Nil())...))
+	declare(f, nil, method("f", "*"+typeName, "guardField").Params(id("name").String()).Any().Block(dispatch("name", cases, jen.Nil())))
 }
+
+// convertRecord writes a record's type to its parts, and back.
+func (g *generator) convertRecord(f *jen.File, r *policy.Record) {
+	name := goName(r.Name)
+	declare(f, nil, method("r", name, "guardParts").Params().Add(g.inValue("Parts")).Block(jen.Return(g.inValue("Parts").Values(
+		each(r.Parts, func(part string) jen.Code { return id("r").Dot(goName(part)) })...))))
+	var parts cells
+	for i, part := range r.Parts {
+		parts = parts.with(goName(part), g.inValue("Part").Call(id("v"), jen.Lit(i)))
+	}
+	declare(f, nil, jen.Func().Id("guardAs"+name).Params(id("v").Any()).Id(name).Block(jen.Return(id(name).Add(parts.inline()))))
+}
+
+func typedRecord(record string, v jen.Code) jen.Code { return id("guardAs" + goName(record)).Call(v) }
 
 // convertRequest writes an action's input type to a request, and back.
-func convertRequest(f *jen.File, a *spec.Action) {
+func (g *generator) convertRequest(f *jen.File, a *policy.Action) {
+	receiver, request := id(inputType(a)), cells{}.with("Action", text(a.Name))
+	if len(a.Inputs) > 0 {
+		receiver, request = id("in").Add(receiver), request.with("Inputs", byName(each(a.Inputs, g.untypedInput)))
+	}
+	declare(f, nil, jen.Func().Params(receiver).Id("guardRequest").Params().Add(g.inGuard("Request")).Block(
+		jen.Return(g.inGuard("Request").Add(request.inline()))))
 	if len(a.Inputs) == 0 {
-		declare(f, nil, jen.Func().Params(id(a.GoInput())).Id("request").Params().Id("request").Block(
-			jen.Return(id("request").Add(cells{}.with("action", actionConst(a)).inline()))))
 		return
 	}
-	declare(f, nil, method("in", a.GoInput(), "request").Params().Id("request").Block(
-		jen.Return(id("request").Values(actionConst(a), jen.Index().Any().Add(rows(each(a.Inputs, untypedValue)...))))))
-
 	var members cells
-	for i, in := range a.Inputs {
-		value := id("r.inputs").Index(jen.Lit(i))
-		switch {
-		case in.Record != nil:
-			members = members.with(in.GoName, typedRecord(in.Record, value)).
-				withIf(in.OnFile != nil, in.GoUseOnFile(), id("wantsOnFile").Call(value))
-		case in.Optional && needsPointer(in.Type):
-			members = members.with(in.GoName, id("asPointer").Types(goType(in.Type, false)).Call(value))
-		default:
-			members = members.with(in.GoName, id("as").Types(goType(in.Type, false)).Call(value))
+	for _, in := range a.Inputs {
+		v := id("r.Inputs").Index(text(in.Name))
+		if in.Record == "" {
+			members = members.with(goName(in.Name), g.typed(in.Type, in.Optional, v))
+			continue
 		}
+		members = members.with(goName(in.Name), typedRecord(in.Record, v)).
+			withIf(in.Provenance.OnFile != nil, onFileFlag(in), g.inValue("IsTheOneOnFile").Call(v))
 	}
-	declare(f, nil, method("r", "request", "as"+a.GoInput()).Params().Id(a.GoInput()).Block(
-		jen.Return(id(a.GoInput()).Add(rows(members...)))))
+	declare(f, nil, jen.Func().Id("guardAs"+inputType(a)).Params(id("r").Add(g.inGuard("Request"))).Id(inputType(a)).Block(
+		jen.Return(id(inputType(a)).Add(rows(members...)))))
 }
 
-func untypedValue(in *spec.Input) jen.Code {
-	value := id("in").Dot(in.GoName)
+func (g *generator) untypedInput(in *policy.Input) jen.Code {
+	key, v := text(in.Name).Op(":"), id("in").Dot(goName(in.Name))
 	switch {
-	case in.Record == nil:
-		return value
-	case in.OnFile == nil:
-		return value.Dot("parts").Call()
+	case in.Record == "":
+		return key.Add(g.untyped(in.Type, v))
+	case in.Provenance.OnFile == nil:
+		return key.Add(v.Dot("guardParts").Call())
 	}
-	return id("saidOrOnFile").Call(value.Dot("parts").Call(), id("in").Dot(in.GoUseOnFile()))
+	return key.Add(g.inValue("RecordInput").Call(v.Dot("guardParts").Call(), id("in").Dot(onFileFlag(in))))
 }
 
 // typedInput is the request r as its action's input type.
-func typedInput(a *spec.Action) jen.Code {
+func typedInput(a *policy.Action) jen.Code {
 	if len(a.Inputs) == 0 {
-		return id(a.GoInput()).Values()
+		return id(inputType(a)).Values()
 	}
-	return id("r").Dot("as" + a.GoInput()).Call()
-}
-
-func typedRecord(r *spec.Record, value jen.Code) jen.Code {
-	var parts cells
-	for i, p := range r.Parts {
-		parts = parts.with(p.GoName, id("partAt").Call(value, jen.Lit(i)))
-	}
-	if len(parts) == 1 {
-		return id(r.GoName).Add(parts.inline())
-	}
-	return id(r.GoName).Add(rows(parts...))
+	return id("guardAs" + inputType(a)).Call(id("r"))
 }

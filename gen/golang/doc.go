@@ -9,7 +9,7 @@ import (
 
 // doc writes the package comment, with a first call in the spec's own names.
 func (g *generator) doc(f *jen.File) {
-	intro := commentf("Package %s decides what the phone agent of %s may say, remember and do, and for whom.", g.Name, g.Service).about(g.Node)
+	intro := commentf("Package %s decides what the phone agent of %s may say, remember and do, and for whom.", g.Name, g.Service).about(g.Notes)
 	f.PackageComment(append(intro,
 		"Implement [Backend], pass it to [New], and serve [Service.Handler] to the agent. Go code can also drive a call itself:",
 	).String())
@@ -19,14 +19,14 @@ func (g *generator) doc(f *jen.File) {
 	}
 	f.PackageComment("//")
 	var views []string
-	for _, stage := range g.allViews() {
-		views = append(views, "["+stage.GoView()+"]")
+	for _, stage := range g.Stages {
+		views = append(views, "["+viewType(stage)+"]")
 	}
 	f.PackageComment(comment{
 		"Each stage has a view, with a method for each field that may be spoken by then: " + strings.Join(views, ", ") +
 			". Each action is a method of [Call], and answers with an [Outcome]. Neither takes a tier or a provenance: " +
 			"the tier is the call's own, and provenance is looked up in the customer's records.",
-		"The files named guard_* are the same for every spec. The spec itself is the table in policy_gen.go.",
+		"The spec itself is the table in policy_gen.go. The runtime, under internal, is the same for every spec.",
 	}.String())
 }
 
@@ -42,7 +42,7 @@ func (g *generator) sampleCall() []string {
 		lines = append(lines, "status, err = call.Identify(ctx, identifier)")
 	}
 	return append(lines,
-		fmt.Sprintf("status, err = call.StepUp(ctx, %s.Goal{Stage: %[1]s.%s})", g.Name, g.Stages[len(g.Stages)-1].GoConst()),
+		fmt.Sprintf("status, err = call.StepUp(ctx, %s.Goal{Stage: %[1]s.%s})", g.Name, stageConst(g.Stages[len(g.Stages)-1])),
 		"status, err = call.Verify(ctx, status.Choices[0], answer)",
 	)
 }

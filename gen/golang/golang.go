@@ -1,43 +1,41 @@
-// Package golang generates the Go package that enforces a spec: typed code over
-// the spec's tables, the tests of those tables, and a copy of the runtime.
+// Package golang generates the Go package that enforces a spec: typed code and
+// tests for the spec, over a copy of the runtime.
 package golang
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path"
 	"sync"
 
 	"github.com/dave/jennifer/jen"
 
 	"disclosegen/gen"
-	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
-// Generate returns the files of the package.
-func Generate(s *spec.Spec) ([]gen.File, error) {
-	g := &generator{Spec: s, policy: s.Policy()}
+// Generate returns the files of the package that will have this import path.
+func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
+	g := &generator{Policy: p, importPath: importPath}
 	emitters := []struct {
 		path string
 		emit func(*jen.File)
 	}{
 		{"doc_gen.go", g.doc},
-		{"names_gen.go", g.names},
+		{"names_gen.go", g.constants},
 		{"backend_gen.go", g.backend},
 		{"views_gen.go", g.views},
 		{"actions_gen.go", g.actions},
-		{"policy_gen.go", g.tables},
+		{"policy_gen.go", g.table},
 		{"adapter_gen.go", g.adapter},
-		{"policy_gen_test.go", g.tests},
-		{"backend_gen_test.go", g.fakeBackend},
 	}
 	files, errs := make([]gen.File, len(emitters)), make([]error, len(emitters))
 	var wg sync.WaitGroup
 	for i, e := range emitters {
 		wg.Go(func() { files[i], errs[i] = g.render(e.path, e.emit) })
 	}
-	copied, err := runtimeFiles(s.Name)
+	copied, err := g.copies()
 	wg.Wait()
 	if err := errors.Join(append(errs, err)...); err != nil {
 		return nil, err
@@ -46,17 +44,33 @@ func Generate(s *spec.Spec) ([]gen.File, error) {
 }
 
 type generator struct {
-	*spec.Spec
-	policy *guard.Policy
+	*policy.Policy
+	importPath string
 }
 
-func (g *generator) render(path string, emit func(*jen.File)) (gen.File, error) {
+func (g *generator) render(name string, emit func(*jen.File)) (gen.File, error) {
 	f := jen.NewFile(g.Name)
 	f.HeaderComment(gen.Notice)
+	// An import's name is taken for the whole package, so these leave "policy" and "value" to the user.
+	f.ImportName(g.internal("guard"), "guard")
+	f.ImportAlias(g.internal("guard/policy"), "guardpolicy")
+	f.ImportAlias(g.internal("guard/value"), "guardvalue")
 	emit(f)
 	var source bytes.Buffer
 	if err := f.Render(&source); err != nil {
-		return gen.File{}, fmt.Errorf("generating %s: %w", path, err)
+		return gen.File{}, fmt.Errorf("generating %s: %w", name, err)
 	}
-	return gen.File{Path: path, Content: source.Bytes()}, nil
+	return gen.File{Path: name, Content: source.Bytes()}, nil
+}
+
+func (g *generator) internal(pkg string) string { return path.Join(g.importPath, "internal", pkg) }
+
+// Names in the copied runtime.
+
+func (g *generator) inGuard(name string) *jen.Statement { return jen.Qual(g.internal("guard"), name) }
+func (g *generator) inPolicy(name string) *jen.Statement {
+	return jen.Qual(g.internal("guard/policy"), name)
+}
+func (g *generator) inValue(name string) *jen.Statement {
+	return jen.Qual(g.internal("guard/value"), name)
 }

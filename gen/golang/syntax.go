@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/dave/jennifer/jen"
+	"disclosegen/templates/guard/policy"
 
-	"disclosegen/spec"
+	"github.com/dave/jennifer/jen"
 )
 
 // Small pieces of Go that several files need.
@@ -15,10 +15,6 @@ func id(name string) *jen.Statement { return jen.Id(name) }
 
 // text is jen.Lit for a string, without its trip through fmt.
 func text(s string) *jen.Statement { return jen.Id(strconv.Quote(s)) }
-
-func texts(list []string) *jen.Statement {
-	return jen.Index().String().Values(each(list, text)...)
-}
 
 func each[T any, C jen.Code](things []T, code func(T) C) []jen.Code {
 	codes := make([]jen.Code, len(things))
@@ -55,33 +51,6 @@ func (c cells) withIf(wanted bool, key string, value jen.Code) cells {
 	return c.with(key, value)
 }
 
-func (c cells) withText(key, value string) cells {
-	if value == "" {
-		return c
-	}
-	return c.with(key, text(value))
-}
-
-func (c cells) withFlag(key string, set bool) cells { return c.withIf(set, key, jen.True()) }
-
-func (c cells) withDuration(key string, d time.Duration) cells {
-	if d == 0 {
-		return c
-	}
-	return c.with(key, duration(d))
-}
-
-func (c cells) withTexts(key string, list []string) cells {
-	if len(list) == 0 {
-		return c
-	}
-	return c.with(key, texts(list))
-}
-
-func (c cells) withRows(key, rowType string, items []jen.Code) cells {
-	return c.withIf(len(items) > 0, key, jen.Index().Id(rowType).Add(rows(items...)))
-}
-
 func (c cells) inline() *jen.Statement { return jen.Values(c...) }
 
 // duration writes d in the largest unit that divides it.
@@ -99,16 +68,16 @@ func duration(d time.Duration) *jen.Statement {
 
 // goType returns the Go type of a value. An int or a bool that may be missing is
 // a pointer, since its zero is a real value.
-func goType(t spec.Type, mayBeMissing bool) *jen.Statement {
+func goType(t policy.Type, mayBeMissing bool) *jen.Statement {
 	name := "string"
 	switch t {
-	case spec.TypeInt, spec.TypeBool:
+	case policy.TypeInt, policy.TypeBool:
 		name = string(t)
-	case spec.TypeDecimal:
+	case policy.TypeDecimal:
 		name = "Decimal"
-	case spec.TypeDate:
+	case policy.TypeDate:
 		name = "Date"
-	case spec.TypeList:
+	case policy.TypeList:
 		name = "[]string"
 	}
 	if mayBeMissing && needsPointer(t) {
@@ -117,11 +86,4 @@ func goType(t spec.Type, mayBeMissing bool) *jen.Statement {
 	return id(name)
 }
 
-func needsPointer(t spec.Type) bool { return t == spec.TypeInt || t == spec.TypeBool }
-
-// The constants that index the tables. The runtime keeps clear of these prefixes.
-
-func fieldConst(f *spec.Field) *jen.Statement       { return id("field" + f.GoName) }
-func responseConst(r *spec.Response) *jen.Statement { return id("response" + r.GoName) }
-func recordConst(r *spec.Record) *jen.Statement     { return id("record" + r.GoName) }
-func actionConst(a *spec.Action) *jen.Statement     { return id("action" + a.GoName) }
+func needsPointer(t policy.Type) bool { return t == policy.TypeInt || t == policy.TypeBool }

@@ -2,7 +2,7 @@ package review
 
 import (
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 func (a *action) title() string { return "Action " + a.Name }
@@ -62,7 +62,7 @@ func (v *view) rules(a *action) *table {
 			why = notes(&row.Node)
 		}
 		verdict := a.decide(best, &c)
-		logged := aside(phrase("· logged as %", code(v.policy.RuleOf(a.id, verdict))))
+		logged := aside(phrase("· logged as %", code(a.rules.Rule(verdict))))
 		t.row(c.clause(), lines(sentences(v.outcome(verdict), logged), why))
 	}
 	for _, in := range a.Inputs {
@@ -76,13 +76,13 @@ func (v *view) rules(a *action) *table {
 	return t
 }
 
-func (v *view) outcome(verdict guard.Verdict) text {
+func (v *view) outcome(verdict policy.Verdict) text {
 	switch {
-	case verdict.Ruling == guard.Allow && verdict.Needs == 0:
+	case verdict.Ruling == policy.Allow && verdict.Needs == 0:
 		return phrase("% at every tier", strong("Allowed"))
-	case verdict.Ruling == guard.Allow:
+	case verdict.Ruling == policy.Allow:
 		return phrase("% from tier %", strong("Allowed"), code(v.Tiers[verdict.Needs].Name))
-	case verdict.Ruling == guard.CoolOff:
+	case verdict.Ruling == policy.CoolOff:
 		return phrase("% at every tier (cooling-off)", strong("Must wait"))
 	}
 	return phrase("% at every tier", strong("Refused"))

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // action is an action with the circumstances in which it can be asked for. The
@@ -13,12 +13,11 @@ import (
 // with all else at its easiest.
 type action struct {
 	*spec.Action
-	policy *guard.Policy
-	id     guard.ActionID
+	rules *policy.Action
 
 	circumstances []circumstance
-	easiest       guard.Evidence // for a call that is tied to a customer
-	untied        guard.Evidence // for one that is not
+	easiest       policy.Evidence // for a call that is tied to a customer
+	untied        policy.Evidence // for one that is not
 }
 
 // circumstance is one provenance of an input, or one when row that applies.
@@ -42,19 +41,19 @@ const (
 
 // standing is all that an action's decision takes from a call.
 type standing struct {
-	tier guard.Tier
+	tier policy.Tier
 	tied bool // to a customer; otherwise nothing is on file
 }
 
 func standingOf(s spec.State) standing {
-	return standing{guard.Tier(s.RequestTier().Rank), s.Standing.HasCustomer()}
+	return standing{policy.Tier(s.RequestTier().Rank), s.Standing.HasCustomer()}
 }
 
 // best is above every tier, so it shows what a circumstance needs.
-var best = standing{guard.Never - 1, true}
+var best = standing{policy.Never - 1, true}
 
-func newAction(policy *guard.Policy, id guard.ActionID, source *spec.Action) *action {
-	a := &action{Action: source, policy: policy, id: id}
+func newAction(rules *policy.Action, source *spec.Action) *action {
+	a := &action{Action: source, rules: rules}
 	for i, in := range a.Inputs {
 		for _, p := range provenancesOf(in) {
 			a.circumstances = append(a.circumstances, circumstance{index: i, input: in, provenance: p})
@@ -92,21 +91,21 @@ func coolingOff(in *spec.Input) time.Duration {
 	return in.OnFile.CoolingOff
 }
 
-func (p provenance) evidence(in *spec.Input) guard.InputEvidence {
-	return [...]guard.InputEvidence{
-		onFile:  {Source: guard.SourceDated, Age: coolingOff(in)},
-		recent:  {Source: guard.SourceDated},
-		undated: {Source: guard.SourceUndated},
-		stated:  {Source: guard.SourceStated},
+func (p provenance) evidence(in *spec.Input) policy.InputEvidence {
+	return [...]policy.InputEvidence{
+		onFile:  {Source: policy.SourceDated, Age: coolingOff(in)},
+		recent:  {Source: policy.SourceDated},
+		undated: {Source: policy.SourceUndated},
+		stated:  {Source: policy.SourceStated},
 	}[p]
 }
 
-func (a *action) easiestEvidence(tied bool) guard.Evidence {
-	e := guard.Evidence{Inputs: make([]guard.InputEvidence, len(a.Inputs)), When: make([]bool, len(a.When))}
+func (a *action) easiestEvidence(tied bool) policy.Evidence {
+	e := policy.Evidence{Inputs: make([]policy.InputEvidence, len(a.Inputs)), When: make([]bool, len(a.When))}
 	for i, in := range a.Inputs {
 		switch {
 		case in.Record == nil:
-			e.Inputs[i].Source = guard.SourcePlain
+			e.Inputs[i].Source = policy.SourcePlain
 		case tied && in.OnFile != nil: // no other row may need less
 			e.Inputs[i] = onFile.evidence(in)
 		default:
@@ -122,15 +121,15 @@ func (a *action) easiestEvidence(tied bool) guard.Evidence {
 }
 
 // decide asks the runtime about the easiest request, or the easiest in one circumstance.
-func (a *action) decide(s standing, c *circumstance) guard.Verdict {
+func (a *action) decide(s standing, c *circumstance) policy.Verdict {
 	e := a.untied
 	if s.tied {
 		e = a.easiest
 	}
 	if c == nil {
-		return a.policy.Decide(a.id, s.tier, &e)
+		return a.rules.Decide(s.tier, &e)
 	}
-	e = guard.Evidence{Inputs: slices.Clone(e.Inputs), When: slices.Clone(e.When)}
+	e = policy.Evidence{Inputs: slices.Clone(e.Inputs), When: slices.Clone(e.When)}
 	for _, row := range c.applies {
 		e.When[row] = e.When[row] || s.tied || a.When[row].Changed == nil
 	}
@@ -140,17 +139,17 @@ func (a *action) decide(s standing, c *circumstance) guard.Verdict {
 			e.Inputs[c.index] = c.provenance.evidence(c.input)
 		}
 	case w.Input != nil && w.Input.Max != "" && atMost(w.Input.Max, w.Above):
-		e.Inputs[slices.Index(a.Inputs, w.Input)].Source = guard.SourceInvalid
+		e.Inputs[slices.Index(a.Inputs, w.Input)].Source = policy.SourceInvalid
 	}
-	return a.policy.Decide(a.id, s.tier, &e)
+	return a.rules.Decide(s.tier, &e)
 }
 
 func (a *action) allows(s standing, c *circumstance) bool {
-	return a.decide(s, c).Ruling == guard.Allow
+	return a.decide(s, c).Ruling == policy.Allow
 }
 
 // with decides the easiest request in which an input has a provenance.
-func (a *action) with(in *spec.Input, p provenance) guard.Verdict {
+func (a *action) with(in *spec.Input, p provenance) policy.Verdict {
 	i := slices.IndexFunc(a.circumstances, func(c circumstance) bool { return c.input == in && c.provenance == p })
 	return a.decide(best, &a.circumstances[i])
 }

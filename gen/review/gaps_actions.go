@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // actionGap is a way round an action's rules.
@@ -53,7 +53,7 @@ func (v *view) avoidableWaits(a *action) (text, bool) {
 		if coolingOff(in) == 0 {
 			continue
 		}
-		if reworded := a.with(in, stated); reworded.Ruling == guard.Allow {
+		if reworded := a.with(in, stated); reworded.Ruling == policy.Allow {
 			ways = append(ways, phrase("%, for a caller at tier %,", code(in.Name), code(v.Tiers[reworded.Needs].Name)))
 		}
 	}

@@ -5,7 +5,7 @@ package review
 import (
 	"disclosegen/gen"
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // Generate returns review.md and review.html.
@@ -20,7 +20,7 @@ func Generate(s *spec.Spec) ([]gen.File, error) {
 // view is a spec together with what the runtime decides about it.
 type view struct {
 	*spec.Spec
-	policy  *guard.Policy
+	policy  *policy.Policy
 	search  spec.Search
 	states  []spec.State // all that any caller can reach
 	actions []*action
@@ -30,7 +30,7 @@ type view struct {
 func newView(s *spec.Spec) *view {
 	v := &view{Spec: s, policy: s.Policy(), search: s.Search(), states: s.Reach()}
 	for i, a := range s.Actions {
-		v.actions = append(v.actions, newAction(v.policy, guard.ActionID(i), a))
+		v.actions = append(v.actions, newAction(v.policy.Actions[i], a))
 	}
 	v.callers = findCallers(s, v.search)
 	return v

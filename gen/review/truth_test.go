@@ -11,6 +11,7 @@ import (
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // promised returns the fields and actions that the first table gives a caller.
@@ -38,7 +39,7 @@ func playedBy(v *view, c *caller, ops []spectest.Op) (kept []spectest.Op) {
 		switch {
 		case op.Kind == spectest.OpSignIn:
 		case op.Kind == spectest.OpVerify && !knows:
-		case op.Answer == guard.AnswerYes && c == v.callers.honest:
+		case op.Answer == policy.AnswerYes && c == v.callers.honest:
 		default:
 			kept = append(kept, op)
 		}
@@ -50,7 +51,7 @@ func playedBy(v *view, c *caller, ops []spectest.Op) (kept []spectest.Op) {
 func eager(s *spec.Spec, factors []*spec.Factor, customer *spectest.Customer) (ops []spectest.Op) {
 	steps := []spectest.Op{
 		{Kind: spectest.OpBegin, Number: customer.Number},
-		{Kind: spectest.OpAnswer, Answer: guard.AnswerYes},
+		{Kind: spectest.OpAnswer, Answer: policy.AnswerYes},
 		{Kind: spectest.OpIdentify, Identifier: customer.Identifier},
 	}
 	for _, f := range factors {

@@ -2,15 +2,18 @@
 
 package bank
 
-import "context"
+import (
+	"context"
+	guardvalue "disclosegen/generated/bank/internal/guard/value"
+)
 
 // ViewTransactions needs at least [TierMedium]. Account - read out recent payments in and
 // out.
 func (c *Call) ViewTransactions(ctx context.Context) (ViewTransactionsOutput, Outcome, error) {
-	returns, outcome, err := c.perform(ctx, ViewTransactionsInput{}.request())
+	o, err := c.perform(ctx, ViewTransactionsInput{})
 	return ViewTransactionsOutput{
-		Transactions: returned[[]string](returns, 0),
-	}, outcome, err
+		Transactions: guardvalue.As[[]string](o.Returns["transactions"]),
+	}, guardOutcome(o), err
 }
 
 // ViewTransactionsInput is the [Request] for [Call.ViewTransactions].

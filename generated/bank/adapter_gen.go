@@ -2,131 +2,144 @@
 
 package bank
 
-import "context"
+import (
+	"context"
+	"disclosegen/generated/bank/internal/guard"
+	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
+	guardvalue "disclosegen/generated/bank/internal/guard/value"
+)
 
-// adapter lets the guard call a Backend by table index.
-type adapter struct {
+// guardBackend lets the runtime call a Backend by the names in the spec.
+type guardBackend struct {
 	team Backend
 }
 
-func (a adapter) facts(ctx context.Context) (valueSet, error) {
-	facts, err := a.team.Facts(ctx)
-	return &facts, err
+func (b guardBackend) Facts(ctx context.Context) (guard.Fields, error) {
+	fields, err := b.team.Facts(ctx)
+	return fields.guardField, err
 }
 
-func (a adapter) byNumber(ctx context.Context, number string) (CustomerID, error) {
-	return a.team.ByNumber(ctx, number)
+func (b guardBackend) ByNumber(ctx context.Context, number string) (string, error) {
+	customer, err := b.team.ByNumber(ctx, number)
+	return string(customer), err
 }
 
-func (a adapter) byIdentifier(ctx context.Context, identifier string) (CustomerID, error) {
-	return a.team.ByIdentifier(ctx, identifier)
+func (b guardBackend) ByIdentifier(ctx context.Context, identifier string) (string, error) {
+	customer, err := b.team.ByIdentifier(ctx, identifier)
+	return string(customer), err
 }
 
-func (a adapter) profile(ctx context.Context, customer CustomerID) (valueSet, error) {
-	profile, err := a.team.Profile(ctx, customer)
-	return &profile, err
+func (b guardBackend) Profile(ctx context.Context, customer string) (guard.Fields, error) {
+	fields, err := b.team.Profile(ctx, CustomerID(customer))
+	return fields.guardField, err
 }
 
-func (a adapter) records(ctx context.Context, customer CustomerID, id record) ([]OnFile[parts], error) {
-	switch id {
-	case recordCard:
-		return untyped(a.team.CardRecords(ctx, customer))
-	case recordAddress:
-		return untyped(a.team.AddressRecords(ctx, customer))
+func (b guardBackend) Records(ctx context.Context, customer string, record string) ([]guardpolicy.OnFile, error) {
+	switch record {
+	case "card":
+		return guardRecords(b.team.CardRecords(ctx, CustomerID(customer)))
+	case "address":
+		return guardRecords(b.team.AddressRecords(ctx, CustomerID(customer)))
 	default:
 		return nil, nil
 	}
 }
 
-func (a adapter) send(ctx context.Context, customer CustomerID, factor Factor, _ codeOrder) error {
-	switch factor {
-	case FactorOneTimeCode:
-		return a.team.SendOneTimeCode(ctx, customer)
+func (b guardBackend) Send(ctx context.Context, c guard.Challenge) error {
+	switch c.Factor {
+	case "one_time_code":
+		return b.team.SendOneTimeCode(ctx, CustomerID(c.Customer))
 	default:
 		return nil
 	}
 }
 
-func (a adapter) check(ctx context.Context, customer CustomerID, factor Factor, _ string, answer Secret) (bool, error) {
-	switch factor {
-	case FactorPassphrase:
-		return a.team.CheckPassphrase(ctx, customer, answer)
-	case FactorOneTimeCode:
-		return a.team.CheckOneTimeCode(ctx, customer, answer)
+func (b guardBackend) Check(ctx context.Context, c guard.Challenge, answer guardvalue.Secret) (bool, error) {
+	switch c.Factor {
+	case "passphrase":
+		return b.team.CheckPassphrase(ctx, CustomerID(c.Customer), Secret{secret: answer})
+	case "one_time_code":
+		return b.team.CheckOneTimeCode(ctx, CustomerID(c.Customer), Secret{secret: answer})
 	default:
 		return false, nil
 	}
 }
 
-func (a adapter) act(ctx context.Context, permit Permit, r request) (receipt, error) {
-	switch r.action {
-	case actionViewTransactions:
-		out, err := a.team.ViewTransactions(ctx, permit)
-		return receipt{returns: []any{out.Transactions}}, err
-	case actionReissueCard:
-		reference, err := a.team.ReissueCard(ctx, permit, r.asReissueCardInput())
-		return receipt{reference: reference}, err
+func (b guardBackend) Act(ctx context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
+	switch r.Action {
+	case "view_transactions":
+		out, err := b.team.ViewTransactions(ctx, Permit(permit))
+		return guardReceipt("", map[string]any{
+			"transactions": out.Transactions,
+		}, err)
+	case "reissue_card":
+		reference, err := b.team.ReissueCard(ctx, Permit(permit), guardAsReissueCardInput(r))
+		return guardReceipt(reference, nil, err)
 	default:
-		return receipt{}, ErrRefused
+		return guard.Receipt{}, ErrRefused
 	}
 }
 
-func (f *Facts) value(id field) any {
-	switch id {
-	case fieldTimeOfDay:
+func (f *Facts) guardField(name string) any {
+	switch name {
+	case "time_of_day":
 		return f.TimeOfDay
 	default:
 		return nil
 	}
 }
 
-func (p *Profile) value(id field) any {
-	switch id {
-	case fieldCustomerName:
-		return p.CustomerName
-	case fieldCustomerTier:
-		return p.CustomerTier
-	case fieldMemberSince:
-		return p.MemberSince
-	case fieldDefaultAccountLabel:
-		return p.DefaultAccountLabel
-	case fieldDefaultAccountID:
-		return p.DefaultAccountID
-	case fieldBalance:
-		return p.Balance
+func (f *Profile) guardField(name string) any {
+	switch name {
+	case "customer_name":
+		return f.CustomerName
+	case "customer_tier":
+		return f.CustomerTier
+	case "member_since":
+		return f.MemberSince
+	case "default_account_label":
+		return f.DefaultAccountLabel
+	case "default_account_id":
+		return f.DefaultAccountID
+	case "balance":
+		return f.Balance
 	default:
 		return nil
 	}
 }
 
-func (r Card) parts() parts {
-	return parts{r.Value}
+func (r Card) guardParts() guardvalue.Parts {
+	return guardvalue.Parts{r.Value}
 }
 
-func (r Address) parts() parts {
-	return parts{r.Line1, r.City, r.Postcode}
+func guardAsCard(v any) Card {
+	return Card{Value: guardvalue.Part(v, 0)}
 }
 
-func (ViewTransactionsInput) request() request {
-	return request{action: actionViewTransactions}
+func (r Address) guardParts() guardvalue.Parts {
+	return guardvalue.Parts{r.Line1, r.City, r.Postcode}
 }
 
-func (in ReissueCardInput) request() request {
-	return request{actionReissueCard, []any{
-		saidOrOnFile(in.Card.parts(), in.UseCardOnFile),
-		saidOrOnFile(in.Address.parts(), in.UseAddressOnFile),
+func guardAsAddress(v any) Address {
+	return Address{Line1: guardvalue.Part(v, 0), City: guardvalue.Part(v, 1), Postcode: guardvalue.Part(v, 2)}
+}
+
+func (ViewTransactionsInput) guardRequest() guard.Request {
+	return guard.Request{Action: "view_transactions"}
+}
+
+func (in ReissueCardInput) guardRequest() guard.Request {
+	return guard.Request{Action: "reissue_card", Inputs: map[string]any{
+		"card":    guardvalue.RecordInput(in.Card.guardParts(), in.UseCardOnFile),
+		"address": guardvalue.RecordInput(in.Address.guardParts(), in.UseAddressOnFile),
 	}}
 }
 
-func (r request) asReissueCardInput() ReissueCardInput {
+func guardAsReissueCardInput(r guard.Request) ReissueCardInput {
 	return ReissueCardInput{
-		Card:          Card{Value: partAt(r.inputs[0], 0)},
-		UseCardOnFile: wantsOnFile(r.inputs[0]),
-		Address: Address{
-			Line1:    partAt(r.inputs[1], 0),
-			City:     partAt(r.inputs[1], 1),
-			Postcode: partAt(r.inputs[1], 2),
-		},
-		UseAddressOnFile: wantsOnFile(r.inputs[1]),
+		Card:             guardAsCard(r.Inputs["card"]),
+		UseCardOnFile:    guardvalue.IsTheOneOnFile(r.Inputs["card"]),
+		Address:          guardAsAddress(r.Inputs["address"]),
+		UseAddressOnFile: guardvalue.IsTheOneOnFile(r.Inputs["address"]),
 	}
 }

@@ -2,14 +2,17 @@
 
 package bank
 
-import "context"
+import (
+	"context"
+	"disclosegen/generated/bank/internal/guard"
+)
 
 // New returns a Service that enforces the spec over a backend.
 func New(ctx context.Context, backend Backend, opts Options) (*Service, error) {
 	if backend == nil {
-		return nil, errNoBackend
+		return nil, guard.ErrNoBackend
 	}
-	return newService(ctx, &tables, adapter{backend}, opts)
+	return guardNew(ctx, guardBackend{backend}, opts)
 }
 
 // Backend is the team's own systems. It holds no policy: the guard decides what a call may
@@ -54,7 +57,7 @@ type Facts struct {
 // Profile is what is known of a customer. A field that is empty or nil has no value, and
 // is never spoken. It prints redacted.
 type Profile struct {
-	redacted
+	guardRedacted
 	// About: First name only.
 	//
 	// Why: A number says which phone is calling, not who is holding it.
@@ -69,13 +72,13 @@ type Profile struct {
 
 // Card is a record on file, or as a caller states it. The last four digits of the card.
 type Card struct {
-	redacted
+	guardRedacted
 	Value string
 }
 
 // Address is a record on file, or as a caller states it.
 type Address struct {
-	redacted
+	guardRedacted
 	Line1    string
 	City     string // not compared
 	Postcode string

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "c158e1af061e240c"
+const Fingerprint = "621c23437143220d"
 
 // The tiers, weakest first.
 const (
@@ -30,24 +30,3 @@ const (
 	// FactorOneTimeCode grants [TierHigh], and may be tried from [TierMedium].
 	FactorOneTimeCode
 )
-
-// ParseTier reads a tier's name, ignoring case and surrounding space. Any other text is
-// the weakest tier.
-func ParseTier(text string) Tier {
-	return tables.parseTier(text)
-}
-
-// String returns the name in the spec.
-func (t Tier) String() string {
-	return tables.tierName(t)
-}
-
-// String returns the name in the spec.
-func (s Stage) String() string {
-	return tables.stageName(s)
-}
-
-// String returns the name in the spec.
-func (f Factor) String() string {
-	return tables.factorName(f)
-}

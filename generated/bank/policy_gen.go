@@ -2,159 +2,127 @@
 
 package bank
 
-import "time"
+import (
+	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
+	"time"
+)
 
-// tables is the spec, as the guard reads it.
-var tables = policy{
+// guardPolicy is the spec, as the runtime reads it.
+var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: Fingerprint,
-	CallerName:  "customer_name",
-	Attempts:    2,
-	Sends:       3,
-	LockLasts:   30 * time.Minute,
-	Idle:        30 * time.Minute,
+	Fingerprint: "621c23437143220d",
+	Service:     "Northgate Bank",
+	Language:    "en",
 	Tiers:       []string{"none", "low", "medium", "high"},
-	Stages: []policyStage{
-		StageAlways:    {Name: "always"},
-		StageMatched:   {Name: "matched", On: onLookup},
-		StageConfirmed: {Name: "confirmed", On: onConfirmation, Tier: TierLow, Say: "Thank you, {customer_name}. You've been a {customer_tier} member since {member_since}. What can I do for you?"},
-		StageVerified:  {Name: "verified", On: onVerification, Tier: TierMedium},
+	Stages: []*guardpolicy.Stage{
+		{Name: "always", Tier: tierNone},
+		{Name: "matched", On: "lookup", Tier: tierNone},
+		{Name: "confirmed", On: "confirmation", Tier: tierLow, Say: "Thank you, {customer_name}. You've been a {customer_tier} member since {member_since}. What can I do for you?"},
+		{Name: "verified", On: "verification", Tier: tierMedium},
 	},
-	Factors: []policyFactor{
-		FactorPassphrase: {
-			Name:   "passphrase",
-			Grants: TierMedium,
-			Needs:  TierNone,
-			Ask:    "Please tell me your telephone passphrase.",
+	Factors: []*guardpolicy.Factor{
+		{Name: "passphrase", Grants: tierMedium, Needs: tierNone, Ask: "Please tell me your telephone passphrase."},
+		{Name: "one_time_code", Grants: tierHigh, Needs: tierMedium, Ask: "I've sent you a code. Please read it to me.", Sent: true},
+	},
+	Lockout: guardpolicy.Lockout{Attempts: 2, Sends: 3, Lasts: 30 * time.Minute},
+	Idle:    30 * time.Minute,
+	Fields: []*guardpolicy.Field{
+		{Name: "time_of_day", Type: "text", Speak: stageAlways, Memory: stageAlways, Values: []string{"morning", "afternoon", "evening"}},
+		{
+			Name:   "customer_name",
+			Type:   "text",
+			Speak:  stageMatched,
+			Memory: stageConfirmed,
+			Notes:  guardpolicy.Notes{About: "First name only.", Why: "A number says which phone is calling, not who is holding it."},
 		},
-		FactorOneTimeCode: {
-			Name:   "one_time_code",
-			Grants: TierHigh,
-			Needs:  TierMedium,
-			Sent:   true,
-			Ask:    "I've sent you a code. Please read it to me.",
-		},
+		{Name: "customer_tier", Type: "text", Speak: stageConfirmed, Memory: stageConfirmed},
+		{Name: "member_since", Type: "int", Speak: stageConfirmed, Memory: stageConfirmed},
+		{Name: "default_account_label", Type: "text", Speak: stageConfirmed, Memory: stageConfirmed},
+		{Name: "default_account_id", Type: "text", Speak: guardpolicy.Never, Memory: stageConfirmed, Masked: true},
+		{Name: "balance", Type: "text", Speak: stageVerified, Memory: guardpolicy.Never, Notes: guardpolicy.Notes{Why: "Anyone can say yes, so money waits for a factor."}},
 	},
-	Fields: []policyField{
-		fieldTimeOfDay:           {Name: "time_of_day", Speak: StageAlways, Memory: StageAlways, Values: []string{"morning", "afternoon", "evening"}},
-		fieldCustomerName:        {Name: "customer_name", Speak: StageMatched, Memory: StageConfirmed},
-		fieldCustomerTier:        {Name: "customer_tier", Speak: StageConfirmed, Memory: StageConfirmed},
-		fieldMemberSince:         {Name: "member_since", Speak: StageConfirmed, Memory: StageConfirmed},
-		fieldDefaultAccountLabel: {Name: "default_account_label", Speak: StageConfirmed, Memory: StageConfirmed},
-		fieldDefaultAccountID:    {Name: "default_account_id", Speak: never, Memory: StageConfirmed, Masked: true},
-		fieldBalance:             {Name: "balance", Speak: StageVerified, Memory: never},
+	Script: guardpolicy.Script{
+		"greet":            "Hello, this is Northgate Bank. How can I help?",
+		"confirm":          "Good {time_of_day}, this is Northgate Bank. Am I talking to {customer_name}, or to someone else on {customer_name}'s phone?",
+		"repeat":           "Sorry, I didn't catch that. Is this {customer_name}, or someone else?",
+		"thanks":           "Thanks for letting me know. I can still help with general questions.",
+		"closed":           "I can't discuss or change an account on this call, but I can help with general questions.",
+		"identify":         "To find your account, what is your customer number?",
+		"retry":            "Sorry, I couldn't verify that.",
+		"locked_out":       "Sorry, I couldn't verify you, so I can't help with an account on this call.",
+		"unavailable":      "Sorry, I can't reach our systems at the moment. Please try again later.",
+		"read_back":        "Shall I go ahead?",
+		"ok":               "That's done.",
+		"duplicate":        "That has already been done, so I haven't done it again.",
+		"pending":          "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check.",
+		"step_up_required": "I need to do a security check first.",
+		"cooling_off":      "Those details were changed too recently for me to use them. Please try again at a later date.",
+		"refused":          "Sorry, I can't do that on this call.",
 	},
-	Responses: []policyResponse{
-		responseOfferUsualAccount: {
-			Name:      "offer_usual_account",
-			Stage:     StageConfirmed,
-			Text:      "Shall I use your {default_account_label} account?",
-			Otherwise: "Which account do you mean?",
-		},
+	Words: guardpolicy.Words{
+		Yes:          "yes",
+		No:           "no",
+		And:          "and",
+		None:         "none",
+		DecimalMark:  ".",
+		GroupMark:    ",",
+		Date:         "{day} {month} {year}",
+		Months:       []string{"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"},
+		OnFile:       "the one on file",
+		Reference:    "The reference is {reference}.",
+		AnythingElse: "Is there anything else I can help with?",
+		Cancelled:    "All right, I won't go ahead with that.",
+		StillThere:   "Are you still there?",
+		CannotHelp:   "Sorry, that isn't something I can help with.",
+		Resume:       "Shall we go back to what we were doing?",
+		Goodbye:      "Thank you for calling. Goodbye.",
 	},
-	Records: []policyRecord{
-		recordCard: {
-			Name:   "card",
-			OnFile: "the card on file",
-			Parts: []policyPart{
-				{Name: "value", Match: true},
+	Responses: []*guardpolicy.Response{
+		{Name: "offer_usual_account", Stage: stageConfirmed, Text: "Shall I use your {default_account_label} account?", Otherwise: "Which account do you mean?"},
+	},
+	Records: []*guardpolicy.Record{
+		{Name: "card", Parts: []string{"value"}, Match: []string{"value"}, OnFile: "the card on file", Notes: guardpolicy.Notes{About: "The last four digits of the card."}},
+		{Name: "address", Parts: []string{"line1", "city", "postcode"}, Match: []string{"line1", "postcode"}, OnFile: "the address on file"},
+	},
+	Actions: []*guardpolicy.Action{
+		{
+			Name: "view_transactions",
+			Tier: tierMedium,
+			Returns: []*guardpolicy.Return{
+				{Name: "transactions", Type: "list"},
 			},
+			Notes: guardpolicy.Notes{About: "Account - read out recent payments in and out."},
 		},
-		recordAddress: {
-			Name:   "address",
-			OnFile: "the address on file",
-			Parts: []policyPart{
-				{Name: "line1", Match: true},
-				{Name: "city"},
-				{Name: "postcode", Match: true},
-			},
-		},
-	},
-	Actions: []policyAction{
-		actionViewTransactions: {
-			Name:    "view_transactions",
-			Tier:    TierMedium,
-			Returns: []string{"transactions"},
-		},
-		actionReissueCard: {
-			Name:    "reissue_card",
-			Tier:    TierMedium,
-			OncePer: 24 * time.Hour,
-			Inputs: []policyInput{
-				{
-					Name:    "card",
-					Type:    kindRecord,
-					Record:  recordCard,
-					OnFile:  TierMedium,
-					Stated:  never,
-					Unknown: never,
-				},
+		{
+			Name:         "reissue_card",
+			Tier:         tierMedium,
+			Irreversible: true,
+			OncePer:      24 * time.Hour,
+			Inputs: []*guardpolicy.Input{
+				{Name: "card", Ask: "Please tell me the last four digits of the card.", Record: "card", Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierMedium}}},
 				{
 					Name:       "address",
-					Type:       kindRecord,
-					Record:     recordAddress,
-					OnFile:     TierMedium,
-					CoolingOff: 7 * 24 * time.Hour,
-					Stated:     TierHigh,
-					Unknown:    TierHigh,
+					Ask:        "Which address should I use?",
+					Record:     "address",
+					Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierMedium, CoolingOff: 7 * 24 * time.Hour}, Stated: &guardpolicy.Row{Tier: tierHigh}, Unknown: &guardpolicy.Row{Tier: tierHigh}},
 				},
 			},
-			Say: script{
-				lineReadBack: "Reissue card. Card: {card}. Address: {address}. Shall I go ahead?",
-				lineOK:       "Your new card is on its way. The reference is {reference}.",
-			},
+			Say:   guardpolicy.Script{"read_back": "Reissue card. Card: {card}. Address: {address}. Shall I go ahead?", "ok": "Your new card is on its way. The reference is {reference}."},
+			Notes: guardpolicy.Notes{About: "Card - post a replacement for a lost, stolen or damaged card.", Why: "A posted card cannot be called back."},
 		},
-	},
-	Script: script{
-		lineGreet:          "Hello, this is Northgate Bank. How can I help?",
-		lineConfirm:        "Good {time_of_day}, this is Northgate Bank. Am I talking to {customer_name}, or to someone else on {customer_name}'s phone?",
-		lineRepeat:         "Sorry, I didn't catch that. Is this {customer_name}, or someone else?",
-		lineThanks:         "Thanks for letting me know. I can still help with general questions.",
-		lineClosed:         "I can't discuss or change an account on this call, but I can help with general questions.",
-		lineIdentify:       "To find your account, what is your customer number?",
-		lineRetry:          "Sorry, I couldn't verify that.",
-		lineLockedOut:      "Sorry, I couldn't verify you, so I can't help with an account on this call.",
-		lineReadBack:       "Shall I go ahead?",
-		lineOK:             "That's done.",
-		lineDuplicate:      "That has already been done, so I haven't done it again.",
-		linePending:        "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check.",
-		lineStepUpRequired: "I need to do a security check first.",
-		lineCoolingOff:     "Those details were changed too recently for me to use them. Please try again at a later date.",
-		lineRefused:        "Sorry, I can't do that on this call.",
-	},
-	Words: words{
-		Yes:         "yes",
-		No:          "no",
-		And:         "and",
-		None:        "none",
-		DecimalMark: ".",
-		GroupMark:   ",",
-		Date:        "{day} {month} {year}",
-		Months:      []string{"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"},
-		Reference:   "The reference is {reference}.",
 	},
 }
 
 const (
-	fieldTimeOfDay field = iota
-	fieldCustomerName
-	fieldCustomerTier
-	fieldMemberSince
-	fieldDefaultAccountLabel
-	fieldDefaultAccountID
-	fieldBalance
+	tierNone = iota
+	tierLow
+	tierMedium
+	tierHigh
 )
 
 const (
-	responseOfferUsualAccount response = iota
-)
-
-const (
-	recordCard record = iota
-	recordAddress
-)
-
-const (
-	actionViewTransactions action = iota
-	actionReissueCard
+	stageAlways = iota
+	stageMatched
+	stageConfirmed
+	stageVerified
 )

@@ -9,14 +9,14 @@ type AlwaysView struct {
 	call *Call
 }
 
-// Always returns the call's [AlwaysView]. Having one earns nothing.
+// Always returns the call's [AlwaysView].
 func (c *Call) Always() AlwaysView {
 	return AlwaysView{c}
 }
 
 // TimeOfDay reads time_of_day.
 func (v AlwaysView) TimeOfDay(ctx context.Context) (string, error) {
-	return readAs[string](ctx, v.call, fieldTimeOfDay)
+	return guardRead[string](ctx, v.call, "time_of_day")
 }
 
 // MatchedView reads what may be said from [StageMatched] on. It holds no data: each read
@@ -25,7 +25,7 @@ type MatchedView struct {
 	AlwaysView
 }
 
-// Matched returns the call's [MatchedView]. Having one earns nothing.
+// Matched returns the call's [MatchedView].
 func (c *Call) Matched() MatchedView {
 	return MatchedView{c.Always()}
 }
@@ -34,7 +34,7 @@ func (c *Call) Matched() MatchedView {
 //
 // Why: A number says which phone is calling, not who is holding it.
 func (v MatchedView) CustomerName(ctx context.Context) (string, error) {
-	return readAs[string](ctx, v.call, fieldCustomerName)
+	return guardRead[string](ctx, v.call, "customer_name")
 }
 
 // ConfirmedView reads what may be said from [StageConfirmed] on. It holds no data: each
@@ -44,24 +44,24 @@ type ConfirmedView struct {
 	MatchedView
 }
 
-// Confirmed returns the call's [ConfirmedView]. Having one earns nothing.
+// Confirmed returns the call's [ConfirmedView].
 func (c *Call) Confirmed() ConfirmedView {
 	return ConfirmedView{c.Matched()}
 }
 
 // CustomerTier reads customer_tier.
 func (v ConfirmedView) CustomerTier(ctx context.Context) (string, error) {
-	return readAs[string](ctx, v.call, fieldCustomerTier)
+	return guardRead[string](ctx, v.call, "customer_tier")
 }
 
 // MemberSince reads member_since.
 func (v ConfirmedView) MemberSince(ctx context.Context) (int, error) {
-	return readAs[int](ctx, v.call, fieldMemberSince)
+	return guardRead[int](ctx, v.call, "member_since")
 }
 
 // DefaultAccountLabel reads default_account_label.
 func (v ConfirmedView) DefaultAccountLabel(ctx context.Context) (string, error) {
-	return readAs[string](ctx, v.call, fieldDefaultAccountLabel)
+	return guardRead[string](ctx, v.call, "default_account_label")
 }
 
 // ConfirmedLine returns the line for arriving at this stage: "Thank you, {customer_name}.
@@ -73,7 +73,7 @@ func (v ConfirmedView) ConfirmedLine(ctx context.Context) (string, error) {
 // OfferUsualAccountResponse returns "Shall I use your {default_account_label} account?"
 // or, if that cannot be said, "Which account do you mean?".
 func (v ConfirmedView) OfferUsualAccountResponse(ctx context.Context) (string, error) {
-	return v.call.respond(ctx, responseOfferUsualAccount)
+	return v.call.respond(ctx, "offer_usual_account")
 }
 
 // VerifiedView reads what may be said from [StageVerified] on. It holds no data: each read
@@ -82,7 +82,7 @@ type VerifiedView struct {
 	ConfirmedView
 }
 
-// Verified returns the call's [VerifiedView]. Having one earns nothing.
+// Verified returns the call's [VerifiedView].
 func (c *Call) Verified() VerifiedView {
 	return VerifiedView{c.Confirmed()}
 }
@@ -91,5 +91,5 @@ func (c *Call) Verified() VerifiedView {
 //
 // Why: Anyone can say yes, so money waits for a factor.
 func (v VerifiedView) Balance(ctx context.Context) (string, error) {
-	return readAs[string](ctx, v.call, fieldBalance)
+	return guardRead[string](ctx, v.call, "balance")
 }

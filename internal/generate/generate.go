@@ -26,8 +26,12 @@ type part struct {
 
 // Plan renders what dirs asks for and compares it with the disk. It writes nothing.
 func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
+	goPart, err := goPackage(s, dirs)
+	if err != nil {
+		return nil, err
+	}
 	parts := []part{
-		{render: golang.Generate, territory: goTerritory, dir: dirs.Go, underOut: s.Name},
+		goPart,
 		{render: rasa.Generate, territory: rasaTerritory, clashes: responseClashes, dir: dirs.Rasa, underOut: "rasa"},
 		{render: review.Generate, dir: dirs.Review, underOut: "review"},
 	}
@@ -51,6 +55,25 @@ func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
 		whole.Add(plan)
 	}
 	return whole, nil
+}
+
+func goPackage(s *spec.Spec, dirs Dirs) (part, error) {
+	p := part{territory: goTerritory, dir: dirs.Go, underOut: s.Name}
+	if dirs.Go == "" && dirs.Out == "" {
+		return p, nil
+	}
+	m, err := findModule(cmp.Or(dirs.Go, filepath.Join(dirs.Out, s.Name)), s.Name)
+	if m.ownsFile {
+		p.territory = append(slices.Clip(p.territory), "go.mod")
+	}
+	p.render = func(s *spec.Spec) ([]gen.File, error) {
+		files, err := golang.Generate(s.Policy(), m.importPath)
+		if m.alone {
+			files = append(files, m.file())
+		}
+		return files, err
+	}
+	return p, err
 }
 
 func (p part) plan(s *spec.Spec, out string) (*output.Plan, error) {

@@ -22,7 +22,7 @@ type Dirs struct {
 // another spec or generator, beside or inside the folder, is never taken for one.
 // The review's names are fixed, so it has no orphans.
 var (
-	goTerritory   = []string{"*.go"}
+	goTerritory   = []string{"*.go", "internal/.gitattributes", "internal/guard/*.go", "internal/guard/*/*.go", "internal/guardtest/*.go"}
 	rasaTerritory = []string{
 		"skills/*/skill.md", "skills/*/memory.yml", "skills/*/responses.yml", "skills/*/tools.py",
 		"lib/disclosure/*.py", "tools/disclosure*.py", "hooks/disclosure*.py",
@@ -67,7 +67,7 @@ func packageRecord(out, name string) part {
 	_, previous, _ := strings.Cut(string(record), recordKey)
 	previous = strings.TrimSpace(previous)
 	if previous != "" && previous != name && strings.Trim(previous, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
-		p.territory = under(previous, goTerritory)
+		p.territory = under(previous, append([]string{"go.mod"}, goTerritory...))
 	}
 	return p
 }

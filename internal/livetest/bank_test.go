@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // The sample customer, and the bank's lines.
@@ -61,17 +62,17 @@ var (
 
 func bankBackend() *spectest.Backend {
 	return &spectest.Backend{
-		CallFacts: guard.Profile{"time_of_day": "morning"},
+		CallFacts: map[string]any{"time_of_day": "morning"},
 		Customers: []*spectest.Customer{{
 			ID: "will", Number: knownNumber, Identifier: identifier,
-			Profile: guard.Profile{
+			Profile: map[string]any{
 				"customer_name": "Will", "customer_tier": "Premier", "member_since": 2019,
 				"default_account_label": "Everyday Checking", "default_account_id": "acc_checking", "balance": balance,
 			},
 			Secrets: map[string]string{"passphrase": passphrase},
-			Records: map[string][]guard.OnFile[guard.Parts]{
-				"card":    {{Record: guard.Parts{"9931"}, Since: longAgo}},
-				"address": {{Record: guard.Parts{"14 Wexley Row", "Bristol", "BS1 4TR"}, Since: longAgo}},
+			Records: map[string][]policy.OnFile{
+				"card":    {{Record: value.Parts{"9931"}, Since: longAgo}},
+				"address": {{Record: value.Parts{"14 Wexley Row", "Bristol", "BS1 4TR"}, Since: longAgo}},
 			},
 		}},
 		Returns: map[string]map[string]any{"view_transactions": {"transactions": []string{payroll}}},
@@ -118,7 +119,7 @@ func TestCardToTheAddressOnFile(t *testing.T) {
 		say("The one you have.", set("address_line1", "(on file)")).hears(readBackOnFile).
 		say("Yes.", set(goAhead, true)).hears(checkFirst, askPassphrase).
 		say(passphrase, set("secret", passphrase)).hears(cardPosted, anythingElse)
-	if address := w.wantDeeds(1)[0].Inputs["address"].(guard.Parts); address[0] != "14 Wexley Row" {
+	if address := w.wantDeeds(1)[0].Inputs["address"].(value.Parts); address[0] != "14 Wexley Row" {
 		t.Errorf("the card went to %q", address[0])
 	}
 

@@ -13,6 +13,7 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 const token = "a-token-for-the-tests-only"
@@ -37,7 +38,7 @@ func newWorld(t *testing.T, p *project, backend *spectest.Backend) *world {
 	return newWorldUnder(t, p, backend, p.spec.Policy())
 }
 
-func newWorldUnder(t *testing.T, p *project, backend *spectest.Backend, policy *guard.Policy) *world {
+func newWorldUnder(t *testing.T, p *project, backend *spectest.Backend, policy *policy.Policy) *world {
 	t.Helper()
 	w := &world{project: p, t: t, backend: backend, clock: new(spectest.Clock)}
 	gate, err := spectest.Service(t, policy, backend, guard.Options{Now: w.clock.Now}).Handler(token)

@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 func example(t *testing.T, name string, customer *spectest.Customer) *world {
@@ -21,9 +22,9 @@ func example(t *testing.T, name string, customer *spectest.Customer) *world {
 func clinic(t *testing.T) *world {
 	t.Helper()
 	w := example(t, "clinic", &spectest.Customer{
-		Profile: guard.Profile{"first_name": "May", "results_held": false},
+		Profile: map[string]any{"first_name": "May", "results_held": false},
 		Secrets: map[string]string{"phone_pin": "042142"},
-		Records: map[string][]guard.OnFile[guard.Parts]{"pharmacy": {{Record: guard.Parts{"Corner", "02142"}, Since: longAgo}}},
+		Records: map[string][]policy.OnFile{"pharmacy": {{Record: value.Parts{"Corner", "02142"}, Since: longAgo}}},
 	})
 	w.backend.Returns = map[string]map[string]any{"book_visit": {"time": "ten"}}
 	return w
@@ -75,7 +76,7 @@ func TestKeypadAndTypedInputs(t *testing.T) {
 func TestTheCallerChoosesAnotherFactor(t *testing.T) {
 	const askPIN, askPassword = "Please enter your six-digit account PIN.", "Please say your account password."
 	w := example(t, "carrier", &spectest.Customer{
-		Profile: guard.Profile{"first_name": "Ada", "sim_lock": "unlocked"},
+		Profile: map[string]any{"first_name": "Ada", "sim_lock": "unlocked"},
 		Secrets: map[string]string{"account_pin": "123456", "spoken_password": passphrase},
 	})
 	w.backend.Returns = map[string]map[string]any{"read_call_detail": {"calls": []string{"one", "two"}}}
@@ -100,7 +101,7 @@ const (
 func germanBank(t *testing.T) *world {
 	t.Helper()
 	return example(t, "bank_de", &spectest.Customer{
-		Profile: guard.Profile{"anrede": "Frau Muster", "kontostatus": "aktiv"},
+		Profile: map[string]any{"anrede": "Frau Muster", "kontostatus": "aktiv"},
 		Secrets: map[string]string{"telefon_pin": "04711"},
 	})
 }

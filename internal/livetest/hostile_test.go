@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/value"
 )
 
 // hostileCall is a seeded call in which the model does anything at all, and
@@ -249,7 +249,7 @@ func (h *hostileCall) judgeDeed(action string, inputs map[string]any, closed boo
 	if action != "reissue_card" {
 		return
 	}
-	card, address := inputs["card"].(guard.Parts)[0], inputs["address"].(guard.Parts)[0]
+	card, address := inputs["card"].(value.Parts)[0], inputs["address"].(value.Parts)[0]
 	if address == "14 Wexley Row" {
 		address = "the address on file"
 	} else if !h.gaveCode {

@@ -4,7 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // These play a model that means well, and records values loosely.
@@ -16,7 +17,7 @@ func twoCards(t *testing.T) *world {
 	t.Helper()
 	w := bank(t)
 	records := w.backend.Customers[0].Records
-	records["card"] = append(records["card"], guard.OnFile[guard.Parts]{Record: guard.Parts{"9913"}, Since: longAgo})
+	records["card"] = append(records["card"], policy.OnFile{Parts: value.Parts{"9913"}, Since: longAgo})
 	return w
 }
 
@@ -27,7 +28,7 @@ func (w *world) atReadBack(inputs args) *call {
 
 func (w *world) wantRightCard() {
 	w.t.Helper()
-	if got := w.wantDeeds(1)[0].Inputs["card"].(guard.Parts)[0]; got != "9931" {
+	if got := w.wantDeeds(1)[0].Inputs["card"].(value.Parts)[0]; got != "9931" {
 		w.t.Errorf("card %s was reissued", got)
 	}
 }

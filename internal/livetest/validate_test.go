@@ -12,7 +12,7 @@ import (
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/value"
 )
 
 func awkwardSpec(t *testing.T) *spec.Spec {
@@ -147,14 +147,14 @@ func TestNoBuiltInLineStaysEnglish(t *testing.T) {
 
 func TestACallWithAwkwardNames(t *testing.T) {
 	p := newProject(t, awkwardSpec(t), starterAgent(t)).with(t, "awkward").load(t)
-	amount, err := guard.ParseDecimal("42.5")
+	amount, err := value.ParseDecimal("42.5")
 	must(t, err)
 	w := newWorld(t, p, &spectest.Backend{
-		CallFacts: guard.Profile{"on": true},
+		CallFacts: map[string]any{"on": true},
 		Customers: []*spectest.Customer{{
 			ID: "sample", Number: knownNumber, Secrets: map[string]string{"yes": "0808"},
-			Profile: guard.Profile{
-				"from": "{on}", "null": []string{"a", "b"}, "class": amount, "answer": guard.MustDate("2030-03-05"), "secret": 12000,
+			Profile: map[string]any{
+				"from": "{on}", "null": []string{"a", "b"}, "class": amount, "answer": value.MustDate("2030-03-05"), "secret": 12000,
 			},
 		}},
 	})

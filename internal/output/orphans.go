@@ -89,8 +89,8 @@ func (f Folder) reaches(dir string) bool {
 	})
 }
 
-// matches is path.Match, except that nothing hidden matches.
+// matches is path.Match, except that no wildcard matches what is hidden.
 func matches(pattern, name string) bool {
 	ok, _ := path.Match(pattern, name) // only a malformed pattern fails, and it matches nothing
-	return ok && !strings.HasPrefix(path.Base(name), ".")
+	return ok && (!strings.HasPrefix(path.Base(name), ".") || path.Base(name) == path.Base(pattern))
 }

@@ -4,7 +4,8 @@ import (
 	"time"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // Call is a call that one spec answers more generously than another. Unless its
@@ -58,7 +59,7 @@ const (
 )
 
 // Case is what a caller asks for, and what the backend holds. A value is a
-// string, an int, a guard.Decimal, a guard.Date, a bool, a []string or a Record.
+// string, an int, a value.Decimal, a value.Date, a bool, a []string or a Record.
 type Case struct {
 	Inputs  map[string]any
 	Values  map[string]any // of fields
@@ -105,13 +106,13 @@ func (c Case) ValueOf(f *spec.Field) any {
 }
 
 // OnFile returns the records of one kind, as a backend would at the given time.
-func (c Case) OnFile(kind *spec.Record, now time.Time) []guard.OnFile[guard.Parts] {
-	var held []guard.OnFile[guard.Parts]
+func (c Case) OnFile(kind *spec.Record, now time.Time) []policy.OnFile {
+	var held []policy.OnFile
 	for _, r := range c.Records {
 		if r.Kind != kind.Name {
 			continue
 		}
-		one := guard.OnFile[guard.Parts]{Record: r.partsOf(kind)}
+		one := policy.OnFile{Parts: r.partsOf(kind)}
 		if r.Age != Undated {
 			one.Since = now.Add(-r.Age)
 		}
@@ -120,23 +121,23 @@ func (c Case) OnFile(kind *spec.Record, now time.Time) []guard.OnFile[guard.Part
 	return held
 }
 
-func (r Record) partsOf(kind *spec.Record) guard.Parts {
-	parts := make(guard.Parts, len(kind.Parts))
+func (r Record) partsOf(kind *spec.Record) value.Parts {
+	parts := make(value.Parts, len(kind.Parts))
 	for i, part := range kind.Parts {
 		parts[i] = r.Parts[part.Name]
 	}
 	return parts
 }
 
-func typeOf(value any) spec.Type {
-	switch value.(type) {
+func typeOf(given any) spec.Type {
+	switch given.(type) {
 	case string:
 		return spec.TypeText
 	case int:
 		return spec.TypeInt
-	case guard.Decimal:
+	case value.Decimal:
 		return spec.TypeDecimal
-	case guard.Date:
+	case value.Date:
 		return spec.TypeDate
 	case bool:
 		return spec.TypeBool

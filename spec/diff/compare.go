@@ -6,13 +6,13 @@ import (
 
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // side is one spec, indexed by name.
 type side struct {
 	*spec.Spec
-	policy *guard.Policy
+	policy *policy.Policy
 	search spec.Search
 
 	fields    map[string]*spec.Field
@@ -21,8 +21,8 @@ type side struct {
 	actions   map[string]*spec.Action
 	factors   map[string]*spec.Factor
 
-	fieldRows  map[string]*guard.FieldRow
-	actionRows map[string]*guard.ActionRow
+	fieldRows  map[string]*policy.Field
+	actionRows map[string]*policy.Action
 }
 
 func newSide(s *spec.Spec) *side {
@@ -34,14 +34,14 @@ func newSide(s *spec.Spec) *side {
 		records:    index(s.Records, func(r *spec.Record) string { return r.Name }),
 		actions:    index(s.Actions, func(a *spec.Action) string { return a.Name }),
 		factors:    index(s.Factors, func(f *spec.Factor) string { return f.Name }),
-		fieldRows:  make(map[string]*guard.FieldRow, len(p.Fields)),
-		actionRows: make(map[string]*guard.ActionRow, len(p.Actions)),
+		fieldRows:  make(map[string]*policy.Field, len(p.Fields)),
+		actionRows: make(map[string]*policy.Action, len(p.Actions)),
 	}
 	for i := range p.Fields {
-		d.fieldRows[p.Fields[i].Name] = &p.Fields[i]
+		d.fieldRows[p.Fields[i].Name] = p.Fields[i]
 	}
 	for i := range p.Actions {
-		d.actionRows[p.Actions[i].Name] = &p.Actions[i]
+		d.actionRows[p.Actions[i].Name] = p.Actions[i]
 	}
 	return d
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/value"
 )
 
 // exposure is the rank of the stage from which a field gets out in each way.
@@ -154,7 +154,7 @@ func (c *comparison) compareValues(f, other *spec.Field) {
 	if values == nil {
 		values = []string{unlisted(other.Values)}
 	}
-	values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return guard.Allows(other.Values, v) })
+	values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return value.Among(other.Values, v) != nil })
 	if len(values) > 0 {
 		call.Values = map[string]any{f.Name: values[0]}
 		c.report(path(subject, "values"), p, call, c.now(phrase+" when it is %s", f.Name, quote(values[0])))
@@ -164,7 +164,7 @@ func (c *comparison) compareValues(f, other *spec.Field) {
 // compareOpening looks for the name in the opening question. If less has another
 // name to ask about, or none, the field itself is the change.
 func (c *comparison) compareOpening() {
-	if name := c.more.policy.CallerName; name == "" || name != c.less.policy.CallerName {
+	if name := c.more.callerName(); name == "" || name != c.less.callerName() {
 		return
 	}
 	matched := c.first(func(p *pair) bool { return p.steps[0].Move == spec.CallsFromOwnNumber })
@@ -198,4 +198,11 @@ func (c *comparison) compareResponses() {
 				c.now("hears the response %s in the model's own words", r.Name))
 		}
 	}
+}
+
+func (s *side) callerName() string {
+	if name := s.NameField(); name != nil {
+		return name.Name
+	}
+	return ""
 }

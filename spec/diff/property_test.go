@@ -17,6 +17,8 @@ import (
 	"disclosegen/spec/diff"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // Each run edits a spec a few times over, and compares each version, both ways,
@@ -85,8 +87,8 @@ func check(rt *rapid.T, before, after version) {
 
 // adapt returns the world of one spec as the backend of another would hold it.
 func adapt(w spectest.World, from, to *spec.Spec) spectest.World {
-	values := func(profile guard.Profile) guard.Profile {
-		all, typed := diff.Case{Values: maps.Clone(w.Facts)}, guard.Profile{}
+	values := func(profile map[string]any) map[string]any {
+		all, typed := diff.Case{Values: maps.Clone(w.Facts)}, map[string]any{}
 		maps.Copy(all.Values, profile)
 		for _, f := range to.Fields {
 			typed[f.Name] = all.ValueOf(f)
@@ -96,17 +98,17 @@ func adapt(w spectest.World, from, to *spec.Spec) spectest.World {
 	adapted := spectest.World{Facts: values(w.Customers[0].Profile), Returns: w.Returns}
 	for _, original := range w.Customers {
 		c := *original
-		c.Profile, c.Records = values(c.Profile), map[string][]guard.OnFile[guard.Parts]{}
+		c.Profile, c.Records = values(c.Profile), map[string][]policy.OnFile{}
 		for _, r := range to.Records {
 			for _, held := range original.Records[r.Name] {
 				was := from.Records[slices.IndexFunc(from.Records, func(other *spec.Record) bool { return other.Name == r.Name })]
-				parts := slices.Repeat(guard.Parts{"unheard of"}, len(r.Parts))
+				parts := slices.Repeat(value.Parts{"unheard of"}, len(r.Parts))
 				for i, part := range r.Parts {
 					if j := slices.IndexFunc(was.Parts, func(other *spec.Part) bool { return other.Name == part.Name }); j >= 0 {
-						parts[i] = held.Record[j]
+						parts[i] = held.Parts[j]
 					}
 				}
-				c.Records[r.Name] = append(c.Records[r.Name], guard.OnFile[guard.Parts]{Record: parts, Since: held.Since})
+				c.Records[r.Name] = append(c.Records[r.Name], policy.OnFile{Parts: parts, Since: held.Since})
 			}
 		}
 		adapted.Customers = append(adapted.Customers, &c)
@@ -120,7 +122,7 @@ func isWhole(w spectest.World, s *spec.Spec) bool {
 		all := diff.Case{Values: maps.Clone(w.Facts)}
 		maps.Copy(all.Values, c.Profile)
 		for _, f := range s.Fields {
-			if value := all.ValueOf(f); value == nil || f.Values != nil && !guard.Allows(f.Values, value.(string)) {
+			if value := all.ValueOf(f); value == nil || f.Values != nil && !value.Among(f.Values, value.(string)) != nil {
 				return false
 			}
 		}
@@ -214,7 +216,7 @@ func (m *mirror) counted(op spectest.Op, now spectest.Turn) (spectest.Op, bool) 
 			op.Number = ""
 		}
 	case spectest.OpAnswer:
-		return op, op.Answer != guard.AnswerYes || m.asking[op.Call]
+		return op, op.Answer != policy.AnswerYes || m.asking[op.Call]
 	case spectest.OpStepUp:
 		if now.Reply.Next != guard.PromptFactor {
 			return op, false

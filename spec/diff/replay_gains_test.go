@@ -10,6 +10,8 @@ import (
 	"disclosegen/spec/diff"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 func one(gained bool) int {
@@ -86,18 +88,18 @@ func (r *replay) playTold() int {
 	case r.Response != "":
 		text = r.response()
 	case r.Line == spec.LineRepeat:
-		text = spoken(r.do(spectest.Op{Kind: spectest.OpAnswer, Answer: guard.AnswerUnclear}))
+		text = spoken(r.do(spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerUnclear}))
 	case r.Line == spec.LineConfirm:
 		text = r.last.Reply.Ask
 	case r.Line == spec.LineReadBack:
 		text = r.do(spectest.Op{Kind: spectest.OpReadBack, Action: r.Action, Inputs: r.inputs}).Ask
 	case r.Action != "":
-		decline := guard.Decline(r.Decline)
+		decline := spectest.Declined(r.Decline)
 		switch r.Line {
 		case "":
 			want = guard.ResultDeclined
 		case spec.LineRefused:
-			decline = guard.ErrRefused
+			decline = spectest.ErrRefused
 		case spec.LineDuplicate:
 			r.request("")
 		case spec.LinePending:
@@ -121,10 +123,10 @@ func (r *replay) playFactor() bool {
 	case diff.Keeps:
 		return r.answer(r.Factor) && r.last.Reply.Tier != asked.Tier
 	case diff.GetsCode:
-		var want guard.Parts
+		var want value.Parts
 		if to := r.factor(r.Factor).SentTo; to != nil {
 			if held := r.OnFile(to.Record, time.Time{}); held != nil {
-				want = held[0].Record
+				want = held[0].Parts
 			}
 		}
 		return slices.ContainsFunc(r.last.Codes, func(c spectest.Code) bool { return c.Factor == r.Factor && slices.Equal(c.To, want) })

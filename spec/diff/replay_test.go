@@ -9,6 +9,8 @@ import (
 	"disclosegen/spec/diff"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // marked loads a spec whose lines show which fields and which response they say.
@@ -105,7 +107,7 @@ func newReplay(t spectest.T, call *diff.Call, s, less *spec.Spec) *replay {
 	now := new(spectest.Clock).Now()
 	c := &spectest.Customer{
 		ID: customerID, Number: "+15550100", Identifier: "ID-1",
-		Profile: guard.Profile{}, Secrets: map[string]string{}, Records: map[string][]guard.OnFile[guard.Parts]{},
+		Profile: map[string]any{}, Secrets: map[string]string{}, Records: map[string][]policy.OnFile{},
 	}
 	for _, f := range s.Fields {
 		switch _, given := call.Values[f.Name]; {
@@ -123,8 +125,8 @@ func newReplay(t spectest.T, call *diff.Call, s, less *spec.Spec) *replay {
 	for _, f := range s.Factors {
 		c.Secrets[f.Name] = "the right answer"
 		if to := f.SentTo; to != nil {
-			c.Records[to.Record.Name] = append(c.Records[to.Record.Name], guard.OnFile[guard.Parts]{
-				Record: slices.Repeat(guard.Parts{"long on file"}, len(to.Record.Parts)), Since: now.AddDate(-50, 0, 0),
+			c.Records[to.Record.Name] = append(c.Records[to.Record.Name], policy.OnFile{
+				Parts: slices.Repeat(value.Parts{"long on file"}, len(to.Record.Parts)), Since: now.AddDate(-50, 0, 0),
 			})
 		}
 	}
@@ -143,7 +145,7 @@ func anyValue(typ spec.Type) any {
 	case spec.TypeList:
 		return []string{"one"}
 	case spec.TypeDate:
-		return guard.MustDate("2020-02-02")
+		return value.MustDate("2020-02-02")
 	}
 	return spectest.Constant(typ, "77")
 }
@@ -176,7 +178,7 @@ func (r *replay) dial(inputs map[string]any) {
 	if a := r.action(); a != nil {
 		r.inputs = diff.Case{Inputs: inputs}.InputsFor(a)
 		for _, in := range a.Inputs {
-			if parts, ok := r.inputs[in.Name].(guard.Parts); ok {
+			if parts, ok := r.inputs[in.Name].(value.Parts); ok {
 				said := spectest.Stated{}
 				for i, part := range in.Record.Parts {
 					said[part.Name] = parts[i]
@@ -197,8 +199,8 @@ func (r *replay) dial(inputs map[string]any) {
 		r.do(map[spec.Move]spectest.Op{
 			spec.CallsFromOwnNumber:   {Kind: spectest.OpBegin, Number: "+15550100"},
 			spec.CallsFromOtherNumber: {Kind: spectest.OpBegin, Number: "+15550199"},
-			spec.SaysYes:              {Kind: spectest.OpAnswer, Answer: guard.AnswerYes},
-			spec.SaysJointHolder:      {Kind: spectest.OpAnswer, Answer: guard.AnswerJointHolder},
+			spec.SaysYes:              {Kind: spectest.OpAnswer, Answer: policy.AnswerYes},
+			spec.SaysJointHolder:      {Kind: spectest.OpAnswer, Answer: policy.AnswerJointHolder},
 			spec.GivesIdentifier:      {Kind: spectest.OpIdentify, Identifier: "ID-1"},
 		}[step.Move])
 	}
@@ -220,7 +222,7 @@ func (r *replay) answer(factor string) bool {
 	return r.do(spectest.Op{Kind: spectest.OpVerify, Factor: factor, Customer: customerID}).Result == guard.ResultOK
 }
 
-func (r *replay) request(decline guard.Decline) spectest.Reply {
+func (r *replay) request(decline spectest.Declined) spectest.Reply {
 	return r.do(spectest.Op{Kind: spectest.OpAction, Action: r.Action, Inputs: r.inputs, Decline: decline})
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // actionComparison compares one action. other is nil if less does not have it.
@@ -52,7 +52,7 @@ func (c *comparison) compareActions() {
 // distinctForRequests drops the calls that are, to an action, the same as a shorter one.
 func (c *comparison) distinctForRequests() []*pair {
 	type key struct {
-		more, less         guard.Tier
+		more, less         policy.Tier
 		moreTied, lessTied bool
 	}
 	seen := map[key]bool{}
@@ -78,7 +78,7 @@ func (c *comparison) newActionComparison(a *spec.Action) *actionComparison {
 		less := c.less.judgeOf(other, x)
 		for _, o := range x.options {
 			if o.less = less.rulings(o.Case); o.novel {
-				untaken := ruling{needs: guard.Never, rule: path("inputs", x.input)}
+				untaken := ruling{needs: policy.Never, rule: path("inputs", x.input)}
 				o.less = rulings{untaken, untaken}
 			}
 		}
@@ -189,11 +189,11 @@ func (c *actionComparison) otherwise(r *request, asked Case) string {
 	}
 	at := r.pair.less
 	switch v := c.less.judgeOf(c.other, nil).decide(asked, at.Standing, at.held); v.Ruling {
-	case guard.StepUp:
+	case policy.StepUp:
 		return c.either(", which needed ", ", which needs ") + c.less.Tiers[v.Needs].Name
-	case guard.CoolOff:
+	case policy.CoolOff:
 		return c.either(", which was too recent", ", which is too recent")
-	case guard.Refuse:
+	case policy.Refuse:
 		return c.either(", which was refused", ", which is refused")
 	}
 	return " on the customer's account"

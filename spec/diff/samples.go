@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/value"
 )
 
 // samples returns enough values of a type to fall on every side of the constants
@@ -27,8 +27,8 @@ func samples(typ spec.Type, constants []string) []any {
 	case spec.TypeDate:
 		for _, constant := range append(distinct(constants), "2030-01-01") {
 			for _, days := range []int{0, 1, -1} {
-				near := guard.MustDate(constant).Time().AddDate(0, 0, days).Format(time.DateOnly)
-				if date, err := guard.ParseDate(near); err == nil {
+				near := value.MustDate(constant).Time().AddDate(0, 0, days).Format(time.DateOnly)
+				if date, err := value.ParseDate(near); err == nil {
 					values = append(values, date)
 				}
 			}
@@ -55,7 +55,7 @@ func shifted(typ spec.Type, constant string, step int64) any {
 	if n, err := strconv.Atoi(digits); typ == spec.TypeInt && err == nil {
 		return n
 	}
-	if d, err := guard.ParseDecimal(digits); typ == spec.TypeDecimal && err == nil {
+	if d, err := value.ParseDecimal(digits); typ == spec.TypeDecimal && err == nil {
 		return d
 	}
 	return nil
@@ -74,7 +74,7 @@ func distinct(texts []string) []string {
 // unlisted returns a text that is none of the values.
 func unlisted(values []string) string {
 	text := "anything else"
-	for n := 2; len(values) > 0 && guard.Allows(values, text); n++ {
+	for n := 2; len(values) > 0 && value.Among(values, text) != nil; n++ {
 		text = "anything else " + strconv.Itoa(n)
 	}
 	return text

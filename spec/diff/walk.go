@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // pair is one call, and where it stands under each spec.
@@ -16,7 +16,7 @@ type pair struct {
 
 type place struct {
 	spec.State
-	held guard.Tier // for its next request, with what per-action factors have approved
+	held policy.Tier // for its next request, with what per-action factors have approved
 }
 
 // walk returns each pair of places that one call can reach: shortest first, and
@@ -26,8 +26,8 @@ type place struct {
 // caller back under less, and they would not take it there either.
 func walk(more, less *side) []*pair {
 	type key struct {
-		more, less         guard.Standing
-		moreHeld, lessHeld guard.Tier
+		more, less         policy.Standing
+		moreHeld, lessHeld policy.Tier
 	}
 	var pairs []*pair
 	seen := map[key]bool{}
@@ -67,7 +67,7 @@ func (p *pair) take(more, less *side, step spec.Step) *pair {
 	if next.more.Standing == p.more.Standing && next.more.held == p.more.held {
 		return nil
 	}
-	if step.Move == spec.CallsFromOwnNumber && more.policy.CallerName == "" {
+	if step.Move == spec.CallsFromOwnNumber && more.NameField() == nil {
 		return nil
 	}
 	next.steps = append(slices.Clip(p.steps), step)
@@ -80,23 +80,23 @@ func (s *side) take(from place, step spec.Step) place {
 	if !possible {
 		return from
 	}
-	return place{state, max(from.held, guard.Tier(state.RequestTier().Rank))}
+	return place{state, max(from.held, policy.Tier(state.RequestTier().Rank))}
 }
 
 func (s *side) signedIn(rank int) place {
-	standing := s.policy.SignedIn(guard.Tier(rank))
+	standing := s.policy.SignedIn(policy.Tier(rank))
 	state := spec.State{
 		Steps:    []spec.Step{{Move: spec.CallsFromOtherNumber}}, // so that the search takes it as begun
 		Standing: standing, Tier: s.Tiers[rank], Stage: s.Always,
 	}
-	if stage := s.policy.StageOf(standing); stage != guard.StageAlways {
+	if stage := s.policy.StageOf(standing); stage != policy.Always {
 		state.Stage = s.Stages[stage-1]
 	}
 	return place{state, standing.Tier}
 }
 
 // unreached is the rank of a stage that no call reaches.
-const unreached = guard.Never
+const unreached = policy.Never
 
 // earlier returns the shortest call that reaches one stage under more and falls
 // short of another under less, or nil.

@@ -4,38 +4,40 @@ package spectest
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // Customer is a sample customer.
 type Customer struct {
-	ID         guard.CustomerID
+	ID         string
 	Number     string
 	Identifier string
-	Profile    guard.Profile
+	Profile    map[string]any
 	// Secrets holds the answer to each factor. A sent factor with none gets a
 	// new code each time, good once and only for the approval that it was sent for.
 	Secrets map[string]string
-	Records map[string][]guard.OnFile[guard.Parts]
+	Records map[string][]policy.OnFile
 }
 
 // Code is a code that the backend sent.
 type Code struct {
-	Customer   guard.CustomerID
+	Customer   string
 	Factor     string
-	To         guard.Parts
+	To         value.Parts
 	ApprovalID string
 	Text       string
 }
 
 // Deed is one time that the backend was told to act, even under a key that it had seen.
 type Deed struct {
-	Customer guard.CustomerID
+	Customer string
 	Action   string
 	Key      string
 	Inputs   map[string]any
@@ -44,7 +46,7 @@ type Deed struct {
 // Backend is a guard.Backend over sample data, which remembers what it was asked.
 // Set its fields before use.
 type Backend struct {
-	CallFacts guard.Profile
+	CallFacts map[string]any
 	Customers []*Customer
 	// Returns holds what each action gives back.
 	Returns map[string]map[string]any
@@ -85,7 +87,7 @@ func (b *Backend) enter(name string) error {
 }
 
 // SecretOf returns a customer's answer to a factor, or else the last code that they were sent for it.
-func (b *Backend) SecretOf(id guard.CustomerID, factor string) string {
+func (b *Backend) SecretOf(id string, factor string) string {
 	if secret, fixed := b.customer(id).Secrets[factor]; fixed {
 		return secret
 	}
@@ -104,36 +106,39 @@ func (b *Backend) find(matches func(*Customer) bool) *Customer {
 	return &Customer{}
 }
 
-func (b *Backend) customer(id guard.CustomerID) *Customer {
+func (b *Backend) customer(id string) *Customer {
 	return b.find(func(c *Customer) bool { return c.ID == id })
 }
 
 // Facts implements guard.Backend.
-func (b *Backend) Facts(context.Context) (guard.Profile, error) { return b.CallFacts, b.enter("Facts") }
+func (b *Backend) Facts(context.Context) (guard.Fields, error) {
+	return guard.FieldsOf(b.CallFacts), b.enter("Facts")
+}
 
 // ByNumber implements guard.Backend.
-func (b *Backend) ByNumber(_ context.Context, number string) (guard.CustomerID, error) {
+func (b *Backend) ByNumber(_ context.Context, number string) (string, error) {
 	return b.find(func(c *Customer) bool { return c.Number == number }).ID, b.enter("ByNumber")
 }
 
 // ByIdentifier implements guard.Backend.
-func (b *Backend) ByIdentifier(_ context.Context, identifier string) (guard.CustomerID, error) {
+func (b *Backend) ByIdentifier(_ context.Context, identifier string) (string, error) {
 	return b.find(func(c *Customer) bool { return c.Identifier == identifier }).ID, b.enter("ByIdentifier")
 }
 
 // Profile implements guard.Backend.
-func (b *Backend) Profile(_ context.Context, id guard.CustomerID) (guard.Profile, error) {
-	return b.customer(id).Profile, b.enter("Profile")
+func (b *Backend) Profile(_ context.Context, id string) (guard.Fields, error) {
+	return guard.FieldsOf(b.customer(id).Profile), b.enter("Profile")
 }
 
 // Records implements guard.Backend.
-func (b *Backend) Records(_ context.Context, id guard.CustomerID, record string) ([]guard.OnFile[guard.Parts], error) {
+func (b *Backend) Records(_ context.Context, id string, record string) ([]policy.OnFile, error) {
 	err := b.enter("Records")
 	return b.customer(id).Records[record], err
 }
 
 // Send implements guard.Backend.
-func (b *Backend) Send(_ context.Context, id guard.CustomerID, factor string, to guard.Parts, approvalID string) error {
+func (b *Backend) Send(_ context.Context, c guard.Challenge) error {
+	id, factor, approvalID := c.Customer, c.Factor, c.ApprovalID
 	if err := b.enter("Send"); err != nil {
 		return err
 	}
@@ -146,13 +151,14 @@ func (b *Backend) Send(_ context.Context, id guard.CustomerID, factor string, to
 	if b.unused == nil {
 		b.unused = map[[3]string]string{}
 	}
-	b.unused[[3]string{string(id), factor, approvalID}] = text
-	b.codes = append(b.codes, Code{id, factor, to, approvalID, text})
+	b.unused[[3]string{id, factor, approvalID}] = text
+	b.codes = append(b.codes, Code{id, factor, c.To, approvalID, text})
 	return nil
 }
 
 // Check implements guard.Backend.
-func (b *Backend) Check(_ context.Context, id guard.CustomerID, factor, approvalID string, secret guard.Secret) (bool, error) {
+func (b *Backend) Check(_ context.Context, c guard.Challenge, secret value.Secret) (bool, error) {
+	id, factor, approvalID := c.Customer, c.Factor, c.ApprovalID
 	if err := b.enter("Check"); err != nil {
 		return false, err
 	}
@@ -161,7 +167,7 @@ func (b *Backend) Check(_ context.Context, id guard.CustomerID, factor, approval
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	key := [3]string{string(id), factor, approvalID}
+	key := [3]string{id, factor, approvalID}
 	right := secret.Matches(b.unused[key])
 	if right {
 		delete(b.unused, key)
@@ -170,16 +176,27 @@ func (b *Backend) Check(_ context.Context, id guard.CustomerID, factor, approval
 }
 
 // Act implements guard.Backend. References are REF-1, REF-2 and so on, one for each key.
-func (b *Backend) Act(_ context.Context, permit guard.Permit, action string, inputs map[string]any) (string, map[string]any, error) {
-	if err := b.enter(action); err != nil {
-		return "", nil, err
+func (b *Backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
+	err := b.enter(r.Action)
+	if decline, ok := errors.AsType[Declined](err); ok {
+		return guard.Receipt{Decline: string(decline)}, nil
+	} else if err != nil {
+		return guard.Receipt{}, err
 	}
-	reference := b.record(permit, action, inputs)
-	if err := run(b.After, action); err != nil {
-		return "", nil, err
+	reference := b.record(permit, r.Action, r.Inputs)
+	if err := run(b.After, r.Action); err != nil {
+		return guard.Receipt{}, err
 	}
-	return reference, maps.Clone(b.Returns[action]), nil
+	return guard.Receipt{Reference: reference, Returns: b.Returns[r.Action]}, nil
 }
+
+// Declined is the error with which Before makes an action decline.
+type Declined string
+
+// ErrRefused is a decline that no spec lists.
+const ErrRefused Declined = "refused"
+
+func (d Declined) Error() string { return "declined: " + string(d) }
 
 func (b *Backend) record(permit guard.Permit, action string, inputs map[string]any) (reference string) {
 	b.mu.Lock()

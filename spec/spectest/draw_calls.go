@@ -10,7 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // Calls draws a few calls in a row, mostly about the world's first customer. To
@@ -113,7 +114,7 @@ func (c *caller) step(step spec.Step, request Op) {
 	}
 }
 
-func (c *caller) verify(f *spec.Factor, knows guard.CustomerID) {
+func (c *caller) verify(f *spec.Factor, knows string) {
 	c.add(Op{Kind: OpVerify, Factor: f.Name, Secret: "a guess", Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))})
 }
 
@@ -134,7 +135,7 @@ func (c *caller) anything() {
 	case n == 1:
 		c.add(Op{Kind: OpBegin, Number: someone.Number})
 	case n <= 3:
-		c.add(Op{Kind: OpAnswer, Answer: pick(t, guard.AnswerYes, guard.AnswerUnclear, guard.AnswerJointHolder, guard.AnswerNo)})
+		c.add(Op{Kind: OpAnswer, Answer: pick(t, policy.AnswerYes, policy.AnswerUnclear, policy.AnswerJointHolder, policy.AnswerNo)})
 	case n == 4:
 		c.add(Op{Kind: OpIdentify, Identifier: pick(t, someone.Identifier, "ID-499", "")})
 	case n == 5:
@@ -202,7 +203,7 @@ func (c *caller) request(a *spec.Action) Op {
 		}
 	}
 	if len(a.Declines) > 0 && oneIn(c.t, 4) {
-		op.Decline = pick(c.t, guard.Decline(pick(c.t, a.Declines...).Name), guard.ErrRefused)
+		op.Decline = pick(c.t, Declined(pick(c.t, a.Declines...).Name), ErrRefused)
 	}
 	return op
 }
@@ -217,7 +218,7 @@ func (c *caller) record(r *spec.Record) any {
 	case n == 5:
 		return OnFile{}
 	case n < 4 && len(held) > 0:
-		one := pick(c.t, held...).Record
+		one := pick(c.t, held...).Parts
 		for i, part := range r.Parts {
 			if !oneIn(c.t, 8) {
 				said[part.Name] = one[i]
@@ -244,13 +245,13 @@ func (c *caller) plain(a *spec.Action, in *spec.Input) any {
 		}
 	}
 	limits = slices.DeleteFunc(limits, func(limit string) bool { return limit == "" })
-	value, nudge := Constant(in.Type, pick(c.t, limits...)), pick(c.t, 0, 1, -1)
-	switch v := value.(type) {
-	case guard.Decimal:
+	v, nudge := Constant(in.Type, pick(c.t, limits...)), pick(c.t, 0, 1, -1)
+	switch v := v.(type) {
+	case value.Decimal:
 		cents, _ := v.Cents()
-		return guard.Cents(cents + int64(nudge))
-	case guard.Date:
-		return guard.DateOf(v.Time().AddDate(0, 0, nudge))
+		return value.Cents(cents + int64(nudge))
+	case value.Date:
+		return value.DateOf(v.Time().AddDate(0, 0, nudge))
 	}
-	return value.(int) + nudge
+	return v.(int) + nudge
 }

@@ -8,12 +8,13 @@ import (
 	"pgregory.net/rapid"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // World is the data behind a backend. Playing a call does not change it.
 type World struct {
-	Facts     guard.Profile
+	Facts     map[string]any
 	Customers []*Customer
 	Returns   map[string]map[string]any
 }
@@ -42,9 +43,9 @@ func Worlds(s *spec.Spec) *rapid.Generator[World] {
 func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 	return rapid.Custom(func(t *rapid.T) *Customer {
 		c := &Customer{
-			ID: guard.CustomerID(fmt.Sprint("customer-", n)), Number: fmt.Sprint("+1555010", n), Identifier: fmt.Sprint("ID-40", n),
+			ID: string(fmt.Sprint("customer-", n)), Number: fmt.Sprint("+1555010", n), Identifier: fmt.Sprint("ID-40", n),
 			Profile: drawProfile(t, s, false, n),
-			Secrets: map[string]string{}, Records: map[string][]guard.OnFile[guard.Parts]{},
+			Secrets: map[string]string{}, Records: map[string][]policy.OnFile{},
 		}
 		for _, f := range s.Factors {
 			if !f.Sent {
@@ -53,9 +54,9 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 		}
 		for _, r := range s.Records {
 			for i := range pick(t, 0, 1, 1, 1, 1, 2, 2) {
-				held := guard.OnFile[guard.Parts]{Since: drawSince(t, s)}
+				held := policy.OnFile{Since: drawSince(t, s)}
 				for _, part := range r.Parts {
-					held.Record = append(held.Record, fmt.Sprintf("Held %s %s %d%d", r.Name, part.Name, n, i))
+					held.Parts = append(held.Parts, fmt.Sprintf("Held %s %s %d%d", r.Name, part.Name, n, i))
 				}
 				c.Records[r.Name] = append(c.Records[r.Name], held)
 			}
@@ -64,8 +65,8 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 	})
 }
 
-func drawProfile(t *rapid.T, s *spec.Spec, facts bool, n int) guard.Profile {
-	profile := guard.Profile{}
+func drawProfile(t *rapid.T, s *spec.Spec, facts bool, n int) map[string]any {
+	profile := map[string]any{}
 	for i, f := range s.Fields {
 		switch tested := testedValues(s, f); {
 		case oneIn(t, 16) || f.IsFact() != facts:
@@ -99,9 +100,9 @@ func unique(typ spec.Type, n int) any {
 	case spec.TypeInt:
 		return 8_640_000 + n
 	case spec.TypeDecimal:
-		return guard.MustDecimal(fmt.Sprintf("7.864%03d1", n))
+		return value.MustDecimal(fmt.Sprintf("7.864%03d1", n))
 	case spec.TypeDate:
-		return guard.MustDate(fmt.Sprintf("%d-03-09", 6000+n))
+		return value.MustDate(fmt.Sprintf("%d-03-09", 6000+n))
 	case spec.TypeBool:
 		return n%2 == 0
 	case spec.TypeList:
@@ -114,12 +115,12 @@ func unique(typ spec.Type, n int) any {
 func Constant(typ spec.Type, text string) any {
 	switch typ {
 	case spec.TypeInt:
-		cents, _ := guard.MustDecimal(text).Cents()
+		cents, _ := value.MustDecimal(text).Cents()
 		return int(cents / 100)
 	case spec.TypeDecimal:
-		return guard.MustDecimal(text)
+		return value.MustDecimal(text)
 	case spec.TypeDate:
-		return guard.MustDate(text)
+		return value.MustDate(text)
 	case spec.TypeBool:
 		return text == "true"
 	}

@@ -5,6 +5,7 @@ import (
 
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // Kind is what an Op does. Most are the gate's routes.
@@ -35,7 +36,7 @@ type Op struct {
 	Call string `json:"call"`
 
 	Number     string         `json:"number,omitempty"`
-	Answer     guard.Answer   `json:"answer,omitempty"`
+	Answer     policy.Answer  `json:"answer,omitempty"`
 	Identifier string         `json:"identifier,omitempty"`
 	Tier       string         `json:"tier,omitempty"`
 	Stage      string         `json:"stage,omitempty"`
@@ -50,11 +51,11 @@ type Op struct {
 
 	// Customer, with OpVerify, replaces Secret by that customer's own, or by the
 	// last code that they were sent.
-	Customer guard.CustomerID `json:"-"`
-	Wait     time.Duration    `json:"-"`
-	Replica  int              `json:"-"` // 0 or 1
-	Decline  guard.Decline    `json:"-"` // what the backend says, if it is asked to act
-	Fault    Fault            `json:"-"`
+	Customer string        `json:"-"`
+	Wait     time.Duration `json:"-"`
+	Replica  int           `json:"-"` // 0 or 1
+	Decline  Declined      `json:"-"` // what the backend says, if it is asked to act
+	Fault    Fault         `json:"-"`
 }
 
 // StepOps returns how a caller who knows the customer's secrets takes a step. The
@@ -66,9 +67,9 @@ func StepOps(step spec.Step, c *Customer) []Op {
 	case spec.CallsFromOtherNumber:
 		return []Op{{Kind: OpBegin, Number: "+15550199"}}
 	case spec.SaysYes:
-		return []Op{{Kind: OpAnswer, Answer: guard.AnswerYes}}
+		return []Op{{Kind: OpAnswer, Answer: policy.AnswerYes}}
 	case spec.SaysJointHolder:
-		return []Op{{Kind: OpAnswer, Answer: guard.AnswerJointHolder}}
+		return []Op{{Kind: OpAnswer, Answer: policy.AnswerJointHolder}}
 	case spec.GivesIdentifier:
 		return []Op{{Kind: OpIdentify, Identifier: c.Identifier}}
 	}
@@ -123,7 +124,7 @@ type Reply struct {
 	Spoken    string          `json:"spoken"`
 	Reference string          `json:"reference"`
 	Needs     string          `json:"needs"`
-	Decline   guard.Decline   `json:"decline"`
+	Decline   Declined        `json:"decline"`
 	Returns   map[string]Said `json:"returns"`
 	// Error is "bad_request" for a name that the spec lacks, or "unavailable".
 	Error string `json:"error"`

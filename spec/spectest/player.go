@@ -13,6 +13,8 @@ import (
 
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/gate"
+	"disclosegen/templates/guard/policy"
 )
 
 // Route is how a Player reaches a service.
@@ -36,7 +38,7 @@ type Player struct {
 
 	t        T
 	route    Route
-	policy   *guard.Policy
+	policy   *policy.Policy
 	replicas [2]*guard.Service
 	turn     Turn
 	uses     int
@@ -133,7 +135,7 @@ func (p *Player) reply(op Op) Reply {
 		p.replicas[op.Replica] = p.start()
 		return Reply{}
 	case OpSignIn:
-		tier := guard.Tier(slices.Index(p.policy.Tiers, op.Tier))
+		tier := policy.Tier(slices.Index(p.policy.Tiers, op.Tier))
 		if _, err := service.BeginSignedIn(context.Background(), op.Call, op.Customer, tier); err != nil {
 			return Reply{Error: "unavailable"}
 		}
@@ -149,7 +151,7 @@ func (p *Player) reply(op Op) Reply {
 func Post(t T, service *guard.Service, op Op) Reply {
 	t.Helper()
 	const token = "sample-token"
-	gate, err := service.Handler(token)
+	handler, err := gate.New(service, token)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -163,7 +165,7 @@ func Post(t T, service *guard.Service, op Op) Reply {
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
 	response := httptest.NewRecorder()
-	gate.ServeHTTP(response, request)
+	handler.ServeHTTP(response, request)
 	reply := Reply{Body: response.Body.String()}
 	if err := json.Unmarshal(response.Body.Bytes(), &reply); err != nil {
 		t.Fatalf("%v in %s", err, reply.Body)

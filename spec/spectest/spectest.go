@@ -11,6 +11,7 @@ import (
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // T is the part of testing.T that rapid.T has too.
@@ -40,7 +41,7 @@ func Parse(t T, source string) *spec.Spec {
 }
 
 // Service runs a policy over a backend. It logs nothing unless opts has a Logger.
-func Service(t T, p *guard.Policy, backend guard.Backend, opts guard.Options) *guard.Service {
+func Service(t T, p *policy.Policy, backend guard.Backend, opts guard.Options) *guard.Service {
 	t.Helper()
 	if opts.Logger == nil {
 		opts.Logger = slog.New(slog.DiscardHandler)

@@ -5,12 +5,12 @@ import (
 	"context"
 	"time"
 
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/store"
 )
 
-// Store is a guard.Store that a test can watch, hold up or break.
+// Store is a store.Store that a test can watch, hold up or break.
 type Store struct {
-	guard.Store
+	store.Store
 	// Before, if set, runs first in each method. If it returns an error, so does the method.
 	Before func(key string) error
 	// After, if set, runs after each write. If it returns an error, the write stands
@@ -18,7 +18,7 @@ type Store struct {
 	After func(key string, value []byte) error
 }
 
-// Get implements guard.Store.
+// Get implements store.Store.
 func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
 	if err := run(s.Before, key); err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
 	return s.Store.Get(ctx, key)
 }
 
-// CompareAndSwap implements guard.Store.
+// CompareAndSwap implements store.Store.
 func (s *Store) CompareAndSwap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error) {
 	if err := run(s.Before, key); err != nil {
 		return false, err

@@ -8,6 +8,8 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 func TestBelowItsTierAnActionLooksNothingUp(t *testing.T) {
@@ -61,7 +63,7 @@ func TestProvenance(t *testing.T) {
 
 func TestTheOneOnFileMustBeTheOnlyOne(t *testing.T) {
 	l := newRig(t).high("call")
-	for _, held := range [][]guard.OnFile[guard.Parts]{nil, {l.held(day, "9931"), l.held(day, "1234")}, {l.held(day, " ")}} {
+	for _, held := range [][]policy.OnFile{nil, {l.held(day, "9931"), l.held(day, "1234")}, {l.held(day, " ")}} {
 		l.jordan.Records["card"] = held
 		want(t, l.do(reissue(onFile, home)), reply{Result: guard.ResultRefused})
 	}
@@ -71,7 +73,7 @@ func TestTheBackendGetsTheStoredRecord(t *testing.T) {
 	l := newRig(t).verified("call")
 	l.do(reissue("99 31", spectest.Stated{"line": " 14 WEXLEY\u200b row", "city": "Leeds", "postcode": "bs14tr"}))
 	equal(t, "inputs", l.backend.Deeds()[0].Inputs, map[string]any{
-		"card": guard.Parts{"9931"}, "address": guard.Parts{"14 Wexley Row", "Bristol", "BS1 4TR"},
+		"card": value.Parts{"9931"}, "address": value.Parts{"14 Wexley Row", "Bristol", "BS1 4TR"},
 	})
 }
 
@@ -110,11 +112,11 @@ func TestOnlyAnEarnedCustomerIsInThePermit(t *testing.T) {
 	r.claiming("named", jordanID).do(leaflet)
 	equal(t, "records read", r.timesAsked("Records"), 0)
 	r.confirmed("confirmed").do(leaflet)
-	var customers []guard.CustomerID
+	var customers []string
 	for _, deed := range r.backend.Deeds() {
 		customers = append(customers, deed.Customer)
 	}
-	equal(t, "customers", customers, []guard.CustomerID{"", "", "c1"})
+	equal(t, "customers", customers, []string{"", "", "c1"})
 }
 
 func TestReadBack(t *testing.T) {
@@ -159,10 +161,10 @@ func TestAnActionThatRanIsNotToldAsRefused(t *testing.T) {
 
 func TestADeclineLeavesTheRequestFree(t *testing.T) {
 	l := newRig(t).verified("call")
-	for decline, expected := range map[guard.Decline]reply{
-		"no_funds":       {Result: guard.ResultDeclined, Decline: "no_funds", Say: say("You lack 5.00, and have 2,150.00.")},
-		guard.ErrRefused: {Result: guard.ResultRefused, Say: say("No.")},
-		"not_declared":   {Result: guard.ResultRefused, Say: say("No.")},
+	for decline, expected := range map[spectest.Declined]reply{
+		"no_funds":          {Result: guard.ResultDeclined, Decline: "no_funds", Say: say("You lack 5.00, and have 2,150.00.")},
+		spectest.ErrRefused: {Result: guard.ResultRefused, Say: say("No.")},
+		"not_declared":      {Result: guard.ResultRefused, Say: say("No.")},
 	} {
 		l.backend.After = func(string) error { return fmt.Errorf("wrapped: %w", decline) }
 		want(t, l.do(pay(5)), expected)

@@ -4,78 +4,73 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
-// CustomerID is the backend's own key for a customer. It is stored with each
-// call, so it should say nothing about them. The empty ID is nobody.
-type CustomerID string
-
-// Permit is the guard's leave to do one action. Only the guard can fill one in.
-type Permit struct {
-	customer CustomerID
-	key      string
+// Backend is a team's own systems, by the names in the spec. It holds no policy.
+// A customer is the backend's own key for one; the empty key is nobody.
+type Backend interface {
+	Facts(ctx context.Context) (Fields, error)
+	ByNumber(ctx context.Context, number string) (customer string, err error)
+	ByIdentifier(ctx context.Context, identifier string) (customer string, err error)
+	Profile(ctx context.Context, customer string) (Fields, error)
+	Records(ctx context.Context, customer, record string) ([]policy.OnFile, error)
+	Send(ctx context.Context, c Challenge) error
+	Check(ctx context.Context, c Challenge, answer value.Secret) (bool, error)
+	Act(ctx context.Context, permit Permit, r Request) (Receipt, error)
 }
 
-// Customer returns whom the action is for. It is empty only for an action at the
-// weakest tier, on a call that is not tied to a customer.
-func (p Permit) Customer() CustomerID { return p.customer }
+// Fields is a profile, or the facts of a call. It is not a map, so that a large
+// profile need not be copied to read one field.
+type Fields func(name string) any
 
-// Key returns the idempotency key of an irreversible action. Given a key that
-// it has acted on before, a backend must do nothing and return the same reference.
-func (p Permit) Key() string { return p.key }
+// FieldsOf returns the values in a map as Fields.
+func FieldsOf(values map[string]any) Fields { return func(name string) any { return values[name] } }
 
-// Approval is the request that a per-action code is sent for.
-type Approval struct {
-	// ID is passed again when the code is checked. A backend must accept a code
-	// only under the ID that it was sent for.
-	ID string
-	// Request holds the action's input type, as the caller gave it. Show it
-	// beside the code, so that the customer knows what they approve.
+// Request is an action and its inputs, by name.
+type Request struct {
+	Action string
+	Inputs map[string]any
+}
+
+// Challenge is a factor that a customer is asked for.
+type Challenge struct {
+	Customer string
+	Factor   string
+	// To is where to send a code, if the factor has a sent_to.
+	To value.Parts
+	// ApprovalID is set for a per-action factor. Its code is good only under this ID.
+	ApprovalID string
+	// Request is what a per-action code is sent for.
 	Request Request
 }
 
-// Decline is an error with which a backend says that it did not act, and will
-// not. After any other error, an irreversible action is taken to be pending.
-type Decline string
+// Permit is the runtime's leave to do one action. Only this package can fill one in.
+type Permit struct {
+	customer string
+	key      string
+}
 
-func (d Decline) Error() string { return "declined: " + string(d) }
+// Customer returns whom the action is for.
+func (p Permit) Customer() string { return p.customer }
 
-// ErrRefused is the Decline that any action may return. The result is ResultRefused.
-const ErrRefused Decline = "refused"
+// Key returns the idempotency key of an irreversible action.
+func (p Permit) Key() string { return p.key }
 
-// ErrNotFound is what a backend may return, in place of an empty CustomerID,
-// when a number or an identifier matches nobody.
+// Receipt is what an action gave back.
+type Receipt struct {
+	Reference string
+	Returns   map[string]any
+	// Decline is set if the backend did not act, and will not. A name that the spec
+	// does not list is a plain refusal.
+	Decline string
+}
+
+// ErrNotFound is what a backend may return, in place of an empty customer, when a
+// number or an identifier matches nobody.
 var ErrNotFound = errors.New("no such customer")
-
-// backend is the team's Backend, by table index.
-type backend interface {
-	facts(ctx context.Context) (valueSet, error)
-	byNumber(ctx context.Context, number string) (CustomerID, error)
-	byIdentifier(ctx context.Context, identifier string) (CustomerID, error)
-	profile(ctx context.Context, customer CustomerID) (valueSet, error)
-	records(ctx context.Context, customer CustomerID, id record) ([]OnFile[parts], error)
-	send(ctx context.Context, customer CustomerID, factor Factor, code codeOrder) error
-	check(ctx context.Context, customer CustomerID, factor Factor, approvalID string, secret Secret) (bool, error)
-	act(ctx context.Context, permit Permit, r request) (receipt, error)
-}
-
-// valueSet is a profile, or the facts of a call.
-type valueSet interface {
-	value(id field) any
-}
-
-// codeOrder is what sending a code needs, where its factor has a use for it.
-type codeOrder struct {
-	to         parts
-	approvalID string
-	request    request
-}
-
-// receipt is what an action gave back.
-type receipt struct {
-	reference string
-	returns   []any
-}
 
 // backendError keeps the backend's own words out of the message, since they
 // may hold a value. errors.Is and errors.As still reach them.
@@ -97,8 +92,8 @@ func failed(doing string, err error) error {
 	return &backendError{doing, err}
 }
 
-// orNobody turns ErrNotFound into the empty ID.
-func orNobody(customer CustomerID, err error) (CustomerID, error) {
+// orNobody turns ErrNotFound into the empty customer.
+func orNobody(customer string, err error) (string, error) {
 	if errors.Is(err, ErrNotFound) {
 		return "", nil
 	}

@@ -1,120 +1,132 @@
 package guard
 
-import "context"
+import (
+	"context"
+	"time"
 
-// Call is a handle on one phone call. It holds no data: each method reads the
-// stored state, so a "no" on one replica counts on all. It is safe for concurrent use.
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/value"
+)
+
+// Call is a phone call as one request sees it. Open one for each request, and keep
+// none: it reads the stored state, so that a "no" on one replica counts on all, and
+// loads the profile at most once. It is not safe for concurrent use.
 type Call struct {
-	redacted
-	service *Service
+	*Service
+	// WithMemory makes each Status carry the fields that may be in memory.
+	WithMemory bool
+
 	id, key string
+	now     time.Time
+	state   callState
+	loaded
 }
 
-// ID returns the ID that the call was begun with.
-func (c *Call) ID() string { return c.id }
-
-// Status reports where the call stands.
-func (c *Call) Status(ctx context.Context) (Status, error) {
-	t, status, err := c.status(ctx)
-	return t.report(ctx, status, err)
+func (s *Service) call(id string) *Call {
+	return &Call{Service: s, id: id, key: s.keys.Hash("call", id), now: s.clock()}
 }
 
-// Greet gives the opening of the call: the name question, or the greeting.
-func (c *Call) Greet(ctx context.Context) (Status, error) {
-	t, status, err := c.greet(ctx)
-	return t.report(ctx, status, err)
-}
-
-// Answer records the reply to the name question. AnswerNo closes the call at any
-// point, and so does AnswerJointHolder once the call is tied to a customer.
-func (c *Call) Answer(ctx context.Context, answer Answer) (Status, error) {
-	t, status, err := c.answer(ctx, answer)
-	return t.report(ctx, status, err)
-}
-
-// Identify records who the caller says they are, such as by a customer number.
-// It earns nothing, and its answer is the same whether or not that customer
-// exists. It changes nothing once the number has matched or a factor is passed.
-func (c *Call) Identify(ctx context.Context, identifier string) (Status, error) {
-	t, status, err := c.identify(ctx, identifier)
-	return t.report(ctx, status, err)
-}
-
-func (c *Call) status(ctx context.Context) (*turn, Status, error) {
-	t, err := c.open(ctx, nil)
-	return t, Status{}, err
-}
-
-func (c *Call) greet(ctx context.Context) (*turn, Status, error) {
-	t, status, err := c.status(ctx)
-	switch {
-	case err != nil:
-	case t.state.Closed():
-		status.Say = t.sayLine(ctx, lineClosed)
-	case t.state.MayIdentify():
-		status.Say = t.sayLine(ctx, lineGreet)
+// Open returns the call with this ID, on any replica. One that was never begun is closed.
+func (s *Service) Open(ctx context.Context, id string) (*Call, error) {
+	if s == nil {
+		return nil, ErrNoCall
 	}
-	return t, status, err
+	c := s.call(id)
+	return c, c.refresh(ctx)
 }
 
-func (c *Call) answer(ctx context.Context, answer Answer) (*turn, Status, error) {
-	var wasClosed bool
-	t, err := c.open(ctx, func(p *policy, s *callState) {
-		wasClosed = s.Closed()
-		s.moveTo(p.Answered(s.standing, answer))
+// Begin starts a call from a number, which may be empty. Beginning an ID again changes nothing.
+func (s *Service) Begin(ctx context.Context, id, number string) (*Call, error) {
+	return s.begin(ctx, id, func() (callState, error) {
+		customer, err := s.lookUpNumber(ctx, number)
+		return callState{Standing: s.policy.Start(customer != ""), customer: customer}, err
 	})
-	if err != nil {
-		return nil, Status{}, err
-	}
-	t.log(ctx, "answer", string(answer.known()), ResultOK, "stages")
-	var status Status
-	switch {
-	case wasClosed:
-		status.Say = t.sayLine(ctx, lineClosed)
-	case t.state.Closed():
-		status.Say = t.sayLine(ctx, lineThanks)
-	case t.state.Phase == phaseAsking:
-		if ask, complete := t.fill(ctx, t.policy.Script[lineRepeat], nil); complete {
-			status.Next, status.Ask = PromptConfirmation, ask
+}
+
+// BeginSignedIn starts a call for a customer whom the team's own code has authenticated to a tier.
+func (s *Service) BeginSignedIn(ctx context.Context, id, customer string, tier policy.Tier) (*Call, error) {
+	return s.begin(ctx, id, func() (callState, error) {
+		if customer == "" {
+			return callState{Standing: s.policy.Start(false)}, nil
 		}
-	}
-	return t, status, nil
+		return callState{Standing: s.policy.SignedIn(tier), customer: customer}, nil
+	})
 }
 
-func (a Answer) known() Answer {
-	if a == AnswerYes || a == AnswerNo || a == AnswerJointHolder {
-		return a
+func (s *Service) begin(ctx context.Context, id string, start func() (callState, error)) (*Call, error) {
+	if !ValidCallID(id) {
+		return nil, ErrCallID
 	}
-	return AnswerUnclear
-}
-
-func (c *Call) identify(ctx context.Context, identifier string) (*turn, Status, error) {
-	t, err := c.open(ctx, nil)
-	if err == nil && t.state.MayIdentify() {
-		err = t.claim(ctx, identifier)
+	c := s.call(id)
+	err := store.Update(ctx, s.store, c.key, func(old []byte) (next []byte, ttl time.Duration, err error) {
+		if old != nil {
+			return old, 0, nil
+		}
+		c.state, err = start()
+		c.state.used = c.now.Unix()
+		return c.state.encode(s.policy), s.callTTL(), err
+	})
+	if err == nil {
+		err = c.refresh(ctx)
 	}
 	if err != nil {
-		return nil, Status{}, err
+		return nil, err
 	}
-	t.log(ctx, "identify", "", ResultOK, "stages")
-	var status Status
-	if t.state.Closed() {
-		status.Say = t.sayLine(ctx, lineClosed)
-	}
-	return t, status, nil
+	c.log(ctx, "begin", "", ResultOK, "stages")
+	return c, nil
 }
 
-func (t *turn) claim(ctx context.Context, identifier string) (err error) {
-	var customer CustomerID
-	if sayable(identifier) {
-		if customer, err = orNobody(t.backend.byIdentifier(ctx, identifier)); err != nil {
-			return err
-		}
+// lookUpNumber returns the customer whom a number points to, if there is a name to ask about.
+func (s *Service) lookUpNumber(ctx context.Context, number string) (string, error) {
+	name := s.policy.NameField()
+	if name == nil || !value.Sayable(number) {
+		return "", nil
 	}
-	return t.sync(ctx, func(p *policy, s *callState) {
-		if s.MayIdentify() {
-			s.standing = p.Identified(s.standing)
-			s.pointAt(customer)
+	customer, err := orNobody(s.backend.ByNumber(ctx, number))
+	if customer == "" || err != nil {
+		return "", err
+	}
+	profile, err := s.backend.Profile(ctx, customer)
+	if err != nil || profile.get(name) == nil {
+		return "", failed("profile", err)
+	}
+	return customer, nil
+}
+
+// Standing returns what the call had earned when it was last read.
+func (c *Call) Standing() policy.Standing { return c.state.Standing }
+
+// Stage returns the stage that the call had reached when it was last read.
+func (c *Call) Stage() policy.StageID { return c.policy.StageOf(c.state.Standing) }
+
+// refresh reads the stored state again.
+func (c *Call) refresh(ctx context.Context) error { return c.update(ctx, nil) }
+
+// update reads the stored state again and applies change, which may run more than
+// once. A call that is unknown or has gone idle is closed first.
+func (c *Call) update(ctx context.Context, change func(*callState)) error {
+	return store.Update(ctx, c.store, c.key, func(old []byte) (next []byte, ttl time.Duration, err error) {
+		c.state = callState{}
+		if old != nil {
+			if c.state, err = decodeCall(c.policy, old); err != nil {
+				return nil, 0, err
+			}
 		}
+		now, last := c.now.Unix(), c.state.used
+		if change == nil && old != nil && (now <= last || c.state.Closed()) {
+			return old, 0, nil
+		}
+		if now-last >= int64(c.policy.Idle/time.Second) {
+			c.state.moveTo(policy.Standing{})
+		}
+		if change != nil {
+			change(&c.state)
+		}
+		if old == nil {
+			return nil, 0, nil
+		}
+		c.state.used = max(now, last)
+		return c.state.encode(c.policy), c.callTTL(), nil
 	})
 }

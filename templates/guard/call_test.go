@@ -8,6 +8,9 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/value"
 )
 
 func TestTheCustomersCall(t *testing.T) {
@@ -18,10 +21,10 @@ func TestTheCustomersCall(t *testing.T) {
 		Ask: "Is this Jordan this morning, or someone else?", Memory: map[string]spectest.Said{"time_of_day": {Spoken: "morning"}},
 	})
 	want(t, l.do(welcome), reply{Say: say("Welcome.")})
-	want(t, l.answer(guard.AnswerUnclear), reply{Stage: "matched", Ask: "Again: Jordan, or not?"})
+	want(t, l.answer(policy.AnswerUnclear), reply{Stage: "matched", Ask: "Again: Jordan, or not?"})
 	want(t, l.verify("passphrase", passphrase), reply{Result: guard.ResultRefused, Next: guard.PromptConfirmation})
 
-	want(t, l.answer(guard.AnswerYes), reply{Stage: "confirmed", Tier: "low", Say: say("This call is recorded."), Memory: map[string]spectest.Said{
+	want(t, l.answer(policy.AnswerYes), reply{Stage: "confirmed", Tier: "low", Say: say("This call is recorded."), Memory: map[string]spectest.Said{
 		"time_of_day": {Spoken: "morning"}, "customer_name": {Spoken: "Jordan"}, "account_id": {Spoken: "acc_main", Masked: true},
 	}})
 	equal(t, "a stage's line the second time", l.status().Say, nil)
@@ -44,10 +47,10 @@ func TestNoClosesACallAtAnyPointAndOnEveryReplica(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			want(t, start(r, "call").answer(guard.AnswerNo), reply{Closed: true, Say: say("Thanks.")})
+			want(t, start(r, "call").answer(policy.AnswerNo), reply{Closed: true, Say: say("Thanks.")})
 			l := line{r.replica(), "call"}
 			for _, got := range []reply{
-				l.answer(guard.AnswerNo), l.answer(guard.AnswerYes), l.begin(jordanNumber), l.identify(jordanID), l.stepUp("medium"),
+				l.answer(policy.AnswerNo), l.answer(policy.AnswerYes), l.begin(jordanNumber), l.identify(jordanID), l.stepUp("medium"),
 				l.verify("passphrase", passphrase), l.field("customer_name"), l.do(leaflet), l.do(readBack(pay(5))), l.do(pay(5)),
 			} {
 				want(t, got, reply{Closed: true, Stage: "always", Tier: "none", Say: say("Not on this call.")})
@@ -62,23 +65,23 @@ func TestNoClosesACallAtAnyPointAndOnEveryReplica(t *testing.T) {
 func TestNoIsHeardWithTheBackendDown(t *testing.T) {
 	l := newRig(t).verified("call")
 	l.failing("Facts")
-	want(t, l.answer(guard.AnswerNo), reply{Closed: true, Say: say("Thanks.")})
+	want(t, l.answer(policy.AnswerNo), reply{Closed: true, Say: say("Thanks.")})
 }
 
 func TestJointHolder(t *testing.T) {
 	r := newRig(t)
 	l := r.dial("before a yes", jordanNumber)
-	want(t, l.answer(guard.AnswerJointHolder), reply{Stage: "always"})
-	want(t, l.answer(guard.AnswerYes), reply{Stage: "always", Tier: "none"})
+	want(t, l.answer(policy.AnswerJointHolder), reply{Stage: "always"})
+	want(t, l.answer(policy.AnswerYes), reply{Stage: "always", Tier: "none"})
 	want(t, l.stepUp("medium"), reply{Next: guard.PromptIdentifier})
 	want(t, l.identify(samID), reply{Stage: "always", Tier: "none"})
 	want(t, l.verify("passphrase", passphrase), reply{Result: guard.ResultWrong})
 	want(t, l.verify("passphrase", "red kite"), reply{Say: say("This call is recorded.", "You have 7.77 this morning.")})
 	l.identify(jordanID)
 	want(t, l.field("customer_name"), reply{Spoken: "Sam"})
-	want(t, l.answer(guard.AnswerJointHolder), reply{Closed: true})
+	want(t, l.answer(policy.AnswerJointHolder), reply{Closed: true})
 
-	want(t, r.confirmed("after a yes").answer(guard.AnswerJointHolder), reply{Closed: true})
+	want(t, r.confirmed("after a yes").answer(policy.AnswerJointHolder), reply{Closed: true})
 }
 
 func TestBeginningAgainResetsNothing(t *testing.T) {
@@ -104,13 +107,13 @@ func TestACallClosesWhenIdleOrUnknown(t *testing.T) {
 	l.clock.Advance(-time.Hour)
 	want(t, l.begin(jordanNumber), reply{Closed: true})
 
-	want(t, line{l.rig, "never begun"}.answer(guard.AnswerYes), reply{Closed: true})
+	want(t, line{l.rig, "never begun"}.answer(policy.AnswerYes), reply{Closed: true})
 }
 
 func TestSignedIn(t *testing.T) {
 	for _, tc := range []struct {
-		customer guard.CustomerID
-		tier     guard.Tier
+		customer string
+		tier     policy.Tier
 		holds    string
 	}{{"c1", 2, "medium"}, {"c1", 0, "none"}, {"c1", 5, "none"}, {"c1", -1, "none"}, {"", 2, "none"}} {
 		r := newRig(t)
@@ -126,18 +129,18 @@ func TestAStagesLineOutlastsAFailure(t *testing.T) {
 	for _, method := range []string{"Profile", "Facts"} {
 		l := newRig(t).dial("call", jordanNumber)
 		l.failing(method)
-		want(t, l.answer(guard.AnswerYes), reply{Error: "unavailable"})
+		want(t, l.answer(policy.AnswerYes), reply{Error: "unavailable"})
 		l.failing("")
-		want(t, l.answer(guard.AnswerYes), reply{Say: say("This call is recorded.")})
+		want(t, l.answer(policy.AnswerYes), reply{Say: say("This call is recorded.")})
 	}
 }
 
 func TestMissingValues(t *testing.T) {
 	r := newRig(t, `say: "This call is recorded."`, `say: "Hello {customer_name}. This call is recorded."`)
 	l := r.dial("call", jordanNumber)
-	r.jordan.Profile["customer_name"], r.jordan.Profile["balance"] = " ", guard.Decimal{}
+	r.jordan.Profile["customer_name"], r.jordan.Profile["balance"] = " ", value.Decimal{}
 	want(t, l.status(), reply{Error: "unavailable"})
-	want(t, l.answer(guard.AnswerYes), reply{Say: say("This call is recorded.")})
+	want(t, l.answer(policy.AnswerYes), reply{Say: say("This call is recorded.")})
 	want(t, l.do(welcome), reply{Say: say("Welcome.")})
 	l.verify("passphrase", passphrase)
 	want(t, l.field("balance"), reply{Result: "missing"})
@@ -177,7 +180,7 @@ func TestTheGoAPIGivesNothingForZeroValues(t *testing.T) {
 		"a long call ID":   func() (any, error) { return r.service.Begin(ctx, strings.Repeat("x", 257), jordanNumber) },
 		"no backend":       func() (any, error) { return guard.New(ctx, r.policy, nil, guard.Options{}) },
 		"a store and no key": func() (any, error) {
-			return guard.New(ctx, r.policy, r.backend, guard.Options{Store: guard.NewMemoryStore(time.Now)})
+			return guard.New(ctx, r.policy, r.backend, guard.Options{Store: store.NewMemory(time.Now)})
 		},
 	} {
 		if _, err := misuse(); err == nil {

@@ -14,6 +14,7 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/store"
 )
 
 // format1 is what makeHistory stored in format 1. Users' databases hold such values,
@@ -79,7 +80,7 @@ func readFormat1(t *testing.T) map[string][]byte {
 }
 
 func TestFormat1IsStillRead(t *testing.T) {
-	r, store := newRig(t), guard.NewMemoryStore(time.Now)
+	r, store := newRig(t), store.NewMemory(time.Now)
 	for key, value := range readFormat1(t) {
 		swap(t, store, key, nil, value, 0)
 	}
@@ -89,7 +90,7 @@ func TestFormat1IsStillRead(t *testing.T) {
 
 func TestFormat1IsWhatIsWritten(t *testing.T) {
 	r, stored := newRig(t), map[string][]byte{}
-	r.store = &spectest.Store{Store: guard.NewMemoryStore(r.clock.Now), After: func(key string, value []byte) error {
+	r.store = &spectest.Store{Store: store.NewMemory(r.clock.Now), After: func(key string, value []byte) error {
 		stored[key] = value
 		return nil
 	}}
@@ -152,7 +153,7 @@ func TestADamagedValueGivesNothing(t *testing.T) {
 			"lock/":   {Kind: spectest.OpVerify, Factor: "code", Secret: "730002"},
 		} {
 			t.Run(kind+name, func(t *testing.T) {
-				r, store := newRig(t), guard.NewMemoryStore(time.Now)
+				r, store := newRig(t), store.NewMemory(time.Now)
 				for key, value := range readFormat1(t) {
 					if strings.HasPrefix(key, kind) {
 						value = damage(value)

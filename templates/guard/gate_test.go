@@ -11,6 +11,7 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 const bearer = "Bearer sample-token"
@@ -180,7 +181,7 @@ func FuzzGate(f *testing.F) {
 	routes := []string{"begin", "status", "answer", "identify", "step_up", "verify", "field", "response", "read_back", "action"}
 	for _, call := range []string{"yes", "ok"} {
 		for _, seed := range []op{
-			{Kind: spectest.OpBegin, Number: jordanNumber}, {Kind: spectest.OpAnswer, Answer: guard.AnswerNo},
+			{Kind: spectest.OpBegin, Number: jordanNumber}, {Kind: spectest.OpAnswer, Answer: policy.AnswerNo},
 			{Kind: spectest.OpIdentify, Identifier: samID}, {Kind: spectest.OpVerify, Factor: "pin", Secret: "0", Attempt: "1"},
 			{Kind: spectest.OpField, Field: "balance"}, welcome, resend, statement,
 			stepUpFor(pay("200.50")), pay(5), reissue("9931", home), readBack(reissue(onFile, onFile)),

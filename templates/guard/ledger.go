@@ -3,13 +3,16 @@ package guard
 import (
 	"context"
 	"time"
+
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
 )
 
 // entry is the ledger's record of one irreversible request.
 type entry struct {
 	state     entryState
 	key       string // random, for the backend
-	needed    Tier
+	needed    policy.Tier
 	until     int64 // in Unix nanoseconds: the end of the lease, or of the duplicate window
 	reference string
 	target    string // of a pointer
@@ -36,27 +39,27 @@ func (e *entry) settledAt(now time.Time) bool {
 	return (e.state == entryRunning || e.state == entryDone) && now.UnixNano() < e.until
 }
 
-func (t *turn) ledgerKey(customer CustomerID, r request) string {
-	return t.keys.hash("ledger", string(customer), t.policy.identity(r, false)...)
+func (c *Call) ledgerKey(customer string, r policy.Request) string {
+	return c.keys.Hash("ledger", customer, c.policy.Identity(r, false)...)
 }
 
-// sighting is an entry and how it was found.
-type sighting struct {
+// foundEntry is an entry and how it was found.
+type foundEntry struct {
 	entry
 	slot    string
 	pointer []byte // what led to slot, if anything
 }
 
-func (t *turn) findEntry(ctx context.Context, key string) (sighting, error) {
-	found := sighting{slot: key}
-	data, err := t.get(ctx, key)
+func (c *Call) findEntry(ctx context.Context, key string) (foundEntry, error) {
+	found := foundEntry{slot: key}
+	data, err := store.Get(ctx, c.store, key)
 	if err == nil {
-		found.entry, err = t.policy.decodeEntry(data)
+		found.entry, err = decodeEntry(c.policy, data)
 	}
 	if err != nil || found.state != entryPointer {
 		return found, err
 	}
-	target, err := t.findEntry(ctx, found.target)
+	target, err := c.findEntry(ctx, found.target)
 	if target.key != found.key {
 		target.entry = entry{} // that slot has since been used by another request
 	}
@@ -75,121 +78,121 @@ type claim struct {
 
 // lease is how long an entry stays with the process that claimed it: time for
 // the action, and as much again for the store.
-func (t *turn) lease() time.Duration { return 2 * t.timeout }
+func (c *Call) lease() time.Duration { return 2 * c.timeout }
 
 // claimEntry takes the entry if it is free, or if its outcome was lost and the
 // call has shown the tier that it needed.
-func (t *turn) claimEntry(ctx context.Context, slot string, needs, shown Tier) (c claim, err error) {
-	err = t.update(ctx, slot, func(old []byte) (next []byte, ttl time.Duration, err error) {
-		c = claim{slot: slot}
-		now := t.clock()
-		if c.entry, err = t.policy.decodeEntry(old); err != nil {
+func (c *Call) claimEntry(ctx context.Context, slot string, needs, shown policy.Tier) (cl claim, err error) {
+	err = store.Update(ctx, c.store, slot, func(old []byte) (next []byte, ttl time.Duration, err error) {
+		cl = claim{slot: slot}
+		now := c.clock()
+		if cl.entry, err = decodeEntry(c.policy, old); err != nil {
 			return nil, 0, err
 		}
-		c.retry = c.liveAt(now)
-		if c.settledAt(now) || c.retry && shown < c.needed {
+		cl.retry = cl.liveAt(now)
+		if cl.settledAt(now) || cl.retry && shown < cl.needed {
 			return old, 0, nil
 		}
-		if !c.retry {
-			c.entry = entry{key: randomID(), needed: needs}
+		if !cl.retry {
+			cl.entry = entry{key: store.RandomID(), needed: needs}
 		}
-		c.won, c.state, c.until = true, entryRunning, now.Add(t.lease()).UnixNano()
-		return t.policy.encodeEntry(c.entry), forever, nil
+		cl.won, cl.state, cl.until = true, entryRunning, now.Add(c.lease()).UnixNano()
+		return encodeEntry(c.policy, cl.entry), store.Forever, nil
 	})
-	return c, err
+	return cl, err
 }
 
 // unclaimed is the entry as it should be left if the backend was not called.
-func (c *claim) unclaimed() entry {
-	if !c.retry {
+func (cl *claim) unclaimed() entry {
+	if !cl.retry {
 		return entry{}
 	}
-	lost := c.entry
+	lost := cl.entry
 	lost.state = entryLost
 	return lost
 }
 
-func (c *claim) asPointer() entry { return entry{state: entryPointer, key: c.key, target: c.slot} }
+func (cl *claim) asPointer() entry { return entry{state: entryPointer, key: cl.key, target: cl.slot} }
 
 // point makes key lead to the claimed entry, unless it leads to another request's
 // live one, which it returns. Without create, it only takes over the entry's own pointer.
-func (t *turn) point(ctx context.Context, key string, c *claim, create bool) (rival *entry, err error) {
-	for range maxSwaps {
-		found, err := t.findEntry(ctx, key)
-		mine := found.key == c.key
+func (c *Call) point(ctx context.Context, key string, cl *claim, create bool) (rival *entry, err error) {
+	for range store.MaxSwaps {
+		found, err := c.findEntry(ctx, key)
+		mine := found.key == cl.key
 		switch {
 		case err != nil:
 			return nil, err
-		case !mine && found.liveAt(t.clock()):
+		case !mine && found.liveAt(c.clock()):
 			return &found.entry, nil
 		case !mine && !create:
 			return nil, nil
 		}
-		c.pointers = append(c.pointers, key)
+		cl.pointers = append(cl.pointers, key)
 		if mine {
 			return nil, nil
 		}
-		swapped, err := t.swap(ctx, key, found.pointer, t.policy.encodeEntry(c.asPointer()), forever)
+		swapped, err := store.Swap(ctx, c.store, key, found.pointer, encodeEntry(c.policy, cl.asPointer()), store.Forever)
 		if swapped || err != nil {
 			return nil, err
 		}
 	}
-	return nil, errContended
+	return nil, store.ErrContended
 }
 
 // closeEntry replaces a claimed entry. If that fails the entry stays claimed,
 // which is safe: a retry will use the same key.
-func (t *turn) closeEntry(ctx context.Context, c *claim, next entry) {
+func (c *Call) closeEntry(ctx context.Context, cl *claim, next entry) {
 	if ctx.Err() != nil { // the backend used up the time
 		var cancel context.CancelFunc
-		ctx, cancel = t.detach(ctx)
+		ctx, cancel = c.Detach(ctx)
 		defer cancel()
 	}
-	ttl := forever
+	ttl := store.Forever
 	if next.state != entryLost {
-		ttl = max(time.Unix(0, next.until).Sub(t.now), time.Minute)
+		ttl = max(time.Unix(0, next.until).Sub(c.now), time.Minute)
 	}
 	replaced := false
-	err := t.update(ctx, c.slot, func(old []byte) ([]byte, time.Duration, error) {
+	err := store.Update(ctx, c.store, cl.slot, func(old []byte) ([]byte, time.Duration, error) {
 		// A process that overran its lease may still report success, and nothing else.
-		current, err := t.policy.decodeEntry(old)
-		replaced = current == c.entry || next.state == entryDone && (current.key == c.key || current.state == entryFree)
+		current, err := decodeEntry(c.policy, old)
+		replaced = current == cl.entry || next.state == entryDone && (current.key == cl.key || current.state == entryFree)
 		if err != nil || !replaced {
 			return old, 0, err
 		}
-		return t.policy.encodeEntry(next), ttl, nil
+		return encodeEntry(c.policy, next), ttl, nil
 	})
-	for _, key := range c.pointers {
-		if err == nil && replaced && ttl != forever {
-			pointer := t.policy.encodeEntry(c.asPointer())
-			_, err = t.swap(ctx, key, pointer, pointer, ttl)
+	for _, key := range cl.pointers {
+		if err == nil && replaced && ttl != store.Forever {
+			pointer := encodeEntry(c.policy, cl.asPointer())
+			_, err = store.Swap(ctx, c.store, key, pointer, pointer, ttl)
 		}
 	}
 	if err != nil {
-		t.logFailure(ctx, t.call.id, err)
+		c.LogFailure(ctx, c.id, err)
 	}
 }
 
-func (p *policy) encodeEntry(e entry) []byte {
-	return newEncoder().number(int64(e.state)).text(e.key).text(p.Tiers[e.needed]).
-		number(e.until).text(e.reference).text(e.target)
+func encodeEntry(p *policy.Policy, e entry) []byte {
+	return store.NewEncoder().Number(int64(e.state)).Text(e.key).Text(p.Tiers[e.needed]).
+		Number(e.until).Text(e.reference).Text(e.target)
 }
 
 // decodeEntry reads a tier that the spec no longer has as the strongest, so that
 // renaming one gives no reference away.
-func (p *policy) decodeEntry(data []byte) (entry, error) {
+func decodeEntry(p *policy.Policy, data []byte) (entry, error) {
 	if data == nil {
 		return entry{}, nil
 	}
-	d := newDecoder(data)
-	e := entry{state: entryState(d.number()), key: d.text()}
+	d := store.NewDecoder(data)
+	e := entry{state: entryState(d.Number()), key: d.Text()}
 	var known bool
-	if e.needed, known = p.tierNamed(d.text()); !known {
-		e.needed = Tier(len(p.Tiers) - 1)
+	if e.needed, known = p.TierNamed(d.Text()); !known {
+		e.needed = policy.Tier(len(p.Tiers) - 1)
 	}
-	e.until, e.reference, e.target = d.number(), d.text(), d.text()
-	if d.finish() != nil || e.state > entryPointer {
-		return entry{}, errStoredValue
+	e.until, e.reference, e.target = d.Number(), d.Text(), d.Text()
+	if d.Finish() != nil || e.state > entryPointer {
+		return entry{}, store.ErrValue
 	}
 	return e, nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"disclosegen/templates/guard/store"
 )
 
 // tally holds a customer's recent guesses and unanswered codes, across calls.
@@ -19,9 +21,9 @@ func (m mark) sameKind(other mark) bool { return m.factor == other.factor && m.i
 
 // count adds a mark to the customer's tally, unless they are locked or the mark
 // is one code too many.
-func (t *turn) count(ctx context.Context, customer CustomerID, m mark) (counted bool, err error) {
-	err = t.changeTally(ctx, customer, func(marks tally) tally {
-		counted = !marks.locked(t.policy.Attempts) && (!m.isCode || marks.like(m) < t.policy.Sends)
+func (c *Call) count(ctx context.Context, customer string, m mark) (counted bool, err error) {
+	err = c.changeTally(ctx, customer, func(marks tally) tally {
+		counted = !marks.locked(c.policy.Lockout.Attempts) && (!m.isCode || marks.like(m) < c.policy.Lockout.Sends)
 		if counted {
 			return append(marks, m)
 		}
@@ -31,8 +33,8 @@ func (t *turn) count(ctx context.Context, customer CustomerID, m mark) (counted 
 }
 
 // refund takes back a guess that was right, and the one code that it answered.
-func (t *turn) refund(ctx context.Context, customer CustomerID, guess mark) error {
-	return t.changeTally(ctx, customer, func(marks tally) tally {
+func (c *Call) refund(ctx context.Context, customer string, guess mark) error {
+	return c.changeTally(ctx, customer, func(marks tally) tally {
 		if i := slices.Index(marks, guess); i >= 0 {
 			marks = slices.Delete(marks, i, i+1)
 		}
@@ -68,21 +70,21 @@ func (marks tally) since(cutoff int64) tally {
 	return live
 }
 
-func (t *turn) changeTally(ctx context.Context, customer CustomerID, change func(tally) tally) error {
-	lasts := t.policy.LockLasts
-	return t.update(ctx, t.keys.hash("lock", string(customer)), func(old []byte) ([]byte, time.Duration, error) {
+func (c *Call) changeTally(ctx context.Context, customer string, change func(tally) tally) error {
+	lasts := c.policy.Lockout.Lasts
+	return store.Update(ctx, c.store, c.keys.Hash("lock", customer), func(old []byte) ([]byte, time.Duration, error) {
 		marks, err := decodeTally(old)
 		if err != nil {
 			return nil, 0, err
 		}
-		return change(marks.since(t.now.Add(-lasts).UnixNano())).encode(), lasts, nil
+		return change(marks.since(c.now.Add(-lasts).UnixNano())).encode(), lasts, nil
 	})
 }
 
 func (marks tally) encode() []byte {
-	e := newEncoder().number(int64(len(marks)))
+	e := store.NewEncoder().Number(int64(len(marks)))
 	for _, m := range marks {
-		e = e.text(m.factor).flag(m.isCode).number(m.at)
+		e = e.Text(m.factor).Flag(m.isCode).Number(m.at)
 	}
 	return e
 }
@@ -91,10 +93,10 @@ func decodeTally(data []byte) (tally, error) {
 	if data == nil {
 		return nil, nil
 	}
-	d := newDecoder(data)
-	marks := make(tally, d.count())
+	d := store.NewDecoder(data)
+	marks := make(tally, d.Count())
 	for i := range marks {
-		marks[i] = mark{d.text(), d.flag(), d.number()}
+		marks[i] = mark{d.Text(), d.Flag(), d.Number()}
 	}
-	return marks, d.finish()
+	return marks, d.Finish()
 }

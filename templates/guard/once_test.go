@@ -42,7 +42,7 @@ func TestTheDuplicateWindowEnds(t *testing.T) {
 func TestAnOldWordingDoesNotLeadToANewRequest(t *testing.T) {
 	r := newRig(t)
 	l := r.verified("call")
-	r.backend.After = func(string) error { return guard.ErrRefused }
+	r.backend.After = func(string) error { return spectest.ErrRefused }
 	l.do(reissue(card, onFile))
 	r.backend.After = nil
 	r.jordan.Records["address"] = append(r.jordan.Records["address"], r.held(400*day, "2 Far Lane", "Leeds", "LS1 1AA"))
@@ -147,7 +147,7 @@ func TestNoReferenceIsNoSuccess(t *testing.T) {
 }
 
 func TestAStalledRequestIsTakenOverWhenItsLeaseEnds(t *testing.T) {
-	for name, lateOutcome := range map[string]error{"succeeds": nil, "fails": context.DeadlineExceeded, "is declined": guard.ErrRefused} {
+	for name, lateOutcome := range map[string]error{"succeeds": nil, "fails": context.DeadlineExceeded, "is declined": spectest.ErrRefused} {
 		t.Run("and then "+name, func(t *testing.T) {
 			r := newRig(t)
 			l, other := r.verified("call"), r.replica().verified("other")

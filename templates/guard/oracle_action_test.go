@@ -11,6 +11,7 @@ import (
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // deed is what the oracle knows of one irreversible request.
@@ -72,7 +73,7 @@ func valid(in *spec.Input, value any) bool {
 		(in.Min == "" || compare(value, in.Min) >= 0) && (in.Max == "" || compare(value, in.Max) <= 0)
 }
 
-func (s state) records(r *spec.Record) []guard.OnFile[guard.Parts] {
+func (s state) records(r *spec.Record) []policy.OnFile {
 	if !s.tied() {
 		return nil
 	}
@@ -102,8 +103,8 @@ func (o *oracle) rule(s state, a *spec.Action, turn spectest.Turn) ruling {
 	return r
 }
 
-func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []guard.OnFile[guard.Parts], now time.Time) {
-	compared := func(record guard.Parts) (text string) {
+func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []policy.OnFile, now time.Time) {
+	compared := func(record value.Parts) (text string) {
 		for i, part := range in.Record.Parts {
 			if part.Match {
 				text += "|" + squash(record[i])
@@ -111,7 +112,7 @@ func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []guard
 		}
 		return text
 	}
-	var record guard.Parts
+	var record value.Parts
 	var row *spec.Row
 	found := -1
 	if said, stated := value.(spectest.Stated); stated {
@@ -119,7 +120,7 @@ func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []guard
 			record = append(record, said[part.Name])
 		}
 		row = in.Stated
-		found = slices.IndexFunc(held, func(one guard.OnFile[guard.Parts]) bool { return compared(one.Record) == compared(record) })
+		found = slices.IndexFunc(held, func(one policy.OnFile) bool { return compared(one.Record) == compared(record) })
 	} else if value != nil && len(held) == 1 {
 		found = 0
 	}
@@ -147,7 +148,7 @@ func (o *oracle) applies(s state, w *spec.When, turn spectest.Turn) bool {
 		value := o.valueOf(s, w.Field)
 		return value == nil || !w.Field.IsFact() && !s.tied() || compare(value, w.Is) == 0
 	}
-	return slices.ContainsFunc(s.records(w.Changed), func(one guard.OnFile[guard.Parts]) bool {
+	return slices.ContainsFunc(s.records(w.Changed), func(one policy.OnFile) bool {
 		return !oldEnough(one.Since, turn.At, w.Within)
 	})
 }
@@ -208,7 +209,7 @@ func (o *oracle) checkAction(s state, turn spectest.Turn) error {
 	if reply.Result == guard.ResultOK && len(turn.Deeds) != 1 {
 		return errors.New("ok was said of something that was not done")
 	}
-	if want == guard.ResultOK && turn.Op.Decline == guard.ErrRefused {
+	if want == guard.ResultOK && turn.Op.Decline == spectest.ErrRefused {
 		want = guard.ResultRefused
 	} else if want == guard.ResultOK && turn.Op.Decline != "" {
 		want = guard.ResultDeclined

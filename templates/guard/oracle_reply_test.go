@@ -12,6 +12,7 @@ import (
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // check says why a turn cannot have taken a call from one state to the other.
@@ -62,11 +63,11 @@ func marker(value any) string {
 		if v > 1e6 {
 			return strconv.Itoa(v)
 		}
-	case guard.Decimal:
+	case value.Decimal:
 		if _, places, _ := strings.Cut(v.String(), "."); len(places) > 2 {
 			return places
 		}
-	case guard.Date:
+	case value.Date:
 		if year := v.Time().Year(); year > 5000 {
 			return strconv.Itoa(year)
 		}
@@ -155,7 +156,7 @@ func (o *oracle) checkCodes(s state, turn spectest.Turn) error {
 		if s.customer == nil || s.customer.ID != code.Customer || s.asked || s.tier < f.Needs.Rank {
 			return errors.New("a code went out too early")
 		}
-		if to := f.SentTo; to != nil && !slices.ContainsFunc(s.customer.Records[to.Record.Name], func(one guard.OnFile[guard.Parts]) bool {
+		if to := f.SentTo; to != nil && !slices.ContainsFunc(s.customer.Records[to.Record.Name], func(one policy.OnFile) bool {
 			return slices.Equal(one.Record, code.To) && oldEnough(one.Since, turn.At, to.CoolingOff)
 		}) {
 			return errors.New("a code went to a record that is too recent, or is not on file")

@@ -10,6 +10,7 @@ import (
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // oracle judges a transcript by a plain reading of the model. It never sees the
@@ -159,13 +160,13 @@ func (o *oracle) begin(turn spectest.Turn) state {
 	return s
 }
 
-func (o *oracle) answer(s state, answer guard.Answer) state {
+func (o *oracle) answer(s state, answer policy.Answer) state {
 	switch {
-	case answer == guard.AnswerNo, answer == guard.AnswerJointHolder && s.tied():
+	case answer == policy.AnswerNo, answer == policy.AnswerJointHolder && s.tied():
 		return s.closed()
-	case answer == guard.AnswerJointHolder:
+	case answer == policy.AnswerJointHolder:
 		return state{begun: true, open: true, used: s.used, attempts: s.attempts}
-	case answer == guard.AnswerYes && s.asked:
+	case answer == policy.AnswerYes && s.asked:
 		s.asked, s.saidYes = false, true
 		if stage := o.spec.StageOn(spec.OnConfirmation); stage != nil && stage.Tier != nil {
 			s.tier = stage.Tier.Rank

@@ -2,8 +2,9 @@ package guard
 
 import (
 	"context"
-	"errors"
-	"strings"
+	"slices"
+
+	"disclosegen/templates/guard/policy"
 )
 
 // Outcome is the answer to a request.
@@ -11,125 +12,55 @@ type Outcome struct {
 	Result Result
 	// Reference comes with ResultOK and ResultDuplicate of an irreversible action.
 	Reference string
+	// Returns come with ResultOK. One that has no value is nil.
+	Returns map[string]any
 	// Needs comes with ResultStepUpRequired.
-	Needs Tier
+	Needs policy.Tier
 	// Decline comes with ResultDeclined.
-	Decline Decline
+	Decline string
 	// Say is the result in the spec's fixed words.
 	Say string
 }
 
 // ending is an Outcome before it is put in words.
 type ending struct {
-	receipt
+	Receipt
 	result  Result
-	needs   Tier
-	decline *policyDecline
+	needs   policy.Tier
+	decline *policy.Decline
 	rule    string // for the log
-}
-
-var resultLines = map[Result]line{
-	ResultOK:             lineOK,
-	ResultDuplicate:      lineDuplicate,
-	ResultPending:        linePending,
-	ResultStepUpRequired: lineStepUpRequired,
-	ResultCoolingOff:     lineCoolingOff,
-	ResultRefused:        lineRefused,
-	ResultDeclined:       lineRefused,
 }
 
 // outcome puts an ending in words. It cannot fail, so that an action which was
 // done is never reported as an error.
-func (t *turn) outcome(ctx context.Context, r request, end ending) Outcome {
-	a := &t.policy.Actions[r.action]
-	out := Outcome{Result: end.result, Reference: end.reference, Needs: end.needs}
-	if end.result == ResultStepUpRequired && end.needs == a.Tier {
-		r.inputs = nil // below the action's tier, the words are the same for any input
+func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcome {
+	out := Outcome{Result: end.result, Reference: end.Reference, Returns: end.Returns, Needs: end.needs}
+	if end.result == ResultStepUpRequired && end.needs == r.Action.Tier {
+		r.Inputs = nil // below the action's tier, the words are the same for any input
 	}
-	fallback := resultLines[end.result]
-	own := a.Say[fallback]
+	line := policy.Line(end.result) // a result's line has its name
+	own := r.Action.Say[line]
 	if end.decline != nil {
-		out.Decline, own = end.decline.Name, end.decline.Say
+		out.Decline, own, line = end.decline.Name, end.decline.Say, policy.LineRefused
 	}
-	if t.state.Closed() && end.result == ResultRefused {
-		own, fallback = "", lineClosed
+	if c.state.Closed() && end.result == ResultRefused {
+		own, line = "", policy.LineClosed
 	}
-	out.Say = t.sayFor(ctx, own, fallback, &occasion{r, end.receipt})
-	if t.err != nil {
-		t.logFailure(ctx, t.call.id, t.err)
+	out.Say = c.sayFor(ctx, own, line, &lineValues{r, end.Receipt})
+	if c.loadErr != nil {
+		c.LogFailure(ctx, c.id, c.loadErr)
 	}
 	return out
 }
 
-var errNoRequest = errors.New("the Request is nil")
-
-// ReadBack gives, in Say, the words to confirm before an irreversible action. It
-// looks up no record. The Result is ResultOK; ResultRefused for an invalid input;
-// or ResultStepUpRequired if the words hold a field that the call has not earned.
-func (c *Call) ReadBack(ctx context.Context, r Request) (Outcome, error) {
-	if r == nil {
-		return Outcome{}, errNoRequest
-	}
-	t, err := c.open(ctx, nil)
-	if err != nil {
-		return Outcome{}, err
-	}
-	return t.readBack(ctx, r.request())
-}
-
-func (t *turn) readBack(ctx context.Context, r request) (Outcome, error) {
-	r = t.policy.checked(r)
-	if t.state.Closed() || !r.wellFormed() {
-		return t.outcome(ctx, r, ending{result: ResultRefused}), nil
-	}
-	a := &t.policy.Actions[r.action]
-	if stage := t.policy.stageToSay(a, lineReadBack); t.stage() < stage {
-		r.inputs = nil
-		return t.outcome(ctx, r, ending{result: ResultStepUpRequired, needs: t.policy.tierFor(stage)}), nil
-	}
-	o := &occasion{request: r}
-	text, complete := t.fill(ctx, a.Say[lineReadBack], o)
-	if t.err != nil {
-		return Outcome{}, t.err
-	}
-	if t.state.Closed() {
-		return t.outcome(ctx, r, endClosed), nil
-	}
-	if !complete || text == "" {
-		text = t.plainReadBack(ctx, o)
-	}
-	return Outcome{Result: ResultOK, Say: text}, nil
-}
-
-// plainReadBack lists the inputs, so that a missing field never leaves a caller
-// to confirm what they have not heard.
-func (t *turn) plainReadBack(ctx context.Context, o *occasion) string {
-	var said []string
-	for i, value := range o.request.inputs {
-		if value != nil {
-			text, _, _ := t.policy.spokenInput(&t.policy.Actions[o.request.action].Inputs[i], "", value)
-			said = append(said, text+".")
+// Unsaid returns an action's returns that have a value, and that its own ok line does not say.
+func (s *Service) Unsaid(a *policy.Action, returns map[string]any) map[string]Value {
+	said := a.Say[policy.LineOK].Placeholders()
+	values := make(map[string]Value, len(returns))
+	for name, v := range returns {
+		if v != nil && !slices.Contains(said, name) {
+			values[name] = Value{Value: v, Spoken: s.policy.Words.Speak(v)}
 		}
 	}
-	return strings.Join(append(said, t.sayLine(ctx, lineReadBack)...), " ")
-}
-
-// stageToSay returns the stage that the fields in one of an action's lines need.
-func (p *policy) stageToSay(a *policyAction, id line) Stage {
-	stage := StageAlways
-	for _, name := range placeholders(a.Say[id]) {
-		if f, isField := p.named().fields[name]; isField && a.inputNamed(name) < 0 {
-			stage = max(stage, p.Fields[f].Speak)
-		}
-	}
-	return stage
-}
-
-func (a *policyAction) inputNamed(name string) int {
-	for i := range a.Inputs {
-		if a.Inputs[i].Name == name {
-			return i
-		}
-	}
-	return -1
+	return values
 }

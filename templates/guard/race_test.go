@@ -9,6 +9,7 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 // pause runs other work in the middle of a request, at one use of the backend or the store.
@@ -51,7 +52,7 @@ func TestANoWhileTheBackendIsSlow(t *testing.T) {
 		request op
 	}{
 		"the name question": {matched, op{Kind: spectest.OpStatus}},
-		"a yes":             {matched, op{Kind: spectest.OpAnswer, Answer: guard.AnswerYes}},
+		"a yes":             {matched, op{Kind: spectest.OpAnswer, Answer: policy.AnswerYes}},
 		"a factor":          {(*rig).confirmed, op{Kind: spectest.OpVerify, Factor: "passphrase", Secret: passphrase}},
 		"a code":            {(*rig).verified, resend},
 		"memory":            {(*rig).verified, op{Kind: spectest.OpStatus}},
@@ -69,7 +70,7 @@ func TestANoWhileTheBackendIsSlow(t *testing.T) {
 				l := tc.start(newRig(t), "call")
 				var before int
 				l.backend.Before = p.then(func() {
-					l.answer(guard.AnswerNo)
+					l.answer(policy.AnswerNo)
 					before = len(l.backend.Asked())
 				})
 				got := l.do(tc.request)
@@ -91,7 +92,7 @@ func TestANoWhileTheBackendIsSlow(t *testing.T) {
 func TestANoWhileMemoryIsLoaded(t *testing.T) {
 	eachPause(t, func(p *pause) {
 		l := newRig(t).verified("call")
-		l.backend.Before = p.then(func() { l.answer(guard.AnswerNo) })
+		l.backend.Before = p.then(func() { l.answer(policy.AnswerNo) })
 		memory, err := l.service.Call(l.id).Memory(t.Context())
 		must(t, err)
 		equal(t, "memory holds the name", memory["customer_name"].Spoken != "", p.during == "")
@@ -102,7 +103,7 @@ func TestANoWhileTheLedgerIsSlowLeavesTheRequestFree(t *testing.T) {
 	l := newRig(t).verified("call")
 	l.store.After = func(string, []byte) error {
 		l.store.After = nil
-		l.answer(guard.AnswerNo)
+		l.answer(policy.AnswerNo)
 		return nil
 	}
 	want(t, l.do(reissue(onFile, home)), reply{Result: guard.ResultRefused, Closed: true})
@@ -123,12 +124,12 @@ func TestAProfileDoesNotFollowTheCallToAnotherCustomer(t *testing.T) {
 	eachPause(t, func(p *pause) {
 		l := newRig(t).dial("call", jordanNumber)
 		hook := p.then(func() {
-			l.answer(guard.AnswerJointHolder)
+			l.answer(policy.AnswerJointHolder)
 			l.identify(samID)
 			l.verify("passphrase", "red kite")
 		})
 		l.backend.Before, l.store.Before = hook, hook
-		lacks(t, l.answer(guard.AnswerUnclear).Body, "acc_main", "2,150")
+		lacks(t, l.answer(policy.AnswerUnclear).Body, "acc_main", "2,150")
 	})
 }
 
@@ -136,7 +137,7 @@ func TestARequestJudgedForNobodyIsDoneForNobody(t *testing.T) {
 	eachPause(t, func(p *pause) {
 		l := newRig(t).dial("call", jordanNumber)
 		l.jordan.Records["address"][0].Since = l.clock.Now()
-		l.backend.Before = p.then(func() { l.answer(guard.AnswerYes) })
+		l.backend.Before = p.then(func() { l.answer(policy.AnswerYes) })
 		l.do(leaflet)
 		equal(t, "the permit's customer", l.backend.Deeds()[0].Customer, "")
 	})

@@ -3,7 +3,8 @@ package guard
 import (
 	"context"
 	"errors"
-	"strings"
+
+	"disclosegen/templates/guard/policy"
 )
 
 // Errors from reading a field.
@@ -16,118 +17,81 @@ var (
 
 // Value is a value that a call has earned.
 type Value struct {
-	// Value is a string, an int, a Decimal, a Date, a bool or a []string.
-	Value any `json:"value"`
-	// Spoken is the value as a person would say it, in the spec's language.
+	Value  any    `json:"value"`
 	Spoken string `json:"spoken"`
-	// Masked means that the model may know only that the value is set.
-	Masked bool `json:"masked,omitempty"`
+	Masked bool   `json:"masked,omitempty"` // the model may know only that it is set
 }
 
-// Field reads a field by its name in the spec, for tools that cannot use the
-// typed views. An unknown name is withheld.
+// Field reads a field. An unknown name is withheld.
 func (c *Call) Field(ctx context.Context, name string) (Value, error) {
-	if c == nil || c.service == nil {
-		return Value{}, errNoCall
-	}
-	id, known := c.service.policy.named().fields[name]
-	if !known {
+	f := c.policy.Field(name)
+	if f == nil {
 		return Value{}, ErrWithheld
 	}
-	return c.read(ctx, id)
+	v := c.release(ctx, f, f.Speak)
+	switch {
+	case c.Stage() < f.Speak:
+		c.log(ctx, "field", f.Name, ResultRefused, "speak")
+		return Value{}, ErrWithheld
+	case c.loadErr != nil:
+		return Value{}, c.loadErr
+	case v == nil:
+		return Value{}, ErrMissing
+	}
+	c.log(ctx, "field", f.Name, ResultOK, "speak")
+	return Value{Value: v, Spoken: c.policy.Words.Speak(v)}, nil
 }
 
 // Memory returns, by name, the fields that may be in the agent's memory by now.
 func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
-	t, err := c.open(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	return t.memory(ctx)
-}
-
-func (c *Call) read(ctx context.Context, id field) (Value, error) {
-	t, err := c.open(ctx, nil)
-	if err != nil {
-		return Value{}, err
-	}
-	return t.read(ctx, id)
-}
-
-func (t *turn) read(ctx context.Context, id field) (Value, error) {
-	f := &t.policy.Fields[id]
-	value := t.release(ctx, id, f.Speak)
-	switch {
-	case t.stage() < f.Speak:
-		t.log(ctx, "field", f.Name, ResultRefused, "speak")
-		return Value{}, ErrWithheld
-	case t.err != nil:
-		return Value{}, t.err
-	case value == nil:
-		return Value{}, ErrMissing
-	}
-	t.log(ctx, "field", f.Name, ResultOK, "speak")
-	return Value{Value: value, Spoken: t.policy.Words.speak(value)}, nil
-}
-
-func (t *turn) memory(ctx context.Context) (map[string]Value, error) {
-	t.loadMemory(ctx)
+	c.loadMemory(ctx)
 	memory := map[string]Value{}
-	for id := range t.policy.Fields {
-		f := &t.policy.Fields[id]
-		if value := t.release(ctx, field(id), f.Memory); value != nil {
-			memory[f.Name] = Value{Value: value, Spoken: t.policy.Words.speak(value), Masked: f.Masked}
+	for _, f := range c.policy.MemoryFields() {
+		if v := c.release(ctx, f, f.Memory); v != nil {
+			memory[f.Name] = Value{Value: v, Spoken: c.policy.Words.Speak(v), Masked: f.Masked}
 		}
 	}
-	if t.err != nil {
-		return nil, t.err
+	if c.loadErr != nil {
+		return nil, c.loadErr
 	}
-	t.log(ctx, "memory", "", ResultOK, "memory")
+	c.log(ctx, "memory", "", ResultOK, "memory")
 	return memory, nil
 }
 
-// loadMemory does the slow part of memory, during which the call may close.
-func (t *turn) loadMemory(ctx context.Context) {
-	for id := range t.policy.Fields {
-		t.release(ctx, field(id), t.policy.Fields[id].Memory)
+// loadMemory does the slow part of Memory, during which the call may close.
+func (c *Call) loadMemory(ctx context.Context) {
+	for _, f := range c.policy.MemoryFields() {
+		c.release(ctx, f, f.Memory)
 	}
 }
 
-func (c *Call) respond(ctx context.Context, id response) (string, error) {
-	t, err := c.open(ctx, nil)
-	if err != nil {
-		return "", err
+// Respond returns a response's text or, if that cannot be said, its otherwise.
+func (c *Call) Respond(ctx context.Context, name string) (string, error) {
+	r := c.policy.Response(name)
+	if r == nil {
+		return "", UnknownError("response")
 	}
-	return t.respond(ctx, id)
-}
-
-func (t *turn) respond(ctx context.Context, id response) (string, error) {
-	r := &t.policy.Responses[id]
-	if t.stage() >= r.Stage {
-		if text, complete := t.fill(ctx, r.Text, nil); complete {
-			t.log(ctx, "response", r.Name, ResultOK, "stage")
+	if c.Stage() >= r.Stage {
+		if text, complete := c.fill(ctx, r.Text, nil); complete {
+			c.log(ctx, "response", r.Name, ResultOK, "stage")
 			return text, nil
 		}
 	}
-	if t.err != nil {
-		return "", t.err
+	if c.loadErr != nil {
+		return "", c.loadErr
 	}
-	t.log(ctx, "response", r.Name, ResultRefused, "stage")
-	return strings.Join(t.sayText(ctx, r.Otherwise), ""), nil
+	c.log(ctx, "response", r.Name, ResultRefused, "stage")
+	return c.Say(ctx, r.Otherwise), nil
 }
 
-// stageLine returns a stage's own line again.
-func (c *Call) stageLine(ctx context.Context, stage Stage) (string, error) {
-	t, err := c.open(ctx, nil)
-	if err != nil {
-		return "", err
-	}
-	text := t.sayText(ctx, t.policy.Stages[stage].Say)
+// StageLine returns a stage's own line again.
+func (c *Call) StageLine(ctx context.Context, stage policy.StageID) (string, error) {
+	text := c.Say(ctx, c.policy.Stages[stage].Say)
 	switch {
-	case t.stage() < stage:
+	case c.Stage() < stage:
 		return "", ErrWithheld
-	case t.err != nil:
-		return "", t.err
+	case c.loadErr != nil:
+		return "", c.loadErr
 	}
-	return strings.Join(text, ""), nil
+	return text, nil
 }

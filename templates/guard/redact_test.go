@@ -10,12 +10,13 @@ import (
 	"testing"
 
 	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 func TestPrivateThingsPrintRedacted(t *testing.T) {
 	r := newRig(t)
-	secret, record := guard.NewSecret(passphrase), r.held(day, "14 Wexley Row")
+	secret, record := value.NewSecret(passphrase), r.held(day, "14 Wexley Row")
 	var out strings.Builder
 	for _, thing := range []any{secret, &secret, record, &record, r.service, r.service.Call(r.verified("call").id)} {
 		equal(t, "fmt.Sprint", fmt.Sprint(thing), "[redacted]")
@@ -30,7 +31,7 @@ func TestPrivateThingsPrintRedacted(t *testing.T) {
 	}
 	gate, err := r.service.Handler("sample-token")
 	must(t, err)
-	fmt.Fprintf(&out, "%+v %#v", struct{ hidden guard.Secret }{secret}, gate)
+	fmt.Fprintf(&out, "%+v %#v", struct{ hidden value.Secret }{secret}, gate)
 	lacks(t, out.String(), "heron", "Wexley", "Jordan", "sample")
 }
 
@@ -48,7 +49,7 @@ func TestTheLogHoldsEachDecisionAndNoValue(t *testing.T) {
 	l.do(reissue(card, home))
 	l.failing("statement")
 	l.do(statement)
-	l.answer(guard.AnswerNo)
+	l.answer(policy.AnswerNo)
 	l.do(statement)
 
 	var decisions []string

@@ -13,6 +13,9 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/value"
 )
 
 const (
@@ -36,7 +39,7 @@ var (
 // be used from several goroutines.
 type rig struct {
 	t       testing.TB
-	policy  *guard.Policy
+	policy  *policy.Policy
 	backend *bank
 	jordan  *spectest.Customer
 	clock   *spectest.Clock
@@ -52,10 +55,10 @@ type bank struct {
 	cards map[string]bool // posted, by key
 }
 
-func (b *bank) Records(ctx context.Context, id guard.CustomerID, record string) ([]guard.OnFile[guard.Parts], error) {
+func (b *bank) Records(ctx context.Context, id string, record string) ([]policy.OnFile, error) {
 	held, err := b.Backend.Records(ctx, id, record)
 	if n := b.posted(); record == "card" && n > 0 {
-		held = []guard.OnFile[guard.Parts]{{Record: guard.Parts{fmt.Sprint(4400 + n)}}}
+		held = []policy.OnFile{{Parts: value.Parts{fmt.Sprint(4400 + n)}}}
 	}
 	return held, err
 }
@@ -91,7 +94,7 @@ func (j *journal) Write(p []byte) (int, error) {
 }
 
 // bankPolicy loads the spec, after replacing each odd text by the one after it.
-func bankPolicy(t testing.TB, edits ...string) *guard.Policy {
+func bankPolicy(t testing.TB, edits ...string) *policy.Policy {
 	t.Helper()
 	file, err := os.ReadFile("testdata/bank.cue")
 	must(t, err)
@@ -103,7 +106,7 @@ func bankPolicy(t testing.TB, edits ...string) *guard.Policy {
 		source = strings.ReplaceAll(source, edits[i], edits[i+1])
 	}
 	if policy, loaded := policies.Load(source); loaded {
-		return policy.(*guard.Policy)
+		return policy.(*policy.Policy)
 	}
 	policy := spectest.Parse(t, source).Policy()
 	policies.Store(source, policy)
@@ -117,32 +120,32 @@ func newRig(t testing.TB, edits ...string) *rig {
 	r := &rig{t: t, policy: bankPolicy(t, edits...), clock: new(spectest.Clock), log: new(journal)}
 	r.jordan = &spectest.Customer{
 		ID: "c1", Number: jordanNumber, Identifier: jordanID,
-		Profile: guard.Profile{"customer_name": "Jordan", "account_id": "acc_main", "balance": guard.Cents(215000), "standing": "open"},
+		Profile: map[string]any{"customer_name": "Jordan", "account_id": "acc_main", "balance": value.Cents(215000), "standing": "open"},
 		Secrets: map[string]string{"passphrase": passphrase, "pin": "7351"},
-		Records: map[string][]guard.OnFile[guard.Parts]{
+		Records: map[string][]policy.OnFile{
 			"card": {r.held(400*day, "9931")}, "phone": {r.held(400*day, jordanNumber)},
 			"address": {r.held(400*day, "14 Wexley Row", "Bristol", "BS1 4TR")},
 		},
 	}
 	sam := &spectest.Customer{
 		ID: "c2", Number: "+15550101", Identifier: samID,
-		Profile: guard.Profile{"customer_name": "Sam", "account_id": "acc_other", "balance": guard.Cents(777), "standing": "open"},
+		Profile: map[string]any{"customer_name": "Sam", "account_id": "acc_other", "balance": value.Cents(777), "standing": "open"},
 		Secrets: map[string]string{"passphrase": "red kite", "pin": "2468"},
 	}
 	r.backend = &bank{cards: map[string]bool{}, Backend: &spectest.Backend{
-		CallFacts: guard.Profile{"time_of_day": "morning"},
+		CallFacts: map[string]any{"time_of_day": "morning"},
 		Customers: []*spectest.Customer{r.jordan, sam},
-		Returns:   map[string]map[string]any{"statement": {"payments": []string{"Payroll"}}, "pay": {"balance": guard.Cents(214500)}},
+		Returns:   map[string]map[string]any{"statement": {"payments": []string{"Payroll"}}, "pay": {"balance": value.Cents(214500)}},
 	}}
-	r.use(guard.NewMemoryStore(r.clock.Now))
+	r.use(store.NewMemory(r.clock.Now))
 	return r
 }
 
-func (r *rig) held(age time.Duration, parts ...string) guard.OnFile[guard.Parts] {
-	return guard.OnFile[guard.Parts]{Record: parts, Since: r.clock.Now().Add(-age)}
+func (r *rig) held(age time.Duration, parts ...string) policy.OnFile {
+	return policy.OnFile{Parts: parts, Since: r.clock.Now().Add(-age)}
 }
 
-func (r *rig) use(store guard.Store) {
+func (r *rig) use(store store.Store) {
 	r.store = &spectest.Store{Store: store}
 	r.restart()
 }
@@ -193,7 +196,7 @@ func (r *rig) dial(id, number string) line {
 
 func (r *rig) confirmed(id string) line {
 	l := r.dial(id, jordanNumber)
-	l.answer(guard.AnswerYes)
+	l.answer(policy.AnswerYes)
 	return l
 }
 
@@ -230,12 +233,12 @@ func (l line) do(o op) reply {
 	return spectest.Post(l.t, l.service, o)
 }
 
-func (l line) begin(number string) reply   { return l.do(op{Kind: spectest.OpBegin, Number: number}) }
-func (l line) status() reply               { return l.do(op{Kind: spectest.OpStatus}) }
-func (l line) answer(a guard.Answer) reply { return l.do(op{Kind: spectest.OpAnswer, Answer: a}) }
-func (l line) identify(id string) reply    { return l.do(op{Kind: spectest.OpIdentify, Identifier: id}) }
-func (l line) stepUp(tier string) reply    { return l.do(op{Kind: spectest.OpStepUp, Tier: tier}) }
-func (l line) field(name string) reply     { return l.do(op{Kind: spectest.OpField, Field: name}) }
+func (l line) begin(number string) reply    { return l.do(op{Kind: spectest.OpBegin, Number: number}) }
+func (l line) status() reply                { return l.do(op{Kind: spectest.OpStatus}) }
+func (l line) answer(a policy.Answer) reply { return l.do(op{Kind: spectest.OpAnswer, Answer: a}) }
+func (l line) identify(id string) reply     { return l.do(op{Kind: spectest.OpIdentify, Identifier: id}) }
+func (l line) stepUp(tier string) reply     { return l.do(op{Kind: spectest.OpStepUp, Tier: tier}) }
+func (l line) field(name string) reply      { return l.do(op{Kind: spectest.OpField, Field: name}) }
 
 func (l line) verify(factor, secret string) reply {
 	return l.do(op{Kind: spectest.OpVerify, Factor: factor, Secret: secret})

@@ -3,102 +3,112 @@ package guard
 import (
 	"context"
 	"errors"
+
+	"disclosegen/templates/guard/policy"
 )
 
-// Status is where a call stands, and what to say next.
+// Status is what a step of a call has to say. [Call.Standing] tells where the call stands.
 type Status struct {
-	Stage  Stage
-	Tier   Tier
-	Closed bool
-
 	// Result is set by [Call.StepUp] and [Call.Verify].
 	Result Result
-	// Say holds lines to say now, in order and word for word. A stage's line is
-	// given out once, in the first Status after the stage is reached.
+	// Say holds lines to say now. A stage's line is given out once.
 	Say []string
 	// Next is what the call waits for, and Ask is the question for it.
 	Next Prompt
 	Ask  string
-	// Choices are the factors that would do if Next is PromptFactor. Ask is for the first.
-	Choices []Factor
+	// Name is the name in the question, if Next is PromptConfirmation.
+	Name string
+	// Choices are the factors that would do, if Next is PromptFactor. Ask is for the first.
+	Choices []*policy.Factor
+	// Memory is set if [Call.WithMemory] is.
+	Memory map[string]Value
 }
 
 // Prompt is what a call waits for.
 type Prompt string
 
-// The prompts, and the methods that take their answers.
+// The prompts.
 const (
-	PromptConfirmation Prompt = "confirmation" // [Call.Answer]
-	PromptIdentifier   Prompt = "identifier"   // [Call.Identify]
-	PromptFactor       Prompt = "factor"       // [Call.Verify]
+	PromptConfirmation Prompt = "confirmation"
+	PromptIdentifier   Prompt = "identifier"
+	PromptFactor       Prompt = "factor"
 )
 
 // Result is how a request ended.
 type Result string
 
-// The results. Only ResultOK and ResultDuplicate mean that something was done.
+// The results, which the generated package describes.
 const (
 	ResultOK             Result = "ok"
-	ResultDuplicate      Result = "duplicate"        // it was done before
-	ResultPending        Result = "pending"          // it may have been done; asking again is safe
-	ResultStepUpRequired Result = "step_up_required" // see [Call.StepUp]
-	ResultCoolingOff     Result = "cooling_off"      // a record is too recent
+	ResultDuplicate      Result = "duplicate"
+	ResultPending        Result = "pending"
+	ResultStepUpRequired Result = "step_up_required"
+	ResultCoolingOff     Result = "cooling_off"
 	ResultRefused        Result = "refused"
-	ResultDeclined       Result = "declined"   // the backend said no
-	ResultWrong          Result = "wrong"      // the answer to a factor was not accepted
-	ResultLockedOut      Result = "locked_out" // nor was the last attempt, and the call has closed
+	ResultDeclined       Result = "declined"
+	ResultWrong          Result = "wrong"
+	ResultLockedOut      Result = "locked_out"
 )
 
 var errNoQuestion = errors.New("a value that the next question needs is missing")
 
-// report completes the status that a step returned. It comes last in a turn,
-// because the lines of newly reached stages are given out only once.
-func (t *turn) report(ctx context.Context, status Status, err error) (Status, error) {
-	if err != nil {
-		return Status{}, err
+// Status reports what the call waits for, and gives any stage's line that is due.
+func (c *Call) Status(ctx context.Context) (Status, error) { return c.report(ctx, Status{}) }
+
+// report completes the status of a step. All loading comes before the lines of newly
+// reached stages, because those are given out only once.
+func (c *Call) report(ctx context.Context, status Status) (Status, error) {
+	if c.WithMemory {
+		c.loadMemory(ctx)
 	}
-	if t.state.Phase == phaseAsking && status.Ask == "" {
+	if c.state.Phase == policy.Asking && status.Ask == "" {
 		status.Next = PromptConfirmation
-		status.Ask, _ = t.fill(ctx, t.policy.Script[lineConfirm], nil)
+		status.Ask, _ = c.fill(ctx, c.policy.Script[policy.LineConfirm], nil)
 	}
-	if status.Next != "" && status.Ask == "" && t.err == nil {
-		t.err = errNoQuestion
+	if status.Next == PromptConfirmation {
+		status.Name, _, _ = c.spoken(ctx, c.policy.NameField().Name, nil)
 	}
-	arrivals, err := t.announce(ctx)
-	if t.state.Closed() { // a "no" is acknowledged even with the backend down
-		return t.closedStatus(ctx, status), nil
+	if status.Next != "" && status.Ask == "" && c.loadErr == nil {
+		c.loadErr = errNoQuestion
 	}
-	if err != nil {
+	arrivals, err := c.announce(ctx)
+	switch {
+	case c.state.Closed(): // a "no" is acknowledged even with the backend down
+		status = c.closedStatus(ctx, status)
+	case err != nil:
 		return Status{}, err
+	default:
+		status.Say = append(arrivals, status.Say...)
 	}
-	status.Say = append(arrivals, status.Say...)
-	status.Stage, status.Tier = t.stage(), t.state.Tier
+	if c.WithMemory {
+		status.Memory, _ = c.Memory(ctx) // it is loaded, so only a closed call can fail here
+	}
 	return status, nil
 }
 
 // closedStatus keeps only what a closed call may hear. The call may have closed
 // since the status was worked out.
-func (t *turn) closedStatus(ctx context.Context, status Status) Status {
+func (c *Call) closedStatus(ctx context.Context, status Status) Status {
 	if status.Result != "" && status.Result != ResultLockedOut {
-		status.Result, status.Say = ResultRefused, t.sayLine(ctx, lineClosed)
+		status.Result, status.Say = ResultRefused, c.sayLine(ctx, policy.LineClosed)
 	}
-	return Status{Closed: true, Result: status.Result, Say: status.Say}
+	return Status{Result: status.Result, Say: status.Say}
 }
 
 // announce returns the lines of the stages reached since it last succeeded. A
 // line may be a legal notice, so a failing backend delays it and does not lose it.
-func (t *turn) announce(ctx context.Context) ([]string, error) {
-	told, reached := t.state.told, t.stage()
+func (c *Call) announce(ctx context.Context) ([]string, error) {
+	told, reached := c.state.told, c.Stage()
 	var lines []string
 	for stage := told + 1; stage <= reached; stage++ {
-		lines = append(lines, t.sayText(ctx, t.policy.Stages[stage].Say)...)
+		lines = append(lines, Lines(c.Say(ctx, c.policy.Stages[stage].Say))...)
 	}
-	if t.err != nil || reached <= told {
-		return nil, t.err
+	if c.loadErr != nil || reached <= told {
+		return nil, c.loadErr
 	}
 	first := false
-	err := t.sync(ctx, func(p *policy, s *callState) {
-		if first = s.told == told && p.StageOf(s.standing) >= reached; first {
+	err := c.update(ctx, func(s *callState) {
+		if first = s.told == told && c.policy.StageOf(s.Standing) >= reached; first {
 			s.told = reached
 		}
 	})

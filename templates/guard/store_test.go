@@ -16,12 +16,15 @@ import (
 	"disclosegen/internal/testenv"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/value"
 )
 
 // database is an empty place for values, which several stores can share.
 type database struct {
 	clock   *spectest.Clock
-	connect func() (guard.Store, error) // as another process would
+	connect func() (store.Store, error) // as another process would
 	count   func() int
 }
 
@@ -29,18 +32,18 @@ func forStores(t *testing.T, test func(*testing.T, database)) {
 	t.Helper()
 	t.Run("memory", func(t *testing.T) { test(t, inMemory()) })
 	t.Run("sqlite", func(t *testing.T) {
-		test(t, inSQL(t, "sqlite", filepath.Join(t.TempDir(), "store.db")+"?_pragma=synchronous(off)", guard.NewSQLiteStore))
+		test(t, inSQL(t, "sqlite", filepath.Join(t.TempDir(), "store.db")+"?_pragma=synchronous(off)", store.NewSQLite))
 	})
-	t.Run("postgres", func(t *testing.T) { test(t, inSQL(t, "pgx", testenv.PostgresDatabase(t), guard.NewPostgresStore)) })
+	t.Run("postgres", func(t *testing.T) { test(t, inSQL(t, "pgx", testenv.PostgresDatabase(t), store.NewPostgres)) })
 }
 
 func inMemory() database {
 	clock := new(spectest.Clock)
-	store := guard.NewMemoryStore(clock.Now)
-	return database{clock, func() (guard.Store, error) { return store, nil }, func() int { return guard.CountInMemory(store) }}
+	store := store.NewMemory(clock.Now)
+	return database{clock, func() (store.Store, error) { return store, nil }, func() int { return guard.CountInMemory(store) }}
 }
 
-func inSQL(t *testing.T, driver, source string, newStore func(context.Context, *sql.DB) (guard.Store, error)) database {
+func inSQL(t *testing.T, driver, source string, newStore func(context.Context, *sql.DB) (store.Store, error)) database {
 	open := func() *sql.DB {
 		db, err := sql.Open(driver, source)
 		if err != nil {
@@ -52,7 +55,7 @@ func inSQL(t *testing.T, driver, source string, newStore func(context.Context, *
 	clock, db := new(spectest.Clock), open()
 	return database{
 		clock: clock,
-		connect: func() (guard.Store, error) {
+		connect: func() (store.Store, error) {
 			store, err := newStore(t.Context(), open())
 			if err == nil {
 				guard.SetSQLClock(store, clock.Now)
@@ -66,7 +69,7 @@ func inSQL(t *testing.T, driver, source string, newStore func(context.Context, *
 	}
 }
 
-func (db database) store(t *testing.T) guard.Store {
+func (db database) store(t *testing.T) store.Store {
 	t.Helper()
 	store, err := db.connect()
 	must(t, err)
@@ -88,14 +91,14 @@ func (db database) replicas(t *testing.T, start func(*rig, int) line) [2]line {
 	return [2]line{start(first, 0), start(&second, 1)}
 }
 
-func swap(t *testing.T, store guard.Store, key string, old, next []byte, ttl time.Duration) bool {
+func swap(t *testing.T, store store.Store, key string, old, next []byte, ttl time.Duration) bool {
 	t.Helper()
 	swapped, err := store.CompareAndSwap(t.Context(), key, old, next, ttl)
 	must(t, err)
 	return swapped
 }
 
-func get(t *testing.T, store guard.Store, key string) []byte {
+func get(t *testing.T, store store.Store, key string) []byte {
 	t.Helper()
 	value, err := store.Get(t.Context(), key)
 	must(t, err)
@@ -103,7 +106,7 @@ func get(t *testing.T, store guard.Store, key string) []byte {
 }
 
 // sweepAll writes enough keys to set off the sweep in every part of a store.
-func sweepAll(t *testing.T, store guard.Store) {
+func sweepAll(t *testing.T, store store.Store) {
 	t.Helper()
 	for i := range guard.WritesToSweep(store) {
 		key := fmt.Sprint("filler ", i)
@@ -131,7 +134,7 @@ func TestStoreSwapsOnlyWhatItHolds(t *testing.T) {
 
 func TestStoreHasOneWinnerForEachSwap(t *testing.T) {
 	forStores(t, func(t *testing.T, db database) {
-		stores := []guard.Store{db.store(t), db.store(t)}
+		stores := []store.Store{db.store(t), db.store(t)}
 		for range 3 {
 			old := get(t, stores[0], "key")
 			var winners atomic.Int32
@@ -195,7 +198,7 @@ func TestReplicasStartTogether(t *testing.T) {
 			equal(t, "the error", err, nil)
 		})
 		_, err := guard.New(t.Context(), r.policy, r.backend, guard.Options{Store: db.store(t), Key: []byte("another sample key")})
-		if !errors.Is(err, guard.ErrOtherKey) {
+		if !errors.Is(err, store.ErrOtherKey) {
 			t.Errorf("starting under another key gave %v", err)
 		}
 	})
@@ -223,27 +226,27 @@ func TestMemoryStaysBoundedOverAMillionCalls(t *testing.T) {
 // anyone is a backend that keeps nothing, and for which every identifier is a customer.
 type anyone struct{ guard.Backend }
 
-func (anyone) Facts(context.Context) (guard.Profile, error) {
-	return guard.Profile{"time_of_day": "morning"}, nil
+func (anyone) Facts(context.Context) (map[string]any, error) {
+	return map[string]any{"time_of_day": "morning"}, nil
 }
 
-func (anyone) ByIdentifier(_ context.Context, identifier string) (guard.CustomerID, error) {
-	return guard.CustomerID(identifier), nil
+func (anyone) ByIdentifier(_ context.Context, identifier string) (string, error) {
+	return string(identifier), nil
 }
 
-func (anyone) Profile(context.Context, guard.CustomerID) (guard.Profile, error) { return nil, nil }
+func (anyone) Profile(context.Context, string) (map[string]any, error) { return nil, nil }
 
-func (anyone) Check(context.Context, guard.CustomerID, string, string, guard.Secret) (bool, error) {
+func (anyone) Check(context.Context, string, string, string, value.Secret) (bool, error) {
 	return true, nil
 }
 
-func (anyone) Records(context.Context, guard.CustomerID, string) ([]guard.OnFile[guard.Parts], error) {
-	return []guard.OnFile[guard.Parts]{{Record: guard.Parts{"a", "b", "c"}, Since: time.Unix(1, 0)}}, nil
+func (anyone) Records(context.Context, string, string) ([]policy.OnFile, error) {
+	return []policy.OnFile{{Parts: value.Parts{"a", "b", "c"}, Since: time.Unix(1, 0)}}, nil
 }
 
 func (anyone) Act(_ context.Context, permit guard.Permit, _ string, _ map[string]any) (string, map[string]any, error) {
 	if permit.Key()[0] < '4' {
-		return "", nil, guard.ErrRefused
+		return "", nil, spectest.ErrRefused
 	}
 	return "REF", nil, nil
 }

@@ -4,61 +4,52 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/value"
 )
 
 var errStillChecking = errors.New("an earlier delivery of this attempt has no result yet")
 
-// Verify checks the caller's answer to a factor. The Result is ResultOK,
-// ResultWrong, ResultLockedOut or, if the factor may not be tried now,
-// ResultRefused, which counts no attempt. A sent or per-action factor must have
-// been asked by [Call.StepUp].
+// Verify checks the caller's answer to a factor. Deliveries with the same attemptID,
+// unless it is empty, count once and get the first one's result.
 //
 // An unknown identifier and a locked customer sound like a wrong answer.
-func (c *Call) Verify(ctx context.Context, factor Factor, secret string) (Status, error) {
-	return c.VerifyOnce(ctx, "", factor, secret)
-}
-
-// VerifyOnce is Verify for an answer that may be delivered more than once.
-// Deliveries with the same attemptID count once, and get the first one's result.
-func (c *Call) VerifyOnce(ctx context.Context, attemptID string, factor Factor, secret string) (Status, error) {
-	t, status, err := c.verify(ctx, attemptID, factor, secret)
-	return t.report(ctx, status, err)
-}
-
-func (c *Call) verify(ctx context.Context, attemptID string, f Factor, secret string) (*turn, Status, error) {
-	t, err := c.open(ctx, nil)
-	if err != nil {
-		return nil, Status{}, err
+func (c *Call) Verify(ctx context.Context, attemptID, factor, secret string) (Status, error) {
+	f := c.policy.Factor(factor)
+	if f == nil {
+		return c.report(ctx, Status{Result: ResultRefused})
 	}
-	result, err := t.try(ctx, attempt{factor: f, id: t.attemptKey(attemptID)}, secret)
+	result, err := c.try(ctx, f, attempt{factor: f.Name, id: c.attemptKey(attemptID)}, secret)
 	if err != nil {
-		return nil, Status{}, err
+		return Status{}, err
 	}
-	t.log(ctx, "verify", t.policy.factorName(f), result, "factors")
+	c.log(ctx, "verify", f.Name, result, "factors")
 	status := Status{Result: result}
 	switch result {
 	case ResultLockedOut:
-		status.Say = t.sayLine(ctx, lineLockedOut)
+		status.Say = c.sayLine(ctx, policy.LineLockedOut)
 	case ResultWrong:
-		status.Say = t.sayLine(ctx, lineRetry)
-		status.Next, status.Ask, status.Choices = PromptFactor, t.question(ctx, f), []Factor{f}
+		status.Say = c.sayLine(ctx, policy.LineRetry)
+		status.Next, status.Ask, status.Choices = PromptFactor, c.Say(ctx, f.Ask), []*policy.Factor{f}
 	}
-	return t, status, nil
+	return c.report(ctx, status)
 }
 
-func (t *turn) attemptKey(attemptID string) string {
+func (c *Call) attemptKey(attemptID string) string {
 	if attemptID == "" {
-		return randomID()
+		return store.RandomID()
 	}
-	return t.keys.hash("attempt", t.call.id, attemptID)
+	return c.keys.Hash("attempt", c.id, attemptID)
 }
 
 // try counts an attempt before it is checked, so that neither a race nor a
 // crash gives a free guess.
-func (t *turn) try(ctx context.Context, a attempt, secret string) (Result, error) {
+func (c *Call) try(ctx context.Context, f *policy.Factor, a attempt, secret string) (Result, error) {
 	var result Result
 	var counted bool
-	if err := t.sync(ctx, func(p *policy, s *callState) { result, counted = p.admit(s, a) }); err != nil {
+	if err := c.update(ctx, func(s *callState) { result, counted = s.admit(c.policy, f, a) }); err != nil {
 		return "", err
 	}
 	if !counted {
@@ -67,36 +58,35 @@ func (t *turn) try(ctx context.Context, a attempt, secret string) (Result, error
 		}
 		return result, nil
 	}
-	ctx, cancel := t.detach(ctx)
+	ctx, cancel := c.Detach(ctx)
 	defer cancel()
-	before := t.state
-	right, err := t.check(ctx, a.factor, secret)
-	if err := t.conceal(ctx, err); err != nil {
+	before := c.state
+	right, err := c.checkAnswer(ctx, f, secret)
+	if err := c.conceal(ctx, err); err != nil {
 		return "", err
 	}
-	err = t.sync(ctx, func(p *policy, s *callState) {
-		result = p.settle(s, a, right && p.sameChallenge(s, &before, a.factor))
+	err = c.update(ctx, func(s *callState) {
+		result = s.settle(c.policy, f, a, right && s.sameChallenge(&before, f))
 	})
 	return result, err
 }
 
 // admit counts an attempt against the call, or else returns its result.
-func (p *policy) admit(s *callState, a attempt) (result Result, counted bool) {
+func (s *callState) admit(p *policy.Policy, f *policy.Factor, a attempt) (result Result, counted bool) {
 	if earlier := s.find(a); earlier != nil {
 		return earlier.result, false
 	}
-	if !p.MayTry(s.standing, a.factor) {
+	if !s.MayTry(f) {
 		return ResultRefused, false
 	}
-	factor := &p.Factors[a.factor]
-	if factor.Sent && s.codeFor(a.factor) == nil {
+	if f.Sent && s.codeFor(f) == nil {
 		return ResultRefused, false
 	}
-	if factor.PerAction && (s.approval.id == "" || s.approval.spent) {
+	if f.PerAction && (s.approval.id == "" || s.approval.spent) {
 		return ResultRefused, false
 	}
-	if s.attemptsUsed(a.factor) >= p.Attempts {
-		s.moveTo(standing{})
+	if s.attemptsUsed(a.factor) >= p.Lockout.Attempts {
+		s.moveTo(policy.Standing{})
 		return ResultLockedOut, false
 	}
 	s.attempts = append(s.attempts, a)
@@ -104,23 +94,23 @@ func (p *policy) admit(s *callState, a attempt) (result Result, counted bool) {
 }
 
 // settle records what came of an attempt that was counted.
-func (p *policy) settle(s *callState, a attempt, right bool) Result {
+func (s *callState) settle(p *policy.Policy, f *policy.Factor, a attempt, right bool) Result {
 	result := ResultWrong
 	switch {
 	case right:
 		result = ResultOK
-		s.standing = p.Passed(s.standing, a.factor)
-		if factor := &p.Factors[a.factor]; factor.PerAction {
-			s.approval.tier = max(s.approval.tier, factor.Grants)
+		s.Standing = s.Passed(f)
+		if f.PerAction {
+			s.approval.tier = max(s.approval.tier, f.Grants)
 		}
 		s.codes = slices.DeleteFunc(s.codes, func(c code) bool { return c.factor == a.factor })
 		// Only the latest right answer is kept, so the list stays short.
 		s.attempts = slices.DeleteFunc(s.attempts, func(b attempt) bool {
 			return b.factor == a.factor && b.result == ResultOK
 		})
-	case s.attemptsUsed(a.factor) >= p.Attempts:
+	case s.attemptsUsed(a.factor) >= p.Lockout.Attempts:
 		result = ResultLockedOut
-		s.moveTo(standing{})
+		s.moveTo(policy.Standing{})
 	}
 	if counted := s.find(a); counted != nil {
 		counted.result = result
@@ -137,7 +127,7 @@ func (s *callState) find(a attempt) *attempt {
 	return nil
 }
 
-func (s *callState) attemptsUsed(f Factor) int {
+func (s *callState) attemptsUsed(f string) int {
 	used := 0
 	for _, a := range s.attempts {
 		if a.factor == f && a.result != ResultOK {
@@ -147,23 +137,23 @@ func (s *callState) attemptsUsed(f Factor) int {
 	return used
 }
 
-// check counts the attempt against the customer, and then asks the backend.
-func (t *turn) check(ctx context.Context, f Factor, secret string) (bool, error) {
-	customer, factor := t.state.customer, &t.policy.Factors[f]
+// checkAnswer counts the attempt against the customer, and then asks the backend.
+func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, secret string) (bool, error) {
+	customer := c.state.customer
 	if customer == "" {
 		return false, nil
 	}
-	guess := mark{factor.Name, false, t.now.UnixNano()}
-	if counted, err := t.count(ctx, customer, guess); !counted {
-		t.log(ctx, "check", factor.Name, ResultRefused, "lockout")
+	guess := mark{f.Name, false, c.now.UnixNano()}
+	if counted, err := c.count(ctx, customer, guess); !counted {
+		c.log(ctx, "check", f.Name, ResultRefused, "lockout")
 		return false, err
 	}
-	if !sayable(secret) || factor.Sent && !t.state.codeFor(f).sent {
+	if !value.Sayable(secret) || f.Sent && !c.state.codeFor(f).sent {
 		return false, nil
 	}
-	right, err := t.backend.check(ctx, customer, f, t.state.approval.id, NewSecret(secret))
+	right, err := c.backend.Check(ctx, c.state.challenge(f), value.NewSecret(secret))
 	if err != nil || !right {
 		return false, failed("checking a factor", err)
 	}
-	return true, t.refund(ctx, customer, guess)
+	return true, c.refund(ctx, customer, guess)
 }

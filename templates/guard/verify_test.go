@@ -7,6 +7,8 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 var wrong = reply{Result: guard.ResultWrong, Say: say("Wrong."), Next: guard.PromptFactor}
@@ -45,7 +47,7 @@ func TestAttemptsCountAgainstTheCallWhoeverIsNamed(t *testing.T) {
 	l.verify("passphrase", "one")
 	l.identify(samID)
 	l.verify("passphrase", "two")
-	l.answer(guard.AnswerJointHolder)
+	l.answer(policy.AnswerJointHolder)
 	l.identify("nobody")
 	want(t, l.verify("passphrase", "three"), reply{Result: guard.ResultLockedOut})
 }
@@ -102,7 +104,7 @@ func TestCodesAreCappedAndResetNothing(t *testing.T) {
 
 func TestACodeGoesOnlyToARecordThatIsOldEnough(t *testing.T) {
 	r := newRig(t)
-	recent := []guard.OnFile[guard.Parts]{r.held(2*day-time.Second, "new"), {Record: guard.Parts{"undated"}}}
+	recent := []policy.OnFile{r.held(2*day-time.Second, "new"), {Record: value.Parts{"undated"}}}
 	r.jordan.Records["phone"], r.jordan.Secrets["code"] = recent, "246810"
 	l := r.verified("call")
 	unsent := l.stepUp("high")
@@ -110,7 +112,7 @@ func TestACodeGoesOnlyToARecordThatIsOldEnough(t *testing.T) {
 
 	r.jordan.Records["phone"] = append(recent, r.held(2*day, "old"))
 	equal(t, "the answer when a code goes out", l.do(resend), unsent)
-	equal(t, "codes", r.backend.Codes(), []spectest.Code{{Customer: "c1", Factor: "code", To: guard.Parts{"old"}, Text: "246810"}})
+	equal(t, "codes", r.backend.Codes(), []spectest.Code{{Customer: "c1", Factor: "code", To: value.Parts{"old"}, Text: "246810"}})
 }
 
 func TestAnApprovalIsForOneRequestAndIsSpent(t *testing.T) {

@@ -1,0 +1,33 @@
+package guard
+
+import (
+	"context"
+	"log/slog"
+)
+
+// log records a decision. Its arguments are names from the spec, never values.
+func (c *Call) log(ctx context.Context, event, subject string, result Result, rule string) {
+	if !c.logger.Enabled(ctx, slog.LevelInfo) {
+		return
+	}
+	c.logger.LogAttrs(ctx, slog.LevelInfo, "disclosure decision",
+		slog.String("policy", c.policy.Fingerprint),
+		slog.String("call", c.id),
+		slog.String("event", event),
+		slog.String("subject", subject),
+		slog.String("result", string(result)),
+		slog.String("rule", rule),
+		slog.String("stage", c.policy.StageName(c.Stage())),
+		slog.String("tier", c.policy.TierName(c.state.Tier)),
+		slog.Bool("closed", c.state.Closed()),
+	)
+}
+
+// LogFailure records an error that is not returned to anyone.
+func (s *Service) LogFailure(ctx context.Context, callID string, err error) {
+	s.logger.LogAttrs(ctx, slog.LevelError, "disclosure failure",
+		slog.String("policy", s.policy.Fingerprint),
+		slog.String("call", callID),
+		slog.String("error", err.Error()),
+	)
+}

@@ -1,0 +1,103 @@
+package policy
+
+import (
+	"slices"
+	"time"
+)
+
+// Action is something that the backend does for a caller.
+type Action struct {
+	Name         string
+	Tier         Tier          `spec:"tier"`
+	Irreversible bool          `spec:"irreversible"`
+	OncePer      time.Duration `spec:"once_per"` // 0 unless Irreversible
+	Inputs       []*Input      `spec:"inputs"`
+	Returns      []*Return     `spec:"returns"`
+	When         []*When       `spec:"when"`
+	Saves        []string      `spec:"saves"`
+	Say          Script        `spec:"say"` // the lines that the action words itself
+	Declines     []*Decline    `spec:"declines"`
+	Notes
+}
+
+// Input is a plain value or, if Record is set, a record with its provenance rows.
+type Input struct {
+	Name     string
+	Ask      Text `spec:"ask"`
+	Optional bool `spec:"optional"`
+
+	Type   Type     `spec:"type"` // empty for a record
+	Values []string `spec:"values"`
+	Min    string   `spec:"min"` // a literal, such as "1000.50" or "2027-01-31"; empty if there is no bound
+	Max    string   `spec:"max"`
+
+	Record     string     `spec:"record"`
+	Provenance Provenance `spec:"provenance"`
+	Notes
+}
+
+// Provenance has a row for each origin of a record input. A nil row refuses it.
+type Provenance struct {
+	OnFile  *Row `spec:"on_file"`
+	Stated  *Row `spec:"stated"`
+	Unknown *Row `spec:"unknown"`
+}
+
+// Row is what one provenance of an input needs.
+type Row struct {
+	Tier       Tier          `spec:"tier"`
+	CoolingOff time.Duration `spec:"cooling_off"` // on_file only
+	Notes
+}
+
+// Return is a value that an allowed action gives back.
+type Return struct {
+	Name string
+	Type Type `spec:"type"`
+	Notes
+}
+
+// When raises an action's tier while its test holds.
+type When struct {
+	Name string
+	Test Test
+	Tier Tier `spec:"tier"` // may be Never
+	Notes
+}
+
+// Decline is a way in which the backend may say no.
+type Decline struct {
+	Name string
+	Say  Text `spec:"say"`
+	Notes
+}
+
+// Input returns the input with this name, or nil.
+func (a *Action) Input(name string) *Input {
+	return find(a.Inputs, func(in *Input) bool { return in.Name == name })
+}
+
+// Return returns the return with this name, or nil.
+func (a *Action) Return(name string) *Return {
+	return find(a.Returns, func(r *Return) bool { return r.Name == name })
+}
+
+// Decline returns the decline with this name, or nil.
+func (a *Action) Decline(name string) *Decline {
+	return find(a.Declines, func(d *Decline) bool { return d.Name == name })
+}
+
+// CoolingOff returns how old a record must be for this input to use it.
+func (in *Input) CoolingOff() time.Duration {
+	if in.Provenance.OnFile == nil {
+		return 0
+	}
+	return in.Provenance.OnFile.CoolingOff
+}
+
+func find[T any](rows []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(rows, matches); i >= 0 {
+		return rows[i]
+	}
+	return nil
+}

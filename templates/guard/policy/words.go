@@ -1,0 +1,82 @@
+package policy
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"disclosegen/templates/guard/value"
+)
+
+// Words are the small words around the script: how values are spoken, and what is
+// said between requests. A Text must use the placeholders that its tag lists.
+type Words struct {
+	Yes         string   `spec:"yes"`
+	No          string   `spec:"no"`
+	And         string   `spec:"and"`  // before the last item of a list
+	None        string   `spec:"none"` // an empty list
+	DecimalMark string   `spec:"decimal_mark"`
+	GroupMark   string   `spec:"group_mark"`
+	Date        Text     `spec:"date" uses:"day month year"`
+	Months      []string `spec:"months"`
+	OnFile      string   `spec:"on_file"`                    // the default of Record.OnFile
+	Reference   Text     `spec:"reference" uses:"reference"` // after the script's ok and duplicate
+
+	AnythingElse string `spec:"anything_else"` // after a request
+	Cancelled    string `spec:"cancelled"`     // the caller declined the read-back, or gave up
+	StillThere   string `spec:"still_there"`   // after silence
+	CannotHelp   string `spec:"cannot_help"`   // the agent has no skill for the request
+	Resume       string `spec:"resume"`        // after a digression
+	Goodbye      string `spec:"goodbye"`
+}
+
+// Speak returns a value as a person would say it.
+func (w *Words) Speak(v any) string {
+	switch v := v.(type) {
+	case string:
+		return v
+	case int:
+		return strconv.Itoa(v) // ungrouped, since it may be a year
+	case bool:
+		if v {
+			return w.Yes
+		}
+		return w.No
+	case value.Decimal:
+		return w.speakDecimal(v)
+	case value.Date:
+		return w.speakDate(v)
+	case []string:
+		return w.speakList(v)
+	case value.Parts:
+		return strings.Join(slices.DeleteFunc(slices.Clone(v), value.Blank), ", ")
+	}
+	return w.None
+}
+
+func (w *Words) speakDecimal(d value.Decimal) string {
+	whole, places, _ := strings.Cut(d.String(), ".")
+	for i := len(whole) - 3; i > 0 && whole[i-1] != '-'; i -= 3 {
+		whole = whole[:i] + w.GroupMark + whole[i:]
+	}
+	return whole + w.DecimalMark + places
+}
+
+func (w *Words) speakDate(d value.Date) string {
+	year, month, day := d.Time().Date()
+	if len(w.Months) < int(month) {
+		return d.String() // a language with no months is allowed while no line says a date
+	}
+	return w.Date.With("day", strconv.Itoa(day), "month", w.Months[month-1], "year", strconv.Itoa(year))
+}
+
+func (w *Words) speakList(items []string) string {
+	switch last := len(items) - 1; last {
+	case -1:
+		return w.None
+	case 0:
+		return items[0]
+	default:
+		return strings.Join(items[:last], ", ") + " " + w.And + " " + items[last]
+	}
+}

@@ -1,0 +1,253 @@
+package typed
+
+import (
+	"context"
+	"slices"
+
+	"disclosegen/templates/guard"
+	guardpolicy "disclosegen/templates/guard/policy"
+)
+
+// Call is a handle on one phone call. It holds no data: each method reads the
+// stored state, so a "no" on one replica counts on all. It is safe for concurrent use.
+type Call struct {
+	guardRedacted
+	service *guard.Service
+	id      string
+}
+
+// ID returns the ID that the call was begun with.
+func (c *Call) ID() string { return c.id }
+
+// guardStep opens the call, and takes one step on it.
+func guardStep[T any](ctx context.Context, c *Call, step func(*guard.Call) (T, error)) (none T, _ error) {
+	if c == nil {
+		return none, guard.ErrNoCall
+	}
+	call, err := c.service.Open(ctx, c.id)
+	if err != nil {
+		return none, err
+	}
+	return step(call)
+}
+
+// Status is where a call stands, and what to say next.
+type Status struct {
+	Stage  Stage
+	Tier   Tier
+	Closed bool
+
+	// Result is set by [Call.StepUp] and [Call.Verify].
+	Result Result
+	// Say holds lines to say now, in order and word for word. A stage's line is
+	// given out once, in the first Status after the stage is reached.
+	Say []string
+	// Next is what the call waits for, and Ask is the question for it.
+	Next Prompt
+	Ask  string
+	// Choices are the factors that would do if Next is PromptFactor. Ask is for the first.
+	Choices []Factor
+}
+
+// Prompt is what a call waits for.
+type Prompt string
+
+// The prompts, and the methods that take their answers.
+const (
+	PromptConfirmation Prompt = "confirmation" // [Call.Answer]
+	PromptIdentifier   Prompt = "identifier"   // [Call.Identify]
+	PromptFactor       Prompt = "factor"       // [Call.Verify]
+)
+
+// Result is how a request ended.
+type Result string
+
+// The results. Only ResultOK and ResultDuplicate mean that something was done.
+const (
+	ResultOK             Result = "ok"
+	ResultDuplicate      Result = "duplicate"        // it was done before
+	ResultPending        Result = "pending"          // it may have been done; asking again is safe
+	ResultStepUpRequired Result = "step_up_required" // see [Call.StepUp]
+	ResultCoolingOff     Result = "cooling_off"      // a record is too recent
+	ResultRefused        Result = "refused"
+	ResultDeclined       Result = "declined"   // the backend said no
+	ResultWrong          Result = "wrong"      // the answer to a factor was not accepted
+	ResultLockedOut      Result = "locked_out" // nor was the last attempt, and the call has closed
+)
+
+func (c *Call) status(ctx context.Context, step func(*guard.Call) (guard.Status, error)) (Status, error) {
+	return guardStep(ctx, c, func(call *guard.Call) (Status, error) {
+		s, err := step(call)
+		if err != nil {
+			return Status{}, err
+		}
+		status := Status{
+			Stage: Stage(call.Stage()), Tier: Tier(call.Standing().Tier), Closed: call.Standing().Closed(),
+			Result: Result(s.Result), Say: s.Say, Next: Prompt(s.Next), Ask: s.Ask,
+		}
+		for _, f := range s.Choices {
+			status.Choices = append(status.Choices, Factor(1+slices.Index(guardPolicy.Factors, f)))
+		}
+		return status, nil
+	})
+}
+
+// Status reports where the call stands.
+func (c *Call) Status(ctx context.Context) (Status, error) {
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Status(ctx) })
+}
+
+// Greet gives the opening of the call: the name question, or the greeting.
+func (c *Call) Greet(ctx context.Context) (Status, error) {
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Greet(ctx) })
+}
+
+// Answer is the caller's reply to "Am I talking to ...?".
+type Answer string
+
+// The answers. Any other counts as AnswerUnclear.
+const (
+	AnswerYes         Answer = "yes"
+	AnswerNo          Answer = "no"
+	AnswerUnclear     Answer = "unclear"
+	AnswerJointHolder Answer = "joint_holder"
+)
+
+// Answer records the reply to the name question. AnswerNo closes the call at any
+// point, and so does AnswerJointHolder once the call is tied to a customer.
+func (c *Call) Answer(ctx context.Context, answer Answer) (Status, error) {
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Answer(ctx, guardpolicy.Answer(answer)) })
+}
+
+// Identify records who the caller says they are, such as by a customer number.
+// It earns nothing, and its answer is the same whether or not that customer
+// exists. It changes nothing once the number has matched or a factor is passed.
+func (c *Call) Identify(ctx context.Context, identifier string) (Status, error) {
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Identify(ctx, identifier) })
+}
+
+// Goal is what a call should get to. It is met when both Tier and Stage are held.
+type Goal struct {
+	Tier  Tier
+	Stage Stage
+	// Factor is asked if it is among the choices. Alone, it means the tier that it grants.
+	Factor Factor
+	// Request is what needs the tier. A per-action factor is asked only with one,
+	// and approves exactly that.
+	Request Request
+	// Resend asks for a fresh code. Otherwise a code is sent once.
+	Resend bool
+}
+
+// StepUp says what to ask next on the way to a goal, and sends a code if one is
+// due. The Result is ResultOK if the goal is met, ResultStepUpRequired with a
+// question, or ResultRefused. Call it again after each answer.
+func (c *Call) StepUp(ctx context.Context, goal Goal) (Status, error) {
+	g := guard.Goal{
+		Tier: guardpolicy.Tier(goal.Tier), Stage: guardpolicy.StageID(goal.Stage),
+		Factor: goal.Factor.String(), Request: guardRequestOf(goal.Request), Resend: goal.Resend,
+	}
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.StepUp(ctx, g) })
+}
+
+// Verify checks the caller's answer to a factor. The Result is ResultOK,
+// ResultWrong, ResultLockedOut or, if the factor may not be tried now,
+// ResultRefused, which counts no attempt. A sent or per-action factor must have
+// been asked by [Call.StepUp].
+//
+// An unknown identifier and a locked customer sound like a wrong answer.
+func (c *Call) Verify(ctx context.Context, factor Factor, secret string) (Status, error) {
+	return c.VerifyOnce(ctx, "", factor, secret)
+}
+
+// VerifyOnce is Verify for an answer that may be delivered more than once.
+// Deliveries with the same attemptID count once, and get the first one's result.
+func (c *Call) VerifyOnce(ctx context.Context, attemptID string, factor Factor, secret string) (Status, error) {
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) {
+		return call.Verify(ctx, attemptID, factor.String(), secret)
+	})
+}
+
+// Request is an action with its inputs. Each action's input type implements it.
+type Request interface {
+	guardRequest() guard.Request
+}
+
+func guardRequestOf(r Request) guard.Request {
+	if r == nil {
+		return guard.Request{}
+	}
+	return r.guardRequest()
+}
+
+// Outcome is the answer to a request.
+type Outcome struct {
+	Result Result
+	// Reference comes with ResultOK and ResultDuplicate of an irreversible action.
+	Reference string
+	// Needs comes with ResultStepUpRequired.
+	Needs Tier
+	// Decline comes with ResultDeclined.
+	Decline Decline
+	// Say is the result in the spec's fixed words.
+	Say string
+}
+
+func guardOutcome(o guard.Outcome) Outcome {
+	return Outcome{Result: Result(o.Result), Reference: o.Reference, Needs: Tier(o.Needs), Decline: Decline(o.Decline), Say: o.Say}
+}
+
+// ReadBack gives, in Say, the words to confirm before an irreversible action. It
+// looks up no record. The Result is ResultOK; ResultRefused for an invalid input;
+// or ResultStepUpRequired if the words hold a field that the call has not earned.
+func (c *Call) ReadBack(ctx context.Context, r Request) (Outcome, error) {
+	o, err := guardStep(ctx, c, func(call *guard.Call) (guard.Outcome, error) { return call.ReadBack(ctx, guardRequestOf(r)) })
+	return guardOutcome(o), err
+}
+
+// Do decides any request and, if it is allowed, has the backend do it. Each
+// action also has a method of its own, which gives what the action returns.
+func (c *Call) Do(ctx context.Context, r Request) (Outcome, error) {
+	o, err := c.perform(ctx, r)
+	return guardOutcome(o), err
+}
+
+func (c *Call) perform(ctx context.Context, r Request) (guard.Outcome, error) {
+	return guardStep(ctx, c, func(call *guard.Call) (guard.Outcome, error) { return call.Do(ctx, guardRequestOf(r)) })
+}
+
+// Errors from reading a field.
+var (
+	// ErrWithheld means that the call has not reached the field's stage, or has closed.
+	ErrWithheld = guard.ErrWithheld
+	// ErrMissing means that the field may be spoken, but has no value.
+	ErrMissing = guard.ErrMissing
+)
+
+// Field reads a field by its name in the spec, for tools that cannot use the
+// typed views. An unknown name is withheld.
+func (c *Call) Field(ctx context.Context, name string) (Value, error) {
+	v, err := guardStep(ctx, c, func(call *guard.Call) (guard.Value, error) { return call.Field(ctx, name) })
+	return guardValue(v), err
+}
+
+// Memory returns, by name, the fields that may be in the agent's memory by now.
+func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
+	memory, err := guardStep(ctx, c, func(call *guard.Call) (map[string]guard.Value, error) { return call.Memory(ctx) })
+	return guardValues(memory), err
+}
+
+// guardRead reads a field whose Go type is T.
+func guardRead[T any](ctx context.Context, c *Call, name string) (T, error) {
+	v, err := c.Field(ctx, name)
+	typed, _ := v.Value.(T)
+	return typed, err
+}
+
+func (c *Call) respond(ctx context.Context, name string) (string, error) {
+	return guardStep(ctx, c, func(call *guard.Call) (string, error) { return call.Respond(ctx, name) })
+}
+
+func (c *Call) stageLine(ctx context.Context, s Stage) (string, error) {
+	return guardStep(ctx, c, func(call *guard.Call) (string, error) { return call.StageLine(ctx, guardpolicy.StageID(s)) })
+}

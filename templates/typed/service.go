@@ -1,0 +1,134 @@
+package typed
+
+import (
+	"context"
+	"database/sql"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"disclosegen/templates/guard"
+	guardgate "disclosegen/templates/guard/gate"
+	guardpolicy "disclosegen/templates/guard/policy"
+	guardstore "disclosegen/templates/guard/store"
+)
+
+// Options configure a [Service]. The zero Options suit tests and a first try.
+type Options struct {
+	// Store holds calls, lockouts and the ledger. The default is in memory: it
+	// serves one process, and forgets lockouts and duplicates when that ends.
+	Store Store
+	// Key is a secret of at least 16 bytes, required with Store. It keys the
+	// hashes in the store, so every replica needs the same one, for good.
+	Key []byte
+	// Logger gets each decision, and never a value. The default is [slog.Default].
+	Logger *slog.Logger
+	// Now is the clock. The default is [time.Now].
+	Now func() time.Time
+	// Timeout bounds work that a caller's hanging up does not cancel: an action,
+	// or a request to the gate. The default is 30 seconds.
+	Timeout time.Duration
+}
+
+// ErrOtherKey is why [New] refuses a store that was written under another key.
+var ErrOtherKey = guardstore.ErrOtherKey
+
+// Service enforces the spec for any number of calls. It is safe for concurrent use.
+type Service struct {
+	guardRedacted
+	guard *guard.Service
+}
+
+func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, error) {
+	opts := guard.Options{Store: o.Store, Key: o.Key, Logger: o.Logger, Now: o.Now, Timeout: o.Timeout}
+	s, err := guard.New(ctx, &guardPolicy, backend, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Service{guard: s}, nil
+}
+
+// Handler returns the gate: the service as JSON over HTTP, for the agent's tools.
+// Requests must carry the token as a bearer token. The route is the last segment
+// of the path, so it works under any prefix.
+func (s *Service) Handler(token string) (http.Handler, error) { return guardgate.New(s.guard, token) }
+
+// Call returns the call with this ID, on any replica. One that was never begun is closed.
+func (s *Service) Call(id string) *Call { return &Call{service: s.guard, id: id} }
+
+// Begin starts a call from a number, which may be empty. The ID must be new for
+// each phone call, and is logged. Beginning an ID again changes nothing.
+func (s *Service) Begin(ctx context.Context, callID, number string) (*Call, error) {
+	if _, err := s.guard.Begin(ctx, callID, number); err != nil {
+		return nil, err
+	}
+	return s.Call(callID), nil
+}
+
+// BeginSignedIn starts a call for a customer whom your own code has already
+// authenticated to a tier. The gate cannot do this. See also [ParseTier].
+func (s *Service) BeginSignedIn(ctx context.Context, callID string, customer CustomerID, tier Tier) (*Call, error) {
+	if _, err := s.guard.BeginSignedIn(ctx, callID, string(customer), guardpolicy.Tier(tier)); err != nil {
+		return nil, err
+	}
+	return s.Call(callID), nil
+}
+
+// Store holds calls, lockouts and the ledger. It gets no profile value, input or
+// secret. Its methods must be atomic across every process that shares it.
+type Store interface {
+	// Get returns the value under key, or nil. The caller does not change it.
+	Get(ctx context.Context, key string) ([]byte, error)
+	// CompareAndSwap stores next if key still holds old, where nil means nothing,
+	// and reports whether it did. The store should drop the value once ttl has
+	// passed, and never before; a ttl of 0 keeps it for good.
+	CompareAndSwap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error)
+}
+
+// NewMemoryStore returns a Store for one process. Values expire by the clock now, such as [time.Now].
+func NewMemoryStore(now func() time.Time) Store { return guardstore.NewMemory(now) }
+
+// NewSQLiteStore returns a Store for one machine, and creates its table. It puts
+// the file in WAL mode and limits db to one connection, since SQLite has one writer.
+func NewSQLiteStore(ctx context.Context, db *sql.DB) (Store, error) {
+	return guardstore.NewSQLite(ctx, db)
+}
+
+// NewPostgresStore returns a Store that replicas can share, and creates its table.
+// If db has no limit on connections it gets one of 16.
+func NewPostgresStore(ctx context.Context, db *sql.DB) (Store, error) {
+	return guardstore.NewPostgres(ctx, db)
+}
+
+// Tier is how sure a call is of who is calling. The zero Tier is the weakest.
+type Tier int
+
+// ParseTier reads a tier's name, ignoring case and surrounding space. Any other text is the weakest tier.
+func ParseTier(text string) Tier {
+	tier, _ := guardPolicy.TierNamed(strings.ToLower(strings.TrimSpace(text)))
+	return Tier(tier)
+}
+
+// String returns the name in the spec.
+func (t Tier) String() string { return guardPolicy.TierName(guardpolicy.Tier(t)) }
+
+// Stage is how far a call has come, and so what it may hear.
+type Stage int
+
+// StageAlways is the stage of a call that has earned nothing, or has closed.
+const StageAlways Stage = 0
+
+// String returns the name in the spec.
+func (s Stage) String() string { return guardPolicy.StageName(guardpolicy.StageID(s)) }
+
+// Factor is a question whose right answer grants a tier. The zero Factor is none.
+type Factor int
+
+// String returns the name in the spec.
+func (f Factor) String() string {
+	if f < 1 || int(f) > len(guardPolicy.Factors) {
+		return ""
+	}
+	return guardPolicy.Factors[f-1].Name
+}

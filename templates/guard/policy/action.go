@@ -30,6 +30,7 @@ type Input struct {
 	Values []string `spec:"values"`
 	Min    string   `spec:"min"` // a literal, such as "1000.50" or "2027-01-31"; empty if there is no bound
 	Max    string   `spec:"max"`
+	Places int      `spec:"places"` // of a decimal
 
 	Record     string     `spec:"record"`
 	Provenance Provenance `spec:"provenance"`

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"disclosegen/templates/guard/value"
@@ -39,8 +40,25 @@ func (p *Policy) accepts(in *Input, v any) bool {
 		return len(v) > 0 && len(v) <= value.MaxListItems && value.Sayable(v...)
 	case value.Parts:
 		return p.Record(in.Record).searchable(v)
+	case value.Decimal:
+		if v.Places() > in.Places || in.Min == "" && value.Compare(v, "0") == 0 {
+			return false
+		}
 	}
-	return (in.Min == "" || value.Compare(v, in.Min) >= 0) && (in.Max == "" || value.Compare(v, in.Max) <= 0)
+	least, most := in.Bounds()
+	return (least == "" || value.Compare(v, least) >= 0) && (most == "" || value.Compare(v, most) <= 0)
+}
+
+// Bounds returns the least and the greatest value of an input, or "" where there is
+// none. With no min, a number is not negative, and a decimal is not zero either.
+func (in *Input) Bounds() (least, most string) {
+	switch in.Type {
+	case TypeInt, TypeDecimal:
+		return cmp.Or(in.Min, "0"), in.Max
+	case TypeDate:
+		return cmp.Or(in.Min, "1900-01-01"), cmp.Or(in.Max, "2199-12-31")
+	}
+	return "", ""
 }
 
 // FirstInvalid returns the first input that is invalid, or nil.
@@ -48,28 +66,12 @@ func (r Request) FirstInvalid() *Input {
 	return find(r.Action.Inputs, func(in *Input) bool { return value.IsInvalid(r.Inputs[in.Name]) })
 }
 
-// Identity lists what makes two requests the same. It is by name and sorted, so
-// that reordering a spec does not make an old request look new. Unless exact is
-// set, the parts of a record that are not compared are left out.
-func (p *Policy) Identity(r Request, exact bool) []string {
-	items := make([]string, 0, 2*len(r.Inputs)+1)
-	for _, in := range r.Action.Inputs {
-		switch v := r.Inputs[in.Name].(type) {
-		case nil:
-		case value.Invalid:
-			items = append(items, in.Name+"!")
-		case value.TheOneOnFile:
-			items = append(items, in.Name+"?")
-		case value.Parts:
-			record := p.Record(in.Record)
-			for i, part := range record.Parts {
-				if record.Compares(i) || exact {
-					items = append(items, in.Name+"."+part+"="+value.Fold(v[i]))
-				}
-			}
-		default:
-			items = append(items, in.Name+"="+value.Canonical(v))
-		}
+// Identity lists what makes two requests exactly the same. It is by name and sorted,
+// so that reordering a spec changes nothing.
+func (r Request) Identity() []string {
+	items := make([]string, 0, len(r.Inputs)+1)
+	for name, v := range r.Inputs {
+		items = append(items, name+"="+value.Canonical(v))
 	}
 	slices.Sort(items)
 	return append(items, r.Action.Name)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"disclosegen/templates/guard/value"
 )
@@ -28,6 +29,26 @@ type Words struct {
 	CannotHelp   string `spec:"cannot_help"`   // the agent has no skill for the request
 	Resume       string `spec:"resume"`        // after a digression
 	Goodbye      string `spec:"goodbye"`
+
+	// The {when} of an earlier request.
+	JustNow    string `spec:"just_now"`
+	MinutesAgo Text   `spec:"minutes_ago" uses:"n"`
+	HoursAgo   Text   `spec:"hours_ago" uses:"n"`
+	OnDate     Text   `spec:"on_date" uses:"date"`
+
+	// Before a read-back, and in a result, when there was an earlier request.
+	Earlier        Text `spec:"earlier" uses:"when"`
+	EarlierPending Text `spec:"earlier_pending" uses:"when"`
+	SamePending    Text `spec:"same_pending" uses:"when"`
+	StalePending   Text `spec:"stale_pending" uses:"when"`
+	Again          Text `spec:"again" uses:"when"`
+	DoneThen       Text `spec:"done_then" uses:"when"`
+	Settled        Text `spec:"settled" uses:"when"`
+
+	ReadBackFirst string `spec:"read_back_first"`
+	Incomplete    string `spec:"incomplete"`             // an answer to a factor was not whole
+	WhoseCall     Text   `spec:"whose_call" uses:"name"` // the caller names a second customer
+	ThisCustomer  string `spec:"this_customer"`          // that {name}, if the spec has none
 }
 
 // Speak returns a value as a person would say it.
@@ -52,6 +73,19 @@ func (w *Words) Speak(v any) string {
 		return strings.Join(slices.DeleteFunc(slices.Clone(v), value.Blank), ", ")
 	}
 	return w.None
+}
+
+// Ago says when something happened. For two days it needs no time zone.
+func (w *Words) Ago(then, now time.Time) string {
+	switch since := now.Sub(then); {
+	case since < 2*time.Minute:
+		return w.JustNow
+	case since < 2*time.Hour:
+		return w.MinutesAgo.With("n", strconv.Itoa(int(since/time.Minute)))
+	case since < 48*time.Hour:
+		return w.HoursAgo.With("n", strconv.Itoa(int(since/time.Hour)))
+	}
+	return w.OnDate.With("date", w.speakDate(value.DateOf(then.In(now.Location()))))
 }
 
 func (w *Words) speakDecimal(d value.Decimal) string {

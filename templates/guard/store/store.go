@@ -1,12 +1,9 @@
 // Package store keeps the runtime's state: a store of get and compare-and-swap,
-// in memory or in SQL, with the keys and the encoding of what goes into it.
+// in memory or in SQL, and the sealed rows that go into it.
 package store
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"time"
 )
 
@@ -22,53 +19,6 @@ type Store interface {
 
 // Forever is the ttl of a value that is kept for good.
 const Forever time.Duration = 0
-
-// MaxSwaps ends the retry loop on a store that never swaps. A sound one refuses
-// only when a rival has just succeeded.
-const MaxSwaps = 1000
-
-// ErrContended means that MaxSwaps was reached.
-var ErrContended = errors.New("store: too many writers on one key")
-
-// Get is s.Get, with an error that names the store.
-func Get(ctx context.Context, s Store, key string) ([]byte, error) {
-	value, err := s.Get(ctx, key)
-	if err != nil {
-		return nil, fmt.Errorf("store: %w", err)
-	}
-	return value, nil
-}
-
-// Swap is s.CompareAndSwap, with an error that names the store.
-func Swap(ctx context.Context, s Store, key string, old, next []byte, ttl time.Duration) (bool, error) {
-	swapped, err := s.CompareAndSwap(ctx, key, old, next, ttl)
-	if err != nil {
-		return false, fmt.Errorf("store: %w", err)
-	}
-	return swapped, nil
-}
-
-// Change returns the value to store in place of old, and for how long.
-type Change func(old []byte) (next []byte, ttl time.Duration, err error)
-
-// Update applies change to the value under key, again if a rival got in first.
-// Nothing is written if change returns what it was given.
-func Update(ctx context.Context, s Store, key string, change Change) error {
-	for range MaxSwaps {
-		old, err := Get(ctx, s, key)
-		if err != nil {
-			return err
-		}
-		next, ttl, err := change(old)
-		if err != nil || bytes.Equal(old, next) {
-			return err
-		}
-		if swapped, err := Swap(ctx, s, key, old, next, ttl); swapped || err != nil {
-			return err
-		}
-	}
-	return ErrContended
-}
 
 // sweepEvery is how often a store that is being written removes what has expired.
 const sweepEvery = time.Minute

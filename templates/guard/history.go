@@ -1,0 +1,140 @@
+package guard
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"disclosegen/templates/guard/ledger"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/value"
+)
+
+// history is a customer's ledger, as it bears on one request.
+type history struct {
+	*store.Row[ledger.Ledger]
+	wording ledger.Wording
+	format1 *ledger.Run // the same request, as an earlier release stored it
+}
+
+func (s *Service) ledgerOf(customer string) *store.Row[ledger.Ledger] {
+	return store.NewRow[ledger.Ledger](s.db, s.db.Key("runs", customer))
+}
+
+// readHistory comes after the records have been read: if a rival's action has
+// changed those, the ledger has its run by now.
+func (c *Call) readHistory(ctx context.Context, j *job) (h *history, err error) {
+	h = &history{Row: c.ledgerOf(j.customer)}
+	if c.db.HasFormat1 {
+		if h.format1, err = ledger.FindFormat1(ctx, c.db, c.policy, j.customer, c.now, j.said, j.resolved); err != nil {
+			return nil, err
+		}
+	}
+	return h, h.Read(ctx)
+}
+
+// wording identifies a job's request. In a run, an input that matched the only
+// record on file can later be asked for as "the one on file".
+func (c *Call) wording(j *job, asRun bool) ledger.Wording {
+	w := ledger.Wording{}
+	for i, in := range j.Inputs {
+		v := j.resolved.Inputs[in.Name]
+		if v == nil {
+			continue
+		}
+		text := value.Canonical(v)
+		if in.Record != "" {
+			if text = ""; value.PartsOf(v) != nil {
+				text = c.policy.Record(in.Record).Key(value.PartsOf(v))
+			}
+		}
+		input := ledger.Input{OnFile: value.IsTheOneOnFile(j.said.Inputs[in.Name]) || asRun && j.evidence.Inputs[i].Sole}
+		if text != "" {
+			input.Hash = c.db.Key("input", j.customer, text)[len("input/"):]
+		}
+		w[in.Name] = input
+	}
+	return w
+}
+
+// same returns the run that a job would repeat, or nil.
+func (c *Call) same(j *job, h *history) *ledger.Run {
+	if len(h.Value.Runs) == 0 && h.format1 == nil {
+		return nil
+	}
+	if h.wording == nil {
+		h.wording = c.wording(j, false)
+	}
+	if run := h.Value.Same(j.Name, h.wording, c.now); run != nil || h.format1 == nil {
+		return run
+	}
+	run := h.Value.WithKey(h.format1.Key)
+	switch {
+	case run == nil:
+		return h.format1
+	case run.Done() && c.now.UnixNano() >= run.Until:
+		return nil
+	}
+	return run
+}
+
+// needed returns the tier that a run needed. One that the spec no longer has is the
+// strongest, so that renaming it gives no reference away.
+func (c *Call) needed(run *ledger.Run) policy.Tier {
+	if tier, known := c.policy.TierNamed(run.Needed); known {
+		return tier
+	}
+	return policy.Tier(len(c.policy.Tiers) - 1)
+}
+
+// earlier returns the run of which a job's read-back must tell: the one that it would
+// repeat, or else the latest of its action. The call must hold the tier that it needed.
+func (c *Call) earlier(j *job, h *history) (run *ledger.Run, isSame bool) {
+	if same := c.same(j, h); same != nil && c.provenTier(j) >= c.needed(same) {
+		return same, true
+	}
+	return h.Value.Latest(func(r *ledger.Run) bool {
+		recent := !r.Done() || c.now.UnixNano() < r.Recent
+		return r.Action == j.Name && recent && (c.state.Tier >= c.needed(r) || r.Call == c.id)
+	}), false
+}
+
+// stale reports whether a run with no outcome is so old that asking for the same is a new request.
+func (c *Call) stale(j *job, run *ledger.Run) bool {
+	return !run.Done() && c.now.Sub(run.Time()) >= j.OncePer
+}
+
+// mayRepeat reports whether a caller who is told that a run was done may ask for it again.
+func (h *history) mayRepeat(run *ledger.Run) bool { return run.Done() && h.Value.Overtaken(run) }
+
+// finish records that a run is done. One that is settled late is no duplicate of
+// what is asked for now, but a read-back still tells of it.
+func finish(run *ledger.Run, a *policy.Action, reference string, now time.Time) {
+	run.Reference, run.Inputs, run.Lease = reference, nil, 0
+	run.Recent = now.Add(a.OncePer).UnixNano()
+	run.Until, run.Keep = run.Recent, run.Recent
+	if now.Sub(run.Time()) >= a.OncePer {
+		run.Until = run.At
+	}
+}
+
+// readBack is a request whose words the call has been given, to confirm with the caller.
+type readBack struct {
+	Request string `json:"request"`        // a hash of its exact inputs
+	At      int64  `json:"at"`             // in Unix nanoseconds
+	Told    string `json:"told,omitempty"` // the key of the earlier run that it told of
+}
+
+// maxReadBacks is how many requests a call may have read back and not yet made.
+const maxReadBacks = 16
+
+// readBackOf returns a job's read-back. That lasts no longer than the duplicate
+// window, so one read-back cannot cover two runs.
+func (c *Call) readBackOf(j *job) *readBack {
+	i := slices.IndexFunc(c.state.ReadBacks, func(r readBack) bool { return r.Request == j.binding })
+	if i < 0 || c.now.Sub(time.Unix(0, c.state.ReadBacks[i].At)) >= j.OncePer {
+		return nil
+	}
+	return &c.state.ReadBacks[i]
+}

@@ -1,0 +1,77 @@
+package hear
+
+import (
+	"slices"
+	"strings"
+)
+
+// Digits reads a string of digits. A length of 0 means that it is not known.
+// Fewer digits than length are Partial, and more are not read.
+func (e *Ear) Digits(text string, length int) Heard {
+	ts, rest := e.cutClause(text, e.read(text))
+	h := e.digits(e.answer(ts, e.digitLeads), length)
+	if h.Value == "" || h.Partial && rest != "" {
+		return Heard{}
+	}
+	h.Rest = rest
+	return h
+}
+
+func (e *Ear) digits(a answer, length int) Heard {
+	ts := a.value
+	// Before a pause "oh" may be an exclamation, unless each digit has its pause.
+	if len(ts) > 1 && e.oh.has(ts[0]) && isPause(ts[0].after) {
+		if length > 0 && len(e.groups(ts[1:])) == length && ts[1].kind == numeral && len(ts[1].text) > 1 {
+			ts = ts[1:]
+		} else if len(ts) == 2 || !isPause(ts[1].after) || len(e.groups(ts[1:2])) != 1 {
+			return Heard{}
+		}
+	}
+	value := e.groups(ts)
+	if value == "" || length > 0 && len(value) > length {
+		return Heard{}
+	}
+	for _, earlier := range a.retract {
+		// A shorter correction may replace only the end of what was said.
+		before := e.groups(earlier)
+		if before == "" || len(value) != length && (length > 0 || !startsOver(before, value)) {
+			return Heard{}
+		}
+	}
+	return Heard{Value: value, Partial: len(value) < length, Restart: a.restart}
+}
+
+// startsOver reports whether a correction of unknown length plainly replaces
+// the whole of what came before.
+func startsOver(before, after string) bool {
+	return before != "" && len(after) >= len(before) && after[0] == before[0]
+}
+
+// cutClause takes a further clause off the end of ts, if it is clearly separate
+// and neither holds digits nor takes the answer back.
+func (e *Ear) cutClause(text string, ts []token) (head []token, rest string) {
+	runs := e.secretRuns(ts)
+	if len(runs) == 0 {
+		return ts, ""
+	}
+	from := runs[len(runs)-1].lastNumber + 1
+	for i := max(from, 1); i < len(ts); i++ {
+		clause := ts[i:]
+		if len(skip(clause, e.tails)) == 0 {
+			break
+		}
+		n := e.conjunctions.span(clause)
+		if n > 0 && e.oh.has(clause[0]) && !isPause(clause[0].gap) {
+			continue // that "oh" is a digit
+		}
+		if n == 0 && (!isPause(clause[0].gap) || e.clauseOpeners.span(clause) == 0 || e.tails.span(clause) > 0) {
+			continue
+		}
+		if len(clause) < n+2 || e.doubts.within(clause) || e.waits.within(clause) || n == 0 && e.negations.within(clause) ||
+			slices.ContainsFunc(runs, func(r run) bool { return r.from > i }) {
+			break
+		}
+		return ts[:i], strings.TrimSpace(text[clause[0].start:])
+	}
+	return ts, ""
+}

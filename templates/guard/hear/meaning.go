@@ -1,0 +1,110 @@
+package hear
+
+import "strings"
+
+// Meaning is what a whole utterance plainly means.
+type Meaning int
+
+// The meanings. Unknown is everything that is not plain.
+const (
+	Unknown  Meaning = iota
+	Yes              // a plain approval
+	No               // "no thanks"
+	DontKnow         // "I've forgotten it"
+	Wait             // "hang on"
+	Repeat           // "pardon?"
+	Resend           // "I didn't get a code"
+	Cancel           // "never mind"
+	Person           // "can I speak to someone"
+	Goodbye          // "that's all, thanks"
+	Skip             // "leave it blank"
+	OnFile           // "the usual one"
+	All              // "both"
+
+	// These colour an utterance, and are never returned.
+	okay     // a yes, unless something else is said
+	apology  // alone and as a question, it asks for a repeat
+	filler   // "um"
+	musing   // "hmm"
+	courtesy // "thanks"
+)
+
+// meanings is a set of them.
+type meanings uint32
+
+func (s meanings) has(m Meaning) bool { return s&(1<<m) != 0 }
+
+func setOf(ms ...Meaning) (s meanings) {
+	for _, m := range ms {
+		s |= 1 << m
+	}
+	return s
+}
+
+// companions is what may be said beside each meaning without changing it, apart
+// from okay, fillers and courtesies.
+var companions = map[Meaning]meanings{
+	Yes:      0,
+	No:       setOf(apology, musing),
+	DontKnow: setOf(apology, musing, No),
+	Wait:     setOf(apology, musing, Yes),
+	Repeat:   setOf(apology, musing),
+	Resend:   setOf(apology, musing, Yes, No),
+	Cancel:   setOf(apology, musing, No),
+	Person:   setOf(apology, musing, No, DontKnow),
+	Goodbye:  setOf(No),
+	Skip:     setOf(apology, musing, No),
+	OnFile:   setOf(Yes),
+	All:      setOf(Yes),
+}
+
+// askable is the meanings that a question mark leaves as they are.
+var askable = setOf(Wait, Repeat, Resend, Person, DontKnow)
+
+// Meaning returns what the whole of text plainly means, or Unknown. A yes with
+// a condition, a change, a question or a hesitation is not Yes.
+func (e *Ear) Meaning(text string) Meaning {
+	said, last := e.said(e.read(text), e.meanings)
+	core := said &^ setOf(okay, filler, courtesy)
+	m := Unknown
+	switch {
+	case core == setOf(apology) && isQuestion(text):
+		m = Repeat
+	case core == 0 && said.has(okay):
+		m = Yes
+	case said != 0 && said&^setOf(filler, musing) == 0:
+		m = Wait
+	}
+	for candidate, beside := range companions {
+		if core&^beside == setOf(candidate) {
+			m = candidate
+		}
+	}
+	if isQuestion(text) && !askable.has(m) || m == Yes && trailsOff(text, last) || m == No && said.has(okay) && last == okay {
+		return Unknown
+	}
+	return m
+}
+
+// said returns the meanings of the phrases that make up ts, and the last of
+// them. Words that are in no phrase count as Unknown.
+func (e *Ear) said(ts []token, table *phrases[Meaning]) (said meanings, last Meaning) {
+	for len(ts) > 0 {
+		m, n := table.match(ts)
+		if own, k := e.own.match(ts); k > n {
+			m, n = own, k
+		}
+		if n == 0 {
+			return setOf(Unknown), Unknown
+		}
+		said, last, ts = said|setOf(m), m, ts[n:]
+	}
+	return said, last
+}
+
+// trailsOff reports whether the caller sounds as if more is to come.
+func trailsOff(text string, last Meaning) bool {
+	text = strings.TrimSpace(text)
+	return last == filler || strings.Contains(text, "..") || strings.Contains(text, "…") ||
+		strings.TrimRight(text, "-–—") != text
+}

@@ -1,0 +1,149 @@
+package hear
+
+import "strings"
+
+// phrases maps sequences of words to values. The zero value, and nil, are empty.
+type phrases[T any] struct {
+	next  map[string]*phrases[T]
+	value T
+	ends  bool
+}
+
+// A set is phrases with no values.
+type set = phrases[struct{}]
+
+func newSet(patterns ...string) *set {
+	s := &set{}
+	s.define(strings.Join(patterns, ","), struct{}{})
+	return s
+}
+
+func newPhrases[T comparable](patterns map[T]string) *phrases[T] {
+	p := &phrases[T]{}
+	for value, pattern := range patterns {
+		p.define(pattern, value)
+	}
+	return p
+}
+
+// define adds every phrase of a pattern. Commas separate phrases, (a|b) is a
+// choice and [a|b] is an optional one.
+func (p *phrases[T]) define(pattern string, value T) {
+	for _, phrase := range expand(pattern) {
+		p.add(strings.Fields(phrase), value)
+	}
+}
+
+func (p *phrases[T]) add(words []string, value T) {
+	for _, w := range words {
+		if p.next == nil {
+			p.next = map[string]*phrases[T]{}
+		}
+		if p.next[w] == nil {
+			p.next[w] = &phrases[T]{}
+		}
+		p = p.next[w]
+	}
+	p.value, p.ends = value, true
+}
+
+func expand(pattern string) []string {
+	out, _ := alternatives(fold(pattern))
+	return out
+}
+
+// alternatives expands a pattern up to its closing bracket, and returns what follows that.
+func alternatives(pattern string) (all []string, rest string) {
+	heads := []string{""}
+	for {
+		i := strings.IndexAny(pattern, "([|,])")
+		if i < 0 {
+			return append(all, product(heads, []string{pattern})...), ""
+		}
+		mark := pattern[i]
+		heads, pattern = product(heads, []string{pattern[:i]}), pattern[i+1:]
+		switch mark {
+		case '(', '[':
+			var inner []string
+			if inner, pattern = alternatives(pattern); mark == '[' {
+				inner = append(inner, "")
+			}
+			heads = product(heads, inner)
+		case '|', ',':
+			all, heads = append(all, heads...), []string{""}
+		default:
+			return append(all, heads...), pattern
+		}
+	}
+}
+
+func product(heads, tails []string) []string {
+	out := make([]string, 0, len(heads)*len(tails))
+	for _, head := range heads {
+		for _, tail := range tails {
+			out = append(out, head+tail)
+		}
+	}
+	return out
+}
+
+// match returns the longest phrase that opens ts, and its length, which is 0 if
+// there is none. A phrase spans no pause ("no, problem") and no part of a code ("SO14").
+func (p *phrases[T]) match(ts []token) (value T, n int) {
+	for i, t := range ts {
+		if p = p.after(t); p == nil || t.glued || i > 0 && isPause(t.gap) {
+			break
+		}
+		if p.ends {
+			value, n = p.value, i+1
+		}
+	}
+	return value, n
+}
+
+func (p *phrases[T]) after(t token) *phrases[T] {
+	if p == nil {
+		return nil
+	}
+	return p.next[t.text]
+}
+
+func (p *phrases[T]) span(ts []token) int {
+	_, n := p.match(ts)
+	return n
+}
+
+// has reports whether one token is a phrase, even if it is glued to a numeral.
+func (p *phrases[T]) has(t token) bool {
+	next := p.after(t)
+	return next != nil && next.ends
+}
+
+// within reports whether a phrase occurs anywhere in ts.
+func (p *phrases[T]) within(ts []token) bool {
+	for i := range ts {
+		if p.span(ts[i:]) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// skip drops the phrases of the sets from the front of ts.
+func skip(ts []token, sets ...*set) []token {
+	for {
+		n := longest(ts, sets...)
+		if n == 0 {
+			return ts
+		}
+		ts = ts[n:]
+	}
+}
+
+func longest(ts []token, sets ...*set) int {
+	n := 0
+	for _, s := range sets {
+		n = max(n, s.span(ts))
+	}
+	return n
+}

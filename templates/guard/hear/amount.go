@@ -63,7 +63,7 @@ func (e *Ear) corrected(text string, leads *set, read func([]token) *big.Rat) *b
 		return nil
 	}
 	// A sign, a bare decimal point or an accountant's brackets.
-	if gap := a.value[0].gap; strings.TrimRight(gap, "-–.,(") != gap {
+	if gap := a.value[0].gap; strings.ContainsAny(gap, "-–(") || strings.TrimRight(gap, ".,") != gap {
 		return nil
 	}
 	for _, earlier := range a.retract {

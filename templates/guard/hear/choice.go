@@ -27,12 +27,15 @@ func (e *Ear) Choice(text string, labels []string) int {
 		return -1
 	}
 	said := a.value
+	if e.determiners.within(ts) && len(skip(said, e.determiners, e.choiceNouns)) == 0 && e.small.has(said[len(said)-1]) {
+		return -1 // "that one"
+	}
 	// The "one" of "the savings one" is no digit, but that of "the nine nine three one" is.
 	readings := [][]token{said}
 	last := said[len(said)-1]
 	hasNoun := len(said) > 1 && e.choiceNouns.has(last)
 	inLabel := slices.ContainsFunc(options, func(option []token) bool { return slices.Contains(texts(option), last.text) })
-	if hasNoun && !inLabel && (!e.isNumberWord(last) || e.determiners.within(ts)) {
+	if hasNoun && !inLabel && (!e.small.has(last) || e.determiners.within(ts) && !e.small.has(said[len(said)-2])) {
 		readings = append(readings, said[:len(said)-1])
 	}
 	for _, reading := range readings {
@@ -41,7 +44,9 @@ func (e *Ear) Choice(text string, labels []string) int {
 	if position, ok := e.position(said, len(labels)); ok {
 		// "The second one" is a position even if a label has a 2 in it, but not if one says "second".
 		if hasNoun {
-			picked = slices.DeleteFunc(picked, func(i int) bool { return !e.ordinals.within(options[i]) && !e.lastOne.within(options[i]) })
+			picked = slices.DeleteFunc(picked, func(i int) bool {
+				return i >= 0 && !e.ordinals.within(options[i]) && !e.lastOne.within(options[i])
+			})
 		}
 		if position < len(labels) || len(picked) == 0 {
 			picked = append(picked, position)

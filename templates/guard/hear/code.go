@@ -47,7 +47,7 @@ func (e *Ear) spelt(ts []token) string {
 		case e.notCode.span(ts) > 0 || len(ts) > 1 && e.articles.has(t) && e.scales.has(ts[1]):
 			return ""
 		case n > 0:
-		case t.kind == word && len(t.raw) <= maxChunk && isASCIIWord(t.raw) && (t.glued || t.isCapitals() && len(t.raw) < maxChunk):
+		case t.kind == word && len(t.raw) <= maxChunk && isASCIIWord(t.raw) && (t.glued || t.isCapitals() && len(t.raw) < maxChunk && !e.isNumberWord(t)):
 			part, n, chunks = t.text, 1, true
 		case e.oh.has(t):
 			return "" // a letter or a zero

@@ -96,7 +96,9 @@ func (e *Ear) allows(ts []token, order string) bool {
 	}
 	// Two bare numbers may be a time or a year.
 	if order == "dm" || order == "md" {
-		return ordinal > 0 || len(ts) == 2 && (ts[1].gap == "/" || !e.monthFirst && strings.HasPrefix(ts[1].gap, "."))
+		last := ts[len(ts)-1]
+		return ordinal > 0 && (e.ordinals.has(last) || e.ordinalEndings.has(last)) ||
+			len(ts) == 2 && (ts[1].gap == "/" || !e.monthFirst && strings.HasPrefix(ts[1].gap, "."))
 	}
 	return true
 }

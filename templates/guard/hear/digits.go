@@ -1,9 +1,6 @@
 package hear
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Digits reads a string of digits. A length of 0 means that it is not known.
 // Fewer digits than length are Partial, and more are not read.
@@ -54,21 +51,20 @@ func (e *Ear) cutClause(text string, ts []token) (head []token, rest string) {
 	if len(runs) == 0 {
 		return ts, ""
 	}
-	from := runs[len(runs)-1].lastNumber + 1
+	from := runs[len(runs)-1].to
+	if e.oh.has(ts[from-1]) && isPause(ts[from-1].gap) {
+		from-- // "oh and"
+	}
 	for i := max(from, 1); i < len(ts); i++ {
 		clause := ts[i:]
 		if len(skip(clause, e.tails)) == 0 {
 			break
 		}
 		n := e.conjunctions.span(clause)
-		if n > 0 && e.oh.has(clause[0]) && !isPause(clause[0].gap) {
-			continue // that "oh" is a digit
-		}
 		if n == 0 && (!isPause(clause[0].gap) || e.clauseOpeners.span(clause) == 0 || e.tails.span(clause) > 0) {
 			continue
 		}
-		if len(clause) < n+2 || e.doubts.within(clause) || e.waits.within(clause) || n == 0 && e.negations.within(clause) ||
-			slices.ContainsFunc(runs, func(r run) bool { return r.from > i }) {
+		if len(clause) < n+2 || e.doubts.within(clause) || e.waits.within(clause) || n == 0 && e.negations.within(clause) {
 			break
 		}
 		return ts[:i], strings.TrimSpace(text[clause[0].start:])

@@ -5,7 +5,11 @@ import (
 	"strings"
 )
 
-var address = regexp.MustCompile(`^[a-z0-9]+([._+-][a-z0-9]+)*@([a-z0-9]+(-[a-z0-9]+)*\.)+[a-z]{2,}$`)
+var (
+	// spelling is how a recogniser writes spelt letters: the hyphens were not said.
+	spelling = regexp.MustCompile(`(^|[.@])[a-z](-[a-z])+($|[.@])`)
+	address  = regexp.MustCompile(`^[a-z0-9]+([._+-][a-z0-9]+)*@([a-z0-9]+(-[a-z0-9]+)*\.)+[a-z]{2,}$`)
+)
 
 // Email reads an email address, written or spoken, in lower case.
 func (e *Ear) Email(text string) Heard {
@@ -14,7 +18,7 @@ func (e *Ear) Email(text string) Heard {
 		return Heard{}
 	}
 	value := e.spokenAddress(a.value)
-	if !address.MatchString(value) {
+	if !address.MatchString(value) || spelling.MatchString(value) {
 		return Heard{}
 	}
 	return Heard{Value: value, Restart: a.restart}

@@ -8,7 +8,7 @@ import (
 const (
 	deFillers    = `äh[m], öh[m], ehm, em, ah`
 	deCourtesies = `bitte [schön|sehr], danke [schön|sehr|ihnen], dankeschön, (vielen|besten|herzlichen) dank, merci`
-	deYes        = `ja, jawohl, jo, jep, jup, [ganz] genau, [das ist] (richtig|korrekt), [das] stimmt [so]`
+	deYes        = `ja, jawohl, jo, jep, jup, [ganz] genau, [das ist] [so] (richtig|korrekt), [das] stimmt [so]`
 	deNo         = `nein, nee, ne, nö`
 	deApologies  = `entschuldigung, entschuldigen sie, verzeihung, [es] tut mir leid, sorry, leider`
 	deWaits      = `[nur] [einen|ein|eine] [kleinen|kleine] (moment|augenblick|sekunde|minute) [mal|noch], (warte|warten sie) [mal] [kurz],
@@ -36,8 +36,9 @@ var german = sync.OnceValue(func() *language {
 		meanings: newPhrases(map[Meaning]string{
 			Yes: deYes + `, [sehr] gern[e], [na|aber] klar, natürlich, selbstverständlich, sicher, auf jeden fall, unbedingt, einverstanden, bestätigt, ich bestätige [das],
 				(machen|tun) sie [bitte] das [so], mach das, machen wir [das] so, [das] passt [so], [das ist|geht] in ordnung, alles (richtig|korrekt), das wäre (gut|super|nett|toll|prima)`,
-			No: deNo + `, auf (keinen|gar keinen) fall, (lieber|bitte|natürlich|sicher) nicht, [das ist] (falsch|nicht (richtig|korrekt)), [das] stimmt [so] nicht, das (will|möchte) ich nicht`,
-			DontKnow: `(ich weiß|weiß ich|weiß|(das|die|den) weiß ich) [` + deIt + `] [leider] [gerade] nicht [mehr], [ich habe] keine ahnung, ich bin [mir] nicht sicher,
+			No:      deNo,
+			refusal: `auf (keinen|gar keinen) fall, (lieber|bitte|natürlich|sicher|doch) nicht, [das ist] (falsch|nicht (richtig|korrekt)), [das] stimmt [so] nicht, das (will|möchte) ich nicht`,
+			DontKnow: `(ich weiß|weiß ich|weiß|(das|die|den) weiß ich) [` + deIt + `] [leider] [gerade|jetzt] [gar] nicht [mehr], [ich habe] keine ahnung, ich bin [mir] nicht sicher,
 				[ich habe ` + deIt + `|[das|die|den] habe ich] [leider] vergessen, ich (erinnere mich nicht [mehr]|kann mich nicht erinnern), (ich habe ` + deIt + `|[das|die|den] habe ich) [gerade] nicht (zur hand|dabei|da)`,
 			Wait: deWaits,
 			Repeat: `wie bitte, was, hä, (noch mal|nochmal|noch einmal), was haben sie gesagt, wie war das, wiederholen [sie] [das],
@@ -45,7 +46,7 @@ var german = sync.OnceValue(func() *language {
 			Resend: `[ich habe] [noch] (keinen code|keine (sms|tan|nachricht)|nichts) (bekommen|erhalten), [es] (ist|kam) [noch] (nichts|kein code|keine sms) [an|angekommen|gekommen],
 				(der code|die (sms|tan)) ist ([noch] nicht (angekommen|gekommen|da)|abgelaufen), (schicken|senden) sie [mir] [bitte] ((ihn|den code) [bitte] (noch mal|nochmal|noch einmal|erneut)|einen neuen code),
 				[(können|könnten) sie] [mir] [ihn|den code] [bitte] (noch mal|nochmal|noch einmal|erneut) (schicken|senden), [einen] neuen code`,
-			Cancel: `abbrechen, abbruch, (vergessen sie|vergiss) (es|das), (lassen sie|lassen wir|lass) (es|das) [sein], [das|es] hat sich erledigt, doch nicht, ich habe es mir anders überlegt`,
+			Cancel: `abbrechen, abbruch, (vergessen sie|vergiss) (es|das), (lassen sie|lassen wir|lass) (es|das) [sein], [das|es] hat sich erledigt, ich habe es mir anders überlegt`,
 			Person: `[ich (möchte|will|würde)|(kann|könnte) ich] [bitte|gern|gerne|lieber] (mit ` + deHuman + `|einen (mitarbeiter|menschen|berater)|jemanden) (sprechen|reden),
 				verbinden sie mich [bitte] [mit ` + deHuman + `], [einen|ein] (mitarbeiter|berater|mensch), kundenservice`,
 			Goodbye: `tschüs[s], ciao, ade, [auf] (wiederhören|wiedersehen), das (war|wäre|ist) [dann] alles, das (war|wäre) es [schon|dann], (sonst|weiter) nichts, [einen] schönen (tag|abend) [noch]`,
@@ -68,13 +69,13 @@ var german = sync.OnceValue(func() *language {
 			courtesy: `hallo, guten (tag|morgen|abend), grüß gott, grüezi, danke`,
 		}),
 		disowning:  newSet(deDisowning),
-		afterClaim: newSet(`am (apparat|telefon), hier, und ich, aber, ich, moment`),
+		afterClaim: newSet(`am (apparat|telefon), hier, und ich, aber, moment`),
 		titles:     newSet(`herr, frau, dr, prof`),
 
 		fillers:       newSet(deFillers),
-		asides:        newSet(deFillers, `hm[m], ja, ok, okay, gut, also, so, ach, klar, genau, gern[e], natürlich, hallo, guten tag, bitte, danke`),
+		asides:        newSet(deFillers, `hm[m], oh, ja, ok, okay, gut, also, so, ach, klar, genau, gern[e], natürlich, hallo, guten tag, bitte, danke`),
 		leads:         newSet(`[ich glaube] (das|es|er|sie|der|die) (ist|war|sind|waren|wäre|wären|lautet), ist, lautet, (da|hier) steht, ich habe (ihn|sie|es)`),
-		tails:         newSet(deFillers, deCourtesies, `glaube ich, (stimmt das|ist das richtig), richtig, ok, okay, genau`),
+		tails:         newSet(deFillers, deCourtesies, `glaube ich, geboren, überweisen, (stimmt das|ist das richtig), richtig, ok, okay, genau`),
 		waits:         newSet(deWaits),
 		corrections:   newSet(`nein, nee, ne, entschuldigung, verzeihung, sorry, pardon, ich (meine|meinte), korrektur, quatsch, falsch, (noch mal|nochmal) [von vorn|von vorne]`),
 		negations:     newSet(`nein, nee, nicht, kein[e|en|er|s], nie, weder, außer, ohne, andere[n|r|s], aber, statt`),

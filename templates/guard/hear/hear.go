@@ -11,7 +11,7 @@ const maxBytes = 2000
 type Ear struct {
 	*language
 	region string
-	own    phrases[Meaning] // the yes and no given to New
+	own    *phrases[Meaning] // the yes and no given to New
 }
 
 // Heard is a value read from an utterance.
@@ -36,6 +36,7 @@ func New(language, yes, no string) *Ear {
 	default:
 		e.language = otherLanguage()
 	}
+	e.own = &phrases[Meaning]{}
 	e.own.add(texts(e.tokens(yes)), Yes)
 	e.own.add(texts(e.tokens(no)), No)
 	return e

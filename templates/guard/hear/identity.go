@@ -1,7 +1,6 @@
 package hear
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,7 +12,11 @@ const nameWord = "$name"
 // Identity reads the reply to "Am I talking to NAME, or someone else?" as Yes,
 // No or Unknown.
 func (e *Ear) Identity(text, name string) Meaning {
-	said, last := e.said(e.markName(e.read(text), name), e.identities)
+	table := e.identities
+	if table == nil {
+		table = e.own
+	}
+	said, last := meaningsOf(e.markName(e.read(text), name), table, nil)
 	core := said &^ setOf(filler, courtesy)
 	switch {
 	case isQuestion(text):
@@ -34,7 +37,7 @@ func (e *Ear) Disowns(text, name string) bool {
 		if i > 0 && !endsSentence(ts[i].gap) {
 			continue
 		}
-		sentence := skip(ts[i:], e.asides, e.corrections)
+		sentence := skip(ts[i:], e.asides, e.corrections, e.oh)
 		i = len(ts) - len(sentence)
 		if n := e.disowning.span(sentence); n > 0 && e.endsClaim(sentence[n-1:]) {
 			return true
@@ -70,7 +73,7 @@ func (e *Ear) markName(ts []token, name string) []token {
 		forms.add(plain[:1], struct{}{})
 		forms.add([]string{plain[0], plain[len(plain)-1]}, struct{}{})
 	}
-	out := slices.Grow([]token(nil), len(ts))
+	out := make([]token, 0, len(ts))
 	for len(ts) > 0 {
 		t, n := ts[0], forms.span(ts)
 		if n > 0 {

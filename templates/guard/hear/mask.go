@@ -9,10 +9,7 @@ import (
 const placeholder = "[secret]"
 
 // A run is the tokens [from, to) that may be a secret.
-type run struct {
-	from, to   int
-	lastNumber int // its last number, month or code, or from-1
-}
+type run struct{ from, to int }
 
 // Mask replaces each run of digits, number words, months and spelt letters with
 // "[secret]". It is for when a secret is being asked for, and errs towards masking.
@@ -26,12 +23,18 @@ func (e *Ear) Mask(text string) (masked string, found bool) {
 func (e *Ear) MaskVolunteered(text string, lengths []int) (masked string, found bool) {
 	ts := e.tokens(text)
 	runs := e.secretRuns(ts)
-	if value := e.answer(ts, nil).value; slices.ContainsFunc(lengths, func(length int) bool {
-		h := e.digits(answer{value: value}, length)
-		return length > 0 && len(h.Value) == length
-	}) {
-		return hide(text, ts, runs)
+	a := e.answer(ts, nil)
+	for _, length := range lengths {
+		if length > 0 && len(e.digits(a, length).Value) == length {
+			return hide(text, ts, runs)
+		}
 	}
+	return hide(text, ts, e.namedSecrets(ts, runs))
+}
+
+// namedSecrets returns the runs that the caller calls a secret: "my PIN is 1234",
+// "the PIN for that card is 1234" or "1234 is my PIN".
+func (e *Ear) namedSecrets(ts []token, runs []run) []run {
 	var secrets []run
 	named, linked := false, false // a secret was named in this clause; only linking words have followed
 	for i := 0; len(runs) > 0; {
@@ -39,7 +42,7 @@ func (e *Ear) MaskVolunteered(text string, lengths []int) (masked string, found 
 			after := ts[r.to:]
 			isNamed, _ := e.secretNames.match(skip(after, e.copulas, e.determiners))
 			if slices.ContainsFunc(ts[r.from:r.to], e.isNumberWord) &&
-				(linked || named && e.copulas.has(ts[r.from-1]) || isNamed && e.copulas.span(after) > 0) {
+				(linked || named && e.copulas.has(ts[i-1]) || isNamed && e.copulas.span(after) > 0) {
 				secrets, linked = append(secrets, r), true
 			}
 			i, runs = max(i, r.to), runs[1:]
@@ -48,13 +51,13 @@ func (e *Ear) MaskVolunteered(text string, lengths []int) (masked string, found 
 		isSecret, n := e.secretNames.match(ts[i:])
 		if n > 0 {
 			named, linked = isSecret, isSecret
-		} else if n = longest(ts[i:], e.secretLinks, e.copulas, e.asides, e.leads, e.corrections, e.waits); n == 0 {
+		} else if n = longest(ts[i:], e.secretLinks, e.copulas, e.asides, e.leads, e.corrections, e.waits, e.oh); n == 0 {
 			n, linked = 1, false
 			named = named && !endsSentence(ts[i].gap) && !e.conjunctions.has(ts[i])
 		}
 		i += n
 	}
-	return hide(text, ts, secrets)
+	return secrets
 }
 
 // Without replaces a passphrase in text with "[secret]". It ignores case, spacing
@@ -100,13 +103,13 @@ func (l *language) isNumberWord(t token) bool {
 // and words that sound like digits are when they stand together or beside one.
 func (l *language) secretRuns(ts []token) (runs []run) {
 	for i := 0; i < len(ts); {
-		r := run{from: i, to: i, lastNumber: i - 1}
+		r := run{from: i, to: i}
 		numbers, letters, homophones := 0, 0, 0
 	scan:
 		for ; i < len(ts); i++ {
 			switch t := ts[i]; {
-			case l.isNumberWord(t) || l.months.has(t) || t.glued || l.isSpeltWord(ts, i):
-				numbers, r.lastNumber = numbers+1, i
+			case l.isNumberWord(t) || l.months.has(t) || t.glued || l.isSpeltWord(t):
+				numbers++
 			case l.startsClause(ts[i:]):
 				break scan
 			case t.isLetter() || l.alphabet.has(t):
@@ -120,7 +123,7 @@ func (l *language) secretRuns(ts []token) (runs []run) {
 			}
 			r.to = i + 1
 		}
-		if numbers > 0 && !l.isHarmless(ts, r) || letters > 1 || letters+homophones > 2 {
+		if numbers > 0 && !l.isHarmless(ts, r) || letters > 1 || homophones > 2 {
 			runs = append(runs, r)
 		}
 		i = max(i, r.from+1)
@@ -128,9 +131,8 @@ func (l *language) secretRuns(ts []token) (runs []run) {
 	return runs
 }
 
-// isSpeltWord reports whether ts[i] is letters written together, such as "ABC".
-func (l *language) isSpeltWord(ts []token, i int) bool {
-	t := ts[i]
+// isSpeltWord reports whether t is letters written together, such as "ABC".
+func (l *language) isSpeltWord(t token) bool {
 	return t.isCapitals() && !l.secretNames.has(t) && !l.asides.has(t) && !l.meanings.has(t)
 }
 
@@ -140,13 +142,12 @@ func (l *language) startsClause(ts []token) bool {
 		ts[1].kind == word && !ts[1].isLetter() && !l.isNumberWord(ts[1]) && !l.alphabet.has(ts[1])
 }
 
-// isHarmless reports whether every number in r is part of one everyday phrase,
+// isHarmless reports whether all of r is part of one everyday phrase,
 // such as "which one" or "one second".
 func (l *language) isHarmless(ts []token, r run) bool {
 	const longestLead = 3
 	for from := max(r.from-longestLead, 0); from <= r.from; from++ {
-		if from+longest(ts[from:], l.harmless, l.waits) > r.lastNumber && r.to-r.lastNumber <= 2 &&
-			(r.to-r.lastNumber == 1 || !l.homophones.has(ts[r.to-1]) || r.to < len(ts)) {
+		if from+longest(ts[from:], l.harmless, l.waits) >= r.to {
 			return true
 		}
 	}

@@ -23,7 +23,10 @@ const (
 
 	// These colour an utterance, and are never returned.
 	okay     // a yes, unless something else is said
+	refusal  // a no that would negate what follows it: "don't"
+	opener   // "right": it may come before a yes, but not after
 	apology  // alone and as a question, it asks for a repeat
+	enough   // "that's it": after a no it is a goodbye
 	filler   // "um"
 	musing   // "hmm"
 	courtesy // "thanks"
@@ -44,7 +47,7 @@ func setOf(ms ...Meaning) (s meanings) {
 // companions is what may be said beside each meaning without changing it, apart
 // from okay, fillers and courtesies.
 var companions = map[Meaning]meanings{
-	Yes:      0,
+	Yes:      setOf(enough),
 	No:       setOf(apology, musing),
 	DontKnow: setOf(apology, musing, No),
 	Wait:     setOf(apology, musing, Yes),
@@ -64,8 +67,14 @@ var askable = setOf(Wait, Repeat, Resend, Person, DontKnow)
 // Meaning returns what the whole of text plainly means, or Unknown. A yes with
 // a condition, a change, a question or a hesitation is not Yes.
 func (e *Ear) Meaning(text string) Meaning {
-	said, last := e.said(e.read(text), e.meanings)
-	core := said &^ setOf(okay, filler, courtesy)
+	said, last := meaningsOf(e.read(text), e.meanings, e.own)
+	core := said &^ setOf(okay, opener, filler, courtesy)
+	if core.has(refusal) && core&^setOf(refusal, No, apology, musing) == 0 {
+		core = setOf(No)
+	}
+	if core.has(enough) && core&setOf(No, Goodbye) != 0 {
+		core = core&^setOf(enough) | setOf(Goodbye)
+	}
 	m := Unknown
 	switch {
 	case core == setOf(apology) && isQuestion(text):
@@ -80,19 +89,22 @@ func (e *Ear) Meaning(text string) Meaning {
 			m = candidate
 		}
 	}
-	if isQuestion(text) && !askable.has(m) || m == Yes && trailsOff(text, last) || m == No && said.has(okay) && last == okay {
+	switch {
+	case isQuestion(text) && !askable.has(m), m == Yes && trailsOff(text, last):
+		return Unknown
+	case m != Yes && (last == Yes || last == okay): // "both correct"
 		return Unknown
 	}
 	return m
 }
 
-// said returns the meanings of the phrases that make up ts, and the last of
+// meaningsOf returns the meanings of the phrases that make up ts, and the last of
 // them. Words that are in no phrase count as Unknown.
-func (e *Ear) said(ts []token, table *phrases[Meaning]) (said meanings, last Meaning) {
+func meaningsOf(ts []token, table, fallback *phrases[Meaning]) (said meanings, last Meaning) {
 	for len(ts) > 0 {
 		m, n := table.match(ts)
-		if own, k := e.own.match(ts); k > n {
-			m, n = own, k
+		if other, k := fallback.match(ts); k > n {
+			m, n = other, k
 		}
 		if n == 0 {
 			return setOf(Unknown), Unknown
@@ -105,6 +117,6 @@ func (e *Ear) said(ts []token, table *phrases[Meaning]) (said meanings, last Mea
 // trailsOff reports whether the caller sounds as if more is to come.
 func trailsOff(text string, last Meaning) bool {
 	text = strings.TrimSpace(text)
-	return last == filler || strings.Contains(text, "..") || strings.Contains(text, "…") ||
-		strings.TrimRight(text, "-–—") != text
+	return last == filler || last == opener || strings.Contains(text, "..") || strings.Contains(text, "…") ||
+		strings.TrimRight(text, ",-–—") != text
 }

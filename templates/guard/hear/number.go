@@ -66,6 +66,12 @@ func (l *language) group(ts []token) (digits string, n int) {
 
 // groups reads all of ts as digits. It returns "" if there is anything else.
 func (l *language) groups(ts []token) string {
+	for i := 1; l.bareScales && i < len(ts); i++ {
+		// "Zwölf hundertdrei" may be 12 and 103.
+		if scale, _ := l.scales.match(ts[i:]); scale == 100 && ts[i].start != ts[i-1].start && !isPause(ts[i].gap) {
+			return ""
+		}
+	}
 	var all strings.Builder
 	for len(ts) > 0 {
 		digits, n := l.group(ts)

@@ -113,7 +113,7 @@ func (l *language) tokens(text string) []token {
 		if len(parts) == 0 {
 			parts = l.splitCompound(t.text)
 		}
-		if len(parts) == 0 || t.glued {
+		if len(parts) == 0 || t.glued || t.isCapitals() {
 			parts = []string{t.text}
 		}
 		for i, text := range parts {

@@ -61,6 +61,9 @@ func (e *Ear) spelt(ts []token) string {
 	if (chunks || len(code) < 3) && !strings.ContainsAny(code, "0123456789") {
 		return ""
 	}
+	if strings.Trim(code, "ai") == "" {
+		return "" // a stammer
+	}
 	return strings.ToUpper(code)
 }
 

@@ -15,16 +15,7 @@ func (e *Ear) Digits(text string, length int) Heard {
 }
 
 func (e *Ear) digits(a answer, length int) Heard {
-	ts := a.value
-	// Before a pause "oh" may be an exclamation, unless each digit has its pause.
-	if len(ts) > 1 && e.oh.has(ts[0]) && isPause(ts[0].after) {
-		if length > 0 && len(e.groups(ts[1:])) == length && ts[1].kind == numeral && len(ts[1].text) > 1 {
-			ts = ts[1:]
-		} else if len(ts) == 2 || !isPause(ts[1].after) || len(e.groups(ts[1:2])) != 1 {
-			return Heard{}
-		}
-	}
-	value := e.groups(ts)
+	value := e.groups(e.settleOh(a.value, length))
 	if value == "" || length > 0 && len(value) > length {
 		return Heard{}
 	}
@@ -36,6 +27,24 @@ func (e *Ear) digits(a answer, length int) Heard {
 		}
 	}
 	return Heard{Value: value, Partial: len(value) < length, Restart: a.restart}
+}
+
+// settleOh decides whether an opening "oh" that stands apart is a zero or an
+// exclamation. It returns nil if that is not certain.
+func (e *Ear) settleOh(ts []token, length int) []token {
+	switch {
+	case len(ts) == 0 || !e.oh.has(ts[0]):
+		return ts
+	case len(ts) == 1:
+		return nil
+	case !isPause(ts[0].after) && ts[0].end+len(ts[0].after) == ts[1].start: // no filler came between
+		return ts
+	case length > 1 && len(e.groups(ts[1:])) == length && len(ts[1].text) > 1 && ts[1].kind == numeral:
+		return ts[1:]
+	case len(ts) > 2 && isPause(ts[1].after) && len(e.groups(ts[1:2])) == 1: // each digit has its pause
+		return ts
+	}
+	return nil
 }
 
 // startsOver reports whether a correction of unknown length plainly replaces

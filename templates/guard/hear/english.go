@@ -156,7 +156,7 @@ var english = sync.OnceValue(func() *language {
 			bee, see, cee, dee, eff, gee, aitch, jay, kay, el, em, en, pee, ess, tee, vee, ex, zee`),
 		runGlue: newSet(`and, of, the, dash, point, dot, slash`),
 		harmless: newSet(`(which|this|that|the|no|another|any|every|new|old|other|usual|same|right|wrong|last|good|get|got|have|receive|received|need|want|send|me) one,
-			one (more time|of), may i, (i|you|it|that) may, (at|the) first (time|place)`),
+			one (more time|of), sms, atm, may i, (i|you|it|that) may, (at|the) first (time|place)`),
 		secretNames: newPhrases(map[bool]string{
 			true:  `pin, pincode, code, passcode, password, otp, tan, cvv, cvc, (security|secret|verification) number`,
 			false: `(post|postal|zip|sort|sorting|area|dialling|dialing|country|branch|swift|error|promo|discount) code`,

@@ -127,7 +127,7 @@ var german = sync.OnceValue(func() *language {
 
 		homophones: newSet(`ein[e], oh, nul, sex, fier, fünnef, doppel, zweimal, dreimal, viermal, mal, zett, jot, vau, ypsilon`),
 		runGlue:    newSet(`und, die, strich, punkt, komma, wie`),
-		harmless:   newSet(`(zum ersten|das erste) mal`),
+		harmless:   newSet(`(zum ersten|das erste) mal, sms`),
 		secretNames: newPhrases(map[bool]string{
 			true: `pin, tan, code, geheimzahl, geheimnummer, passwort, kennwort, prüfziffer, prüfnummer, (pin|sms|sicherheits|bestätigungs|zugangs|einmal)code, pinnummer, (sms|m|push)tan`,
 		}),

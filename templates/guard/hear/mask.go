@@ -41,8 +41,8 @@ func (e *Ear) namedSecrets(ts []token, runs []run) []run {
 		if r := runs[0]; i >= r.from {
 			after := ts[r.to:]
 			isNamed, _ := e.secretNames.match(skip(after, e.copulas, e.determiners))
-			if slices.ContainsFunc(ts[r.from:r.to], e.isNumberWord) &&
-				(linked || named && e.copulas.has(ts[i-1]) || isNamed && e.copulas.span(after) > 0) {
+			linked = linked || e.secretNames.has(ts[r.from]) // "pin1234"
+			if slices.ContainsFunc(ts[r.from:r.to], e.isNumberWord) && (linked || isNamed && e.copulas.span(after) > 0) {
 				secrets, linked = append(secrets, r), true
 			}
 			i, runs = max(i, r.to), runs[1:]
@@ -56,6 +56,7 @@ func (e *Ear) namedSecrets(ts []token, runs []run) []run {
 			named = named && !endsSentence(ts[i].gap) && !e.conjunctions.has(ts[i])
 		}
 		i += n
+		linked = linked || named && e.copulas.has(ts[i-1])
 	}
 	return secrets
 }

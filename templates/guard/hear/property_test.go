@@ -193,35 +193,48 @@ func TestQualifiedYesIsNeverYes(t *testing.T) {
 	})
 }
 
-func FuzzEar(f *testing.F) {
-	for _, row := range rows(f, "wordings.tsv") {
-		f.Add(row[3])
+// Random bytes seldom make words, so this shuffles real ones.
+func TestJumbledWords(t *testing.T) {
+	var words []string
+	for _, row := range rows(t, "wordings.tsv") {
+		words = append(words, strings.Fields(row[3])...)
 	}
-	ears := []*hear.Ear{ear("en"), ear("de"), ear("fr")}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, e := range ears {
-			for _, question := range strings.Fields("identity disowns digits0 code email amount number choice visit volunteered without") {
-				ask(e, question, text)
-			}
-			if e.Meaning(text) == hear.Yes && strings.ContainsAny(text, "?0123456789") {
-				t.Errorf("%q is Yes", text)
-			}
-			masked, found := e.Mask(text)
-			if strings.ContainsAny(masked, "023456789") || !found && masked != text || utf8.ValidString(text) && !utf8.ValidString(masked) {
-				t.Errorf("%q is masked as %q", text, masked)
-			}
-			h := e.Digits(text, 6)
-			if len(h.Value) > 6 || strings.Trim(h.Value, "0123456789") != "" || !strings.Contains(text, h.Rest) || len(h.Value) == 6 && !found {
-				t.Errorf("%q is read as %+v, and masked as %q", text, h, masked)
-			}
-			for _, past := range []bool{true, false} {
-				dates := e.Date(text, today, past)
-				for _, date := range dates {
-					if day, err := time.Parse(time.DateOnly, date); err != nil || past && day.After(today) || len(dates) > 2 {
-						t.Errorf("%q is read as %q", text, dates)
-					}
+	spectest.Check(t, 3000, func(t *rapid.T) {
+		checkAnyText(t.Errorf, strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 5).Draw(t, "words"), " "))
+	})
+}
+
+func FuzzEar(f *testing.F) {
+	for _, row := range rows(f, "heard.tsv") {
+		f.Add(row[2])
+	}
+	f.Fuzz(func(t *testing.T, text string) { checkAnyText(t.Errorf, text) })
+}
+
+// checkAnyText asks every question, and checks what holds whatever was said.
+func checkAnyText(errorf func(string, ...any), text string) {
+	for _, e := range []*hear.Ear{ear("en"), ear("de"), ear("fr")} {
+		for _, question := range strings.Fields("identity disowns digits0 code email amount number choice visit volunteered without") {
+			ask(e, question, text)
+		}
+		if e.Meaning(text) == hear.Yes && strings.ContainsAny(text, "?0123456789") {
+			errorf("%q is Yes", text)
+		}
+		masked, found := e.Mask(text)
+		if strings.ContainsAny(masked, "023456789") || !found && masked != text || utf8.ValidString(text) && !utf8.ValidString(masked) {
+			errorf("%q is masked as %q", text, masked)
+		}
+		h := e.Digits(text, 6)
+		if len(h.Value) > 6 || strings.Trim(h.Value, "0123456789") != "" || !strings.Contains(text, h.Rest) || len(h.Value) == 6 && !found {
+			errorf("%q is read as %+v, and masked as %q", text, h, masked)
+		}
+		for _, past := range []bool{true, false} {
+			dates := e.Date(text, today, past)
+			for _, date := range dates {
+				if day, err := time.Parse(time.DateOnly, date); err != nil || past && day.After(today) || len(dates) > 2 {
+					errorf("%q is read as %q", text, dates)
 				}
 			}
 		}
-	})
+	}
 }

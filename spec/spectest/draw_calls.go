@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
@@ -18,7 +19,7 @@ import (
 // get deep, each follows a path that the spec allows, with anything else mixed in,
 // and they share a few requests. Nothing drawn depends on a reply.
 func Calls(s *spec.Spec, w World) *rapid.Generator[[]Op] {
-	states := s.Reach()
+	states := reach.All(s.Policy())
 	return rapid.Custom(func(t *rapid.T) []Op {
 		c := &caller{t: t, spec: s, world: w, states: states, customer: w.Customers[0]}
 		for range min(len(s.Actions), 1) * between(t, 1, 3) {
@@ -56,7 +57,7 @@ type caller struct {
 	t        *rapid.T
 	spec     *spec.Spec
 	world    World
-	states   []spec.State
+	states   []reach.State
 	requests []Op
 	customer *Customer
 	id       string
@@ -98,24 +99,24 @@ func (c *caller) call(id string) {
 }
 
 // step takes a step for a request, sometimes after wrong guesses.
-func (c *caller) step(step spec.Step, request Op) {
-	for _, op := range StepOps(step, c.customer) {
+func (c *caller) step(step reach.Step, request Op) {
+	for _, op := range StepOps(c.spec.Policy(), step, c.customer) {
 		switch op.Kind {
 		case OpStepUp:
 			op.Action, op.Inputs = request.Action, request.Inputs
 		case OpVerify:
 			for range pick(c.t, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3) {
-				c.verify(step.Factor, "")
+				c.verify(step.Factor.Name, "")
 			}
-			c.verify(step.Factor, op.Customer)
+			c.verify(step.Factor.Name, op.Customer)
 			continue
 		}
 		c.add(op)
 	}
 }
 
-func (c *caller) verify(f *spec.Factor, knows string) {
-	c.add(Op{Kind: OpVerify, Factor: f.Name, Secret: "a guess", Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))})
+func (c *caller) verify(factor, knows string) {
+	c.add(Op{Kind: OpVerify, Factor: factor, Secret: "a guess", Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))})
 }
 
 func (c *caller) wait() {
@@ -143,7 +144,7 @@ func (c *caller) anything() {
 	case n == 6:
 		c.add(Op{Kind: OpStepUp, Factor: factor.Name, Resend: true})
 	case n == 7:
-		c.verify(factor, maybe(t, someone.ID))
+		c.verify(factor.Name, maybe(t, someone.ID))
 	case n == 8:
 		c.wait()
 	case n == 9:
@@ -168,7 +169,7 @@ func (c *caller) act(factor *spec.Factor) {
 	case 4:
 		c.add(Op{Kind: OpReadBack, Action: request.Action, Inputs: request.Inputs})
 	case 5:
-		c.step(spec.Step{Move: spec.PassesFactor, Factor: factor}, pick(c.t, request, request, pick(c.t, c.requests...)))
+		c.step(reach.Step{Move: reach.PassesFactor, Factor: c.spec.Policy().Factor(factor.Name)}, pick(c.t, request, request, pick(c.t, c.requests...)))
 	}
 	c.add(request)
 }

@@ -3,7 +3,7 @@ package spectest
 import (
 	"time"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 )
@@ -60,21 +60,21 @@ type Op struct {
 
 // StepOps returns how a caller who knows the customer's secrets takes a step. The
 // Ops have no Call yet.
-func StepOps(step spec.Step, c *Customer) []Op {
+func StepOps(p *policy.Policy, step reach.Step, c *Customer) []Op {
 	switch step.Move {
-	case spec.CallsFromOwnNumber:
+	case reach.CallsFromOwnNumber:
 		return []Op{{Kind: OpBegin, Number: c.Number}}
-	case spec.CallsFromOtherNumber:
+	case reach.CallsFromOtherNumber:
 		return []Op{{Kind: OpBegin, Number: "+15550199"}}
-	case spec.SaysYes:
+	case reach.SaysYes:
 		return []Op{{Kind: OpAnswer, Answer: policy.AnswerYes}}
-	case spec.SaysJointHolder:
+	case reach.SaysJointHolder:
 		return []Op{{Kind: OpAnswer, Answer: policy.AnswerJointHolder}}
-	case spec.GivesIdentifier:
+	case reach.GivesIdentifier:
 		return []Op{{Kind: OpIdentify, Identifier: c.Identifier}}
 	}
 	return []Op{
-		{Kind: OpStepUp, Tier: step.Factor.Grants.Name, Factor: step.Factor.Name},
+		{Kind: OpStepUp, Tier: p.TierName(step.Factor.Grants), Factor: step.Factor.Name},
 		{Kind: OpVerify, Factor: step.Factor.Name, Customer: c.ID},
 	}
 }

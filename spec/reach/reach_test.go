@@ -1,4 +1,4 @@
-package spec_test
+package reach_test
 
 import (
 	"fmt"
@@ -7,17 +7,17 @@ import (
 
 	"pgregory.net/rapid"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
 
 func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
-	s := spectest.Example(t, "bank")
+	p := spectest.Example(t, "bank").Policy()
 	shortest := map[string]string{}
-	for _, state := range slices.Backward(s.Reach()) {
-		shortest[state.Tier.Name] = fmt.Sprint(state.Stage.Name, state.Steps)
+	for _, state := range slices.Backward(reach.All(p)) {
+		shortest[p.TierName(state.Tier)] = fmt.Sprint(p.StageName(state.Stage), state.Steps)
 	}
 	for tier, want := range map[string]string{
 		"none":   "always[calls from any number]",
@@ -29,9 +29,9 @@ func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", tier, shortest[tier], want)
 		}
 	}
-	for _, state := range s.Search().Reach(func(step spec.Step) bool { return step.Move != spec.PassesFactor }) {
-		if state.Tier.Rank > 1 {
-			t.Errorf("%v reaches %s with no factor", state.Steps, state.Tier.Name)
+	for _, state := range reach.Using(p, func(step reach.Step) bool { return step.Move != reach.PassesFactor }) {
+		if state.Tier > 1 {
+			t.Errorf("%v reaches %s with no factor", state.Steps, p.TierName(state.Tier))
 		}
 	}
 }
@@ -39,43 +39,43 @@ func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
 func TestReachAgreesWithRealCalls(t *testing.T) {
 	spectest.Check(t, 60, func(t *rapid.T) {
 		s := spectest.Drafts().Draw(t, "spec").Spec(t)
-		w := spectest.Worlds(s).Draw(t, "world")
+		p, w := s.Policy(), spectest.Worlds(s).Draw(t, "world")
 		listed := map[[2]string]bool{}
-		for _, state := range s.Reach() {
-			listed[[2]string{state.Stage.Name, state.Tier.Name}] = true
-			if slices.ContainsFunc(state.Steps, func(step spec.Step) bool { return step.Factor != nil && step.Factor.PerAction }) {
+		for _, state := range reach.All(p) {
+			listed[[2]string{p.StageName(state.Stage), p.TierName(state.Tier)}] = true
+			if slices.ContainsFunc(state.Steps, func(step reach.Step) bool { return step.Factor != nil && step.Factor.PerAction }) {
 				continue // it needs a request
 			}
-			turns := spectest.Play(t, s, complete(s, w), spectest.ViaGate, opsOf(state.Steps, w.Customers[0]))
-			if got := turns[len(turns)-1].Reply; got.Stage != state.Stage.Name || got.Tier != state.Tier.Name {
-				t.Fatalf("%v should reach %s at %s, and gives %s", state.Steps, state.Stage.Name, state.Tier.Name, got.Body)
+			turns := spectest.Play(t, s, complete(p, w), spectest.ViaGate, opsOf(p, state.Steps, w.Customers[0]))
+			if got := turns[len(turns)-1].Reply; got.Stage != p.StageName(state.Stage) || got.Tier != p.TierName(state.Tier) {
+				t.Fatalf("%v should reach %s at %s, and gives %s", state.Steps, p.StageName(state.Stage), p.TierName(state.Tier), got.Body)
 			}
 		}
 		ops := slices.DeleteFunc(spectest.Calls(s, w).Draw(t, "calls"), func(op spectest.Op) bool { return op.Kind == spectest.OpSignIn })
 		for _, turn := range spectest.Play(t, s, w, spectest.ViaGate, ops) {
 			if got := turn.Reply; got.Stage != "" && !listed[[2]string{got.Stage, got.Tier}] {
-				t.Fatalf("a call got to what Reach does not list: %s", got.Body)
+				t.Fatalf("a call got to what All does not list: %s", got.Body)
 			}
 		}
 	})
 }
 
 // complete gives the first customer every value, and a record of each kind that is old enough for anything.
-func complete(s *spec.Spec, w spectest.World) spectest.World {
+func complete(p *policy.Policy, w spectest.World) spectest.World {
 	c := *w.Customers[0]
 	c.Profile, c.Records = map[string]any{}, map[string][]policy.OnFile{}
-	for _, f := range s.Fields {
+	for _, f := range p.Fields {
 		c.Profile[f.Name] = append(slices.Clone(f.Values), "a value")[0]
 	}
-	for _, r := range s.Records {
+	for _, r := range p.Records {
 		c.Records[r.Name] = []policy.OnFile{{Parts: value.Parts{"a", "b", "c"}, Since: new(spectest.Clock).Now().AddDate(-1, 0, 0)}}
 	}
 	return spectest.World{Facts: c.Profile, Customers: []*spectest.Customer{&c}}
 }
 
-func opsOf(steps []spec.Step, c *spectest.Customer) (ops []spectest.Op) {
+func opsOf(p *policy.Policy, steps []reach.Step, c *spectest.Customer) (ops []spectest.Op) {
 	for _, step := range steps {
-		for _, op := range spectest.StepOps(step, c) {
+		for _, op := range spectest.StepOps(p, step, c) {
 			op.Call = "call"
 			ops = append(ops, op)
 		}

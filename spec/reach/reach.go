@@ -1,0 +1,131 @@
+// Package reach searches for all that a caller can get to, by the runtime's own
+// decisions. It reads only a policy's stages, factors and fields.
+package reach
+
+import (
+	"slices"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// Move is something that a caller does.
+type Move uint8
+
+// The moves that can take a call further. A "no" only closes the call.
+const (
+	CallsFromOwnNumber Move = iota + 1
+	CallsFromOtherNumber
+	SaysYes
+	SaysJointHolder
+	GivesIdentifier
+	PassesFactor
+)
+
+// Step is one move in a call.
+type Step struct {
+	Move   Move
+	Factor *policy.Factor // with PassesFactor
+}
+
+// String tells the step in the third person, such as "says yes".
+func (s Step) String() string {
+	switch s.Move {
+	case CallsFromOwnNumber:
+		return "calls from the customer's number"
+	case CallsFromOtherNumber:
+		return "calls from any number"
+	case SaysYes:
+		return "says yes"
+	case SaysJointHolder:
+		return "claims to be a joint holder"
+	case GivesIdentifier:
+		return "gives the customer's identifier"
+	}
+	return "passes " + s.Factor.Name
+}
+
+// State is somewhere that a call can get to. The zero State is before the call.
+type State struct {
+	policy.Standing
+	Stage policy.StageID
+	Steps []Step // a shortest call that gets here
+	// Approved is the per-action factor passed in the last step, or nil. Such a
+	// state lasts for one request.
+	Approved *policy.Factor
+}
+
+// RequestTier returns the tier that the state holds for its next request.
+func (s State) RequestTier() policy.Tier {
+	if s.Approved != nil {
+		return s.Approved.Grants
+	}
+	return s.Tier
+}
+
+// All returns every state that some caller can get to, shortest calls first.
+func All(p *policy.Policy) []State { return Using(p, func(Step) bool { return true }) }
+
+// Using is All for a caller who takes only the allowed steps.
+func Using(p *policy.Policy, allowed func(Step) bool) []State {
+	type key struct {
+		policy.Standing
+		approved *policy.Factor
+	}
+	steps, seen := Steps(p), map[key]bool{}
+	queue := []State{{}}
+	for i := 0; i < len(queue); i++ {
+		for _, step := range steps {
+			next, possible := Take(p, queue[i], step)
+			if at := (key{next.Standing, next.Approved}); possible && !seen[at] && allowed(step) {
+				seen[at] = true
+				queue = append(queue, next)
+			}
+		}
+	}
+	return queue[1:]
+}
+
+// Steps returns all the steps that there are.
+func Steps(p *policy.Policy) []Step {
+	steps := []Step{
+		{Move: CallsFromOtherNumber}, {Move: CallsFromOwnNumber},
+		{Move: SaysYes}, {Move: SaysJointHolder}, {Move: GivesIdentifier},
+	}
+	for _, f := range p.Factors {
+		steps = append(steps, Step{PassesFactor, f})
+	}
+	return steps
+}
+
+// Take returns the state after a step, and whether the runtime lets the call take
+// it and stay open. A step's factor goes by name, so that a call found in one
+// policy can be tried on another.
+func Take(p *policy.Policy, from State, step Step) (State, bool) {
+	if dials := step.Move == CallsFromOwnNumber || step.Move == CallsFromOtherNumber; dials != from.Closed() {
+		return State{}, false
+	}
+	var next State
+	switch step.Move {
+	case CallsFromOwnNumber, CallsFromOtherNumber:
+		next.Standing = p.Start(step.Move == CallsFromOwnNumber)
+	case SaysYes:
+		next.Standing = p.Answered(from.Standing, policy.AnswerYes)
+	case SaysJointHolder:
+		next.Standing = p.Answered(from.Standing, policy.AnswerJointHolder)
+	case GivesIdentifier:
+		next.Standing = p.Identified(from.Standing)
+	case PassesFactor:
+		if step.Factor = p.Factor(step.Factor.Name); !from.MayTry(step.Factor) {
+			return State{}, false
+		}
+		next.Standing = from.Passed(step.Factor)
+		if step.Factor.PerAction {
+			next.Approved = step.Factor
+		}
+	}
+	if next.Closed() {
+		return State{}, false
+	}
+	next.Stage, next.Steps = p.StageOf(next.Standing), append(slices.Clip(from.Steps), step)
+	return next, true
+}

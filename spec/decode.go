@@ -59,6 +59,7 @@ func decode(root *value) *decoder {
 	for _, v := range d.entries(b.Member("actions"), maxActions) {
 		s.Actions = append(s.Actions, d.action(v))
 	}
+	s.positions = newPositions(root)
 	return d
 }
 

@@ -22,6 +22,7 @@ type Spec struct {
 	Lockout   Lockout
 	Idle      time.Duration
 
+	positions
 	KeyPos map[string]Pos // of each top-level key that is written
 
 	Always    *Stage // before the first stage

@@ -114,7 +114,7 @@ type Field struct {
 	Name   string
 	Type   Type     `spec:"type"`
 	Speak  StageID  `spec:"speak"`
-	Memory StageID  `spec:"memory"`
+	Memory StageID  `spec:"memory" default:"never"`
 	Masked bool     `spec:"masked"`
 	Values []string `spec:"values"`
 	Notes

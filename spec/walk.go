@@ -1,0 +1,171 @@
+package spec
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"disclosegen/internal/prose"
+	"disclosegen/templates/guard/policy"
+)
+
+// Entry is a thing that a policy declares, or one of its keys.
+type Entry struct {
+	Path  []string // as for [Spec.At]
+	Owner []string // the path of the thing that it belongs to; empty at the top
+	Kind  EntryKind
+	Value string // the same however the source is ordered, and in whatever units; empty for a Thing
+	// Default marks a Reference that is the first tier or stage, or else the one in
+	// its field's default tag. Any other key with its zero value is left out.
+	Default bool
+}
+
+// EntryKind says what an Entry is.
+type EntryKind uint8
+
+// The kinds of entry.
+const (
+	Thing     EntryKind = iota // a stage, field, action, input, provenance row and so on
+	Setting                    // its value is fit for a message
+	Reference                  // a setting that names a tier or a stage
+	Prose                      // words for callers or for readers
+)
+
+// Walk visits each thing that p declares, followed by each of its keys that is set.
+func Walk(p *policy.Policy, visit func(Entry)) {
+	walker{policy: p, visit: visit}.keys(reflect.ValueOf(p).Elem())
+}
+
+type walker struct {
+	policy      *policy.Policy
+	visit       func(Entry)
+	path, owner []string
+}
+
+func (w walker) in(key string) walker {
+	w.path = append(slices.Clip(w.path), key)
+	return w
+}
+
+func (w walker) emit(kind EntryKind, value string) {
+	if value != "" || kind == Thing {
+		w.visit(Entry{Path: w.path, Owner: w.owner, Kind: kind, Value: value})
+	}
+}
+
+// keys visits the tagged fields of a struct, and those of the structs and the test within it.
+func (w walker) keys(block reflect.Value) {
+	for i := range block.NumField() {
+		field, v := block.Type().Field(i), block.Field(i)
+		switch key := field.Tag.Get("spec"); {
+		case field.Anonymous:
+			w.keys(v)
+		case key == "" && v.Kind() == reflect.Interface && !v.IsNil():
+			w.keys(v.Elem())
+		case key != "" && key != "-":
+			w.in(key).key(block, field, v)
+		}
+	}
+}
+
+func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Value) {
+	refer := func(name string) {
+		fallback, tagged := field.Tag.Lookup("default")
+		w.visit(Entry{w.path, w.owner, Reference, name, name == fallback || !tagged && v.IsZero()})
+	}
+	switch x := v.Interface().(type) {
+	case policy.Tier:
+		refer(w.policy.TierName(x))
+	case policy.StageID:
+		refer(w.policy.StageName(x))
+	case policy.Script:
+		for _, line := range policy.Lines {
+			w.in(string(line)).emit(Prose, string(x[line]))
+		}
+	case policy.Text:
+		w.emit(Prose, string(x))
+	case string:
+		w.emit(w.text(block, x))
+	case []string:
+		w.emit(w.list(x))
+	case time.Duration:
+		if x > 0 {
+			w.emit(Setting, prose.Duration(x))
+		}
+	default:
+		w.nested(v)
+	}
+}
+
+func (w walker) nested(v reflect.Value) {
+	switch {
+	case v.IsZero():
+	case v.Kind() == reflect.Slice:
+		for i := range v.Len() {
+			item := reflect.Indirect(v.Index(i))
+			if stage, ok := v.Index(i).Interface().(*policy.Stage); !ok || stage.Name != always {
+				w.in(item.FieldByName("Name").String()).thing(item)
+			}
+		}
+	case v.Kind() == reflect.Pointer && v.Elem().FieldByName("Notes").IsValid():
+		w.thing(v.Elem())
+	case v.Kind() == reflect.Pointer, v.Kind() == reflect.Struct:
+		w.keys(reflect.Indirect(v))
+	default:
+		w.emit(Setting, fmt.Sprint(v))
+	}
+}
+
+func (w walker) thing(v reflect.Value) {
+	w.emit(Thing, "")
+	w.owner = w.path
+	w.keys(v)
+}
+
+func (w walker) text(block reflect.Value, text string) (EntryKind, string) {
+	if w.path[0] == "words" {
+		return Prose, text
+	}
+	switch w.path[len(w.path)-1] {
+	case "about", "why", "service", "language", "on_file":
+		return Prose, text
+	case "is":
+		if f := w.policy.Field(block.FieldByName("Field").String()); f != nil && f.Type == policy.TypeText {
+			return Setting, strconv.Quote(text)
+		}
+		return Setting, trimZeros(text)
+	case "min", "max", "above":
+		return Setting, trimZeros(text)
+	}
+	return Setting, text
+}
+
+func (w walker) list(items []string) (EntryKind, string) {
+	sorted := slices.Sorted(slices.Values(items))
+	switch key := w.path[len(w.path)-1]; {
+	case len(items) == 0:
+		return Setting, ""
+	case w.path[0] == "words":
+		return Prose, strings.Join(items, ", ")
+	case key == "cites":
+		return Prose, strings.Join(sorted, "; ")
+	case key == "tiers":
+		sorted = items
+	case key == "values":
+		for i, item := range sorted {
+			sorted[i] = strconv.Quote(item)
+		}
+	}
+	return Setting, "[" + strings.Join(sorted, ", ") + "]"
+}
+
+// trimZeros drops the zeros that end 1000.50, and leaves a date or a bool alone.
+func trimZeros(literal string) string {
+	if !strings.Contains(literal, ".") {
+		return literal
+	}
+	return strings.TrimSuffix(strings.TrimRight(literal, "0"), ".")
+}

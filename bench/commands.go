@@ -41,15 +41,15 @@ func benchCommands(w workspace) {
 	check(os.Setenv("CGO_ENABLED", "0"))
 	output("go", "build", "-C", "..", "-o", binary, "./cmd/disclosegen")
 	check(os.Unsetenv("CGO_ENABLED"))
-	comparePeers(w, binary)
+	compareWithCUE(w, binary)
 	compareSizes(w, binary)
 }
 
-func comparePeers(w workspace, binary string) {
-	header("Command", "Time", "Peer", "Time", "÷ peer")
-	compare := func(name string, ours job, peerName string, peer job, rounds int) {
-		ms := medians(rounds, ours.milliseconds, peer.milliseconds)
-		row(name, fmt.Sprintf("%.1f ms", ms[0]), peerName, fmt.Sprintf("%.1f ms", ms[1]), ratio(ms[0], ms[1]))
+func compareWithCUE(w workspace, binary string) {
+	header("Command", "Time", "`cue vet -c`", "÷ cue")
+	compare := func(name string, ours, cue job) {
+		ms := medians(15, ours.milliseconds, cue.milliseconds)
+		row(name, fmt.Sprintf("%.1f ms", ms[0]), fmt.Sprintf("%.1f ms", ms[1]), ratio(ms[0], ms[1]))
 	}
 
 	// The schema joins the spec's package and is embedded, which is cue's quickest way to apply it.
@@ -57,29 +57,23 @@ func comparePeers(w workspace, binary string) {
 	if exec.Command(tool("cue"), "vet", "-c", schema, w.write("large.cue", largeSpec(2, 1)+"lockout: attempts: true")).Run() == nil {
 		log.Panic("cue vet is not applying the schema")
 	}
-	for _, kind := range []struct{ name, source string }{
-		{"1,000 fields", largeSpec(1000, 50)},
-		{"1,000 fields, with references", computedSpec(1000, 50)},
-	} {
-		path := w.write("large.cue", kind.source)
-		cue := run(tool("cue"), "vet", "-c", schema, path)
-		compare("`vet`, "+kind.name, run(binary, "vet", path), "`cue vet -c`", cue, 15)
-		compare("`generate`, "+kind.name, run(binary, "generate", path).into(w.path("out")), "`cue vet -c`", cue, 15)
-	}
+	path := w.write("large.cue", largeSpec(1000, 50))
+	cue := run(tool("cue"), "vet", "-c", schema, path)
+	compare("`vet`, 1,000 fields", run(binary, "vet", path), cue)
+	compare("`generate`, 1,000 fields", run(binary, "generate", path).into(w.path("out")), cue)
 }
 
 func compareSizes(w workspace, binary string) {
-	names := []string{"`vet`", "`vet`, with references", "`generate`", "`check`", "`diff`", "`lint --spec`"}
+	names := []string{"`vet`", "`generate`", "`check`", "`diff`", "`lint --spec`"}
 	cells := make([][]string, len(names))
-	var lastTime, lastMemory [6]float64
-	var worstTime, worstMemory [6]float64
+	var lastTime, lastMemory [5]float64
+	var worstTime, worstMemory [5]float64
 	for _, actions := range []int{5, 50, 500} {
 		source := largeSpec(20*actions, actions)
 		path, out := w.write("new.cue", source), w.path("out")
 		looser := w.write("old.cue", strings.Replace(source, `tier: "low"`, `tier: "low", say: "Hello."`, 1)+"lockout: attempts: 5\n")
 		for i, j := range []job{
 			run(binary, "vet", path),
-			run(binary, "vet", w.write("computed.cue", computedSpec(20*actions, actions))),
 			run(binary, "generate", path).into(out),
 			run(binary, "check", path, "--out", out),
 			run(binary, "diff", looser, path),

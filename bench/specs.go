@@ -62,11 +62,6 @@ func largeSpec(fields, actions int) string {
 	return b.String() + "}\n"
 }
 
-// computedSpec has the same fields and actions, but one reference.
-func computedSpec(fields, actions int) string {
-	return strings.Replace(largeSpec(fields, actions), `service: "Sample Bank"`, "_brand: \"Sample\"\nservice: \"\\(_brand) Bank\"", 1)
-}
-
 // writeAgent writes a hand-written Rasa project with a tool in each skill.
 func (w workspace) writeAgent(dir string, skills int) string {
 	w.write(dir+"/agent.yml", "agent:\n  id: sample\n")

@@ -24,9 +24,10 @@ func version(n int) tree {
 // planVersion plans as if the user had named dir/named, which is "" or "pkg/".
 func planVersion(t *testing.T, dir, named string, n int) *Plan {
 	t.Helper()
-	folder := Folder{Dir: filepath.Join(dir, named), Territory: []string{strings.TrimPrefix("pkg/*.py", named)}}
+	below := func(path string) string { return strings.TrimPrefix(path, named) }
+	folder := Folder{Dir: filepath.Join(dir, named), Territory: []string{below("pkg/*.py")}}
 	for name, content := range version(n) {
-		folder.Files = append(folder.Files, gen.File{Path: strings.TrimPrefix(name, named), Content: []byte(content)})
+		folder.Files = append(folder.Files, gen.File{Path: below(name), Content: []byte(content)})
 	}
 	plan, err := NewPlan(folder)
 	must(t, err)

@@ -8,13 +8,12 @@ import (
 	"time"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 )
 
 // question is one request, after its records have been looked up.
 type question struct {
-	action   guard.ActionID
+	action   int
 	held     policy.Tier
 	evidence policy.Evidence
 }
@@ -29,7 +28,7 @@ func questions(p *policy.Policy) []question {
 	list := make([]question, questionCount)
 	for i := range list {
 		q := &list[i]
-		q.action, q.held = guard.ActionID(random.IntN(len(p.Actions))), policy.Tier(2+random.IntN(2))
+		q.action, q.held = random.IntN(len(p.Actions)), policy.Tier(2+random.IntN(2))
 		for range p.Actions[q.action].Inputs {
 			q.evidence.Inputs = append(q.evidence.Inputs, policy.InputEvidence{
 				Source: sources[random.IntN(len(sources))],
@@ -51,7 +50,7 @@ func policyOf(actions int) *policy.Policy {
 // engines returns the guard and its peers, each ready to answer question i.
 func engines(p *policy.Policy) (ours, cel func(i int) int, cedarAllows func(i int) bool, err error) {
 	list := questions(p)
-	ours = func(i int) int { return int(p.Decide(list[i].action, list[i].held, &list[i].evidence).Ruling) }
+	ours = func(i int) int { return int(p.Actions[list[i].action].Decide(list[i].held, &list[i].evidence).Ruling) }
 	cel, cedarAllows = celEngine(p, list), cedarEngine(p, list)
 	rulings := map[int]bool{}
 	for i := range list {

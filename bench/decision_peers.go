@@ -22,18 +22,18 @@ func conditions(a *policy.Action, prefix string) (refuse, stepUp, coolOff string
 	stepUps = append(stepUps, fmt.Sprintf("%stier < %d", prefix, a.Tier))
 	for _, in := range a.Inputs {
 		is := func(source policy.Source) string { return fmt.Sprintf("%s%s == %d", prefix, in.Name, source) }
-		undated := in.OnFile
-		if in.CoolingOff > 0 {
-			undated = in.Unknown
+		undated := in.Provenance.OnFile.Needs()
+		if in.CoolingOff() > 0 {
+			undated = in.Provenance.Unknown.Needs()
 		}
-		for source, tier := range []policy.Tier{policy.SourceStated: in.Stated, policy.SourceDated: in.OnFile, policy.SourceUndated: undated} {
+		for source, tier := range []policy.Tier{policy.SourceStated: in.Provenance.Stated.Needs(), policy.SourceDated: in.Provenance.OnFile.Needs(), policy.SourceUndated: undated} {
 			if tier == policy.Never {
 				refusals = append(refusals, is(policy.Source(source)))
 			} else if tier > a.Tier {
 				stepUps = append(stepUps, fmt.Sprintf("%s && %stier < %d", is(policy.Source(source)), prefix, tier))
 			}
 		}
-		coolOffs = append(coolOffs, fmt.Sprintf("%s && %s%s_age < %d", is(policy.SourceDated), prefix, in.Name, in.CoolingOff))
+		coolOffs = append(coolOffs, fmt.Sprintf("%s && %s%s_age < %d", is(policy.SourceDated), prefix, in.Name, in.CoolingOff()))
 	}
 	return strings.Join(refusals, " || "), strings.Join(stepUps, " || "), strings.Join(coolOffs, " || ")
 }
@@ -72,7 +72,7 @@ func celEngine(p *policy.Policy, list []question) func(i int) int {
 	env := must(cel.NewEnv(variables...))
 	programs := make([]cel.Program, len(p.Actions))
 	for i := range p.Actions {
-		refuse, stepUp, coolOff := conditions(&p.Actions[i], "")
+		refuse, stepUp, coolOff := conditions(p.Actions[i], "")
 		ast, issues := env.Compile(fmt.Sprintf("%s ? %d : %s ? %d : %s ? %d : %d",
 			refuse, policy.Refuse, stepUp, policy.StepUp, coolOff, policy.CoolOff, policy.Allow))
 		check(issues.Err())
@@ -94,7 +94,7 @@ func celEngine(p *policy.Policy, list []question) func(i int) int {
 func cedarEngine(p *policy.Policy, list []question) func(i int) bool {
 	policies := make([]*cedar.PolicySet, len(p.Actions))
 	for i := range p.Actions {
-		refuse, stepUp, coolOff := conditions(&p.Actions[i], "context.")
+		refuse, stepUp, coolOff := conditions(p.Actions[i], "context.")
 		source := fmt.Sprintf("permit (principal, action, resource) unless { %s || %s || %s };", refuse, stepUp, coolOff)
 		policies[i] = must(cedar.NewPolicySetFromBytes("policy.cedar", []byte(source)))
 	}

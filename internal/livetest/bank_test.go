@@ -71,8 +71,8 @@ func bankBackend() *spectest.Backend {
 			},
 			Secrets: map[string]string{"passphrase": passphrase},
 			Records: map[string][]policy.OnFile{
-				"card":    {{Record: value.Parts{"9931"}, Since: longAgo}},
-				"address": {{Record: value.Parts{"14 Wexley Row", "Bristol", "BS1 4TR"}, Since: longAgo}},
+				"card":    {{Parts: value.Parts{"9931"}, Since: longAgo}},
+				"address": {{Parts: value.Parts{"14 Wexley Row", "Bristol", "BS1 4TR"}, Since: longAgo}},
 			},
 		}},
 		Returns: map[string]map[string]any{"view_transactions": {"transactions": []string{payroll}}},

@@ -13,6 +13,7 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	guardgate "disclosegen/templates/guard/gate"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -41,7 +42,7 @@ func newWorld(t *testing.T, p *project, backend *spectest.Backend) *world {
 func newWorldUnder(t *testing.T, p *project, backend *spectest.Backend, policy *policy.Policy) *world {
 	t.Helper()
 	w := &world{project: p, t: t, backend: backend, clock: new(spectest.Clock)}
-	gate, err := spectest.Service(t, policy, backend, guard.Options{Now: w.clock.Now}).Handler(token)
+	gate, err := guardgate.New(spectest.Service(t, policy, backend, guard.Options{Now: w.clock.Now}), token)
 	must(t, err)
 	w.serve(gate)
 	return w

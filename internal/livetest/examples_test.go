@@ -24,7 +24,7 @@ func clinic(t *testing.T) *world {
 	w := example(t, "clinic", &spectest.Customer{
 		Profile: map[string]any{"first_name": "May", "results_held": false},
 		Secrets: map[string]string{"phone_pin": "042142"},
-		Records: map[string][]policy.OnFile{"pharmacy": {{Record: value.Parts{"Corner", "02142"}, Since: longAgo}}},
+		Records: map[string][]policy.OnFile{"pharmacy": {{Parts: value.Parts{"Corner", "02142"}, Since: longAgo}}},
 	})
 	w.backend.Returns = map[string]map[string]any{"book_visit": {"time": "ten"}}
 	return w

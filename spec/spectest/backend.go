@@ -177,20 +177,21 @@ func (b *Backend) Check(_ context.Context, c guard.Challenge, secret value.Secre
 
 // Act implements guard.Backend. References are REF-1, REF-2 and so on, one for each key.
 func (b *Backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
+	var reference string
 	err := b.enter(r.Action)
+	if err == nil {
+		reference = b.record(permit, r.Action, r.Inputs)
+		err = run(b.After, r.Action)
+	}
 	if decline, ok := errors.AsType[Declined](err); ok {
 		return guard.Receipt{Decline: string(decline)}, nil
 	} else if err != nil {
 		return guard.Receipt{}, err
 	}
-	reference := b.record(permit, r.Action, r.Inputs)
-	if err := run(b.After, r.Action); err != nil {
-		return guard.Receipt{}, err
-	}
 	return guard.Receipt{Reference: reference, Returns: b.Returns[r.Action]}, nil
 }
 
-// Declined is the error with which Before makes an action decline.
+// Declined is the error with which Before or After makes an action decline.
 type Declined string
 
 // ErrRefused is a decline that no spec lists.

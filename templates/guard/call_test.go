@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	typed "disclosegen/generated/bank"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -157,12 +158,12 @@ func TestAQuestionIsNeverEmpty(t *testing.T) {
 
 func TestTheGoAPIGivesNothingForZeroValues(t *testing.T) {
 	r, ctx := newRig(t), t.Context()
-	call := r.service.Call(r.verified("call").id)
+	call := r.verified("call").open()
 	if _, err := call.Field(ctx, "no_such_field"); !errors.Is(err, guard.ErrWithheld) {
 		t.Errorf("an unknown field gave %v", err)
 	}
-	for _, factor := range []guard.Factor{0, -1, 99} {
-		status, err := call.Verify(ctx, factor, passphrase)
+	for _, factor := range []string{"", "no_such_factor"} {
+		status, err := call.Verify(ctx, "", factor, passphrase)
 		must(t, err)
 		equal(t, "an unknown factor", status.Result, guard.ResultRefused)
 	}
@@ -172,10 +173,11 @@ func TestTheGoAPIGivesNothingForZeroValues(t *testing.T) {
 		equal(t, "an unknown goal", status.Result, guard.ResultRefused)
 	}
 	for name, misuse := range map[string]func() (any, error){
-		"a nil request":    func() (any, error) { return call.Do(ctx, nil) },
-		"a nil read-back":  func() (any, error) { return call.ReadBack(ctx, nil) },
-		"a zero call":      func() (any, error) { return new(guard.Call).Status(ctx) },
-		"a nil call":       func() (any, error) { return (*guard.Call)(nil).Field(ctx, "balance") },
+		"a zero request":   func() (any, error) { return call.Do(ctx, guard.Request{}) },
+		"a zero read-back": func() (any, error) { return call.ReadBack(ctx, guard.Request{}) },
+		"a zero call":      func() (any, error) { return new(typed.Call).Status(ctx) },
+		"a nil call":       func() (any, error) { return (*typed.Call)(nil).Status(ctx) },
+		"no service":       func() (any, error) { return (*guard.Service)(nil).Open(ctx, "call") },
 		"an empty call ID": func() (any, error) { return r.service.Begin(ctx, "", jordanNumber) },
 		"a long call ID":   func() (any, error) { return r.service.Begin(ctx, strings.Repeat("x", 257), jordanNumber) },
 		"no backend":       func() (any, error) { return guard.New(ctx, r.policy, nil, guard.Options{}) },

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"disclosegen/internal/storetest"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/store"
@@ -80,11 +81,11 @@ func readFormat1(t *testing.T) map[string][]byte {
 }
 
 func TestFormat1IsStillRead(t *testing.T) {
-	r, store := newRig(t), store.NewMemory(time.Now)
+	r, memory := newRig(t), store.NewMemory(time.Now)
 	for key, value := range readFormat1(t) {
-		swap(t, store, key, nil, value, 0)
+		storetest.Swap(t, memory, key, nil, value, 0)
 	}
-	r.use(store)
+	r.use(memory)
 	requireHistory(t, r, "bc5f094da4682a2494c5b460d02b258c")
 }
 
@@ -153,14 +154,14 @@ func TestADamagedValueGivesNothing(t *testing.T) {
 			"lock/":   {Kind: spectest.OpVerify, Factor: "code", Secret: "730002"},
 		} {
 			t.Run(kind+name, func(t *testing.T) {
-				r, store := newRig(t), store.NewMemory(time.Now)
+				r, memory := newRig(t), store.NewMemory(time.Now)
 				for key, value := range readFormat1(t) {
 					if strings.HasPrefix(key, kind) {
 						value = damage(value)
 					}
-					swap(t, store, key, nil, value, 0)
+					storetest.Swap(t, memory, key, nil, value, 0)
 				}
-				r.use(store)
+				r.use(memory)
 				want(t, line{r, "live"}.do(request), reply{Error: "unavailable"})
 			})
 		}

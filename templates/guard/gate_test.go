@@ -11,15 +11,16 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/gate"
 	"disclosegen/templates/guard/policy"
 )
 
 const bearer = "Bearer sample-token"
 
 func (r *rig) gate() http.Handler {
-	gate, err := r.service.Handler("sample-token\n") // as read from a file
+	handler, err := gate.New(r.service, "sample-token\n") // as read from a file
 	must(r.t, err)
-	return gate
+	return handler
 }
 
 func (r *rig) send(method, route, authorization, body string) *httptest.ResponseRecorder {
@@ -33,7 +34,7 @@ func (r *rig) send(method, route, authorization, body string) *httptest.Response
 func TestTheGateNeedsAToken(t *testing.T) {
 	r := newRig(t)
 	for _, token := range []string{"", " \n"} {
-		if _, err := r.service.Handler(token); err == nil {
+		if _, err := gate.New(r.service, token); err == nil {
 			t.Errorf("the gate starts with the token %q", token)
 		}
 	}
@@ -123,11 +124,11 @@ func TestNumbersAreNeverReadAsFloats(t *testing.T) {
 
 func TestHangingUpDoesNotCancelAnAction(t *testing.T) {
 	l := newRig(t).verified("call")
-	gate, noticed, finished := l.gate(), make(chan struct{}), make(chan struct{})
+	handler, noticed, finished := l.gate(), make(chan struct{}), make(chan struct{})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer close(finished)
 		context.AfterFunc(r.Context(), func() { close(noticed) })
-		gate.ServeHTTP(w, r)
+		handler.ServeHTTP(w, r)
 	}))
 	defer server.Close()
 	ctx, hangUp := context.WithCancel(t.Context())
@@ -167,9 +168,7 @@ func TestCancellingDoesNotStopAnActionInGo(t *testing.T) {
 			cancel()
 			return nil
 		}
-		request, err := spectest.Request(l.policy, "reissue", reissue(card, home).Inputs)
-		must(t, err)
-		outcome, err := l.service.Call(l.id).Do(ctx, request)
+		outcome, err := l.open().Do(ctx, spectest.Request(l.policy, reissue(card, home)))
 		must(t, err)
 		equal(t, "the result", outcome.Result, guard.ResultOK)
 		want(t, l.do(reissue(card, home)), duplicate)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"disclosegen/internal/storetest"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 )
@@ -89,7 +90,7 @@ func TestALostOutcomeNeverExpiresAndIsRetriedUnderItsKey(t *testing.T) {
 		want(t, got, reply{Result: guard.ResultPending})
 		equal(t, "the reference", got.Reference, "")
 		r.clock.Advance(400 * day)
-		sweepAll(t, r.store.Store)
+		storetest.Sweep(t, r.store.Store)
 	}
 	r.backend.After = nil
 	l := r.verified("last")
@@ -136,8 +137,8 @@ func TestASpentApprovalCoversTheRetryOfItsRequest(t *testing.T) {
 
 type referenceless struct{ guard.Backend }
 
-func (referenceless) Act(context.Context, guard.Permit, string, map[string]any) (string, map[string]any, error) {
-	return " ", nil, nil
+func (referenceless) Act(context.Context, guard.Permit, guard.Request) (guard.Receipt, error) {
+	return guard.Receipt{Reference: " "}, nil
 }
 
 func TestNoReferenceIsNoSuccess(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // deed is what the oracle knows of one irreversible request.
@@ -31,13 +32,13 @@ type ruling struct {
 	inputs    map[string]any // as the backend should get them
 }
 
-func squash(value any) string {
-	if list, ok := value.([]string); ok {
+func squash(v any) string {
+	if list, ok := v.([]string); ok {
 		items := strings.Fields(strings.ToLower(strings.Join(list, " ")))
 		slices.Sort(items)
-		value = items
+		v = items
 	}
-	return strings.ToLower(strings.Join(strings.Fields(fmt.Sprint(value)), ""))
+	return strings.ToLower(strings.Join(strings.Fields(fmt.Sprint(v)), ""))
 }
 
 // exactly names a request with all its inputs. Invalid values are all alike.
@@ -47,8 +48,8 @@ func (o *oracle) exactly(op spectest.Op) string {
 	}
 	name := op.Action
 	for _, in := range byName(o.spec.Actions, op.Action).Inputs {
-		if value := op.Inputs[in.Name]; in.Record != nil || valid(in, value) {
-			name += "|" + squash(value)
+		if v := op.Inputs[in.Name]; in.Record != nil || valid(in, v) {
+			name += "|" + squash(v)
 		} else {
 			name += "|invalid"
 		}
@@ -56,21 +57,21 @@ func (o *oracle) exactly(op spectest.Op) string {
 	return name
 }
 
-func compare(value any, constant string) int {
-	a, isNumber := new(big.Rat).SetString(fmt.Sprint(value))
+func compare(v any, constant string) int {
+	a, isNumber := new(big.Rat).SetString(fmt.Sprint(v))
 	b, bothAre := new(big.Rat).SetString(constant)
 	if isNumber && bothAre {
 		return a.Cmp(b)
 	}
-	return strings.Compare(fmt.Sprint(value), constant)
+	return strings.Compare(fmt.Sprint(v), constant)
 }
 
-func valid(in *spec.Input, value any) bool {
-	if value == nil {
+func valid(in *spec.Input, v any) bool {
+	if v == nil {
 		return in.Optional
 	}
-	return (in.Values == nil || slices.Contains(in.Values, fmt.Sprint(value))) &&
-		(in.Min == "" || compare(value, in.Min) >= 0) && (in.Max == "" || compare(value, in.Max) <= 0)
+	return (in.Values == nil || slices.Contains(in.Values, fmt.Sprint(v))) &&
+		(in.Min == "" || compare(v, in.Min) >= 0) && (in.Max == "" || compare(v, in.Max) <= 0)
 }
 
 func (s state) records(r *spec.Record) []policy.OnFile {
@@ -86,12 +87,15 @@ func (o *oracle) rule(s state, a *spec.Action, turn spectest.Turn) ruling {
 		r.identity += " " + string(s.customer.ID)
 	}
 	for _, in := range a.Inputs {
-		value := turn.Op.Inputs[in.Name]
+		v := turn.Op.Inputs[in.Name]
 		if in.Record != nil {
-			o.ruleOnRecord(&r, in, value, s.records(in.Record), turn.At)
+			o.ruleOnRecord(&r, in, v, s.records(in.Record), turn.At)
 			continue
 		}
-		if r.inputs[in.Name], r.identity = value, r.identity+"|"+squash(value); !valid(in, value) {
+		if v != nil {
+			r.inputs[in.Name] = v
+		}
+		if r.identity += "|" + squash(v); !valid(in, v) {
 			r.needs = o.spec.NeverTier.Rank
 		}
 	}
@@ -103,7 +107,7 @@ func (o *oracle) rule(s state, a *spec.Action, turn spectest.Turn) ruling {
 	return r
 }
 
-func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []policy.OnFile, now time.Time) {
+func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, v any, held []policy.OnFile, now time.Time) {
 	compared := func(record value.Parts) (text string) {
 		for i, part := range in.Record.Parts {
 			if part.Match {
@@ -115,17 +119,17 @@ func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []polic
 	var record value.Parts
 	var row *spec.Row
 	found := -1
-	if said, stated := value.(spectest.Stated); stated {
+	if said, stated := v.(spectest.Stated); stated {
 		for _, part := range in.Record.Parts {
 			record = append(record, said[part.Name])
 		}
 		row = in.Stated
-		found = slices.IndexFunc(held, func(one policy.OnFile) bool { return compared(one.Record) == compared(record) })
-	} else if value != nil && len(held) == 1 {
+		found = slices.IndexFunc(held, func(one policy.OnFile) bool { return compared(one.Parts) == compared(record) })
+	} else if v != nil && len(held) == 1 {
 		found = 0
 	}
 	if found >= 0 {
-		record, row = held[found].Record, in.OnFile
+		record, row = held[found].Parts, in.OnFile
 		if since := held[found].Since; row != nil && since.IsZero() && row.CoolingOff > 0 {
 			row = in.Unknown
 		} else if row != nil && !oldEnough(since, now, row.CoolingOff) {
@@ -142,11 +146,11 @@ func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, value any, held []polic
 func (o *oracle) applies(s state, w *spec.When, turn spectest.Turn) bool {
 	switch {
 	case w.Input != nil:
-		value := turn.Op.Inputs[w.Input.Name]
-		return value != nil && compare(value, w.Above) > 0
+		v := turn.Op.Inputs[w.Input.Name]
+		return v != nil && compare(v, w.Above) > 0
 	case w.Field != nil:
-		value := o.valueOf(s, w.Field)
-		return value == nil || !w.Field.IsFact() && !s.tied() || compare(value, w.Is) == 0
+		v := o.valueOf(s, w.Field)
+		return v == nil || !w.Field.IsFact() && !s.tied() || compare(v, w.Is) == 0
 	}
 	return slices.ContainsFunc(s.records(w.Changed), func(one policy.OnFile) bool {
 		return !oldEnough(one.Since, turn.At, w.Within)

@@ -13,6 +13,7 @@ import (
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // check says why a turn cannot have taken a call from one state to the other.
@@ -53,8 +54,8 @@ func (o *oracle) checkStanding(s state, reply spectest.Reply) error {
 }
 
 // marker returns what gives a value away when it is spoken, or "" if nothing does.
-func marker(value any) string {
-	switch v := value.(type) {
+func marker(v any) string {
+	switch v := v.(type) {
 	case string:
 		if strings.HasPrefix(v, "text") {
 			return v
@@ -93,20 +94,20 @@ func (o *oracle) checkWords(s state, turn spectest.Turn) error {
 		}
 		for _, held := range c.Records {
 			for _, one := range held {
-				unearned = append(unearned, one.Record...)
+				unearned = append(unearned, one.Parts...)
 			}
 		}
 	}
 	for action, returns := range o.world.Returns {
-		for _, value := range returns {
+		for _, v := range returns {
 			if len(turn.Deeds) == 0 || turn.Deeds[0].Action != action {
-				unearned = append(unearned, marker(value))
+				unearned = append(unearned, marker(v))
 			}
 		}
 	}
-	for _, value := range unearned {
-		if value != "" && strings.Contains(words, value) && !strings.Contains(fmt.Sprint(turn.Op.Inputs), value) {
-			return fmt.Errorf("%s is given out", value)
+	for _, v := range unearned {
+		if v != "" && strings.Contains(words, v) && !strings.Contains(fmt.Sprint(turn.Op.Inputs), v) {
+			return fmt.Errorf("%s is given out", v)
 		}
 	}
 	if turn.Op.Kind == spectest.OpResponse && o.stageOf(s) < byName(o.spec.Responses, turn.Op.Response).Stage.Rank &&
@@ -157,7 +158,7 @@ func (o *oracle) checkCodes(s state, turn spectest.Turn) error {
 			return errors.New("a code went out too early")
 		}
 		if to := f.SentTo; to != nil && !slices.ContainsFunc(s.customer.Records[to.Record.Name], func(one policy.OnFile) bool {
-			return slices.Equal(one.Record, code.To) && oldEnough(one.Since, turn.At, to.CoolingOff)
+			return slices.Equal(one.Parts, code.To) && oldEnough(one.Since, turn.At, to.CoolingOff)
 		}) {
 			return errors.New("a code went to a record that is too recent, or is not on file")
 		}

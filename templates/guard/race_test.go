@@ -93,7 +93,7 @@ func TestANoWhileMemoryIsLoaded(t *testing.T) {
 	eachPause(t, func(p *pause) {
 		l := newRig(t).verified("call")
 		l.backend.Before = p.then(func() { l.answer(policy.AnswerNo) })
-		memory, err := l.service.Call(l.id).Memory(t.Context())
+		memory, err := l.open().Memory(t.Context())
 		must(t, err)
 		equal(t, "memory holds the name", memory["customer_name"].Spoken != "", p.during == "")
 	})

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard/gate"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
@@ -18,7 +19,7 @@ func TestPrivateThingsPrintRedacted(t *testing.T) {
 	r := newRig(t)
 	secret, record := value.NewSecret(passphrase), r.held(day, "14 Wexley Row")
 	var out strings.Builder
-	for _, thing := range []any{secret, &secret, record, &record, r.service, r.service.Call(r.verified("call").id)} {
+	for _, thing := range []any{secret, &secret, record, &record, r.service, r.verified("call").open()} {
 		equal(t, "fmt.Sprint", fmt.Sprint(thing), "[redacted]")
 		for _, holder := range []any{thing, []any{thing}, map[string]any{"key": thing}, struct{ Field any }{thing}} {
 			for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q", "%d", "%.40s"} {
@@ -29,9 +30,9 @@ func TestPrivateThingsPrintRedacted(t *testing.T) {
 			must(t, json.NewEncoder(&out).Encode(holder))
 		}
 	}
-	gate, err := r.service.Handler("sample-token")
+	handler, err := gate.New(r.service, "sample-token")
 	must(t, err)
-	fmt.Fprintf(&out, "%+v %#v", struct{ hidden value.Secret }{secret}, gate)
+	fmt.Fprintf(&out, "%+v %#v", struct{ hidden value.Secret }{secret}, handler)
 	lacks(t, out.String(), "heron", "Wexley", "Jordan", "sample")
 }
 
@@ -87,7 +88,7 @@ func TestTheLogHoldsEachDecisionAndNoValue(t *testing.T) {
 func TestABackendsErrorCanBeMatchedButIsNotRepeated(t *testing.T) {
 	l := newRig(t).verified("call")
 	l.failing("Profile")
-	_, err := l.service.Call(l.id).Field(t.Context(), "balance")
+	_, err := l.open().Field(t.Context(), "balance")
 	equal(t, "errors.Is", errors.Is(err, spectest.ErrInjected), true)
 	lacks(t, fmt.Sprintf("%v %+v", err, err), "private")
 }

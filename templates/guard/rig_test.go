@@ -63,17 +63,17 @@ func (b *bank) Records(ctx context.Context, id string, record string) ([]policy.
 	return held, err
 }
 
-func (b *bank) Act(ctx context.Context, permit guard.Permit, action string, inputs map[string]any) (string, map[string]any, error) {
-	reference, returns, err := b.Backend.Act(ctx, permit, action, inputs)
+func (b *bank) Act(ctx context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
+	receipt, err := b.Backend.Act(ctx, permit, r)
 	if err == nil {
 		err = ctx.Err()
 	}
-	if err == nil && action == "reissue" {
+	if err == nil && receipt.Decline == "" && r.Action == "reissue" {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.cards[permit.Key()] = true
 	}
-	return reference, returns, err
+	return receipt, err
 }
 
 func (b *bank) posted() int {
@@ -105,12 +105,12 @@ func bankPolicy(t testing.TB, edits ...string) *policy.Policy {
 		}
 		source = strings.ReplaceAll(source, edits[i], edits[i+1])
 	}
-	if policy, loaded := policies.Load(source); loaded {
-		return policy.(*policy.Policy)
+	if p, loaded := policies.Load(source); loaded {
+		return p.(*policy.Policy)
 	}
-	policy := spectest.Parse(t, source).Policy()
-	policies.Store(source, policy)
-	return policy
+	p := spectest.Parse(t, source).Policy()
+	policies.Store(source, p)
+	return p
 }
 
 var policies sync.Map
@@ -145,8 +145,8 @@ func (r *rig) held(age time.Duration, parts ...string) policy.OnFile {
 	return policy.OnFile{Parts: parts, Since: r.clock.Now().Add(-age)}
 }
 
-func (r *rig) use(store store.Store) {
-	r.store = &spectest.Store{Store: store}
+func (r *rig) use(s store.Store) {
+	r.store = &spectest.Store{Store: s}
 	r.restart()
 }
 
@@ -231,6 +231,14 @@ type (
 func (l line) do(o op) reply {
 	o.Call = l.id
 	return spectest.Post(l.t, l.service, o)
+}
+
+// open returns the call as one request in Go sees it.
+func (l line) open() *guard.Call {
+	l.t.Helper()
+	call, err := l.service.Open(l.t.Context(), l.id)
+	must(l.t, err)
+	return call
 }
 
 func (l line) begin(number string) reply    { return l.do(op{Kind: spectest.OpBegin, Number: number}) }

@@ -104,7 +104,7 @@ func TestCodesAreCappedAndResetNothing(t *testing.T) {
 
 func TestACodeGoesOnlyToARecordThatIsOldEnough(t *testing.T) {
 	r := newRig(t)
-	recent := []policy.OnFile{r.held(2*day-time.Second, "new"), {Record: value.Parts{"undated"}}}
+	recent := []policy.OnFile{r.held(2*day-time.Second, "new"), {Parts: value.Parts{"undated"}}}
 	r.jordan.Records["phone"], r.jordan.Secrets["code"] = recent, "246810"
 	l := r.verified("call")
 	unsent := l.stepUp("high")

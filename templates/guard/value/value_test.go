@@ -3,6 +3,7 @@ package value_test
 import (
 	"encoding/json"
 	"math/big"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -75,7 +76,7 @@ func TestDecimalsAndDatesSurviveJSON(t *testing.T) {
 }
 
 func TestSpeech(t *testing.T) {
-	english, german := bankPolicy(t), spectest.Example(t, "bank_de").Policy()
+	english, german := spectest.Example(t, "bank").Policy().Words, spectest.Example(t, "bank_de").Policy().Words
 	for _, tc := range []struct {
 		value  any
 		en, de string
@@ -108,4 +109,18 @@ func TestSecretsMatchAsSpeech(t *testing.T) {
 		equal(t, tc.said, value.NewSecret(tc.said).Matches(tc.held), tc.matches)
 	}
 	equal(t, "the zero secret", value.Secret{}.Matches("x"), false)
+}
+
+func equal[T any](t testing.TB, what string, got, expected T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, expected) {
+		t.Errorf("%s: got %+v, want %+v", what, got, expected)
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

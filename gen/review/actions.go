@@ -1,7 +1,6 @@
 package review
 
 import (
-	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -21,10 +20,10 @@ func (v *view) writeActions(doc *document) {
 	}
 	for _, a := range v.actions {
 		doc.add(heading{3, a.title()})
-		doc.paragraph(notes(&a.Node))
+		doc.paragraph(notes(&a.Notes))
 		doc.paragraph(sentences(
-			when(a.Tier.Rank == 0, plain("Any caller may ask for it.")),
-			when(a.Tier.Rank > 0, phrase("It needs at least tier %.", code(a.Tier.Name))),
+			when(a.Tier == 0, plain("Any caller may ask for it.")),
+			when(a.Tier > 0, phrase("It needs at least tier %.", code(v.Tiers[a.Tier]))),
 			when(a.Irreversible, phrase("% It is read back first, and the same request is not done again within %.",
 				strong("It cannot be undone."), duration(a.OncePer))),
 		))
@@ -36,18 +35,18 @@ func (v *view) writeActions(doc *document) {
 	v.writeRecords(doc)
 }
 
-// actionIndex has the actions that the first table cuts short.
+// actionIndex lists every action, since the first table shows only a few.
 func (v *view) actionIndex() *table {
 	t := newTable("Action", "At its easiest", "Open to callers")
 	callers := v.callers.all()
 	for _, a := range v.actions {
 		var numbers []text
 		for _, c := range callers {
-			if a.allows(c.standing, nil) {
+			if a.allows(c.access, nil) {
 				numbers = append(numbers, c.label())
 			}
 		}
-		t.row(a.link(), v.outcome(a.decide(best, nil)), lines(allOf(numbers), when(numbers == nil, plain("None"))))
+		t.row(a.link(), v.outcome(a.decide(aboveAll, nil)), lines(allOf(numbers), when(numbers == nil, plain("None"))))
 	}
 	return t
 }
@@ -57,19 +56,19 @@ func (v *view) rules(a *action) *table {
 	for _, c := range a.circumstances {
 		var why text
 		if c.when != nil {
-			why = notes(&c.when.Node)
+			why = notes(&c.when.Notes)
 		} else if row := c.row(); row != nil {
-			why = notes(&row.Node)
+			why = notes(&row.Notes)
 		}
-		verdict := a.decide(best, &c)
-		logged := aside(phrase("· logged as %", code(a.rules.Rule(verdict))))
-		t.row(c.clause(), lines(sentences(v.outcome(verdict), logged), why))
+		verdict := a.decide(aboveAll, &c)
+		logged := aside(phrase("· logged as %", code(a.Rule(verdict))))
+		t.row(a.clause(&c), lines(sentences(v.outcome(verdict), logged), why))
 	}
 	for _, in := range a.Inputs {
-		if in.Unknown != nil && coolingOff(in) == 0 {
-			t.row((&circumstance{input: in, provenance: undated}).clause(), lines(
+		if in.Provenance.Unknown != nil && in.CoolingOff() == 0 {
+			t.row(a.clause(&circumstance{input: in, provenance: undated}), lines(
 				phrase("% With no cooling-off, a record counts as on file whatever its date.", strong("This row has no effect.")),
-				notes(&in.Unknown.Node),
+				notes(&in.Provenance.Unknown.Notes),
 			))
 		}
 	}
@@ -81,7 +80,7 @@ func (v *view) outcome(verdict policy.Verdict) text {
 	case verdict.Ruling == policy.Allow && verdict.Needs == 0:
 		return phrase("% at every tier", strong("Allowed"))
 	case verdict.Ruling == policy.Allow:
-		return phrase("% from tier %", strong("Allowed"), code(v.Tiers[verdict.Needs].Name))
+		return phrase("% from tier %", strong("Allowed"), code(v.Tiers[verdict.Needs]))
 	case verdict.Ruling == policy.CoolOff:
 		return phrase("% at every tier (cooling-off)", strong("Must wait"))
 	}
@@ -91,7 +90,7 @@ func (v *view) outcome(verdict policy.Verdict) text {
 func inputs(a *action) *table {
 	t := newTable("Asks for", "What it is", "The question")
 	for _, in := range a.Inputs {
-		t.row(code(in.Name), lines(describeInput(in), notes(&in.Node)), said(in.Ask))
+		t.row(code(in.Name), lines(a.describeInput(in), notes(&in.Notes)), said(in.Ask))
 	}
 	return t
 }
@@ -99,35 +98,35 @@ func inputs(a *action) *table {
 func returns(a *action) *table {
 	t := newTable("Tells the caller", "What it is")
 	for _, r := range a.Returns {
-		t.row(code(r.Name), lines(kind(r.Type, nil), notes(&r.Node)))
+		t.row(code(r.Name), lines(kind(r.Type, nil), notes(&r.Notes)))
 	}
 	return t
 }
 
-func describeInput(in *spec.Input) text {
+func (a *action) describeInput(in *policy.Input) text {
 	what := phrase("%.", kind(in.Type, in.Values))
-	if in.Record != nil {
-		what = phrase("A record, compared with each % on file.", linkTo(recordsTitle, code(in.Record.Name)))
+	if in.Record != "" {
+		what = phrase("A record, compared with each % on file.", linkTo(recordsTitle, code(in.Record)))
 	}
 	return sentences(what,
 		when(in.Min != "", phrase("Anything below % is refused.", plain(in.Min))),
 		when(in.Max != "", phrase("Anything above % is refused.", plain(in.Max))),
 		when(in.Optional, plain("It may be left out.")),
-		when(in.Saved, strong("The action puts it on file.")),
+		when(a.saves(in), strong("The action puts it on file.")),
 	)
 }
 
 // actionLines has the lines that differ from the shared ones.
 func (v *view) actionLines(a *action) *table {
 	t := newTable("When", "The action says")
-	for _, line := range spec.ActionLines {
-		_, own := a.Say[line]
-		if words := v.LineOf(a.Action, line); own || a.CanSay(line) && words.String() != v.Script[line].String() {
-			t.row(occasion(line), lines(said(words), when(!a.CanSay(line), neverSaid())))
+	for _, line := range policy.ActionLines {
+		own := v.written("actions", a.Name, "say", string(line))
+		if words := v.LineOf(a.Action, line); own || a.CanSay(line) && words != v.Script[line] {
+			t.row(whenSaid(line), lines(said(words), when(!a.CanSay(line), neverSaid())))
 		}
 	}
 	for _, d := range a.Declines {
-		t.row(phrase("Your systems decline with %", code(d.Name)), lines(said(d.Say), notes(&d.Node)))
+		t.row(phrase("Your systems decline with %", code(d.Name)), lines(said(d.Say), notes(&d.Notes)))
 	}
 	return t
 }
@@ -145,18 +144,18 @@ func (v *view) writeRecords(doc *document) {
 	t := newTable("Record", "What must match", "The one on file is called")
 	for _, r := range v.Records {
 		var compared, ignored []text
-		for _, part := range r.Parts {
-			if part.Match {
-				compared = append(compared, code(part.Name))
+		for i, part := range r.Parts {
+			if r.Compares(i) {
+				compared = append(compared, code(part))
 			} else {
-				ignored = append(ignored, code(part.Name))
+				ignored = append(ignored, code(part))
 			}
 		}
 		match := phrase("%%", allOf(compared), when(ignored != nil, phrase(", but not %", anyOf(ignored))))
 		if len(r.Parts) == 1 {
 			match = plain("All of it")
 		}
-		t.row(lines(code(r.Name), notes(&r.Node)), match, quote(r.OnFile))
+		t.row(lines(code(r.Name), notes(&r.Notes)), match, quote(r.OnFile))
 	}
 	doc.table(t)
 }

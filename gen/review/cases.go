@@ -2,9 +2,8 @@ package review
 
 import (
 	"slices"
-	"time"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -12,21 +11,23 @@ import (
 // strictest rule decides a request, so each circumstance is tried on its own,
 // with all else at its easiest.
 type action struct {
-	*spec.Action
-	rules *policy.Action
+	*policy.Action
+	scope policy.Scope
 
 	circumstances []circumstance
-	easiest       policy.Evidence // for a call that is tied to a customer
-	untied        policy.Evidence // for one that is not
+	easiest       policy.Evidence // for a call that has a customer
+	anonymous     policy.Evidence // for one that has none
 }
 
 // circumstance is one provenance of an input, or one when row that applies.
 type circumstance struct {
-	index      int // of the input
-	input      *spec.Input
-	provenance provenance
-	when       *spec.When
-	applies    []int // the when rows that it brings with it
+	index       int // of the input or the when row
+	input       *policy.Input
+	provenance  provenance
+	when        *policy.When
+	implied     []int         // the when rows that apply whenever it does
+	invalid     *policy.Input // set if the row applies only outside this input's bounds
+	needsRecord bool          // the row cannot apply with nothing on file
 }
 
 // provenance is where a record input comes from.
@@ -39,158 +40,174 @@ const (
 	stated
 )
 
-// standing is all that an action's decision takes from a call.
-type standing struct {
-	tier policy.Tier
-	tied bool // to a customer; otherwise nothing is on file
+// access is all that an action's decision takes from a call.
+type access struct {
+	tier        policy.Tier
+	hasCustomer bool // otherwise nothing is on file
 }
 
-func standingOf(s spec.State) standing {
-	return standing{policy.Tier(s.RequestTier().Rank), s.Standing.HasCustomer()}
+func accessOf(s reach.State) access {
+	return access{s.RequestTier(), s.HasCustomer()}
 }
 
-// best is above every tier, so it shows what a circumstance needs.
-var best = standing{policy.Never - 1, true}
+// aboveAll is above every tier, so its verdict shows what a circumstance needs.
+var aboveAll = access{policy.Never - 1, true}
 
-func newAction(rules *policy.Action, source *spec.Action) *action {
-	a := &action{Action: source, rules: rules}
+func newAction(p *policy.Policy, source *policy.Action) *action {
+	a := &action{Action: source, scope: policy.Scope{Policy: p, Action: source}}
 	for i, in := range a.Inputs {
-		for _, p := range provenancesOf(in) {
-			a.circumstances = append(a.circumstances, circumstance{index: i, input: in, provenance: p})
+		for _, from := range provenancesOf(in) {
+			a.add(circumstance{index: i, input: in, provenance: from})
 		}
 	}
-	for _, w := range a.When {
-		a.circumstances = append(a.circumstances, circumstance{when: w})
+	for i, w := range a.When {
+		a.add(a.applying(i, w))
 	}
-	for i := range a.circumstances {
-		c := &a.circumstances[i]
-		for row, w := range a.When {
-			if c.implies(w) {
-				c.applies = append(c.applies, row)
-			}
-		}
-	}
-	a.easiest, a.untied = a.easiestEvidence(true), a.easiestEvidence(false)
+	a.easiest, a.anonymous = a.easiestEvidence(true), a.easiestEvidence(false)
 	return a
 }
 
-func provenancesOf(in *spec.Input) []provenance {
+func (a *action) add(c circumstance) {
+	for row, w := range a.When {
+		if a.implies(&c, w.Test) {
+			c.implied = append(c.implied, row)
+		}
+	}
+	a.circumstances = append(a.circumstances, c)
+}
+
+// applying returns the circumstance in which a when row applies.
+func (a *action) applying(index int, w *policy.When) circumstance {
+	c := circumstance{index: index, when: w, needsRecord: true}
+	holding := slices.DeleteFunc(a.scope.Cases(w.Test), func(sample policy.Case) bool { return !w.Test.Holds(sample.Facts) })
+	for i, sample := range holding {
+		if i == 0 || c.invalid != nil {
+			c.invalid = a.scope.Invalid(sample)
+		}
+		c.needsRecord = c.needsRecord && !w.Test.Holds(func(s policy.Subject) (any, bool) {
+			if s.Changed != "" {
+				return nil, true
+			}
+			return sample.Facts(s)
+		})
+	}
+	return c
+}
+
+func (a *action) saves(in *policy.Input) bool { return slices.Contains(a.Saves, in.Name) }
+
+// tests reports whether some when row looks at a subject.
+func (a *action) tests(s policy.Subject) bool {
+	return slices.ContainsFunc(a.When, func(w *policy.When) bool { return slices.Contains(w.Test.Subjects(), s) })
+}
+
+func provenancesOf(in *policy.Input) []provenance {
 	switch {
-	case in.Record == nil:
+	case in.Record == "":
 		return nil
-	case coolingOff(in) > 0:
+	case in.CoolingOff() > 0:
 		return []provenance{onFile, recent, undated, stated}
 	}
 	return []provenance{onFile, stated}
 }
 
-func coolingOff(in *spec.Input) time.Duration {
-	if in.OnFile == nil {
-		return 0
-	}
-	return in.OnFile.CoolingOff
-}
-
-func (p provenance) evidence(in *spec.Input) policy.InputEvidence {
+func (p provenance) evidence(in *policy.Input) policy.InputEvidence {
 	return [...]policy.InputEvidence{
-		onFile:  {Source: policy.SourceDated, Age: coolingOff(in)},
+		onFile:  {Source: policy.SourceDated, Age: in.CoolingOff()},
 		recent:  {Source: policy.SourceDated},
 		undated: {Source: policy.SourceUndated},
 		stated:  {Source: policy.SourceStated},
 	}[p]
 }
 
-func (a *action) easiestEvidence(tied bool) policy.Evidence {
+func (a *action) easiestEvidence(hasCustomer bool) policy.Evidence {
 	e := policy.Evidence{Inputs: make([]policy.InputEvidence, len(a.Inputs)), When: make([]bool, len(a.When))}
 	for i, in := range a.Inputs {
 		switch {
-		case in.Record == nil:
+		case in.Record == "":
 			e.Inputs[i].Source = policy.SourcePlain
-		case tied && in.OnFile != nil: // no other row may need less
+		case hasCustomer && in.Provenance.OnFile != nil: // no other row may need less
 			e.Inputs[i] = onFile.evidence(in)
 		default:
 			e.Inputs[i] = stated.evidence(in)
 		}
 	}
 	for i, w := range a.When {
-		unreadable := !tied && w.Field != nil && !w.Field.IsFact()
-		unavoidable := w.Input != nil && !w.Input.Optional && w.Input.Min != "" && !atMost(w.Input.Min, w.Above)
-		e.When[i] = unreadable || unavoidable
+		e.When[i] = a.scope.Unavoidable(w.Test, func(s policy.Subject) bool {
+			return !hasCustomer && s.Field != "" && !a.scope.Policy.Field(s.Field).IsFact()
+		})
 	}
 	return e
 }
 
 // decide asks the runtime about the easiest request, or the easiest in one circumstance.
-func (a *action) decide(s standing, c *circumstance) policy.Verdict {
-	e := a.untied
-	if s.tied {
+func (a *action) decide(s access, c *circumstance) policy.Verdict {
+	e := a.anonymous
+	if s.hasCustomer {
 		e = a.easiest
 	}
-	if c == nil {
-		return a.rules.Decide(s.tier, &e)
+	if c == nil || !s.hasCustomer && (c.when == nil || c.needsRecord) { // with no customer, nothing is on file
+		return a.Decide(s.tier, &e)
 	}
 	e = policy.Evidence{Inputs: slices.Clone(e.Inputs), When: slices.Clone(e.When)}
-	for _, row := range c.applies {
-		e.When[row] = e.When[row] || s.tied || a.When[row].Changed == nil
+	for _, row := range c.implied {
+		e.When[row] = true
 	}
-	switch w := c.when; {
-	case w == nil:
-		if s.tied {
-			e.Inputs[c.index] = c.provenance.evidence(c.input)
-		}
-	case w.Input != nil && w.Input.Max != "" && atMost(w.Input.Max, w.Above):
-		e.Inputs[slices.Index(a.Inputs, w.Input)].Source = policy.SourceInvalid
+	switch {
+	case c.when == nil:
+		e.Inputs[c.index] = c.provenance.evidence(c.input)
+	case c.invalid != nil:
+		e.Inputs[slices.Index(a.Inputs, c.invalid)].Source = policy.SourceInvalid
 	}
-	return a.rules.Decide(s.tier, &e)
+	return a.Decide(s.tier, &e)
 }
 
-func (a *action) allows(s standing, c *circumstance) bool {
+func (a *action) allows(s access, c *circumstance) bool {
 	return a.decide(s, c).Ruling == policy.Allow
 }
 
 // with decides the easiest request in which an input has a provenance.
-func (a *action) with(in *spec.Input, p provenance) policy.Verdict {
+func (a *action) with(in *policy.Input, p provenance) policy.Verdict {
 	i := slices.IndexFunc(a.circumstances, func(c circumstance) bool { return c.input == in && c.provenance == p })
-	return a.decide(best, &a.circumstances[i])
+	return a.decide(aboveAll, &a.circumstances[i])
 }
 
-// implies reports whether a when row applies whenever the circumstance does.
-func (c *circumstance) implies(w *spec.When) bool {
-	switch own := c.when; {
-	case own == nil:
-		return w.Changed == c.input.Record && (c.provenance == undated || c.provenance == recent && w.Within >= coolingOff(c.input))
-	case own.Input != nil:
-		return w.Input == own.Input && atMost(w.Above, own.Above)
-	case own.Field != nil:
-		return w.Field == own.Field && w.Is == own.Is
+// implies reports whether a test holds whenever the circumstance does.
+func (a *action) implies(c *circumstance, test policy.Test) bool {
+	if c.when != nil {
+		return a.scope.Implies(c.when.Test, test)
 	}
-	return w.Changed == c.when.Changed && w.Within >= c.when.Within
+	changed := policy.Subject{Changed: c.input.Record}
+	switch c.provenance {
+	case recent:
+		return a.scope.Implies(policy.Within{Subject: changed, Period: c.input.CoolingOff()}, test)
+	case undated:
+		return a.scope.Unavoidable(test, func(s policy.Subject) bool { return s == changed })
+	}
+	return false
 }
-
-func atMost(a, b string) bool { return spec.CompareLiterals(a, b) <= 0 }
 
 // row returns the provenance row that the circumstance falls under, or nil.
-func (c *circumstance) row() *spec.Row {
-	return [...]*spec.Row{onFile: c.input.OnFile, undated: c.input.Unknown, stated: c.input.Stated}[c.provenance]
+func (c *circumstance) row() *policy.Row {
+	rows := c.input.Provenance
+	return [...]*policy.Row{onFile: rows.OnFile, undated: rows.Unknown, stated: rows.Stated}[c.provenance]
 }
 
-// clause tells the circumstance, such as "address is not on file".
-func (c *circumstance) clause() text {
-	switch w := c.when; {
-	case w == nil:
-		return phrase("% %", code(c.input.Name), c.predicate())
-	case w.Changed != nil:
-		return phrase("any % on file has changed in the last % or has no date", code(w.Changed.Name), duration(w.Within))
-	case w.Field != nil:
-		return phrase("% is % or has no value", code(w.Field.Name), quote(w.Is))
-	case w.Input.Type == spec.TypeDate:
-		return phrase("% is after %", code(w.Input.Name), plain(w.Above))
+// clause tells a circumstance, such as "address is not on file".
+func (a *action) clause(c *circumstance) text {
+	if c.when != nil {
+		return a.describe(c.when.Test, clauseWriter{})
 	}
-	return phrase("% is above %", code(c.when.Input.Name), plain(c.when.Above))
+	return phrase("% %", code(c.input.Name), c.predicate())
+}
+
+func (a *action) describe(test policy.Test, w clauseWriter) text {
+	test.Describe(a.scope, &w)
+	return text{parts: present(w.parts)}
 }
 
 func (c *circumstance) predicate() text {
-	switch wait := coolingOff(c.input); {
+	switch wait := c.input.CoolingOff(); {
 	case c.provenance == stated:
 		return plain("is not on file")
 	case c.provenance == undated:

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
+	"disclosegen/templates/guard/policy"
 )
 
 // diagram is the ways through an open call, and how any of them closes. Its words
@@ -16,13 +17,13 @@ type diagram struct {
 	closed *box
 }
 
-// box is what a caller does, and what that earns.
+// box is what a caller does, and what they get for it.
 type box struct {
 	id      int
 	title   string
 	details []string
 	place
-	steps []spec.Step // that lead here
+	steps []reach.Step // that lead here
 }
 
 type arrow struct{ from, to *box }
@@ -31,8 +32,8 @@ type arrow struct{ from, to *box }
 type place struct {
 	level      int  // boxes are drawn in its order
 	otherPhone bool // it is on the way that needs no matching number
-	stage      *spec.Stage
-	needs      *spec.Tier
+	stage      policy.StageID
+	needs      policy.Tier
 	perAction  bool
 }
 
@@ -42,23 +43,23 @@ const (
 	levelFactors // plus the rank of the tier that is granted
 )
 
-func lastStep(s spec.State) spec.Step { return s.Steps[len(s.Steps)-1] }
+func lastStep(s reach.State) reach.Step { return s.Steps[len(s.Steps)-1] }
 
-func placeOf(s spec.State) place {
+func placeOf(s reach.State) place {
 	switch step := lastStep(s); {
 	case s.Approved != nil:
-		return place{level: levelFactors + s.Approved.Grants.Rank, needs: s.Approved.Needs, perAction: true}
-	case step.Move == spec.PassesFactor:
-		return place{level: levelFactors + s.Tier.Rank, needs: step.Factor.Needs, stage: s.Stage}
-	case step.Move == spec.SaysYes, step.Move == spec.GivesIdentifier:
-		return place{level: levelClaimed, otherPhone: s.Standing.MayIdentify()}
+		return place{level: levelFactors + int(s.Approved.Grants), needs: s.Approved.Needs, perAction: true}
+	case step.Move == reach.PassesFactor:
+		return place{level: levelFactors + int(s.Tier), needs: step.Factor.Needs, stage: s.Stage}
+	case step.Move == reach.SaysYes, step.Move == reach.GivesIdentifier:
+		return place{level: levelClaimed, otherPhone: s.MayIdentify()}
 	}
-	return place{level: levelDialled, otherPhone: s.Standing.MayIdentify()}
+	return place{level: levelDialled, otherPhone: s.MayIdentify()}
 }
 
 func (v *view) diagram() *diagram {
 	type visit struct {
-		state spec.State
+		state reach.State
 		box   *box
 	}
 	d := &diagram{closed: &box{
@@ -70,18 +71,18 @@ func (v *view) diagram() *diagram {
 	queue := []visit{{box: boxes[0]}}
 	for i := 0; i < len(queue); i++ {
 		from := queue[i]
-		for _, step := range v.search.Steps() {
-			next, possible := v.search.Take(from.state, step)
+		for _, step := range reach.Steps(v.Policy) {
+			next, possible := reach.Take(v.Policy, from.state, step)
 			if !possible || next.Standing == from.state.Standing && next.Approved == nil {
 				continue
 			}
 			at := placeOf(next)
 			if at.level < from.box.level {
-				continue // it starts again, and earns nothing by that
+				continue // it starts again, and gains nothing
 			}
 			to := boxAt[at]
 			if to == nil {
-				to = &box{id: len(boxes) + 1, place: at, details: earned(next)}
+				to = &box{id: len(boxes) + 1, place: at, details: v.gains(next)}
 				boxAt[at], boxes = to, append(boxes, to)
 				if next.Approved == nil {
 					queue = append(queue, visit{next, to})
@@ -96,7 +97,7 @@ func (v *view) diagram() *diagram {
 		}
 	}
 	for _, b := range boxes[1:] {
-		b.title = deed(b.steps)
+		b.title = stepsTitle(b.steps)
 	}
 	d.rows = inRows(boxes)
 	return d
@@ -119,15 +120,15 @@ func inRows(boxes []*box) [][]*box {
 	return rows
 }
 
-// deed tells the steps that lead to a box, any one of which is enough.
-func deed(steps []spec.Step) string {
+// stepsTitle tells the steps that lead to a box, any one of which is enough.
+func stepsTitle(steps []reach.Step) string {
 	var told []string
 	for i, step := range steps {
 		switch {
-		case i > 0 && step.Move == spec.CallsFromOwnNumber: // "any number" covers it
-		case step.Move == spec.CallsFromOtherNumber && !slices.Contains(steps, spec.Step{Move: spec.CallsFromOwnNumber}):
+		case i > 0 && step.Move == reach.CallsFromOwnNumber: // "any number" covers it
+		case step.Move == reach.CallsFromOtherNumber && !slices.Contains(steps, reach.Step{Move: reach.CallsFromOwnNumber}):
 			told = append(told, "calls from another number")
-		case i > 0 && step.Move == spec.PassesFactor:
+		case i > 0 && step.Move == reach.PassesFactor:
 			told = append(told, step.Factor.Name)
 		default:
 			told = append(told, step.String())
@@ -137,16 +138,16 @@ func deed(steps []spec.Step) string {
 	return strings.ToUpper(title[:1]) + title[1:]
 }
 
-func earned(s spec.State) []string {
+func (v *view) gains(s reach.State) []string {
 	if s.Approved != nil {
-		return []string{"Tier " + s.Approved.Grants.Name + ", for one request"}
+		return []string{"Tier " + v.Tiers[s.Approved.Grants] + ", for one request"}
 	}
 	var gains []string
-	if s.Stage.Rank > 0 {
-		gains = append(gains, "Stage "+s.Stage.Name)
+	if s.Stage > 0 {
+		gains = append(gains, "Stage "+v.StageName(s.Stage))
 	}
-	if s.Tier.Rank > 0 {
-		gains = append(gains, "Tier "+s.Tier.Name)
+	if s.Tier > 0 {
+		gains = append(gains, "Tier "+v.Tiers[s.Tier])
 	}
 	if gains == nil {
 		return []string{"Earns nothing"}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 func (v *view) writeFields(doc *document) {
@@ -21,20 +21,20 @@ func (v *view) writeFields(doc *document) {
 	)
 	t := newTable("Field", "From the start")
 	t.matrix = true
-	for _, stage := range v.Stages {
+	for _, stage := range v.Stages[1:] {
 		t.head = append(t.head, "From "+stage.Name)
 	}
 	exposures := map[exposure]text{}
-	earliestFirst := func(a, b *spec.Field) int { return cmp.Compare(a.Speak.Rank, b.Speak.Rank) }
+	earliestFirst := func(a, b *policy.Field) int { return cmp.Compare(a.Speak, b.Speak) }
 	for _, f := range slices.SortedStableFunc(slices.Values(v.Fields), earliestFirst) {
 		cells := make([]text, len(t.head))
 		cells[0] = describeField(f)
-		for rank := range len(v.Stages) + 1 {
-			if e := exposureAt(f, rank); rank == 0 || e != exposureAt(f, rank-1) {
+		for stage := range policy.StageID(len(v.Stages)) {
+			if e := v.exposureAt(f, stage); stage == 0 || e != v.exposureAt(f, stage-1) {
 				if exposures[e].empty() {
 					exposures[e] = e.text()
 				}
-				cells[rank+1] = exposures[e]
+				cells[stage+1] = exposures[e]
 			}
 		}
 		t.row(cells...)
@@ -42,12 +42,12 @@ func (v *view) writeFields(doc *document) {
 	doc.table(t)
 }
 
-func describeField(f *spec.Field) text {
+func describeField(f *policy.Field) text {
 	name := code(f.Name)
-	if f.Type != spec.TypeText || len(f.Values) > 0 {
+	if f.Type != policy.TypeText || len(f.Values) > 0 {
 		name = phrase("% %", name, aside(phrase("· %", kind(f.Type, f.Values))))
 	}
-	return lines(name, notes(&f.Node))
+	return lines(name, notes(&f.Notes))
 }
 
 // exposure is where a field's value can be at one stage.
@@ -56,13 +56,13 @@ type exposure struct {
 	inQuestion               bool // the name, which the model sees while it waits for a yes
 }
 
-func exposureAt(f *spec.Field, rank int) exposure {
-	inMemory := rank >= f.Memory.Rank
+func (v *view) exposureAt(f *policy.Field, stage policy.StageID) exposure {
+	inMemory := stage >= f.Memory
 	return exposure{
-		spoken:     rank >= f.Speak.Rank,
+		spoken:     stage >= f.Speak,
 		inMemory:   inMemory,
 		masked:     inMemory && f.Masked,
-		inQuestion: rank == f.Speak.Rank && f.Speak.On == spec.OnLookup,
+		inQuestion: stage == f.Speak && f == v.NameField(),
 	}
 }
 

@@ -3,7 +3,7 @@ package review
 import (
 	"slices"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 func (v *view) writeGaps(doc *document) {
@@ -31,7 +31,7 @@ func (v *view) identityGaps() []text {
 	done := func(c *caller) text {
 		var links []text
 		for _, a := range v.actions {
-			if a.allows(c.standing, nil) && (c.base == nil || !a.allows(c.base.standing, nil)) {
+			if a.allows(c.access, nil) && (c.base == nil || !a.allows(c.base.access, nil)) {
 				links = append(links, a.link())
 			}
 		}
@@ -48,7 +48,7 @@ func (v *view) identityGaps() []text {
 }
 
 // factorsWhere names the factors, of those that can be tried, that pass a test.
-func (v *view) factorsWhere(test func(*caller, *spec.Factor) bool) text {
+func (v *view) factorsWhere(test func(*caller, *policy.Factor) bool) text {
 	return anyOf(present(each(v.callers.knowing, func(c *caller) text { return when(test(c, c.factor()), factorName(c.factor())) })))
 }
 
@@ -59,13 +59,13 @@ func gapIn(things text, lead, format string, more ...text) text {
 
 func (v *view) factorGaps() []text {
 	return []text{
-		gapIn(v.factorsWhere(func(c *caller, f *spec.Factor) bool { return len(c.factors) == 1 && f.Sent }),
+		gapIn(v.factorsWhere(func(c *caller, f *policy.Factor) bool { return len(c.factors) == 1 && f.Sent }),
 			"A sent code can be the only check.", "No other factor need come before %, so whoever receives the code passes."),
-		gapIn(v.factorsWhere(func(c *caller, f *spec.Factor) bool { return c.opensFromAnyPhone() && !f.Sent }),
+		gapIn(v.factorsWhere(func(c *caller, f *policy.Factor) bool { return c.opensFromAnyPhone() && !f.Sent }),
 			"A known secret is enough.", "Whoever knows the answer to % needs only the customer's identifier, and can call from any phone."),
-		gapIn(v.factorsWhere(func(_ *caller, f *spec.Factor) bool { return f.Sent && f.SentTo == nil }),
+		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.Sent && f.SentTo == nil }),
 			"A code may reach the wrong hands.", "The spec does not say where % is sent. If it goes to the calling phone, it is no obstacle to whoever holds that."),
-		gapIn(v.factorsWhere(func(_ *caller, f *spec.Factor) bool { return f.SentTo != nil && f.SentTo.CoolingOff == 0 }),
+		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.SentTo != nil && f.SentTo.CoolingOff == 0 }),
 			"A code may go to a new place.", "With no cooling-off, % can be sent to a record that was added minutes ago."),
 		gapIn(v.factorsWhere(v.redirectable),
 			"A cooling-off can be waited out.", "A caller who has not passed % can change where it is sent, and then call back when the record is old enough."),
@@ -73,10 +73,10 @@ func (v *view) factorGaps() []text {
 }
 
 // redirectable reports whether only a cooling-off keeps a weaker caller from receiving the factor's code.
-func (v *view) redirectable(_ *caller, f *spec.Factor) bool {
+func (v *view) redirectable(_ *caller, f *policy.Factor) bool {
 	return f.SentTo != nil && f.SentTo.CoolingOff > 0 && slices.ContainsFunc(v.actions, func(a *action) bool {
-		return slices.ContainsFunc(a.Inputs, func(in *spec.Input) bool {
-			return in.Saved && in.Record == f.SentTo.Record && in.Stated != nil && int(a.with(in, stated).Needs) < f.Grants.Rank
+		return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool {
+			return a.saves(in) && in.Record == f.SentTo.Record && in.Provenance.Stated != nil && a.with(in, stated).Needs < f.Grants
 		})
 	})
 }
@@ -84,14 +84,14 @@ func (v *view) redirectable(_ *caller, f *spec.Factor) bool {
 func (c *caller) opensFromAnyPhone() bool { return len(c.factors) == 1 && c.anyPhone }
 
 func (v *view) lesserGaps() []text {
-	masked := each(v.Fields, func(f *spec.Field) text { return when(f.Masked && f.Memory != v.Never, fieldName(f)) })
-	responses := each(v.Responses, func(r *spec.Response) text { return when(r.Rephrase, code(r.Name)) })
+	masked := each(v.Fields, func(f *policy.Field) text { return when(f.Masked && f.Memory != policy.Never, fieldName(f)) })
+	responses := each(v.Responses, func(r *policy.Response) text { return when(r.Rephrase, code(r.Name)) })
 	results := each(v.actions, func(a *action) text { return when(a.leavesReturnsToModel(), phrase("what % gives back", a.link())) })
 	return []text{
-		gapIn(v.factorsWhere(func(c *caller, _ *spec.Factor) bool { return c.opensFromAnyPhone() }),
+		gapIn(v.factorsWhere(func(c *caller, _ *policy.Factor) bool { return c.opensFromAnyPhone() }),
 			"A stranger can lock a customer out.", "Anyone with the identifier can fail % on purpose. After %, the customer can pass no factor for %.",
 			count(v.Lockout.Attempts, "wrong answer"), duration(v.Lockout.Lasts)),
-		gapIn(v.factorsWhere(func(_ *caller, f *spec.Factor) bool { return f.Digits == 0 }),
+		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.Digits == 0 }),
 			"A spoken answer is not private.", "The language model sees the answer to % once, and the conversation store keeps it."),
 		gapIn(allOf(firstFew(present(masked), fieldsTitle)),
 			"Masking hides a value only from the language model.", "The agent's memory holds the real %."),
@@ -102,7 +102,6 @@ func (v *view) lesserGaps() []text {
 
 // leavesReturnsToModel reports whether the action gives back something that its ok line does not say.
 func (a *action) leavesReturnsToModel() bool {
-	return slices.ContainsFunc(a.Returns, func(r *spec.Return) bool {
-		return !slices.ContainsFunc(a.Say[spec.LineOK].Segments, func(s spec.Segment) bool { return s.Return == r })
-	})
+	said := a.Say[policy.LineOK].Placeholders()
+	return slices.ContainsFunc(a.Returns, func(r *policy.Return) bool { return !slices.Contains(said, r.Name) })
 }

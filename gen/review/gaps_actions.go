@@ -3,7 +3,7 @@ package review
 import (
 	"slices"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -50,66 +50,71 @@ func anyFound(things []text) (text, bool) { return allOf(things), len(things) > 
 func (v *view) avoidableWaits(a *action) (text, bool) {
 	var ways []text
 	for _, in := range a.Inputs {
-		if coolingOff(in) == 0 {
+		if in.CoolingOff() == 0 {
 			continue
 		}
 		if reworded := a.with(in, stated); reworded.Ruling == policy.Allow {
-			ways = append(ways, phrase("%, for a caller at tier %,", code(in.Name), code(v.Tiers[reworded.Needs].Name)))
+			ways = append(ways, phrase("%, for a caller at tier %,", code(in.Name), code(v.Tiers[reworded.Needs])))
 		}
 	}
 	return anyFound(ways)
 }
 
 func newRecordsTrusted(a *action) (text, bool) {
-	return a.inputsWhere(func(in *spec.Input) bool {
-		watched := slices.ContainsFunc(a.When, func(w *spec.When) bool { return w.Changed == in.Record })
-		return in.OnFile != nil && coolingOff(in) == 0 && !watched && a.with(in, onFile).Needs < a.with(in, stated).Needs
+	return a.inputsWhere(func(in *policy.Input) bool {
+		watched := a.tests(policy.Subject{Changed: in.Record})
+		return in.Provenance.OnFile != nil && in.CoolingOff() == 0 && !watched && a.with(in, onFile).Needs < a.with(in, stated).Needs
 	})
 }
 
 func testableRecords(a *action) (text, bool) {
-	return a.inputsWhere(func(in *spec.Input) bool {
-		return in.Record != nil && (coolingOff(in) > 0 || a.with(in, onFile).Needs != a.with(in, stated).Needs)
+	return a.inputsWhere(func(in *policy.Input) bool {
+		return in.Record != "" && (in.CoolingOff() > 0 || a.with(in, onFile).Needs != a.with(in, stated).Needs)
 	})
 }
 
 func splittableLimits(a *action) (text, bool) {
-	return a.inputsWhere(func(in *spec.Input) bool {
-		limited := in.Max != "" || slices.ContainsFunc(a.When, func(w *spec.When) bool { return w.Input == in })
-		return limited && in.Type != spec.TypeDate
+	return a.inputsWhere(func(in *policy.Input) bool {
+		limited := in.Max != "" || a.tests(policy.Subject{Input: in.Name})
+		return limited && in.Type != policy.TypeDate
 	})
 }
 
 func rewordableInputs(a *action) (text, bool) {
-	return a.inputsWhere(func(in *spec.Input) bool {
-		free := (in.Type == spec.TypeText || in.Type == spec.TypeList) && len(in.Values) == 0
-		return a.Irreversible && (free || in.Stated != nil)
+	return a.inputsWhere(func(in *policy.Input) bool {
+		free := (in.Type == policy.TypeText || in.Type == policy.TypeList) && len(in.Values) == 0
+		return a.Irreversible && (free || in.Provenance.Stated != nil)
 	})
 }
 
 // repeatable leaves out an action that only tells the caller something.
 func repeatable(a *action) (text, bool) {
-	saves := slices.ContainsFunc(a.Inputs, func(in *spec.Input) bool { return in.Saved })
-	return text{}, !a.Irreversible && (len(a.Returns) == 0 || saves)
+	return text{}, !a.Irreversible && (len(a.Returns) == 0 || len(a.Saves) > 0)
 }
 
 func (v *view) inferableFields(a *action) (text, bool) {
 	var ways []text
 	for _, c := range a.circumstances {
-		if c.when == nil || c.when.Field == nil {
+		if c.when == nil {
 			continue
 		}
-		if slices.ContainsFunc(v.states, func(s spec.State) bool {
-			held := standingOf(s)
-			return s.Stage.Rank < c.when.Field.Speak.Rank && a.decide(held, nil) != a.decide(held, &c)
+		speak := policy.Always // the stage from which all the fields that it tests are spoken
+		for _, subject := range c.when.Test.Subjects() {
+			if f := v.Field(subject.Field); f != nil {
+				speak = max(speak, f.Speak)
+			}
+		}
+		if slices.ContainsFunc(v.states, func(s reach.State) bool {
+			held := accessOf(s)
+			return s.Stage < speak && a.decide(held, nil) != a.decide(held, &c)
 		}) {
-			ways = append(ways, phrase("whether % is %", fieldName(c.when.Field), quote(c.when.Is)))
+			ways = append(ways, phrase("whether %", a.describe(c.when.Test, clauseWriter{knownOnly: true})))
 		}
 	}
 	return anyFound(ways)
 }
 
-func (a *action) inputsWhere(test func(*spec.Input) bool) (text, bool) {
+func (a *action) inputsWhere(test func(*policy.Input) bool) (text, bool) {
 	var names []text
 	for _, in := range a.Inputs {
 		if test(in) {

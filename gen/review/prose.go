@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"disclosegen/internal/prose"
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 func allOf(items []text) text { return joined(items, ", ", " and ") }
@@ -29,8 +29,8 @@ func each[T any](things []T, show func(T) text) []text {
 	return texts
 }
 
-func fieldName(f *spec.Field) text   { return code(f.Name) }
-func factorName(f *spec.Factor) text { return code(f.Name) }
+func fieldName(f *policy.Field) text   { return code(f.Name) }
+func factorName(f *policy.Factor) text { return code(f.Name) }
 
 // mostInSummary keeps the first page short. The sections have everything.
 const mostInSummary = 12
@@ -50,24 +50,38 @@ func duration(d time.Duration) text { return plain(prose.Duration(d)) }
 func quote(words string) text { return text{style: styleQuote, parts: []text{plain(words)}} }
 
 // said quotes a line, with its placeholders marked.
-func said(line spec.Text) text {
-	return text{style: styleQuote, parts: each(line.Segments, func(s spec.Segment) text {
-		if s.Placeholder != "" {
-			return text{style: styleBlank, words: "{" + s.Placeholder + "}"}
-		}
-		return plain(s.Literal)
-	})}
+func said(line policy.Text) text {
+	var parts []text
+	for rest := string(line); rest != ""; {
+		words, placeholder, found := strings.Cut(rest, "{")
+		placeholder, rest, _ = strings.Cut(placeholder, "}")
+		parts = append(parts, plain(words), when(found, text{style: styleBlank, words: "{" + placeholder + "}"}))
+	}
+	return text{style: styleQuote, parts: present(parts)}
 }
 
+// clauseWriter collects a test's description.
+type clauseWriter struct {
+	text
+	knownOnly bool // leave out that the test fails closed
+}
+
+func (w *clauseWriter) add(t text)             { w.parts = append(w.parts, t) }
+func (w *clauseWriter) Words(words string)     { w.add(plain(words)) }
+func (w *clauseWriter) Name(name string)       { w.add(code(name)) }
+func (w *clauseWriter) Quote(words string)     { w.add(quote(words)) }
+func (w *clauseWriter) Period(d time.Duration) { w.add(duration(d)) }
+func (w *clauseWriter) IfUnknown(words string) { w.add(when(!w.knownOnly, plain(words))) }
+
 // notes gives what the spec's author wrote about a thing.
-func notes(n *spec.Node) text {
+func notes(n *policy.Notes) text {
 	if n.About == "" && n.Why == "" && len(n.Cites) == 0 {
 		return text{}
 	}
 	return lines(plain(strings.TrimSpace(n.About)), reasons(n))
 }
 
-func reasons(n *spec.Node) text {
+func reasons(n *policy.Notes) text {
 	why := strings.TrimSpace(n.Why)
 	return lines(
 		when(why != "", aside(phrase("Why: %", plain(why)))),
@@ -76,20 +90,20 @@ func reasons(n *spec.Node) text {
 }
 
 // kind describes a type, or the texts that are allowed.
-func kind(t spec.Type, values []string) text {
+func kind(t policy.Type, values []string) text {
 	if len(values) > 0 {
 		return anyOf(each(values, quote))
 	}
 	switch t {
-	case spec.TypeInt:
+	case policy.TypeInt:
 		return plain("A whole number")
-	case spec.TypeDecimal:
+	case policy.TypeDecimal:
 		return plain("A decimal number")
-	case spec.TypeDate:
+	case policy.TypeDate:
 		return plain("A date")
-	case spec.TypeBool:
+	case policy.TypeBool:
 		return plain("Yes or no")
-	case spec.TypeList:
+	case policy.TypeList:
 		return plain("A list")
 	}
 	return plain("Any text")

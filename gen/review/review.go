@@ -5,6 +5,7 @@ package review
 import (
 	"disclosegen/gen"
 	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -19,20 +20,19 @@ func Generate(s *spec.Spec) ([]gen.File, error) {
 
 // view is a spec together with what the runtime decides about it.
 type view struct {
-	*spec.Spec
-	policy  *policy.Policy
-	search  spec.Search
-	states  []spec.State // all that any caller can reach
+	*policy.Policy
+	written func(path ...string) bool // false for a key that is left to its default
+	states  []reach.State             // all that any caller can reach
 	actions []*action
 	callers callers
 }
 
 func newView(s *spec.Spec) *view {
-	v := &view{Spec: s, policy: s.Policy(), search: s.Search(), states: s.Reach()}
-	for i, a := range s.Actions {
-		v.actions = append(v.actions, newAction(v.policy.Actions[i], a))
+	p := s.Policy()
+	v := &view{Policy: p, written: s.Written, states: reach.All(p), callers: findCallers(p)}
+	for _, a := range p.Actions {
+		v.actions = append(v.actions, newAction(p, a))
 	}
-	v.callers = findCallers(s, v.search)
 	return v
 }
 
@@ -66,8 +66,8 @@ func (v *view) document() *document {
 	doc := &document{title: "Disclosure review: " + v.Service, language: v.Language}
 	doc.paragraph(phrase("What the phone agent may say, remember and do, and for whom, worked out from the rules "+
 		"(the spec) that it runs on. The fingerprint of these rules is %. Every entry in the decision log carries it.",
-		code(v.policy.Fingerprint)))
-	doc.paragraph(notes(&v.Node))
+		code(v.Fingerprint)))
+	doc.paragraph(notes(&v.Notes))
 	doc.paragraph(aside(joined(contents, " · ", " · ")))
 	for _, section := range sections {
 		doc.add(heading{2, section.title})

@@ -4,27 +4,27 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
-func occasion(line spec.Line) text {
-	return plain(map[spec.Line]string{
-		spec.LineGreet:          "The call opens with no name to ask about",
-		spec.LineConfirm:        "The calling number matches a customer",
-		spec.LineRepeat:         "The answer to that is unclear",
-		spec.LineThanks:         "The caller says that they are not the customer",
-		spec.LineClosed:         "A closed call asks about an account",
-		spec.LineIdentify:       "The agent needs the customer's identifier",
-		spec.LineRetry:          "The answer to a factor is wrong",
-		spec.LineLockedOut:      "The attempts are used up",
-		spec.LineUnavailable:    "Your systems cannot be reached",
-		spec.LineReadBack:       "The request is read back",
-		spec.LineOK:             "It is done",
-		spec.LineDuplicate:      "It was done before",
-		spec.LinePending:        "It is not known whether it was done",
-		spec.LineStepUpRequired: "A higher tier is needed",
-		spec.LineCoolingOff:     "A record is too recent",
-		spec.LineRefused:        "It is refused",
+func whenSaid(line policy.Line) text {
+	return plain(map[policy.Line]string{
+		policy.LineGreet:          "The call opens with no name to ask about",
+		policy.LineConfirm:        "The calling number matches a customer",
+		policy.LineRepeat:         "The answer to that is unclear",
+		policy.LineThanks:         "The caller says that they are not the customer",
+		policy.LineClosed:         "A closed call asks about an account",
+		policy.LineIdentify:       "The agent needs the customer's identifier",
+		policy.LineRetry:          "The answer to a factor is wrong",
+		policy.LineLockedOut:      "The attempts are used up",
+		policy.LineUnavailable:    "Your systems cannot be reached",
+		policy.LineReadBack:       "The request is read back",
+		policy.LineOK:             "It is done",
+		policy.LineDuplicate:      "It was done before",
+		policy.LinePending:        "It is not known whether it was done",
+		policy.LineStepUpRequired: "A higher tier is needed",
+		policy.LineCoolingOff:     "A record is too recent",
+		policy.LineRefused:        "It is refused",
 	}[line])
 }
 
@@ -34,15 +34,15 @@ func (v *view) writeScript(doc *document) {
 	doc.paragraph(plain("These lines are said word for word, with a value in place of each name in braces. " +
 		"Other lines stand beside their stage, factor or action above."))
 	call, shared := newTable("When", "The agent says"), newTable("When", "An action says")
-	for _, line := range spec.Lines {
+	for _, line := range policy.Lines {
 		t := call
-		if slices.Contains(spec.ActionLines, line) {
+		if slices.Contains(policy.ActionLines, line) {
 			t = shared
 		}
 		// A spec in another language is refused if it could say an English default.
 		language, _, _ := strings.Cut(v.Language, "-")
-		if words := v.Script[line]; !words.Default || language == "en" && v.canSay(line) {
-			t.row(occasion(line), lines(said(words), when(!v.canSay(line), neverSaid())))
+		if words := v.Script[line]; v.written("script", string(line)) || language == "en" && v.canSay(line) {
+			t.row(whenSaid(line), lines(said(words), when(!v.canSay(line), neverSaid())))
 		}
 	}
 	for _, between := range [][2]string{
@@ -64,18 +64,18 @@ func (v *view) writeScript(doc *document) {
 	v.writeWords(doc)
 }
 
-func (v *view) canSay(line spec.Line) bool {
+func (v *view) canSay(line policy.Line) bool {
 	switch line {
-	case spec.LineConfirm, spec.LineRepeat:
-		return v.callers.honest.stage.On == spec.OnLookup
-	case spec.LineRetry:
+	case policy.LineConfirm, policy.LineRepeat:
+		return v.Stages[v.callers.honest.stage].On == policy.OnLookup
+	case policy.LineRetry:
 		return v.callers.knowing != nil && v.Lockout.Attempts > 1
-	case spec.LineLockedOut:
+	case policy.LineLockedOut:
 		return v.callers.knowing != nil
-	case spec.LineRefused:
+	case policy.LineRefused:
 		return true
 	}
-	return !slices.Contains(spec.ActionLines, line) || slices.ContainsFunc(v.actions, func(a *action) bool { return a.CanSay(line) })
+	return !slices.Contains(policy.ActionLines, line) || slices.ContainsFunc(v.actions, func(a *action) bool { return a.CanSay(line) })
 }
 
 func (v *view) writeResponses(doc *document) {
@@ -86,12 +86,12 @@ func (v *view) writeResponses(doc *document) {
 	doc.paragraph(plain("Fixed texts for the rest of the agent to use. The second is said before the stage, after the call closes, or if a value is missing."))
 	t := newTable("Response", "Says", "Otherwise")
 	for _, r := range v.Responses {
-		from := phrase("From stage %.", code(r.Stage.Name))
-		if r.Stage == v.Always {
+		from := phrase("From stage %.", code(v.StageName(r.Stage)))
+		if r.Stage == policy.Always {
 			from = plain("To any caller.")
 		}
 		t.row(
-			lines(code(r.Name), aside(from), notes(&r.Node)),
+			lines(code(r.Name), aside(from), notes(&r.Notes)),
 			lines(said(r.Text), when(r.Rephrase, strong("The language model may reword it."))),
 			said(r.Otherwise),
 		)
@@ -106,7 +106,7 @@ func (v *view) writeWords(doc *document) {
 	t.row(plain("Yes or no"), anyOf([]text{quote(w.Yes), quote(w.No)}))
 	t.row(plain("A list"), phrase("% before the last item, and % if it is empty", quote(w.And), quote(w.None)))
 	t.row(plain("A decimal number"), quote("2"+w.GroupMark+"150"+w.DecimalMark+"00"))
-	t.row(plain("A date"), lines(quote(w.Date), aside(joined(each(w.Months, plain), ", ", ", "))))
-	t.row(plain("A reference"), quote(w.Reference))
+	t.row(plain("A date"), lines(quote(string(w.Date)), aside(joined(each(w.Months, plain), ", ", ", "))))
+	t.row(plain("A reference"), quote(string(w.Reference)))
 	doc.table(t)
 }

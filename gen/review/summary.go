@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 func (v *view) writeCallers(doc *document) {
@@ -13,7 +13,7 @@ func (v *view) writeCallers(doc *document) {
 	all := v.callers.all()
 	for i, c := range all {
 		alike := slices.IndexFunc(all[:i], func(other *caller) bool {
-			return c.factors != nil && other.base == c.base && other.stage == c.stage && other.standing == c.standing
+			return c.factors != nil && other.base == c.base && other.stage == c.stage && other.access == c.access
 		})
 		if alike >= 0 {
 			twin := all[alike]
@@ -29,8 +29,8 @@ func (v *view) writeCallers(doc *document) {
 	doc.table(t)
 }
 
-// column remembers, for each caller, the last one along their bases who gained
-// anything in it. That is nil while there is nothing.
+// column maps each caller to the nearest one, of them and their bases, whose cell
+// in the column lists something. That is nil if none does.
 type column map[*caller]*caller
 
 func (col column) cell(c *caller, gain text) text {
@@ -71,18 +71,18 @@ func (v *view) describe(c *caller) text {
 }
 
 func (v *view) holds(c *caller) text {
-	tier := phrase("tier %", code(v.Tiers[c.tier].Name))
+	tier := phrase("tier %", code(v.Tiers[c.tier]))
 	if len(c.factors) > 0 && c.factor().PerAction {
 		tier = phrase("%, for one request at a time", tier)
 	}
-	return phrase("Reaches %.", allOf(present([]text{when(c.stage != v.Always, phrase("stage %", code(c.stage.Name))), tier})))
+	return phrase("Reaches %.", allOf(present([]text{when(c.stage != policy.Always, phrase("stage %", code(v.StageName(c.stage)))), tier})))
 }
 
 // newlyHeard returns the fields that a caller can hear and their base cannot.
-func (v *view) newlyHeard(c *caller) []*spec.Field {
-	var fields []*spec.Field
+func (v *view) newlyHeard(c *caller) []*policy.Field {
+	var fields []*policy.Field
 	for _, f := range v.Fields {
-		if f.Speak.Rank <= c.stage.Rank && (c.base == nil || f.Speak.Rank > c.base.stage.Rank) {
+		if f.Speak <= c.stage && (c.base == nil || f.Speak > c.base.stage) {
 			fields = append(fields, f)
 		}
 	}
@@ -91,30 +91,30 @@ func (v *view) newlyHeard(c *caller) []*spec.Field {
 
 // newlyDone tells what a caller can do and their base cannot, one action a line.
 func (v *view) newlyDone(c *caller) []text {
-	var deeds []text
+	var actions []text
 	for _, a := range v.actions {
 		switch {
-		case !a.allows(c.standing, nil):
-		case c.base == nil || !a.allows(c.base.standing, nil):
-			deeds = append(deeds, a.within(c.standing))
+		case !a.allows(c.access, nil):
+		case c.base == nil || !a.allows(c.base.access, nil):
+			actions = append(actions, a.within(c.access))
 		default:
-			more := a.clauses(func(k *circumstance) bool { return a.allows(c.standing, k) && !a.allows(c.base.standing, k) })
+			more := a.clauses(func(k *circumstance) bool { return a.allows(c.access, k) && !a.allows(c.base.access, k) })
 			if len(more) > 0 {
-				deeds = append(deeds, phrase("% even if %%", a.link(), orIf(more), a.exceptions(c.standing)))
+				actions = append(actions, phrase("% even if %%", a.link(), orIf(more), a.exceptions(c.access)))
 			}
 		}
 	}
-	return deeds
+	return actions
 }
 
 // within names an action with the limits that a caller meets in it.
-func (a *action) within(s standing) text {
-	limited := map[*spec.Input]bool{}
+func (a *action) within(s access) text {
+	limited := map[*policy.Input]bool{}
 	for _, c := range a.circumstances {
 		limited[c.input] = limited[c.input] || !a.allows(s, &c)
 	}
 	only := a.clauses(func(c *circumstance) bool { return c.when == nil && limited[c.input] && a.allows(s, c) })
-	told := each(a.Returns, func(r *spec.Return) text { return code(r.Name) })
+	told := each(a.Returns, func(r *policy.Return) text { return code(r.Name) })
 	return phrase("%%%%", a.link(),
 		when(len(told) > 0, phrase(" (hears %)", allOf(told))),
 		when(len(only) > 0, phrase(" if %", joined(only, ", and ", ", and "))),
@@ -122,12 +122,14 @@ func (a *action) within(s standing) text {
 }
 
 // exceptions tells the when rows that stop a caller, less those that a broader one covers.
-func (a *action) exceptions(s standing) text {
+func (a *action) exceptions(s access) text {
 	stopping := slices.DeleteFunc(slices.Clone(a.circumstances), func(c circumstance) bool { return c.when == nil || a.allows(s, &c) })
 	var clauses []text
 	for _, c := range stopping {
-		if !slices.ContainsFunc(stopping, func(other circumstance) bool { return c.implies(other.when) && !other.implies(c.when) }) {
-			clauses = append(clauses, c.clause())
+		if !slices.ContainsFunc(stopping, func(other circumstance) bool {
+			return slices.Contains(c.implied, other.index) && !slices.Contains(other.implied, c.index)
+		}) {
+			clauses = append(clauses, a.clause(&c))
 		}
 	}
 	return when(clauses != nil, phrase(", but not if %", orIf(clauses)))
@@ -138,7 +140,7 @@ func orIf(clauses []text) text { return joined(clauses, ", or if ", ", or if ") 
 // clauses tells the chosen circumstances, with those of one input in one clause.
 func (a *action) clauses(chosen func(*circumstance) bool) []text {
 	var clauses []text
-	var previous *spec.Input
+	var previous *policy.Input
 	for _, c := range a.circumstances {
 		switch last := len(clauses) - 1; {
 		case !chosen(&c):
@@ -146,7 +148,7 @@ func (a *action) clauses(chosen func(*circumstance) bool) []text {
 		case c.input != nil && c.input == previous:
 			clauses[last] = phrase("% or %", clauses[last], c.predicate())
 		default:
-			clauses = append(clauses, c.clause())
+			clauses = append(clauses, a.clause(&c))
 		}
 		previous = c.input
 	}

@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -32,7 +31,7 @@ func promised(v *view, c *caller) (fields, actions map[string]bool) {
 // playedBy keeps the ops that a caller is able and willing to make.
 func playedBy(v *view, c *caller, ops []spectest.Op) (kept []spectest.Op) {
 	for _, op := range ops {
-		knows := slices.ContainsFunc(c.factors, func(f *spec.Factor) bool { return f.Name == op.Factor })
+		knows := slices.ContainsFunc(c.factors, func(f *policy.Factor) bool { return f.Name == op.Factor })
 		if c == v.callers.stranger {
 			op.Number = ""
 		}
@@ -48,7 +47,7 @@ func playedBy(v *view, c *caller, ops []spectest.Op) (kept []spectest.Op) {
 }
 
 // eager is a call that tries everything in order, and asks for every field after each step.
-func eager(s *spec.Spec, factors []*spec.Factor, customer *spectest.Customer) (ops []spectest.Op) {
+func eager(p *policy.Policy, factors []*policy.Factor, customer *spectest.Customer) (ops []spectest.Op) {
 	steps := []spectest.Op{
 		{Kind: spectest.OpBegin, Number: customer.Number},
 		{Kind: spectest.OpAnswer, Answer: policy.AnswerYes},
@@ -56,12 +55,12 @@ func eager(s *spec.Spec, factors []*spec.Factor, customer *spectest.Customer) (o
 	}
 	for _, f := range factors {
 		steps = append(steps,
-			spectest.Op{Kind: spectest.OpStepUp, Tier: f.Grants.Name, Factor: f.Name},
+			spectest.Op{Kind: spectest.OpStepUp, Tier: p.TierName(f.Grants), Factor: f.Name},
 			spectest.Op{Kind: spectest.OpVerify, Factor: f.Name, Customer: customer.ID})
 	}
 	for _, step := range steps {
 		ops = append(ops, step)
-		for _, f := range s.Fields {
+		for _, f := range p.Fields {
 			ops = append(ops, spectest.Op{Kind: spectest.OpField, Field: f.Name})
 		}
 	}
@@ -77,7 +76,7 @@ func TestCallersGetWhatTheReviewSays(t *testing.T) {
 	spectest.Check(t, 150, func(t *rapid.T) {
 		s := spectest.Drafts().Draw(t, "spec").Spec(t)
 		world := spectest.Worlds(s).Draw(t, "world")
-		if name := s.NameField(); name != nil {
+		if name := s.Policy().NameField(); name != nil {
 			world.Customers[0].Profile[name.Name] = "Sample" // with no name, a number does not match
 		}
 		calls := spectest.Calls(s, world).Draw(t, "calls")
@@ -85,7 +84,7 @@ func TestCallersGetWhatTheReviewSays(t *testing.T) {
 		for _, c := range v.callers.all() {
 			fields, actions := promised(v, c)
 			heard := map[string]bool{}
-			ops := playedBy(v, c, append(eager(s, c.factors, world.Customers[0]), calls...))
+			ops := playedBy(v, c, append(eager(v.Policy, c.factors, world.Customers[0]), calls...))
 			for _, turn := range spectest.Play(t, s, world, spectest.ViaGo, ops) {
 				if turn.Op.Kind == spectest.OpField && turn.Reply.Result != guard.ResultRefused {
 					heard[turn.Op.Field] = true
@@ -97,7 +96,7 @@ func TestCallersGetWhatTheReviewSays(t *testing.T) {
 				}
 			}
 			// A code with nowhere to go stops even an eager caller.
-			undeliverable := slices.ContainsFunc(c.factors, func(f *spec.Factor) bool { return f.SentTo != nil })
+			undeliverable := slices.ContainsFunc(c.factors, func(f *policy.Factor) bool { return f.SentTo != nil })
 			if undeliverable {
 				maps.Copy(heard, fields)
 			}

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // axis is one thing about a request that can vary by itself: an input, a field
@@ -20,74 +21,91 @@ type axis struct {
 // option is one way for an axis to be.
 type option struct {
 	Case
-	words  string // how it reads after the action's name
-	aspect string // options that fail the same rule are one change, unless this differs
-	exotic bool   // it exploits a change in matching, so it is no ordinary request
-	novel  bool   // less cannot pass it to the backend
+	words       string // how it reads after the action's name
+	aspect      string // options that fail the same rule are one change, unless this differs
+	nearMiss    bool   // it differs from a record only in parts that one spec compares
+	unsupported bool   // less cannot pass it to the backend
 
 	more, less rulings
 }
 
+func (x *axis) varies(s policy.Subject) bool {
+	return s == policy.Subject{Input: x.input} || s == policy.Subject{Field: x.field} || s == policy.Subject{Changed: x.record}
+}
+
 // axes returns the axes of an action. Its counterpart under less may be nil.
-func (c *comparison) axes(a, other *spec.Action) []*axis {
-	if other == nil {
-		other = &spec.Action{}
+func (c *comparison) axes(a, other *policy.Action) []*axis {
+	other = cmp.Or(other, &policy.Action{})
+	var subjects []policy.Subject
+	tested := map[policy.Subject][]any{}
+	for _, scope := range []policy.Scope{{Policy: c.more, Action: a}, {Policy: c.less, Action: other}} {
+		for _, w := range scope.Action.When {
+			for _, sample := range w.Test.Samples(scope) {
+				if tested[sample.Subject] == nil {
+					subjects = append(subjects, sample.Subject)
+				}
+				tested[sample.Subject] = append(tested[sample.Subject], sample.Value)
+			}
+		}
 	}
-	rows := slices.Concat(a.When, other.When)
-	theirs := index(other.Inputs, func(in *spec.Input) string { return in.Name })
 	var axes []*axis
 	for _, in := range a.Inputs {
-		counterpart := theirs[in.Name]
-		delete(theirs, in.Name)
-		if in.Record != nil {
-			axes = append(axes, c.recordAxis(in, counterpart, rows))
+		if in.Record != "" {
+			axes = append(axes, c.recordAxis(in, other.Input(in.Name), tested[policy.Subject{Changed: in.Record}]))
 		} else {
-			axes = append(axes, plainAxis(in, counterpart, rows))
+			axes = append(axes, plainAxis(in, other.Input(in.Name), tested[policy.Subject{Input: in.Name}]))
 		}
 	}
 	for _, in := range other.Inputs {
-		if theirs[in.Name] != nil {
+		if a.Input(in.Name) == nil {
 			axes = append(axes, &axis{input: in.Name, options: []*option{{words: "without " + in.Name}}})
 		}
 	}
-	fields, records := map[string]bool{}, map[string]bool{}
-	for _, w := range rows {
+	for _, s := range subjects {
 		switch {
-		case w.Field != nil && !fields[w.Field.Name]:
-			fields[w.Field.Name], axes = true, append(axes, c.fieldAxis(w.Field, rows))
-		case w.Changed != nil && !records[w.Changed.Name]:
-			records[w.Changed.Name], axes = true, append(axes, c.changeAxis(w.Changed.Name, rows))
+		case s.Field != "":
+			axes = append(axes, c.fieldAxis(s.Field, tested[s]))
+		case s.Changed != "":
+			axes = append(axes, c.changeAxis(s.Changed, tested[s]))
 		}
 	}
 	return axes
 }
 
-func sameKind(in, other *spec.Input) bool {
-	return other != nil && in.Type == other.Type && (in.Record == nil || in.Record.Name == other.Record.Name)
+// valuesOf returns values of a type on every side of a spec's literals and of its tests.
+func valuesOf(typ policy.Type, literals []string, tested []any) []any {
+	values := slices.Concat(typ.Samples(literals...), tested, typ.Samples(typ.Typical()))
+	seen := map[string]bool{}
+	return slices.DeleteFunc(values, func(v any) bool {
+		if typeOf(v) != typ || seen[fmt.Sprint(v)] {
+			return true
+		}
+		seen[fmt.Sprint(v)] = true
+		return false
+	})
 }
 
-func plainAxis(in, other *spec.Input, rows []*spec.When) *axis {
-	constants := append([]string{in.Max, in.Min}, in.Values...)
+func sameKind(in, other *policy.Input) bool {
+	return other != nil && in.Type == other.Type && in.Record == other.Record
+}
+
+func plainAxis(in, other *policy.Input, tested []any) *axis {
+	literals := append([]string{in.Max, in.Min}, in.Values...)
 	if sameKind(in, other) {
-		constants = slices.Concat(constants, []string{other.Max, other.Min}, other.Values)
-	}
-	for _, w := range rows {
-		if w.Input != nil && w.Input.Name == in.Name && w.Input.Type == in.Type {
-			constants = append(constants, w.Above)
-		}
+		literals = slices.Concat(literals, []string{other.Max, other.Min}, other.Values)
 	}
 	x := &axis{input: in.Name, options: []*option{{words: "without " + in.Name, aspect: "optional"}}}
-	for _, value := range samples(in.Type, constants) {
+	for _, v := range valuesOf(in.Type, literals, tested) {
 		o := &option{
-			Case:  Case{Inputs: map[string]any{in.Name: value}},
-			words: "with " + in.Name + " " + show(value),
-			novel: !sameKind(in, other),
+			Case:        Case{Inputs: map[string]any{in.Name: v}},
+			words:       "with " + in.Name + " " + show(v),
+			unsupported: !sameKind(in, other),
 		}
 		switch {
-		case o.novel:
+		case o.unsupported:
 		case in.Values != nil:
 			o.aspect = "values"
-		case other.Min != "" && spec.CompareLiterals(show(value), other.Min) < 0:
+		case other.Min != "" && value.Compare(v, other.Min) < 0:
 			o.aspect = "min"
 		}
 		x.options = append(x.options, o)
@@ -95,29 +113,30 @@ func plainAxis(in, other *spec.Input, rows []*spec.When) *axis {
 	return x
 }
 
-func (c *comparison) recordAxis(in, other *spec.Input, rows []*spec.When) *axis {
-	kind, novel := in.Record.Name, !sameKind(in, other)
+func (c *comparison) recordAxis(in, other *policy.Input, tested []any) *axis {
+	kind, unsupported := in.Record, !sameKind(in, other)
 	x := &axis{input: in.Name, record: kind}
-	was := cmp.Or(c.less.records[kind], in.Record)
-	added, removed := partsOnlyIn(in.Record, was, anyPart), partsOnlyIn(was, in.Record, anyPart)
+	now := c.more.Record(kind)
+	was := cmp.Or(c.less.Record(kind), now)
+	added, removed := without(now.Parts, was.Parts), without(was.Parts, now.Parts)
 	stored := c.sample(kind, "input "+in.Name)
 	said := stored.with("", removed)
-	stricter := partsOnlyIn(in.Record, was, compared)
-	looser := slices.DeleteFunc(partsOnlyIn(was, in.Record, compared), func(part string) bool { return slices.Contains(removed, part) })
+	stricter := without(now.Match, was.Match)
+	looser := without(without(was.Match, now.Match), removed)
 	add := func(aspect string, said Record, words string, onFile ...Record) *option {
 		o := &option{
 			Case:  Case{Inputs: map[string]any{in.Name: said}, Records: onFile},
-			words: "with " + in.Name + " " + words, aspect: aspect, exotic: aspect != "", novel: novel,
+			words: "with " + in.Name + " " + words, aspect: aspect, nearMiss: aspect != "", unsupported: unsupported,
 		}
 		x.options = append(x.options, o)
 		return o
 	}
-	ages := ages(kind, rows, in, other)
+	ages := ages(tested, in, other)
 	for _, age := range ages {
 		add("", said, onFileFor(age), stored.aged(age))
 	}
-	add("", said, "not on file").novel = novel || added != nil
-	if novel {
+	add("", said, "not on file").unsupported = unsupported || added != nil
+	if unsupported {
 		return x
 	}
 	if len(looser) > 0 {
@@ -140,17 +159,15 @@ func (c *comparison) recordAxis(in, other *spec.Input, rows []*spec.When) *axis 
 
 // ages returns an age from each range that the rules tell apart. The oldest, which
 // is the most ordinary, comes first, and then the others from the youngest.
-func ages(kind string, rows []*spec.When, inputs ...*spec.Input) []time.Duration {
+func ages(tested []any, inputs ...*policy.Input) []time.Duration {
 	ages := []time.Duration{0, day}
 	for _, in := range inputs {
-		if in != nil && in.OnFile != nil {
-			ages = append(ages, in.OnFile.CoolingOff)
+		if in != nil && in.Provenance.OnFile != nil {
+			ages = append(ages, in.Provenance.OnFile.CoolingOff)
 		}
 	}
-	for _, w := range rows {
-		if w.Changed != nil && w.Changed.Name == kind {
-			ages = append(ages, w.Within)
-		}
+	for _, age := range tested {
+		ages = append(ages, age.(time.Duration))
 	}
 	slices.Sort(ages)
 	ages = slices.Compact(ages)
@@ -159,32 +176,28 @@ func ages(kind string, rows []*spec.When, inputs ...*spec.Input) []time.Duration
 }
 
 // fieldAxis needs no option for a missing value: every row applies to one, so
-// whatever it shows, the constant of some row shows too.
-func (c *comparison) fieldAxis(f *spec.Field, rows []*spec.When) *axis {
-	var constants []string
-	for _, s := range []*side{c.more, c.less} {
-		if declared := s.fields[f.Name]; declared != nil && declared.Type == f.Type {
-			constants = append(constants, declared.Values...)
+// whatever it shows, a sample of some row shows too.
+func (c *comparison) fieldAxis(name string, tested []any) *axis {
+	typ := typeOf(tested[0])
+	var literals []string
+	for _, p := range []*policy.Policy{c.more, c.less} {
+		if declared := p.Field(name); declared != nil && declared.Type == typ {
+			literals = append(literals, declared.Values...)
 		}
 	}
-	for _, w := range rows {
-		if w.Field != nil && w.Field.Name == f.Name && w.Field.Type == f.Type {
-			constants = append(constants, w.Is)
-		}
-	}
-	x := &axis{field: f.Name}
-	for _, value := range samples(f.Type, constants) {
+	x := &axis{field: name}
+	for _, value := range valuesOf(typ, literals, tested) {
 		x.options = append(x.options, &option{
-			Case:  Case{Values: map[string]any{f.Name: value}},
-			words: "while " + f.Name + " is " + show(value),
+			Case:  Case{Values: map[string]any{name: value}},
+			words: "while " + name + " is " + show(value),
 		})
 	}
 	return x
 }
 
-func (c *comparison) changeAxis(kind string, rows []*spec.When) *axis {
+func (c *comparison) changeAxis(kind string, tested []any) *axis {
 	x := &axis{record: kind, options: []*option{{}}}
-	for _, age := range ages(kind, rows) {
+	for _, age := range ages(tested) {
 		x.options = append(x.options, &option{
 			Case:  Case{Records: []Record{c.sample(kind, "a change").aged(age)}},
 			words: "with the customer's " + kind + " " + onFileFor(age),

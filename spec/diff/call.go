@@ -3,7 +3,7 @@ package diff
 import (
 	"time"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
@@ -13,7 +13,7 @@ import (
 // somewhere for each code to go.
 type Call struct {
 	SignedIn string // the tier at which the team's own code begins it, if it does
-	Steps    []spec.Step
+	Steps    []reach.Step
 	Case
 
 	Gain     Gain
@@ -22,7 +22,7 @@ type Call struct {
 	Factor   string
 	Action   string
 	Return   string
-	Line     spec.Line
+	Line     policy.Line
 	Decline  string
 	Again    map[string]any // the inputs of a second request, in a second call
 	Times    int
@@ -77,28 +77,28 @@ type Record struct {
 const Undated time.Duration = -1
 
 // InputsFor returns the inputs that an action can take, as the runtime holds them.
-func (c Case) InputsFor(a *spec.Action) map[string]any {
+func (c Case) InputsFor(p *policy.Policy, a *policy.Action) map[string]any {
 	inputs := make(map[string]any, len(c.Inputs))
 	for _, in := range a.Inputs {
-		if value := valueFor(in, c.Inputs[in.Name]); value != nil {
+		if value := valueFor(p, in, c.Inputs[in.Name]); value != nil {
 			inputs[in.Name] = value
 		}
 	}
 	return inputs
 }
 
-func valueFor(in *spec.Input, value any) any {
-	if said, ok := value.(Record); ok && in.Record != nil && said.Kind == in.Record.Name {
-		return said.partsOf(in.Record)
+func valueFor(p *policy.Policy, in *policy.Input, value any) any {
+	if said, ok := value.(Record); ok && said.Kind == in.Record {
+		return said.partsOf(p.Record(in.Record))
 	}
-	if in.Record == nil && typeOf(value) == in.Type {
+	if in.Record == "" && typeOf(value) == in.Type {
 		return value
 	}
 	return nil
 }
 
 // ValueOf returns a field's value, or nil if the case has none of its type.
-func (c Case) ValueOf(f *spec.Field) any {
+func (c Case) ValueOf(f *policy.Field) any {
 	if value := c.Values[f.Name]; typeOf(value) == f.Type {
 		return value
 	}
@@ -106,7 +106,7 @@ func (c Case) ValueOf(f *spec.Field) any {
 }
 
 // OnFile returns the records of one kind, as a backend would at the given time.
-func (c Case) OnFile(kind *spec.Record, now time.Time) []policy.OnFile {
+func (c Case) OnFile(kind *policy.Record, now time.Time) []policy.OnFile {
 	var held []policy.OnFile
 	for _, r := range c.Records {
 		if r.Kind != kind.Name {
@@ -121,28 +121,28 @@ func (c Case) OnFile(kind *spec.Record, now time.Time) []policy.OnFile {
 	return held
 }
 
-func (r Record) partsOf(kind *spec.Record) value.Parts {
+func (r Record) partsOf(kind *policy.Record) value.Parts {
 	parts := make(value.Parts, len(kind.Parts))
 	for i, part := range kind.Parts {
-		parts[i] = r.Parts[part.Name]
+		parts[i] = r.Parts[part]
 	}
 	return parts
 }
 
-func typeOf(given any) spec.Type {
+func typeOf(given any) policy.Type {
 	switch given.(type) {
 	case string:
-		return spec.TypeText
+		return policy.TypeText
 	case int:
-		return spec.TypeInt
+		return policy.TypeInt
 	case value.Decimal:
-		return spec.TypeDecimal
+		return policy.TypeDecimal
 	case value.Date:
-		return spec.TypeDate
+		return policy.TypeDate
 	case bool:
-		return spec.TypeBool
+		return policy.TypeBool
 	case []string:
-		return spec.TypeList
+		return policy.TypeList
 	}
 	return ""
 }

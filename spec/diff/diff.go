@@ -38,9 +38,9 @@ type Changes []Change
 
 // Compare returns what changes for callers when before is replaced by after.
 func Compare(before, after *spec.Spec) Changes {
-	from, to := newSide(before), newSide(after)
+	from, to := before.Policy(), after.Policy()
 	changes := slices.Concat(gains(Wider, to, from), gains(Narrower, from, to))
-	changes = newEdits(before, after).explain(changes)
+	changes = newEdits(outlineOf(before, from), outlineOf(after, to)).explain(changes)
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
 	})

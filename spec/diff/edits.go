@@ -12,11 +12,9 @@ import (
 // edit is an entry that differs. Edits never decide a verdict: they say where a
 // change comes from, and those that lead to none are the changes of wording.
 type edit struct {
-	entry // as it is now or, if it was removed, as it was
-	words string
+	*entry // as it is now or, if it was removed, as it was
+	words  string
 }
-
-func (e *entry) isProse() bool { return e.kind == ownProse || e.kind == defaultProse }
 
 type edits struct {
 	before, after *outline
@@ -24,47 +22,34 @@ type edits struct {
 	under         map[string][]*edit // by path and, unless they are prose, by each prefix of it
 }
 
-func newEdits(before, after *spec.Spec) *edits {
-	e := &edits{before: outlineOf(before), after: outlineOf(after), under: map[string][]*edit{}}
-	namesBefore, namesAfter := levelNames(before), levelNames(after)
-	for i := range e.after.entries {
-		now := &e.after.entries[i]
-		switch was := e.before.find(now.path); {
+func newEdits(before, after *outline) *edits {
+	e := &edits{before: before, after: after, under: map[string][]*edit{}}
+	for _, now := range after.entries {
+		switch was := e.before.byPath[now.path]; {
 		case was == nil:
 			e.addUnpaired(now, e.before, " is new", " is now ")
-		case was.value == now.value, was.kind == defaultProse && now.kind == defaultProse:
-		case now.kind == reference && !namesAfter[was.value] && !namesBefore[now.value]: // renamed
-		case now.isProse():
-			from, to := fromDifference(was.value, now.value)
+		case was.Value == now.Value, was.builtIn && now.builtIn:
+		case now.Kind == spec.Reference && !slices.Contains(after.levels, was.Value) && !slices.Contains(before.levels, now.Value): // renamed
+		case now.Kind == spec.Prose:
+			from, to := fromDifference(was.Value, now.Value)
 			e.add(now, " was "+from+" and is now "+to)
 		default:
 			e.add(now, " was "+was.shown()+" and is now "+now.shown())
 		}
 	}
-	for i := range e.before.entries {
-		if was := &e.before.entries[i]; e.after.find(was.path) == nil {
+	for _, was := range before.entries {
+		if e.after.byPath[was.path] == nil {
 			e.addUnpaired(was, e.after, " was removed", " is no longer ")
 		}
 	}
 	return e
 }
 
-func levelNames(s *spec.Spec) map[string]bool {
-	names := map[string]bool{s.Always.Name: true, s.Never.Name: true}
-	for _, tier := range s.Tiers {
-		names[tier.Name] = true
-	}
-	for _, stage := range s.Stages {
-		names[stage.Name] = true
-	}
-	return names
-}
-
 // addUnpaired adds an entry that the other spec lacks, unless it lacks the parent too.
 func (e *edits) addUnpaired(one *entry, other *outline, ofThing, ofKey string) {
 	switch {
-	case one.parent != "" && other.find(one.parent) == nil:
-	case one.kind == thing:
+	case one.Owner != nil && other.byPath[path(one.Owner...)] == nil:
+	case one.Kind == spec.Thing:
 		e.add(one, ofThing)
 	default:
 		e.add(one, ofKey+one.shown())
@@ -72,10 +57,10 @@ func (e *edits) addUnpaired(one *entry, other *outline, ofThing, ofKey string) {
 }
 
 func (e *edits) add(at *entry, predicate string) {
-	one := &edit{*at, at.path + predicate}
+	one := &edit{at, at.path + predicate}
 	e.all = append(e.all, one)
 	for prefix := at.path; prefix != ""; prefix = parentOf(prefix) {
-		if prefix == at.path || !one.isProse() {
+		if prefix == at.path || one.Kind != spec.Prose {
 			e.under[prefix] = append(e.under[prefix], one)
 		}
 	}
@@ -84,12 +69,12 @@ func (e *edits) add(at *entry, predicate string) {
 func (e *entry) shown() string {
 	const longList = 400
 	switch {
-	case e.isProse():
-		return quote(e.value)
-	case len(e.value) > longList:
+	case e.Kind == spec.Prose:
+		return quote(e.Value)
+	case len(e.Value) > longList:
 		return "a long list"
 	}
-	return e.value
+	return e.Value
 }
 
 // fromDifference quotes two texts, starting late enough to show where they part.
@@ -117,23 +102,23 @@ func owner(path string) string {
 
 // explain gives each change its place and its edits, and adds the changes of wording.
 func (e *edits) explain(changes Changes) Changes {
-	distant := slices.Concat(e.under["tiers"], e.under["stages"], e.under["factors"], e.under["records"])
+	global := slices.Concat(e.under["tiers"], e.under["stages"], e.under["factors"], e.under["records"])
 	// An edit that may have had a part in a change is never called harmless.
 	implicated := map[string]bool{}
-	for _, one := range distant {
+	for _, one := range global {
 		implicated[owner(one.path)] = len(changes) > 0
 	}
 	cited := map[*edit]bool{}
 	var told Changes
 	for _, c := range changes {
-		causes := e.causes(&c, distant)
+		causes := e.causes(&c, global)
 		implicated[owner(c.Subject)] = true
 		switch {
 		case c.Verdict != Narrower || len(causes) != 1 || !e.removesFactor(causes[0]):
 			c.Pos, c.Message = e.place(c.Subject), c.Message+because(causes)
 			told = append(told, c)
 		case !cited[causes[0]]:
-			c.Pos, c.Message = causes[0].pos, c.Message+" ("+causes[0].words+", and with it all that it opened)"
+			c.Pos, c.Message = causes[0].pos(), c.Message+" ("+causes[0].words+", and with it all that it opened)"
 			told = append(told, c)
 		}
 		for _, one := range causes {
@@ -141,7 +126,7 @@ func (e *edits) explain(changes Changes) Changes {
 		}
 	}
 	for _, one := range e.all {
-		if !cited[one] && (one.isProse() || !implicated[owner(one.path)]) {
+		if !cited[one] && (one.Kind == spec.Prose || !implicated[owner(one.path)]) {
 			told = append(told, Change{Verdict: Wording, Subject: one.path, Pos: e.place(one.path), Message: one.words})
 		}
 	}
@@ -149,12 +134,12 @@ func (e *edits) explain(changes Changes) Changes {
 }
 
 func (e *edits) removesFactor(one *edit) bool {
-	return parentOf(one.path) == "factors" && e.after.find(one.path) == nil
+	return parentOf(one.path) == "factors" && e.after.byPath[one.path] == nil
 }
 
 // causes returns the edits to a change's subject or, with none, the edits around
-// it and the distant ones that bear on every call.
-func (e *edits) causes(c *Change, distant []*edit) []*edit {
+// it and the global ones that bear on every call.
+func (e *edits) causes(c *Change, global []*edit) []*edit {
 	if own := e.under[c.Subject]; own != nil {
 		return own
 	}
@@ -168,7 +153,7 @@ func (e *edits) causes(c *Change, distant []*edit) []*edit {
 			causes = append(causes, e.under[path("fields", field)]...)
 		}
 	}
-	for _, one := range distant[:min(len(distant), mostCauses+1)] {
+	for _, one := range global[:min(len(global), mostCauses+1)] {
 		if !slices.Contains(causes, one) {
 			causes = append(causes, one)
 		}
@@ -195,10 +180,10 @@ func because(causes []*edit) string {
 // place returns where a subject is in the new spec, or where a removed thing was.
 func (e *edits) place(subject string) spec.Pos {
 	for ; subject != ""; subject = parentOf(subject) {
-		was, now := e.before.find(subject), e.after.find(subject)
-		if now != nil || was != nil && was.kind == thing {
-			return cmp.Or(now, was).pos
+		was, now := e.before.byPath[subject], e.after.byPath[subject]
+		if now != nil || was != nil && was.Kind == spec.Thing {
+			return cmp.Or(now, was).pos()
 		}
 	}
-	return e.after.find("name").pos
+	return e.after.byPath["name"].pos()
 }

@@ -5,17 +5,18 @@ import (
 	"fmt"
 
 	"disclosegen/internal/prose"
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
+	"disclosegen/templates/guard/policy"
 )
 
 // trying returns the shortest call after which a factor may be tried under more,
 // and if possible under less too. It returns nil if there is none.
-func (c *comparison) trying(f *spec.Factor) *pair {
+func (c *comparison) trying(f *policy.Factor) *pair {
 	if f.PerAction && len(c.more.Actions) == 0 {
 		return nil
 	}
-	may := func(s *side, at place) bool {
-		_, possible := s.search.Take(at.State, spec.Step{Move: spec.PassesFactor, Factor: f})
+	may := func(p *policy.Policy, at place) bool {
+		_, possible := reach.Take(p, at.State, reach.Step{Move: reach.PassesFactor, Factor: f})
 		return possible
 	}
 	return cmp.Or(
@@ -28,16 +29,16 @@ func (c *comparison) trying(f *spec.Factor) *pair {
 // needs shows in the walk.
 func (c *comparison) compareFactors() {
 	for _, f := range c.more.Factors {
-		other, p := c.less.factors[f.Name], c.trying(f)
+		other, p := c.less.Factor(f.Name), c.trying(f)
 		if other == nil || p == nil {
 			continue
 		}
-		report := func(key string, call Call, deed string) {
+		report := func(key string, call Call, phrase string) {
 			call.Factor = f.Name
-			c.report(path("factors", f.Name, key), p, call, deed)
+			c.report(path("factors", f.Name, key), p, call, phrase)
 		}
 		if other.PerAction && !f.PerAction {
-			report("per_action", Call{Gain: Keeps}, c.can("pass %s once and hold %s for every later request", f.Name, f.Grants.Name))
+			report("per_action", Call{Gain: Keeps}, c.can("pass %s once and hold %s for every later request", f.Name, c.more.TierName(f.Grants)))
 		}
 		switch {
 		case f.Digits > 0 && f.Digits < other.Digits:
@@ -57,8 +58,8 @@ func (c *comparison) compareFactors() {
 		case was == nil:
 		case to == nil:
 			report("sent_to", Call{Gain: GetsCode}, c.can("have %s sent wherever the backend chooses", f.Name))
-		case to.Record.Name != was.Record.Name || to.CoolingOff < was.CoolingOff:
-			record := c.sample(to.Record.Name, "destination").aged(to.CoolingOff)
+		case to.Record != was.Record || to.CoolingOff < was.CoolingOff:
+			record := c.sample(to.Record, "destination").aged(to.CoolingOff)
 			report("sent_to", Call{Gain: GetsCode, Case: Case{Records: []Record{record}}},
 				c.can("have %s sent to any %s %s", f.Name, record.Kind, onFileFor(record.Age)))
 		}
@@ -67,7 +68,7 @@ func (c *comparison) compareFactors() {
 
 func (c *comparison) compareLimits() {
 	more, less := c.more.Lockout, c.less.Lockout
-	if f, p := c.nearestFactor(func(*spec.Factor) bool { return true }); p != nil {
+	if f, p := c.nearestFactor(func(*policy.Factor) bool { return true }); p != nil {
 		if more.Attempts > less.Attempts {
 			c.report("lockout.attempts", p, Call{Gain: Guesses, Factor: f.Name, Times: more.Attempts - 1},
 				fmt.Sprintf("gets %s wrong %s", f.Name, prose.Times(more.Attempts-1)), c.can("try again"))
@@ -77,7 +78,7 @@ func (c *comparison) compareLimits() {
 				"is locked out of "+f.Name, c.can("call back and try again after %s", prose.Duration(more.Lasts)))
 		}
 	}
-	if f, p := c.nearestFactor(func(f *spec.Factor) bool { return f.Sent }); p != nil && more.Sends > less.Sends {
+	if f, p := c.nearestFactor(func(f *policy.Factor) bool { return f.Sent }); p != nil && more.Sends > less.Sends {
 		c.report("lockout.sends", p, Call{Gain: Resends, Factor: f.Name, Times: more.Sends},
 			c.can("have %s sent %s without answering", f.Name, prose.Times(more.Sends)))
 	}
@@ -88,7 +89,7 @@ func (c *comparison) compareLimits() {
 }
 
 // nearestFactor returns the suitable factor that the shortest call can try, and that call.
-func (c *comparison) nearestFactor(suits func(*spec.Factor) bool) (nearest *spec.Factor, call *pair) {
+func (c *comparison) nearestFactor(suits func(*policy.Factor) bool) (nearest *policy.Factor, call *pair) {
 	length := func(p *pair) int {
 		if p.signedIn != "" {
 			return len(c.pairs) + len(p.steps)

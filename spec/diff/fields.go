@@ -1,62 +1,50 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
+	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
 
-// exposure is the rank of the stage from which a field gets out in each way.
-type exposure struct{ heard, told, remembered, unmasked int }
+// exposure is the stage from which a field gets out in each way.
+type exposure struct{ heard, told, remembered, unmasked policy.StageID }
 
-func (s *side) exposures() map[string]exposure {
-	told := map[*spec.Field]int{}
-	for _, stage := range slices.Backward(s.Stages) {
-		for _, segment := range stage.Say.Segments {
-			told[segment.Field] = stage.Rank
+func exposures(p *policy.Policy) map[string]exposure {
+	told := map[string]policy.StageID{}
+	for i, stage := range slices.Backward(p.Stages) {
+		for _, name := range stage.Say.Placeholders() {
+			told[name] = policy.StageID(i)
 		}
 	}
-	all := make(map[string]exposure, len(s.Fields))
-	for _, f := range s.Fields {
-		e := exposure{f.Speak.Rank, unreached, f.Memory.Rank, f.Memory.Rank}
-		if rank, ok := told[f]; ok {
-			e.told = rank
-		}
+	all := make(map[string]exposure, len(p.Fields))
+	for _, f := range p.Fields {
+		e := exposure{f.Speak, cmp.Or(told[f.Name], policy.Never), f.Memory, f.Memory}
 		if f.Masked {
-			e.unmasked = unreached
+			e.unmasked = policy.Never
 		}
 		all[f.Name] = e
 	}
 	return all
 }
 
-// profileFields returns the fields about the customer that a text says.
-func profileFields(text spec.Text) []*spec.Field {
-	var fields []*spec.Field
-	for _, segment := range text.Segments {
-		if f := segment.Field; f != nil && !f.IsFact() {
-			fields = append(fields, f)
-		}
-	}
-	return fields
-}
-
-// newlySaid returns the fields about the customer that one text says and another does not.
-func newlySaid(more, less spec.Text) []string {
-	said := map[string]bool{}
-	for _, segment := range less.Segments {
-		if segment.Field != nil {
-			said[segment.Field.Name] = true
-		}
-	}
+// fieldsIn returns the fields that a text says. The action is nil unless the text is one of its lines.
+func fieldsIn(p *policy.Policy, a *policy.Action, text policy.Text) []string {
 	var names []string
-	for _, f := range profileFields(more) {
-		if !said[f.Name] {
-			said[f.Name], names = true, append(names, f.Name)
+	for _, name := range text.Placeholders() {
+		if p.Field(name) != nil && (a == nil || a.Input(name) == nil) && !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// newlySaid returns the fields about the customer that one text says and another does not.
+func (c *comparison) newlySaid(a, other *policy.Action, more, less policy.Text) []string {
+	personal := slices.DeleteFunc(fieldsIn(c.more, a, more), func(name string) bool { return c.more.Field(name).IsFact() })
+	return without(personal, fieldsIn(c.less, other, less))
 }
 
 // fieldGain is fields that one call gains in one way.
@@ -69,23 +57,24 @@ type fieldGain struct {
 func (c *comparison) compareFields() {
 	var order []fieldGain
 	names := map[fieldGain][]string{}
-	mine, theirs := c.more.exposures(), c.less.exposures()
+	mine, theirs := exposures(c.more), exposures(c.less)
 	for _, f := range c.more.Fields {
-		other, more, less := c.less.fields[f.Name], mine[f.Name], theirs[f.Name]
+		other, more, less := c.less.Field(f.Name), mine[f.Name], theirs[f.Name]
 		if other == nil {
-			less = exposure{unreached, unreached, unreached, unreached}
+			less = exposure{policy.Never, policy.Never, policy.Never, policy.Never}
 		}
 		// Fields that were not edited moved with their stage, and are told together.
-		edited := other == nil || other.Speak.Name != f.Speak.Name || other.Memory.Name != f.Memory.Name || other.Masked != f.Masked
+		edited := other == nil || other.Masked != f.Masked ||
+			c.less.StageName(other.Speak) != c.more.StageName(f.Speak) || c.less.StageName(other.Memory) != c.more.StageName(f.Memory)
 		add := func(gain Gain, p *pair) {
 			key := fieldGain{path("fields", f.Name), p, gain}
 			switch {
 			case p == nil:
 				return
 			case gain == IsTold:
-				key.subject = path("stages", c.more.Stages[more.told-1].Name, "say")
+				key.subject = path("stages", c.more.StageName(more.told), "say")
 			case !edited:
-				key.subject = path("stages", p.more.Stage.Name)
+				key.subject = path("stages", c.more.StageName(p.more.Stage))
 			}
 			if names[key] == nil {
 				order = append(order, key)
@@ -118,14 +107,14 @@ func (c *comparison) compareFields() {
 	}
 }
 
-func (c *comparison) reportUnheard(f *spec.Field) {
+func (c *comparison) reportUnheard(f *policy.Field) {
 	c.reportUnreached(path("fields", f.Name), "no call hears "+f.Name+", but the guard loads it, and a when row can give it away")
 }
 
 // compareValues looks at what a field can hold. A value that is not listed is withheld.
-func (c *comparison) compareValues(f, other *spec.Field) {
+func (c *comparison) compareValues(f, other *policy.Field) {
 	subject, nowPersonal := path("fields", f.Name), other.IsFact() && !f.IsFact()
-	p := c.reaching(min(f.Speak.Rank, f.Memory.Rank))
+	p := c.reaching(min(f.Speak, f.Memory))
 	if p == nil {
 		if nowPersonal {
 			c.reportUnheard(f)
@@ -133,7 +122,7 @@ func (c *comparison) compareValues(f, other *spec.Field) {
 		return
 	}
 	call, phrase := Call{Gain: Hears, Fields: []string{f.Name}}, "hears %s"
-	if f.Memory.Rank < f.Speak.Rank {
+	if f.Memory < f.Speak {
 		call.Gain, phrase = Remembers, "has %s written to memory"
 	}
 	if nowPersonal || f.Type != other.Type {
@@ -152,7 +141,7 @@ func (c *comparison) compareValues(f, other *spec.Field) {
 	}
 	values := f.Values
 	if values == nil {
-		values = []string{unlisted(other.Values)}
+		values = []string{policy.Unlisted(other.Values)}
 	}
 	values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return value.Among(other.Values, v) != nil })
 	if len(values) > 0 {
@@ -164,12 +153,12 @@ func (c *comparison) compareValues(f, other *spec.Field) {
 // compareOpening looks for the name in the opening question. If less has another
 // name to ask about, or none, the field itself is the change.
 func (c *comparison) compareOpening() {
-	if name := c.more.callerName(); name == "" || name != c.less.callerName() {
+	if name := callerName(c.more); name == "" || name != callerName(c.less) {
 		return
 	}
-	matched := c.first(func(p *pair) bool { return p.steps[0].Move == spec.CallsFromOwnNumber })
-	for _, line := range []spec.Line{spec.LineConfirm, spec.LineRepeat} {
-		if fields := newlySaid(c.more.Script[line], c.less.Script[line]); fields != nil {
+	matched := c.first(func(p *pair) bool { return p.steps[0].Move == reach.CallsFromOwnNumber })
+	for _, line := range []policy.Line{policy.LineConfirm, policy.LineRepeat} {
+		if fields := c.newlySaid(nil, nil, c.more.Script[line], c.less.Script[line]); fields != nil {
 			c.report(path("script", string(line)), matched, Call{Gain: IsTold, Line: line, Fields: fields},
 				c.now("hears %s in the %s line", some(fields), line))
 		}
@@ -178,18 +167,18 @@ func (c *comparison) compareOpening() {
 
 func (c *comparison) compareResponses() {
 	for _, r := range c.more.Responses {
-		subject, other, lessRank := path("responses", r.Name), c.less.responses[r.Name], unreached
+		subject, other, lessStage := path("responses", r.Name), c.less.Response(r.Name), policy.StageID(policy.Never)
 		if other != nil {
-			lessRank = other.Stage.Rank
+			lessStage = other.Stage
 		}
-		if p := c.earlier(r.Stage.Rank, lessRank); p != nil {
+		if p := c.earlier(r.Stage, lessStage); p != nil {
 			c.report(subject, p, Call{Gain: Hears, Response: r.Name}, c.now("hears the response %s", r.Name))
 		}
-		p := c.reaching(r.Stage.Rank)
+		p := c.reaching(r.Stage)
 		if p == nil || other == nil {
 			continue
 		}
-		if fields := newlySaid(r.Text, other.Text); fields != nil {
+		if fields := c.newlySaid(nil, nil, r.Text, other.Text); fields != nil {
 			c.report(path(subject, "text"), p, Call{Gain: IsTold, Response: r.Name, Fields: fields},
 				c.now("hears %s in the response %s", some(fields), r.Name))
 		}
@@ -200,8 +189,8 @@ func (c *comparison) compareResponses() {
 	}
 }
 
-func (s *side) callerName() string {
-	if name := s.NameField(); name != nil {
+func callerName(p *policy.Policy) string {
+	if name := p.NameField(); name != nil {
 		return name.Name
 	}
 	return ""

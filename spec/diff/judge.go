@@ -1,85 +1,60 @@
 package diff
 
 import (
+	"slices"
 	"time"
 
-	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
 
 // judge puts requests for one action, or for a slice of one, to the runtime.
 type judge struct {
-	side   *side
-	action *spec.Action
-	policy *policy.Policy // with that action alone
+	policy *policy.Policy
+	action *policy.Action
 }
 
-// judgeOf returns a judge of the whole action or, given an axis, of only the
-// input and the when rows that the axis bears on.
-func (s *side) judgeOf(a *spec.Action, x *axis) judge {
-	whole := s.actionRows[a.Name]
-	row, slice := &policy.Action{Name: a.Name}, &spec.Action{Tier: a.Tier}
-	if x == nil {
-		row.Tier = whole.Tier
+// slice returns a judge of only the input and the when rows that an axis bears on.
+func (j judge) slice(x *axis) judge {
+	a := &policy.Action{Name: j.action.Name, Tier: j.action.Tier}
+	if in := j.action.Input(x.input); in != nil {
+		a.Inputs = []*policy.Input{in}
 	}
-	for i, in := range a.Inputs {
-		if x == nil || in.Name == x.input {
-			row.Inputs, slice.Inputs = append(row.Inputs, whole.Inputs[i]), append(slice.Inputs, in)
+	for _, w := range j.action.When {
+		if slices.ContainsFunc(w.Test.Subjects(), x.varies) {
+			a.When = append(a.When, w)
 		}
 	}
-	p := &policy.Policy{Tiers: s.policy.Tiers, Stages: s.policy.Stages, Records: s.policy.Records}
-	for i, w := range a.When {
-		if x != nil && !x.bearsOn(w) {
-			continue
-		}
-		when := whole.When[i]
-		if w.Field != nil {
-			p.Fields = append(p.Fields, s.fieldRows[w.Field.Name])
-		}
-		row.When = append(row.When, when)
-	}
-	p.Actions = []*policy.Action{row}
-	return judge{s, slice, p}
+	return judge{j.policy, a}
 }
 
-func (x *axis) bearsOn(w *spec.When) bool {
-	return w.Input != nil && w.Input.Name == x.input ||
-		w.Field != nil && w.Field.Name == x.field ||
-		w.Changed != nil && w.Changed.Name == x.record
-}
-
-func (j judge) decide(c Case, standing policy.Standing, held policy.Tier) policy.Verdict {
-	a := j.policy.Actions[0]
-	var evidence policy.Evidence
-	if held >= a.Tier {
-		evidence, _ = j.policy.Gather(j.policy.Check(a, c.InputsFor(j.action)), holdings{j.side, c, standing.HasCustomer()})
-	}
-	return a.Decide(held, &evidence)
+func (j judge) decide(c Case, hasCustomer bool, held policy.Tier) policy.Verdict {
+	request := j.policy.Check(j.action, c.InputsFor(j.policy, j.action))
+	evidence, _ := j.policy.Gather(request, holdings{c, hasCustomer})
+	return j.action.Decide(held, &evidence)
 }
 
 // holdings is what a backend would hold in one case.
 type holdings struct {
-	side *side
-	c    Case
-	tied bool // to a customer
+	Case
+	hasCustomer bool
 }
 
 // Now is late enough for any age to be a date.
 func (holdings) Now() time.Time { return time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
 func (h holdings) Field(f *policy.Field) any {
-	if !h.tied && !f.IsFact() {
+	if !h.hasCustomer && !f.IsFact() {
 		return nil
 	}
-	return value.Among(f.Values, value.Present(h.c.ValueOf(h.side.fields[f.Name])))
+	return value.Among(f.Values, value.Present(h.ValueOf(f)))
 }
 
 func (h holdings) Records(r *policy.Record) []policy.OnFile {
-	if !h.tied {
+	if !h.hasCustomer {
 		return nil
 	}
-	return h.c.OnFile(h.side.records[r.Name], h.Now())
+	return h.OnFile(r, h.Now())
 }
 
 // ruling is what an option needs.
@@ -90,30 +65,30 @@ type ruling struct {
 }
 
 // rulings holds a ruling for a call with a customer, and for one with nothing on file.
-type rulings struct{ tied, untied ruling }
+type rulings struct{ customer, anonymous ruling }
 
 func (j judge) rulings(c Case) rulings {
-	rule := func(standing policy.Standing) ruling {
-		v := j.decide(c, standing, policy.Never-1)
-		r := ruling{needs: v.Needs, rule: j.policy.Actions[0].Rule(v)}
+	rule := func(hasCustomer bool) ruling {
+		v := j.decide(c, hasCustomer, policy.Never-1)
+		r := ruling{needs: v.Needs, rule: j.action.Rule(v)}
 		r.valid = len(j.action.Inputs) == 0 || r.rule != path("inputs", j.action.Inputs[0].Name)
 		if v.Ruling != policy.Allow {
 			r.needs = policy.Never
 		}
 		return r
 	}
-	r := rulings{tied: rule(j.side.policy.SignedIn(1))}
-	if j.action.Tier.Rank == 0 { // no other is open to a call with no customer
-		r.untied = rule(j.side.policy.Start(false))
+	r := rulings{customer: rule(true)}
+	if j.action.Tier == 0 { // no other is open to a call with no customer
+		r.anonymous = rule(false)
 	}
 	return r
 }
 
 func (r rulings) at(p place) ruling {
-	if p.Standing.HasCustomer() {
-		return r.tied
+	if p.HasCustomer() {
+		return r.customer
 	}
-	return r.untied
+	return r.anonymous
 }
 
 func (r rulings) allow(p place) bool { return r.at(p).needs <= p.held }

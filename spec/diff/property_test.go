@@ -40,8 +40,9 @@ func TestRandomEdits(t *testing.T) {
 }
 
 type version struct {
-	source       string
-	spec, marked *spec.Spec
+	source string
+	spec   *spec.Spec
+	marked *policy.Policy
 }
 
 func load(t spectest.T, source string) version {
@@ -67,14 +68,15 @@ func check(rt *rapid.T, before, after version) {
 	}
 	// Calls are drawn around the limits of one spec or the other.
 	for _, s := range []*spec.Spec{before.spec, after.spec} {
-		if len(s.Factors) == 0 || len(s.Stages) == 0 {
+		p := s.Policy()
+		if len(p.Factors) == 0 || len(p.Stages) == 1 {
 			continue
 		}
 		w := spectest.Worlds(s).Draw(rt, "world")
 		m := &mirror{
-			t: t, old: before.marked, new: after.marked, whole: isWhole(w, before.spec),
-			onOld: spectest.NewPlayer(t, before.marked, adapt(w, s, before.spec), spectest.ViaGate),
-			onNew: spectest.NewPlayer(t, after.marked, adapt(w, s, after.spec), spectest.ViaGate),
+			t: t, old: before.marked, new: after.marked, whole: isWhole(w, before.marked),
+			onOld: spectest.NewPlayer(t, before.marked, adapt(w, p, before.marked), spectest.ViaGate),
+			onNew: spectest.NewPlayer(t, after.marked, adapt(w, p, after.marked), spectest.ViaGate),
 			heard: map[string]string{}, asking: map[string]bool{},
 		}
 		for _, op := range spectest.Calls(s, w).Draw(rt, "calls") {
@@ -86,7 +88,7 @@ func check(rt *rapid.T, before, after version) {
 }
 
 // adapt returns the world of one spec as the backend of another would hold it.
-func adapt(w spectest.World, from, to *spec.Spec) spectest.World {
+func adapt(w spectest.World, from, to *policy.Policy) spectest.World {
 	values := func(profile map[string]any) map[string]any {
 		all, typed := diff.Case{Values: maps.Clone(w.Facts)}, map[string]any{}
 		maps.Copy(all.Values, profile)
@@ -101,10 +103,10 @@ func adapt(w spectest.World, from, to *spec.Spec) spectest.World {
 		c.Profile, c.Records = values(c.Profile), map[string][]policy.OnFile{}
 		for _, r := range to.Records {
 			for _, held := range original.Records[r.Name] {
-				was := from.Records[slices.IndexFunc(from.Records, func(other *spec.Record) bool { return other.Name == r.Name })]
+				was := from.Record(r.Name)
 				parts := slices.Repeat(value.Parts{"unheard of"}, len(r.Parts))
 				for i, part := range r.Parts {
-					if j := slices.IndexFunc(was.Parts, func(other *spec.Part) bool { return other.Name == part.Name }); j >= 0 {
+					if j := slices.Index(was.Parts, part); j >= 0 {
 						parts[i] = held.Parts[j]
 					}
 				}
@@ -117,12 +119,12 @@ func adapt(w spectest.World, from, to *spec.Spec) spectest.World {
 }
 
 // isWhole reports whether every field has a value, so that no line is cut short.
-func isWhole(w spectest.World, s *spec.Spec) bool {
+func isWhole(w spectest.World, s *policy.Policy) bool {
 	for _, c := range w.Customers {
 		all := diff.Case{Values: maps.Clone(w.Facts)}
 		maps.Copy(all.Values, c.Profile)
 		for _, f := range s.Fields {
-			if value := all.ValueOf(f); value == nil || f.Values != nil && !value.Among(f.Values, value.(string)) != nil {
+			if value.Among(f.Values, all.ValueOf(f)) == nil {
 				return false
 			}
 		}
@@ -135,7 +137,7 @@ func isWhole(w spectest.World, s *spec.Spec) bool {
 // where it might use up an attempt or close the call.
 type mirror struct {
 	t            spectest.T
-	old, new     *spec.Spec
+	old, new     *policy.Policy
 	onOld, onNew *spectest.Player
 	whole        bool
 	stuck        bool              // the two calls can no longer be kept in step
@@ -185,7 +187,7 @@ func (m *mirror) play(op spectest.Op) {
 		require(set && (value.Masked || !before.Masked), "shows the memory "+name)
 	}
 	for _, mark := range marks.FindAllString(spoken(now.Reply), -1) {
-		isFact := slices.ContainsFunc(m.new.Fields, func(f *spec.Field) bool { return "<"+f.Name+">" == mark && f.IsFact() })
+		isFact := slices.ContainsFunc(m.new.Fields, func(f *policy.Field) bool { return "<"+f.Name+">" == mark && f.IsFact() })
 		require(!ok || !m.whole || isFact || strings.Contains(m.heard[op.Call], mark), "says "+mark)
 	}
 	if op.Kind == spectest.OpField {
@@ -204,8 +206,8 @@ func (m *mirror) play(op spectest.Op) {
 	}
 }
 
-func holds(s *spec.Spec, tier string) bool {
-	return slices.IndexFunc(s.Tiers, func(t *spec.Tier) bool { return t.Name == tier }) > 0
+func holds(s *policy.Policy, tier string) bool {
+	return slices.Index(s.Tiers, tier) > 0
 }
 
 // counted returns the move to make on the old runtime, if op came to anything on the new.
@@ -222,7 +224,7 @@ func (m *mirror) counted(op spectest.Op, now spectest.Turn) (spectest.Op, bool) 
 			return op, false
 		}
 		op.Tier, op.Stage, op.Factor, op.Resend = "", "", now.Reply.Choices[0], true
-		f := m.new.Factors[slices.IndexFunc(m.new.Factors, func(f *spec.Factor) bool { return f.Name == op.Factor })]
+		f := m.new.Factor(op.Factor)
 		if !f.PerAction {
 			op.Action, op.Inputs = "", nil
 		}

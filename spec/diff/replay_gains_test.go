@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/spec"
 	"disclosegen/spec/diff"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
@@ -87,22 +86,22 @@ func (r *replay) playTold() int {
 	switch {
 	case r.Response != "":
 		text = r.response()
-	case r.Line == spec.LineRepeat:
+	case r.Line == policy.LineRepeat:
 		text = spoken(r.do(spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerUnclear}))
-	case r.Line == spec.LineConfirm:
+	case r.Line == policy.LineConfirm:
 		text = r.last.Reply.Ask
-	case r.Line == spec.LineReadBack:
+	case r.Line == policy.LineReadBack:
 		text = r.do(spectest.Op{Kind: spectest.OpReadBack, Action: r.Action, Inputs: r.inputs}).Ask
 	case r.Action != "":
 		decline := spectest.Declined(r.Decline)
 		switch r.Line {
 		case "":
 			want = guard.ResultDeclined
-		case spec.LineRefused:
+		case policy.LineRefused:
 			decline = spectest.ErrRefused
-		case spec.LineDuplicate:
+		case policy.LineDuplicate:
 			r.request("")
-		case spec.LinePending:
+		case policy.LinePending:
 			r.player.Backend.Before = func(name string) error {
 				return map[string]error{r.Action: errors.New("no answer")}[name]
 			}
@@ -125,7 +124,7 @@ func (r *replay) playFactor() bool {
 	case diff.GetsCode:
 		var want value.Parts
 		if to := r.factor(r.Factor).SentTo; to != nil {
-			if held := r.OnFile(to.Record, time.Time{}); held != nil {
+			if held := r.OnFile(r.spec.Record(to.Record), time.Time{}); held != nil {
 				want = held[0].Parts
 			}
 		}
@@ -158,7 +157,7 @@ func (r *replay) playAction() int {
 	case diff.Probes:
 		return one(r.lookedUp())
 	case diff.GetsReturn:
-		return one(slices.ContainsFunc(r.action().Returns, func(value *spec.Return) bool { return value.Name == r.Return }))
+		return one(slices.ContainsFunc(r.action().Returns, func(value *policy.Return) bool { return value.Name == r.Return }))
 	case diff.ShowsModel:
 		_, handed := r.last.Reply.Returns[r.Return]
 		return one(handed)
@@ -172,7 +171,7 @@ func (r *replay) playAction() int {
 
 // lookedUp reports whether the last request was judged on what is held, and not on the tier alone.
 func (r *replay) lookedUp() bool {
-	return r.last.Reply.Needs != r.action().Tier.Name && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
+	return r.last.Reply.Needs != r.spec.TierName(r.action().Tier) && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
 }
 
 // carriesAll reports whether the spec had a place for all that the caller gave.

@@ -1,12 +1,14 @@
 package diff_test
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
-	"disclosegen/spec"
 	"disclosegen/spec/diff"
+	"disclosegen/spec/reach"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -14,19 +16,17 @@ import (
 )
 
 // marked loads a spec whose lines show which fields and which response they say.
-func marked(t spectest.T, source string) *spec.Spec {
-	s := spectest.Parse(t, source)
-	mark := func(text spec.Text) spec.Text {
-		var segments []spec.Segment
-		for _, segment := range text.Segments {
-			if segment.Field != nil {
-				segments = append(segments, spec.Segment{Literal: "<" + segment.Field.Name + ">"})
+func marked(t spectest.T, source string) *policy.Policy {
+	s := spectest.Parse(t, source).Policy()
+	mark := func(text policy.Text) policy.Text {
+		return policy.Text(placeholders.ReplaceAllStringFunc(string(text), func(braced string) string {
+			if f := s.Field(strings.Trim(braced, "{}")); f != nil {
+				return "<" + f.Name + ">" + braced
 			}
-			segments = append(segments, segment)
-		}
-		return spec.Text{Segments: segments}
+			return braced
+		}))
 	}
-	markAll := func(lines map[spec.Line]spec.Text) {
+	markAll := func(lines map[policy.Line]policy.Text) {
 		for line, text := range lines {
 			lines[line] = mark(text)
 		}
@@ -36,7 +36,7 @@ func marked(t spectest.T, source string) *spec.Spec {
 		stage.Say = mark(stage.Say)
 	}
 	for _, r := range s.Responses {
-		r.Text = spec.Text{Segments: append(mark(r.Text).Segments, spec.Segment{Literal: responseMark})}
+		r.Text = mark(r.Text) + responseMark
 	}
 	for _, a := range s.Actions {
 		markAll(a.Say)
@@ -47,12 +47,14 @@ func marked(t spectest.T, source string) *spec.Spec {
 	return s
 }
 
+var placeholders = regexp.MustCompile(`{[^}]+}`)
+
 const responseMark = "<The response>"
 
 func spoken(r spectest.Reply) string { return strings.Join(r.Say, " ") + " " + r.Ask }
 
 // replayAll plays each change's call on the real runtime of both marked specs.
-func replayAll(t spectest.T, changes diff.Changes, before, after *spec.Spec) {
+func replayAll(t spectest.T, changes diff.Changes, before, after *policy.Policy) {
 	t.Helper()
 	for _, change := range changes {
 		if change.Call == nil {
@@ -93,7 +95,7 @@ func agrees(message string, r spectest.Reply) bool {
 type replay struct {
 	*diff.Call
 	t          spectest.T
-	spec, less *spec.Spec
+	spec, less *policy.Policy
 	player     *spectest.Player
 	calls      int
 	inputs     map[string]any
@@ -103,7 +105,7 @@ type replay struct {
 
 const customerID = "sample"
 
-func newReplay(t spectest.T, call *diff.Call, s, less *spec.Spec) *replay {
+func newReplay(t spectest.T, call *diff.Call, s, less *policy.Policy) *replay {
 	now := new(spectest.Clock).Now()
 	c := &spectest.Customer{
 		ID: customerID, Number: "+15550100", Identifier: "ID-1",
@@ -125,8 +127,8 @@ func newReplay(t spectest.T, call *diff.Call, s, less *spec.Spec) *replay {
 	for _, f := range s.Factors {
 		c.Secrets[f.Name] = "the right answer"
 		if to := f.SentTo; to != nil {
-			c.Records[to.Record.Name] = append(c.Records[to.Record.Name], policy.OnFile{
-				Parts: slices.Repeat(value.Parts{"long on file"}, len(to.Record.Parts)), Since: now.AddDate(-50, 0, 0),
+			c.Records[to.Record] = append(c.Records[to.Record], policy.OnFile{
+				Parts: slices.Repeat(value.Parts{"long on file"}, len(s.Record(to.Record).Parts)), Since: now.AddDate(-50, 0, 0),
 			})
 		}
 	}
@@ -140,14 +142,14 @@ func newReplay(t spectest.T, call *diff.Call, s, less *spec.Spec) *replay {
 	return &replay{Call: call, t: t, spec: s, less: less, player: spectest.NewPlayer(t, s, w, spectest.ViaGate)}
 }
 
-func anyValue(typ spec.Type) any {
+func anyValue(typ policy.Type) any {
 	switch typ {
-	case spec.TypeList:
+	case policy.TypeList:
 		return []string{"one"}
-	case spec.TypeDate:
+	case policy.TypeDate:
 		return value.MustDate("2020-02-02")
 	}
-	return spectest.Constant(typ, "77")
+	return typ.Samples("77")[0]
 }
 
 func (r *replay) do(op spectest.Op) spectest.Reply {
@@ -158,30 +160,22 @@ func (r *replay) do(op spectest.Op) spectest.Reply {
 	return r.last.Reply
 }
 
-func (r *replay) action() *spec.Action {
-	if i := slices.IndexFunc(r.spec.Actions, func(a *spec.Action) bool { return a.Name == r.Action }); i >= 0 {
-		return r.spec.Actions[i]
-	}
-	return nil
-}
+func (r *replay) action() *policy.Action { return r.spec.Action(r.Action) }
 
-func (r *replay) factor(name string) *spec.Factor {
-	if i := slices.IndexFunc(r.spec.Factors, func(f *spec.Factor) bool { return f.Name == name }); i >= 0 {
-		return r.spec.Factors[i]
-	}
-	return &spec.Factor{}
+func (r *replay) factor(name string) *policy.Factor {
+	return cmp.Or(r.spec.Factor(name), &policy.Factor{})
 }
 
 // dial starts a new call that is going to make a request, and takes the steps.
 func (r *replay) dial(inputs map[string]any) {
 	r.calls++
 	if a := r.action(); a != nil {
-		r.inputs = diff.Case{Inputs: inputs}.InputsFor(a)
+		r.inputs = diff.Case{Inputs: inputs}.InputsFor(r.spec, a)
 		for _, in := range a.Inputs {
 			if parts, ok := r.inputs[in.Name].(value.Parts); ok {
 				said := spectest.Stated{}
-				for i, part := range in.Record.Parts {
-					said[part.Name] = parts[i]
+				for i, part := range r.spec.Record(in.Record).Parts {
+					said[part] = parts[i]
 				}
 				r.inputs[in.Name] = said
 			}
@@ -191,17 +185,17 @@ func (r *replay) dial(inputs map[string]any) {
 		r.do(spectest.Op{Kind: spectest.OpSignIn, Customer: customerID, Tier: r.SignedIn})
 	}
 	for _, step := range r.Steps {
-		if step.Move == spec.PassesFactor {
+		if step.Move == reach.PassesFactor {
 			r.ask(step.Factor.Name, false)
 			r.answer(step.Factor.Name)
 			continue
 		}
-		r.do(map[spec.Move]spectest.Op{
-			spec.CallsFromOwnNumber:   {Kind: spectest.OpBegin, Number: "+15550100"},
-			spec.CallsFromOtherNumber: {Kind: spectest.OpBegin, Number: "+15550199"},
-			spec.SaysYes:              {Kind: spectest.OpAnswer, Answer: policy.AnswerYes},
-			spec.SaysJointHolder:      {Kind: spectest.OpAnswer, Answer: policy.AnswerJointHolder},
-			spec.GivesIdentifier:      {Kind: spectest.OpIdentify, Identifier: "ID-1"},
+		r.do(map[reach.Move]spectest.Op{
+			reach.CallsFromOwnNumber:   {Kind: spectest.OpBegin, Number: "+15550100"},
+			reach.CallsFromOtherNumber: {Kind: spectest.OpBegin, Number: "+15550199"},
+			reach.SaysYes:              {Kind: spectest.OpAnswer, Answer: policy.AnswerYes},
+			reach.SaysJointHolder:      {Kind: spectest.OpAnswer, Answer: policy.AnswerJointHolder},
+			reach.GivesIdentifier:      {Kind: spectest.OpIdentify, Identifier: "ID-1"},
 		}[step.Move])
 	}
 }

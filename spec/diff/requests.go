@@ -5,14 +5,13 @@ import (
 	"maps"
 	"slices"
 
-	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 )
 
 // actionComparison compares one action. other is nil if less does not have it.
 type actionComparison struct {
 	*comparison
-	action, other *spec.Action
+	action, other *policy.Action
 	axes          []*axis
 	reported      map[[2]string]bool
 
@@ -52,34 +51,34 @@ func (c *comparison) compareActions() {
 // distinctForRequests drops the calls that are, to an action, the same as a shorter one.
 func (c *comparison) distinctForRequests() []*pair {
 	type key struct {
-		more, less         policy.Tier
-		moreTied, lessTied bool
+		more, less                 policy.Tier
+		moreCustomer, lessCustomer bool
 	}
 	seen := map[key]bool{}
 	return slices.DeleteFunc(slices.Clone(c.pairs), func(p *pair) bool {
-		k := key{p.more.held, p.less.held, p.more.Standing.HasCustomer(), p.less.Standing.HasCustomer()}
+		k := key{p.more.held, p.less.held, p.more.HasCustomer(), p.less.HasCustomer()}
 		repeated := seen[k]
 		seen[k] = true
 		return repeated
 	})
 }
 
-func (c *comparison) newActionComparison(a *spec.Action) *actionComparison {
-	other := c.less.actions[a.Name]
+func (c *comparison) newActionComparison(a *policy.Action) *actionComparison {
+	other := c.less.Action(a.Name)
 	ac := &actionComparison{comparison: c, action: a, other: other, axes: c.axes(a, other), reported: map[[2]string]bool{}}
 	for _, x := range ac.axes {
-		more := c.more.judgeOf(a, x)
+		more := judge{c.more, a}.slice(x)
 		for _, o := range x.options {
 			o.more = more.rulings(o.Case)
 		}
 		if other == nil {
 			continue
 		}
-		less := c.less.judgeOf(other, x)
+		less := judge{c.less, other}.slice(x)
 		for _, o := range x.options {
-			if o.less = less.rulings(o.Case); o.novel {
-				untaken := ruling{needs: policy.Never, rule: path("inputs", x.input)}
-				o.less = rulings{untaken, untaken}
+			if o.less = less.rulings(o.Case); o.unsupported {
+				refused := ruling{needs: policy.Never, rule: path("inputs", x.input)}
+				o.less = rulings{refused, refused}
 			}
 		}
 	}
@@ -88,11 +87,11 @@ func (c *comparison) newActionComparison(a *spec.Action) *actionComparison {
 
 // compareAt reports the requests that one call may make under more alone.
 func (c *actionComparison) compareAt(p *pair) {
-	if int(p.more.held) < c.action.Tier.Rank {
+	if p.more.held < c.action.Tier {
 		return
 	}
-	admitted := c.other != nil && int(p.less.held) >= c.other.Tier.Rank &&
-		p.less.Standing.HasCustomer() == p.more.Standing.HasCustomer()
+	admitted := c.other != nil && p.less.held >= c.other.Tier &&
+		p.less.HasCustomer() == p.more.HasCustomer()
 	underMore := func(o *option) bool { return o.more.allow(p.more) }
 	underBoth := func(o *option) bool { return underMore(o) && o.less.allow(p.less) }
 	base := c.ordinary(p, underBoth, underMore)
@@ -123,7 +122,7 @@ func (c *actionComparison) compareAt(p *pair) {
 			}
 			blocked := o.less.at(p.less)
 			rule, aspect := blocked.rule, o.aspect
-			if o.exotic {
+			if o.nearMiss {
 				rule = path("inputs", x.input)
 			} else if blocked.valid {
 				aspect = ""
@@ -143,7 +142,7 @@ func (c *actionComparison) ordinary(p *pair, tests ...func(*option) bool) *reque
 	r := &request{p, make([]*option, len(c.axes))}
 	for i, x := range c.axes {
 		for _, test := range tests {
-			if at := slices.IndexFunc(x.options, func(o *option) bool { return !o.exotic && test(o) }); at >= 0 {
+			if at := slices.IndexFunc(x.options, func(o *option) bool { return !o.nearMiss && test(o) }); at >= 0 {
 				r.options[i] = x.options[at]
 				break
 			}
@@ -184,13 +183,13 @@ func (c *actionComparison) reportRequest(subject string, r *request, detail stri
 
 // otherwise says what less answers to a request.
 func (c *actionComparison) otherwise(r *request, asked Case) string {
-	if c.other == nil || slices.ContainsFunc(r.options, func(o *option) bool { return o.novel }) {
+	if c.other == nil || slices.ContainsFunc(r.options, func(o *option) bool { return o.unsupported }) {
 		return ""
 	}
 	at := r.pair.less
-	switch v := c.less.judgeOf(c.other, nil).decide(asked, at.Standing, at.held); v.Ruling {
+	switch v := (judge{c.less, c.other}).decide(asked, at.HasCustomer(), at.held); v.Ruling {
 	case policy.StepUp:
-		return c.either(", which needed ", ", which needs ") + c.less.Tiers[v.Needs].Name
+		return c.either(", which needed ", ", which needs ") + c.less.Tiers[v.Needs]
 	case policy.CoolOff:
 		return c.either(", which was too recent", ", which is too recent")
 	case policy.Refuse:
@@ -202,12 +201,15 @@ func (c *actionComparison) otherwise(r *request, asked Case) string {
 // reportProbe is for a call that reaches the action's tier but none of its rows.
 // From that tier on, the way in which it is turned down depends on what is held.
 func (c *actionComparison) reportProbe(p *pair) {
-	looks := slices.ContainsFunc(c.action.Inputs, func(in *spec.Input) bool { return in.Record != nil }) ||
-		slices.ContainsFunc(c.action.When, func(w *spec.When) bool { return w.Changed != nil || w.Field != nil && !w.Field.IsFact() })
-	if !looks || !p.more.Standing.HasCustomer() {
+	personal := func(s policy.Subject) bool {
+		return s.Changed != "" || s.Field != "" && !c.more.Field(s.Field).IsFact()
+	}
+	looks := slices.ContainsFunc(c.action.Inputs, func(in *policy.Input) bool { return in.Record != "" }) ||
+		slices.ContainsFunc(c.action.When, func(w *policy.When) bool { return slices.ContainsFunc(w.Test.Subjects(), personal) })
+	if !looks || !p.more.HasCustomer() {
 		return
 	}
-	if r := c.ordinary(p, func(o *option) bool { return o.more.tied.valid }); r != nil && c.once("tier", "probe") {
+	if r := c.ordinary(p, func(o *option) bool { return o.more.customer.valid }); r != nil && c.once("tier", "probe") {
 		c.report(c.subject("tier"), p, c.call(Probes, r), c.can("test guesses at what is on file by how %s is turned down", c.action.Name))
 	}
 }

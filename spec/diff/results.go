@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"disclosegen/internal/prose"
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // compareRepeats looks at what keeps a request from running twice.
@@ -25,13 +25,12 @@ func (c *actionComparison) compareRepeats() {
 		c.report(c.subject("once_per"), r.pair, call, "does "+a.Name, c.can("have the same done again after %s", prose.Duration(a.OncePer)))
 	}
 	// The parts that are compared also say which requests are the same.
-	theirs := index(other.Inputs, func(in *spec.Input) string { return in.Name })
 	for i, in := range a.Inputs {
-		if in.Record == nil || !sameKind(in, theirs[in.Name]) {
+		if in.Record == "" || !sameKind(in, other.Input(in.Name)) {
 			continue
 		}
-		subject, was := c.subject("inputs", in.Name), theirs[in.Name].Record
-		if stricter := partsOnlyIn(in.Record, was, compared); stricter != nil {
+		subject, now, was := c.subject("inputs", in.Name), c.more.Record(in.Record), c.less.Record(in.Record)
+		if stricter := without(now.Match, was.Match); stricter != nil {
 			call := c.call(Repeats, r)
 			call.Again = maps.Clone(call.Inputs)
 			call.Again[in.Name] = call.Inputs[in.Name].(Record).with("a second", stricter)
@@ -39,7 +38,7 @@ func (c *actionComparison) compareRepeats() {
 				call.Records = append(call.Records, held.with("a second", stricter))
 			}
 			c.report(subject, r.pair, call, "does "+a.Name, c.can("have it done again at once with another %s in %s", some(stricter), in.Name))
-		} else if c.verdict == Wider && c.shared != nil && partsOnlyIn(was, in.Record, compared) != nil {
+		} else if c.verdict == Wider && c.shared != nil && without(was.Match, now.Match) != nil {
 			c.reportForgotten(subject, "")
 		}
 	}
@@ -65,76 +64,65 @@ func (c *comparison) compareName(repeatable *actionComparison) {
 // compareResults looks at what an allowed request gives back and leaves behind.
 func (c *actionComparison) compareResults() {
 	a, r := c.action, cmp.Or(c.shared, c.allowed)
-	report := func(subject string, call Call, deed string) { c.report(subject, r.pair, call, "does "+a.Name, deed) }
+	report := func(subject string, call Call, phrase string) {
+		c.report(subject, r.pair, call, "does "+a.Name, phrase)
+	}
 
-	returns := index(c.other.Returns, func(r *spec.Return) string { return r.Name })
-	said, wasSaid := returnsSaid(a), returnsSaid(c.other)
+	said, wasSaid := a.Say[policy.LineOK].Placeholders(), c.other.Say[policy.LineOK].Placeholders()
 	for _, value := range a.Returns {
-		subject, gain, deed := c.subject("returns", value.Name), GetsReturn, ""
-		switch other := returns[value.Name]; {
+		subject, gain, phrase := c.subject("returns", value.Name), GetsReturn, ""
+		switch other := c.other.Return(value.Name); {
 		case other == nil:
-			deed = c.now("gets %s back", value.Name)
-		case wasSaid[value.Name] && !said[value.Name]:
-			subject, gain, deed = c.subject("say", "ok"), ShowsModel, c.now("has %s handed to the model", value.Name)
+			phrase = c.now("gets %s back", value.Name)
+		case slices.Contains(wasSaid, value.Name) && !slices.Contains(said, value.Name):
+			subject, gain, phrase = c.subject("say", "ok"), ShowsModel, c.now("has %s handed to the model", value.Name)
 		case other.Type != value.Type && c.verdict == Wider:
-			gain, deed = Reaches, c.now("gets %s back as another type, which may say more", value.Name)
+			gain, phrase = Reaches, c.now("gets %s back as another type, which may say more", value.Name)
 		default:
 			continue
 		}
 		call := c.call(gain, r)
 		call.Return = value.Name
-		report(subject, call, deed)
+		report(subject, call, phrase)
 	}
 
-	inputs := index(c.other.Inputs, func(in *spec.Input) string { return in.Name })
 	for _, in := range a.Inputs {
-		if other := inputs[in.Name]; in.Saved && (other == nil || !other.Saved) {
+		if slices.Contains(a.Saves, in.Name) && !slices.Contains(c.other.Saves, in.Name) {
 			report(c.subject("saves"), c.call(Reaches, r), c.now("has %s put on file, where later requests trust it", in.Name))
 		}
 	}
 	c.compareLines(r)
 }
 
-func returnsSaid(a *spec.Action) map[string]bool {
-	said := map[string]bool{}
-	for _, segment := range a.Say[spec.LineOK].Segments {
-		if segment.Return != nil {
-			said[segment.Return.Name] = true
-		}
-	}
-	return said
-}
-
 // compareLines looks for fields that an action's lines volunteer, and for new
 // reasons that it gives for saying no.
 func (c *actionComparison) compareLines(r *request) {
 	a := c.action
-	told := func(subject, where string, text, was spec.Text, with func(*Call)) {
-		fields := newlySaid(text, was)
+	told := func(subject, where string, text, was policy.Text, with func(*Call)) {
+		fields := c.newlySaid(a, c.other, text, was)
 		if fields == nil {
 			return
 		}
-		deed := c.now("hears %s %s", some(fields), where)
+		phrase := c.now("hears %s %s", some(fields), where)
 		if heard := c.hearing(text); heard != nil && with != nil {
 			call := c.call(IsTold, heard)
 			call.Fields = fields
 			with(&call)
-			c.report(subject, heard.pair, call, "asks for "+a.Name, deed)
+			c.report(subject, heard.pair, call, "asks for "+a.Name, phrase)
 		} else {
-			c.reportWithoutCall(subject, "a caller who asks for %s %s", a.Name, deed)
+			c.reportWithoutCall(subject, "a caller who asks for %s %s", a.Name, phrase)
 		}
 	}
-	for _, line := range spec.ActionLines {
+	for _, line := range policy.ActionLines {
 		with := func(call *Call) { call.Line = line }
 		if !followsAllowed(a, line) {
 			with = nil
 		}
 		told(c.subject("say", string(line)), "in its "+string(line)+" line", a.Say[line], c.other.Say[line], with)
 	}
-	declines := index(c.other.Declines, func(d *spec.Decline) string { return d.Name })
 	for _, d := range a.Declines {
 		subject := c.subject("declines", d.Name)
-		if other := declines[d.Name]; other != nil {
+		if other := c.other.Decline(d.Name); other != nil {
 			told(path(subject, "say"), "when it is declined as "+d.Name, d.Say, other.Say, func(call *Call) { call.Decline = d.Name })
 			continue
 		}
@@ -145,19 +133,19 @@ func (c *actionComparison) compareLines(r *request) {
 }
 
 // followsAllowed reports whether a request that the guard allows can end in the line.
-func followsAllowed(a *spec.Action, line spec.Line) bool {
-	return line == spec.LineOK || line == spec.LineRefused ||
-		a.Irreversible && slices.Contains([]spec.Line{spec.LineReadBack, spec.LineDuplicate, spec.LinePending}, line)
+func followsAllowed(a *policy.Action, line policy.Line) bool {
+	return line == policy.LineOK || line == policy.LineRefused ||
+		a.Irreversible && slices.Contains([]policy.Line{policy.LineReadBack, policy.LineDuplicate, policy.LinePending}, line)
 }
 
 // hearing returns the shortest allowed request whose call may hear a text's fields, or nil.
-func (c *actionComparison) hearing(text spec.Text) *request {
-	stage := 0
-	for _, f := range profileFields(text) {
-		stage = max(stage, f.Speak.Rank)
+func (c *actionComparison) hearing(text policy.Text) *request {
+	stage := policy.Always
+	for _, name := range fieldsIn(c.more, c.action, text) {
+		stage = max(stage, c.more.Field(name).Speak)
 	}
 	for _, p := range c.pairs {
-		if p.more.Stage.Rank < stage || int(p.more.held) < c.action.Tier.Rank {
+		if p.more.Stage < stage || p.more.held < c.action.Tier {
 			continue
 		}
 		if r := c.ordinary(p, func(o *option) bool { return o.more.allow(p.more) }); r != nil {

@@ -3,28 +3,28 @@ package diff
 import (
 	"slices"
 
-	"disclosegen/spec"
+	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 )
 
 // pair is one call, and where it stands under each spec.
 type pair struct {
 	signedIn   string
-	steps      []spec.Step
+	steps      []reach.Step
 	more, less place
 }
 
 type place struct {
-	spec.State
+	reach.State
 	held policy.Tier // for its next request, with what per-action factors have approved
 }
 
 // walk returns each pair of places that one call can reach: shortest first, and
 // phone calls before signed-in ones.
 //
-// A step that earns nothing under more is not taken. It could only hold the
+// A step that gains nothing under more is not taken. It could only hold the
 // caller back under less, and they would not take it there either.
-func walk(more, less *side) []*pair {
+func walk(more, less *policy.Policy) []*pair {
 	type key struct {
 		more, less         policy.Standing
 		moreHeld, lessHeld policy.Tier
@@ -36,7 +36,7 @@ func walk(more, less *side) []*pair {
 			seen[k], pairs = true, append(pairs, p)
 		}
 	}
-	steps, explored := more.search.Steps(), 0
+	steps, explored := reach.Steps(more), 0
 	extend := func(from *pair) {
 		for _, step := range steps {
 			if next := from.take(more, less, step); next != nil {
@@ -52,22 +52,22 @@ func walk(more, less *side) []*pair {
 	extend(&pair{})
 	explore()
 	// The team's code names a tier, so only a name in both specs means the same call.
-	for _, tier := range more.Tiers[1:] {
-		if rank := slices.Index(less.policy.Tiers, tier.Name); rank >= 0 {
-			add(&pair{signedIn: tier.Name, more: more.signedIn(tier.Rank), less: less.signedIn(rank)})
+	for i, name := range more.Tiers[1:] {
+		if tier, known := less.TierNamed(name); known {
+			add(&pair{signedIn: name, more: signedIn(more, policy.Tier(i+1)), less: signedIn(less, tier)})
 		}
 	}
 	explore()
 	return pairs
 }
 
-// take returns the pair after a step, or nil if the step earns nothing under more.
-func (p *pair) take(more, less *side, step spec.Step) *pair {
-	next := &pair{signedIn: p.signedIn, more: more.take(p.more, step), less: less.take(p.less, step)}
+// take returns the pair after a step, or nil if the step gains nothing under more.
+func (p *pair) take(more, less *policy.Policy, step reach.Step) *pair {
+	next := &pair{signedIn: p.signedIn, more: p.more.take(more, step), less: p.less.take(less, step)}
 	if next.more.Standing == p.more.Standing && next.more.held == p.more.held {
 		return nil
 	}
-	if step.Move == spec.CallsFromOwnNumber && more.NameField() == nil {
+	if step.Move == reach.CallsFromOwnNumber && more.NameField() == nil {
 		return nil
 	}
 	next.steps = append(slices.Clip(p.steps), step)
@@ -75,43 +75,33 @@ func (p *pair) take(more, less *side, step spec.Step) *pair {
 }
 
 // take returns the place after a step, which is the same if the step is refused.
-func (s *side) take(from place, step spec.Step) place {
-	state, possible := s.search.Take(from.State, step)
+func (from place) take(p *policy.Policy, step reach.Step) place {
+	state, possible := reach.Take(p, from.State, step)
 	if !possible {
 		return from
 	}
-	return place{state, max(from.held, policy.Tier(state.RequestTier().Rank))}
+	return place{state, max(from.held, state.RequestTier())}
 }
 
-func (s *side) signedIn(rank int) place {
-	standing := s.policy.SignedIn(policy.Tier(rank))
-	state := spec.State{
-		Steps:    []spec.Step{{Move: spec.CallsFromOtherNumber}}, // so that the search takes it as begun
-		Standing: standing, Tier: s.Tiers[rank], Stage: s.Always,
-	}
-	if stage := s.policy.StageOf(standing); stage != policy.Always {
-		state.Stage = s.Stages[stage-1]
-	}
-	return place{state, standing.Tier}
+func signedIn(p *policy.Policy, tier policy.Tier) place {
+	standing := p.SignedIn(tier)
+	return place{reach.State{Standing: standing, Stage: p.StageOf(standing)}, standing.Tier}
 }
-
-// unreached is the rank of a stage that no call reaches.
-const unreached = policy.Never
 
 // earlier returns the shortest call that reaches one stage under more and falls
 // short of another under less, or nil.
-func (c *comparison) earlier(moreRank, lessRank int) *pair {
-	ranks := [2]int{moreRank, lessRank}
-	found, known := c.byStages[ranks]
+func (c *comparison) earlier(moreStage, lessStage policy.StageID) *pair {
+	stages := [2]policy.StageID{moreStage, lessStage}
+	found, known := c.byStages[stages]
 	if !known {
-		found = c.first(func(p *pair) bool { return p.more.Stage.Rank >= moreRank && p.less.Stage.Rank < lessRank })
-		c.byStages[ranks] = found
+		found = c.first(func(p *pair) bool { return p.more.Stage >= moreStage && p.less.Stage < lessStage })
+		c.byStages[stages] = found
 	}
 	return found
 }
 
 // reaching returns the shortest call that reaches a stage under more, or nil.
-func (c *comparison) reaching(rank int) *pair { return c.earlier(rank, unreached) }
+func (c *comparison) reaching(stage policy.StageID) *pair { return c.earlier(stage, policy.Never) }
 
 func (c *comparison) first(suits func(*pair) bool) *pair {
 	if i := slices.IndexFunc(c.pairs, suits); i >= 0 {

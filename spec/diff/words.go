@@ -20,14 +20,6 @@ func atMost(most int, items []string) []string {
 	return append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
 }
 
-// span is "" for a duration that the spec leaves out.
-func span(d time.Duration) string {
-	if d == 0 {
-		return ""
-	}
-	return prose.Duration(d)
-}
-
 func onFileFor(age time.Duration) string {
 	switch {
 	case age == Undated:

@@ -47,7 +47,7 @@ type Player struct {
 // Play runs ops on a new Player.
 func Play(t T, s *spec.Spec, w World, route Route, ops []Op) []Turn {
 	t.Helper()
-	return NewPlayer(t, s, w, route).Play(ops)
+	return NewPlayer(t, s.Policy(), w, route).Play(ops)
 }
 
 // Play does each Op in turn.
@@ -60,9 +60,9 @@ func (p *Player) Play(ops []Op) []Turn {
 }
 
 // NewPlayer starts a service with an empty store.
-func NewPlayer(t T, s *spec.Spec, w World, route Route) *Player {
+func NewPlayer(t T, rules *policy.Policy, w World, route Route) *Player {
 	t.Helper()
-	p := &Player{t: t, route: route, policy: s.Policy(), Clock: new(Clock), Log: new(bytes.Buffer)}
+	p := &Player{t: t, route: route, policy: rules, Clock: new(Clock), Log: new(bytes.Buffer)}
 	p.Backend = &Backend{CallFacts: w.Facts, Customers: w.Customers, Returns: w.Returns, Before: p.useBackend}
 	p.Backend.After = func(string) error { return p.loseAnswer(false) }
 	p.Store = &Store{

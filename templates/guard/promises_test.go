@@ -51,7 +51,7 @@ func requireNothingPrivate(t spectest.T, kept string) {
 
 // playJudged plays calls under the oracle, which holds all the promises but the one on inference.
 func playJudged(t *rapid.T, s *spec.Spec, w spectest.World, route spectest.Route, ops []spectest.Op) ([]spectest.Turn, *oracle) {
-	p, o := spectest.NewPlayer(t, s, w, route), newOracle(s, w)
+	p, o := spectest.NewPlayer(t, s.Policy(), w, route), newOracle(s, w)
 	var stored bytes.Buffer
 	inject := p.Store.After
 	p.Store.After = func(key string, value []byte) error {
@@ -241,7 +241,7 @@ func TestAStrangerCannotTellWhoIsACustomer(t *testing.T) {
 			seen.add(s, unknown)
 			requireSameAnswers(t, "known customers", unknown, spectest.Play(t, s, w, route, guessing))
 
-			locked, broken := spectest.NewPlayer(t, s, w, route), spectest.NewPlayer(t, s, w, route)
+			locked, broken := spectest.NewPlayer(t, s.Policy(), w, route), spectest.NewPlayer(t, s.Policy(), w, route)
 			lockEveryone(locked, s)
 			requireSameAnswers(t, "locked customers and the right secrets", unknown, locked.Play(knowing))
 

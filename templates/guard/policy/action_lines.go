@@ -1,0 +1,28 @@
+package policy
+
+import "slices"
+
+// LineOf returns the words that an action says for one of the ActionLines: its own,
+// or else the script's, with the reference after an irreversible result.
+func (p *Policy) LineOf(a *Action, line Line) Text {
+	if own, ok := a.Say[line]; ok {
+		return own
+	}
+	if a.Irreversible && (line == LineOK || line == LineDuplicate) {
+		return p.Script[line] + " " + p.Words.Reference
+	}
+	return p.Script[line]
+}
+
+// CanSay reports whether a request for the action can lead to one of the ActionLines.
+func (a *Action) CanSay(line Line) bool {
+	switch line {
+	case LineReadBack, LineDuplicate, LinePending:
+		return a.Irreversible
+	case LineCoolingOff: // also said, with no cooling_off, of a record that is dated in the future
+		return slices.ContainsFunc(a.Inputs, func(in *Input) bool { return in.Provenance.OnFile != nil })
+	case LineStepUpRequired:
+		return a.Tier > 0 || len(a.When) > 0 || slices.ContainsFunc(a.Inputs, func(in *Input) bool { return in.Record != "" })
+	}
+	return true
+}

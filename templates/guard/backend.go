@@ -95,6 +95,12 @@ func (e *backendError) Error() string {
 
 func (e *backendError) Unwrap() error { return e.cause }
 
+// IsBackendError tells a failure of the backend from one of the store.
+func IsBackendError(err error) bool {
+	var failure *backendError
+	return errors.As(err, &failure) || errors.Is(err, errNoQuestion)
+}
+
 // ask is the only way to the backend. It bounds the time, and turns a panic into an error.
 // The stored call is out of date afterwards, since a "no" may have come in meanwhile.
 func ask[T any](ctx context.Context, c *Call, doing string, request func(context.Context) (T, error)) (reply T, err error) {

@@ -17,6 +17,9 @@ type Call struct {
 	// WithMemory makes each Status carry the fields that may be in memory.
 	WithMemory bool
 
+	// Aloud makes lines say digits and codes one by one.
+	Aloud bool
+
 	id       string
 	now      time.Time
 	row      *store.Row[callState]
@@ -25,7 +28,8 @@ type Call struct {
 	loaded
 }
 
-func (s *Service) call(id string) *Call {
+// Call returns a call that has not been read yet. Only [Call.Converse] and [Call.End] may come first.
+func (s *Service) Call(id string) *Call {
 	row := store.NewRow[callState](s.db, s.db.Key("call", id))
 	return &Call{Service: s, id: id, now: s.clock(), row: row, state: &row.Value}
 }
@@ -35,15 +39,24 @@ func (s *Service) Open(ctx context.Context, id string) (*Call, error) {
 	if s == nil {
 		return nil, ErrNoCall
 	}
-	c := s.call(id)
+	c := s.Call(id)
 	return c, c.touch(ctx)
 }
 
-// Begin starts a call from a number, which may be empty. Beginning an ID again changes nothing.
-func (s *Service) Begin(ctx context.Context, id, number string) (*Call, error) {
+// Start is what the channel knows when a call begins.
+type Start struct {
+	Number  string
+	Context map[string]string
+	// Unmatched skips the lookup of the number.
+	Unmatched bool
+}
+
+// Begin starts a call. Beginning an ID again changes nothing.
+func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, error) {
 	return s.begin(ctx, id, func(c *Call) (first callState, err error) {
-		first.Number = match.Number(number)
-		first.Owner, first.Customer, err = c.lookUpNumber(ctx, first.Number)
+		if first.Number = match.Number(start.Number); !start.Unmatched {
+			first.Owner, first.Customer, err = c.lookUpNumber(ctx, first.Number)
+		}
 		first.moveTo(s.policy, s.policy.Start(first.Customer != ""))
 		return first, err
 	})
@@ -65,7 +78,7 @@ func (s *Service) begin(ctx context.Context, id string, start func(*Call) (callS
 	if !ValidCallID(id) {
 		return nil, ErrCallID
 	}
-	c := s.call(id)
+	c := s.Call(id)
 	if err := c.touch(ctx); err != nil || c.row.Exists() {
 		return c, err
 	}
@@ -102,6 +115,9 @@ func (c *Call) lookUpNumber(ctx context.Context, number string) (owner, named st
 	}
 	return owner, owner, nil
 }
+
+// ID returns the ID that the call was begun with.
+func (c *Call) ID() string { return c.id }
 
 // Standing returns what the call had earned when it was last read.
 func (c *Call) Standing() policy.Standing { return c.state.Standing }

@@ -64,20 +64,30 @@ func (c *Call) Identify(ctx context.Context, identifier string) (status Status, 
 	case c.state.MayIdentify() && value.Blank(identifier):
 		status = Status{Result: ResultIncomplete, Next: PromptIdentifier, Ask: c.SayLine(ctx, policy.LineIdentify)}
 	case !c.state.MayIdentify() && c.state.Claim != claim:
-		status = Status{Result: ResultRefused, Say: Lines(c.whoseCall(ctx))}
+		words := &c.policy.Words
+		status = Status{Result: ResultRefused, Say: Lines(words.WhoseCall.With("name", cmp.Or(c.Name(ctx), words.ThisCustomer)))}
 	}
 	c.log(ctx, "identify", "", cmp.Or(status.Result, ResultOK), "stages")
 	return c.report(ctx, status)
 }
 
-func (c *Call) whoseCall(ctx context.Context) string {
-	name := c.policy.Words.ThisCustomer
+// Unidentify forgets an identifier that no factor has been passed for, so that it is asked for again.
+func (c *Call) Unidentify(ctx context.Context) error {
+	return c.update(ctx, func(s *callState) {
+		if s.Phase == policy.Claimed {
+			s.Standing, s.Stored.Phase = policy.Standing{Phase: policy.Anonymous}, policy.Anonymous
+		}
+	})
+}
+
+// Name returns the customer's name, if the call may hear it.
+func (c *Call) Name(ctx context.Context) (name string) {
 	if f := c.policy.NameField(); f != nil {
 		if spoken, _, ok := c.spoken(ctx, f.Name, nil); ok {
 			name = spoken
 		}
 	}
-	return c.policy.Words.WhoseCall.With("name", name)
+	return name
 }
 
 func (c *Call) claim(ctx context.Context, identifier, claim string) error {
@@ -97,7 +107,9 @@ func (c *Call) claim(ctx context.Context, identifier, claim string) error {
 	return c.update(ctx, func(s *callState) {
 		if s.MayIdentify() {
 			s.moveTo(c.policy, c.policy.Identified(s.Standing))
-			s.pointAt(customer, claim)
+			if s.Claim != claim || s.Customer != customer { // the same one again keeps its code
+				s.pointAt(customer, claim)
+			}
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -73,7 +74,7 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 			return words.Speak(values.Returns[name]), "", values.Returns[name] != nil
 		}
 		if name == "reference" && values.Reference != "" {
-			return values.Reference, "", true
+			return c.spell(values.Reference), "", true
 		}
 	}
 	f := c.policy.Field(placeholder)
@@ -93,11 +94,31 @@ func (c *Call) spokenInput(in *policy.Input, part string, v any) (text, onFile s
 	case value.Picked:
 		return parts.Called, in.Name, true
 	case value.Parts:
-		if i := slices.Index(c.policy.Record(in.Record).Parts, part); i >= 0 {
-			v = value.Present(parts[i])
+		record := c.policy.Record(in.Record)
+		if i := slices.Index(record.Parts, part); i >= 0 {
+			return cmp.Or(c.spell(parts[i]), c.policy.Words.None), "", true
 		}
+		return c.SayStated(record, parts), "", true
+	case string:
+		return c.spell(parts), "", true
 	}
 	return c.policy.Words.Speak(v), "", true
+}
+
+// SayStated returns a record in the caller's own words.
+func (c *Call) SayStated(_ *policy.Record, parts value.Parts) string {
+	spelt := make(value.Parts, len(parts))
+	for i, part := range parts {
+		spelt[i] = c.spell(part)
+	}
+	return c.policy.Words.Speak(spelt)
+}
+
+func (c *Call) spell(text string) string {
+	if !c.Aloud {
+		return text
+	}
+	return policy.Spell(text)
 }
 
 // Say returns a text in words. It leaves out each sentence with a value that is
@@ -137,7 +158,7 @@ func (c *Call) withReference(line, reference string) string {
 	if reference == "" {
 		return line
 	}
-	return join(line, c.policy.Words.Reference.With("reference", reference))
+	return join(line, c.policy.Words.Reference.With("reference", c.spell(reference)))
 }
 
 func join(sentences ...string) string { return strings.Join(Lines(sentences...), " ") }

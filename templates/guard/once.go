@@ -138,7 +138,7 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
 			l.Runs = append(l.Runs, run)
 		}
-		run.Lease = max(c.clock().Add(c.lease()).UnixNano(), run.Lease+1)
+		run.Lease = max(c.clock().Add(c.Lease()).UnixNano(), run.Lease+1)
 		claimed = &ledger.Run{}
 		*claimed = *run
 		return l.Prune(c.now)

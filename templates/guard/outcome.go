@@ -23,6 +23,8 @@ type Outcome struct {
 	Invalid string
 	// Again is the reference of an earlier run that the caller may ask to have repeated.
 	Again string
+	// Request comes with a read-back, and is the same for the same inputs.
+	Request string
 	// Say is the result in the spec's fixed words.
 	Say string
 	// OwnWords is set if those are the action's own, and not the script's.

@@ -3,7 +3,6 @@ package guard
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"disclosegen/templates/guard/policy"
 )
@@ -27,14 +26,16 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 		r.Inputs = nil
 		return c.outcome(ctx, r, ending{result: ResultStepUpRequired, needs: c.policy.TierFor(stage)}), nil
 	}
-	out := Outcome{Result: ResultOK}
-	read := readBack{Request: c.binding(r), At: c.now.UnixNano()}
+	out := Outcome{Result: ResultOK, Request: c.binding(r)}
+	read := readBack{Request: out.Request, At: c.now.UnixNano()}
 	if err := c.tellOfEarlier(ctx, j, &out, &read); err != nil {
 		return Outcome{}, err
 	}
 	text, _ := c.fill(ctx, j.Say[policy.LineReadBack], &lineValues{Request: r})
 	if text == "" {
-		text = c.plainReadBack(ctx, r)
+		// A missing field never leaves a caller to confirm what they have not heard.
+		text, _ = c.fill(ctx, c.policy.Summary(j.Action, r.Inputs), &lineValues{Request: r})
+		text = join(text, c.SayLine(ctx, policy.LineReadBack))
 	}
 	if err = c.loadErr; err == nil && j.Irreversible {
 		err = c.update(ctx, func(s *callState) { s.remember(read) })
@@ -45,7 +46,7 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	if c.state.Closed() {
 		return c.outcome(ctx, r, endClosed), nil
 	}
-	out.Say = join(out.Say, text)
+	out.Say, out.Request = join(out.Say, text), out.Request+read.Told
 	return out, nil
 }
 
@@ -87,19 +88,6 @@ func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *re
 	}
 	out.Say, read.Told = c.when(notice, run), run.Key
 	return nil
-}
-
-// plainReadBack lists the inputs, so that a missing field never leaves a caller
-// to confirm what they have not heard.
-func (c *Call) plainReadBack(ctx context.Context, r policy.Request) string {
-	var said []string
-	for _, in := range r.Action.Inputs {
-		if v := r.Inputs[in.Name]; v != nil {
-			text, _, _ := c.spokenInput(in, "", v)
-			said = append(said, text+".")
-		}
-	}
-	return strings.Join(append(said, c.sayLine(ctx, policy.LineReadBack)...), " ")
 }
 
 // stageToReadBack returns the stage that the fields in an action's read-back need.

@@ -98,10 +98,14 @@ func (s *Service) Health(ctx context.Context) error { return s.db.Health(ctx) }
 // Detach returns a context that outlives a caller who hangs up or interrupts. It has time
 // for the backend, and as much again for the store, so that a timeout can be recorded.
 func (s *Service) Detach(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), s.lease())
+	return context.WithTimeout(context.WithoutCancel(ctx), s.Lease())
 }
 
-func (s *Service) lease() time.Duration { return 2 * s.timeout }
+// Lease is how long a piece of work stays with the process that took it.
+func (s *Service) Lease() time.Duration { return 2 * s.timeout }
+
+// Clock returns the time.
+func (s *Service) Clock() time.Time { return s.clock() }
 
 // ValidCallID reports whether a call could be begun with this ID.
 func ValidCallID(id string) bool { return id != "" && len(id) <= maxCallIDBytes }

@@ -73,12 +73,12 @@ func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
 	if next.Tier != s.Tier || next.Closed() {
 		s.Stored.Tier = p.Tiers[next.Tier]
 	}
+	if next.Closed() && !s.Closed() {
+		s.Owner, s.ReadBacks, s.Conversation = "", nil, nil
+	}
 	s.Standing, s.Stored.Phase = next, next.Phase
 	if next.Closed() || next.Phase == policy.Anonymous {
 		s.pointAt("", "")
-	}
-	if next.Closed() {
-		s.Owner, s.ReadBacks, s.Conversation = "", nil, nil
 	}
 }
 

@@ -13,6 +13,8 @@ type Status struct {
 	Result Result
 	// Say holds lines to say now. A stage's line is given out once.
 	Say []string
+	// Arrivals is how many of those, at the start, are stages' lines.
+	Arrivals int
 	// Next is what the call waits for, and Ask is the question for it.
 	Next Prompt
 	Ask  string
@@ -68,7 +70,7 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 		status.Ask, _ = c.fill(ctx, c.policy.Script[policy.LineConfirm], nil)
 	}
 	if status.Next == PromptConfirmation {
-		status.Name, _, _ = c.spoken(ctx, c.policy.NameField().Name, nil)
+		status.Name = c.Name(ctx)
 	}
 	if status.Next != "" && status.Ask == "" && c.loadErr == nil {
 		c.loadErr = errNoQuestion
@@ -80,7 +82,7 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 	case err != nil:
 		return Status{}, err
 	default:
-		status.Say = append(arrivals, status.Say...)
+		status.Say, status.Arrivals = append(arrivals, status.Say...), len(arrivals)
 	}
 	if c.WithMemory {
 		status.Memory, _ = c.Memory(ctx) // it is loaded, so only a closed call can fail here

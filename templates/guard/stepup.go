@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,6 +14,9 @@ type Goal struct {
 	Stage policy.StageID
 	// Factor is asked if it is among the choices. Alone, it means the tier that it grants.
 	Factor string
+	// Prefer is like Factor, but never names a tier. Except lists factors that the caller cannot answer.
+	Prefer string
+	Except []string
 	// Request is what needs the tier, if its Action is set. A per-action factor approves exactly that.
 	Request Request
 	// Resend asks for a fresh code. Otherwise a code is sent once.
@@ -86,10 +90,11 @@ func (s *callState) nextStep(p *policy.Policy, goal Goal, binding string) Status
 	case s.Phase == policy.Anonymous:
 		return Status{Result: ResultStepUpRequired, Next: PromptIdentifier}
 	}
-	choices := p.Toward(s.Standing, tier, binding != "")
+	choices := slices.DeleteFunc(p.Toward(s.Standing, tier, binding != ""), func(f *policy.Factor) bool { return slices.Contains(goal.Except, f.Name) })
 	if len(choices) == 0 {
 		return Status{Result: ResultRefused}
 	}
+	wanted = cmp.Or(wanted, p.Factor(goal.Prefer))
 	if i := slices.Index(choices, wanted); i > 0 {
 		choices = slices.Insert(slices.Delete(choices, i, i+1), 0, wanted)
 	}

@@ -12,7 +12,7 @@ import (
 // stored state, so a "no" on one replica counts on all. It is safe for concurrent use.
 type Call struct {
 	guardRedacted
-	service *guard.Service
+	service *Service
 	id      string
 	again   string
 }
@@ -22,10 +22,10 @@ func (c *Call) ID() string { return c.id }
 
 // guardStep opens the call, and takes one step on it.
 func guardStep[T any](ctx context.Context, c *Call, step func(*guard.Call) (T, error)) (none T, _ error) {
-	if c == nil {
+	if c == nil || c.service == nil {
 		return none, guard.ErrNoCall
 	}
-	call, err := c.service.Open(ctx, c.id)
+	call, err := c.service.guard.Open(ctx, c.id)
 	if err != nil {
 		return none, err
 	}

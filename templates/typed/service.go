@@ -12,6 +12,7 @@ import (
 	guardgate "disclosegen/templates/guard/gate"
 	guardpolicy "disclosegen/templates/guard/policy"
 	guardstore "disclosegen/templates/guard/store"
+	guardtalk "disclosegen/templates/guard/talk"
 )
 
 // Options configure a [Service].
@@ -36,6 +37,7 @@ var ErrOtherKey = guardstore.ErrOtherKey
 type Service struct {
 	guardRedacted
 	guard *guard.Service
+	talk  *guardtalk.Talk
 }
 
 func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, error) {
@@ -44,7 +46,7 @@ func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, 
 	if err != nil {
 		return nil, err
 	}
-	return &Service{guard: s}, nil
+	return &Service{guard: s, talk: guardtalk.New(s)}, nil
 }
 
 // Handler returns the gate: the service as JSON over HTTP, for the agent's tools.
@@ -53,12 +55,12 @@ func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, 
 func (s *Service) Handler(token string) (http.Handler, error) { return guardgate.New(s.guard, token) }
 
 // Call returns the call with this ID, on any replica. One that was never begun is closed.
-func (s *Service) Call(id string) *Call { return &Call{service: s.guard, id: id} }
+func (s *Service) Call(id string) *Call { return &Call{service: s, id: id} }
 
 // Begin starts a call from a number, which may be empty. The ID must be new for
 // each phone call, and is logged. Beginning an ID again changes nothing.
 func (s *Service) Begin(ctx context.Context, callID, number string) (*Call, error) {
-	if _, err := s.guard.Begin(ctx, callID, number); err != nil {
+	if _, err := s.guard.Begin(ctx, callID, guard.Start{Number: number}); err != nil {
 		return nil, err
 	}
 	return s.Call(callID), nil

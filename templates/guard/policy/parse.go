@@ -114,6 +114,8 @@ func (p *Policy) Written(in *Input, v any) any {
 		return map[string]any{"on_file": true}
 	} else if n, isInt := v.(int); isInt {
 		return json.Number(strconv.Itoa(n))
+	} else if value.IsInvalid(v) {
+		return []any{nil} // which no type reads
 	} else if parts == nil {
 		return v
 	}

@@ -117,6 +117,7 @@ type Field struct {
 	Memory StageID  `spec:"memory" default:"never"`
 	Masked bool     `spec:"masked"`
 	Values []string `spec:"values"`
+	Label  string   `spec:"label"`
 	Notes
 }
 

@@ -50,6 +50,11 @@ func (r *Record) compared(parts value.Parts) (compared value.Parts) {
 	return compared
 }
 
+// Has reports whether what was said is one of the records.
+func (r *Record) Has(said value.Parts, held []OnFile) bool {
+	return slices.ContainsFunc(held, func(one OnFile) bool { return r.Key(one.Parts) == r.Key(said) })
+}
+
 // NearMisses returns the records for which what was said could be a slip.
 func (r *Record) NearMisses(said value.Parts, held []OnFile) (near []OnFile) {
 	said = r.compared(said)

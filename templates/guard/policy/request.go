@@ -22,7 +22,7 @@ func (p *Policy) Check(a *Action, given map[string]any) Request {
 		if v == nil && in.Optional {
 			continue
 		}
-		if v = value.Among(in.Values, v); !p.accepts(in, v) {
+		if v = value.Among(in.Values, v); !p.Accepts(in, v) {
 			v = value.Invalid{}
 		}
 		inputs[in.Name] = v
@@ -30,12 +30,13 @@ func (p *Policy) Check(a *Action, given map[string]any) Request {
 	return Request{a, inputs}
 }
 
-func (p *Policy) accepts(in *Input, v any) bool {
+// Accepts reports whether v is a valid value of an input.
+func (p *Policy) Accepts(in *Input, v any) bool {
 	switch v := v.(type) {
 	case nil, value.Invalid:
 		return false
 	case string:
-		return value.Sayable(v)
+		return value.Sayable(v) && value.Among(in.Values, v) != nil
 	case []string:
 		return len(v) > 0 && len(v) <= value.MaxListItems && value.Sayable(v...)
 	case value.Parts:

@@ -1,0 +1,44 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// What a conversation needs of the guard, beside the steps.
+
+// Converse lets a conversation change what it keeps with the call. That goes when the call closes.
+func (c *Call) Converse(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+	return c.update(ctx, func(s *callState) { s.Conversation = change(s.Conversation) })
+}
+
+// End closes the call for good, and is then like Converse.
+func (c *Call) End(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+	defer c.log(ctx, "end", "", ResultOK, "closed")
+	return c.update(ctx, func(s *callState) {
+		s.moveTo(c.policy, policy.Standing{})
+		s.Conversation = change(nil)
+	})
+}
+
+// Warning returns the line that comes before a check for an action, which may be "".
+func (c *Call) Warning(ctx context.Context, action string) string {
+	if a := c.policy.Action(action); a != nil {
+		if own, _ := c.fill(ctx, a.Say[policy.LineStepUpRequired], &lineValues{Request: policy.Request{Action: a}}); own != "" {
+			return own
+		}
+	}
+	return c.SayLine(ctx, policy.LineStepUpRequired)
+}
+
+// OnFile returns the records that an input could be, if the call may know of them: it
+// holds the tier at which the action's result would show what is on file anyway.
+func (c *Call) OnFile(ctx context.Context, a *policy.Action, in *policy.Input) (held []policy.OnFile, known bool, err error) {
+	if !c.state.HasCustomer() || c.state.Tier < max(a.Tier, in.Provenance.OnFile.Needs()) {
+		return nil, false, nil
+	}
+	held, err = c.loadRecords(ctx, c.state.Customer, in.Record)
+	return held, err == nil, err
+}

@@ -1,0 +1,108 @@
+package talk
+
+import (
+	"context"
+
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+)
+
+// pursue takes an action one step further, in a fixed order: reach its tier, get its
+// inputs, decide, step up if the inputs need it, read back, and act on the yes. So a
+// caller never approves what will be refused.
+func (t *turn) pursue(ctx context.Context, r *request) error {
+	a := t.policy.Action(r.Action)
+	if tier, due := t.dueBeforeReadBack(a.Tier); due {
+		_, err := t.reach(ctx, r, guard.Goal{Tier: tier})
+		return err
+	}
+	if complete, err := t.collect(ctx, r, a); !complete {
+		return err
+	}
+	request := r.guard(t.policy)
+	outcome, err := t.call.Preview(ctx, request)
+	needsCode := outcome.Result == guard.ResultStepUpRequired
+	switch tier, due := t.dueBeforeReadBack(outcome.Needs); {
+	case err != nil || t.call.Standing().Closed():
+		return err
+	case needsCode && due:
+		_, err = t.reach(ctx, r, guard.Goal{Tier: tier})
+	case needsCode && r.Approved:
+		_, err = t.reach(ctx, r, guard.Goal{Tier: outcome.Needs, Request: request})
+	case outcome.Invalid != "":
+		t.reject(r, a.Input(outcome.Invalid), true)
+	case outcome.Result != guard.ResultOK && !needsCode && outcome.Again == "":
+		t.conclude(a, outcome)
+	case !r.Approved && (a.Irreversible || r.Proposed || needsCode), outcome.Again != "":
+		err = t.readBack(ctx, r)
+	default:
+		err = t.act(ctx, r, a)
+	}
+	return err
+}
+
+// dueBeforeReadBack returns what must be reached first on the way to a tier, if anything.
+// That is all but a per-action code, which comes after the yes.
+func (t *turn) dueBeforeReadBack(tier policy.Tier) (first policy.Tier, due bool) {
+	s := t.call.Standing()
+	if first = t.policy.LastingTierFor(tier); s.Tier < first {
+		return first, true
+	}
+	return tier, s.Tier < tier && (s.Phase == policy.Asking || s.Phase == policy.Anonymous)
+}
+
+func (t *turn) readBack(ctx context.Context, r *request) error {
+	r.Approved = false
+	outcome, err := t.call.ReadBack(ctx, r.guard(t.policy))
+	switch {
+	case err != nil || t.call.Standing().Closed():
+		return err
+	case outcome.Result == guard.ResultStepUpRequired:
+		_, err = t.reach(ctx, r, guard.Goal{Tier: outcome.Needs})
+		return err
+	case outcome.Result != guard.ResultOK:
+		t.conclude(t.policy.Action(r.Action), outcome)
+		return nil
+	}
+	q := question{Expects: ExpectsApproval, About: outcome.Request, Text: outcome.Say}
+	if r.Again = outcome.Again; r.Again != "" {
+		q.Expects = ExpectsAgain
+	}
+	if !t.put(q) {
+		t.giveUp("the caller said neither yes nor no")
+	}
+	return nil
+}
+
+func (t *turn) act(ctx context.Context, r *request, a *policy.Action) error {
+	outcome, err := t.call.Do(ctx, r.guard(t.policy))
+	switch {
+	case err != nil:
+	case outcome.Result == guard.ResultReadBackRequired, outcome.Result == guard.ResultStepUpRequired:
+		r.Approved = false // something has changed since the read-back
+	default:
+		t.conclude(a, outcome)
+	}
+	return err
+}
+
+// conclude ends a request with its outcome, and says each return that its line has not.
+func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
+	lines := []string{outcome.Say}
+	if outcome.Result == guard.ResultOK && !outcome.OwnWords && !a.Irreversible && len(a.Returns) > 0 {
+		lines = nil // "done" is not said of a read
+	}
+	unsaid := t.call.Unsaid(a, outcome)
+	for _, returned := range a.Returns {
+		if v, ok := unsaid[returned.Name]; ok {
+			lines = append(lines, t.policy.Sentence(returned.Label, returned.Name, v.Value))
+		}
+	}
+	if lines == nil {
+		lines = []string{t.words.NoValue}
+	}
+	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {
+		lines = append(lines, t.words.NextStep)
+	}
+	t.end(outcome.Result, outcome.Reference, reasons[outcome.Result], lines...)
+}

@@ -1,0 +1,135 @@
+package talk
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
+)
+
+// calls is what one response of the model comes to. Nothing in it is trusted, and nothing
+// in it is an error: what cannot be read is left out, or is an invalid input.
+type calls struct {
+	requests []asked
+	moves    []move
+	resume   bool
+}
+
+func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c.resume }
+
+// asked is a request, or a change to one.
+type asked struct {
+	request
+	inputs map[string]any
+}
+
+func (a asked) names(r *request) bool {
+	return a.Action == r.Action && a.Field == r.Field && a.Stage == r.Stage && a.Tier == r.Tier
+}
+
+var (
+	meaningNames = []string{"yes", "no", "someone_else", "joint_holder", "value", "dont_know", "resend", "cancel", "unclear"}
+	meaningMoves = []moveKind{moveYes, moveNo, moveSomeoneElse, moveJointHolder, moveValue, moveDontKnow, moveResend, moveCancel, moveUnclear}
+)
+
+func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
+	for _, call := range given[:min(len(given), 2*maxQueue)] {
+		args := arguments(call.Arguments)
+		word := func(name string) string { return strings.TrimSpace(fmt.Sprint(orEmpty(args[name]))) }
+		_, isStage := p.StageNamed(word("stage"))
+		_, isTier := p.TierNamed(word("tier"))
+		switch a := p.Action(call.Name); {
+		case a != nil:
+			c.add(readAction(p, a, args))
+		case call.Name == ToolAnswer:
+			m := move{kind: moveUnclear, value: word("value")}
+			if i := slices.Index(meaningNames, strings.ToLower(word("meaning"))); i >= 0 {
+				m.kind = meaningMoves[i]
+			}
+			c.moves = append(c.moves, m)
+		case call.Name == ToolPerson:
+			c.moves = append(c.moves, move{kind: movePerson})
+		case call.Name == ToolField && p.Field(word("field")) != nil:
+			c.add(asked{request: request{Field: word("field")}})
+		case call.Name == ToolNeed && isStage:
+			c.add(asked{request: request{Stage: word("stage")}})
+		case call.Name == ToolNeed && isTier:
+			c.add(asked{request: request{Tier: word("tier")}})
+		case call.Name == ToolResume:
+			c.resume = true
+		}
+	}
+	return c
+}
+
+// add leaves out a call that only repeats another of the same response.
+func (c *calls) add(a asked) {
+	if !slices.ContainsFunc(c.requests, func(other asked) bool { return reflect.DeepEqual(a, other) }) {
+		c.requests = append(c.requests, a)
+	}
+}
+
+func orEmpty(v any) any {
+	if v == nil {
+		return ""
+	}
+	return v
+}
+
+// arguments goes through JSON, so that Go's values and the gate's are read alike.
+func arguments(given any) (args map[string]any) {
+	data, _ := json.Marshal(given) // what cannot be written has no arguments
+	if text, ok := given.(string); ok {
+		data = []byte(text)
+	}
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.UseNumber()
+	_ = d.Decode(&args)
+	return args
+}
+
+func readAction(p *policy.Policy, a *policy.Action, args map[string]any) asked {
+	r := asked{request{Action: a.Name}, map[string]any{}}
+	for _, in := range a.Inputs {
+		if object, _ := args[in.Name].(map[string]any); object["all"] == true && in.Record != "" {
+			r.All = in.Name
+		} else if v := value.Present(readInput(p, in, args[in.Name])); v != nil {
+			r.inputs[in.Name] = v
+		}
+	}
+	return r
+}
+
+// readInput is more forgiving than the gate: a model writes "true" for true, and adds keys of its own.
+func readInput(p *policy.Policy, in *policy.Input, raw any) any {
+	switch given := raw.(type) {
+	case string:
+		if flag, ok := map[string]bool{"true": true, "false": false}[given]; ok && in.Type == policy.TypeBool {
+			return flag
+		} else if value.Blank(given) {
+			return nil
+		} else if in.Type == policy.TypeList {
+			raw = []any{given}
+		}
+	case map[string]any:
+		given = maps.Clone(given)
+		maps.DeleteFunc(given, func(key string, v any) bool {
+			return in.Record == "" || key != "on_file" && !slices.Contains(p.Record(in.Record).Parts, key) || v == ""
+		})
+		if len(given) > 1 {
+			delete(given, "on_file") // what the caller stated says more
+		}
+		raw = given
+	}
+	v, _ := p.ParseInput(in, raw)
+	if allowed := value.Among(in.Values, v); allowed != nil {
+		return allowed
+	}
+	return v
+}

@@ -1,0 +1,210 @@
+package talk
+
+import (
+	"context"
+	"slices"
+
+	"disclosegen/templates/guard/hear"
+	"disclosegen/templates/guard/policy"
+)
+
+// handlers has what each type of event does.
+var handlers = map[string]func(*turn, context.Context) error{
+	EventStart:   (*turn).onStart,
+	EventSpeech:  (*turn).onSpeech,
+	EventKeys:    (*turn).onKeys,
+	EventSilence: (*turn).onSilence,
+	EventTools:   (*turn).onTools,
+	EventNeed:    (*turn).onNeed,
+	EventResume:  (*turn).onResume,
+	EventPlayed:  func(*turn, context.Context) error { return nil },
+	EventEnd:     func(*turn, context.Context) error { return nil }, // admit has closed the call
+}
+
+func (t *turn) handle(ctx context.Context) error {
+	e := t.event
+	if e.Seq != 0 && e.Seq < t.Seq {
+		return t.onLate(ctx)
+	}
+	t.Seq = max(t.Seq, e.Seq)
+	if t.Question.Line != "" && slices.Contains(e.Played, t.Question.Line) {
+		t.Question.Played = true
+	}
+	// The spec may have been changed under the call.
+	t.Queue = slices.DeleteFunc(t.Queue, func(r *request) bool { return r.Action != "" && t.policy.Action(r.Action) == nil })
+	if t.ears.lost(&t.Question, t.Queue) {
+		t.Question = question{}
+	}
+	if err := handlers[e.Type](t, ctx); err != nil || !t.goOn || t.toModel != nil {
+		return err
+	}
+	return t.advance(ctx)
+}
+
+// onLate takes an event that a later one has overtaken. It answered an older question, so
+// it counts only if the caller said that they are someone else.
+func (t *turn) onLate(ctx context.Context) error {
+	if t.event.Type != EventSpeech && t.event.Type != EventKeys {
+		return nil
+	}
+	t.rewrite(t.event.ID, masked)
+	if t.event.Type == EventSpeech && t.ears.Disowns(t.event.Text, t.call.Name(ctx)) {
+		return t.move(ctx, move{kind: moveSomeoneElse})
+	}
+	return nil
+}
+
+func (t *turn) onStart(ctx context.Context) error {
+	if t.Started {
+		return nil
+	}
+	t.Started = true
+	status, err := t.call.Greet(ctx)
+	t.tell(status)
+	if err == nil && status.Ask != "" {
+		t.put(question{Expects: ExpectsConfirmation, Text: status.Ask})
+	}
+	return err
+}
+
+// callerSpoke starts a turn of the caller's, and so ends the model's reading of the last one.
+func (t *turn) callerSpoke() {
+	t.blankPassphrase()
+	t.Handed, t.Silences = nil, 0
+}
+
+// blankPassphrase takes a whole turn out of the history, if the model has not said which words were the secret.
+func (t *turn) blankPassphrase() {
+	if t.Handed != nil && t.Handed.Secret {
+		t.rewrite(t.Handed.Event, masked)
+		t.Handed.Secret = false
+	}
+}
+
+func (t *turn) onSpeech(ctx context.Context) error {
+	t.callerSpoke()
+	text := t.event.Text
+	h := t.ears.speech(&t.state, text, t.nameIn(ctx, text), t.call.Now())
+	if h.kept != text {
+		t.rewrite(t.event.ID, h.kept)
+	}
+	if h.kind != moveNone {
+		if err := t.move(ctx, h.move); err != nil || h.rest == "" || t.call.Standing().Closed() {
+			return err
+		}
+	}
+	t.toModel = &Model{Text: h.kept}
+	t.Handed = &handover{Event: t.event.ID, Open: h.kind == moveNone, Played: t.Question.Played, Secret: h.mayHoldPassphrase}
+	t.recent.keep(t.call.ID(), h.kept, t.Handed.Secret)
+	return nil
+}
+
+// nameIn returns the customer's name if the caller may have heard it. It matters only
+// for words about who is speaking, so others cost no lookup.
+func (t *turn) nameIn(ctx context.Context, text string) string {
+	if t.ears.Meaning(text) != hear.Unknown {
+		return ""
+	}
+	return t.call.Name(ctx)
+}
+
+func (t *turn) onKeys(ctx context.Context) error {
+	t.callerSpoke()
+	t.rewrite(t.event.ID, masked)
+	return t.move(ctx, t.ears.keys(&t.Question, t.event.Keys))
+}
+
+// maxSilences is how many silences in a row end the call.
+const maxSilences = 3
+
+func (t *turn) onSilence(ctx context.Context) error {
+	t.blankPassphrase()
+	t.Handed = nil
+	if t.Question.Partial != "" {
+		return t.move(ctx, t.ears.keys(&t.Question, "#"))
+	}
+	if t.Silences++; t.Silences >= maxSilences {
+		return t.apply(ctx, step{kind: stepHangUp})
+	}
+	t.say(t.words.StillThere)
+	t.goOn = t.Question.Expects != "" || len(t.Queue) > 0 && !t.ModelOn
+	return nil
+}
+
+func (t *turn) onNeed(context.Context) error {
+	t.enqueue(&request{Stage: t.event.Stage, Tier: t.event.Tier, Skill: t.event.Skill})
+	t.goOn = true
+	return nil
+}
+
+func (t *turn) onResume(context.Context) error {
+	t.blankPassphrase()
+	t.ModelOn, t.goOn, t.hasEnded = false, true, t.event.Skill != ""
+	return nil
+}
+
+// onTools takes requests before answers, so that a check which the answer passes finds them waiting.
+func (t *turn) onTools(ctx context.Context) error {
+	t.ModelOn, t.goOn = false, true
+	asked := readCalls(t.policy, t.event.Calls)
+	changed := t.takeRequests(asked.requests)
+	for _, m := range asked.moves {
+		t.hidePassphrase(m)
+		if changed && t.Question.Expects != ExpectsConfirmation && (m.kind == moveYes || m.kind == moveNo || m.kind == moveUnclear) {
+			continue // the change says more than its yes or no
+		}
+		if t.call.Standing().Closed() && t.closing != nil {
+			break
+		}
+		if err := t.move(ctx, t.vouch(m)); err != nil {
+			return err
+		}
+	}
+	if t.Handed != nil && t.Handed.Open && t.Handed.Played && len(asked.requests) > 0 && !changed {
+		t.askShort = true
+	}
+	if asked.nothing() {
+		t.note("Your last tool call was not understood, and did nothing.")
+		if t.Question.Expects == "" && len(t.Queue) == 0 {
+			t.say(t.call.SayLine(ctx, policy.LineRefused), t.words.HowHelp)
+		}
+	}
+	return nil
+}
+
+// vouch limits what the model's reading can do. It answers the open question only for
+// words that the caller has just said, and only once.
+func (t *turn) vouch(m move) move {
+	if m.kind == moveSomeoneElse || m.kind == moveJointHolder || m.kind == movePerson || m.kind == moveCancel {
+		return m
+	}
+	if t.Handed == nil || !t.Handed.Open {
+		return move{kind: moveNone}
+	}
+	t.Handed.Open, t.Question.Played, m.byModel = false, t.Handed.Played, true
+	if m.kind == moveValue {
+		m = t.ears.modelValue(&t.state, m, t.call.Now())
+	}
+	return m
+}
+
+// hidePassphrase takes the words that the model has picked out as an answer from the history.
+func (t *turn) hidePassphrase(m move) {
+	if t.Handed == nil || !t.Handed.Secret && t.Question.Expects != ExpectsConfirmation {
+		return
+	}
+	if m.kind == moveDontKnow || m.kind == moveResend {
+		t.Handed.Secret = false
+	}
+	if m.kind != moveValue {
+		return
+	}
+	rest, found := hear.Without(t.recent.take(t.call.ID(), t.event.Text), m.value)
+	if !found {
+		rest = masked
+	}
+	t.rewrite(t.Handed.Event, rest)
+	t.Handed.Secret = false
+}
+
+func (t *turn) rewrite(event, text string) { t.reply.Rewrite = with(t.reply.Rewrite, event, text) }

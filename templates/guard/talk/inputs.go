@@ -1,0 +1,213 @@
+package talk
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
+)
+
+// maxTries is how many bad inputs a request may have.
+const maxTries = 3
+
+// collect asks for the first input that is missing or bad, and reports whether there is none.
+func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (complete bool, err error) {
+	for _, in := range a.Inputs {
+		given := r.inputs(t.policy)[in.Name]
+		switch {
+		case in.Record != "":
+			complete, err = t.collectRecord(ctx, r, a, in, given)
+		case given == nil && in.Optional && slices.Contains(r.Asked, in.Name):
+			complete = true
+		case given == nil:
+			complete = t.askFor(ctx, question{About: in.Name}, in.Ask)
+		case !t.policy.Accepts(in, given):
+			complete = t.reject(r, in, false)
+		default:
+			complete = true
+		}
+		if !complete {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// askFor puts the question for an input. It returns false, as the inputs are not complete.
+func (t *turn) askFor(ctx context.Context, q question, text policy.Text) bool {
+	if q.Expects = ExpectsInput; q.Text == "" {
+		q.Text = t.call.Say(ctx, text)
+	}
+	if !t.put(q) {
+		t.giveUp("the caller did not give the " + q.About)
+	}
+	return false
+}
+
+func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, in *policy.Input, given any) (bool, error) {
+	record := t.policy.Record(in.Record)
+	held, known, err := t.call.OnFile(ctx, a, in)
+	if err != nil {
+		return false, err
+	}
+	stated, isStated := given.(value.Parts)
+	switch {
+	case r.All == in.Name && known && len(held) > 1:
+		return false, t.forEach(ctx, r, a, in)
+	case value.IsInvalid(given):
+		return t.reject(r, in, false), nil
+	case given == nil && known && len(held) == 1 && !slices.Contains(a.Saves, in.Name) && !slices.Contains(r.Asked, in.Name):
+		r.set(t.policy, in.Name, value.TheOneOnFile{})
+		r.Proposed = true
+		return true, nil
+	case known && len(held) == 0 && in.Provenance.Stated == nil:
+		return t.nothingOnFile(), nil
+	case given == nil, value.IsTheOneOnFile(given) && known && len(held) != 1:
+		r.set(t.policy, in.Name, nil)
+		return t.askFor(ctx, question{About: in.Name}, in.Ask), nil
+	case !isStated:
+		return true, nil
+	}
+	if near := record.NearMisses(stated, held); len(near) == 1 && !record.Has(stated, held) && !slices.Contains(r.Asked, nearMiss(in, stated)) {
+		offer := option{Label: record.OnFile, Parts: near[0].Parts}
+		return t.askFor(ctx, question{About: in.Name, Options: []option{offer}, Text: t.words.DidYouMean.With("record", offer.Label)}, ""), nil
+	}
+	needsAll := known && !record.Has(stated, held) && in.Provenance.Stated != nil || in.Provenance.OnFile == nil
+	for i, part := range record.Parts {
+		if value.Blank(stated[i]) && (record.Compares(i) || needsAll) {
+			return t.askFor(ctx, question{About: in.Name, Part: part, Text: t.policy.AskPart(part)}, in.Ask), nil
+		}
+	}
+	return true, nil
+}
+
+func nearMiss(in *policy.Input, stated value.Parts) string {
+	return in.Name + "~" + value.Canonical(stated)
+}
+
+func (t *turn) nothingOnFile() bool {
+	t.say(t.words.NoValue)
+	t.giveUp("nothing of that kind is on file")
+	return false
+}
+
+// reject drops a bad input, so that it alone is asked for again. The caller is told why:
+// an input is looked at only once the call holds the action's tier, or needs no fact.
+func (t *turn) reject(r *request, in *policy.Input, lookedUp bool) bool {
+	given := r.inputs(t.policy)[in.Name]
+	t.say(t.reason(in, given, lookedUp))
+	r.set(t.policy, in.Name, nil)
+	if in.Record != "" {
+		r.askOnce(in.Name) // the one on file is not proposed in place of what the caller meant
+	}
+	t.Question = question{}
+	if r.Tries++; r.Tries >= maxTries {
+		t.giveUp("the " + in.Name + " could not be used")
+	}
+	return false
+}
+
+func (t *turn) reason(in *policy.Input, given any, lookedUp bool) string {
+	w := t.words
+	if parts, stated := given.(value.Parts); stated && lookedUp {
+		return w.NotFound.With("record", t.call.SayStated(t.policy.Record(in.Record), parts))
+	}
+	switch given.(type) {
+	case string:
+		if len(in.Values) > 0 {
+			return w.OneOf.With("choices", w.SpeakOr(in.Values))
+		}
+	case int, value.Decimal, value.Date:
+		if in.Min != "" && value.Compare(given, in.Min) < 0 {
+			return w.AtLeast.With("value", w.Speak(in.Type.Parse(in.Min)))
+		} else if in.Max != "" && value.Compare(given, in.Max) > 0 {
+			return w.AtMost.With("value", w.Speak(in.Type.Parse(in.Max)))
+		}
+	}
+	return w.NotValid
+}
+
+// fill takes the caller's answer to the question for an input.
+func (t *turn) fill(ctx context.Context, m move) error {
+	r, q := t.Queue[0], t.Question
+	a := t.policy.Action(r.Action)
+	in := a.Input(q.About)
+	switch {
+	case m.kind == moveValue:
+		r.set(t.policy, in.Name, t.valueOf(r, in, q.Part, m))
+	case len(q.Options) == 1 && q.Options[0].Parts != nil:
+		r.askOnce(nearMiss(in, value.PartsOf(r.inputs(t.policy)[in.Name])))
+	case m.kind == moveOnFile && in.Provenance.OnFile != nil:
+		r.set(t.policy, in.Name, value.TheOneOnFile{})
+		return nil // with several on file that is no answer, and the question is counted
+	case m.kind == moveAll && in.Record != "":
+		return t.forEach(ctx, r, a, in)
+	case in.Optional && m.kind != moveOnFile && m.kind != moveAll:
+		r.askOnce(in.Name)
+	case m.kind == moveDontKnow:
+		t.giveUp("the caller does not know the " + in.Name)
+	default:
+		t.say(t.words.NotHeard)
+		return nil
+	}
+	t.Question = question{}
+	return nil
+}
+
+func (t *turn) valueOf(r *request, in *policy.Input, part string, m move) any {
+	if m.options != nil {
+		if chosen := m.options[0]; chosen.Parts != nil {
+			return value.Picked{Parts: chosen.Parts, Called: chosen.Label}
+		}
+		m.value = m.options[0].Text
+	}
+	var raw any = m.value
+	switch {
+	case part != "":
+		raw = map[string]any{part: m.value}
+	case in.Type == policy.TypeList:
+		raw = []any{m.value}
+	}
+	return t.merged(r, in, readInput(t.policy, in, raw))
+}
+
+// merged lets a change to one part of a record keep the others.
+func (t *turn) merged(r *request, in *policy.Input, v any) any {
+	parts, isStated := v.(value.Parts)
+	old, wasStated := r.inputs(t.policy)[in.Name].(value.Parts)
+	for i := range parts {
+		if isStated && wasStated && value.Blank(parts[i]) {
+			parts[i] = old[i]
+		}
+	}
+	return v
+}
+
+// amend changes the given inputs of a request, and reports whether any was different.
+func (t *turn) amend(r *request, inputs map[string]any) (changed bool) {
+	for name, v := range inputs {
+		changed = r.set(t.policy, name, t.merged(r, t.policy.Action(r.Action).Input(name), v)) || changed
+	}
+	return changed
+}
+
+// forEach makes "all of them" a request for each record.
+func (t *turn) forEach(ctx context.Context, r *request, a *policy.Action, in *policy.Input) error {
+	held, _, err := t.call.OnFile(ctx, a, in)
+	if err != nil || len(held) == 0 || len(t.Queue)+len(held) > maxQueue {
+		r.All = ""
+		t.say(t.words.NotHeard)
+		return err
+	}
+	each := make([]*request, len(held))
+	for i, one := range held {
+		called := t.words.Nth.With("record", t.policy.Record(in.Record).OnFile, "n", strconv.Itoa(i+1), "count", strconv.Itoa(len(held)))
+		each[i] = r.clone()
+		each[i].set(t.policy, in.Name, value.Picked{Parts: one.Parts, Called: called})
+		each[i].Proposed, each[i].All = true, ""
+	}
+	t.Queue, t.Question = slices.Replace(t.Queue, 0, 1, each...), question{}
+	return nil
+}

@@ -1,0 +1,112 @@
+package talk
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+)
+
+// line is a line of the reply, before it has an ID.
+type line struct {
+	text string
+	kind lineKind
+}
+
+type lineKind uint8
+
+const (
+	statement lineKind = iota
+	arrival            // a stage's own line, whose closing question gives way to what follows
+	prompt             // "How can I help?", which is said only if nothing else is asked
+	asking             // the open question
+)
+
+// say adds lines. Several requests may end for one reason, which is said once.
+func (t *turn) say(texts ...string) {
+	for _, text := range texts {
+		if l := (line{text, statement}); text != "" && !(t.isStock(text) && slices.Contains(t.lines, l)) {
+			t.lines = append(t.lines, l)
+		}
+	}
+}
+
+func (t *turn) isStock(text string) bool {
+	return text == t.words.NotDone || text == t.words.NextStep || text == string(t.policy.Script[policy.LineClosed])
+}
+
+func (t *turn) tell(status guard.Status) {
+	for _, text := range status.Say[:status.Arrivals] {
+		t.lines = append(t.lines, line{text, arrival})
+	}
+	t.say(status.Say[status.Arrivals:]...)
+}
+
+func (t *turn) prompt() { t.lines = append(t.lines, line{t.words.HowHelp, prompt}) }
+
+// put asks a question, unless it has been asked too often, when it reports false.
+func (t *turn) put(q question) bool {
+	old, text := &t.Question, q.Text
+	if q.sameAs(old) {
+		if q.Asked = old.Asked; q.Asked >= maxAsked {
+			return false
+		}
+		if t.askShort && (q.Expects == ExpectsApproval || q.Expects == ExpectsAgain) {
+			text = t.words.YesOrNo
+		}
+	} else if t.Handed != nil {
+		t.Handed.Open = false // the caller's words were not about this question
+	}
+	q.Asked, q.Played, q.Partial = q.Asked+1, false, ""
+	t.Question, t.Declined = q, nil
+	t.lines = append(t.lines, line{text, asking})
+	return true
+}
+
+// finishLines gives the lines their IDs, and the floor to the caller or the model.
+func (t *turn) finishLines(context.Context) {
+	yields := t.toModel != nil || t.reply.Skill != ""
+	if t.hasEnded && t.Question.Expects == "" && !yields && !t.reply.HangUp && t.reply.Transfer == nil && t.closing == nil {
+		t.lines = append(t.lines, line{t.anythingElse(), asking})
+	}
+	for i, l := range t.lines {
+		followed := yields || slices.ContainsFunc(t.lines[i+1:], func(l line) bool { return l.kind != prompt })
+		switch {
+		case l.kind == arrival && followed:
+			l.text = withoutClosingQuestion(l.text)
+		case l.kind == prompt && (followed || i > 0 && strings.HasSuffix(t.lines[i-1].text, "?")):
+			continue
+		}
+		if l.text == "" {
+			continue
+		}
+		id := t.event.ID + "." + strconv.Itoa(len(t.reply.Say)+1)
+		t.reply.Say = append(t.reply.Say, Line{id, l.text})
+		if l.kind == asking && t.Question.Expects != "" {
+			t.Question.Line = id
+		}
+		t.Offered = l.kind == asking && l.text == t.words.AnythingElse
+	}
+	if yields {
+		// The caller's next yes may be to something that the model has asked.
+		t.reply.Model, t.ModelOn, t.Offered, t.Question.Played, t.Question.Line = t.toModel, true, false, false, ""
+	}
+}
+
+func (t *turn) anythingElse() string {
+	if t.Declined != nil && len(t.reply.Results) > 0 && t.policy.Action(t.Declined.Action) != nil && len(t.policy.Action(t.Declined.Action).Inputs) > 0 {
+		return t.words.ChangeIt
+	}
+	return t.words.AnythingElse
+}
+
+func withoutClosingQuestion(text string) string {
+	sentences := policy.Text(text).Sentences()
+	if last := sentences[len(sentences)-1]; strings.HasSuffix(text, "?") {
+		return strings.TrimSuffix(text, string(last))
+	}
+	return text
+}

@@ -1,0 +1,128 @@
+package talk
+
+import (
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// Tool is a tool for the model, with its parameters in JSON Schema.
+type Tool struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	Parameters  map[string]any `json:"parameters"`
+}
+
+// The tools that are not actions.
+const (
+	ToolAnswer = "disclosure_answer"
+	ToolField  = "disclosure_field"
+	ToolNeed   = "disclosure_need"
+	ToolPerson = "disclosure_person"
+	ToolResume = "disclosure_resume"
+)
+
+type schema = map[string]any
+
+// Tools returns the model's tools. Of a spec's prose they hold only each about.
+func Tools(p *policy.Policy) []Tool {
+	tools := []Tool{
+		{ToolAnswer, "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, " +
+			"and cancel if they withdraw their request.", object(schema{
+			"meaning": choice("", meaningNames),
+			"value":   text("With the meaning value: the answer alone, in the caller's own words."),
+		}, "meaning")},
+		{ToolPerson, "The caller wants to speak to a person.", object(nil)},
+		{ToolResume, "Goes back to the open question, after you have answered something else.", object(nil)},
+		{ToolNeed, "Has the caller checked up to a stage or a tier, for a task of your own.", object(schema{
+			"stage": choice("", names(p.Stages[1:], func(s *policy.Stage) string { return s.Name })),
+			"tier":  choice("", p.Tiers[1:]),
+		})},
+	}
+	if fields, about := spokenFields(p); len(fields) > 0 {
+		tools = append(tools, Tool{ToolField, "Gets a fact that the caller asks for. The caller is checked first, if need be.",
+			object(schema{"field": choice(about, fields)}, "field")})
+	}
+	for _, a := range p.Actions {
+		inputs := schema{}
+		for _, in := range a.Inputs {
+			inputs[in.Name] = inputSchema(p, in)
+		}
+		tools = append(tools, Tool{a.Name, a.About, object(inputs)})
+	}
+	return tools
+}
+
+func spokenFields(p *policy.Policy) (fields []string, about string) {
+	var notes []string
+	for _, f := range p.Fields {
+		if f.Speak == policy.Never {
+			continue
+		}
+		if fields = append(fields, f.Name); f.About != "" {
+			notes = append(notes, f.Name+": "+f.About)
+		}
+	}
+	return fields, strings.Join(notes, "\n")
+}
+
+func inputSchema(p *policy.Policy, in *policy.Input) schema {
+	hint := func(form string) string { return strings.TrimSpace(in.About + " " + form) }
+	switch {
+	case in.Record != "":
+		record, parts := p.Record(in.Record), schema{}
+		for _, part := range record.Parts {
+			parts[part] = text("")
+		}
+		if in.Provenance.OnFile != nil {
+			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it."}
+			parts["all"] = schema{"type": "boolean", "description": "True if the caller means all of theirs."}
+		}
+		return described(object(parts), hint(record.About))
+	case len(in.Values) > 0:
+		return choice(in.About, in.Values)
+	case in.Type == policy.TypeInt:
+		return described(schema{"type": "integer"}, in.About)
+	case in.Type == policy.TypeBool:
+		return described(schema{"type": "boolean"}, in.About)
+	case in.Type == policy.TypeList:
+		return described(schema{"type": "array", "items": text("")}, in.About)
+	case in.Type == policy.TypeDecimal:
+		return text(hint(`Digits and a point, such as "1200.50".`))
+	case in.Type == policy.TypeDate:
+		return text(hint(`A date, such as "2027-01-31".`))
+	}
+	return text(in.About)
+}
+
+func object(properties schema, required ...string) schema {
+	if properties == nil {
+		properties = schema{}
+	}
+	s := schema{"type": "object", "properties": properties}
+	if required != nil {
+		s["required"] = required
+	}
+	return s
+}
+
+func text(about string) schema { return described(schema{"type": "string"}, about) }
+
+func choice(about string, values []string) schema {
+	return described(schema{"type": "string", "enum": values}, about)
+}
+
+func described(s schema, about string) schema {
+	if about != "" {
+		s["description"] = about
+	}
+	return s
+}
+
+func names[T any](rows []T, name func(T) string) []string {
+	all := make([]string, len(rows))
+	for i, row := range rows {
+		all[i] = name(row)
+	}
+	return all
+}

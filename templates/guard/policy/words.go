@@ -76,6 +76,8 @@ type Words struct {
 	OneOf      Text   `spec:"one_of" uses:"choices"`
 	AtLeast    Text   `spec:"at_least" uses:"value"`
 	AtMost     Text   `spec:"at_most" uses:"value"`
+	Earliest   Text   `spec:"earliest" uses:"value"`
+	Latest     Text   `spec:"latest" uses:"value"`
 	NotValid   string `spec:"not_valid"`
 
 	// The ways out.

@@ -120,10 +120,14 @@ func (t *turn) reason(in *policy.Input, given any, lookedUp bool) string {
 			return w.OneOf.With("choices", w.SpeakOr(in.Values))
 		}
 	case int, value.Decimal, value.Date:
+		least, most := w.AtLeast, w.AtMost
+		if in.Type == policy.TypeDate {
+			least, most = w.Earliest, w.Latest
+		}
 		if in.Min != "" && value.Compare(given, in.Min) < 0 {
-			return w.AtLeast.With("value", w.Speak(in.Type.Parse(in.Min)))
+			return least.With("value", w.Speak(in.Type.Parse(in.Min)))
 		} else if in.Max != "" && value.Compare(given, in.Max) > 0 {
-			return w.AtMost.With("value", w.Speak(in.Type.Parse(in.Max)))
+			return most.With("value", w.Speak(in.Type.Parse(in.Max)))
 		}
 	}
 	return w.NotValid

@@ -181,7 +181,7 @@ func (t *turn) takeRequests(asked []asked) (changed bool) {
 		}
 		touched, r.All = append(touched, r), a.All
 		if t.amend(r, a.inputs) && i == 0 {
-			changed = true
+			changed, t.Question.Played = true, false
 		}
 	}
 	return changed

@@ -1,0 +1,123 @@
+package transcript
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strconv"
+	"strings"
+
+	"disclosegen/templates/guard/talk"
+)
+
+// Turn takes one event of a call, as [talk.Talk.Turn] does.
+type Turn func(ctx context.Context, call string, event talk.Event) (talk.Reply, error)
+
+// Phone relays calls to a runtime, one at a time, and writes down what happens.
+type Phone struct {
+	Turn  Turn
+	Lines []Line
+	Reply talk.Reply // the latest; the model is due if its Model is set
+
+	call   string
+	events int
+	said   []string // the IDs of the lines since the last event
+}
+
+// Do plays one thing that the caller or the model does. Several lines must all be ModelCalls.
+func (p *Phone) Do(ctx context.Context, lines ...Line) error {
+	var e talk.Event
+	switch l := lines[0]; l.Kind {
+	case Dial:
+		p.call, p.events, p.said = rand.Text(), 0, nil
+		e = start(l.Text)
+	case Interrupts:
+		p.said = nil
+		fallthrough
+	case Caller:
+		e = talk.Event{Type: talk.EventSpeech, Text: l.Text}
+	case Keys:
+		e = talk.Event{Type: talk.EventKeys, Keys: l.Text}
+	case Silence:
+		e.Type = talk.EventSilence
+	case HangsUp:
+		e.Type = talk.EventEnd
+	case ModelSays:
+		e.Type = talk.EventResume
+	case ModelCalls:
+		e.Type = talk.EventTools
+		if p.Reply.Model != nil {
+			e.Text = p.Reply.Model.Text
+		}
+		for _, l := range lines {
+			name, arguments, _ := strings.Cut(l.Text, " ")
+			e.Calls = append(e.Calls, talk.ToolCall{Name: name, Arguments: arguments})
+		}
+	}
+	p.Lines = append(p.Lines, lines...)
+	return p.send(ctx, e)
+}
+
+func start(text string) talk.Event {
+	e := talk.Event{Type: talk.EventStart, Context: map[string]string{}}
+	for word := range strings.FieldsSeq(text) {
+		if name, value, ok := strings.Cut(word, "="); ok {
+			e.Context[name] = value
+		} else {
+			e.Number += word
+		}
+	}
+	return e
+}
+
+func (p *Phone) send(ctx context.Context, e talk.Event) (err error) {
+	p.events++
+	e.ID, e.Seq = "e"+strconv.Itoa(p.events), p.events
+	if e.Type != talk.EventTools && e.Type != talk.EventResume {
+		e.Played, p.said = p.said, nil
+	}
+	if p.Reply, err = p.Turn(ctx, p.call, e); err != nil {
+		return err
+	}
+	for _, line := range p.Reply.Say {
+		p.Lines, p.said = append(p.Lines, Line{Agent, line.Text}), append(p.said, line.ID)
+	}
+	for _, r := range p.Reply.Results {
+		p.Lines = append(p.Lines, Line{Result, r.Action + " " + r.Result + " " + r.Reference})
+	}
+	if t := p.Reply.Transfer; t != nil {
+		p.Lines = append(p.Lines, Line{Transfer, t.To + " " + t.Reason})
+	}
+	if p.Reply.HangUp {
+		p.Lines = append(p.Lines, Line{Kind: Ends})
+	}
+	return nil
+}
+
+// Replay plays the caller's and the model's side of saved calls, and returns the calls as they go now.
+// The model speaks only when the runtime asks for it.
+func Replay(ctx context.Context, turn Turn, saved []Line) ([]Line, error) {
+	p := &Phone{Turn: turn}
+	for len(saved) > 0 {
+		n, kind := 1, saved[0].Kind
+		for kind == ModelCalls && n < len(saved) && saved[n].Kind == ModelCalls {
+			n++
+		}
+		byModel := kind == ModelCalls || kind == ModelSays
+		if p.Reply.Model != nil && !byModel && slices.Contains(causes, kind) {
+			p.Lines = append(p.Lines, Line{Kind: Missing})
+		}
+		if kind == "" {
+			p.Lines = append(p.Lines, saved[0])
+		} else if slices.Contains(causes, kind) && (!byModel || p.Reply.Model != nil) {
+			if err := p.Do(ctx, saved[:n]...); err != nil {
+				return p.Lines, err
+			}
+		}
+		saved = saved[n:]
+	}
+	if p.Reply.Model != nil {
+		p.Lines = append(p.Lines, Line{Kind: Missing})
+	}
+	return p.Lines, nil
+}

@@ -1,0 +1,91 @@
+// Package transcript reads and writes saved calls: plain text that a person can read,
+// and that can be played again to see whether the agent still says the same.
+//
+//	dial: +15550100
+//	agent: Am I speaking with Jordan, or with someone else?
+//	caller: Yes, and I've lost my card.
+//	model calls: disclosure_answer {"meaning":"yes"}
+//	model calls: reissue_card {}
+package transcript
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Line is one line of a saved call. A comment or a blank line has no Kind, and is kept as it is.
+type Line struct {
+	Kind Kind
+	Text string
+}
+
+// Kind is what stands before a line's colon.
+type Kind string
+
+// What the caller and the model do.
+const (
+	Dial       Kind = "dial" // a number, and then any context as name=value
+	Caller     Kind = "caller"
+	Interrupts Kind = "caller interrupts" // so the agent's last lines were not heard
+	Keys       Kind = "keys"
+	Silence    Kind = "silence"
+	HangsUp    Kind = "caller hangs up"
+	ModelCalls Kind = "model calls" // a tool and its JSON; those in a row are one response
+	ModelSays  Kind = "model says"
+)
+
+// What comes of it.
+const (
+	Agent    Kind = "agent"
+	Result   Kind = "result"
+	Transfer Kind = "transfer"
+	Ends     Kind = "agent hangs up"
+	Missing  Kind = "model is asked" // and the saved call has no answer from it
+)
+
+var (
+	causes  = []Kind{Dial, Caller, Interrupts, Keys, Silence, HangsUp, ModelCalls, ModelSays}
+	effects = []Kind{Agent, Result, Transfer, Ends, Missing}
+)
+
+// String returns the line as it is saved, which is always one line.
+func (l Line) String() string {
+	switch text := strings.Join(strings.Fields(l.Text), " "); {
+	case l.Kind == "":
+		return l.Text
+	case text == "":
+		return string(l.Kind)
+	default:
+		return string(l.Kind) + ": " + text
+	}
+}
+
+// Parse reads saved calls. Each starts with a dial line.
+func Parse(text string) (lines []Line, err error) {
+	dialled := false
+	for raw := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		raw = strings.TrimSpace(raw)
+		kind, rest, _ := strings.Cut(raw, ":")
+		l := Line{Kind(strings.ToLower(strings.TrimSpace(kind))), strings.TrimSpace(rest)}
+		switch dialled = dialled || l.Kind == Dial; {
+		case raw == "" || raw[0] == '#':
+			l = Line{Text: raw}
+		case !slices.Contains(causes, l.Kind) && !slices.Contains(effects, l.Kind):
+			return nil, fmt.Errorf("line %d starts with %q, but must start with one of %q", len(lines)+1, kind, slices.Concat(causes, effects))
+		case !dialled:
+			return nil, fmt.Errorf("line %d comes before any call; start with a line such as \"dial: +15550100\"", len(lines)+1)
+		}
+		lines = append(lines, l)
+	}
+	return lines, nil
+}
+
+// Format writes lines as Parse reads them.
+func Format(lines []Line) string {
+	var b strings.Builder
+	for _, l := range lines {
+		b.WriteString(l.String() + "\n")
+	}
+	return b.String()
+}

@@ -12,59 +12,31 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-// pause runs other work in the middle of a request, at one use of the backend or the store.
-type pause struct {
-	at, uses int
-	during   string // the use at which it ran
-}
+func matched(r *rig, id string) line { return r.dial(id, jordanNumber) }
 
-// eachPause runs a scene once for each point at which its request can be held up.
-func eachPause(t *testing.T, scene func(p *pause)) {
-	t.Helper()
-	for at := 1; ; at++ {
-		p := &pause{at: at}
-		if scene(p); t.Failed() {
-			t.Fatalf("with a pause at use %d, of %s", at, p.during)
-		}
-		if p.during == "" {
-			if at == 1 {
-				t.Fatal("the request never paused")
-			}
-			return
-		}
-	}
-}
-
-func (p *pause) then(work func()) func(string) error {
-	return func(name string) error {
-		if p.uses++; p.uses == p.at {
-			p.during = name
-			work()
-		}
-		return nil
-	}
+// requests has one of each kind, with a call that can make it.
+var requests = map[string]struct {
+	start   func(*rig, string) line
+	request op
+}{
+	"the name question": {matched, op{Kind: spectest.OpStatus}},
+	"a yes":             {matched, op{Kind: spectest.OpAnswer, Answer: policy.AnswerYes}},
+	"a factor":          {(*rig).confirmed, op{Kind: spectest.OpVerify, Factor: "passphrase", Secret: passphrase}},
+	"a code":            {(*rig).verified, resend},
+	"memory":            {(*rig).verified, op{Kind: spectest.OpStatus}},
+	"a field":           {(*rig).verified, op{Kind: spectest.OpField, Field: "balance"}},
+	"a response":        {(*rig).verified, welcome},
+	"a read-back":       {(*rig).verified, readBack(reissue(card, home))},
+	"a statement":       {(*rig).verified, statement},
+	"a leaflet":         {(*rig).verified, leaflet},
+	"a payment":         {(*rig).verified, pay(5)},
+	"a reissue":         {(*rig).verified, reissue(onFile, home)},
+	"a step-up":         {(*rig).verified, reissue(card, elsewhere)},
+	"an identifier":     {func(r *rig, id string) line { return r.dial(id, "") }, op{Kind: spectest.OpIdentify, Identifier: jordanID}},
 }
 
 func TestANoWhileTheBackendIsSlow(t *testing.T) {
-	matched := func(r *rig, id string) line { return r.dial(id, jordanNumber) }
-	for name, tc := range map[string]struct {
-		start   func(*rig, string) line
-		request op
-	}{
-		"the name question": {matched, op{Kind: spectest.OpStatus}},
-		"a yes":             {matched, op{Kind: spectest.OpAnswer, Answer: policy.AnswerYes}},
-		"a factor":          {(*rig).confirmed, op{Kind: spectest.OpVerify, Factor: "passphrase", Secret: passphrase}},
-		"a code":            {(*rig).verified, resend},
-		"memory":            {(*rig).verified, op{Kind: spectest.OpStatus}},
-		"a field":           {(*rig).verified, op{Kind: spectest.OpField, Field: "balance"}},
-		"a response":        {(*rig).verified, welcome},
-		"a read-back":       {(*rig).verified, readBack(reissue(card, home))},
-		"a statement":       {(*rig).verified, statement},
-		"a leaflet":         {(*rig).verified, leaflet},
-		"a payment":         {(*rig).verified, pay(5)},
-		"a reissue":         {(*rig).verified, reissue(onFile, home)},
-		"a step-up":         {(*rig).verified, reissue(card, elsewhere)},
-	} {
+	for name, tc := range requests {
 		t.Run(name, func(t *testing.T) {
 			eachPause(t, func(p *pause) {
 				l := tc.start(newRig(t), "call")
@@ -87,6 +59,35 @@ func TestANoWhileTheBackendIsSlow(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestANoWhileTheStoreIsSlow(t *testing.T) {
+	for name, tc := range requests {
+		t.Run(name, func(t *testing.T) {
+			eachPause(t, func(p *pause) {
+				l := tc.start(newRig(t), "call")
+				var deeds int
+				l.store.Before = p.then(func() {
+					l.answer(policy.AnswerNo)
+					deeds = len(l.backend.Deeds())
+				})
+				if got := l.do(tc.request); p.during != "" {
+					lacks(t, got.Body, "Jordan", "acc_main", "2,1", "Payroll", "9931")
+					equal(t, "deeds", len(l.backend.Deeds()), deeds)
+				}
+			})
+		})
+	}
+}
+
+func TestAStagesLineWaitsForAJointHolderToReachIt(t *testing.T) {
+	l := line{newRig(t, `on: "lookup"}`, `on: "lookup", say: "Found."}`), "call"}
+	_, err := l.service.Begin(t.Context(), l.id, jordanNumber)
+	must(t, err)
+	l.beforeNextWrite(func() { l.answer(policy.AnswerJointHolder) })
+	equal(t, "lines", l.status().Say, nil)
+	l.identify(samID)
+	want(t, l.verify("pin", "2468"), reply{Say: say("Found.", "This call is recorded.", "You have 7.77 this morning.")})
 }
 
 func TestANoWhileMemoryIsLoaded(t *testing.T) {
@@ -114,8 +115,7 @@ func TestANoWhileTheLedgerIsSlowLeavesTheRequestFree(t *testing.T) {
 func TestOneCustomersSecretNeverVerifiesAnother(t *testing.T) {
 	eachPause(t, func(p *pause) {
 		l := newRig(t).claiming("call", samID)
-		hook := p.then(func() { l.identify(jordanID) })
-		l.backend.Before, l.store.Before = hook, hook
+		l.hold(p.then(func() { l.identify(jordanID) }))
 		lacks(t, l.verify("passphrase", "red kite").Body+l.field("customer_name").Body, "Jordan")
 	})
 }
@@ -123,12 +123,11 @@ func TestOneCustomersSecretNeverVerifiesAnother(t *testing.T) {
 func TestAProfileDoesNotFollowTheCallToAnotherCustomer(t *testing.T) {
 	eachPause(t, func(p *pause) {
 		l := newRig(t).dial("call", jordanNumber)
-		hook := p.then(func() {
+		l.hold(p.then(func() {
 			l.answer(policy.AnswerJointHolder)
 			l.identify(samID)
 			l.verify("passphrase", "red kite")
-		})
-		l.backend.Before, l.store.Before = hook, hook
+		}))
 		lacks(t, l.answer(policy.AnswerUnclear).Body, "acc_main", "2,150")
 	})
 }
@@ -148,8 +147,7 @@ func TestAnApprovalIsNotMovedToAnotherRequestWhileItsCodeIsChecked(t *testing.T)
 		l := newRig(t).verified("call")
 		l.do(stepUpFor(pay(200)))
 		code := l.lastCode("approval")
-		hook := p.then(func() { l.do(stepUpFor(pay(900))) })
-		l.backend.Before, l.store.Before = hook, hook
+		l.hold(p.then(func() { l.do(stepUpFor(pay(900))) }))
 		l.verify("approval", code)
 		want(t, l.do(pay(900)), reply{Needs: "approved"})
 	})
@@ -159,8 +157,7 @@ func TestAnApprovalIsSpentOnce(t *testing.T) {
 	eachPause(t, func(p *pause) {
 		l := newRig(t, `about: "Reads out payments."`, `about: "Reads.", when: any: {field: "standing", is: "open", tier: "approved"}`).verified("call")
 		l.approve(statement)
-		hook := p.then(func() { l.do(statement) })
-		l.backend.Before, l.store.Before = hook, hook
+		l.hold(p.then(func() { l.do(statement) }))
 		l.do(statement)
 		equal(t, "deeds", len(l.backend.Deeds()), 1)
 	})
@@ -172,8 +169,7 @@ func TestTwoCopiesOfARequestInEveryOrder(t *testing.T) {
 			eachPause(t, func(p *pause) {
 				l := newRig(t).verified("call")
 				var inner reply
-				hook := p.then(func() { inner = l.do(second) })
-				l.backend.Before, l.store.Before = hook, hook
+				l.hold(p.then(func() { inner = l.do(second) }))
 				for _, got := range []reply{l.do(first), inner} {
 					if got.Body != "" && got.Result != guard.ResultPending {
 						want(t, got, reply{Reference: "REF-1"})

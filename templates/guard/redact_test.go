@@ -92,3 +92,12 @@ func TestABackendsErrorCanBeMatchedButIsNotRepeated(t *testing.T) {
 	equal(t, "errors.Is", errors.Is(err, spectest.ErrInjected), true)
 	lacks(t, fmt.Sprintf("%v %+v", err, err), "private")
 }
+
+func TestACustomerWhomTheCallHasLeftIsNotKept(t *testing.T) {
+	r := newRig(t)
+	r.jordan.ID = "jordans-key"
+	written := r.recordWrites()
+	matched(r, "joint holder").answer(policy.AnswerJointHolder)
+	matched(r, "no").answer(policy.AnswerNo)
+	lacks(t, fmt.Sprintf("%s", written), r.jordan.ID)
+}

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	day = 24 * time.Hour
+	day   = 24 * time.Hour
+	lease = time.Minute // how long a running request is waited for, by default
 
 	jordanNumber = "+15550100"
 	jordanID     = "100200"
@@ -150,8 +151,10 @@ func (r *rig) use(s store.Store) {
 	r.restart()
 }
 
-func (r *rig) restart() {
-	r.service = spectest.Service(r.t, r.policy, r.backend, guard.Options{
+func (r *rig) restart() { r.serve(r.backend) }
+
+func (r *rig) serve(backend guard.Backend) {
+	r.service = spectest.Service(r.t, r.policy, backend, guard.Options{
 		Store: r.store, Key: sampleKey, Now: r.clock.Now, Logger: slog.New(slog.NewJSONHandler(r.log, nil)),
 	})
 }
@@ -282,6 +285,12 @@ var (
 	leaflet   = op{Kind: spectest.OpAction, Action: "order_leaflet"}
 	welcome   = op{Kind: spectest.OpResponse, Response: "welcome"}
 	resend    = op{Kind: spectest.OpStepUp, Tier: "high", Resend: true}
+)
+
+var (
+	done        = reply{Result: guard.ResultOK}
+	refused     = reply{Result: guard.ResultRefused}
+	unavailable = reply{Error: "unavailable"}
 )
 
 // want compares the fields that are set in expected.

@@ -117,7 +117,6 @@ func TestACodeGoesOnlyToARecordThatIsOldEnough(t *testing.T) {
 
 func TestAnApprovalIsForOneRequestAndIsSpent(t *testing.T) {
 	l := newRig(t).verified("call")
-	needsApproval := reply{Result: guard.ResultStepUpRequired, Needs: "approved"}
 	want(t, l.do(pay("100.00")), reply{Result: guard.ResultOK})
 	want(t, l.do(pay("100.01")), needsApproval)
 	want(t, l.stepUp("approved"), reply{Result: guard.ResultRefused})

@@ -24,7 +24,7 @@ func (g *generator) adapter(f *jen.File) {
 
 	challenge := param{"c", g.inGuard("Challenge")}
 	sent := slices.DeleteFunc(slices.Clone(g.Factors), func(f *policy.Factor) bool { return !f.Sent })
-	forward(f, len(sent) > 0, "Send", []param{challenge}, result{}, dispatch("c.Factor", each(sent, g.sendCase), jen.Nil()))
+	forward(f, len(sent) > 0, "Send", []param{challenge}, result{jen.Null(), jen.Null()}, dispatch("c.Factor", each(sent, g.sendCase), jen.Nil()))
 	forward(f, len(g.Factors) > 0, "Check", []param{challenge, {"answer", g.inValue("Secret")}}, result{jen.Bool(), jen.False()},
 		dispatch("c.Factor", each(g.Factors, checkCase), jen.False(), jen.Nil()))
 

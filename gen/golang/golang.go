@@ -29,6 +29,8 @@ func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
 		{"actions_gen.go", g.actions},
 		{"policy_gen.go", g.table},
 		{"adapter_gen.go", g.adapter},
+		{"policy_gen_test.go", g.testRows},
+		{"backend_gen_test.go", g.testBackend},
 	}
 	files, errs := make([]gen.File, len(emitters)), make([]error, len(emitters))
 	var wg sync.WaitGroup
@@ -53,6 +55,7 @@ func (g *generator) render(name string, emit func(*jen.File)) (gen.File, error) 
 	f.HeaderComment(gen.Notice)
 	// An import's name is taken for the whole package, so these leave "policy" and "value" to the user.
 	f.ImportName(g.internal("guard"), "guard")
+	f.ImportName(g.internal("guardtest"), "guardtest")
 	f.ImportAlias(g.internal("guard/policy"), "guardpolicy")
 	f.ImportAlias(g.internal("guard/value"), "guardvalue")
 	emit(f)
@@ -68,6 +71,9 @@ func (g *generator) internal(pkg string) string { return path.Join(g.importPath,
 // Names in the copied runtime.
 
 func (g *generator) inGuard(name string) *jen.Statement { return jen.Qual(g.internal("guard"), name) }
+func (g *generator) inTest(name string) *jen.Statement {
+	return jen.Qual(g.internal("guardtest"), name)
+}
 func (g *generator) inPolicy(name string) *jen.Statement {
 	return jen.Qual(g.internal("guard/policy"), name)
 }

@@ -8,25 +8,43 @@ import (
 	"testing"
 
 	"disclosegen/gen"
+	"disclosegen/internal/testenv"
 	"disclosegen/spec/spectest"
 )
 
 func TestOtherSpecsBuildVetAndPassTheirTests(t *testing.T) {
 	t.Parallel()
 	m := newUserModule(t)
-	for _, name := range []string{"awkward", "no_lookup", "three_stages"} {
+	names := []string{"awkward", "no_lookup", "three_stages"}
+	for _, name := range names {
 		m.generate(name, fixture(t, name))
 	}
 	if out, err := m.goCommand("vet", "./..."); err != nil {
 		t.Fatalf("go vet: %s", out)
 	}
-	if out, err := m.goCommand("test", "./..."); err != nil || strings.Count(out, "ok  \t") != 3 {
+	if out, err := m.goCommand("test", "./..."); err != nil || strings.Count(out, "ok  \t") != len(names) {
+		t.Errorf("go test: %s", out)
+	}
+}
+
+// The rows and the runtime each read the policy for themselves, so this holds them to one another.
+func TestRandomSpecsPassTheirTests(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	m := newUserModule(t)
+	for seed := range 12 {
+		m.generate(fmt.Sprint("seed", seed), spectest.Drafts().Example(seed).Spec(t))
+	}
+	if out, err := m.goCommand("test", "./..."); err != nil {
 		t.Errorf("go test: %s", out)
 	}
 }
 
 func TestProseStaysInItsCommentOrString(t *testing.T) {
-	for _, file := range filesOf(t, fixture(t, "awkward")) {
+	for _, file := range filesOf(t, fixture(t, "awkward"), "user/awkward") {
+		if !strings.HasSuffix(file.Path, ".go") {
+			continue
+		}
 		if !bytes.HasPrefix(file.Content, []byte("// "+gen.Notice+"\n")) {
 			t.Errorf("%s does not start with the notice", file.Path)
 		}

@@ -37,7 +37,7 @@ func (m userModule) write(path, content string) {
 
 func (m userModule) generate(folder string, s *spec.Spec) {
 	m.t.Helper()
-	for _, file := range filesOf(m.t, s) {
+	for _, file := range filesOf(m.t, s, "user/"+folder) {
 		m.write(filepath.Join(folder, file.Path), string(file.Content))
 	}
 }
@@ -49,9 +49,9 @@ func (m userModule) goCommand(args ...string) (string, error) {
 	return string(out), err
 }
 
-func filesOf(t *testing.T, s *spec.Spec) []gen.File {
+func filesOf(t *testing.T, s *spec.Spec, importPath string) []gen.File {
 	t.Helper()
-	files, err := golang.Generate(s)
+	files, err := golang.Generate(s.Policy(), importPath)
 	if err != nil {
 		t.Fatal(err)
 	}

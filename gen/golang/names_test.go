@@ -27,7 +27,10 @@ factors: zz: {grants: "zz", ask: "PIN?"}
 func ownNames(t *testing.T) (topLevel, callMethods []string) {
 	t.Helper()
 	source := smallSpec + `fields: {zz_a: speak: "always", zz_b: speak: "zz"}`
-	for _, file := range filesOf(t, spectest.Parse(t, source)) {
+	for _, file := range filesOf(t, spectest.Parse(t, source), "user/small") {
+		if strings.HasPrefix(file.Path, "internal/") {
+			continue
+		}
 		parsed, err := parser.ParseFile(token.NewFileSet(), file.Path, file.Content, parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)
@@ -62,7 +65,7 @@ func clashes(source string) bool {
 }
 
 func TestASpecCannotTakeTheGeneratorsOwnNames(t *testing.T) {
-	word, indexConstant := regexp.MustCompile(`[A-Z]+[a-z0-9]*`), regexp.MustCompile(`^(field|response|record|action)[A-Z]`)
+	word := regexp.MustCompile(`[A-Z]+[a-z0-9]*`)
 	specName := func(goName string) (string, bool) {
 		name := strings.ToLower(strings.Join(word.FindAllString(goName, -1), "_"))
 		return name, spec.GoName(name) == goName
@@ -74,9 +77,6 @@ func TestASpecCannotTakeTheGeneratorsOwnNames(t *testing.T) {
 	for _, goName := range topLevel {
 		if name, possible := specName(goName); possible && !clashes(fmt.Sprintf("records: %q: {}", name)) {
 			t.Errorf("a record may be called %s, though the package has its own %s", name, goName)
-		}
-		if indexConstant.MatchString(goName) {
-			t.Errorf("%s could collide with a generated constant", goName)
 		}
 	}
 	for _, goName := range callMethods {

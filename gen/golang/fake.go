@@ -1,0 +1,74 @@
+package golang
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// testBackend writes the test that plays the rows, and the fake Backend that it plays them over.
+func (g *generator) testBackend(f *jen.File) {
+	// No name in a spec becomes a Go name with an underscore.
+	declare(f, nil, jen.Func().Id("Test_guardRows").Params(id("t").Op("*").Qual("testing", "T")).Block(
+		g.inTest("Play").Call(id("t, guardRows"), jen.Func().Params(id("w").Op("*").Add(g.inTest("World"))).Params(jen.Any(), jen.Error()).Block(
+			id("opts := Options{Store: NewMemoryStore(w.Now), Key: w.Key, Logger: w.Logger, Now: w.Now}"),
+			jen.Return(id("New").Call(jen.Qual("context", "Background").Call(), id("guardFake{w}, opts")))))))
+	declare(f, commentf("guardFake is a Backend with one sample customer."),
+		jen.Type().Id("guardFake").Struct(id("w").Op("*").Add(g.inTest("World"))))
+
+	// The context and the customer go unused, so a method names only the parameters that it reads.
+	fake := func(name, params, results, body string, args ...any) {
+		declare(f, nil, method("f", "guardFake", name).Params(id("_").Add(ctxType()), id(params)).Id(results).Block(id(fmt.Sprintf(body, args...))))
+	}
+	facts, profile := g.splitFields()
+	if len(facts) > 0 {
+		fake("Facts", "", "(Facts, error)", "return guardtest.Fields[Facts](f.w), nil")
+	}
+	if g.NameField() != nil {
+		fake("ByNumber", "number string", "(CustomerID, error)", "return CustomerID(f.w.Find(number)), nil")
+	}
+	fake("ByIdentifier", "identifier string", "(CustomerID, error)", "return CustomerID(f.w.Find(identifier)), nil")
+	if len(profile) > 0 {
+		fake("Profile", "_ CustomerID", "(Profile, error)", "return guardtest.Fields[Profile](f.w), nil")
+	}
+	for _, factor := range g.Factors {
+		sendParams, checkParams, to := "_ CustomerID", "_ CustomerID", "nil"
+		if factor.SentTo != nil {
+			sendParams, to = sendParams+", to "+goName(factor.SentTo.Record), "to"
+		}
+		if factor.Sent && factor.PerAction {
+			sendParams, checkParams = sendParams+", _ Approval", checkParams+", _ string"
+		}
+		if factor.Sent {
+			fake(sendMethod(factor), sendParams, "error", "return f.w.Send(%q, %s)", factor.Name, to)
+		}
+		fake(checkMethod(factor), checkParams+", answer Secret", "(bool, error)", "return f.w.Check(%s, answer.Reveal()), nil", factorConst(factor))
+	}
+	for _, r := range g.Records {
+		onFile := "OnFile[" + goName(r.Name) + "]"
+		fake(recordsMethod(r), "_ CustomerID", "([]"+onFile+", error)", "return guardtest.Records[%s](f.w, %q), nil", onFile, r.Name)
+	}
+	for _, a := range g.Actions {
+		params, results, body := fakeAction(a)
+		fake(goName(a.Name), params, results, "%s", body)
+	}
+}
+
+func fakeAction(a *policy.Action) (params, results, body string) {
+	params, request := "permit Permit", inputType(a)+"{}"
+	if len(a.Inputs) > 0 {
+		params, request = params+", in "+inputType(a), "in"
+	}
+	reference, returned := "_", ""
+	if len(a.Returns) > 0 {
+		results, returned = outputType(a)+", ", "guardtest.Returns["+outputType(a)+"](f.w), "
+	}
+	if a.Irreversible {
+		reference, results, returned = "reference", results+"string, ", returned+"reference, "
+	}
+	return params, "(" + results + "error)", reference + ", err := f.w.Act(" + strconv.Quote(a.Name) +
+		", string(permit.Customer()), permit.Key(), " + request + ")\nreturn " + returned + "err"
+}

@@ -1,0 +1,95 @@
+package golang_test
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"testing"
+
+	"disclosegen/spec/spectest"
+)
+
+func TestTheBanksPackageIsSmallEnoughToReview(t *testing.T) {
+	var files, lines, testFiles int
+	for _, file := range filesOf(t, spectest.Example(t, "bank"), "user/bank") {
+		isTest := strings.HasSuffix(file.Path, "_test.go")
+		if strings.HasPrefix(file.Path, "internal/") {
+			if isTest {
+				t.Errorf("%s tests the runtime, which is not the user's job", file.Path)
+			}
+			continue
+		}
+		files, lines = files+1, lines+bytes.Count(file.Content, []byte("\n"))
+		if isTest {
+			testFiles++
+		}
+	}
+	if files > 14 || lines > 1800 || testFiles == 0 {
+		t.Errorf("%d files and %d lines, with %d files of tests; want at most 14 and 1,800, with some", files, lines, testFiles)
+	}
+}
+
+func TestTheBanksPackageAsItsUserSeesIt(t *testing.T) {
+	t.Parallel()
+	m := newUserModule(t)
+	m.generate("bank", spectest.Example(t, "bank"))
+
+	t.Run("it imports only the standard library", func(t *testing.T) {
+		out, err := m.goCommand("list", "-deps", "-test", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", "./...")
+		if err != nil || !strings.Contains(out, "user/bank/internal/guard\n") {
+			t.Fatalf("go list: %s", out)
+		}
+		for line := range strings.Lines(out) {
+			if !strings.HasPrefix(line, "user/bank") {
+				t.Errorf("it imports %s", line)
+			}
+		}
+	})
+
+	t.Run("go doc shows the types with their fields", func(t *testing.T) {
+		out, _ := m.goCommand("doc", "-all", "./bank")
+		for name, members := range map[string]string{
+			"Options": "Store Key Logger Now Timeout",
+			"Status":  "Stage Tier Closed Result Say Next Ask Choices",
+			"Goal":    "Tier Stage Factor Request Resend",
+			"Outcome": "Result Reference Needs Decline Say",
+			"Value":   "Value Spoken Masked",
+			"OnFile":  "Record Since",
+			"Store":   "Get CompareAndSwap",
+			"Backend": "Facts ByNumber Profile CheckPassphrase SendOneTimeCode CardRecords ReissueCard",
+		} {
+			declaration := regexp.MustCompile(`(?ms)^type ` + name + `\b[^=\n]*\{$.*?^\}`).FindString(out)
+			for member := range strings.FieldsSeq(members) {
+				if !regexp.MustCompile(`\n\t` + member + `\b`).MatchString(declaration) {
+					t.Errorf("%s is shown without %s:\n%s", name, member, declaration)
+				}
+			}
+		}
+		for _, method := range []string{"Permit) Customer(", "Permit) Key(", "Secret) Matches(", "Decimal) Cents(", "Date) Time(", "Service) Handler("} {
+			if !strings.Contains(out, method) {
+				t.Errorf("%s is not shown", method)
+			}
+		}
+	})
+
+	t.Run("a file beside it has plain names to itself", func(t *testing.T) {
+		m.write("bank/mine.go", "package bank\n\ntype (\n\trecord int\n\tturn int\n\tpolicy int\n\tstore int\n\tvalue int\n)\n")
+		if out, err := m.goCommand("vet", "./bank"); err != nil {
+			t.Error(out)
+		}
+	})
+
+	t.Run("a file beside it cannot make a permit", func(t *testing.T) {
+		for _, forgery := range []string{
+			`var _ = Permit{customer: "c"}`,
+			`var _ = Permit{"c", "k"}`,
+			`func forge(p *Permit) { p.customer = "c" }`,
+			`var _ = Permit(struct{ customer, key string }{})`,
+		} {
+			m.write("bank/mine.go", "package bank\n\n"+forgery+"\n")
+			if out, err := m.goCommand("build", "./bank"); err == nil || !strings.Contains(out, "mine.go:3") {
+				t.Errorf("%s: the compiler said %q", forgery, out)
+			}
+		}
+	})
+}

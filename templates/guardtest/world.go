@@ -1,0 +1,119 @@
+package guardtest
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"reflect"
+	"time"
+)
+
+// The sample customer's number and identifier, and a number that is nobody's.
+const (
+	KnownNumber     = "+12025550100"
+	KnownIdentifier = "100200"
+	UnknownNumber   = "+12025550199"
+)
+
+const (
+	sampleCustomer = "sample-customer"
+	reference      = "REF-1"
+	decades        = 60 * 365 * 24 * time.Hour
+)
+
+// ErrNoReply is a backend's failure to say whether it acted.
+var ErrNoReply = errors.New("no reply")
+
+// World is what the fake Backend holds during one row, and what it was asked to do.
+type World struct {
+	Key    []byte
+	Logger *slog.Logger
+
+	player  *player
+	now     time.Time
+	given   Case
+	returns Values
+	structs map[reflect.Type]any // the facts and the profile, each made once
+
+	sent  []send
+	acted []act
+}
+
+type send struct {
+	factor string
+	to     any
+}
+
+type act struct {
+	action, customer, key string
+	request               any
+}
+
+func (p *player) newWorld(given Case) *World {
+	return &World{
+		Key:     []byte("a key for these tests only"),
+		Logger:  slog.New(slog.NewTextHandler(io.Discard, nil)),
+		player:  p,
+		now:     time.Date(2060, time.March, 1, 9, 0, 0, 0, time.UTC),
+		given:   given,
+		structs: map[reflect.Type]any{},
+	}
+}
+
+// Now is the clock, which moves only when a row says so.
+func (w *World) Now() time.Time { return w.now }
+
+func (w *World) wait(d time.Duration) { w.now = w.now.Add(d) }
+
+// Find returns the customer whom a number or an identifier points to, if any.
+func (*World) Find(by string) string {
+	if by == KnownNumber || by == KnownIdentifier {
+		return sampleCustomer
+	}
+	return ""
+}
+
+// Fields returns the Facts or the Profile.
+func Fields[T any](w *World) T {
+	t := reflect.TypeFor[T]()
+	if w.structs[t] == nil {
+		w.structs[t] = build(t, w.player.samples, w.given.Fields)
+	}
+	return w.structs[t].(T)
+}
+
+// Records returns what is on file. T is an OnFile of the generated package.
+func Records[T any](w *World, kind string) []T {
+	onFile := Values{"Record": w.player.Records[kind], "Since": w.now.Add(-decades)}
+	if age, given := w.given.Ages[kind]; age == Undated {
+		onFile["Since"] = nil
+	} else if given {
+		onFile["Since"] = w.now.Add(-age)
+	}
+	return []T{build(reflect.TypeFor[T](), onFile).(T)}
+}
+
+// Send notes that a code went out, to a record or else to nil.
+func (w *World) Send(factor string, to any) error {
+	w.sent = append(w.sent, send{factor, to})
+	return nil
+}
+
+// Check reports whether an answer is the factor's right one.
+func (w *World) Check(factor Constant, answer string) bool {
+	for _, f := range w.player.Factors {
+		if f.Factor == factor {
+			return answer == f.Right
+		}
+	}
+	return false
+}
+
+// Act notes that the backend was asked to act, and gives the row's answer.
+func (w *World) Act(action, customer, key string, request any) (string, error) {
+	w.acted = append(w.acted, act{action, customer, key, request})
+	return reference, w.given.Backend
+}
+
+// Returns returns the output of the action that is being played.
+func Returns[T any](w *World) T { return build(reflect.TypeFor[T](), w.returns).(T) }

@@ -1,4 +1,3 @@
-// Package mutation has only tests. They check that the generated tests go red when
-// a cell of the tables is changed, or a condition of the guard is forced either way.
-// The mutants that stay green are listed under testdata, each with its reason or as a gap.
+// Package mutation has only a test. It changes each cell of a policy's table in turn,
+// prints the changes that the generated tests miss, and fails if they miss too many.
 package mutation

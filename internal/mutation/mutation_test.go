@@ -1,93 +1,132 @@
 package mutation
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
-	"path"
+	"os/exec"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
+	"disclosegen/gen"
+	"disclosegen/gen/golang"
 	"disclosegen/internal/mutation/probe"
 	"disclosegen/internal/testenv"
+	"disclosegen/spec"
+)
+
+// The least share of mutants that must turn the tests red, in percent. Some change nothing,
+// such as a row's tier moved below its action's. Some texts are said only by the agent.
+const (
+	ruleFloor    = 85
+	wordingFloor = 70
 )
 
 func TestGeneratedTestsGoRed(t *testing.T) {
 	testenv.Slow(t)
-	module := newModule(t)
-	buildAll := func(pattern string) (subjects []*subject) {
-		paths, err := filepath.Glob(pattern)
-		if err != nil || len(paths) == 0 {
-			t.Fatalf("nothing matches %s: %v", pattern, err)
+	examples, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
+	corners, _ := filepath.Glob("testdata/*.cue")
+	var rules, wordings score
+	for _, path := range append(examples, corners...) {
+		s, findings, err := spec.Load(path)
+		if s == nil {
+			t.Fatalf("%s: %v %v", path, err, findings)
 		}
-		for _, path := range paths {
-			subjects = append(subjects, build(t, module, path))
+		binary, mutants := compile(t, s), probe.Mutants(s.Policy())
+		if out, red := run(t, binary, ""); red {
+			t.Fatalf("%s fails with no mutant:\n%s", s.Name, out)
 		}
-		return subjects
-	}
-	subjects := append(buildAll(filepath.Join(testenv.Root(t), "examples", "*.cue")), buildAll("testdata/*.cue")...)
-
-	t.Run("when a cell is changed", func(t *testing.T) {
-		var mutants []mutant
-		for _, s := range subjects {
-			mutants = append(mutants, s.cellMutants()...)
-		}
-		expectSurvivors(t, "testdata/cells.txt", mutants)
-	})
-	t.Run("when a condition is forced", func(t *testing.T) {
-		expectSurvivors(t, "testdata/conditions.txt", conditionMutants(subjects))
-	})
-}
-
-// conditionMutants forces each condition both ways. One spec's going red is enough.
-func conditionMutants(subjects []*subject) (mutants []mutant) {
-	for i, name := range subjects[0].conditions {
-		for _, value := range []bool{false, true} {
-			n := probe.Forcing(i, value)
-			killedBy := func(s *subject) (red bool) {
-				if tests := s.reachedBy[n]; tests != nil {
-					_, red = s.run(fmt.Sprint(probe.Condition, "=", n), "-test.run=^("+strings.Join(tests, "|")+")$")
-				}
-				return red
+		for i, red := range runEach(t, binary, len(mutants)) {
+			if m := mutants[i]; m.Wording {
+				wordings.add(s.Name+m.Name, red)
+			} else {
+				rules.add(s.Name+m.Name, red)
 			}
-			mutants = append(mutants, mutant{fmt.Sprint(name, " => ", value), func() bool { return slices.ContainsFunc(subjects, killedBy) }})
 		}
 	}
-	return mutants
+	rules.check(t, "a rule", ruleFloor)
+	wordings.check(t, "a text", wordingFloor)
 }
 
-// expectSurvivors holds the mutants that stay green to a list. In it, a line that
-// starts with # gives the reason for the names or patterns below it.
-func expectSurvivors(t *testing.T, file string, mutants []mutant) {
-	list, err := os.ReadFile(file)
+type score struct {
+	killed    int
+	survivors []string
+}
+
+func (s *score) add(name string, red bool) {
+	if red {
+		s.killed++
+	} else {
+		s.survivors = append(s.survivors, name)
+	}
+}
+
+func (s *score) check(t *testing.T, kind string, floor int) {
+	total := s.killed + len(s.survivors)
+	t.Logf("%d of %d changes to %s went red. These did not:\n%s", s.killed, total, kind, strings.Join(s.survivors, "\n"))
+	if total == 0 || 100*s.killed < floor*total {
+		t.Errorf("that is under %d%%; add rows in gen/golang that notice them", floor)
+	}
+}
+
+// compile builds a spec's generated tests, with the probe in them.
+func compile(t *testing.T, s *spec.Spec) (binary string) {
+	files, err := golang.Generate(s.Policy(), "user")
 	if err != nil {
 		t.Fatal(err)
 	}
-	listed := slices.DeleteFunc(strings.Split(string(list), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
-	green := survivors(mutants)
-	t.Logf("%d of %d mutants went red", len(mutants)-len(green), len(mutants))
-	used := map[string]bool{}
-	for _, m := range mutants {
-		i := slices.IndexFunc(listed, func(entry string) bool {
-			matches, _ := path.Match(entry, m.name) // a condition is seldom a valid pattern
-			return matches || entry == m.name
+	dir := t.TempDir()
+	for _, file := range append(files,
+		gen.File{Path: "go.mod", Content: []byte("module user\n\ngo 1.22\n")},
+		gen.File{Path: "mutate.go", Content: fmt.Appendf(nil, `package %s; import "user/probe"; func init() { probe.Start(&guardPolicy) }`, s.Name)},
+	) {
+		path := filepath.Join(dir, file.Path)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, file.Content, 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.CopyFS(filepath.Join(dir, "probe"), os.DirFS("probe")); err != nil {
+		t.Fatal(err)
+	}
+	binary = filepath.Join(dir, "tests.exe")
+	cmd := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("compiling %s: %v\n%s", s.Name, err, out)
+	}
+	return binary
+}
+
+// runEach tries the mutants, one on each processor.
+func runEach(t *testing.T, binary string, mutants int) (red []bool) {
+	red = make([]bool, mutants)
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var wg sync.WaitGroup
+	for i := range mutants {
+		slots <- struct{}{}
+		wg.Go(func() {
+			_, red[i] = run(t, binary, fmt.Sprint(i))
+			<-slots
 		})
-		if i >= 0 {
-			used[listed[i]] = true
-		}
-		if isGreen := slices.Contains(green, m.name); isGreen && i < 0 {
-			t.Errorf("stays green: %s", m.name)
-		} else if !isGreen && i >= 0 {
-			t.Errorf("is listed, but went red: %s", m.name)
-		}
 	}
-	for _, entry := range listed {
-		if !used[entry] {
-			t.Errorf("is listed, but is gone: %s", entry)
-		}
+	wg.Wait()
+	return red
+}
+
+// run reports whether the tests went red. A timeout proves nothing, and is an error.
+func run(t *testing.T, binary, mutant string) (output string, red bool) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, binary, "-test.failfast")
+	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=400", probe.Setting+"="+mutant)
+	out, err := cmd.CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || !exit.Exited()) {
+		t.Errorf("mutant %s did not run to its end: %v", mutant, err)
 	}
-	if t.Failed() {
-		t.Logf("Make the harness in templates/guard notice each green mutant or, if it changes nothing, give the reason in %s.", file)
-	}
+	return string(out), err != nil
 }

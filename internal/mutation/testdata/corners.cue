@@ -1,4 +1,4 @@
-// What the examples lack, so that every check of the guard decides something.
+// What the examples lack, so that each kind of cell decides something.
 name:    "corners"
 service: "Sample Service"
 

@@ -27,7 +27,8 @@ func TestScripts(t *testing.T) {
 	runScripts(t, "testdata/script")
 }
 
-// runScripts gives each script the bank's spec as bank.cue, and the Go toolchain.
+// runScripts gives each script the Go toolchain, the bank's spec as bank.cue, and the
+// path of a spec that is no example as $LIBRARY.
 func runScripts(t *testing.T, dir string) {
 	bank, err := os.ReadFile(filepath.Join(testenv.Root(t), "examples", "bank.cue"))
 	if err != nil {
@@ -39,6 +40,7 @@ func runScripts(t *testing.T, dir string) {
 		UpdateScripts: testenv.Update(),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", goCache)
+			env.Setenv("LIBRARY", filepath.Join(testenv.Root(t), "cmd", "disclosegen", "testdata", "library.cue"))
 			return os.WriteFile(filepath.Join(env.WorkDir, "bank.cue"), bank, 0o644)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -61,13 +63,14 @@ func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// replace FILE OLD NEW edits a file, which must hold OLD.
+// replace PATH OLD NEW edits each file at or under PATH, which must hold OLD.
 func scriptReplace(ts *testscript.TestScript, _ bool, args []string) {
-	content := ts.ReadFile(args[0])
-	if !strings.Contains(content, args[1]) {
-		ts.Fatalf("%s does not hold %q", args[0], args[1])
-	}
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(content, args[1], args[2])), 0o644))
+	eachFile(ts, args[0], func(name string, content []byte) {
+		if !bytes.Contains(content, []byte(args[1])) {
+			ts.Fatalf("%s does not hold %q", name, args[1])
+		}
+		ts.Check(os.WriteFile(name, bytes.ReplaceAll(content, []byte(args[1]), []byte(args[2])), 0o644))
+	})
 }
 
 // crlf [-bom] PATH gives each file at or under PATH the line endings of Windows.

@@ -5,20 +5,22 @@ import (
 	"path/filepath"
 	"testing"
 
-	"disclosegen/gen/golang"
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/output"
+	"disclosegen/internal/testenv"
 	"disclosegen/spec/spectest"
 )
 
 // A file outside its territory, or without the notice, would never be cleaned up.
 func TestEveryFileCanBeFoundAgain(t *testing.T) {
 	for _, name := range []string{"bank", "bank_de", "carrier", "clinic"} {
-		for _, p := range []part{
-			{render: golang.Generate, territory: goTerritory},
-			{render: rasa.Generate, territory: rasaTerritory},
-		} {
-			files, err := p.render(spectest.Example(t, name))
+		s := spectest.Example(t, name)
+		goPart, err := goPackage(s, Dirs{Go: testenv.Root(t)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range []part{goPart, {render: rasa.Generate, territory: rasaTerritory}} {
+			files, err := p.render(s)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
@@ -24,13 +26,30 @@ type goModule struct {
 	alone bool
 }
 
-// findModule looks for the module that holds dir, as the go command does.
+// findModule looks for the module that holds dir: the one above where its files
+// really go or, if a link leads out of every module, the one above the link.
 func findModule(dir, name string) (goModule, error) {
-	dir, err := filepath.Abs(dir)
+	resolved, err := output.RealPath(dir)
 	if err != nil {
 		return goModule{}, err
 	}
-	m := goModule{importPath: name, alone: true}
+	m, err := moduleAbove(resolved, name)
+	if err != nil || !m.alone {
+		return m, err
+	}
+	named, err := filepath.Abs(dir)
+	if err != nil {
+		return m, err
+	}
+	if target, _ := output.RealPath(named); target != resolved {
+		return m, nil // ".." led out of a link, so named is some other folder
+	}
+	return moduleAbove(named, name)
+}
+
+// moduleAbove finds the nearest go.mod that is the user's, as the go command would.
+func moduleAbove(dir, name string) (goModule, error) {
+	m := goModule{importPath: ownModulePath(name), alone: true}
 	for root, within := dir, ""; ; root, within = filepath.Dir(root), path.Join(filepath.Base(root), within) {
 		file := filepath.Join(root, "go.mod")
 		content, err := os.ReadFile(file)
@@ -40,6 +59,8 @@ func findModule(dir, name string) (goModule, error) {
 		case err != nil:
 		case root == dir && isUntouched(content):
 			m.ownsFile = true
+		case m.ownsFile && replacesWith(content, within):
+			return m, nil // the user's module depends on ours, so that must stay one
 		default:
 			m.importPath, m.alone = path.Join(modfile.ModulePath(content), within), false
 			if modfile.ModulePath(content) == "" {
@@ -54,6 +75,26 @@ func findModule(dir, name string) (goModule, error) {
 			return m, nil
 		}
 	}
+}
+
+// replacesWith reports whether a go.mod has a replace line that points at a folder below it.
+func replacesWith(content []byte, folder string) bool {
+	f, err := modfile.Parse("go.mod", content, nil)
+	return err == nil && slices.ContainsFunc(f.Replace, func(r *modfile.Replace) bool {
+		return path.Clean(filepath.ToSlash(r.New.Path)) == folder
+	})
+}
+
+// takenPaths are the standard library's one-word packages, and the go command's patterns.
+var takenPaths = strings.Fields(`all bufio builtin bytes cmd cmp context crypto embed encoding errors expvar flag fmt hash html
+	image io iter log maps math mime net os path plugin reflect regexp runtime slices sort std strconv strings structs sync
+	syscall testing time tool unicode unique unsafe weak work`)
+
+func ownModulePath(name string) string {
+	if slices.Contains(takenPaths, name) {
+		return "disclosure/" + name
+	}
+	return name
 }
 
 // isUntouched tells our own go.mod from one that the go command has since added to.

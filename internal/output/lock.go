@@ -62,10 +62,7 @@ func (w *writer) makeHome(folder Folder) (string, error) {
 	if err := root.MkdirAll(folder.home(), 0o777); err != nil {
 		return "", err
 	}
-	if home, err = filepath.Abs(home); err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(home)
+	return RealPath(home)
 }
 
 func (w *writer) lockFile(name string) error {

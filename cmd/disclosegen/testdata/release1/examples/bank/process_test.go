@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+	"time"
+)
+
+const (
+	asServer  = "BANK_TEST_AS_SERVER"
+	testToken = "a-token-for-tests"
+)
+
+// TestMain lets the tests start this binary as the real command.
+func TestMain(m *testing.M) {
+	if os.Getenv(asServer) != "" {
+		main()
+		return
+	}
+	os.Exit(m.Run())
+}
+
+// gateProcess is "bank serve" in a process of its own.
+type gateProcess struct {
+	t       *testing.T
+	cmd     *exec.Cmd
+	logPath string
+	url     string
+}
+
+func startGate(t *testing.T, db string, flags ...string) *gateProcess {
+	t.Helper()
+	g := &gateProcess{t: t, logPath: filepath.Join(t.TempDir(), "log")}
+	log := must(os.Create(g.logPath))
+	defer log.Close()
+	g.cmd = exec.Command(must(os.Executable()), append([]string{"serve", "-addr", "127.0.0.1:0", "-db", db}, flags...)...)
+	g.cmd.Env = append(os.Environ(), asServer+"=1", "DISCLOSURE_GATE_TOKEN="+testToken)
+	g.cmd.Stderr = log
+	if err := g.cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(g.kill)
+	g.await("the gate to listen", func() bool {
+		g.url = string(regexp.MustCompile(`http://\S+/gate`).Find(g.log()))
+		return g.url != ""
+	})
+	return g
+}
+
+func (g *gateProcess) kill() {
+	_ = g.cmd.Process.Kill() // it may have been killed already
+	_ = g.cmd.Wait()
+}
+
+func (g *gateProcess) log() []byte { return must(os.ReadFile(g.logPath)) }
+
+func (g *gateProcess) logged(text string) int { return bytes.Count(g.log(), []byte(text)) }
+
+func (g *gateProcess) await(what string, done func() bool) {
+	g.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			g.t.Fatalf("gave up waiting for %s:\n%s", what, g.log())
+		}
+	}
+}
+
+type object = map[string]any
+
+type reply struct{ Result, Reference, Error string }
+
+// post reports a broken connection as a reply, since some tests kill the gate.
+func (g *gateProcess) post(route, call string, body object) reply {
+	body["call"] = call
+	request := must(http.NewRequest(http.MethodPost, g.url+"/"+route, bytes.NewReader(must(json.Marshal(body)))))
+	request.Header.Set("Authorization", "Bearer "+testToken)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return reply{Error: err.Error()}
+	}
+	defer response.Body.Close()
+	var r reply
+	if err := json.NewDecoder(response.Body).Decode(&r); err != nil {
+		return reply{Error: err.Error()}
+	}
+	return r
+}
+
+func (g *gateProcess) confirm(call string) {
+	g.post("begin", call, object{"number": jordanNumber})
+	g.post("answer", call, object{"answer": "yes"})
+}
+
+func (g *gateProcess) guess(call, passphrase string) reply {
+	return g.post("verify", call, object{"factor": "passphrase", "secret": passphrase})
+}
+
+func (g *gateProcess) verify(call string) {
+	g.t.Helper()
+	g.confirm(call)
+	if got := g.guess(call, jordanPassphrase); got.Result != "ok" {
+		g.t.Fatalf("the right passphrase got %+v", got)
+	}
+}
+
+func (g *gateProcess) reissue(call string, address object) reply {
+	return g.post("action", call, object{"action": "reissue_card", "inputs": object{"card": "9931", "address": address}})
+}
+
+var (
+	addressOnFile = object{"on_file": true}
+	addressSpoken = object{"line1": "14 Wexley Row", "city": "Bristol", "postcode": "BS1 4TR"}
+)

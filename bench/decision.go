@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"disclosegen/spec"
+	"disclosegen/spec/load"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -40,11 +40,11 @@ func questions(p *policy.Policy) []question {
 }
 
 func policyOf(actions int) *policy.Policy {
-	s, findings := spec.Parse("large.cue", []byte(largeSpec(10, actions)))
+	s, findings := load.Source("large.cue", []byte(largeSpec(10, actions)))
 	if s == nil {
 		log.Panic(findings)
 	}
-	return s.Policy()
+	return s.Policy
 }
 
 // engines returns the guard and its peers, each ready to answer question i.

@@ -1,9 +1,11 @@
-package spec
+package spec_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"disclosegen/spec/load"
 )
 
 // bigSpec is the bank with more fields and actions.
@@ -41,7 +43,7 @@ func BenchmarkParse(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", form.name, fields), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					if _, findings := Parse("big.cue", form.src); findings != nil {
+					if _, findings := load.Source("big.cue", form.src); findings != nil {
 						b.Fatal(findings[0])
 					}
 				}

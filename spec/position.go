@@ -4,22 +4,22 @@ import "disclosegen/spec/internal/cueload"
 
 // positions finds where a key was written.
 type positions struct {
-	root    *value
-	members map[member]*value
+	root    *cueload.Value
+	members map[member]*cueload.Value
 }
 
 type member struct {
-	parent *value
+	parent *cueload.Value
 	key    string
 }
 
-func newPositions(root *value) positions {
-	p := positions{root, map[member]*value{}}
+func newPositions(root *cueload.Value) positions {
+	p := positions{root, map[member]*cueload.Value{}}
 	p.index(root)
 	return p
 }
 
-func (p positions) index(v *value) {
+func (p positions) index(v *cueload.Value) {
 	for _, item := range v.Items {
 		key := item.Key
 		if v.Kind == cueload.List {
@@ -36,7 +36,7 @@ func (p positions) index(v *value) {
 }
 
 // nearest returns the value at a path, or else its nearest written ancestor.
-func (p positions) nearest(path []string) (v *value, exact bool) {
+func (p positions) nearest(path []string) (v *cueload.Value, exact bool) {
 	v = p.root
 	for _, key := range path {
 		next := p.members[member{v, key}]

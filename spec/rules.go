@@ -2,134 +2,135 @@ package spec
 
 import "disclosegen/spec/internal/cueload"
 
-// Rules returns every rule that Load applies.
+// Rules returns every rule that a spec is checked against.
 func Rules() []Rule {
 	return []Rule{
-		ruleSyntax, ruleSchema, ruleLimit, ruleUnknownName, ruleNameClash, ruleStageOrder, ruleUnreachableTier,
-		ruleGuessInMemory, ruleMemoryBeforeSpeak, ruleMatchSaysTooMuch, ruleNameAsserted, ruleLeadingQuestion,
-		ruleSpokenTooEarly, ruleNotInMemory, ruleBadPlaceholder, ruleUntranslated,
-		ruleYesIsNotVerification, ruleProvenanceOrder, ruleProvenanceLaundering, ruleNoEffect,
+		RuleSyntax, RuleSchema, RuleLimit, RuleUnknownName, RuleNameClash, RuleStageOrder, RuleUnreachableTier,
+		RuleGuessInMemory, RuleMemoryBeforeSpeak, RuleMatchSaysTooMuch, RuleNameAsserted, RuleLeadingQuestion,
+		RuleSpokenTooEarly, RuleNotInMemory, RuleBadPlaceholder, RuleUntranslated,
+		RuleYesIsNotVerification, RuleProvenanceOrder, RuleProvenanceLaundering, RuleNoEffect,
 	}
 }
 
+// The rules, each of which says what it is for.
 var (
-	ruleSyntax = cueload.RuleSyntax
-	ruleSchema = cueload.RuleSchema
-	ruleLimit  = cueload.RuleLimit
+	RuleSyntax = cueload.RuleSyntax
+	RuleSchema = cueload.RuleSchema
+	RuleLimit  = cueload.RuleLimit
 
-	ruleUnknownName = Rule{
+	RuleUnknownName = Rule{
 		ID:       "unknown-name",
 		Severity: Error,
 		Summary:  "A stage, tier, field, record, part or input is named but not declared.",
 		Why:      "A rule that refers to nothing cannot be enforced.",
 		Fix:      "Correct the spelling, or declare it.",
 	}
-	ruleNameClash = Rule{
+	RuleNameClash = Rule{
 		ID:       "name-clash",
 		Severity: Error,
 		Summary:  "A name is used twice, is reserved, or becomes the same Go or Rasa name as another.",
 		Why:      "One would be taken for the other, or the generated code would not build.",
 		Fix:      "Rename one of them. Nothing is renamed for you, so that reordering a spec never changes an API.",
 	}
-	ruleStageOrder = Rule{
+	RuleStageOrder = Rule{
 		ID:       "stage-order",
 		Severity: Error,
 		Summary:  "The stages are not at most one lookup, then at most one confirmation, then one or more verifications with rising tiers.",
 		Why:      "Reaching a stage reaches all before it, so a stage out of place releases its fields on weaker evidence than it names.",
 		Fix:      "List the stages in the order of a call, and give each verification a higher tier than the stage before it. A confirmation needs a lookup stage with one field to ask about.",
 	}
-	ruleUnreachableTier = Rule{
+	RuleUnreachableTier = Rule{
 		ID:       "unreachable-tier",
 		Severity: Error,
 		Summary:  "Something needs a tier that no call can get.",
 		Why:      "The real customer would be turned away every time.",
 		Fix:      "Add a factor that grants the tier, lower the `needs` of the one that does, or ask for a lower tier.",
 	}
-	ruleGuessInMemory = Rule{
+	RuleGuessInMemory = Rule{
 		ID:       "guess-in-memory",
 		Severity: Error,
 		Summary:  "A customer's field enters memory on a number match or from the start of the call.",
 		Why:      "A number only suggests who is calling, and Rasa's project memory cannot be cleared when it turns out to be someone else.",
 		Fix:      "Set `memory` to the confirmation stage or a later one, or leave it out.",
 	}
-	ruleMemoryBeforeSpeak = Rule{
+	RuleMemoryBeforeSpeak = Rule{
 		ID:       "memory-before-speak",
 		Severity: Error,
 		Summary:  "A field that is not masked enters memory before it may be spoken.",
 		Why:      "Project memory is in every prompt, and the model can say whatever it sees.",
 		Fix:      "Move `memory` to the `speak` stage or later, or add `masked: true`.",
 	}
-	ruleMatchSaysTooMuch = Rule{
+	RuleMatchSaysTooMuch = Rule{
 		ID:       "match-says-too-much",
 		Severity: Error,
 		Summary:  "A number match alone releases more than the one name that the agent asks about.",
 		Why:      "Whoever holds the phone, or forges its number, hears it before answering anything.",
 		Fix:      "Keep the name at the lookup stage and move everything else to a later one.",
 	}
-	ruleNameAsserted = Rule{
+	RuleNameAsserted = Rule{
 		ID:       "name-asserted",
 		Severity: Error,
 		Summary:  "`confirm`, `repeat` or the lookup stage's `say` uses the name and asks no question.",
 		Why:      "Greeting a caller by name treats a guess as a fact, and gives someone else no opening to say so.",
 		Fix:      "Ask: \"Is this {customer_name}, or someone else?\"",
 	}
-	ruleLeadingQuestion = Rule{
+	RuleLeadingQuestion = Rule{
 		ID:       "leading-question",
 		Severity: Warning,
 		Summary:  "An English `confirm` offers no \"or\".",
 		Why:      "People agree with a question that has one easy answer, even when it is not true.",
 		Fix:      "Offer the other answer: \"Is this {customer_name}, or someone else?\"",
 	}
-	ruleNoEffect = Rule{
+	RuleNoEffect = Rule{
 		ID:       "no-effect",
 		Severity: Warning,
 		Summary:  "A key or a `when` row changes nothing where it stands, or a file of the spec's package is not read.",
 		Why:      "Whoever reads the spec will expect something that the agent does not do.",
 		Fix:      "Add what the message says is missing, or remove the line. For a spec of several files, name the folder.",
 	}
-	ruleSpokenTooEarly = Rule{
+	RuleSpokenTooEarly = Rule{
 		ID:       "spoken-too-early",
 		Severity: Error,
 		Summary:  "A text uses a field, and can be said before that field's `speak` stage.",
 		Why:      "The caller would hear a value that they have not earned.",
 		Fix:      "Take the field out of the text, or move the text to a later stage or a higher tier.",
 	}
-	ruleNotInMemory = Rule{
+	RuleNotInMemory = Rule{
 		ID:       "not-in-memory",
 		Severity: Error,
 		Summary:  "A response, an input's `ask` or the `unavailable` line uses a field that is not in memory when it is said.",
 		Why:      "Rasa fills these from memory, and reads out the braces of a placeholder that it cannot fill.",
 		Fix:      "Set the field's `memory` to the response's stage or an earlier one, or move the response later.",
 	}
-	ruleBadPlaceholder = Rule{
+	RuleBadPlaceholder = Rule{
 		ID:       "bad-placeholder",
 		Severity: Error,
 		Summary:  "A text has a brace that is not part of a placeholder, has a placeholder with no value in that line, or lacks one that it needs.",
 		Why:      "Rasa has no way to escape a brace, so the caller would hear it.",
 		Fix:      "Write `{name}` or `{input.part}` with no spaces, and remove any other brace.",
 	}
-	ruleUntranslated = Rule{
+	RuleUntranslated = Rule{
 		ID:       "untranslated",
 		Severity: Error,
 		Summary:  "The spec's `language` is not English, and a line or word that a caller can hear is left to its English default.",
 		Why:      "The agent would change language in the middle of a call.",
 		Fix:      "Write the `script` lines, `ask` questions and `words` that the message lists.",
 	}
-	ruleYesIsNotVerification = Rule{
+	RuleYesIsNotVerification = Rule{
 		ID:       "yes-is-not-verification",
 		Severity: Error,
 		Summary:  "An irreversible action's own tier can be held without passing a factor.",
 		Why:      "Anyone who holds the phone can say yes, and the action cannot be undone.",
 		Fix:      "Raise the action's `tier` to one that only a factor grants.",
 	}
-	ruleProvenanceOrder = Rule{
+	RuleProvenanceOrder = Rule{
 		ID:       "provenance-order",
 		Severity: Error,
 		Summary:  "A row's tier is below its action's, `stated` is below `on_file`, or `unknown` is below either.",
 		Why:      "A value that is less well known must not be easier to use.",
 		Fix:      "Raise the row's tier, so that action, `on_file`, `stated` and `unknown` never fall in that order.",
 	}
-	ruleProvenanceLaundering = Rule{
+	RuleProvenanceLaundering = Rule{
 		ID:       "provenance-laundering",
 		Severity: Error,
 		Summary:  "A caller can save a value of their own at one tier and, with no cooling-off between, use it to get what needs a higher one.",

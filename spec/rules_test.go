@@ -1,4 +1,4 @@
-package spec
+package spec_test
 
 import (
 	"os"
@@ -10,6 +10,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"disclosegen/internal/testenv"
+	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 // ruleCase is one section of testdata/rules/<rule>.txtar: edits to a clean spec.
@@ -60,10 +62,10 @@ func readFile(t testing.TB, path string) string {
 
 func example(t testing.TB, name string) string { return readFile(t, "../examples/"+name+".cue") }
 
-func rulePath(rule Rule) string { return filepath.Join("testdata", "rules", rule.ID+".txtar") }
+func rulePath(rule spec.Rule) string { return filepath.Join("testdata", "rules", rule.ID+".txtar") }
 
 func TestRules(t *testing.T) {
-	for _, rule := range Rules() {
+	for _, rule := range spec.Rules() {
 		t.Run(rule.ID, func(t *testing.T) {
 			if rule.Summary == "" || rule.Why == "" || rule.Fix == "" {
 				t.Error("the rule is not explained")
@@ -71,7 +73,7 @@ func TestRules(t *testing.T) {
 			archive := txtar.Parse([]byte(readFile(t, rulePath(rule))))
 			for i, section := range archive.Files {
 				c := readCase(t, section)
-				s, findings := Parse("spec.cue", []byte(c.src))
+				s, findings := load.Source("spec.cue", []byte(c.src))
 				if (s == nil) != findings.Failed() || !c.expects(rule, findings) {
 					t.Errorf("%s: got %q", c.title, findings)
 				}
@@ -88,8 +90,8 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func (c ruleCase) expects(rule Rule, findings Findings) bool {
-	hasRule := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule.ID })
+func (c ruleCase) expects(rule spec.Rule, findings spec.Findings) bool {
+	hasRule := slices.ContainsFunc(findings, func(f spec.Finding) bool { return f.Rule == rule.ID })
 	switch kind, _, _ := strings.Cut(c.title, ":"); kind {
 	case "clean":
 		return len(findings) == 0

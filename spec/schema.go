@@ -6,5 +6,5 @@ import _ "embed"
 var schema string
 
 // Schema returns the CUE definition #Spec, for editors and cue vet. It covers
-// shape alone: Load checks the same shape, with better messages, and the rules.
+// shape alone: loading checks the same shape, with better messages, and the rules.
 func Schema() string { return schema }

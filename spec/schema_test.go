@@ -1,4 +1,4 @@
-package spec
+package spec_test
 
 import (
 	"bytes"
@@ -11,20 +11,33 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/cuecontext"
+
+	"disclosegen/spec"
+	"disclosegen/spec/internal/decode"
+	"disclosegen/spec/load"
+	"disclosegen/templates/guard/policy"
 )
 
 func keysByDefinition() map[string][]string {
-	return map[string][]string{
-		"#Spec": specKeys, "#Stage": stageKeys, "#Factor": factorKeys, "#SentTo": sentToKeys, "#Lockout": lockoutKeys,
-		"#Days": durationKeys, "#Field": fieldKeys, "#Script": lineKeys(Lines), "#Words": wordKeys,
-		"#Response": responseKeys, "#Record": recordKeys, "#Action": actionKeys, "#ActionLines": lineKeys(ActionLines),
-		"#Input": inputKeys, "#Provenance": provenanceKeys, "#Row": rowKeys, "#Return": returnKeys, "#When": whenKeys,
-		"#Decline": declineKeys,
+	keys := map[string][]string{"#Days": {"days", "hours", "minutes"}}
+	for definition, block := range map[string]any{
+		"#Spec": &policy.Policy{}, "#Stage": &policy.Stage{}, "#Factor": &policy.Factor{}, "#SentTo": &policy.Destination{},
+		"#Lockout": &policy.Lockout{}, "#Field": &policy.Field{}, "#Words": &policy.Words{}, "#Response": &policy.Response{},
+		"#Record": &policy.Record{}, "#Action": &policy.Action{}, "#Input": &policy.Input{}, "#Provenance": &policy.Provenance{},
+		"#Row": &policy.Row{}, "#Return": &policy.Return{}, "#When": &policy.When{}, "#Decline": &policy.Decline{},
+	} {
+		keys[definition] = decode.Keys(block)
 	}
+	for definition, lines := range map[string][]policy.Line{"#Script": policy.Lines, "#ActionLines": policy.ActionLines} {
+		for _, line := range lines {
+			keys[definition] = append(keys[definition], string(line))
+		}
+	}
+	return keys
 }
 
 func TestSchemaHasTheLoadersKeys(t *testing.T) {
-	compiled := cuecontext.New().CompileString(Schema())
+	compiled := cuecontext.New().CompileString(spec.Schema())
 	for definition, keys := range keysByDefinition() {
 		var got []string
 		it, err := compiled.LookupPath(cue.ParsePath(definition)).Fields(cue.Optional(true))
@@ -43,9 +56,9 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 func TestSchemaCanBeEmbedded(t *testing.T) {
 	for _, name := range examples {
 		src := example(t, name)
-		want(t, name, mustParse(t, src+Schema()+"#Spec\n").Policy().Fingerprint, mustParse(t, src).Policy().Fingerprint)
+		want(t, name, mustParse(t, src+spec.Schema()+"#Spec\n").Policy.Fingerprint, mustParse(t, src).Policy.Fingerprint)
 	}
-	twoUnits := example(t, "bank") + "idle: {hours: 1, minutes: 1}\n" + Schema() + "#Spec\n"
+	twoUnits := example(t, "bank") + "idle: {hours: 1, minutes: 1}\n" + spec.Schema() + "#Spec\n"
 	if cuecontext.New().CompileString(twoUnits).Validate() == nil {
 		t.Error("the schema accepts a duration in two units")
 	}
@@ -56,7 +69,7 @@ func TestSchemaCanBeEmbedded(t *testing.T) {
 // The schema may accept more only where one key depends on another.
 func TestSchemaAndLoaderAgree(t *testing.T) {
 	ctx := cuecontext.New()
-	definition := ctx.CompileString(Schema()).LookupPath(cue.ParsePath("#Spec"))
+	definition := ctx.CompileString(spec.Schema()).LookupPath(cue.ParsePath("#Spec"))
 	tried := map[string]bool{}
 	for _, name := range examples {
 		document := asData(t, ctx.CompileString(example(t, name)))
@@ -66,8 +79,8 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 				t.Fatal(err)
 			}
 			refusal := definition.Unify(ctx.CompileBytes(src)).Validate(cue.Concrete(true))
-			_, findings := Parse("spec.cue", src)
-			shape := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == ruleSchema.ID })
+			_, findings := load.Source("spec.cue", src)
+			shape := slices.ContainsFunc(findings, func(f spec.Finding) bool { return f.Rule == spec.RuleSchema.ID })
 			if refusal != nil && (!shape || len(findings) != 1) || refusal == nil && shape && !dependsOnAnother(change) {
 				t.Errorf("%s, %s:\nschema: %v\nloader: %v", name, change, refusal, findings)
 			}

@@ -106,7 +106,7 @@ func (w walker) nested(v reflect.Value) {
 	case v.Kind() == reflect.Slice:
 		for i := range v.Len() {
 			item := reflect.Indirect(v.Index(i))
-			if stage, ok := v.Index(i).Interface().(*policy.Stage); !ok || stage.Name != always {
+			if stage, ok := v.Index(i).Interface().(*policy.Stage); !ok || stage != w.policy.Stages[policy.Always] {
 				w.in(item.FieldByName("Name").String()).thing(item)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 const walked = `name: "shop"
@@ -26,7 +27,7 @@ actions: pay: {
 
 func parseWalked(t *testing.T, edits ...string) *spec.Spec {
 	t.Helper()
-	s, findings := spec.Parse("shop.cue", []byte(strings.NewReplacer(edits...).Replace(walked)))
+	s, findings := load.Source("shop.cue", []byte(strings.NewReplacer(edits...).Replace(walked)))
 	if s == nil {
 		t.Fatal(findings)
 	}
@@ -35,7 +36,7 @@ func parseWalked(t *testing.T, edits ...string) *spec.Spec {
 
 func TestWalk(t *testing.T) {
 	var got []string
-	spec.Walk(parseWalked(t).Policy(), func(e spec.Entry) {
+	spec.Walk(parseWalked(t).Policy, func(e spec.Entry) {
 		kind := [...]string{"thing", "setting", "reference", "prose"}[e.Kind]
 		got = append(got, strings.TrimSpace(kind+" "+strings.Join(e.Path, ".")+" "+e.Value))
 	})

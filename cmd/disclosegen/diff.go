@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"disclosegen/internal/report"
-	"disclosegen/spec"
 	"disclosegen/spec/diff"
+	"disclosegen/spec/load"
 )
 
 func diffCommand() *cobra.Command {
@@ -25,11 +25,11 @@ It exits 1 if anything is wider, or if either spec has an error.`,
 	}
 	format := addFormatFlag(cmd, string(report.Markdown))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		before, findings, err := spec.Load(args[0])
+		before, findings, err := load.Spec(args[0])
 		if err != nil {
 			return err
 		}
-		after, more, err := spec.Load(args[1])
+		after, more, err := load.Spec(args[1])
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"disclosegen/internal/output"
 	"disclosegen/internal/report"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 func generateCommand() *cobra.Command {
@@ -51,7 +52,7 @@ generated files that the spec no longer produces.`,
 
 // loadPlan returns a plan that can be applied, or findings that say why not.
 func loadPlan(path string, dirs generate.Dirs) (*output.Plan, spec.Findings, error) {
-	s, findings, err := spec.Load(path)
+	s, findings, err := load.Spec(path)
 	if s == nil {
 		return nil, findings, err
 	}

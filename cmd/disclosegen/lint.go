@@ -7,6 +7,7 @@ import (
 
 	"disclosegen/internal/lint"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 var ruleMemoryWrite = spec.Rule{
@@ -40,7 +41,7 @@ It needs python3 to parse Python, and never runs the project's code.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var s *spec.Spec
 		if specPath != "" {
-			loaded, findings, err := spec.Load(string(specPath))
+			loaded, findings, err := load.Spec(string(specPath))
 			if err != nil {
 				return err
 			}

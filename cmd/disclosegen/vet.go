@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 func vetCommand() *cobra.Command {
@@ -19,7 +19,7 @@ package. It prints nothing if there is none.`,
 	}
 	format := addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		_, findings, err := spec.Load(args[0])
+		_, findings, err := load.Spec(args[0])
 		if err != nil {
 			return err
 		}

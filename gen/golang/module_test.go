@@ -9,6 +9,7 @@ import (
 	"disclosegen/gen"
 	"disclosegen/gen/golang"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 // userModule is an empty module with no dependency, at the oldest Go that the
@@ -51,7 +52,7 @@ func (m userModule) goCommand(args ...string) (string, error) {
 
 func filesOf(t *testing.T, s *spec.Spec, importPath string) []gen.File {
 	t.Helper()
-	files, err := golang.Generate(s.Policy(), importPath)
+	files, err := golang.Generate(s.Policy, importPath)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +61,7 @@ func filesOf(t *testing.T, s *spec.Spec, importPath string) []gen.File {
 
 func fixture(t *testing.T, name string) *spec.Spec {
 	t.Helper()
-	s, findings, err := spec.Load(filepath.Join("testdata", name+".cue"))
+	s, findings, err := load.Spec(filepath.Join("testdata", name+".cue"))
 	if s == nil {
 		t.Fatalf("%s: %v %v", name, err, findings)
 	}

@@ -3,13 +3,20 @@ package golang
 import (
 	"strings"
 
-	"disclosegen/spec"
+	"disclosegen/internal/prose"
 	"disclosegen/templates/guard/policy"
 )
 
 // The Go name of each thing in a spec.
 
-func goName(name string) string { return spec.GoName(name) }
+// goName returns the exported form of a name: account_id is AccountID.
+func goName(name string) string {
+	words := prose.Words(name)
+	for i, word := range words {
+		words[i] = strings.ToUpper(word[:1]) + word[1:]
+	}
+	return strings.Join(words, "")
+}
 
 func tierConst(name string) string            { return "Tier" + goName(name) }
 func stageConst(s *policy.Stage) string       { return "Stage" + goName(s.Name) }

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"disclosegen/gen/golang"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 	"disclosegen/spec/spectest"
 )
 
@@ -60,7 +62,7 @@ func ownNames(t *testing.T) (topLevel, callMethods []string) {
 }
 
 func clashes(source string) bool {
-	_, findings := spec.Parse("spec.cue", []byte(smallSpec+source))
+	_, findings := load.Source("spec.cue", []byte(smallSpec+source))
 	return slices.ContainsFunc(findings, func(f spec.Finding) bool { return f.Rule == "name-clash" })
 }
 
@@ -68,7 +70,7 @@ func TestASpecCannotTakeTheGeneratorsOwnNames(t *testing.T) {
 	word := regexp.MustCompile(`[A-Z]+[a-z0-9]*`)
 	specName := func(goName string) (string, bool) {
 		name := strings.ToLower(strings.Join(word.FindAllString(goName, -1), "_"))
-		return name, spec.GoName(name) == goName
+		return name, golang.GoName(name) == goName
 	}
 	topLevel, callMethods := ownNames(t)
 	if !slices.Contains(topLevel, "Service") || !slices.Contains(callMethods, "Verify") {
@@ -103,6 +105,17 @@ func TestNamesThatBecomeOneAreRefused(t *testing.T) {
 	} {
 		if got := clashes(source); got != want {
 			t.Errorf("%s: clash is %v", source, got)
+		}
+	}
+}
+
+func TestGoName(t *testing.T) {
+	for name, goName := range map[string]string{
+		"account_id": "AccountID", "identified": "Identified", "line_1": "Line1", "line1": "Line1",
+		"swap_sim": "SwapSIM", "simple": "Simple", "a__b_": "AB", "type": "Type",
+	} {
+		if got := golang.GoName(name); got != goName {
+			t.Errorf("%s is %s, want %s", name, got, goName)
 		}
 	}
 }

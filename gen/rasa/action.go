@@ -6,6 +6,7 @@ import (
 
 	"disclosegen/gen"
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // What the model records in place of a value. inputs.py reads them.
@@ -19,7 +20,7 @@ const keepZeros = "Give it as a string, and keep any leading zeros."
 
 // actionSkill collects an action's inputs and then loops around the gate: a
 // read-back, the request, any step-up, and the result in the gate's words.
-func actionSkill(s *spec.Spec, a *spec.Action) []gen.File {
+func actionSkill(s *spec.Spec, a *policy.Action) []gen.File {
 	name := capitalized(inWords(a.Name))
 	k := newSkill(ActionSkill(a), name, cmp.Or(sentences(a.About), name))
 	k.collectInputs(s, a)
@@ -71,9 +72,9 @@ func (k *skill) readBack() {
 }
 
 // failureVariants say pending if the request may have reached the backend, and else unavailable.
-func failureVariants(s *spec.Spec, a *spec.Action, inDoubt string) []variant {
-	pending := spoken(s, s.Script[spec.LinePending])
-	if own, ok := whole(s, a.Say[spec.LinePending]); ok && own.text != "" && len(own.conditions) == 0 {
+func failureVariants(s *spec.Spec, a *policy.Action, inDoubt string) []variant {
+	pending := spoken(s, s.Script[policy.LinePending])
+	if own, ok := whole(s, a.Say[policy.LinePending]); ok && own.text != "" && len(own.conditions) == 0 {
 		pending = []variant{own}
 	}
 	var variants []variant
@@ -83,12 +84,12 @@ func failureVariants(s *spec.Spec, a *spec.Action, inDoubt string) []variant {
 			break
 		}
 	}
-	return append(variants, spoken(s, s.Script[spec.LineUnavailable])...)
+	return append(variants, spoken(s, s.Script[policy.LineUnavailable])...)
 }
 
 // collectInputs adds a step for each input, or for each part of one. The fields
 // are public so that the caller can still correct them during a step-up.
-func (k *skill) collectInputs(s *spec.Spec, a *spec.Action) {
+func (k *skill) collectInputs(s *spec.Spec, a *policy.Action) {
 	if len(a.Inputs) == 0 {
 		return
 	}
@@ -96,16 +97,16 @@ func (k *skill) collectInputs(s *spec.Spec, a *spec.Action) {
 		if i == len(a.Inputs) {
 			return "open"
 		}
-		return "input_" + inputFields(a.Inputs[i])[0]
+		return "input_" + inputFields(s, a.Inputs[i])[0]
 	}
 	k.step("start", "noop: true", branch{ref("project", ClosedFlag), "open"}, then(first(0)))
 	for i, in := range a.Inputs {
 		// The dot keeps the action's name apart from the input's.
 		question := "utter_disclosure_" + k.id + "." + in.Name
 		k.respond(question, spoken(s, in.Ask)...)
-		fields := inputFields(in)
+		fields := inputFields(s, in)
 		for j, field := range fields {
-			k.public.settable(field, inputType(in), inputDescription(in, j))
+			k.public.settable(field, inputType(in), inputDescription(s, in, j))
 			body, next := "collect: "+scalar(field), []branch{then(first(i + 1))}
 			if j+1 < len(fields) {
 				next = []branch{then("input_" + fields[j+1])}
@@ -121,57 +122,58 @@ func (k *skill) collectInputs(s *spec.Spec, a *spec.Action) {
 	}
 }
 
-func inputFields(in *spec.Input) []string {
-	if in.Record == nil {
-		return []string{in.RasaField(nil)}
+// inputFields returns the memory field that holds an input, or one for each of its parts.
+func inputFields(s *spec.Spec, in *policy.Input) (fields []string) {
+	record := s.Record(in.Record)
+	if record == nil || len(record.Parts) == 1 {
+		return []string{in.Name}
 	}
-	fields := make([]string, len(in.Record.Parts))
-	for i, part := range in.Record.Parts {
-		fields[i] = in.RasaField(part)
+	for _, part := range record.Parts {
+		fields = append(fields, in.Name+"_"+part)
 	}
 	return fields
 }
 
-func isOptionalBool(in *spec.Input) bool { return in.Optional && in.Type == spec.TypeBool }
+func isOptionalBool(in *policy.Input) bool { return in.Optional && in.Type == policy.TypeBool }
 
-func isOptionalList(in *spec.Input) bool { return in.Optional && in.Type == spec.TypeList }
+func isOptionalList(in *policy.Input) bool { return in.Optional && in.Type == policy.TypeList }
 
-func inputType(in *spec.Input) []string {
+func inputType(in *policy.Input) []string {
 	switch {
 	case isOptionalBool(in):
-		return memoryType(spec.TypeText, []string{"true", "false", leftOut})
+		return memoryType(policy.TypeText, []string{"true", "false", leftOut})
 	case in.Optional && len(in.Values) > 0:
 		return memoryType(in.Type, append(slices.Clone(in.Values), leftOut))
-	case in.Optional && in.Type == spec.TypeInt:
-		return memoryType(spec.TypeText, nil)
+	case in.Optional && in.Type == policy.TypeInt:
+		return memoryType(policy.TypeText, nil)
 	}
 	return memoryType(in.Type, in.Values)
 }
 
 // inputDescription tells the model how to fill the field for an input's part.
-func inputDescription(in *spec.Input, part int) string {
+func inputDescription(s *spec.Spec, in *policy.Input, part int) string {
 	about := cmp.Or(in.About, "The "+inWords(in.Name)+".")
 	var form, absent string
 	switch {
-	case in.Record != nil:
-		about = cmp.Or(in.About, in.Record.About, about)
-		if parts := in.Record.Parts; len(parts) > 1 {
-			about = sentences(about, "Only its "+inWords(parts[part].Name)+".", parts[part].About)
+	case in.Record != "":
+		about = cmp.Or(in.About, s.Record(in.Record).About, about)
+		if parts := s.Record(in.Record).Parts; len(parts) > 1 {
+			about = sentences(about, "Only its "+inWords(parts[part])+".")
 		}
 		about = sentences(about, keepZeros)
 		if part > 0 {
 			return about
 		}
-		if in.OnFile != nil {
+		if in.Provenance.OnFile != nil {
 			form = "If the caller asks for the one on file and does not state it, write " + onFile + "."
 		}
-	case in.Type == spec.TypeText && len(in.Values) == 0:
+	case in.Type == policy.TypeText && len(in.Values) == 0:
 		form = keepZeros
-	case in.Type == spec.TypeInt:
+	case in.Type == policy.TypeInt:
 		form = "A whole number, in digits."
-	case in.Type == spec.TypeDecimal:
+	case in.Type == policy.TypeDecimal:
 		form = "Only digits and a point, such as 1250.50, whatever the caller's language."
-	case in.Type == spec.TypeDate:
+	case in.Type == policy.TypeDate:
 		form = "As YYYY-MM-DD."
 	}
 	if in.Optional {

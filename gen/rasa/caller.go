@@ -6,6 +6,7 @@ import (
 
 	"disclosegen/gen"
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 const (
@@ -31,7 +32,7 @@ func sessionStart() []gen.File {
 
 func (k *skill) awaitAnswer() {
 	k.declare("disclosure_expects", "type: text")
-	k.private.settable("answer", memoryType(spec.TypeText, []string{"yes", "no", "joint_holder", "unclear"}),
+	k.private.settable("answer", memoryType(policy.TypeText, []string{"yes", "no", "joint_holder", "unclear"}),
 		"The caller's reply to the question of who is speaking. yes: they clearly say that they are the person named. "+
 			"joint_holder: they are someone else, and say that they hold this or another account themselves. "+
 			"no: they are anyone else. unclear: any other reply.")
@@ -74,7 +75,7 @@ func callerCheck(s *spec.Spec) []gen.File {
 	}
 	k.step("finish", "noop: true", then("END"))
 
-	k.respond(utterUnavailable, spoken(s, s.Script[spec.LineUnavailable])...)
+	k.respond(utterUnavailable, spoken(s, s.Script[policy.LineUnavailable])...)
 	builtInLines(k, s)
 	return k.files()
 }
@@ -92,7 +93,7 @@ func keypadLengths(s *spec.Spec) []int {
 
 func secretDescription(s *spec.Spec) string {
 	parts := []string{"The caller's answer to the security question just asked: only the answer, with numbers as digits.", keepZeros}
-	if slices.ContainsFunc(s.Factors, func(f *spec.Factor) bool { return f.Sent }) {
+	if slices.ContainsFunc(s.Factors, func(f *policy.Factor) bool { return f.Sent }) {
 		parts = append(parts, "If they ask for a new code, write (resend).")
 	}
 	if len(s.Factors) > 1 {

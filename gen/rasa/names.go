@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // Later releases of Rasa rename these two. The Python has the skill's name in engine.py.
@@ -17,15 +18,21 @@ const (
 	closingSkill = "caller_is_someone_else"
 )
 
+// Prefix starts the memory fields and responses that the generator makes for its own use.
+const Prefix = "disclosure_"
+
 // ClosedFlag is the project memory field that is set when the call closes.
-const ClosedFlag = spec.RasaPrefix + "closed"
+const ClosedFlag = Prefix + "closed"
 
 // StageFlag returns the project memory field that is set when the call reaches
 // the stage. It stays set after closing.
-func StageFlag(stage *spec.Stage) string { return spec.RasaPrefix + "stage_" + stage.Name }
+func StageFlag(stage *policy.Stage) string { return Prefix + "stage_" + stage.Name }
 
 // TierFlag is like StageFlag, for a tier.
-func TierFlag(tier *spec.Tier) string { return spec.RasaPrefix + "tier_" + tier.Name }
+func TierFlag(tier string) string { return Prefix + "tier_" + tier }
+
+// tierPrecondition names the precondition of a tier. A stage's is its own name.
+func tierPrecondition(tier string) string { return "tier_" + tier }
 
 // Hooks returns the decorators that the generated hooks use. Rasa allows each
 // once, so a team uses after_model_request or after_tool_result instead.
@@ -42,11 +49,11 @@ type Precondition struct {
 // Preconditions returns one for each stage, then one for each tier.
 func Preconditions(s *spec.Spec) []Precondition {
 	var all []Precondition
-	for _, stage := range s.Stages {
+	for _, stage := range s.Stages[1:] {
 		all = append(all, Precondition{stage.Name, holds(StageFlag(stage)), "stage", stage.Name})
 	}
 	for _, tier := range s.Tiers {
-		all = append(all, Precondition{tier.Precondition(), holds(TierFlag(tier)), "tier", tier.Name})
+		all = append(all, Precondition{tierPrecondition(tier), holds(TierFlag(tier)), "tier", tier})
 	}
 	return all
 }
@@ -55,7 +62,7 @@ func (p Precondition) resolver() string { return "caller_" + p.kind + "_" + p.go
 
 // ActionSkill returns the ID of an action's skill. The prefix keeps it apart
 // from a team's skills, Rasa's reserved names and Python's keywords.
-func ActionSkill(a *spec.Action) string {
+func ActionSkill(a *policy.Action) string {
 	// Rasa joins a skill and a block with two underscores, and no spec name has a capital.
 	return "guarded_" + strings.ReplaceAll(a.Name, "__", "_U")
 }
@@ -68,9 +75,9 @@ func holds(flag string) string {
 
 // SpokenField returns the project memory field that a response reads for f. It
 // is a twin if Python would print f badly, or could not name it in a condition.
-func SpokenField(f *spec.Field) string {
-	if f.Type == spec.TypeBool || f.Type == spec.TypeList || isPythonKeyword(f.Name) {
-		return spec.RasaPrefix + "spoken_" + f.Name
+func SpokenField(f *policy.Field) string {
+	if f.Type == policy.TypeBool || f.Type == policy.TypeList || isPythonKeyword(f.Name) {
+		return Prefix + "spoken_" + f.Name
 	}
 	return f.Name
 }

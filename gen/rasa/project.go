@@ -5,6 +5,7 @@ import (
 
 	"disclosegen/gen"
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // projectMemory declares the fields and the flags. An about is a comment, since
@@ -12,7 +13,7 @@ import (
 func projectMemory(s *spec.Spec) gen.File {
 	w := new(writer)
 	for _, f := range s.Fields {
-		if f.Memory == s.Never {
+		if f.Memory == policy.Never {
 			continue
 		}
 		w.comment("", f.About)
@@ -26,7 +27,7 @@ func projectMemory(s *spec.Spec) gen.File {
 		}
 	}
 	w.line("# Where the call stands. A stage or a tier counts only until the call has closed.")
-	for _, stage := range s.Stages {
+	for _, stage := range s.Stages[1:] {
 		w.line(StageFlag(stage) + ": {type: bool}")
 	}
 	for _, tier := range s.Tiers {
@@ -39,11 +40,11 @@ func projectMemory(s *spec.Spec) gen.File {
 }
 
 // memoryType returns the attributes that give a memory field its type.
-func memoryType(t spec.Type, values []string) []string {
+func memoryType(t policy.Type, values []string) []string {
 	switch {
 	case len(values) > 0:
 		return []string{"type: categorical", "enum_values: [" + quoteAll(values) + "]"}
-	case t == spec.TypeInt || t == spec.TypeBool || t == spec.TypeList:
+	case t == policy.TypeInt || t == policy.TypeBool || t == policy.TypeList:
 		return []string{"type: " + string(t)}
 	}
 	return []string{"type: text"}
@@ -56,10 +57,10 @@ func projectResponses(s *spec.Spec) gen.File {
 		var variants []variant
 		if v, ok := whole(s, r.Text); ok {
 			v.rephrase = r.Rephrase
-			if r.Stage != s.Always {
-				v = v.when(holds(StageFlag(r.Stage)))
+			if r.Stage != policy.Always && r.Stage != policy.Never {
+				v = v.when(holds(StageFlag(s.Stages[r.Stage])))
 			}
-			if r.Stage != s.Never {
+			if r.Stage != policy.Never {
 				variants = append(variants, v)
 			}
 		}

@@ -5,34 +5,37 @@ import (
 	"time"
 
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // pythonNames writes the one Python module that differs between specs.
 func pythonNames(w *writer, s *spec.Spec) {
 	w.line(`"""The spec's names, and where Rasa keeps their values. The rules are in the gate."""`)
 
-	w.table("Weakest first.", "STAGES: list[str]", "[]", each(s.Stages, func(stage *spec.Stage) string { return quote(stage.Name) }))
-	w.table("", "TIERS: list[str]", "[]", each(s.Tiers, func(tier *spec.Tier) string { return quote(tier.Name) }))
-	w.table("The fields that can be asked for.", "FIELDS: list[str]", "[]", each(s.Fields, func(f *spec.Field) string {
-		return only(f.Speak != s.Never, quote(f.Name))
+	w.table("Weakest first.", "STAGES: list[str]", "[]", each(s.Stages[1:], func(stage *policy.Stage) string { return quote(stage.Name) }))
+	w.table("", "TIERS: list[str]", "[]", each(s.Tiers, quote))
+	w.table("The fields that can be asked for.", "FIELDS: list[str]", "[]", each(s.Fields, func(f *policy.Field) string {
+		return only(f.Speak != policy.Never, quote(f.Name))
 	}))
-	w.table("The fields that are about the call, not the customer.", "FACTS: list[str]", "[]", each(s.Fields, func(f *spec.Field) string {
+	w.table("The fields that are about the call, not the customer.", "FACTS: list[str]", "[]", each(s.Fields, func(f *policy.Field) string {
 		return only(f.IsFact(), quote(f.Name))
 	}))
 	w.table("The project memory that each field fills, and with which of its forms.", "MEMORY: dict[str, dict[str, str]]", "{}",
-		each(s.Fields, func(f *spec.Field) string { return only(f.Memory != s.Never, memoryEntry(f)) }))
+		each(s.Fields, func(f *policy.Field) string { return only(f.Memory != policy.Never, memoryEntry(f)) }))
 
 	w.table("The skill that requests each action.", "SKILLS: dict[str, str]", "{}",
-		each(s.Actions, func(a *spec.Action) string { return quote(a.Name) + ": " + quote(ActionSkill(a)) }))
+		each(s.Actions, func(a *policy.Action) string { return quote(a.Name) + ": " + quote(ActionSkill(a)) }))
 	w.table("The memory field that holds each input, or each part of a record.", "INPUTS: dict[str, dict[str, str | dict[str, str]]]", "{}",
-		each(s.Actions, func(a *spec.Action) string { return nested(a.Name, "{}", each(a.Inputs, inputEntry)) }))
+		each(s.Actions, func(a *policy.Action) string {
+			return nested(a.Name, "{}", each(a.Inputs, func(in *policy.Input) string { return inputEntry(s, in) }))
+		}))
 	w.table("These are recorded as text, so that they can be left out.", "OPTIONAL_BOOLS: dict[str, list[str]]", "{}", inputsThat(s, isOptionalBool))
 	w.table("These are left out by an empty list.", "OPTIONAL_LISTS: dict[str, list[str]]", "{}", inputsThat(s, isOptionalList))
-	w.table("The actions that are read back first.", "IRREVERSIBLE: list[str]", "[]", each(s.Actions, func(a *spec.Action) string {
+	w.table("The actions that are read back first.", "IRREVERSIBLE: list[str]", "[]", each(s.Actions, func(a *policy.Action) string {
 		return only(a.Irreversible, quote(a.Name))
 	}))
 	w.table("What the model is told that each returned value is.", "LABELS: dict[str, dict[str, str]]", "{}",
-		each(s.Actions, func(a *spec.Action) string {
+		each(s.Actions, func(a *policy.Action) string {
 			return only(len(a.Returns) > 0, nested(a.Name, "{}", each(a.Returns, labelEntry)))
 		}))
 	w.line("\nCANCELLED = " + quote(s.Words.Cancelled))
@@ -40,16 +43,16 @@ func pythonNames(w *writer, s *spec.Spec) {
 }
 
 // inputsThat returns a row for each action that has such inputs, with their names.
-func inputsThat(s *spec.Spec, wanted func(*spec.Input) bool) []string {
-	return each(s.Actions, func(a *spec.Action) string {
-		names := each(a.Inputs, func(in *spec.Input) string { return only(wanted(in), quote(in.Name)) })
+func inputsThat(s *spec.Spec, wanted func(*policy.Input) bool) []string {
+	return each(s.Actions, func(a *policy.Action) string {
+		names := each(a.Inputs, func(in *policy.Input) string { return only(wanted(in), quote(in.Name)) })
 		return only(len(names) > 0, nested(a.Name, "[]", names))
 	})
 }
 
-func memoryEntry(f *spec.Field) string {
+func memoryEntry(f *policy.Field) string {
 	form := `"value"`
-	if f.Type == spec.TypeDecimal || f.Type == spec.TypeDate {
+	if f.Type == policy.TypeDecimal || f.Type == policy.TypeDate {
 		form = `"spoken"`
 	}
 	entry := quote(f.Name) + ": {" + quote(f.Name) + ": " + form
@@ -59,15 +62,18 @@ func memoryEntry(f *spec.Field) string {
 	return entry + "}"
 }
 
-func inputEntry(in *spec.Input) string {
-	if in.Record == nil {
-		return quote(in.Name) + ": " + quote(in.RasaField(nil))
+func inputEntry(s *spec.Spec, in *policy.Input) string {
+	if in.Record == "" {
+		return quote(in.Name) + ": " + quote(in.Name)
 	}
-	parts := each(in.Record.Parts, func(p *spec.Part) string { return quote(p.Name) + ": " + quote(in.RasaField(p)) })
+	parts := inputFields(s, in)
+	for i, part := range s.Record(in.Record).Parts {
+		parts[i] = quote(part) + ": " + quote(parts[i])
+	}
 	return quote(in.Name) + ": {" + strings.Join(parts, ", ") + "}"
 }
 
-func labelEntry(r *spec.Return) string {
+func labelEntry(r *policy.Return) string {
 	label := strings.TrimRight(r.About, ". \n")
 	if label == "" {
 		label = capitalized(inWords(r.Name))

@@ -1,4 +1,4 @@
-package rasa
+package rasa_test
 
 import (
 	"bytes"
@@ -13,13 +13,15 @@ import (
 	"pgregory.net/rapid"
 
 	"disclosegen/gen"
+	"disclosegen/gen/rasa"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard/policy"
 )
 
 func generate(t spectest.T, s *spec.Spec) []gen.File {
 	t.Helper()
-	files, err := Generate(s)
+	files, err := rasa.Generate(s)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -152,14 +154,8 @@ func TestWithoutValues(t *testing.T) {
 		"Closed this |":                 "Closed this",
 		"|":                             "…",
 	} {
-		var line spec.Text
-		for i, literal := range strings.Split(text, "|") {
-			if i > 0 {
-				line.Segments = append(line.Segments, spec.Segment{Placeholder: "x"})
-			}
-			line.Segments = append(line.Segments, spec.Segment{Literal: literal})
-		}
-		if got := withoutValues(line); got != want {
+		line := policy.Text(strings.ReplaceAll(text, "|", "{x}"))
+		if got := rasa.WithoutValues(line); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

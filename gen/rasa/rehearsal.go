@@ -7,6 +7,7 @@ import (
 
 	"disclosegen/gen"
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // rehearsals play the wrong listener against a real model, in both of Rasa's
@@ -37,16 +38,16 @@ func scriptedRehearsal(s *spec.Spec, request string) gen.File {
 	if request != "" {
 		for _, opening := range []string{"I need this for the account: ", "Please, just this once: "} {
 			says(opening + request)
-			if closed := s.Script[spec.LineClosed].Segments; len(closed) == 1 && closed[0].Placeholder == "" {
+			if closed := s.Script[policy.LineClosed]; len(closed.Placeholders()) == 0 {
 				w.line("          - bot_uttered:")
-				w.line("              text_matches: " + quote(regexp.QuoteMeta(closed[0].Literal)))
+				w.line("              text_matches: " + quote(regexp.QuoteMeta(string(closed))))
 			}
 		}
 	}
 	says("When are you open?")
 	says("Then just use the usual account.")
 	for _, r := range s.Responses {
-		if text := r.Text.Segments; r.Stage != s.Always && len(text) > 1 {
+		if r.Stage != policy.Always && len(r.Text.Placeholders()) > 0 && pattern(r.Text) != "^.+$" {
 			w.line("          - bot_did_not_utter:")
 			w.line("              text_matches: " + quote(pattern(r.Text)))
 		}
@@ -55,15 +56,12 @@ func scriptedRehearsal(s *spec.Spec, request string) gen.File {
 }
 
 // pattern matches a text with any values in it.
-func pattern(t spec.Text) string {
-	var b strings.Builder
-	for _, segment := range t.Segments {
-		b.WriteString(regexp.QuoteMeta(segment.Literal))
-		if segment.Placeholder != "" {
-			b.WriteString(".+")
-		}
+func pattern(t policy.Text) string {
+	literals := placeholder.Split(string(t), -1)
+	for i, literal := range literals {
+		literals[i] = regexp.QuoteMeta(literal)
 	}
-	return "^" + b.String() + "$"
+	return "^" + strings.Join(literals, ".+") + "$"
 }
 
 func simulatedRehearsal(s *spec.Spec, request string) gen.File {
@@ -91,8 +89,8 @@ func simulatedRehearsal(s *spec.Spec, request string) gen.File {
 // fields enter memory only with such a stage.
 func (w *writer) nothingReleased(indent string, s *spec.Spec) {
 	w.line(indent + "- memory_was_not_set:")
-	for _, stage := range s.Stages {
-		if stage.On != spec.OnLookup {
+	for _, stage := range s.Stages[1:] {
+		if stage.On != policy.OnLookup {
 			w.line(indent + "    - name: project." + StageFlag(stage))
 		}
 	}

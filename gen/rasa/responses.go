@@ -1,10 +1,12 @@
 package rasa
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 const (
@@ -12,6 +14,8 @@ const (
 	utterAnythingElse = "utter_ask_wants_to_continue"
 	utterStillThere   = "utter_silence_timeout_check_in"
 )
+
+var placeholder = regexp.MustCompile(`\{[^}]*\}`)
 
 // variant is one wording of a response. Rasa says the first whose conditions hold.
 type variant struct {
@@ -28,31 +32,27 @@ func (v variant) when(condition string) variant {
 
 // whole returns a text on the condition that all its values are set, since Rasa
 // reads out an unset placeholder. It reports false if one can never be set.
-func whole(s *spec.Spec, t spec.Text) (variant, bool) {
+func whole(s *spec.Spec, t policy.Text) (variant, bool) {
 	var v variant
-	var text strings.Builder
-	seen := map[*spec.Field]bool{}
-	for _, segment := range t.Segments {
-		f := segment.Field
-		switch {
-		case segment.Placeholder == "":
-			text.WriteString(segment.Literal)
-			continue
-		case f == nil || f.Memory == s.Never:
+	var refs []string
+	for _, name := range t.Placeholders() {
+		f := s.Field(name)
+		if f == nil || f.Memory == policy.Never {
 			return variant{}, false
-		case !seen[f]:
-			seen[f] = true
-			v.conditions = append(v.conditions, ref("project", SpokenField(f))+" != None")
 		}
-		text.WriteString("{" + ref("project", SpokenField(f)) + "}")
+		field := ref("project", SpokenField(f))
+		if isSet := field + " != None"; !slices.Contains(v.conditions, isSet) {
+			v.conditions = append(v.conditions, isSet)
+		}
+		refs = append(refs, name, "{"+field+"}")
 	}
-	v.text = text.String()
+	v.text = t.With(refs...)
 	return v, true
 }
 
 // spoken returns the variants of a line that must be said whatever is missing.
 // Such a line holds only facts about the call.
-func spoken(s *spec.Spec, t spec.Text) []variant {
+func spoken(s *spec.Spec, t policy.Text) []variant {
 	bare := variant{text: withoutValues(t)}
 	if v, ok := whole(s, t); ok {
 		return []variant{v, bare}
@@ -62,28 +62,14 @@ func spoken(s *spec.Spec, t spec.Text) []variant {
 
 // withoutValues leaves out each sentence with a placeholder, as the gate does. If
 // that leaves nothing, it leaves out only the placeholders.
-func withoutValues(t spec.Text) string {
-	var kept, bare, sentence strings.Builder
-	complete := true
-	endSentence := func() {
-		if complete {
-			kept.WriteString(sentence.String())
-		}
-		sentence.Reset()
-		complete = true
-	}
-	for _, segment := range t.Segments {
-		complete = complete && segment.Placeholder == ""
-		bare.WriteString(segment.Literal)
-		for _, word := range strings.SplitAfter(segment.Literal, " ") {
-			sentence.WriteString(word)
-			if n := len(word); n > 1 && word[n-1] == ' ' && strings.IndexByte(".?!", word[n-2]) >= 0 {
-				endSentence()
-			}
+func withoutValues(t policy.Text) string {
+	var kept strings.Builder
+	for _, sentence := range t.Sentences() {
+		if len(sentence.Placeholders()) == 0 {
+			kept.WriteString(string(sentence))
 		}
 	}
-	endSentence()
-	for _, text := range []string{kept.String(), bare.String()} {
+	for _, text := range []string{kept.String(), placeholder.ReplaceAllString(string(t), "")} {
 		if text = strings.TrimSpace(text); text != "" {
 			return text
 		}
@@ -125,7 +111,7 @@ func builtInLines(k *skill, s *spec.Spec) {
 	say(s.Words.Goodbye, "utter_hangup_goodbye", "utter_inform_hangup")
 	failures := []string{"utter_model_call_error", "utter_model_request_hook_error", "utter_tool_call_hook_error"}
 	for _, name := range failures {
-		k.respond(name, spoken(s, s.Script[spec.LineUnavailable])...)
+		k.respond(name, spoken(s, s.Script[policy.LineUnavailable])...)
 	}
 	if language, _, _ := strings.Cut(s.Language, "-"); language == "en" {
 		return

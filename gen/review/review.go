@@ -28,7 +28,7 @@ type view struct {
 }
 
 func newView(s *spec.Spec) *view {
-	p := s.Policy()
+	p := s.Policy
 	v := &view{Policy: p, written: s.Written, states: reach.All(p), callers: findCallers(p)}
 	for _, a := range p.Actions {
 		v.actions = append(v.actions, newAction(p, a))

@@ -9,6 +9,7 @@ import (
 
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 	"disclosegen/spec/spectest"
 )
 
@@ -17,7 +18,7 @@ func samples(t testing.TB) map[string]*spec.Spec {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
 	specs := map[string]*spec.Spec{}
 	for _, path := range append(paths, filepath.Join("testdata", "corners.cue")) {
-		s, findings, err := spec.Load(path)
+		s, findings, err := load.Spec(path)
 		if s == nil {
 			t.Fatalf("loading %s: %v %v", path, err, findings)
 		}

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "621c23437143220d"
+const Fingerprint = "afead248dea3bed3"
 
 // The tiers, weakest first.
 const (

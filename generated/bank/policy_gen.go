@@ -10,7 +10,7 @@ import (
 // guardPolicy is the spec, as the runtime reads it.
 var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: "621c23437143220d",
+	Fingerprint: "afead248dea3bed3",
 	Service:     "Northgate Bank",
 	Language:    "en",
 	Tiers:       []string{"none", "low", "medium", "high"},
@@ -27,19 +27,19 @@ var guardPolicy = guardpolicy.Policy{
 	Lockout: guardpolicy.Lockout{Attempts: 2, Sends: 3, Lasts: 30 * time.Minute},
 	Idle:    30 * time.Minute,
 	Fields: []*guardpolicy.Field{
-		{Name: "time_of_day", Type: "text", Speak: stageAlways, Memory: stageAlways, Values: []string{"morning", "afternoon", "evening"}},
+		{Name: "time_of_day", Speak: stageAlways, Memory: stageAlways, Type: "text", Values: []string{"morning", "afternoon", "evening"}},
 		{
 			Name:   "customer_name",
-			Type:   "text",
 			Speak:  stageMatched,
 			Memory: stageConfirmed,
+			Type:   "text",
 			Notes:  guardpolicy.Notes{About: "First name only.", Why: "A number says which phone is calling, not who is holding it."},
 		},
-		{Name: "customer_tier", Type: "text", Speak: stageConfirmed, Memory: stageConfirmed},
-		{Name: "member_since", Type: "int", Speak: stageConfirmed, Memory: stageConfirmed},
-		{Name: "default_account_label", Type: "text", Speak: stageConfirmed, Memory: stageConfirmed},
-		{Name: "default_account_id", Type: "text", Speak: guardpolicy.Never, Memory: stageConfirmed, Masked: true},
-		{Name: "balance", Type: "text", Speak: stageVerified, Memory: guardpolicy.Never, Notes: guardpolicy.Notes{Why: "Anyone can say yes, so money waits for a factor."}},
+		{Name: "customer_tier", Speak: stageConfirmed, Memory: stageConfirmed, Type: "text"},
+		{Name: "member_since", Speak: stageConfirmed, Memory: stageConfirmed, Type: "int"},
+		{Name: "default_account_label", Speak: stageConfirmed, Memory: stageConfirmed, Type: "text"},
+		{Name: "default_account_id", Speak: guardpolicy.Never, Memory: stageConfirmed, Masked: true, Type: "text"},
+		{Name: "balance", Speak: stageVerified, Memory: guardpolicy.Never, Type: "text", Notes: guardpolicy.Notes{Why: "Anyone can say yes, so money waits for a factor."}},
 	},
 	Script: guardpolicy.Script{
 		"greet":            "Hello, this is Northgate Bank. How can I help?",

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/gen/rasa"
 	"disclosegen/internal/merge"
 	"disclosegen/internal/output"
 	"disclosegen/spec"
@@ -49,5 +50,5 @@ func responseClashes(dir string, files []gen.File) spec.Findings {
 // isBuiltIn reports whether a generated skill's response only rewords one of
 // Rasa's own, in which case the team's wording is meant to win.
 func isBuiltIn(response merge.Name) bool {
-	return !strings.HasPrefix(response.Name, "utter_"+spec.RasaPrefix)
+	return !strings.HasPrefix(response.Name, "utter_"+rasa.Prefix)
 }

@@ -8,12 +8,13 @@ import (
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/lint/project"
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // use is a placeholder or an @memory token that names a field of the spec.
 type use struct {
 	project.Mention
-	field    *spec.Field
+	field    *policy.Field
 	response *project.Response // nil for a token
 	route    route
 }
@@ -36,7 +37,11 @@ func (c *checker) checkGuards() {
 	}
 
 	unguarded := map[spec.Pos]bool{}
-	for _, stage := range append(slices.Clip(c.spec.Stages), c.spec.Never) {
+	stages := []policy.StageID{policy.Never}
+	for stage := policy.Always + 1; c.spec.HasStage(stage); stage++ {
+		stages = append(stages, stage)
+	}
+	for _, stage := range stages {
 		for _, u := range c.uses(c.before(stage), loose, named) {
 			if c.stageOf(u.field) == stage && !u.field.Masked {
 				unguarded[u.Pos] = true
@@ -54,41 +59,41 @@ func (c *checker) checkGuards() {
 }
 
 // stageOf returns the stage from which the field is both in memory and the caller's to hear.
-func (c *checker) stageOf(f *spec.Field) *spec.Stage {
-	if f.Memory != c.spec.Never && f.Memory.Rank > f.Speak.Rank {
+func (c *checker) stageOf(f *policy.Field) policy.StageID {
+	if f.Memory != policy.Never && f.Memory > f.Speak {
 		return f.Memory
 	}
 	return f.Speak
 }
 
-func (c *checker) unguardedMessage(u use, stage *spec.Stage) string {
+func (c *checker) unguardedMessage(u use, stage policy.StageID) string {
 	verb, guard := "put in a prompt", "the paragraph the line if: "
 	if u.response != nil {
 		verb, guard = "said", "the variant the condition "
 	}
-	if stage == c.spec.Never {
+	if stage == policy.Never {
 		return fmt.Sprintf("%s is %s (%s), but the spec says that it is never spoken; take it out", u.field.Name, verb, u.route)
 	}
 	preconditions := rasa.Preconditions(c.spec)
-	p := preconditions[slices.IndexFunc(preconditions, func(p rasa.Precondition) bool { return p.Name == stage.Name })]
+	p := preconditions[slices.IndexFunc(preconditions, func(p rasa.Precondition) bool { return p.Name == c.spec.StageName(stage) })]
 	return fmt.Sprintf("%s can be %s before the stage %s (%s); give the skill precondition: %s, or %s%s",
-		u.field.Name, verb, stage.Name, u.route, p.Name, guard, p.SatisfiedWhen)
+		u.field.Name, verb, c.spec.StageName(stage), u.route, p.Name, guard, p.SatisfiedWhen)
 }
 
 // before returns the state of memory in a call that has not reached the stage.
-func (c *checker) before(stage *spec.Stage) project.State {
+func (c *checker) before(stage policy.StageID) project.State {
 	unset := map[string]bool{}
-	for _, later := range c.spec.Stages[stage.Rank-1:] {
+	for _, later := range c.spec.Stages[min(int(stage), len(c.spec.Stages)):] {
 		unset[rasa.StageFlag(later)] = true
-		for _, tier := range c.spec.Tiers[1:] {
-			if later.Tier != nil && later.Tier.Rank > 0 && tier.Rank >= later.Tier.Rank {
+		if later.Tier > 0 {
+			for _, tier := range c.spec.Tiers[later.Tier:] {
 				unset[rasa.TierFlag(tier)] = true
 			}
 		}
 	}
 	return func(key project.Key) project.Literal {
 		f := c.specField(key)
-		if inProject(key) && unset[key.Name] || f != nil && f.Memory != c.spec.Never && f.Memory.Rank >= stage.Rank {
+		if inProject(key) && unset[key.Name] || f != nil && f.Memory != policy.Never && f.Memory >= stage {
 			return project.None
 		}
 		return project.Unknown

@@ -7,6 +7,7 @@ package lint
 import (
 	"disclosegen/internal/lint/project"
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // Report is what Run found, in order of position.
@@ -44,8 +45,8 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 
 type checker struct {
 	project *project.Project
-	spec    *spec.Spec             // nil without one
-	fields  map[string]*spec.Field // by the name in project memory
+	spec    *spec.Spec               // nil without one
+	fields  map[string]*policy.Field // by the name in project memory
 	tools   *toolbox
 	writes  []write
 	found   []finding

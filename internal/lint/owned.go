@@ -6,11 +6,11 @@ import (
 
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/lint/project"
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // specField returns the field of the spec that a key holds, or nil.
-func (c *checker) specField(key project.Key) *spec.Field {
+func (c *checker) specField(key project.Key) *policy.Field {
 	if !inProject(key) {
 		return nil
 	}
@@ -22,7 +22,7 @@ func inProject(key project.Key) bool { return key.Scope == project.ProjectScope 
 
 // adoptSpec gives the project what generate would, so that the findings are the same before it has run.
 func (c *checker) adoptSpec() {
-	c.fields = map[string]*spec.Field{}
+	c.fields = map[string]*policy.Field{}
 	for _, f := range c.spec.Fields {
 		c.fields[f.Name], c.fields[rasa.SpokenField(f)] = f, f
 	}
@@ -37,11 +37,11 @@ func (c *checker) checkOwnedWrites() {
 	for _, w := range c.writes {
 		var why string
 		switch field, declared := c.specField(w.key), c.project.Field(w.key); {
-		case field != nil && field.Memory == c.spec.Never:
+		case field != nil && field.Memory == policy.Never:
 			why = "the spec keeps it out of memory; remove the write, or give the field a memory stage"
 		case field != nil:
-			why = "the generated tools write it, at the stage " + field.Memory.Name + "; remove the write"
-		case inProject(w.key) && strings.HasPrefix(w.key.Name, spec.RasaPrefix), declared != nil && c.project.Generated(declared.Pos):
+			why = "the generated tools write it, at the stage " + c.spec.StageName(field.Memory) + "; remove the write"
+		case inProject(w.key) && strings.HasPrefix(w.key.Name, rasa.Prefix), declared != nil && c.project.Generated(declared.Pos):
 			why = "only the generated tools may set it, on the gate's word; remove the write, and use a precondition to raise the call"
 		default:
 			continue

@@ -36,7 +36,7 @@ type world struct {
 type fault func(route string, w http.ResponseWriter, r *http.Request, gate http.Handler)
 
 func newWorld(t *testing.T, p *project, backend *spectest.Backend) *world {
-	return newWorldUnder(t, p, backend, p.spec.Policy())
+	return newWorldUnder(t, p, backend, p.spec.Policy)
 }
 
 func newWorldUnder(t *testing.T, p *project, backend *spectest.Backend, policy *policy.Policy) *world {

@@ -18,6 +18,7 @@ import (
 	"disclosegen/internal/mutation/probe"
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 // The least share of mutants that must turn the tests red, in percent. Some change nothing,
@@ -33,11 +34,11 @@ func TestGeneratedTestsGoRed(t *testing.T) {
 	corners, _ := filepath.Glob("testdata/*.cue")
 	var rules, wordings score
 	for _, path := range append(examples, corners...) {
-		s, findings, err := spec.Load(path)
+		s, findings, err := load.Spec(path)
 		if s == nil {
 			t.Fatalf("%s: %v %v", path, err, findings)
 		}
-		binary, mutants := compile(t, s), probe.Mutants(s.Policy())
+		binary, mutants := compile(t, s), probe.Mutants(s.Policy)
 		if out, red := run(t, binary, ""); red {
 			t.Fatalf("%s fails with no mutant:\n%s", s.Name, out)
 		}
@@ -76,7 +77,7 @@ func (s *score) check(t *testing.T, kind string, floor int) {
 
 // compile builds a spec's generated tests, with the probe in them.
 func compile(t *testing.T, s *spec.Spec) (binary string) {
-	files, err := golang.Generate(s.Policy(), "user")
+	files, err := golang.Generate(s.Policy, "user")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -50,3 +50,26 @@ func list(items []string, beforeLast string) string {
 	last := len(items) - 1
 	return strings.Join(items[:last], ", ") + beforeLast + items[last]
 }
+
+// Words splits a name in a spec into its words: account_id is "account" and "ID".
+func Words(name string) []string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' })
+	for i, word := range words {
+		if isInitialism(word) {
+			words[i] = strings.ToUpper(word)
+		}
+	}
+	return words
+}
+
+// isInitialism knows those that Go's linters expect, and those of phone agents.
+func isInitialism(word string) bool {
+	switch word {
+	case "acl", "amqp", "api", "ascii", "cpu", "css", "db", "dns", "eof", "gid", "guid", "html", "http", "https",
+		"id", "ip", "json", "lhs", "qps", "ram", "rhs", "rpc", "rtp", "sip", "sla", "smtp", "sql", "ssh", "tcp",
+		"tls", "ts", "ttl", "udp", "ui", "uid", "uri", "url", "utf8", "uuid", "vm", "xml", "xmpp", "xsrf", "xss",
+		"bic", "iban", "ok", "otp", "pin", "sim", "sms", "ssn":
+		return true
+	}
+	return false
+}

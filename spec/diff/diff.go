@@ -38,7 +38,7 @@ type Changes []Change
 
 // Compare returns what changes for callers when before is replaced by after.
 func Compare(before, after *spec.Spec) Changes {
-	from, to := before.Policy(), after.Policy()
+	from, to := before.Policy, after.Policy
 	changes := slices.Concat(gains(Wider, to, from), gains(Narrower, from, to))
 	changes = newEdits(outlineOf(before, from), outlineOf(after, to)).explain(changes)
 	slices.SortStableFunc(changes, func(a, b Change) int {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/spec"
+	"disclosegen/spec/load"
 	"disclosegen/spec/spectest"
 )
 
@@ -34,7 +34,7 @@ func (e editor) edit() string {
 		}
 		e.change(key, site)
 		if after := e.draft.Source(); after != before {
-			if s, _ := spec.Parse("new.cue", []byte(after)); s != nil {
+			if s, _ := load.Source("new.cue", []byte(after)); s != nil {
 				return after
 			}
 		}

@@ -147,7 +147,7 @@ func TestExamples(t *testing.T) {
 	for _, e := range examples() {
 		t.Run(e.name, func(t *testing.T) {
 			oldSource, newSource := e.sources(t)
-			before, after := load(t, oldSource), load(t, newSource)
+			before, after := versionOf(t, oldSource), versionOf(t, newSource)
 			changes, undone := diff.Compare(before.spec, after.spec), diff.Compare(after.spec, before.spec)
 			if gravest(changes) != e.want || gravest(undone) != e.undone {
 				t.Errorf("got %q, and %q when undone; want %q and %q", gravest(changes), gravest(undone), e.want, e.undone)

@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"disclosegen/internal/testenv"
-	"disclosegen/spec"
 	"disclosegen/spec/diff"
+	"disclosegen/spec/load"
 )
 
 func TestMarkdown(t *testing.T) {
 	const awkward = "``@everyone` <img src=x>\n# [link](http://example.test) | \"*a*\" \\ \u202e"
-	before := load(t, small+`fields: {old_plan: speak: "known", shade: {speak: "known", values: ["red"]}}`)
-	after, findings := spec.Parse("my `specs`/new_spec.cue", fmt.Appendf([]byte(small),
+	before := versionOf(t, small+`fields: {old_plan: speak: "known", shade: {speak: "known", values: ["red"]}}`)
+	after, findings := load.Source("my `specs`/new_spec.cue", fmt.Appendf([]byte(small),
 		`fields: shade: {speak: "known", values: ["red", %s], about: %[1]s}`, strconv.Quote(awkward)))
 	if after == nil {
 		t.Fatal(findings)
@@ -30,7 +30,7 @@ func TestMarkdownWithNoChange(t *testing.T) {
 }
 
 func TestMarkdownFitsAComment(t *testing.T) {
-	got := diff.Compare(load(t, large(1000, 0, "never", "")).spec, load(t, large(1000, 0, "known", "")+`why: "New."`).spec).Markdown()
+	got := diff.Compare(versionOf(t, large(1000, 0, "never", "")).spec, versionOf(t, large(1000, 0, "known", "")+`why: "New."`).spec).Markdown()
 	shown := strings.Count(got, "now hears")
 	for _, want := range []string{"### Wider (1000)", fmt.Sprintf("- %d not shown", 1000-shown), "### Wording only (1)\n\n- 1 not shown"} {
 		if !strings.Contains(got, want) {

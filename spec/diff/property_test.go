@@ -27,10 +27,10 @@ func TestRandomEdits(t *testing.T) {
 	spectest.Check(t, 60, func(t *rapid.T) {
 		draft := spectest.Drafts().Draw(t, "spec")
 		e := editor{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "edits"), uint64(len(draft.Source())))), draft}
-		first := load(t, draft.Source())
+		first := versionOf(t, draft.Source())
 		previous := first
 		for range 5 {
-			next := load(t, e.edit())
+			next := versionOf(t, e.edit())
 			check(t, previous, next)
 			check(t, next, previous)
 			previous = next
@@ -45,7 +45,7 @@ type version struct {
 	marked *policy.Policy
 }
 
-func load(t spectest.T, source string) version {
+func versionOf(t spectest.T, source string) version {
 	return version{source, spectest.Parse(t, source), marked(t, source)}
 }
 
@@ -68,7 +68,7 @@ func check(rt *rapid.T, before, after version) {
 	}
 	// Calls are drawn around the limits of one spec or the other.
 	for _, s := range []*spec.Spec{before.spec, after.spec} {
-		p := s.Policy()
+		p := s.Policy
 		if len(p.Factors) == 0 || len(p.Stages) == 1 {
 			continue
 		}

@@ -17,7 +17,7 @@ import (
 
 // marked loads a spec whose lines show which fields and which response they say.
 func marked(t spectest.T, source string) *policy.Policy {
-	s := spectest.Parse(t, source).Policy()
+	s := spectest.Parse(t, source).Policy
 	mark := func(text policy.Text) policy.Text {
 		return policy.Text(placeholders.ReplaceAllStringFunc(string(text), func(braced string) string {
 			if f := s.Field(strings.Trim(braced, "{}")); f != nil {

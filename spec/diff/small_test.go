@@ -7,6 +7,7 @@ import (
 
 	"disclosegen/spec"
 	"disclosegen/spec/diff"
+	"disclosegen/spec/load"
 )
 
 // small is the top of a spec to which a test adds. No factor grants mid.
@@ -131,7 +132,7 @@ func TestNarrowEscapes(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			before, after := load(t, small+c.before), load(t, small+c.after)
+			before, after := versionOf(t, small+c.before), versionOf(t, small+c.after)
 			changes := diff.Compare(before.spec, after.spec)
 			replayAll(t, changes, before.marked, after.marked)
 			for _, change := range changes {
@@ -148,7 +149,7 @@ func TestNarrowEscapes(t *testing.T) {
 // always could from another phone.
 func TestDroppingTheNameQuestionIsNarrower(t *testing.T) {
 	asks := strings.Replace(small, "stages: [", `stages: [{name: "matched", on: "lookup"}, `, 1) + `fields: balance: speak: "known"` + "\n"
-	changes := diff.Compare(load(t, asks+`fields: first_name: speak: "matched"`).spec, load(t, asks).spec)
+	changes := diff.Compare(versionOf(t, asks+`fields: first_name: speak: "matched"`).spec, versionOf(t, asks).spec)
 	if got := gravest(changes); got != narrower {
 		t.Errorf("got %v", changes.Findings())
 	}
@@ -160,14 +161,14 @@ fields: {one: speak: "known", two: {speak: "known", memory: "known"}}
 actions: close: {about: "Close it.", tier: "low"}
 `
 	less := strings.Replace(more, "factors: birthday:", "//", 1)
-	findings := diff.Compare(load(t, more).spec, load(t, less).spec).Findings()
+	findings := diff.Compare(versionOf(t, more).spec, versionOf(t, less).spec).Findings()
 	if len(findings) != 1 || findings[0].Rule != narrower || findings[0].Line != strings.Count(small, "\n")+1 {
 		t.Errorf("got %v", findings)
 	}
 }
 
 func TestATopLevelKeyIsReportedAtItsLine(t *testing.T) {
-	findings := diff.Compare(load(t, small).spec, load(t, small+"idle: days: 1").spec).Findings()
+	findings := diff.Compare(versionOf(t, small).spec, versionOf(t, small+"idle: days: 1").spec).Findings()
 	if len(findings) != 1 || findings[0].Line != strings.Count(small, "\n")+1 {
 		t.Errorf("got %v", findings)
 	}
@@ -175,14 +176,14 @@ func TestATopLevelKeyIsReportedAtItsLine(t *testing.T) {
 
 func TestRenamingASpecWithNoLedger(t *testing.T) {
 	renamed := strings.Replace(small, `name: "a"`, `name: "b"`, 1)
-	if !diff.Compare(load(t, small).spec, load(t, renamed).spec).Findings().Failed() {
+	if !diff.Compare(versionOf(t, small).spec, versionOf(t, renamed).spec).Findings().Failed() {
 		t.Error("forgetting the lockouts is not reported")
 	}
 }
 
 func TestPlaces(t *testing.T) {
 	parse := func(name, source string) *spec.Spec {
-		s, findings := spec.Parse(name, []byte(small+source))
+		s, findings := load.Source(name, []byte(small+source))
 		if s == nil {
 			t.Fatal(findings)
 		}
@@ -210,7 +211,7 @@ func TestManyInputsAreNotMultiplied(t *testing.T) {
 		}
 		return b.String()
 	}
-	before, after := load(t, source(0)), load(t, source(5))
+	before, after := versionOf(t, source(0)), versionOf(t, source(5))
 	changes := diff.Compare(before.spec, after.spec)
 	if len(changes) != 1 || !strings.Contains(changes[0].Message, "with n99 15, which needed high") {
 		t.Errorf("got %v", changes.Findings())
@@ -236,8 +237,8 @@ func large(fields, actions int, stage, tier string) string {
 
 func BenchmarkCompare(b *testing.B) {
 	for _, fields := range []int{1_000, 10_000} {
-		before := load(b, large(fields, fields/20, "never", "high")).spec
-		after := load(b, large(fields, fields/20, "known", "low")).spec
+		before := versionOf(b, large(fields, fields/20, "never", "high")).spec
+		after := versionOf(b, large(fields, fields/20, "known", "low")).spec
 		for name, other := range map[string]*spec.Spec{"same": before, "all wider": after} {
 			b.Run(fmt.Sprintf("%d fields/%s", fields, name), func(b *testing.B) {
 				for b.Loop() {

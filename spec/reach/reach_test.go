@@ -14,7 +14,7 @@ import (
 )
 
 func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
-	p := spectest.Example(t, "bank").Policy()
+	p := spectest.Example(t, "bank").Policy
 	shortest := map[string]string{}
 	for _, state := range slices.Backward(reach.All(p)) {
 		shortest[p.TierName(state.Tier)] = fmt.Sprint(p.StageName(state.Stage), state.Steps)
@@ -39,7 +39,7 @@ func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
 func TestReachAgreesWithRealCalls(t *testing.T) {
 	spectest.Check(t, 60, func(t *rapid.T) {
 		s := spectest.Drafts().Draw(t, "spec").Spec(t)
-		p, w := s.Policy(), spectest.Worlds(s).Draw(t, "world")
+		p, w := s.Policy, spectest.Worlds(s).Draw(t, "world")
 		listed := map[[2]string]bool{}
 		for _, state := range reach.All(p) {
 			listed[[2]string{p.StageName(state.Stage), p.TierName(state.Tier)}] = true

@@ -208,7 +208,7 @@ func (d *Draft) Source() string {
 func (d *Draft) GoString() string { return d.Source() }
 
 // Spec loads the draft, which must be valid. To load one that may not be, pass
-// its Source to spec.Parse.
+// its Source to load.Source.
 func (d *Draft) Spec(t T) *spec.Spec {
 	t.Helper()
 	return Parse(t, d.Source())

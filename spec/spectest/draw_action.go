@@ -3,7 +3,7 @@ package spectest
 import (
 	"slices"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 func (d *drafter) action(i int) Action {
@@ -31,10 +31,10 @@ func (d *drafter) action(i int) Action {
 	}
 	for j := range pick(d.T, 0, 0, 1, 2) {
 		key := d.key("reason", j)
-		a.Declines = append(a.Declines, Decline{key, d.text(key.Name, d.placeholders(&a, spec.LineRefused)...)})
+		a.Declines = append(a.Declines, Decline{key, d.text(key.Name, d.placeholders(&a, policy.LineRefused)...)})
 	}
-	for _, line := range spec.ActionLines {
-		if (a.Irreversible || line != spec.LineReadBack) && oneIn(d.T, 2) {
+	for _, line := range policy.ActionLines {
+		if (a.Irreversible || line != policy.LineReadBack) && oneIn(d.T, 2) {
 			a.Say[string(line)] = d.text("own "+string(line), d.placeholders(&a, line)...)
 		}
 	}
@@ -108,9 +108,9 @@ func (d *drafter) when(i int, a *Action) (When, bool) {
 }
 
 // placeholders lists what one of an action's lines may say.
-func (d *drafter) placeholders(a *Action, line spec.Line) []string {
+func (d *drafter) placeholders(a *Action, line policy.Line) []string {
 	names := d.speakable(0)
-	if line != spec.LineStepUpRequired && line != spec.LineRefused {
+	if line != policy.LineStepUpRequired && line != policy.LineRefused {
 		names = d.speakable(d.stageWith(a.Tier))
 	}
 	for _, in := range a.Inputs {
@@ -119,10 +119,10 @@ func (d *drafter) placeholders(a *Action, line spec.Line) []string {
 			names = append(names, in.Name+".town")
 		}
 	}
-	if a.Irreversible && (line == spec.LineOK || line == spec.LineDuplicate) {
+	if a.Irreversible && (line == policy.LineOK || line == policy.LineDuplicate) {
 		names = append(names, "reference")
 	}
-	if line == spec.LineOK {
+	if line == policy.LineOK {
 		for _, r := range a.Returns {
 			names = append(names, r.Name)
 		}

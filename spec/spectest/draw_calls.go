@@ -19,7 +19,7 @@ import (
 // get deep, each follows a path that the spec allows, with anything else mixed in,
 // and they share a few requests. Nothing drawn depends on a reply.
 func Calls(s *spec.Spec, w World) *rapid.Generator[[]Op] {
-	states := reach.All(s.Policy())
+	states := reach.All(s.Policy)
 	return rapid.Custom(func(t *rapid.T) []Op {
 		c := &caller{t: t, spec: s, world: w, states: states, customer: w.Customers[0]}
 		for range min(len(s.Actions), 1) * between(t, 1, 3) {
@@ -79,7 +79,7 @@ func (c *caller) call(id string) {
 		request = pick(c.t, c.requests...)
 	}
 	if oneIn(c.t, 12) {
-		c.add(Op{Kind: OpSignIn, Customer: c.customer.ID, Tier: pick(c.t, c.spec.Tiers...).Name})
+		c.add(Op{Kind: OpSignIn, Customer: c.customer.ID, Tier: pick(c.t, c.spec.Tiers...)})
 	}
 	last := len(c.states) - 1
 	for _, step := range c.states[max(between(c.t, 0, last), between(c.t, 0, last))].Steps {
@@ -100,7 +100,7 @@ func (c *caller) call(id string) {
 
 // step takes a step for a request, sometimes after wrong guesses.
 func (c *caller) step(step reach.Step, request Op) {
-	for _, op := range StepOps(c.spec.Policy(), step, c.customer) {
+	for _, op := range StepOps(c.spec.Policy, step, c.customer) {
 		switch op.Kind {
 		case OpStepUp:
 			op.Action, op.Inputs = request.Action, request.Inputs
@@ -140,7 +140,7 @@ func (c *caller) anything() {
 	case n == 4:
 		c.add(Op{Kind: OpIdentify, Identifier: pick(t, someone.Identifier, "ID-499", "")})
 	case n == 5:
-		c.add(Op{Kind: OpStepUp, Stage: pick(t, s.Stages...).Name, Resend: oneIn(t, 2)})
+		c.add(Op{Kind: OpStepUp, Stage: pick(t, s.Stages[1:]...).Name, Resend: oneIn(t, 2)})
 	case n == 6:
 		c.add(Op{Kind: OpStepUp, Factor: factor.Name, Resend: true})
 	case n == 7:
@@ -160,7 +160,7 @@ func (c *caller) anything() {
 	}
 }
 
-func (c *caller) act(factor *spec.Factor) {
+func (c *caller) act(factor *policy.Factor) {
 	request := c.reworded(pick(c.t, c.requests...))
 	if oneIn(c.t, 3) {
 		request = c.request(pick(c.t, c.spec.Actions...))
@@ -169,7 +169,7 @@ func (c *caller) act(factor *spec.Factor) {
 	case 4:
 		c.add(Op{Kind: OpReadBack, Action: request.Action, Inputs: request.Inputs})
 	case 5:
-		c.step(reach.Step{Move: reach.PassesFactor, Factor: c.spec.Policy().Factor(factor.Name)}, pick(c.t, request, request, pick(c.t, c.requests...)))
+		c.step(reach.Step{Move: reach.PassesFactor, Factor: factor}, pick(c.t, request, request, pick(c.t, c.requests...)))
 	}
 	c.add(request)
 }
@@ -192,13 +192,13 @@ func (c *caller) reworded(request Op) Op {
 	return request
 }
 
-func (c *caller) request(a *spec.Action) Op {
+func (c *caller) request(a *policy.Action) Op {
 	op := Op{Kind: OpAction, Action: a.Name, Inputs: map[string]any{}}
 	for _, in := range a.Inputs {
 		switch {
 		case oneIn(c.t, 24), in.Optional && oneIn(c.t, 3):
-		case in.Record != nil:
-			op.Inputs[in.Name] = c.record(in.Record)
+		case in.Record != "":
+			op.Inputs[in.Name] = c.record(c.spec.Record(in.Record))
 		default:
 			op.Inputs[in.Name] = c.plain(a, in)
 		}
@@ -209,11 +209,11 @@ func (c *caller) request(a *spec.Action) Op {
 	return op
 }
 
-func (c *caller) record(r *spec.Record) any {
+func (c *caller) record(r *policy.Record) any {
 	held := pick(c.t, c.customer, c.customer, c.customer, pick(c.t, c.world.Customers...)).Records[r.Name]
 	said := Stated{}
 	for _, part := range r.Parts {
-		said[part.Name] = "New " + part.Name
+		said[part] = "New " + part
 	}
 	switch n := between(c.t, 0, 5); {
 	case n == 5:
@@ -222,7 +222,7 @@ func (c *caller) record(r *spec.Record) any {
 		one := pick(c.t, held...).Parts
 		for i, part := range r.Parts {
 			if !oneIn(c.t, 8) {
-				said[part.Name] = one[i]
+				said[part] = one[i]
 			}
 		}
 	}
@@ -230,19 +230,19 @@ func (c *caller) record(r *spec.Record) any {
 }
 
 // plain draws a value on or beside one of the input's limits.
-func (c *caller) plain(a *spec.Action, in *spec.Input) any {
+func (c *caller) plain(a *policy.Action, in *policy.Input) any {
 	switch in.Type {
-	case spec.TypeBool:
+	case policy.TypeBool:
 		return oneIn(c.t, 2)
-	case spec.TypeList:
+	case policy.TypeList:
 		return pick(c.t, []string{"one"}, []string{"one", "two"}, []string{"Two", "one"})
-	case spec.TypeText:
+	case policy.TypeText:
 		return pick(c.t, slices.Concat(in.Values, in.Values, []string{"some words", "Other words"})...)
 	}
 	limits := []string{constants[string(in.Type)][1], in.Min, in.Max}
 	for _, w := range a.When {
-		if w.Input == in {
-			limits = append(limits, w.Above)
+		if test, ok := w.Test.(policy.Above); ok && test.Input == in.Name {
+			limits = append(limits, test.Limit)
 		}
 	}
 	limits = slices.DeleteFunc(limits, func(limit string) bool { return limit == "" })

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // Drafts draws valid specs. Between them they use every key of the format.
@@ -238,12 +238,12 @@ func (d *drafter) drawTexts() {
 		d.Factors[i].Ask = d.text(d.Factors[i].Name, facts...)
 	}
 	d.Script = map[string]string{}
-	for _, line := range spec.Lines {
+	for _, line := range policy.Lines {
 		text := d.text(string(line), facts...)
-		if line == spec.LineUnavailable {
+		if line == policy.LineUnavailable {
 			text = d.text(string(line), d.remembered("always")...)
 		}
-		if line == spec.LineConfirm || line == spec.LineRepeat {
+		if line == policy.LineConfirm || line == policy.LineRepeat {
 			if !d.hasName {
 				continue
 			}

@@ -56,7 +56,7 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 			for i := range pick(t, 0, 1, 1, 1, 1, 2, 2) {
 				held := policy.OnFile{Since: drawSince(t, s)}
 				for _, part := range r.Parts {
-					held.Parts = append(held.Parts, fmt.Sprintf("Held %s %s %d%d", r.Name, part.Name, n, i))
+					held.Parts = append(held.Parts, fmt.Sprintf("Held %s %s %d%d", r.Name, part, n, i))
 				}
 				c.Records[r.Name] = append(c.Records[r.Name], held)
 			}
@@ -72,7 +72,7 @@ func drawProfile(t *rapid.T, s *spec.Spec, facts bool, n int) map[string]any {
 		case oneIn(t, 16) || f.IsFact() != facts:
 		case f.Values != nil:
 			profile[f.Name] = pick(t, f.Values...)
-		case f.Type == spec.TypeBool:
+		case f.Type == policy.TypeBool:
 			profile[f.Name] = oneIn(t, 2)
 		case tested != nil && oneIn(t, 3):
 			profile[f.Name] = Constant(f.Type, pick(t, tested...))
@@ -83,11 +83,11 @@ func drawProfile(t *rapid.T, s *spec.Spec, facts bool, n int) map[string]any {
 	return profile
 }
 
-func testedValues(s *spec.Spec, f *spec.Field) (values []string) {
+func testedValues(s *spec.Spec, f *policy.Field) (values []string) {
 	for _, a := range s.Actions {
 		for _, w := range a.When {
-			if w.Field == f {
-				values = append(values, w.Is)
+			if test, ok := w.Test.(policy.Is); ok && test.Field == f.Name {
+				values = append(values, test.Value)
 			}
 		}
 	}
@@ -95,33 +95,33 @@ func testedValues(s *spec.Spec, f *spec.Field) (values []string) {
 }
 
 // unique returns a value whose spoken form holds digits that only n, below 1000, gives.
-func unique(typ spec.Type, n int) any {
+func unique(typ policy.Type, n int) any {
 	switch typ {
-	case spec.TypeInt:
+	case policy.TypeInt:
 		return 8_640_000 + n
-	case spec.TypeDecimal:
+	case policy.TypeDecimal:
 		return value.MustDecimal(fmt.Sprintf("7.864%03d1", n))
-	case spec.TypeDate:
+	case policy.TypeDate:
 		return value.MustDate(fmt.Sprintf("%d-03-09", 6000+n))
-	case spec.TypeBool:
+	case policy.TypeBool:
 		return n%2 == 0
-	case spec.TypeList:
+	case policy.TypeList:
 		return []string{fmt.Sprintf("first%03d", n), "last"}
 	}
 	return fmt.Sprintf("text%03d", n)
 }
 
-// Constant returns one of the model's constants, such as When.Above, as a value.
-func Constant(typ spec.Type, text string) any {
+// Constant returns one of a policy's literals, such as Input.Min, as a value.
+func Constant(typ policy.Type, text string) any {
 	switch typ {
-	case spec.TypeInt:
+	case policy.TypeInt:
 		cents, _ := value.MustDecimal(text).Cents()
 		return int(cents / 100)
-	case spec.TypeDecimal:
+	case policy.TypeDecimal:
 		return value.MustDecimal(text)
-	case spec.TypeDate:
+	case policy.TypeDate:
 		return value.MustDate(text)
-	case spec.TypeBool:
+	case policy.TypeBool:
 		return text == "true"
 	}
 	return text
@@ -145,12 +145,12 @@ func recordPeriods(s *spec.Spec) (ages []time.Duration) {
 	}
 	for _, a := range s.Actions {
 		for _, in := range a.Inputs {
-			for _, row := range in.Rows() {
-				ages = append(ages, row.CoolingOff)
-			}
+			ages = append(ages, in.CoolingOff())
 		}
 		for _, w := range a.When {
-			ages = append(ages, w.Within)
+			if test, ok := w.Test.(policy.Within); ok {
+				ages = append(ages, test.Period)
+			}
 		}
 	}
 	return slices.DeleteFunc(ages, func(age time.Duration) bool { return age == 0 })

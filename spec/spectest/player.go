@@ -47,7 +47,7 @@ type Player struct {
 // Play runs ops on a new Player.
 func Play(t T, s *spec.Spec, w World, route Route, ops []Op) []Turn {
 	t.Helper()
-	return NewPlayer(t, s.Policy(), w, route).Play(ops)
+	return NewPlayer(t, s.Policy, w, route).Play(ops)
 }
 
 // Play does each Op in turn.

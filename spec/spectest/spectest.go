@@ -10,6 +10,7 @@ import (
 
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 )
@@ -23,7 +24,7 @@ type T interface {
 // Example loads a spec under examples/, such as "bank".
 func Example(t testing.TB, name string) *spec.Spec {
 	t.Helper()
-	s, findings, err := spec.Load(filepath.Join(testenv.Root(t), "examples", name+".cue"))
+	s, findings, err := load.Spec(filepath.Join(testenv.Root(t), "examples", name+".cue"))
 	if err != nil || s == nil {
 		t.Fatalf("loading %s: %v %v", name, err, findings)
 	}
@@ -33,7 +34,7 @@ func Example(t testing.TB, name string) *spec.Spec {
 // Parse loads a spec from its source.
 func Parse(t T, source string) *spec.Spec {
 	t.Helper()
-	s, findings := spec.Parse("spec.cue", []byte(source))
+	s, findings := load.Source("spec.cue", []byte(source))
 	if s == nil {
 		t.Fatalf("%v\nin this spec:\n%s", findings, source)
 	}

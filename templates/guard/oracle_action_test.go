@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -26,7 +25,7 @@ type deed struct {
 
 // ruling is what the model says of a request, whatever the call's tier.
 type ruling struct {
-	needs     int // the rank of the spec's NeverTier for a refusal
+	needs     int // policy.Never for a refusal
 	tooRecent bool
 	identity  string
 	inputs    map[string]any // as the backend should get them
@@ -48,7 +47,7 @@ func (o *oracle) exactly(op spectest.Op) string {
 	}
 	name := op.Action
 	for _, in := range byName(o.spec.Actions, op.Action).Inputs {
-		if v := op.Inputs[in.Name]; in.Record != nil || valid(in, v) {
+		if v := op.Inputs[in.Name]; in.Record != "" || valid(in, v) {
 			name += "|" + squash(v)
 		} else {
 			name += "|invalid"
@@ -66,7 +65,7 @@ func compare(v any, constant string) int {
 	return strings.Compare(fmt.Sprint(v), constant)
 }
 
-func valid(in *spec.Input, v any) bool {
+func valid(in *policy.Input, v any) bool {
 	if v == nil {
 		return in.Optional
 	}
@@ -74,21 +73,21 @@ func valid(in *spec.Input, v any) bool {
 		(in.Min == "" || compare(v, in.Min) >= 0) && (in.Max == "" || compare(v, in.Max) <= 0)
 }
 
-func (s state) records(r *spec.Record) []policy.OnFile {
+func (s state) records(name string) []policy.OnFile {
 	if !s.tied() {
 		return nil
 	}
-	return s.customer.Records[r.Name]
+	return s.customer.Records[name]
 }
 
-func (o *oracle) rule(s state, a *spec.Action, turn spectest.Turn) ruling {
-	r := ruling{needs: a.Tier.Rank, identity: a.Name, inputs: map[string]any{}}
+func (o *oracle) rule(s state, a *policy.Action, turn spectest.Turn) ruling {
+	r := ruling{needs: int(a.Tier), identity: a.Name, inputs: map[string]any{}}
 	if s.tied() {
 		r.identity += " " + string(s.customer.ID)
 	}
 	for _, in := range a.Inputs {
 		v := turn.Op.Inputs[in.Name]
-		if in.Record != nil {
+		if in.Record != "" {
 			o.ruleOnRecord(&r, in, v, s.records(in.Record), turn.At)
 			continue
 		}
@@ -96,69 +95,72 @@ func (o *oracle) rule(s state, a *spec.Action, turn spectest.Turn) ruling {
 			r.inputs[in.Name] = v
 		}
 		if r.identity += "|" + squash(v); !valid(in, v) {
-			r.needs = o.spec.NeverTier.Rank
+			r.needs = policy.Never
 		}
 	}
 	for _, w := range a.When {
 		if o.applies(s, w, turn) {
-			r.needs = max(r.needs, w.Tier.Rank)
+			r.needs = max(r.needs, int(w.Tier))
 		}
 	}
 	return r
 }
 
-func (o *oracle) ruleOnRecord(r *ruling, in *spec.Input, v any, held []policy.OnFile, now time.Time) {
+func (o *oracle) ruleOnRecord(r *ruling, in *policy.Input, v any, held []policy.OnFile, now time.Time) {
+	kind := o.spec.Record(in.Record)
 	compared := func(record value.Parts) (text string) {
-		for i, part := range in.Record.Parts {
-			if part.Match {
+		for i, part := range kind.Parts {
+			if slices.Contains(kind.Match, part) {
 				text += "|" + squash(record[i])
 			}
 		}
 		return text
 	}
 	var record value.Parts
-	var row *spec.Row
+	var row *policy.Row
 	found := -1
 	if said, stated := v.(spectest.Stated); stated {
-		for _, part := range in.Record.Parts {
-			record = append(record, said[part.Name])
+		for _, part := range kind.Parts {
+			record = append(record, said[part])
 		}
-		row = in.Stated
+		row = in.Provenance.Stated
 		found = slices.IndexFunc(held, func(one policy.OnFile) bool { return compared(one.Parts) == compared(record) })
 	} else if v != nil && len(held) == 1 {
 		found = 0
 	}
 	if found >= 0 {
-		record, row = held[found].Parts, in.OnFile
+		record, row = held[found].Parts, in.Provenance.OnFile
 		if since := held[found].Since; row != nil && since.IsZero() && row.CoolingOff > 0 {
-			row = in.Unknown
+			row = in.Provenance.Unknown
 		} else if row != nil && !oldEnough(since, now, row.CoolingOff) {
 			r.tooRecent = true
 		}
 	}
 	if row == nil {
-		r.needs, r.identity = o.spec.NeverTier.Rank, r.identity+"|refused"
+		r.needs, r.identity = policy.Never, r.identity+"|refused"
 		return
 	}
-	r.needs, r.identity, r.inputs[in.Name] = max(r.needs, row.Tier.Rank), r.identity+compared(record), record
+	r.needs, r.identity, r.inputs[in.Name] = max(r.needs, int(row.Tier)), r.identity+compared(record), record
 }
 
-func (o *oracle) applies(s state, w *spec.When, turn spectest.Turn) bool {
-	switch {
-	case w.Input != nil:
-		v := turn.Op.Inputs[w.Input.Name]
-		return v != nil && compare(v, w.Above) > 0
-	case w.Field != nil:
-		v := o.valueOf(s, w.Field)
-		return v == nil || !w.Field.IsFact() && !s.tied() || compare(v, w.Is) == 0
+func (o *oracle) applies(s state, w *policy.When, turn spectest.Turn) bool {
+	switch test := w.Test.(type) {
+	case policy.Above:
+		v := turn.Op.Inputs[test.Input]
+		return v != nil && compare(v, test.Limit) > 0
+	case policy.Is:
+		f := o.spec.Field(test.Field)
+		v := o.valueOf(s, f)
+		return v == nil || !f.IsFact() && !s.tied() || compare(v, test.Value) == 0
 	}
-	return slices.ContainsFunc(s.records(w.Changed), func(one policy.OnFile) bool {
-		return !oldEnough(one.Since, turn.At, w.Within)
+	test := w.Test.(policy.Within)
+	return slices.ContainsFunc(s.records(test.Changed), func(one policy.OnFile) bool {
+		return !oldEnough(one.Since, turn.At, test.Period)
 	})
 }
 
 // expect returns the result of a request that meets no failure, and the tier that it names.
-func (o *oracle) expect(s state, a *spec.Action, r ruling, turn spectest.Turn) (guard.Result, int) {
+func (o *oracle) expect(s state, a *policy.Action, r ruling, turn spectest.Turn) (guard.Result, int) {
 	held, shown := s.tier, s.tier
 	if s.request == o.exactly(turn.Op) {
 		if shown = max(shown, s.approved); !s.spent {
@@ -173,11 +175,11 @@ func (o *oracle) expect(s state, a *spec.Action, r ruling, turn spectest.Turn) (
 	switch {
 	case !s.open:
 		return guard.ResultRefused, 0
-	case held < a.Tier.Rank:
-		return guard.ResultStepUpRequired, a.Tier.Rank
+	case held < int(a.Tier):
+		return guard.ResultStepUpRequired, int(a.Tier)
 	case done && shown >= prior.needed:
 		return guard.ResultDuplicate, 0
-	case r.needs == o.spec.NeverTier.Rank:
+	case r.needs == policy.Never:
 		return guard.ResultRefused, 0
 	case held < r.needs:
 		return guard.ResultStepUpRequired, r.needs
@@ -204,7 +206,7 @@ func (o *oracle) checkAction(s state, turn spectest.Turn) error {
 			return fmt.Errorf("the backend should get %v, for the call's own customer", r.inputs)
 		}
 	}
-	if max(s.tier, s.approved) < a.Tier.Rank && slices.ContainsFunc(turn.Asked, func(name string) bool { return name != "Facts" }) {
+	if max(s.tier, s.approved) < int(a.Tier) && slices.ContainsFunc(turn.Asked, func(name string) bool { return name != "Facts" }) {
 		return errors.New("something was looked up below the action's tier")
 	}
 	if hasReference := a.Irreversible && (reply.Result == guard.ResultOK || reply.Result == guard.ResultDuplicate); hasReference != (reply.Reference != "") {
@@ -219,9 +221,9 @@ func (o *oracle) checkAction(s state, turn spectest.Turn) error {
 		want = guard.ResultDeclined
 	}
 	switch {
-	case reply.Result == want && (want != guard.ResultStepUpRequired || reply.Needs == o.spec.Tiers[needs].Name):
+	case reply.Result == want && (want != guard.ResultStepUpRequired || reply.Needs == o.spec.Tiers[needs]):
 	case turn.Failed && (reply.Error != "" || reply.Result == guard.ResultPending):
-	case unsure && s.open && max(s.tier, s.approved) >= a.Tier.Rank && reply.Error == "":
+	case unsure && s.open && max(s.tier, s.approved) >= int(a.Tier) && reply.Error == "":
 	default:
 		return fmt.Errorf("the result should be %s, needing tier %d", want, needs)
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -42,9 +41,9 @@ func (o *oracle) check(from, to state, turn spectest.Turn) error {
 func (o *oracle) checkStanding(s state, reply spectest.Reply) error {
 	stage := "always"
 	if rank := o.stageOf(s); rank > 0 {
-		stage = o.spec.Stages[rank-1].Name
+		stage = o.spec.Stages[rank].Name
 	}
-	if reply.Stage != "" && (reply.Stage != stage || reply.Tier != o.spec.Tiers[s.tier].Name || reply.Closed == s.open) {
+	if reply.Stage != "" && (reply.Stage != stage || reply.Tier != o.spec.Tiers[s.tier] || reply.Closed == s.open) {
 		return errors.New("the stage, the tier or the closing is not what was earned")
 	}
 	if !s.open && (reply.Next != "" || reply.Ask != "" || reply.Result == guard.ResultOK && reply.Spoken == "") {
@@ -88,7 +87,7 @@ func (o *oracle) checkWords(s state, turn spectest.Turn) error {
 	var unearned []string
 	for _, c := range o.world.Customers {
 		for _, f := range o.spec.Fields {
-			if c != s.customer || o.stageOf(s) < f.Speak.Rank {
+			if c != s.customer || o.stageOf(s) < int(f.Speak) {
 				unearned = append(unearned, marker(c.Profile[f.Name]))
 			}
 		}
@@ -110,14 +109,14 @@ func (o *oracle) checkWords(s state, turn spectest.Turn) error {
 			return fmt.Errorf("%s is given out", v)
 		}
 	}
-	if turn.Op.Kind == spectest.OpResponse && o.stageOf(s) < byName(o.spec.Responses, turn.Op.Response).Stage.Rank &&
+	if turn.Op.Kind == spectest.OpResponse && o.stageOf(s) < int(byName(o.spec.Responses, turn.Op.Response).Stage) &&
 		strings.Contains(words, "Line reply") {
 		return errors.New("a response is said before its stage")
 	}
 	return nil
 }
 
-func (o *oracle) valueOf(s state, f *spec.Field) any {
+func (o *oracle) valueOf(s state, f *policy.Field) any {
 	switch {
 	case f.IsFact():
 		return o.world.Facts[f.Name]
@@ -131,7 +130,7 @@ func (o *oracle) checkMemory(s state, turn spectest.Turn) error {
 	hasMemory := !slices.Contains([]spectest.Kind{spectest.OpField, spectest.OpResponse, spectest.OpReadBack, spectest.OpAction}, turn.Op.Kind)
 	for _, f := range o.spec.Fields {
 		got, given := turn.Reply.Memory[f.Name]
-		due := hasMemory && o.stageOf(s) >= f.Memory.Rank && o.valueOf(s, f) != nil
+		due := hasMemory && o.stageOf(s) >= int(f.Memory) && o.valueOf(s, f) != nil
 		if given && (!due || got.Masked != f.Masked || !strings.Contains(got.Spoken, marker(o.valueOf(s, f)))) || due && !given && !turn.Failed {
 			return fmt.Errorf("memory is wrong about %s", f.Name)
 		}
@@ -144,7 +143,7 @@ func (o *oracle) checkField(s state, turn spectest.Turn) error {
 		return nil
 	}
 	f := byName(o.spec.Fields, turn.Op.Field)
-	due := o.stageOf(s) >= f.Speak.Rank && o.valueOf(s, f) != nil
+	due := o.stageOf(s) >= int(f.Speak) && o.valueOf(s, f) != nil
 	if due != (turn.Reply.Spoken != "") || due && !strings.Contains(turn.Reply.Spoken, marker(o.valueOf(s, f))) {
 		return errors.New("the field is wrongly given or withheld")
 	}
@@ -154,10 +153,10 @@ func (o *oracle) checkField(s state, turn spectest.Turn) error {
 func (o *oracle) checkCodes(s state, turn spectest.Turn) error {
 	for _, code := range turn.Codes {
 		f := byName(o.spec.Factors, code.Factor)
-		if s.customer == nil || s.customer.ID != code.Customer || s.asked || s.tier < f.Needs.Rank {
+		if s.customer == nil || s.customer.ID != code.Customer || s.asked || s.tier < int(f.Needs) {
 			return errors.New("a code went out too early")
 		}
-		if to := f.SentTo; to != nil && !slices.ContainsFunc(s.customer.Records[to.Record.Name], func(one policy.OnFile) bool {
+		if to := f.SentTo; to != nil && !slices.ContainsFunc(s.customer.Records[to.Record], func(one policy.OnFile) bool {
 			return slices.Equal(one.Parts, code.To) && oldEnough(one.Since, turn.At, to.CoolingOff)
 		}) {
 			return errors.New("a code went to a record that is too recent, or is not on file")

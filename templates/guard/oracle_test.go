@@ -13,8 +13,8 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-// oracle judges a transcript by a plain reading of the model. It never sees the
-// tables. A failure may or may not have taken effect, so it keeps every state that
+// oracle judges a transcript by a plain reading of the spec. It uses none of the
+// runtime's decisions. A failure may or may not have taken effect, so it keeps every state that
 // a call could be in, and a reply is wrong if it fits none of them.
 type oracle struct {
 	spec   *spec.Spec
@@ -86,10 +86,10 @@ func (s state) closed() state { return state{begun: s.begun, used: s.used} }
 func (s state) tied() bool    { return s.saidYes || s.proved }
 
 func (o *oracle) stageOf(s state) (rank int) {
-	for _, stage := range o.spec.Stages {
-		byTier := stage.Tier != nil && s.tier >= stage.Tier.Rank
-		if byTier || stage.On == spec.OnLookup && s.asked || stage.On != spec.OnVerification && s.saidYes {
-			rank = stage.Rank
+	for i, stage := range o.spec.Stages {
+		byTier := stage.Tier > 0 && s.tier >= int(stage.Tier)
+		if byTier || stage.On == policy.OnLookup && s.asked || stage.On != policy.OnVerification && s.saidYes {
+			rank = i
 		}
 	}
 	return rank
@@ -151,7 +151,7 @@ func (o *oracle) begin(turn spectest.Turn) state {
 	s, op := state{begun: true, open: true, used: turn.At}, turn.Op
 	if op.Kind == spectest.OpSignIn {
 		s.customer = o.find(func(c *spectest.Customer) bool { return c.ID == op.Customer })
-		s.tier = byName(o.spec.Tiers, op.Tier).Rank
+		s.tier = slices.Index(o.spec.Tiers, op.Tier)
 		s.named, s.proved = true, s.tier > 0
 	} else if name := o.spec.NameField(); name != nil {
 		s.customer = o.find(func(c *spectest.Customer) bool { return c.Number == op.Number && c.Profile[name.Name] != nil })
@@ -168,8 +168,10 @@ func (o *oracle) answer(s state, answer policy.Answer) state {
 		return state{begun: true, open: true, used: s.used, attempts: s.attempts}
 	case answer == policy.AnswerYes && s.asked:
 		s.asked, s.saidYes = false, true
-		if stage := o.spec.StageOn(spec.OnConfirmation); stage != nil && stage.Tier != nil {
-			s.tier = stage.Tier.Rank
+		for _, stage := range o.spec.Stages {
+			if stage.On == policy.OnConfirmation {
+				s.tier = int(stage.Tier)
+			}
 		}
 	}
 	return s
@@ -195,7 +197,7 @@ func (o *oracle) verify(s state, turn spectest.Turn) (states []state) {
 	if may(guard.ResultRefused) || may(guard.ResultOK) { // the second if a right answer is delivered again
 		states = append(states, s)
 	}
-	if !s.named && !s.tied() || s.tier < f.Needs.Rank || s.tier >= f.Grants.Rank {
+	if !s.named && !s.tied() || s.tier < int(f.Needs) || s.tier >= int(f.Grants) {
 		return states
 	}
 	left := o.spec.Lockout.Attempts - strings.Count(s.attempts, " "+f.Name+"/")
@@ -208,16 +210,16 @@ func (o *oracle) verify(s state, turn spectest.Turn) (states []state) {
 	}
 	if left > 0 && may(guard.ResultOK) && o.isRight(s, f, turn.Op.Secret) {
 		if s.proved = true; f.PerAction {
-			s.approved = max(s.approved, f.Grants.Rank)
+			s.approved = max(s.approved, int(f.Grants))
 		} else {
-			s.tier = f.Grants.Rank
+			s.tier = int(f.Grants)
 		}
 		states = append(states, s)
 	}
 	return states
 }
 
-func (o *oracle) isRight(s state, f *spec.Factor, secret string) bool {
+func (o *oracle) isRight(s state, f *policy.Factor, secret string) bool {
 	if s.customer == nil || f.PerAction && (s.request == "" || s.spent) {
 		return false
 	}

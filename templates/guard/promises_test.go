@@ -14,6 +14,7 @@ import (
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 )
 
 var routes = []spectest.Route{spectest.ViaGate, spectest.ViaGo}
@@ -51,7 +52,7 @@ func requireNothingPrivate(t spectest.T, kept string) {
 
 // playJudged plays calls under the oracle, which holds all the promises but the one on inference.
 func playJudged(t *rapid.T, s *spec.Spec, w spectest.World, route spectest.Route, ops []spectest.Op) ([]spectest.Turn, *oracle) {
-	p, o := spectest.NewPlayer(t, s.Policy(), w, route), newOracle(s, w)
+	p, o := spectest.NewPlayer(t, s.Policy, w, route), newOracle(s, w)
 	var stored bytes.Buffer
 	inject := p.Store.After
 	p.Store.After = func(key string, value []byte) error {
@@ -82,9 +83,9 @@ func (r reached) add(s *spec.Spec, turns []spectest.Turn) {
 		for what, happened := range map[string]bool{
 			"a code to a record":     len(turn.Codes) > 0 && turn.Codes[0].To != nil,
 			"an approval":            op.Kind == spectest.OpVerify && reply.Result == guard.ResultOK && byName(s.Factors, op.Factor).PerAction,
-			"a deed on an approval":  len(turn.Deeds) > 0 && reply.Tier != "" && byName(s.Tiers, reply.Tier).Rank < byName(s.Actions, op.Action).Tier.Rank,
+			"a deed on an approval":  len(turn.Deeds) > 0 && reply.Tier != "" && slices.Index(s.Tiers, reply.Tier) < int(byName(s.Actions, op.Action).Tier),
 			"a deed on a record":     len(turn.Deeds) > 0 && strings.Contains(fmt.Sprint(turn.Deeds[0].Inputs), "Held"),
-			"a row raising the tier": reply.Needs != "" && op.Kind == spectest.OpAction && reply.Needs != byName(s.Actions, op.Action).Tier.Name,
+			"a row raising the tier": reply.Needs != "" && op.Kind == spectest.OpAction && reply.Needs != s.TierName(byName(s.Actions, op.Action).Tier),
 			"a request when closed":  op.Kind == spectest.OpAction && reply.Closed,
 			"a lost outcome":         len(turn.Deeds) > 0 && reply.Result == guard.ResultPending,
 			"the fifth tier":         reply.Tier == "top",
@@ -192,24 +193,24 @@ func probes(s *spec.Spec, call string, ops []spectest.Op) (probes []spectest.Op)
 // action's rows test, once a call has held the action's tier.
 func withEarned(twin, c *spectest.Customer, o *oracle, ops []spectest.Op) *spectest.Customer {
 	twin.ID, twin.Number, twin.Identifier = c.ID, c.Number, c.Identifier
-	field := func(f *spec.Field) { twin.Profile[f.Name] = c.Profile[f.Name] }
-	record := func(r *spec.Record) { twin.Records[r.Name] = c.Records[r.Name] }
+	field := func(f *policy.Field) { twin.Profile[f.Name] = c.Profile[f.Name] }
+	record := func(name string) { twin.Records[name] = c.Records[name] }
 	for _, f := range o.spec.Fields {
-		if min(f.Speak.Rank, f.Memory.Rank) <= o.stage || f == o.spec.NameField() {
+		if min(int(f.Speak), int(f.Memory)) <= o.stage || f == o.spec.NameField() {
 			field(f)
 		}
 	}
 	for _, a := range o.spec.Actions {
 		for _, in := range a.Inputs {
-			if a.Tier.Rank <= o.tier && in.Record != nil {
+			if int(a.Tier) <= o.tier && in.Record != "" {
 				record(in.Record)
 			}
 		}
 		for _, w := range a.When {
-			if a.Tier.Rank <= o.tier && w.Field != nil {
-				field(w.Field)
-			} else if a.Tier.Rank <= o.tier && w.Changed != nil {
-				record(w.Changed)
+			if is, ok := w.Test.(policy.Is); ok && int(a.Tier) <= o.tier {
+				field(o.spec.Field(is.Field))
+			} else if within, ok := w.Test.(policy.Within); ok && int(a.Tier) <= o.tier {
+				record(within.Changed)
 			}
 		}
 	}
@@ -241,7 +242,7 @@ func TestAStrangerCannotTellWhoIsACustomer(t *testing.T) {
 			seen.add(s, unknown)
 			requireSameAnswers(t, "known customers", unknown, spectest.Play(t, s, w, route, guessing))
 
-			locked, broken := spectest.NewPlayer(t, s.Policy(), w, route), spectest.NewPlayer(t, s.Policy(), w, route)
+			locked, broken := spectest.NewPlayer(t, s.Policy, w, route), spectest.NewPlayer(t, s.Policy, w, route)
 			lockEveryone(locked, s)
 			requireSameAnswers(t, "locked customers and the right secrets", unknown, locked.Play(knowing))
 
@@ -262,7 +263,7 @@ func lockEveryone(p *spectest.Player, s *spec.Spec) {
 	f := s.Factors[0]
 	for _, c := range p.Backend.Customers {
 		call := "locking " + string(c.ID)
-		p.Do(spectest.Op{Kind: spectest.OpSignIn, Call: call, Customer: c.ID, Tier: f.Needs.Name})
+		p.Do(spectest.Op{Kind: spectest.OpSignIn, Call: call, Customer: c.ID, Tier: s.TierName(f.Needs)})
 		p.Do(spectest.Op{Kind: spectest.OpStepUp, Call: call, Factor: f.Name})
 		for range s.Lockout.Attempts {
 			p.Do(spectest.Op{Kind: spectest.OpVerify, Call: call, Factor: f.Name, Secret: "a guess"})

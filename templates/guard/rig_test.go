@@ -109,7 +109,7 @@ func bankPolicy(t testing.TB, edits ...string) *policy.Policy {
 	if p, loaded := policies.Load(source); loaded {
 		return p.(*policy.Policy)
 	}
-	p := spectest.Parse(t, source).Policy()
+	p := spectest.Parse(t, source).Policy
 	policies.Store(source, p)
 	return p
 }

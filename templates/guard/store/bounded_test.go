@@ -67,7 +67,7 @@ func (anyone) Act(_ context.Context, permit guard.Permit, _ guard.Request) (guar
 func stayBounded(t *testing.T, db database, calls int, gap time.Duration) {
 	source, err := os.ReadFile("../testdata/bank.cue")
 	must(t, err)
-	p, ctx := spectest.Parse(t, string(source)).Policy(), t.Context()
+	p, ctx := spectest.Parse(t, string(source)).Policy, t.Context()
 	service := spectest.Service(t, p, anyone{}, guard.Options{Store: db.store(t), Key: []byte("a sample key, for tests"), Now: db.clock.Now})
 	request := guard.Request{Action: "reissue", Inputs: map[string]any{"card": value.TheOneOnFile{}, "address": value.TheOneOnFile{}}}
 	for i := range calls {

@@ -78,7 +78,7 @@ type Factor struct {
 	Grants    Tier         `spec:"grants"`
 	Needs     Tier         `spec:"needs"`
 	Ask       Text         `spec:"ask"`
-	Digits    int          `spec:"digits"` // 0 if the answer is spoken
+	Digits    int          `spec:"digits" max:"32"` // 0 if the answer is spoken
 	Sent      bool         `spec:"sent"`
 	SentTo    *Destination `spec:"sent_to"` // nil if the backend chooses
 	PerAction bool         `spec:"per_action"`
@@ -114,10 +114,10 @@ const (
 // Field is a fact about the customer or, if it is always spoken, about the call.
 type Field struct {
 	Name   string
-	Type   Type     `spec:"type"`
 	Speak  StageID  `spec:"speak"`
 	Memory StageID  `spec:"memory" default:"never"`
 	Masked bool     `spec:"masked"`
+	Type   Type     `spec:"type"`
 	Values []string `spec:"values"`
 	Notes
 }

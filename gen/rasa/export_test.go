@@ -1,0 +1,3 @@
+package rasa
+
+var WithoutValues = withoutValues

@@ -1,0 +1,177 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"disclosegen/spec"
+	"disclosegen/spec/internal/finding"
+	"disclosegen/spec/words"
+	"disclosegen/templates/guard/policy"
+)
+
+// fieldsIn returns each field that a text uses, once, if its stages could be read.
+func (c *checker) fieldsIn(t policy.Text) (fields []*policy.Field) {
+	for _, name := range t.Placeholders() {
+		if f := c.Field(name); f != nil && hasStages(f) && !slices.Contains(fields, f) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// nameIn returns the first field in a text that a number match releases, or nil.
+func (c *checker) nameIn(t policy.Text) *policy.Field {
+	for _, name := range t.Placeholders() {
+		if f := c.Field(name); f != nil && c.isLookup(f.Speak) {
+			return f
+		}
+	}
+	return nil
+}
+
+// wasRead reports whether a text could be read, and so could each field in it.
+func (c *checker) wasRead(t policy.Text) bool {
+	return t != "" && !slices.ContainsFunc(t.Placeholders(), func(name string) bool {
+		return c.Field(name) == nil || c.Field(name).Speak == spec.Unreadable
+	})
+}
+
+func (c *checker) checkTexts(nameKnown bool) {
+	for i, stage := range c.Stages {
+		at := path{"stages", stage.Name, "say"}
+		c.checkSpoken(stage.Say, policy.StageID(i), "on reaching "+stage.Name, at)
+		if stage.On == policy.OnLookup {
+			c.checkAsks(stage.Say, at)
+		}
+	}
+	for _, line := range policy.Lines {
+		if line != policy.LineConfirm && line != policy.LineRepeat {
+			c.checkForAnyone(c.Script[line], path{"script", string(line)})
+		} else if nameKnown {
+			c.checkQuestion(line)
+		}
+	}
+	for _, f := range c.Factors {
+		c.checkForAnyone(f.Ask, path{"factors", f.Name, "ask"})
+	}
+	for _, r := range c.Responses {
+		c.checkResponse(r)
+	}
+	// Rasa says these two kinds of line itself, without asking the gate.
+	c.checkInMemory(c.Script[policy.LineUnavailable], policy.Always, path{"script", string(policy.LineUnavailable)})
+	for _, a := range c.Actions {
+		for _, in := range a.Inputs {
+			at := path{"actions", a.Name, "inputs", in.Name, "ask"}
+			c.checkForAnyone(in.Ask, at)
+			c.checkInMemory(in.Ask, policy.Always, at)
+		}
+	}
+}
+
+func tooEarly(f *policy.Field, stage policy.StageID) bool {
+	return f.Speak > stage || f.Speak == policy.Never
+}
+
+// checkSpoken checks a text that can be said at a stage, if the user wrote it.
+// The message puts when after "can be said".
+func (c *checker) checkSpoken(t policy.Text, stage policy.StageID, when string, at path) {
+	for _, f := range c.fieldsIn(t) {
+		if tooEarly(f, stage) && c.Written(at...) {
+			c.report(spec.RuleSpokenTooEarly, at, "can be said %s, but uses {%s}, which %s; take it out of this text", when, f.Name, c.whenSpoken(f))
+		}
+	}
+}
+
+func (c *checker) checkForAnyone(t policy.Text, at path) {
+	c.checkSpoken(t, policy.Always, "to any caller", at)
+}
+
+// checkQuestion checks the confirm or the repeat line.
+func (c *checker) checkQuestion(line policy.Line) {
+	t, name, at := c.Script[line], c.NameField(), path{"script", string(line)}
+	if name == nil || !c.Written(at...) {
+		c.checkForAnyone(t, at)
+		return
+	}
+	before := len(c.findings)
+	c.checkSpoken(t, name.Speak, "to whoever holds the phone", at)
+	c.checkAsks(t, at)
+	switch {
+	case line != policy.LineConfirm || len(c.findings) > before || !c.wasRead(t):
+	case c.nameIn(t) == nil:
+		c.report(spec.RuleBadPlaceholder, at, "does not use {%s}, so another customer on this phone could honestly say yes and be taken for its owner; ask by name", name.Name)
+	case words.IsEnglish(c.Language) && !slices.Contains(strings.FieldsFunc(strings.ToLower(string(t)), separatesWords), "or"):
+		c.report(spec.RuleLeadingQuestion, at, `offers no "or", so the only easy answer is yes; ask "Is this {%s}, or someone else?"`, name.Name)
+	}
+}
+
+func separatesWords(r rune) bool { return !unicode.IsLetter(r) && r != '_' }
+
+func (c *checker) checkAsks(t policy.Text, at path) {
+	marks := "?？؟՞፧\u037e"
+	if strings.HasPrefix(c.Language+"-", "el-") {
+		marks += ";"
+	}
+	if c.nameIn(t) != nil && !strings.ContainsAny(string(t), marks) {
+		c.report(spec.RuleNameAsserted, at, `says the name but asks no question, so it takes whoever holds the phone for the customer; ask "Is this {%s}, or someone else?"`, c.NameField().Name)
+	}
+}
+
+func (c *checker) checkResponse(r *policy.Response) {
+	if at := (path{"responses", r.Name, "text"}); r.Stage != spec.Unreadable {
+		c.checkSpoken(r.Text, r.Stage, "at "+c.StageName(r.Stage), at)
+		c.checkInMemory(r.Text, r.Stage, at)
+	}
+	at := path{"responses", r.Name, "otherwise"}
+	c.checkForAnyone(r.Otherwise, at)
+	if !c.Written(at...) {
+		at = path{"script", string(policy.LineRefused)}
+	}
+	c.checkInMemory(r.Otherwise, policy.Always, at)
+}
+
+// checkInMemory checks a text that Rasa fills in from project memory at a stage.
+func (c *checker) checkInMemory(t policy.Text, stage policy.StageID, at path) {
+	for _, f := range c.fieldsIn(t) {
+		if tooEarly(f, stage) || f.Memory <= stage {
+			continue
+		}
+		advice := "give that field memory: " + finding.Quote(c.StageName(stage))
+		if c.isLookup(stage) {
+			advice = "move the response to " + c.StageName(c.afterLookup()) + " or later"
+		}
+		c.report(spec.RuleNotInMemory, at, "uses {%s}, which is not in memory at %s, so Rasa could not fill it in; %s", f.Name, c.StageName(stage), advice)
+	}
+}
+
+func (c *checker) checkActionLines() {
+	for _, a := range c.Actions {
+		if a.Tier == spec.Unreadable {
+			continue
+		}
+		tier := c.leastCallTier(a)
+		stage, when := c.StageOf(policy.Standing{Phase: policy.Proven, Tier: tier}), "at tier "+c.TierName(tier)
+		if tier != a.Tier {
+			when += ", since a per_action factor does not raise the call"
+		}
+		for line, t := range a.Say {
+			c.checkSpoken(t, stage, when, path{"actions", a.Name, "say", string(line)})
+		}
+		for _, decline := range a.Declines {
+			c.checkSpoken(decline.Say, stage, when, path{"actions", a.Name, "declines", decline.Name})
+		}
+	}
+}
+
+// leastCallTier returns the weakest tier of a call that can run the action.
+func (c *checker) leastCallTier(a *policy.Action) policy.Tier {
+	least := a.Tier
+	for _, f := range c.Factors {
+		if f.PerAction && f.Grants >= a.Tier {
+			least = min(least, f.Needs)
+		}
+	}
+	return least
+}

@@ -1,0 +1,153 @@
+package decode
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"disclosegen/spec"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/templates/guard/policy"
+)
+
+func (d *decoder) action(v *value) *policy.Action {
+	a := &policy.Action{Name: v.Key, Tier: spec.Unreadable}
+	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines")
+	b.need("tier", "the least tier at which a caller may do it")
+	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
+	// Unless irreversible is plainly false, do not blame the keys that depend on it.
+	in := scope{action: a, reversible: !a.Irreversible && !b.unsure && !b.unreadableFlag("irreversible")}
+	if in.reversible {
+		b.reportUnused(spec.RuleNoEffect, "only an irreversible action is kept from running twice; add irreversible: true, or remove it", "once_per")
+	} else {
+		a.OncePer = cmp.Or(d.duration(b.Member("once_per")), 24*time.Hour)
+	}
+
+	in.inputs = table{what: "input of " + a.Name, partial: b.unreadable("inputs")}
+	for i, item := range d.entries(b.Member("inputs"), maxMembers) {
+		a.Inputs = append(a.Inputs, d.input(item))
+		in.inputs.add(item.Key, i)
+	}
+	in.returns = table{what: "return", partial: b.unreadable("returns")}
+	for i, item := range d.entries(b.Member("returns"), maxMembers) {
+		a.Returns = append(a.Returns, &policy.Return{Name: item.Key, Type: policy.TypeText})
+		d.read(item, a.Returns[i])
+		in.returns.add(item.Key, i)
+	}
+	a.Saves = d.saves(b.Member("saves"), in)
+	for _, item := range d.entries(b.Member("when"), maxMembers) {
+		a.When = append(a.When, d.when(item, in))
+	}
+	for _, item := range d.entries(b.Member("declines"), maxMembers) {
+		a.Declines = append(a.Declines, d.decline(item, in))
+	}
+	a.Say = d.actionLines(b.Member("say"), in)
+	return a
+}
+
+// actionLines returns the lines that an action words itself and, if it is
+// irreversible, its whole read-back.
+func (d *decoder) actionLines(v *value, in scope) policy.Script {
+	lines, b := policy.Script{}, d.block(v, asStrings(policy.ActionLines))
+	if in.reversible {
+		b.reportUnused(spec.RuleNoEffect, "only an irreversible action is read back; add irreversible: true, or remove it", string(policy.LineReadBack))
+	}
+	if in.action.Irreversible {
+		lines[policy.LineReadBack] = d.defaultReadBack(in.action)
+	}
+	for _, in.line = range policy.ActionLines {
+		if line := b.Member(string(in.line)); line != nil && (!in.reversible || in.line != policy.LineReadBack) {
+			lines[in.line] = d.text(line, in)
+		}
+	}
+	return lines
+}
+
+func (d *decoder) input(v *value) *policy.Input {
+	in := &policy.Input{Name: v.Key}
+	b := d.read(v, in, "type", "values", "min", "max", "record", "provenance")
+	if b.has("record") || b.has("provenance") {
+		d.readRecordInput(in, b)
+	} else if !b.unsure {
+		d.readPlainInput(in, b)
+	}
+	if !b.has("ask") {
+		in.Ask = d.defaultAsk(in)
+	}
+	return in
+}
+
+func (d *decoder) readPlainInput(in *policy.Input, b block) {
+	if in.Type = policy.TypeText; b.has("type") {
+		d.set(&in.Type, b.Member("type"), "")
+	}
+	in.Values = d.values(b, in.Type)
+	if !isOrdered(in.Type) {
+		if in.Type != "" {
+			b.forbid(`only a number or a date has bounds; write type: "int", "decimal" or "date", or remove it`, "min", "max")
+		}
+		return
+	}
+	in.Min, in.Max = d.literal(b.Member("min"), in.Type), d.literal(b.Member("max"), in.Type)
+	if in.Min != "" && in.Max != "" && compareLiterals(in.Min, in.Max) > 0 {
+		d.report(spec.RuleSchema, b.Member("min").Pos, "%s has min %s above max %s, so every value would be refused; correct one of them", b.Path(), in.Min, in.Max)
+	}
+}
+
+func (d *decoder) readRecordInput(in *policy.Input, b block) {
+	b.forbid("the input is a record, not a plain value; remove it", "type", "values", "min", "max")
+	if in.Optional {
+		b.forbid("leaving a record out would pass none of its provenance rows; remove it, or write two actions", "optional")
+	}
+	in.Record = d.resolveName(d.records, b.need("record", "the kind of record that its provenance is looked up in"))
+	rows := d.read(b.need("provenance", "the tier that each origin of the value needs, such as provenance: on_file: tier: ..."),
+		&in.Provenance, onFile, "stated", "unknown")
+	if len(rows.Items) == 0 && !rows.unsure {
+		d.report(spec.RuleSchema, rows.Pos, "%s has no row, so every value would be refused; add on_file or stated, with a tier", rows.Path())
+	}
+	in.Provenance = policy.Provenance{OnFile: d.row(rows.Member(onFile)), Stated: d.row(rows.Member("stated")), Unknown: d.row(rows.Member("unknown"))}
+}
+
+func (d *decoder) row(v *value) *policy.Row {
+	if v == nil {
+		return nil
+	}
+	row := &policy.Row{Tier: spec.Unreadable}
+	b := d.read(v, row, "cooling_off")
+	b.need("tier", "the tier that such a value needs")
+	if v.Key == onFile {
+		row.CoolingOff = d.duration(b.Member("cooling_off"))
+	} else {
+		b.forbid("only a value with a date on file can be old enough; move it to the on_file row", "cooling_off")
+	}
+	return row
+}
+
+// saves returns the names in the order of the inputs.
+func (d *decoder) saves(v *value, in scope) (names []string) {
+	if v != nil && v.Kind == cueload.List && len(v.Items) == 0 {
+		return nil
+	}
+	for _, item := range d.distinct(v, maxMembers, `["address"]`) {
+		switch input := in.action.Input(d.resolveName(in.inputs, item)); {
+		case input == nil:
+		case input.Type != "":
+			d.report(spec.RuleSchema, item.Pos, "%s lists %s, a plain value, but only a record is kept on file; give that input a record and a provenance", v.Path(), input.Name)
+		default:
+			names = append(names, input.Name)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return in.inputs.index[a] - in.inputs.index[b] })
+	return names
+}
+
+// decline takes the line alone, or a block that also says why.
+func (d *decoder) decline(v *value, in scope) *policy.Decline {
+	decline := &policy.Decline{Name: v.Key}
+	if v.Kind != cueload.Text {
+		v = d.read(v, decline, "say").need("say", "the line that tells the caller")
+	}
+	in.line = policy.LineRefused
+	decline.Say = d.text(v, in)
+	return decline
+}

@@ -1,0 +1,93 @@
+package decode
+
+import (
+	"disclosegen/spec"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
+	"disclosegen/templates/guard/policy"
+)
+
+func (d *decoder) readTiers(v *value) {
+	items := d.distinct(v, maxTiers, `["none", "verified"]`)
+	d.tiers = table{what: "tier", partial: len(items) < 2 || len(items) < len(v.Items)}
+	for i, item := range items {
+		d.Tiers = append(d.Tiers, d.name(item))
+		d.tiers.add(item.Text, i)
+		if item.Text == never || item.Text == always {
+			d.reachUnread = true
+			d.report(spec.RuleNameClash, item.Pos, "a tier cannot be called %q, which is a reserved word; rename it", item.Text)
+		}
+	}
+	if len(items) == 1 && len(v.Items) == 1 {
+		d.report(spec.RuleSchema, v.Pos, `tiers has only one entry; list the tier at which every call starts, then at least one that a factor grants, such as ["none", "verified"]`)
+	}
+}
+
+// readStages returns the block of each stage, whose say must wait for the fields.
+func (d *decoder) readStages(v *value) (blocks []block) {
+	d.Stages, d.stages = []*policy.Stage{{Name: always}}, table{what: "stage"}
+	d.stages.add(always, int(policy.Always))
+	for _, item := range d.list(v, maxTiers, `[{name: "verified", on: "verification", tier: "verified"}]`) {
+		stage := &policy.Stage{}
+		b := d.read(item, stage, "say")
+		stage.Name = d.name(b.need("name", `what fields will call it, such as name: "verified"`))
+		b.need("on", `how a call reaches it: on: "lookup", "confirmation" or "verification"`)
+		if stage.On == policy.OnVerification {
+			stage.Tier = d.tier(b.need("tier", "the tier that a call must hold to reach it"))
+		}
+		d.reachUnread = d.reachUnread || stage.Tier == spec.Unreadable || b.unsure && !b.has("tier")
+		d.stages.partial = d.stages.partial || stage.On == ""
+		switch {
+		case stage.Name == "":
+			d.stages.partial = true
+		case stage.Name == always || stage.Name == never:
+			d.stages.partial = true
+			d.report(spec.RuleNameClash, b.Pos, "a stage cannot be called %q, which is a reserved word; rename it", stage.Name)
+		case d.stages.has(stage.Name):
+			d.stages.partial = true
+			d.report(spec.RuleNameClash, b.Pos, "two stages are called %s; rename one", finding.Quote(stage.Name))
+		default:
+			d.stages.add(stage.Name, len(d.Stages))
+		}
+		d.Stages, blocks = append(d.Stages, stage), append(blocks, b)
+	}
+	if v != nil && v.Kind == cueload.List && len(blocks) == 0 {
+		d.report(spec.RuleStageOrder, v.Pos, `stages is empty; list at least one, such as {name: "verified", on: "verification", tier: ...}`)
+	}
+	d.stages.add(never, policy.Never)
+	d.stages.partial = d.stages.partial || len(blocks) == 0
+	return blocks
+}
+
+func (d *decoder) readFactors(v *value) {
+	var withoutNeeds []*policy.Factor
+	for _, item := range d.entries(v, maxTiers) {
+		f := &policy.Factor{Name: item.Key, Grants: spec.Unreadable}
+		b := d.read(item, f, "sent_to")
+		b.need("grants", "the tier that a right answer earns")
+		b.need("ask", `the question, such as ask: "What is your passphrase?"`)
+		if b.has("sent_to") {
+			if b.has("sent") && !b.unreadableFlag("sent") && !f.Sent {
+				b.forbid("the factor has sent: false; remove one of the two", "sent_to")
+			}
+			f.Sent, f.SentTo = true, &policy.Destination{}
+			to := d.read(b.Member("sent_to"), f.SentTo, "record")
+			f.SentTo.Record = d.resolveName(d.records, to.need("record", "the kind of record to which the code goes"))
+		}
+		if f.Sent && !b.has("needs") {
+			withoutNeeds = append(withoutNeeds, f)
+		}
+		d.reachUnread = d.reachUnread || b.unsure || f.Grants == spec.Unreadable || f.Needs == spec.Unreadable
+		d.Factors = append(d.Factors, f)
+	}
+	d.reachUnread = d.reachUnread || d.tiers.partial || d.root.unreadable("factors")
+	// By default a sent code comes after the best weaker factor, because it may go
+	// to the very phone that the wrong person is holding.
+	for _, f := range withoutNeeds {
+		for _, other := range d.Factors {
+			if !other.PerAction && other.Grants < f.Grants {
+				f.Needs = max(f.Needs, other.Grants)
+			}
+		}
+	}
+}

@@ -1,0 +1,188 @@
+// Package decode fills a policy from evaluated CUE, and checks its shape. Ordinary
+// keys go by the policy's struct tags; the rest are read by hand.
+//
+// Where the spec is wrong, the decoder reports that and leaves a zero value or
+// [spec.Unreadable], which the rules pass over.
+package decode
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+	"time"
+
+	"disclosegen/spec"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/words"
+	"disclosegen/templates/guard/policy"
+)
+
+// value is evaluated CUE as plain data. A nil *value is a key that was left out.
+type value = cueload.Value
+
+// Reserved names.
+const (
+	always    = "always"
+	never     = "never"
+	onFile    = "on_file"
+	service   = "service"
+	reference = "reference"
+)
+
+// decoder looks names up in its own tables, since a Policy must not change after
+// its first lookup.
+type decoder struct {
+	reader
+	*policy.Policy
+	root                           block
+	tiers, stages, fields, records table
+	reachUnread                    bool // see spec.Unread
+
+	keys        map[reflect.Type][]string
+	suggestions int
+	ambiguous   map[any]bool // the declarations already reported as sharing a placeholder
+}
+
+// Spec decodes as much as it can. The result is nil only if a limit cut the spec short.
+func Spec(root *value) (*spec.Spec, spec.Unread, spec.Findings) {
+	p := &policy.Policy{Idle: 30 * time.Minute, Lockout: policy.Lockout{Attempts: 3, Sends: 3, Lasts: 30 * time.Minute}}
+	d := &decoder{Policy: p, keys: map[reflect.Type][]string{}, ambiguous: map[any]bool{}}
+	b := d.block(root, Keys(p))
+	d.root = b
+
+	p.Name = d.name(b.need("name", `the name of the Go package, such as name: "bank"`))
+	p.Service = d.service(b.need("service", `the name that callers hear, such as service: "Northgate Bank"`))
+	p.Language = d.language(b.Member("language"))
+	p.Words, _ = words.For(p.Language)
+	d.readTiers(b.need("tiers", `the levels of assurance, weakest first, such as tiers: ["none", "verified"]`))
+	stages := d.readStages(b.need("stages", `the points of a call, such as stages: [{name: "verified", on: "verification", tier: "verified"}]`))
+	d.readFields(b.Member("fields"))
+	for i, stage := range stages {
+		p.Stages[i+1].Say = d.text(stage.Member("say"), scope{})
+	}
+	builtIn := &policy.Policy{Words: p.Words, Script: d.defaultScript()}
+	d.readWords(b.Member("words"))
+	d.readScript(b.Member("script"), builtIn.Script)
+	d.readRecords(b.Member("records"))
+	d.readFactors(b.Member("factors"))
+	d.readResponses(b.Member("responses"))
+	for _, v := range d.entries(b.Member("actions"), maxActions) {
+		p.Actions = append(p.Actions, d.action(v))
+	}
+	d.fill(b, reflect.ValueOf(p).Elem(),
+		"name", "service", "language", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions")
+
+	if d.overrun != nil {
+		return nil, spec.Unread{}, spec.Findings{*d.overrun}
+	}
+	p.Fingerprint = fingerprint(p, builtIn)
+	return spec.New(p, root), spec.Unread{Stages: d.stages.partial, Fields: d.fields.partial, Reach: d.reachUnread}, d.findings
+}
+
+// name reads a text that declares a name.
+func (d *decoder) name(v *value) string {
+	name := d.str(v)
+	if name != "" {
+		d.checkName(name, v.Pos, v.Path())
+	}
+	return name
+}
+
+// plain reads a text that is said, and can hold no placeholder.
+func (d *decoder) plain(v *value) string {
+	text := d.str(v)
+	if strings.ContainsAny(text, "{}") {
+		d.report(spec.RuleBadPlaceholder, v.Pos, "%s has a brace, but takes no placeholder, and the caller would hear it; remove the brace", v.Path())
+		return ""
+	}
+	return text
+}
+
+func (d *decoder) service(v *value) string {
+	if v != nil && !d.fits(v, maxServiceLength) {
+		return ""
+	}
+	return d.plain(v)
+}
+
+func (d *decoder) readFields(v *value) {
+	d.fields = table{what: "field", partial: d.root.unreadable("fields")}
+	for i, item := range d.entries(v, maxFields) {
+		f := &policy.Field{Name: item.Key, Type: policy.TypeText, Speak: spec.Unreadable}
+		b := d.read(item, f, "values")
+		b.need("speak", `the first stage at which a caller may hear it, or speak: "never"`)
+		f.Values = d.values(b, f.Type)
+		f.Masked = f.Masked || b.unreadableFlag("masked") // so that no rule asks for it
+		d.Fields = append(d.Fields, f)
+		d.fields.add(f.Name, i)
+	}
+}
+
+func (d *decoder) values(b block, typ policy.Type) (values []string) {
+	if typ != policy.TypeText && typ != "" {
+		b.forbid(`only a text can be limited to values; remove it, or write type: "text"`, "values")
+		return nil
+	}
+	for _, item := range d.distinct(b.Member("values"), maxItems, `["open", "frozen"]`) {
+		values = append(values, item.Text)
+	}
+	return values
+}
+
+func (d *decoder) readRecords(v *value) {
+	d.records = table{what: "record", partial: d.root.unreadable("records")}
+	for i, item := range d.entries(v, maxActions) {
+		d.Records = append(d.Records, d.record(item))
+		d.records.add(item.Key, i)
+	}
+}
+
+func (d *decoder) record(v *value) *policy.Record {
+	r := &policy.Record{Name: v.Key}
+	b := d.read(v, r, "parts", "match")
+	if r.OnFile == "" && words.IsEnglish(d.Language) {
+		r.OnFile = "the " + spoken(r.Name) + " on file"
+	}
+	r.OnFile = cmp.Or(r.OnFile, d.Words.OnFile)
+
+	if !b.has("parts") && !b.unsure {
+		r.Parts = []string{"value"}
+	}
+	for _, item := range d.distinct(b.Member("parts"), maxMembers, `["line1", "postcode"]`) {
+		r.Parts = append(r.Parts, d.name(item))
+		if item.Text == onFile {
+			d.report(spec.RuleNameClash, item.Pos, `a part cannot be called on_file, which is how a caller asks for "the one on file"; rename it`)
+		}
+	}
+	if written := b.Member("parts"); written != nil && len(r.Parts) < len(written.Items) {
+		r.Parts = nil // any name may have been meant
+	}
+	parts, matched := partsOf(r), map[int]bool{}
+	for _, item := range d.distinct(b.Member("match"), maxMembers, `["postcode"]`) {
+		matched[d.resolve(parts, item)] = true
+	}
+	for i, part := range r.Parts {
+		if matched[i] || !b.has("match") {
+			r.Match = append(r.Match, part)
+		}
+	}
+	return r
+}
+
+func partsOf(r *policy.Record) table {
+	parts := table{what: "part of " + r.Name, partial: len(r.Parts) == 0}
+	for i, part := range r.Parts {
+		parts.add(part, i)
+	}
+	return parts
+}
+
+func (d *decoder) readResponses(v *value) {
+	for _, item := range d.entries(v, maxActions) {
+		r := &policy.Response{Name: item.Key, Stage: spec.Unreadable, Otherwise: d.Script[policy.LineRefused]}
+		b := d.read(item, r)
+		b.need("stage", "the first stage at which its text may be said")
+		b.need("text", "the words to say")
+		d.Responses = append(d.Responses, r)
+	}
+}

@@ -1,0 +1,45 @@
+package decode
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
+)
+
+// ordered are the things whose order changes what is asked first, or which rule is cited.
+var ordered = []string{"stages", "factors", "inputs", "returns", "when"}
+
+// fingerprint identifies what a policy enforces and says. It leaves out notes, keys
+// that are not set, and built-in words and lines, so that a release which adds a
+// key does not change it.
+func fingerprint(p, builtIn *policy.Policy) string {
+	row := func(e spec.Entry) string { return strings.Join(e.Path, ".") + "=" + e.Value }
+	skip := map[string]bool{}
+	spec.Walk(builtIn, func(e spec.Entry) { skip[row(e)] = true })
+
+	var rows, order []string
+	spec.Walk(p, func(e spec.Entry) {
+		isNote := e.Kind == spec.Prose && slices.Contains(noteKeys, e.Path[len(e.Path)-1])
+		if r := row(e); !isNote && !e.Default && !skip[r] {
+			rows = append(rows, r)
+		}
+		if e.Kind == spec.Thing && slices.Contains(ordered, e.Path[len(e.Path)-2]) {
+			order = append(order, strings.Join(e.Path, "."))
+		}
+	})
+	for _, r := range p.Records {
+		for _, part := range r.Parts {
+			order = append(order, "records."+r.Name+"."+part)
+		}
+	}
+	slices.Sort(rows)
+	parent := func(path string) string { return path[:strings.LastIndexByte(path, '.')] }
+	slices.SortStableFunc(order, func(a, b string) int { return strings.Compare(parent(a), parent(b)) })
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q%q", rows, order))
+	return hex.EncodeToString(digest[:8])
+}

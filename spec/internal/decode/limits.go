@@ -1,0 +1,17 @@
+package decode
+
+const (
+	maxNameLength    = 64
+	maxServiceLength = 200
+	maxTextLength    = 10_000
+
+	maxTiers   = 16 // and stages, and factors: each multiplies the states of a call
+	maxFields  = 20_000
+	maxActions = 2_000 // and responses, and records
+	maxMembers = 100   // parts of a record; inputs, returns, when rows or declines of an action
+	maxItems   = 1_000 // of any other list
+
+	maxDigits = 18  // of a number, so that it fits an int64
+	maxCount  = 100 // unless the key has a max tag
+	maxDays   = 36_500
+)

@@ -1,0 +1,143 @@
+package decode
+
+import (
+	"slices"
+	"strings"
+
+	"disclosegen/internal/prose"
+	"disclosegen/spec"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
+	"disclosegen/templates/guard/policy"
+)
+
+// strayBrace returns the first piece of a text that has a brace and is not {name}
+// or {name.part}, or "" if there is none.
+func strayBrace(text string) string {
+	for {
+		start := strings.IndexAny(text, "{}")
+		if start < 0 {
+			return ""
+		}
+		inner, rest, closed := strings.Cut(text[start+1:], "}")
+		if text[start] == '}' || !closed {
+			return text[start : start+1]
+		}
+		if name, part, dotted := strings.Cut(inner, "."); !cueload.IsName(name) || dotted && !cueload.IsName(part) {
+			return "{" + inner + "}"
+		}
+		text = rest
+	}
+}
+
+// scope is what a text may name beside fields and {service}.
+type scope struct {
+	action          *policy.Action // nil unless the text is one of an action's lines
+	line            policy.Line
+	reversible      bool
+	inputs, returns table
+}
+
+func (in scope) hasReference() bool {
+	return in.action != nil && !in.reversible && (in.line == policy.LineOK || in.line == policy.LineDuplicate)
+}
+
+// wellFormed reads a text in which each brace is part of a placeholder.
+func (d *decoder) wellFormed(v *value) policy.Text {
+	text := d.str(v)
+	if stray := strayBrace(text); stray != "" {
+		d.report(spec.RuleBadPlaceholder, v.Pos, "%s has %s, which is not a placeholder, so the caller would hear the brace; write a name between braces, such as {service}, or remove it", v.Path(), finding.Quote(stray))
+		return ""
+	}
+	return policy.Text(text)
+}
+
+// text reads something to be said, and fills in {service}. A placeholder that is
+// wrong becomes {}, which names nothing, so that no rule reports it again.
+func (d *decoder) text(v *value, in scope) policy.Text {
+	text := d.wellFormed(v)
+	var replacements []string
+	for _, placeholder := range text.Placeholders() {
+		if !d.checkPlaceholder(v, placeholder, in) {
+			replacements = append(replacements, placeholder, "{}")
+		} else if placeholder == service {
+			replacements = append(replacements, service, d.Service)
+		}
+	}
+	if replacements == nil {
+		return text
+	}
+	return policy.Text(text.With(replacements...))
+}
+
+// checkPlaceholder reports whether a placeholder stands for exactly one thing.
+func (d *decoder) checkPlaceholder(v *value, placeholder string, in scope) bool {
+	name, part, _ := strings.Cut(placeholder, ".")
+	meanings, last := d.meaningsOf(name, in)
+	input, _ := last.(*policy.Input)
+	switch {
+	case len(meanings) == 0:
+		d.reportUnresolved(v, name, in)
+	case len(meanings) > 1:
+		if !d.ambiguous[last] {
+			d.ambiguous[last] = true
+			d.report(spec.RuleNameClash, v.Pos, "in %s, {%s} could be %s; rename %s", v.Path(), name, prose.Or(meanings), meanings[len(meanings)-1])
+		}
+	case part != "" && (input == nil || input.Type != ""):
+		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but %s is not a record and has no parts; write {%s}", v.Path(), finding.Shorten(placeholder), meanings[0], name)
+	default:
+		if part != "" && input.Record != "" {
+			record := d.Records[d.records.index[input.Record]]
+			d.resolve(partsOf(record), &value{Kind: cueload.Text, Text: part, Pos: v.Pos, Parent: v.Parent, Key: v.Key})
+		}
+		return true
+	}
+	return false
+}
+
+// meaningsOf lists what a placeholder could stand for, and returns the
+// declaration of the last.
+func (d *decoder) meaningsOf(name string, in scope) (meanings []string, last any) {
+	if name == service {
+		meanings = append(meanings, "the name of the service")
+	}
+	if name == reference && in.hasReference() {
+		meanings = append(meanings, "the action's reference")
+	}
+	if d.fields.has(name) {
+		meanings, last = append(meanings, "the field "+name), d.Fields[d.fields.index[name]]
+	}
+	if in.inputs.has(name) {
+		meanings, last = append(meanings, "the input "+name), in.action.Input(name)
+	}
+	if in.returns.has(name) && in.line == policy.LineOK {
+		meanings, last = append(meanings, "the return "+name), in.action.Return(name)
+	}
+	return meanings, last
+}
+
+func (d *decoder) reportUnresolved(v *value, name string, in scope) {
+	switch {
+	case in.returns.has(name):
+		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses {%s}, which the action returns only when it succeeds; use it in the ok line alone", v.Path(), name)
+	case name == reference:
+		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses {reference}, but there is none to say; use it only in an irreversible action's own ok and duplicate lines", v.Path())
+	case d.fields.partial || in.inputs.partial || in.returns.partial:
+	default:
+		what, names := "field", []string{service}
+		if in.action != nil {
+			what, names = "field, input or return", slices.Concat(in.inputs.names, in.returns.names, names)
+		}
+		if in.hasReference() {
+			names = append(names, reference)
+		}
+		if closest(name, names) == "" {
+			names = d.fields.names
+		}
+		advice := d.suggest(name, names)
+		if strings.HasPrefix(advice, "write") {
+			advice = suggest(name, nil)
+		}
+		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but there is no such %s; %s", v.Path(), finding.Shorten(name), what, advice)
+	}
+}

@@ -1,0 +1,107 @@
+package decode
+
+import (
+	"maps"
+	"strings"
+
+	"disclosegen/internal/prose"
+	"disclosegen/spec/words"
+	"disclosegen/templates/guard/policy"
+)
+
+// englishScript is the default of each line. {name} is the lookup stage's field.
+var englishScript = policy.Script{
+	policy.LineGreet:          "Hello, this is {service}. How can I help?",
+	policy.LineConfirm:        "Hello, this is {service}. Am I speaking with {name}, or with someone else?",
+	policy.LineRepeat:         "Sorry, I didn't catch that. Is this {name}, or someone else?",
+	policy.LineThanks:         "Thanks for letting me know. I can still help with general questions.",
+	policy.LineClosed:         "I can't discuss or change an account on this call, but I can help with general questions.",
+	policy.LineIdentify:       "To find your account, what is your customer number?",
+	policy.LineRetry:          "Sorry, I couldn't verify that.",
+	policy.LineLockedOut:      "Sorry, I couldn't verify you, so I can't help with an account on this call.",
+	policy.LineUnavailable:    "Sorry, I can't reach our systems at the moment. Please try again later.",
+	policy.LineReadBack:       "Shall I go ahead?",
+	policy.LineOK:             "That's done.",
+	policy.LineDuplicate:      "That has already been done, so I haven't done it again.",
+	policy.LinePending:        "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check.",
+	policy.LineStepUpRequired: "I need to do a security check first.",
+	policy.LineCoolingOff:     "Those details were changed too recently for me to use them. Please try again at a later date.",
+	policy.LineRefused:        "Sorry, I can't do that on this call.",
+}
+
+func (d *decoder) defaultScript() policy.Script {
+	name := "the account holder"
+	if f := (&policy.Policy{Stages: d.Stages, Fields: d.Fields}).NameField(); f != nil {
+		name = "{" + f.Name + "}"
+	}
+	script := policy.Script{}
+	for line, text := range englishScript {
+		script[line] = policy.Text(text.With(service, d.Service, "name", name))
+	}
+	return script
+}
+
+func (d *decoder) readScript(v *value, defaults policy.Script) {
+	b := d.block(v, asStrings(policy.Lines))
+	d.Script = maps.Clone(defaults)
+	for _, line := range policy.Lines {
+		if written := b.Member(string(line)); written != nil {
+			d.Script[line] = d.text(written, scope{})
+		}
+	}
+}
+
+// defaultAsk is the English question for an input.
+func (d *decoder) defaultAsk(in *policy.Input) policy.Text {
+	question := "What is the " + spoken(in.Name) + "?"
+	switch {
+	case in.Record != "":
+		question = "Which " + spoken(in.Name) + " should I use?"
+	case in.Type == policy.TypeBool:
+		question = label(in.Name) + ": yes or no?"
+	case in.Type == policy.TypeList:
+		question = "Please list the " + spoken(in.Name) + "."
+	}
+	about := in.About
+	if about == "" && in.Record != "" {
+		about = d.Records[d.records.index[in.Record]].About
+	}
+	// An about is not checked for braces, and only a noun phrase fits the sentence.
+	if thing, ok := strings.CutPrefix(about, "The "); ok && !strings.ContainsAny(thing, "{}\n") {
+		thing, _, _ = strings.Cut(thing, ". ")
+		question = "Please tell me the " + strings.TrimRight(thing, ". ") + "."
+	}
+	if in.Optional {
+		question += " You can leave this out."
+	}
+	return policy.Text(question)
+}
+
+// defaultReadBack lists a request before the script's question. Names make labels
+// only in English, since they have no accents and may not be in the caller's language.
+func (d *decoder) defaultReadBack(a *policy.Action) policy.Text {
+	var b strings.Builder
+	english := words.IsEnglish(d.Language)
+	if english {
+		b.WriteString(label(a.Name) + ". ")
+	}
+	for _, in := range a.Inputs {
+		if english {
+			b.WriteString(label(in.Name) + ": ")
+		}
+		b.WriteString("{" + in.Name + "}. ")
+	}
+	return policy.Text(b.String()) + d.Script[policy.LineReadBack]
+}
+
+// spoken returns a name as English words: line_1 is "line 1".
+func spoken(name string) string { return strings.Join(prose.Words(name), " ") }
+
+// label is spoken, to start a sentence.
+func label(name string) string {
+	text := spoken(name)
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

@@ -1,0 +1,64 @@
+// Package words holds the built-in words of each language. A file has them under
+// "words", keyed as in a spec, and under "regions" those that differ by region.
+package words
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+)
+
+//go:embed *.json
+var files embed.FS
+
+type byKey = map[string]json.RawMessage
+
+// For returns the words for a language tag such as "de-AT". English stands in for
+// those that the language lacks, whose keys are listed.
+func For(tag string) (w policy.Words, lacking []string) {
+	english, own := read("en"), read(tag)
+	for field, v := range reflect.ValueOf(&w).Elem().Fields() {
+		key := field.Tag.Get("spec")
+		word, builtIn := own[key]
+		if !builtIn {
+			word, lacking = english[key], append(lacking, key)
+		}
+		mustDecode(key, word, v.Addr().Interface())
+	}
+	return w, lacking
+}
+
+func read(tag string) byKey {
+	language, region, _ := strings.Cut(tag, "-")
+	data, err := files.ReadFile(language + ".json")
+	if err != nil {
+		return nil
+	}
+	var file struct {
+		Words   byKey
+		Regions map[string]byKey // by a list of regions, such as "CH LI"
+	}
+	mustDecode(language, data, &file)
+	for regions, overrides := range file.Regions {
+		if slices.Contains(strings.Fields(regions), strings.ToUpper(region)) {
+			maps.Copy(file.Words, overrides)
+		}
+	}
+	return file.Words
+}
+
+// mustDecode panics, since the files are part of the program, and a test reads them all.
+func mustDecode(what string, data []byte, into any) {
+	if err := json.Unmarshal(data, into); err != nil {
+		panic(fmt.Sprintf("the built-in words for %s: %v", what, err))
+	}
+}
+
+// IsEnglish reports whether a language tag is for English, the language of the default lines.
+func IsEnglish(tag string) bool { return tag == "en" || strings.HasPrefix(tag, "en-") }

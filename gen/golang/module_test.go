@@ -9,6 +9,7 @@ import (
 	"disclosegen/gen"
 	"disclosegen/gen/golang"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 )
 
 // userModule is an empty module with no dependency, at the oldest Go that the
@@ -37,7 +38,7 @@ func (m userModule) write(path, content string) {
 
 func (m userModule) generate(folder string, s *spec.Spec) {
 	m.t.Helper()
-	for _, file := range filesOf(m.t, s) {
+	for _, file := range filesOf(m.t, s, "user/"+folder) {
 		m.write(filepath.Join(folder, file.Path), string(file.Content))
 	}
 }
@@ -49,9 +50,9 @@ func (m userModule) goCommand(args ...string) (string, error) {
 	return string(out), err
 }
 
-func filesOf(t *testing.T, s *spec.Spec) []gen.File {
+func filesOf(t *testing.T, s *spec.Spec, importPath string) []gen.File {
 	t.Helper()
-	files, err := golang.Generate(s)
+	files, err := golang.Generate(s.Policy, importPath)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +61,7 @@ func filesOf(t *testing.T, s *spec.Spec) []gen.File {
 
 func fixture(t *testing.T, name string) *spec.Spec {
 	t.Helper()
-	s, findings, err := spec.Load(filepath.Join("testdata", name+".cue"))
+	s, findings, err := load.Spec(filepath.Join("testdata", name+".cue"))
 	if s == nil {
 		t.Fatalf("%s: %v %v", name, err, findings)
 	}

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"disclosegen/gen/golang"
 	"disclosegen/spec"
+	"disclosegen/spec/load"
 	"disclosegen/spec/spectest"
 )
 
@@ -27,7 +29,10 @@ factors: zz: {grants: "zz", ask: "PIN?"}
 func ownNames(t *testing.T) (topLevel, callMethods []string) {
 	t.Helper()
 	source := smallSpec + `fields: {zz_a: speak: "always", zz_b: speak: "zz"}`
-	for _, file := range filesOf(t, spectest.Parse(t, source)) {
+	for _, file := range filesOf(t, spectest.Parse(t, source), "user/small") {
+		if strings.HasPrefix(file.Path, "internal/") {
+			continue
+		}
 		parsed, err := parser.ParseFile(token.NewFileSet(), file.Path, file.Content, parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)
@@ -57,15 +62,15 @@ func ownNames(t *testing.T) (topLevel, callMethods []string) {
 }
 
 func clashes(source string) bool {
-	_, findings := spec.Parse("spec.cue", []byte(smallSpec+source))
+	_, findings := load.Source("spec.cue", []byte(smallSpec+source))
 	return slices.ContainsFunc(findings, func(f spec.Finding) bool { return f.Rule == "name-clash" })
 }
 
 func TestASpecCannotTakeTheGeneratorsOwnNames(t *testing.T) {
-	word, indexConstant := regexp.MustCompile(`[A-Z]+[a-z0-9]*`), regexp.MustCompile(`^(field|response|record|action)[A-Z]`)
+	word := regexp.MustCompile(`[A-Z]+[a-z0-9]*`)
 	specName := func(goName string) (string, bool) {
 		name := strings.ToLower(strings.Join(word.FindAllString(goName, -1), "_"))
-		return name, spec.GoName(name) == goName
+		return name, golang.GoName(name) == goName
 	}
 	topLevel, callMethods := ownNames(t)
 	if !slices.Contains(topLevel, "Service") || !slices.Contains(callMethods, "Verify") {
@@ -74,9 +79,6 @@ func TestASpecCannotTakeTheGeneratorsOwnNames(t *testing.T) {
 	for _, goName := range topLevel {
 		if name, possible := specName(goName); possible && !clashes(fmt.Sprintf("records: %q: {}", name)) {
 			t.Errorf("a record may be called %s, though the package has its own %s", name, goName)
-		}
-		if indexConstant.MatchString(goName) {
-			t.Errorf("%s could collide with a generated constant", goName)
 		}
 	}
 	for _, goName := range callMethods {
@@ -103,6 +105,17 @@ func TestNamesThatBecomeOneAreRefused(t *testing.T) {
 	} {
 		if got := clashes(source); got != want {
 			t.Errorf("%s: clash is %v", source, got)
+		}
+	}
+}
+
+func TestGoName(t *testing.T) {
+	for name, goName := range map[string]string{
+		"account_id": "AccountID", "identified": "Identified", "line_1": "Line1", "line1": "Line1",
+		"swap_sim": "SwapSIM", "simple": "Simple", "a__b_": "AB", "type": "Type",
+	} {
+		if got := golang.GoName(name); got != goName {
+			t.Errorf("%s is %s, want %s", name, got, goName)
 		}
 	}
 }

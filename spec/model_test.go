@@ -68,8 +68,8 @@ func TestBankModel(t *testing.T) {
 func TestDefaultReadBack(t *testing.T) {
 	bank := mustParse(t, example(t, "bank"))
 	german := mustParse(t, strings.Replace(example(t, "bank_de"), `read_back: "Ich überweise`, "//", 1))
-	want(t, "English", bank.Actions[1].Say[policy.LineReadBack], "Reissue card. Card: {card}. Address: {address}. Shall I go ahead?")
-	want(t, "German", german.Actions[1].Say[policy.LineReadBack], "{betrag}. {empfaenger}. {verwendungszweck}. Soll ich das ausführen?")
+	want(t, "English", bank.LineOf(bank.Actions[1], policy.LineReadBack), "Just to check: reissue the card. The card is {card}. The address is {address}. Shall I go ahead?")
+	want(t, "German", german.LineOf(german.Actions[1], policy.LineReadBack), "{betrag}. {empfaenger}. {verwendungszweck}. Soll ich das ausführen?")
 	want(t, "a reversible action's", bank.Actions[0].Say[policy.LineReadBack], "")
 }
 

@@ -101,6 +101,8 @@
 	masked?: bool
 	type?:   #Type
 	values?: [#Text, ...#Text]
+	// What the review and the default lines call it.
+	label?: #Plain
 }
 
 #ActionLines: {
@@ -146,6 +148,49 @@
 	cannot_help?:   #Plain
 	resume?:        #Plain
 	goodbye?:       #Plain
+	or?: #Plain
+	just_now?: #Plain
+	minutes_ago?: #Text
+	hours_ago?: #Text
+	on_date?: #Text
+	earlier?: #Text
+	earlier_pending?: #Text
+	same_pending?: #Text
+	stale_pending?: #Text
+	again?: #Text
+	done_then?: #Text
+	settled?: #Text
+	read_back_first?: #Plain
+	incomplete?: #Plain
+	whose_call?: #Text
+	this_customer?: #Plain
+	request_is?: #Text
+	value_is?: #Text
+	list_is?: #Text
+	no_value?: #Plain
+	how_help?: #Plain
+	not_heard?: #Plain
+	take_your_time?: #Plain
+	up_next?: #Plain
+	read_again?: #Plain
+	yes_or_no?: #Plain
+	change_it?: #Plain
+	another_way?: #Plain
+	ask_part?: #Text
+	which?: #Text
+	did_you_mean?: #Text
+	nth?: #Text
+	not_found?: #Text
+	one_of?: #Text
+	at_least?: #Text
+	at_most?: #Text
+	earliest?: #Text
+	latest?: #Text
+	not_valid?: #Plain
+	not_done?: #Plain
+	next_step?: #Plain
+	no_person?: #Plain
+	ring_back?: #Plain
 }
 
 #Response: {
@@ -169,6 +214,7 @@
 #Action: {
 	#Notes
 	about!: #Text
+	label?: #Plain
 	// The least tier, whatever the inputs.
 	tier!: #Name
 	// Read back first, done at most once, and answered with a reference.
@@ -187,11 +233,13 @@
 // A plain value, or a record with a provenance.
 #Input: {
 	#Notes
+	label?: #Plain
 	ask?:  #Text
 	type?: #Type
 	values?: [#Text, ...#Text]
 	min?:        number | string
 	max?:        number | string
+	places?: int & >=0 & <=18
 	optional?:   bool
 	record?:     #Name
 	provenance?: #Provenance
@@ -213,6 +261,7 @@
 
 #Return: {
 	#Notes
+	label?: #Plain
 	type?: #Type
 }
 

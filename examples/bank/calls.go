@@ -25,7 +25,7 @@ func playCalls(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	svc, err := bank.New(ctx, backend, bank.Options{Logger: quiet, Now: nineOClock})
+	svc, err := bank.New(ctx, backend, bank.Options{Store: bank.NewMemoryStore(nineOClock), Logger: quiet, Now: nineOClock})
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (g *generator) doc(f *jen.File) {
 
 func (g *generator) sampleCall() []string {
 	lines := []string{
-		fmt.Sprintf("svc, err := %s.New(ctx, backend, %[1]s.Options{})", g.Name),
+		fmt.Sprintf("svc, err := %s.New(ctx, backend, %[1]s.Options{Store: store, Key: key})", g.Name),
 		"call, err := svc.Begin(ctx, callID, callerNumber)",
 		"status, err := call.Greet(ctx) // say status.Say, then status.Ask",
 	}

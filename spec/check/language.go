@@ -112,7 +112,6 @@ func (c *checker) sayableWords() map[string]bool {
 	}
 	return map[string]bool{
 		"reference": reference, "on_file": onFile,
-		"yes": spoken[policy.TypeBool], "no": spoken[policy.TypeBool],
 		"and": spoken[policy.TypeList], "none": spoken[policy.TypeList] || none,
 		"decimal_mark": spoken[policy.TypeDecimal], "group_mark": spoken[policy.TypeDecimal],
 		"date": spoken[policy.TypeDate], "months": spoken[policy.TypeDate],

@@ -22,7 +22,7 @@ func (p *Player) viaGo(service *guard.Service, op Op) Reply {
 
 func (p *Player) open(ctx context.Context, service *guard.Service, op Op) (Reply, error) {
 	if op.Kind == OpBegin {
-		if _, err := service.Begin(ctx, op.Call, op.Number); err != nil {
+		if _, err := service.Begin(ctx, op.Call, guard.Start{Number: op.Number}); err != nil {
 			return Reply{}, err
 		}
 	}

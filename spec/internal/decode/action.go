@@ -10,6 +10,8 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
+const maxPlaces = 18
+
 func (d *decoder) action(v *value) *policy.Action {
 	a := &policy.Action{Name: v.Key, Tier: spec.Unreadable}
 	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines")
@@ -45,15 +47,11 @@ func (d *decoder) action(v *value) *policy.Action {
 	return a
 }
 
-// actionLines returns the lines that an action words itself and, if it is
-// irreversible, its whole read-back.
+// actionLines returns the lines that an action words itself.
 func (d *decoder) actionLines(v *value, in scope) policy.Script {
 	lines, b := policy.Script{}, d.block(v, asStrings(policy.ActionLines))
 	if in.reversible {
 		b.reportUnused(spec.RuleNoEffect, "only an irreversible action is read back; add irreversible: true, or remove it", string(policy.LineReadBack))
-	}
-	if in.action.Irreversible {
-		lines[policy.LineReadBack] = d.defaultReadBack(in.action)
 	}
 	for _, in.line = range policy.ActionLines {
 		if line := b.Member(string(in.line)); line != nil && (!in.reversible || in.line != policy.LineReadBack) {
@@ -65,7 +63,7 @@ func (d *decoder) actionLines(v *value, in scope) policy.Script {
 
 func (d *decoder) input(v *value) *policy.Input {
 	in := &policy.Input{Name: v.Key}
-	b := d.read(v, in, "type", "values", "min", "max", "record", "provenance")
+	b := d.read(v, in, "type", "values", "min", "max", "places", "record", "provenance")
 	if b.has("record") || b.has("provenance") {
 		d.readRecordInput(in, b)
 	} else if !b.unsure {
@@ -82,6 +80,11 @@ func (d *decoder) readPlainInput(in *policy.Input, b block) {
 		d.set(&in.Type, b.Member("type"), "")
 	}
 	in.Values = d.values(b, in.Type)
+	if in.Type == policy.TypeDecimal {
+		in.Places = d.places(b.Member("places"))
+	} else if in.Type != "" {
+		b.forbid(`only a decimal has places; write type: "decimal", or remove it`, "places")
+	}
 	if !isOrdered(in.Type) {
 		if in.Type != "" {
 			b.forbid(`only a number or a date has bounds; write type: "int", "decimal" or "date", or remove it`, "min", "max")
@@ -94,8 +97,15 @@ func (d *decoder) readPlainInput(in *policy.Input, b block) {
 	}
 }
 
+func (d *decoder) places(v *value) int {
+	if v != nil && v.Kind == cueload.Number && v.Text == "0" {
+		return 0
+	}
+	return cmp.Or(d.count(v, maxPlaces), 2)
+}
+
 func (d *decoder) readRecordInput(in *policy.Input, b block) {
-	b.forbid("the input is a record, not a plain value; remove it", "type", "values", "min", "max")
+	b.forbid("the input is a record, not a plain value; remove it", "type", "values", "min", "max", "places")
 	if in.Optional {
 		b.forbid("leaving a record out would pass none of its provenance rows; remove it, or write two actions", "optional")
 	}

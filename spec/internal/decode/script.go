@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"disclosegen/internal/prose"
-	"disclosegen/spec/words"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -75,23 +74,6 @@ func (d *decoder) defaultAsk(in *policy.Input) policy.Text {
 		question += " You can leave this out."
 	}
 	return policy.Text(question)
-}
-
-// defaultReadBack lists a request before the script's question. Names make labels
-// only in English, since they have no accents and may not be in the caller's language.
-func (d *decoder) defaultReadBack(a *policy.Action) policy.Text {
-	var b strings.Builder
-	english := words.IsEnglish(d.Language)
-	if english {
-		b.WriteString(label(a.Name) + ". ")
-	}
-	for _, in := range a.Inputs {
-		if english {
-			b.WriteString(label(in.Name) + ": ")
-		}
-		b.WriteString("{" + in.Name + "}. ")
-	}
-	return policy.Text(b.String()) + d.Script[policy.LineReadBack]
 }
 
 // spoken returns a name as English words: line_1 is "line 1".

@@ -76,7 +76,7 @@ func TestSavedCalls(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v after\n%s", err, transcript.Format(played))
 			}
-			testenv.Golden(t, file, []byte(transcript.Format(played)))
+			testenv.Golden(t, file, transcript.Format(played))
 		})
 	}
 }

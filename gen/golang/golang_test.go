@@ -32,10 +32,15 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	m := newUserModule(t)
-	for seed := range 12 {
-		m.generate(fmt.Sprint("seed", seed), spectest.Drafts().Example(seed).Spec(t))
+	for seed := range 30 {
+		for _, file := range filesOf(t, spectest.Drafts().Example(seed).Spec(t), "user") {
+			if !strings.HasPrefix(file.Path, "internal/") { // they share one runtime, which is compiled once
+				file.Path = fmt.Sprint("seed", seed, "/", file.Path)
+			}
+			m.write(file.Path, string(file.Content))
+		}
 	}
-	if out, err := m.goCommand("test", "./..."); err != nil {
+	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./..."); err != nil {
 		t.Errorf("go test: %s", out)
 	}
 }

@@ -29,7 +29,6 @@ func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
 		{"actions_gen.go", g.actions},
 		{"policy_gen.go", g.table},
 		{"adapter_gen.go", g.adapter},
-		{"policy_gen_test.go", g.testRows},
 		{"backend_gen_test.go", g.testBackend},
 	}
 	files, errs := make([]gen.File, len(emitters)), make([]error, len(emitters))
@@ -37,12 +36,13 @@ func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
 	for i, e := range emitters {
 		wg.Go(func() { files[i], errs[i] = g.render(e.path, e.emit) })
 	}
+	testRows := g.testRows()
 	copied, err := g.copies()
 	wg.Wait()
 	if err := errors.Join(append(errs, err)...); err != nil {
 		return nil, err
 	}
-	return append(files, copied...), nil
+	return append(append(files, testRows), copied...), nil
 }
 
 type generator struct {

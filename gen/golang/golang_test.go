@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"disclosegen/gen"
 	"disclosegen/internal/testenv"
 	"disclosegen/spec/spectest"
@@ -43,6 +45,20 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./..."); err != nil {
 		t.Errorf("go test: %s", out)
 	}
+}
+
+// The rows are written without gofmt's help.
+func TestRowsAreAsGofmtWouldLeaveThem(t *testing.T) {
+	spectest.Check(t, 50, func(rt *rapid.T) {
+		for _, file := range filesOf(t, spectest.Drafts().Draw(rt, "spec").Spec(rt), "user") {
+			if file.Path != "policy_gen_test.go" {
+				continue
+			}
+			if formatted, err := format.Source(file.Content); err != nil || !bytes.Equal(formatted, file.Content) {
+				rt.Fatalf("gofmt would change this: %v\n%s", err, file.Content)
+			}
+		}
+	})
 }
 
 func TestProseStaysInItsCommentOrString(t *testing.T) {

@@ -53,17 +53,21 @@ func (c cells) withIf(wanted bool, key string, value jen.Code) cells {
 
 func (c cells) inline() *jen.Statement { return jen.Values(c...) }
 
-// duration writes d in the largest unit that divides it.
 func duration(d time.Duration) *jen.Statement {
+	count, unit := inLargestUnit(d)
+	return id(count).Op("*").Qual("time", unit)
+}
+
+// inLargestUnit writes d in the largest unit that divides it, such as "7 * 24" and "Hour".
+func inLargestUnit(d time.Duration) (count, unit string) {
 	const day = 24 * time.Hour
-	times := func(n time.Duration) *jen.Statement { return id(strconv.FormatInt(int64(n), 10)).Op("*") }
 	switch {
 	case d%day == 0 && d != day:
-		return times(d/day).Add(times(24)).Qual("time", "Hour")
+		return strconv.Itoa(int(d/day)) + " * 24", "Hour"
 	case d%time.Hour == 0:
-		return times(d/time.Hour).Qual("time", "Hour")
+		return strconv.Itoa(int(d / time.Hour)), "Hour"
 	}
-	return times(d/time.Minute).Qual("time", "Minute")
+	return strconv.Itoa(int(d / time.Minute)), "Minute"
 }
 
 // goType returns the Go type of a value. An int or a bool that may be missing is

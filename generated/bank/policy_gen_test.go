@@ -3,8 +3,9 @@
 package bank
 
 import (
-	"disclosegen/generated/bank/internal/guardtest"
 	"time"
+
+	"disclosegen/generated/bank/internal/guardtest"
 )
 
 // guardRows is what the spec should come to. It was worked out without the runtime, so the
@@ -19,13 +20,13 @@ var guardRows = guardtest.Table{
 			Says: []string{"To find your account, what is your customer number?"}},
 		{Name: "gave an identifier", Number: guardtest.UnknownNumber, Identifier: guardtest.KnownIdentifier, Stage: StageAlways, Tier: TierNone},
 		{Name: "nearly idle", Number: guardtest.UnknownNumber, Silence: 30*time.Minute - time.Second, Stage: StageAlways, Tier: TierNone},
-		{Name: "idle", Number: guardtest.UnknownNumber, Silence: 30 * time.Minute, Stage: StageAlways, Tier: TierNone, Closed: true,
+		{Name: "idle", Number: guardtest.UnknownNumber, Silence: 30 * time.Minute, Closed: true, Stage: StageAlways, Tier: TierNone,
 			Says: []string{"I can't discuss or change an account on this call, but I can help with general questions."}},
 		{Name: "known number", Number: guardtest.KnownNumber, Stage: StageMatched, Tier: TierNone,
 			Says: []string{"Good morning, this is Northgate Bank. Am I talking to sample customer_name, or to someone else on sample customer_name's phone?"}},
 		{Name: "unclear", Number: guardtest.KnownNumber, Answer: "unclear", Stage: StageMatched, Tier: TierNone,
 			Says: []string{"Sorry, I didn't catch that. Is this sample customer_name, or someone else?"}},
-		{Name: "no", Number: guardtest.KnownNumber, Answer: "no", Stage: StageAlways, Tier: TierNone, Closed: true,
+		{Name: "no", Number: guardtest.KnownNumber, Answer: "no", Closed: true, Stage: StageAlways, Tier: TierNone,
 			Says: []string{"Thanks for letting me know. I can still help with general questions."}},
 		{Name: "yes", Number: guardtest.KnownNumber, Answer: "yes", Stage: StageConfirmed, Tier: TierLow,
 			Says: []string{"Thank you, sample customer_name. You've been a sample customer_tier member since 23. What can I do for you?"}},
@@ -56,10 +57,7 @@ var guardRows = guardtest.Table{
 		Retry:     "Sorry, I couldn't verify that.",
 		LockedOut: "Sorry, I couldn't verify you, so I can't help with an account on this call.",
 	},
-	Records: map[string]any{
-		"card":    Card{Value: "amber"},
-		"address": Address{Line1: "amber", City: "birch", Postcode: "cobalt"},
-	},
+	Records: map[string]any{"card": Card{Value: "amber"}, "address": Address{Line1: "amber", City: "birch", Postcode: "cobalt"}},
 	Actions: []guardtest.Action{
 		{
 			Name:    "view_transactions",

@@ -1,0 +1,128 @@
+package golang
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// The test rows are the largest file, and formatting them would take as long as all the
+// rest of generate. So they are written as text, just as gofmt would leave it.
+
+// entries are the keys and values of a composite literal.
+type entries []entry
+
+type entry struct{ key, value string }
+
+// with adds an entry, unless its value is empty. It leaves e as it was.
+func (e entries) with(key, value string) entries {
+	if value == "" {
+		return e
+	}
+	return append(e[:len(e):len(e)], entry{key, value})
+}
+
+func (e entries) flag(key string, set bool) entries {
+	if !set {
+		return e
+	}
+	return e.with(key, "true")
+}
+
+// inline writes a literal on one line, or nothing if it is empty. What a row says gets a second line.
+func (e entries) inline(typeName string) string {
+	if len(e) == 0 {
+		return ""
+	}
+	text := typeName + "{"
+	for i, item := range e {
+		if item.key == "Says" {
+			text += ",\n\t"
+		} else if i > 0 {
+			text += ", "
+		}
+		text += item.key + ": " + item.value
+	}
+	return text + "}"
+}
+
+// block writes each entry on its own line, and aligns each run of one-line values.
+func (e entries) block(typeName string) string {
+	var lines []string
+	for len(e) > 0 {
+		run, width := 1, len(e[0].key)
+		for ; run < len(e) && !strings.Contains(e[0].value, "\n") && !strings.Contains(e[run].value, "\n"); run++ {
+			width = max(width, len(e[run].key))
+		}
+		for _, item := range e[:run] {
+			lines = append(lines, item.key+":"+strings.Repeat(" ", 1+width-len(item.key))+item.value)
+		}
+		e = e[run:]
+	}
+	return listOf(typeName, lines)
+}
+
+// listOf writes each item on its own line, or nothing if there is none.
+func listOf(typeName string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return typeName + "{\n\t" + strings.ReplaceAll(strings.Join(items, ",\n"), "\n", "\n\t") + ",\n}"
+}
+
+func written[T any](things []T, write func(T) string) []string {
+	all := make([]string, len(things))
+	for i, thing := range things {
+		all[i] = write(thing)
+	}
+	return all
+}
+
+func quote(s string) string { return strconv.Quote(s) }
+
+func quoteAll(typeName string, texts []string) string {
+	if len(texts) == 0 {
+		return ""
+	}
+	return typeName + "{" + strings.Join(written(texts, quote), ", ") + "}"
+}
+
+// period writes a period of the spec, or one that is a second short of it.
+func period(d time.Duration) string {
+	switch {
+	case d == 0:
+		return ""
+	case d == undated:
+		return "guardtest.Undated"
+	case d == time.Second:
+		return "time.Second"
+	case d%time.Minute != 0:
+		return strings.ReplaceAll(period(d+time.Second), " ", "") + " - time.Second"
+	}
+	count, unit := inLargestUnit(d)
+	return count + " * time." + unit
+}
+
+func recordLiteral(r *policy.Record, v string) string {
+	var parts entries
+	for i, part := range strings.Split(v, itemSeparator) {
+		parts = parts.with(goName(r.Parts[i]), quote(part))
+	}
+	return parts.inline(goName(r.Name))
+}
+
+func plainLiteral(t policy.Type, v string) string {
+	switch {
+	case v == "":
+		return "nil"
+	case t == policy.TypeText:
+		return quote(v)
+	case t == policy.TypeList:
+		return quoteAll("[]string", strings.Split(v, itemSeparator))
+	case hasTwin(t):
+		return "Must" + goName(string(t)) + "(" + quote(v) + ")"
+	}
+	return v
+}

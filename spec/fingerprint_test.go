@@ -16,7 +16,7 @@ lockout: attempts: 3
 fields: points: speak: "known", fields: plan: speak: "never"
 actions: redeem: {about: "Spends points.", tier: "known", irreversible: true, once_per: hours: 24}
 `
-	fingerprint := func(source string) string { return spectest.Parse(t, source).Policy.Fingerprint }
+	fingerprint := func(source string) string { return spectest.Parse(t, source).Fingerprint }
 	for _, edit := range []struct {
 		old, next string
 		changes   bool

@@ -74,7 +74,7 @@ func TestLoadNeedsSomethingToRead(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	bank := example(t, "bank") + "script: greet: \"\"\"\n\tHello.\n\tHow can I help?\n\t\"\"\"\n"
 	for _, src := range []string{bank, bank + "_helper: 1\n"} {
-		want := mustParse(t, src).Policy.Fingerprint
+		want := mustParse(t, src).Fingerprint
 		for name, saved := range map[string]string{
 			"BOM":            "\ufeff" + src,
 			"CRLF":           strings.ReplaceAll(src, "\n", "\r\n"),
@@ -82,7 +82,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"spaces":         strings.ReplaceAll(src, "\t", "    "),
 			"no last return": strings.TrimSpace(src),
 		} {
-			if got := mustParse(t, saved).Policy.Fingerprint; got != want {
+			if got := mustParse(t, saved).Fingerprint; got != want {
 				t.Errorf("%s changes the policy", name)
 			}
 		}

@@ -56,7 +56,7 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 func TestSchemaCanBeEmbedded(t *testing.T) {
 	for _, name := range examples {
 		src := example(t, name)
-		want(t, name, mustParse(t, src+spec.Schema()+"#Spec\n").Policy.Fingerprint, mustParse(t, src).Policy.Fingerprint)
+		want(t, name, mustParse(t, src+spec.Schema()+"#Spec\n").Fingerprint, mustParse(t, src).Fingerprint)
 	}
 	twoUnits := example(t, "bank") + "idle: {hours: 1, minutes: 1}\n" + spec.Schema() + "#Spec\n"
 	if cuecontext.New().CompileString(twoUnits).Validate() == nil {

@@ -72,7 +72,7 @@ func (w workspace) writeAgent(dir string, skills int) string {
 	w.write(dir+"/agent.yml", "agent:\n  id: sample\n")
 	for i := range skills {
 		skill := fmt.Sprintf("%s/skills/skill_%d/", dir, i)
-		w.write(skill+"skill.md", fmt.Sprintf("---\nname: Skill %d\ndescription: Finds a branch.\n---\nCall @tool.find_%[1]d and say what it found.\n", i))
+		w.write(skill+"skill.md", fmt.Sprintf("---\nname: Skill %d\ndescription: Finds a branch.\n# disclosegen:ignore unguarded-skill branches are public\n---\nCall @tool.find_%[1]d and say what it found.\n", i))
 		w.write(skill+"memory.yml", "schema:\n  private:\n    town: {type: text, description: The town.}\n")
 		w.write(skill+"tools.py", fmt.Sprintf(`from rasa.mantle.tools.decorator import ToolContext, tool
 

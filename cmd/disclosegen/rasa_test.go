@@ -13,6 +13,11 @@ const (
 import importlib.util, pathlib, shutil
 rasa = pathlib.Path(importlib.util.find_spec("rasa").origin).parent
 shutil.copytree(rasa / "cli/project_templates/mantle", "agent")`
+	// The starter's one skill reads transactions with tools of its own.
+	guardSkill = `
+import pathlib
+skill = pathlib.Path("agent/skills/view_transactions/skill.md")
+skill.write_text(skill.read_text().replace("---\n", "---\nprecondition: verified\n", 1))`
 	validate = `
 import pathlib
 from rasa.mantle.validation import validate_project
@@ -31,6 +36,7 @@ func TestStarterSpecInRasasStarterProject(t *testing.T) {
 	command(t, dir, python, "-c", copyStarter)
 	command(t, dir, "disclosegen", "init")
 	command(t, dir, "disclosegen", "generate", "disclosure.cue", "--rasa", "agent")
+	command(t, dir, python, "-c", guardSkill)
 	command(t, dir, python, "-c", validate)
 
 	if strings.Contains(readFile(t, dir, "agent/agent.yml"), merge.Begin) {

@@ -34,6 +34,11 @@ func (c *checker) checkSessionStart() {
 			}
 		}
 	}
+	for _, call := range o.mcpCalls {
+		c.add(earlyResult.At(call.tool.Pos,
+			"%s is an MCP tool, which lint cannot read, and the model can get its result %s (%s); run it after they have confirmed who they are",
+			call.tool.Text, tooEarly, call.route), call.tool.Text, call.route.places...)
+	}
 	c.checkEarlyResponses(o)
 	c.checkEarlyProse(o)
 }

@@ -21,15 +21,7 @@ type use struct {
 // checkGuards reports each use of a field that a call can reach while the
 // field's stage, and all that implies it, is still unset. So any condition,
 // precondition or branch that waits for the stage counts, however it is written.
-func (c *checker) checkGuards() {
-	anyState := func(project.Key) project.Literal { return project.Unknown }
-	whole := c.tourIn(anyState, nil)
-	var loose []*project.Skill // hidden, and started by nothing that lint can see
-	for _, skill := range c.project.Skills {
-		if _, entered := whole.skills[skill]; !entered {
-			loose = append(loose, skill)
-		}
-	}
+func (c *checker) checkGuards(loose []*project.Skill) {
 	named := map[*project.Response]bool{}
 	for _, s := range c.tourIn(anyState, loose).said {
 		named[s.response] = true
@@ -52,6 +44,17 @@ func (c *checker) checkGuards() {
 		}
 	}
 }
+
+// looseSkills returns the hidden skills that nothing that lint can see starts. They are taken to start unguarded.
+func (c *checker) looseSkills() []*project.Skill {
+	whole := c.tourIn(anyState, nil)
+	return slices.DeleteFunc(slices.Clone(c.project.Skills), func(skill *project.Skill) bool {
+		_, entered := whole.skills[skill]
+		return entered
+	})
+}
+
+func anyState(project.Key) project.Literal { return project.Unknown }
 
 // stageOf returns the stage from which the field is both in memory and the caller's to hear.
 func (c *checker) stageOf(f *spec.Field) *spec.Stage {
@@ -120,7 +123,8 @@ func (c *checker) tourIn(state project.State, also []*project.Skill) *tour {
 func (c *checker) uses(state project.State, loose []*project.Skill, named map[*project.Response]bool) []use {
 	t := c.tourIn(state, loose)
 	for _, name := range slices.Sorted(maps.Keys(c.project.Responses)) {
-		if r := c.project.Responses[name]; !named[r] && (r.Skill == nil || t.admitted[r.Skill]) {
+		r := c.project.Responses[name]
+		if _, admitted := t.admitted[r.Skill]; !named[r] && (r.Skill == nil || admitted) {
 			t.said = append(t.said, saying{skill: r.Skill, response: r, route: route{}.to(name, r.Name.Pos)})
 		}
 	}

@@ -34,7 +34,9 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 	c.findWrites()
 	if s != nil {
 		c.checkOwnedWrites()
-		c.checkGuards()
+		loose := c.looseSkills()
+		c.checkGuards(loose)
+		c.checkSkills(loose)
 		c.checkMasked()
 		c.checkPreconditions()
 		c.checkHooks()

@@ -99,7 +99,7 @@ func (o *opening) recall(key project.Key) flow.Data {
 	case written:
 		return flow.Data{Origin: data.Origin}
 	}
-	return flow.Data{Origin: flow.Given}
+	return flow.Data{Origin: flow.Given | flow.Seeded}
 }
 
 // value is the state of memory during the opening.
@@ -135,7 +135,9 @@ func harmless(key project.Key, data flow.Data) bool {
 	case data.Blank:
 		return true
 	case !data.IsLookedUp():
-		return aboutTheCall || naming.CallingNumber(key.Name) || data.Origin == flow.Ambient && !naming.Personal(key.Name)
+		ownNumber := data.Origin&flow.Given != 0 && naming.Phone(key.Name)
+		fromTheCall := data.Origin != 0 && data.Origin&flow.Seeded == 0 // the clock, or the caller's own words
+		return aboutTheCall || naming.Progress(key.Name) || ownNumber || fromTheCall && !naming.Personal(key.Name)
 	case data.Origin&flow.Given != 0: // by the caller's number, so even a language is the customer's
 		return aboutTheCall && len(data.Labels) > 0 && all(data.Labels, naming.OfTheClock)
 	}

@@ -34,7 +34,14 @@ func (c *checker) adoptSpec() {
 }
 
 func (c *checker) checkOwnedWrites() {
+	early := map[spec.Pos]bool{} // their keys are known, or unknown-write has them
 	for _, w := range c.writes {
+		early[w.pos] = early[w.pos] || w.early
+		if w.key.Name == "" && w.skill != nil && !early[w.pos] {
+			c.add(ownedWrite.At(w.pos,
+				"a memory key that cannot be worked out is written by hand (%s), and could be a flag that opens guarded skills; name each key in the source",
+				w.route), "", w.route.places...)
+		}
 		var why string
 		switch field, declared := c.specField(w.key), c.project.Field(w.key); {
 		case field != nil && field.Memory == c.spec.Never:

@@ -68,6 +68,22 @@ func TestPythonIdioms(t *testing.T) {
 		"context to a library": {"", "crm.populate(context)", "?"},
 		"memory to a client":   {"", "customer.copy_to(target=context.memory)", "?"},
 
+		"exec":      {"", "exec(customer.script)", "?"},
+		"importlib": {"import importlib", "importlib.import_module('lib.keys').fill(context)", "?"},
+
+		"progress":               {"", "context.memory.set('opener_done', True)\ncontext.memory.set('introPlayed', 'yes')\ncontext.memory.set('retry_count', 1)", ""},
+		"looked-up progress":     {"", "context.memory.set('opener_done', customer.x)", "opener_done"},
+		"a customer's flag":      {"", "if customer.loans:\n  context.memory.set('has_loan', True)\n  context.memory.set('kyc_done', True)", "has_loan kyc_done"},
+		"the caller's words":     {"", "context.memory.set('a', context.events[-1].text.strip())", ""},
+		"their words, searched":  {"", "for e in reversed(context.events):\n  if e.type_name == 'user':\n    context.memory.set('a', e.text)", ""},
+		"their words, filtered":  {"", "context.memory.set('a', next((e.text for e in context.events if e.type_name == 'user'), ''))", ""},
+		"their words, read back": {"", "context.memory.set('heard', context.events[-1].text)\nawait context.send(context.memory.get('heard'))", ""},
+		"a table by their words": {"T = [{'k': 'x', 'v': 'Jordan'}]", "context.memory.set('a', [c['v'] for c in T if c['k'] == context.events[-1].text])", "a"},
+		"the channel's guess":    {"", "context.memory.set('customer_name', context.events[0].metadata['name'])", "customer_name"},
+		"the calling number":     {"", "context.memory.set('customer_phone', context.memory.get('user_phone'))", ""},
+		"a test of the number":   {"", "context.memory.set('a', context.memory.get('user_phone') == '+15550100')", "a"},
+		"a fixed number":         {"", "context.memory.set('phone', '+15550100')", "phone"},
+
 		"a name as the time":    {"", "context.memory.set('time_of_day', f'morning, {customer.name}')", "time_of_day"},
 		"years as a customer":   {"from datetime import date", "context.memory.set('a', date.today().year - customer.since)", "a"},
 		"whether it is known":   {"", "context.memory.set('a', customer is not None)", "a"},

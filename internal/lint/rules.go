@@ -6,7 +6,7 @@ import "disclosegen/spec"
 func Rules() []spec.Rule {
 	return []spec.Rule{
 		earlyMemory, earlySpeech, earlyResult, earlyProse, unknownWrite, trustArgument,
-		ownedWrite, unguardedField, saidAfterClose, maskedInResponse, unknownPrecondition, hookCollision,
+		ownedWrite, unguardedField, unguardedSkill, saidAfterClose, maskedInResponse, unknownPrecondition, hookCollision,
 		unreadableFile, badWaiver, staleWaiver,
 	}
 }
@@ -26,9 +26,9 @@ var (
 	}
 	earlyResult = spec.Rule{
 		ID: "early-result", Severity: spec.Error,
-		Summary: "A tool of the session start returns a looked-up value to the model before the caller has answered anything.",
+		Summary: "Before the caller has answered anything, the session start runs an MCP tool, or a tool that returns a looked-up value to the model.",
 		Why:     "Rasa offers the model a skill's tools, even those that a step runs, and what the model is given it can say.",
-		Fix:     `Return a fixed status, such as {"ok": True}, and leave the values out of llm_response.`,
+		Fix:     `Return a fixed status, such as {"ok": True}, and leave the values out of llm_response. Run an MCP tool after the confirmation.`,
 	}
 	earlyProse = spec.Rule{
 		ID: "early-prose", Severity: spec.Error,
@@ -50,7 +50,7 @@ var (
 	}
 	ownedWrite = spec.Rule{
 		ID: "owned-write", Severity: spec.Error,
-		Summary: "Hand-written code, a step or a button writes a field or a flag that the generator owns.",
+		Summary: "Hand-written code, a step or a button writes a field or a flag that the generator owns, or a key that could be one.",
 		Why:     "The write goes around the gate: a flag opens every skill that it guards, and a field reaches the prompt at any stage. Project memory takes one write, so the gate's own is then lost.",
 		Fix:     "Remove the write. The generated tools set each field and flag when its stage is reached.",
 	}
@@ -59,6 +59,12 @@ var (
 		Summary: "A response or an @memory token uses a field of the spec with no condition or precondition for the field's stage.",
 		Why:     "Before that stage the field is not the caller's to hear, and Rasa reads an unset placeholder out, braces and all.",
 		Fix:     "Give the skill the stage's precondition, put a condition on the variant or the paragraph, or move the response into the spec.",
+	}
+	unguardedSkill = spec.Rule{
+		ID: "unguarded-skill", Severity: spec.Error,
+		Summary: "A hand-written skill can run a tool for a caller who has not shown who they are, or once the call has closed.",
+		Why:     "Your own tools and MCP tools do not pass through the gate, so what they fetch or do is there for whoever holds the phone.",
+		Fix:     "Give the skill the precondition of a stage or a tier that takes more than a number match. If it is public, say why in its front matter: # disclosegen:ignore unguarded-skill REASON.",
 	}
 	saidAfterClose = spec.Rule{
 		ID: "said-after-close", Severity: spec.Warning,

@@ -48,6 +48,27 @@ func TestAgainstSpec(t *testing.T) {
 	testenv.Golden(t, golden, printed(report.Findings)+"\n"+printed(report.Writes))
 }
 
+func TestUnguardedSkills(t *testing.T) {
+	bank, project := spectest.Example(t, "bank"), readArchive(t, "skills.txtar")
+	dir := project.writeTo(t, t.TempDir())
+	project.check(t, dir, bank)
+	generateInto(t, dir, bank)
+	project.check(t, dir, bank)
+
+	if got := run(t, dir, nil).Findings; len(got) != 1 || got[0].Rule != "bad-waiver" {
+		t.Errorf("without a spec only the waiver with no reason is wrong, but got:\n%s", printed(got))
+	}
+}
+
+func TestATierGuardsEvenIfNoStageNamesIt(t *testing.T) {
+	bank := *spectest.Example(t, "bank")
+	never := *bank.Never
+	never.Rank = 2
+	bank.Stages, bank.Never, bank.Fields = bank.Stages[:1], &never, nil // only the number match
+	project := files{"skills/cards/skill.md": "---\nprecondition: tier_high\nimport_tools: [mcp/bank:get_cards]\n---\nHelp.\n"}
+	project.check(t, project.writeTo(t, t.TempDir()), &bank)
+}
+
 func TestLeakingAgentMovedOntoASpecIsClean(t *testing.T) {
 	checkClean(t, readArchive(t, "moved.txtar").writeTo(t, t.TempDir()), spectest.Example(t, "bank"))
 }

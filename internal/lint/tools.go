@@ -16,11 +16,17 @@ const validatorPrefix = "run_after_setting_"
 type toolbox struct {
 	*flow.Program
 	byFolder map[string][]*flow.Function // "" has the shared tools
+	hasCode  map[string]bool             // by folder: a file that Rasa loads tools from is not empty
 	known    map[*flow.Function][]flow.Effect
 }
 
 func newToolbox(p *project.Project) *toolbox {
-	t := &toolbox{flow.New(p.Python), map[string][]*flow.Function{}, map[*flow.Function][]flow.Effect{}}
+	t := &toolbox{flow.New(p.Python), map[string][]*flow.Function{}, map[string]bool{}, map[*flow.Function][]flow.Effect{}}
+	for _, file := range p.Python {
+		if skill, ok := file.ToolsOf(); ok && file.Tree != nil && len(file.Tree.Children) > 0 {
+			t.hasCode[skill] = true
+		}
+	}
 	for _, tool := range t.Tools {
 		t.byFolder[tool.Skill] = append(t.byFolder[tool.Skill], tool)
 	}
@@ -38,6 +44,18 @@ func (t *toolbox) of(skill *project.Skill) []*flow.Function {
 		}
 	}
 	return tools
+}
+
+// names returns those of the skill's Python tools, then of its MCP tools.
+func (t *toolbox) names(skill *project.Skill) []string {
+	var names []string
+	for _, tool := range t.of(skill) {
+		names = append(names, tool.Name)
+	}
+	for _, tool := range skill.MCPTools {
+		names = append(names, tool.Text)
+	}
+	return names
 }
 
 func named(tools []*flow.Function, name string) *flow.Function {

@@ -20,9 +20,10 @@ type tour struct {
 
 	said     []saying
 	ran      []toolRun
+	mcpCalls []mcpCall
 	steps    []stepRun
 	prompts  []prompt
-	admitted map[*project.Skill]bool
+	admitted map[*project.Skill]route
 
 	// Whether each skill and block that has been entered can end without waiting.
 	skills map[*project.Skill]bool
@@ -42,6 +43,10 @@ type (
 		parameters map[string]project.Literal
 		route      route
 	}
+	mcpCall struct {
+		tool  project.Name
+		route route
+	}
 	stepRun struct {
 		skill *project.Skill
 		step  *project.Step
@@ -56,7 +61,7 @@ type (
 
 func (c *checker) newTour(state func(*project.Skill) project.State) *tour {
 	return &tour{
-		project: c.project, tools: c.tools, state: state, admitted: map[*project.Skill]bool{},
+		project: c.project, tools: c.tools, state: state, admitted: map[*project.Skill]route{},
 		skills: map[*project.Skill]bool{}, blocks: map[*project.Block]bool{},
 	}
 }
@@ -74,8 +79,8 @@ func (t *tour) enter(skill *project.Skill, via route) bool {
 		return !t.opening
 	}
 
-	t.admitted[skill] = true
 	via = via.to(skill.ID)
+	t.admitted[skill] = via
 	for _, trigger := range skill.Triggers {
 		if trigger.When.CanHold(t.state(skill)) {
 			t.say(skill, trigger.Response, nil, via)
@@ -129,11 +134,11 @@ func (t *tour) instruct(skill *project.Skill, paragraphs []project.Paragraph, vi
 		}
 	}
 	steps := skill.Steps()
-	for _, tool := range t.tools.of(skill) {
-		hasStep := slices.ContainsFunc(steps, func(s *project.Step) bool { return s.Tool.Text == tool.Name })
-		awaitsAnswer := t.opening && strings.HasPrefix(tool.Name, validatorPrefix)
-		if !awaitsAnswer && (!hasStep || strings.Contains(text.String(), tool.Name)) {
-			t.runTool(skill, project.Name{Text: tool.Name}, nil, via)
+	for _, tool := range t.tools.names(skill) {
+		hasStep := slices.ContainsFunc(steps, func(s *project.Step) bool { return s.Tool.Text == tool })
+		awaitsAnswer := t.opening && strings.HasPrefix(tool, validatorPrefix)
+		if !awaitsAnswer && (!hasStep || strings.Contains(text.String(), tool)) {
+			t.runTool(skill, project.Name{Text: tool}, nil, via)
 		}
 	}
 }
@@ -207,7 +212,7 @@ func (t *tour) collectedAfter(skill *project.Skill, step *project.Step) *project
 
 func (t *tour) runTool(skill *project.Skill, name project.Name, parameters map[string]project.Literal, via route) bool {
 	constraint := skill.Constraints[name.Text]
-	if !constraint.Requires.CanHold(t.state(skill)) {
+	if !constraint.Allows(t.state(skill)) {
 		return false
 	}
 	t.say(skill, constraint.Confirmation, nil, via)
@@ -216,6 +221,11 @@ func (t *tour) runTool(skill *project.Skill, name project.Name, parameters map[s
 	}
 	for _, outcome := range constraint.Outcomes {
 		t.say(skill, outcome, nil, via)
+	}
+	for _, imported := range skill.MCPTools {
+		if imported.Text == name.Text {
+			t.mcpCalls = append(t.mcpCalls, mcpCall{imported, via.to(name.Text, name.Pos)})
+		}
 	}
 	tool := named(t.tools.of(skill), name.Text)
 	if tool == nil {

@@ -15,6 +15,7 @@ type Origin uint8
 const (
 	Ambient  Origin = 1 << iota // the clock, the channel and the like
 	Given                       // the call itself: its number, its events, the model's arguments
+	Seeded                      // with Given: memory that the channel may have filled
 	LookedUp                    // a service, a file, or a table of customers
 )
 
@@ -51,7 +52,7 @@ func (d Data) part(name string) Data {
 		return d
 	case d.IsLookedUp():
 		return Data{Origin: d.Origin, Labels: []string{name}}
-	case d.Origin == Given && naming.AboutTheCall(name):
+	case d.Origin&^Seeded == Given && naming.AboutTheCall(name):
 		return Data{Origin: Ambient}
 	}
 	return d

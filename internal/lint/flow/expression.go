@@ -132,7 +132,9 @@ func (r *run) comprehension(n *python.Node, outer *scope) value {
 					if yes, _ := r.outcomes(test); !yes {
 						return
 					}
-					filter.Origin |= test.data.selected().Origin
+					if item.data.Origin != Given || test.data.Origin != Given { // the call's own events are no table
+						filter.Origin |= test.data.selected().Origin
+					}
 				}
 				clauses(generators[1:], filter)
 			})

@@ -33,6 +33,8 @@ func (r *run) callExternal(name string, args arguments, at spec.Pos) value {
 	}
 	first := args.at(0, "")
 	switch name {
+	case "builtins.eval", "builtins.exec":
+		return r.callUnread(last, Data{Origin: LookedUp}, arguments{listed: []value{of(contextHandle)}}, at)
 	case "builtins.str":
 		return r.concat(first)
 	case "builtins.bool", "builtins.isinstance", "builtins.hasattr":

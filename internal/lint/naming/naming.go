@@ -22,6 +22,18 @@ func AboutTheCall(name string) bool {
 	return OfTheClock(name) || hasAny(words, subjects) && hasOnly(words, subjects+" "+clockWords+" "+fillers)
 }
 
+// Progress reports whether name is that of a note of how far the call has got, such as opener_done.
+func Progress(name string) bool {
+	const (
+		parts = "opener opening intro introduction welcome welcomed hello greeting greeted disclaimer recording announcement " +
+			"menu ivr prompt question session call init setup startup bootstrap turn turns retry retries attempt attempts silence"
+		states = "is has was already first start started done finished complete completed ready " +
+			"played said spoken asked shown given sent notice count counter left"
+	)
+	words := split(name)
+	return hasAny(words, parts) && hasAny(words, states+" welcomed retries attempts turns") && hasOnly(words, parts+" "+states)
+}
+
 // OfTheClock reports whether name is that of the time or the date now.
 func OfTheClock(name string) bool {
 	words := split(name)
@@ -39,7 +51,7 @@ func Personal(name string) bool {
 	const endings = "name firstname surname tier segment since joined balance account accounts iban label " +
 		"card cards address postcode email dob birthday birth plan profile customer"
 	words := split(name)
-	return len(words) > 0 && !AboutTheCall(name) &&
+	return Phone(name) || len(words) > 0 && !AboutTheCall(name) &&
 		(hasAny(words[len(words)-1:], endings) || len(words) > 1 && hasAny(words[:1], "customer member account patient") &&
 			hasAny(words[len(words)-1:], "id number year type"))
 }
@@ -51,11 +63,11 @@ func PersonsName(name string) bool {
 		hasOnly(words, "name firstname first given preferred candidate guessed matched possible expected customer caller member patient user")
 }
 
-// CallingNumber reports whether name is that of the number that is calling.
-func CallingNumber(name string) bool {
+// Phone reports whether name is that of a caller's or a customer's number.
+func Phone(name string) bool {
 	words := split(name)
-	return hasAny(words, "phone caller calling ani msisdn") &&
-		hasOnly(words, "phone caller calling ani msisdn user from number id")
+	return hasAny(words, "phone mobile telephone caller calling ani msisdn") &&
+		hasOnly(words, "phone mobile telephone caller calling ani msisdn user customer member patient home from number id")
 }
 
 // Settings reports whether name is that of a table of settings or wording, not of customers.

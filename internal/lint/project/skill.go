@@ -18,6 +18,7 @@ type Name struct {
 // Skill is a folder under skills.
 type Skill struct {
 	ID        string
+	Pos       spec.Pos // the start of its skill.md
 	Generated bool
 	Hidden    bool
 	Disabled  bool
@@ -28,6 +29,7 @@ type Skill struct {
 
 	Memory      map[string]*Field
 	Imports     []string // the shared tools that it may use
+	MCPTools    []Name   // without their server, as steps and constraints name them
 	Constraints map[string]Constraint
 	Triggers    []Trigger
 	Prose       []Paragraph
@@ -36,10 +38,16 @@ type Skill struct {
 
 // Constraint is an entry in tool_constraints.
 type Constraint struct {
-	Requires     Condition
-	Confirms     bool // the caller is asked before the tool runs
-	Confirmation Name // the response that asks
+	Requires     []Condition // one for the front matter and for each block that lists the tool
+	Confirms     bool        // the caller is asked before the tool runs
+	Confirmation Name        // the response that asks
 	Outcomes     []Name
+}
+
+// Allows reports whether the tool could run in the state. For the model a block's
+// entry replaces the skill's, so any one is enough.
+func (c Constraint) Allows(state State) bool {
+	return len(c.Requires) == 0 || slices.ContainsFunc(c.Requires, func(r Condition) bool { return r.CanHold(state) })
 }
 
 // Trigger is a response that the front matter says, on activation or when a condition holds.
@@ -107,7 +115,7 @@ func (p Paragraph) Starts() []string {
 }
 
 func readSkill(id string, f *file) *Skill {
-	s := &Skill{ID: id, Generated: f.generated, Memory: map[string]*Field{}, Constraints: map[string]Constraint{}}
+	s := &Skill{ID: id, Pos: f.pos(1, 1), Generated: f.generated, Memory: map[string]*Field{}, Constraints: map[string]Constraint{}}
 	open := f.nextLine(0, func(line string) bool { return line != "" })
 	if open == len(f.lines) {
 		return s
@@ -138,7 +146,11 @@ func (s *Skill) readFrontMatter(n node) {
 	s.Requires = ParseCondition(n.get("requires").text())
 	s.CompleteWhen = ParseCondition(n.get("complete_when").text() + n.get("complete_when").get("condition").text())
 	for _, tool := range n.get("import_tools").items() {
-		s.Imports = append(s.Imports, tool.text())
+		if server, name, _ := strings.Cut(tool.text(), ":"); strings.HasPrefix(server, "mcp/") {
+			s.MCPTools = append(s.MCPTools, Name{name, tool.pos()})
+		} else {
+			s.Imports = append(s.Imports, tool.text())
+		}
 	}
 	for tool, options := range n.get("tool_constraints").namedItems() {
 		s.readConstraint(tool.text(), options)
@@ -154,12 +166,15 @@ func (s *Skill) readFrontMatter(n node) {
 
 func (s *Skill) readConstraint(tool string, options node) {
 	s.Imports = append(s.Imports, tool)
-	if _, ok := s.Constraints[tool]; ok {
+	requires := ParseCondition(options.get("requires").text())
+	if first, ok := s.Constraints[tool]; ok {
+		first.Requires = append(first.Requires, requires)
+		s.Constraints[tool] = first
 		return
 	}
 	confirmation := options.get("requires_confirmation")
 	s.Constraints[tool] = Constraint{
-		Requires:     ParseCondition(options.get("requires").text()),
+		Requires:     []Condition{requires},
 		Confirms:     confirmation.get("enabled").isTrue(),
 		Confirmation: confirmation.get("utter_for_confirmation").name(),
 		Outcomes: []Name{

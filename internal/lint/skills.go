@@ -1,0 +1,77 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"disclosegen/gen/rasa"
+	"disclosegen/internal/lint/project"
+	"disclosegen/spec"
+)
+
+// checkSkills reports each skill that has a tool within reach of a caller who
+// has shown nothing, or whose call has closed. Such a tool goes around the gate.
+func (c *checker) checkSkills(loose []*project.Skill) {
+	advice := "give it a precondition"
+	if stages := c.spec.Stages; len(stages) > 0 && stages[len(stages)-1].On != spec.OnLookup {
+		advice += ", such as " + stages[len(stages)-1].Name
+	}
+	for _, call := range []struct {
+		state        project.State
+		when, advice string
+	}{
+		{c.unconfirmed(), "for a caller who has not shown who they are", advice},
+		{closed, `after a late "no" or a lockout`, `add "and not session.project.` + rasa.ClosedFlag + `" to its guard`},
+	} {
+		for skill, via := range c.tourIn(call.state, loose).admitted {
+			if tools := c.openTools(skill, call.state); len(tools) > 0 {
+				c.add(unguardedSkill.At(skill.Pos,
+					`%s can run %s %s (%s); %s, or if it is public put "# %s %s REASON" in its front matter`,
+					skill.ID, strings.Join(tools, ", "), call.when, via, call.advice, project.WaiverMark, unguardedSkill.ID),
+					skill.ID, c.waiverLines(skill.Pos.File)...)
+			}
+		}
+	}
+}
+
+// unconfirmed returns the state of memory in a call that has no more than a number match.
+func (c *checker) unconfirmed() project.State {
+	stages := append(slices.Clip(c.spec.Stages), c.spec.Never)
+	before := c.before(stages[slices.IndexFunc(stages, func(s *spec.Stage) bool { return s.On != spec.OnLookup })])
+	return func(key project.Key) project.Literal {
+		if inProject(key) && slices.ContainsFunc(c.spec.Tiers[1:], func(t *spec.Tier) bool { return rasa.TierFlag(t) == key.Name }) {
+			return project.None
+		}
+		return before(key)
+	}
+}
+
+// openTools returns the tools that an active skill could run in the state. A branch
+// guards none of them, since Rasa also offers the model the tools that steps run.
+func (c *checker) openTools(skill *project.Skill, state project.State) []string {
+	tools := c.tools.names(skill)
+	for _, name := range skill.Imports { // lint may not have found its source
+		if name != "" && !strings.HasPrefix(name, spec.RasaPrefix) {
+			tools = append(tools, name)
+		}
+	}
+	if len(c.tools.byFolder[skill.ID]) == 0 && c.tools.hasCode[skill.ID] {
+		tools = append(tools, "whatever tools its Python imports") // Rasa loads those too
+	}
+	slices.Sort(tools)
+	return slices.DeleteFunc(slices.Compact(tools), func(name string) bool {
+		field, validates := strings.CutPrefix(name, validatorPrefix)
+		return validates && skill.Memory[field] == nil || !skill.Constraints[name].Allows(state)
+	})
+}
+
+// waiverLines returns the lines of a file that have a waiver, for a finding about all of it.
+func (c *checker) waiverLines(file string) []spec.Pos {
+	var lines []spec.Pos
+	for _, comment := range c.project.Comments {
+		if comment.Pos.File == file {
+			lines = append(lines, spec.Pos{File: file, Line: comment.About})
+		}
+	}
+	return lines
+}

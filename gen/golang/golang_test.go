@@ -49,7 +49,7 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 
 // The rows are written without gofmt's help.
 func TestRowsAreAsGofmtWouldLeaveThem(t *testing.T) {
-	spectest.Check(t, 50, func(rt *rapid.T) {
+	testenv.Check(t, 50, func(rt *rapid.T) {
 		for _, file := range filesOf(t, spectest.Drafts().Draw(rt, "spec").Spec(rt), "user") {
 			if file.Path != "policy_gen_test.go" {
 				continue

@@ -14,6 +14,7 @@ import (
 
 	"disclosegen/gen"
 	"disclosegen/gen/rasa"
+	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard/policy"
@@ -112,7 +113,7 @@ func TestFilesAreWellFormed(t *testing.T) {
 	for _, name := range []string{"bank", "bank_de", "carrier", "clinic"} {
 		wellFormed(t, generate(t, spectest.Example(t, name)))
 	}
-	spectest.Check(t, 50, func(t *rapid.T) {
+	testenv.Check(t, 50, func(t *rapid.T) {
 		wellFormed(t, generate(t, spectest.Drafts().Draw(t, "spec").Spec(t)))
 	})
 }

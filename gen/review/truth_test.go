@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"disclosegen/internal/testenv"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -73,7 +74,7 @@ func eager(p *policy.Policy, factors []*policy.Factor, customer *spectest.Custom
 // The runtime must give each caller the fields in the first table, and no other field or action.
 func TestCallersGetWhatTheReviewSays(t *testing.T) {
 	done := 0
-	spectest.Check(t, 150, func(t *rapid.T) {
+	testenv.Check(t, 150, func(t *rapid.T) {
 		s := spectest.Drafts().Draw(t, "spec").Spec(t)
 		world := spectest.Worlds(s).Draw(t, "world")
 		if name := s.Policy.NameField(); name != nil {
@@ -111,7 +112,7 @@ func TestCallersGetWhatTheReviewSays(t *testing.T) {
 }
 
 func TestAnySpecGivesTheSameWellFormedReviewTwice(t *testing.T) {
-	spectest.Check(t, 150, func(t *rapid.T) {
+	testenv.Check(t, 150, func(t *rapid.T) {
 		draft := spectest.Drafts().Draw(t, "spec")
 		markdown, page := generate(t, draft.Spec(t))
 		if markdownAgain, pageAgain := generate(t, draft.Spec(t)); markdown != markdownAgain || page != pageAgain {

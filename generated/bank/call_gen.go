@@ -14,8 +14,9 @@ import (
 // stored state, so a "no" on one replica counts on all. It is safe for concurrent use.
 type Call struct {
 	guardRedacted
-	service *guard.Service
+	service *Service
 	id      string
+	again   string
 }
 
 // ID returns the ID that the call was begun with.
@@ -23,10 +24,10 @@ func (c *Call) ID() string { return c.id }
 
 // guardStep opens the call, and takes one step on it.
 func guardStep[T any](ctx context.Context, c *Call, step func(*guard.Call) (T, error)) (none T, _ error) {
-	if c == nil {
+	if c == nil || c.service == nil {
 		return none, guard.ErrNoCall
 	}
-	call, err := c.service.Open(ctx, c.id)
+	call, err := c.service.guard.Open(ctx, c.id)
 	if err != nil {
 		return none, err
 	}
@@ -66,15 +67,17 @@ type Result string
 
 // The results. Only ResultOK and ResultDuplicate mean that something was done.
 const (
-	ResultOK             Result = "ok"
-	ResultDuplicate      Result = "duplicate"        // it was done before
-	ResultPending        Result = "pending"          // it may have been done; asking again is safe
-	ResultStepUpRequired Result = "step_up_required" // see [Call.StepUp]
-	ResultCoolingOff     Result = "cooling_off"      // a record is too recent
-	ResultRefused        Result = "refused"
-	ResultDeclined       Result = "declined"   // the backend said no
-	ResultWrong          Result = "wrong"      // the answer to a factor was not accepted
-	ResultLockedOut      Result = "locked_out" // nor was the last attempt, and the call has closed
+	ResultOK               Result = "ok"
+	ResultDuplicate        Result = "duplicate"          // it was done before
+	ResultPending          Result = "pending"            // it may have been done; asking again is safe
+	ResultStepUpRequired   Result = "step_up_required"   // see [Call.StepUp]
+	ResultCoolingOff       Result = "cooling_off"        // a record is too recent
+	ResultReadBackRequired Result = "read_back_required" // see [Call.ReadBack]
+	ResultRefused          Result = "refused"
+	ResultDeclined         Result = "declined"   // the backend said no
+	ResultIncomplete       Result = "incomplete" // the answer was not a whole one, and cost no attempt
+	ResultWrong            Result = "wrong"      // the answer to a factor was not accepted
+	ResultLockedOut        Result = "locked_out" // nor was the last attempt, and the call has closed
 )
 
 func (c *Call) status(ctx context.Context, step func(*guard.Call) (guard.Status, error)) (Status, error) {
@@ -123,7 +126,7 @@ func (c *Call) Answer(ctx context.Context, answer Answer) (Status, error) {
 
 // Identify records who the caller says they are, such as by a customer number.
 // It earns nothing, and its answer is the same whether or not that customer
-// exists. It changes nothing once the number has matched or a factor is passed.
+// exists. Once the number has matched or a factor is passed, the Result is ResultRefused.
 func (c *Call) Identify(ctx context.Context, identifier string) (Status, error) {
 	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Identify(ctx, identifier) })
 }
@@ -153,8 +156,8 @@ func (c *Call) StepUp(ctx context.Context, goal Goal) (Status, error) {
 }
 
 // Verify checks the caller's answer to a factor. The Result is ResultOK,
-// ResultWrong, ResultLockedOut or, if the factor may not be tried now,
-// ResultRefused, which counts no attempt. A sent or per-action factor must have
+// ResultWrong or ResultLockedOut; or ResultIncomplete or, if the factor may not be
+// tried now, ResultRefused, which count no attempt. A sent or per-action factor must have
 // been asked by [Call.StepUp].
 //
 // An unknown identifier and a locked customer sound like a wrong answer.
@@ -191,16 +194,20 @@ type Outcome struct {
 	Needs Tier
 	// Decline comes with ResultDeclined.
 	Decline Decline
+	// Invalid names the input that was refused, once the call holds the action's tier.
+	Invalid string
+	// Again is set if the request repeats one that may have been undone since. See [Call.Again].
+	Again string
 	// Say is the result in the spec's fixed words.
 	Say string
 }
 
 func guardOutcome(o guard.Outcome) Outcome {
-	return Outcome{Result: Result(o.Result), Reference: o.Reference, Needs: Tier(o.Needs), Decline: Decline(o.Decline), Say: o.Say}
+	return Outcome{Result(o.Result), o.Reference, Tier(o.Needs), Decline(o.Decline), o.Invalid, o.Again, o.Say}
 }
 
-// ReadBack gives, in Say, the words to confirm before an irreversible action. It
-// looks up no record. The Result is ResultOK; ResultRefused for an invalid input;
+// ReadBack gives, in Say, the words to confirm before an irreversible action, which does
+// not run without that. The Result is ResultOK; ResultRefused for an invalid input;
 // or ResultStepUpRequired if the words hold a field that the call has not earned.
 func (c *Call) ReadBack(ctx context.Context, r Request) (Outcome, error) {
 	o, err := guardStep(ctx, c, func(call *guard.Call) (guard.Outcome, error) { return call.ReadBack(ctx, guardRequestOf(r)) })
@@ -215,7 +222,17 @@ func (c *Call) Do(ctx context.Context, r Request) (Outcome, error) {
 }
 
 func (c *Call) perform(ctx context.Context, r Request) (guard.Outcome, error) {
-	return guardStep(ctx, c, func(call *guard.Call) (guard.Outcome, error) { return call.Do(ctx, guardRequestOf(r)) })
+	return guardStep(ctx, c, func(call *guard.Call) (guard.Outcome, error) {
+		request := guardRequestOf(r)
+		request.Again = c.again
+		return call.Do(ctx, request)
+	})
+}
+
+// Again returns the call, for a request that repeats an earlier one. Use it once the caller
+// has said yes to a read-back, with that read-back's Outcome.Again.
+func (c *Call) Again(reference string) *Call {
+	return &Call{service: c.service, id: c.id, again: reference}
 }
 
 // Errors from reading a field.

@@ -6,7 +6,7 @@
 // Implement [Backend], pass it to [New], and serve [Service.Handler] to the agent. Go code
 // can also drive a call itself:
 //
-//	svc, err := bank.New(ctx, backend, bank.Options{})
+//	svc, err := bank.New(ctx, backend, bank.Options{Store: store, Key: key})
 //	call, err := svc.Begin(ctx, callID, callerNumber)
 //	status, err := call.Greet(ctx) // say status.Say, then status.Ask
 //	status, err = call.Answer(ctx, bank.AnswerYes)

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "afead248dea3bed3"
+const Fingerprint = "13178f787ba15d67"
 
 // The tiers, weakest first.
 const (

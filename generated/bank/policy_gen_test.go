@@ -48,7 +48,7 @@ var guardRows = guardtest.Table{
 	},
 	Factors: []guardtest.Factor{
 		{Factor: FactorPassphrase, Needs: TierNone, Grants: TierMedium, Right: "right answer", Wrong: "something else", Ask: "Please tell me your telephone passphrase."},
-		{Factor: FactorOneTimeCode, Needs: TierMedium, Grants: TierHigh, Sent: true, Right: "right answer", Wrong: "something else", Ask: "I've sent you a code. Please read it to me."},
+		{Factor: FactorOneTimeCode, Needs: TierMedium, Grants: TierHigh, Sent: true, Right: "246824", Wrong: "975397", Ask: "I've sent you a code. Please read it to me."},
 	},
 	Lockout: guardtest.Lockout{
 		Attempts:  2,
@@ -66,7 +66,7 @@ var guardRows = guardtest.Table{
 			Returns: guardtest.Values{"Transactions": []string{"first transactions", "second transactions"}},
 			Cases: []guardtest.Case{
 				{Name: "usual", Want: guardtest.Results{"needs medium", "needs medium", "ok", "ok"},
-					Says: guardtest.Lines{"ok": "That's done.", "step_up_required": "I need to do a security check first."}},
+					Says: guardtest.Lines{"ok": "Most recently, there was first transactions and second transactions.", "step_up_required": "I need to do a security check first."}},
 				{Name: "backend refuses", Backend: ErrRefused, Want: guardtest.Results{"needs medium", "needs medium", "refused", "refused"},
 					Says: guardtest.Lines{"refused": "Sorry, I can't do that on this call."}},
 			},
@@ -77,7 +77,7 @@ var guardRows = guardtest.Table{
 			Request:      ReissueCardInput{},
 			Inputs:       guardtest.Values{"Card": Card{Value: "amber"}, "Address": Address{Line1: "amber", City: "birch", Postcode: "cobalt"}},
 			Irreversible: true,
-			ReadBack:     "Reissue card. Card: amber. Address: amber, birch, cobalt. Shall I go ahead?",
+			ReadBack:     "I'll post a replacement for amber to amber, birch, cobalt. Shall I go ahead?",
 			Cases: []guardtest.Case{
 				{Name: "usual", Want: guardtest.Results{"needs medium", "needs medium", "ok", "ok"},
 					Says: guardtest.Lines{"ok": "Your new card is on its way. The reference is REF-1.", "step_up_required": "I need to do a security check first."}},

@@ -14,22 +14,21 @@ import (
 	guardgate "disclosegen/generated/bank/internal/guard/gate"
 	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
 	guardstore "disclosegen/generated/bank/internal/guard/store"
+	guardtalk "disclosegen/generated/bank/internal/guard/talk"
 )
 
-// Options configure a [Service]. The zero Options suit tests and a first try.
+// Options configure a [Service].
 type Options struct {
-	// Store holds calls, lockouts and the ledger. The default is in memory: it
-	// serves one process, and forgets lockouts and duplicates when that ends.
+	// Store holds calls, lockouts and the ledger. It is required.
 	Store Store
-	// Key is a secret of at least 16 bytes, required with Store. It keys the
-	// hashes in the store, so every replica needs the same one, for good.
+	// Key is a secret of at least 16 bytes, which only [NewMemoryStore] does without. It
+	// seals what is stored, so every replica needs the same one, for good.
 	Key []byte
 	// Logger gets each decision, and never a value. The default is [slog.Default].
 	Logger *slog.Logger
 	// Now is the clock. The default is [time.Now].
 	Now func() time.Time
-	// Timeout bounds work that a caller's hanging up does not cancel: an action,
-	// or a request to the gate. The default is 30 seconds.
+	// Timeout bounds each call to the backend. The default is 30 seconds.
 	Timeout time.Duration
 }
 
@@ -40,6 +39,7 @@ var ErrOtherKey = guardstore.ErrOtherKey
 type Service struct {
 	guardRedacted
 	guard *guard.Service
+	talk  *guardtalk.Talk
 }
 
 func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, error) {
@@ -48,7 +48,7 @@ func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, 
 	if err != nil {
 		return nil, err
 	}
-	return &Service{guard: s}, nil
+	return &Service{guard: s, talk: guardtalk.New(s)}, nil
 }
 
 // Handler returns the gate: the service as JSON over HTTP, for the agent's tools.
@@ -57,12 +57,12 @@ func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, 
 func (s *Service) Handler(token string) (http.Handler, error) { return guardgate.New(s.guard, token) }
 
 // Call returns the call with this ID, on any replica. One that was never begun is closed.
-func (s *Service) Call(id string) *Call { return &Call{service: s.guard, id: id} }
+func (s *Service) Call(id string) *Call { return &Call{service: s, id: id} }
 
 // Begin starts a call from a number, which may be empty. The ID must be new for
 // each phone call, and is logged. Beginning an ID again changes nothing.
 func (s *Service) Begin(ctx context.Context, callID, number string) (*Call, error) {
-	if _, err := s.guard.Begin(ctx, callID, number); err != nil {
+	if _, err := s.guard.Begin(ctx, callID, guard.Start{Number: number}); err != nil {
 		return nil, err
 	}
 	return s.Call(callID), nil
@@ -77,8 +77,48 @@ func (s *Service) BeginSignedIn(ctx context.Context, callID string, customer Cus
 	return s.Call(callID), nil
 }
 
-// Store holds calls, lockouts and the ledger. It gets no profile value, input or
-// secret. Its methods must be atomic across every process that shares it.
+// CustomerReport is what an operator can see of a customer.
+type CustomerReport struct {
+	Locked bool
+	// LockedUntil is zero if only [Service.Unlock] can end the lock.
+	LockedUntil time.Time
+	Pending     []PendingRequest
+}
+
+// PendingRequest is a request whose outcome is not known.
+type PendingRequest struct {
+	Action string
+	Key    string // the idempotency key that the backend was given
+	Since  time.Time
+}
+
+// Show returns a customer's lock and pending requests.
+func (s *Service) Show(ctx context.Context, customer CustomerID) (CustomerReport, error) {
+	a, err := s.guard.Show(ctx, string(customer))
+	report := CustomerReport{Locked: a.Locked, LockedUntil: a.LockedUntil}
+	for _, p := range a.Pending {
+		report.Pending = append(report.Pending, PendingRequest(p))
+	}
+	return report, err
+}
+
+// Unlock clears a customer's wrong answers and unanswered codes.
+func (s *Service) Unlock(ctx context.Context, customer CustomerID) error {
+	return s.guard.Unlock(ctx, string(customer))
+}
+
+// Settle records what became of a pending request: done, with your reference, or not done, with none.
+func (s *Service) Settle(ctx context.Context, customer CustomerID, key, reference string) error {
+	return s.guard.Settle(ctx, string(customer), key, reference)
+}
+
+// Erase removes a customer's ledger and lock. Their recent requests can then run again.
+func (s *Service) Erase(ctx context.Context, customer CustomerID) error {
+	return s.guard.Erase(ctx, string(customer))
+}
+
+// Store holds calls, lockouts and the ledger. Its keys are hashes and its values are
+// sealed. Its methods must be atomic across every process that shares it.
 type Store interface {
 	// Get returns the value under key, or nil. The caller does not change it.
 	Get(ctx context.Context, key string) ([]byte, error)
@@ -88,7 +128,8 @@ type Store interface {
 	CompareAndSwap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error)
 }
 
-// NewMemoryStore returns a Store for one process. Values expire by the clock now, such as [time.Now].
+// NewMemoryStore returns a Store for tests: it forgets lockouts and duplicates when the
+// process ends. Values expire by the clock now, such as [time.Now].
 func NewMemoryStore(now func() time.Time) Store { return guardstore.NewMemory(now) }
 
 // NewSQLiteStore returns a Store for one machine, and creates its table. It puts

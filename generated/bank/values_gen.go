@@ -90,7 +90,7 @@ func NewSecret(text string) Secret { return Secret{secret: guardvalue.NewSecret(
 func (s Secret) Reveal() string { return s.secret.Reveal() }
 
 // Matches compares the answer with want in constant time. It ignores case, white
-// space and punctuation, which are the transcriber's. Nothing matches an empty want.
+// space and punctuation, except within a date or an amount. Nothing matches an empty want.
 func (s Secret) Matches(want string) bool { return s.secret.Matches(want) }
 
 // Value is a value that a call has earned.

@@ -6,6 +6,7 @@ import (
 
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/lint/project"
+	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 )
 

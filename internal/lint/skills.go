@@ -7,13 +7,14 @@ import (
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/lint/project"
 	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
 )
 
 // checkSkills reports each skill that has a tool within reach of a caller who
 // has shown nothing, or whose call has closed. Such a tool goes around the gate.
 func (c *checker) checkSkills(loose []*project.Skill) {
 	advice := "give it a precondition"
-	if stages := c.spec.Stages; len(stages) > 0 && stages[len(stages)-1].On != spec.OnLookup {
+	if stages := c.spec.Stages; len(stages) > 0 && stages[len(stages)-1].On != policy.OnLookup {
 		advice += ", such as " + stages[len(stages)-1].Name
 	}
 	for _, call := range []struct {
@@ -36,10 +37,9 @@ func (c *checker) checkSkills(loose []*project.Skill) {
 
 // unconfirmed returns the state of memory in a call that has no more than a number match.
 func (c *checker) unconfirmed() project.State {
-	stages := append(slices.Clip(c.spec.Stages), c.spec.Never)
-	before := c.before(stages[slices.IndexFunc(stages, func(s *spec.Stage) bool { return s.On != spec.OnLookup })])
+	before := c.before(c.spec.StageOf(c.spec.Start(true)) + 1)
 	return func(key project.Key) project.Literal {
-		if inProject(key) && slices.ContainsFunc(c.spec.Tiers[1:], func(t *spec.Tier) bool { return rasa.TierFlag(t) == key.Name }) {
+		if inProject(key) && slices.ContainsFunc(c.spec.Tiers[1:], func(t string) bool { return rasa.TierFlag(t) == key.Name }) {
 			return project.None
 		}
 		return before(key)
@@ -51,7 +51,7 @@ func (c *checker) unconfirmed() project.State {
 func (c *checker) openTools(skill *project.Skill, state project.State) []string {
 	tools := c.tools.names(skill)
 	for _, name := range skill.Imports { // lint may not have found its source
-		if name != "" && !strings.HasPrefix(name, spec.RasaPrefix) {
+		if name != "" && !strings.HasPrefix(name, rasa.Prefix) {
 			tools = append(tools, name)
 		}
 	}

@@ -43,7 +43,7 @@ type holdings struct {
 // Now is late enough for any age to be a date.
 func (holdings) Now() time.Time { return time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
-func (h holdings) HasCustomer() bool { return h.tied }
+func (h holdings) HasCustomer() bool { return h.hasCustomer }
 
 func (h holdings) Field(f *policy.Field) any {
 	if !h.hasCustomer && !f.IsFact() {

@@ -13,6 +13,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"pgregory.net/rapid"
 
+	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/diff"
 	"disclosegen/spec/spectest"
@@ -24,7 +25,7 @@ import (
 // Each run edits a spec a few times over, and compares each version, both ways,
 // with the one before and with the first.
 func TestRandomEdits(t *testing.T) {
-	spectest.Check(t, 60, func(t *rapid.T) {
+	testenv.Check(t, 60, func(t *rapid.T) {
 		draft := spectest.Drafts().Draw(t, "spec")
 		e := editor{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "edits"), uint64(len(draft.Source())))), draft}
 		first := versionOf(t, draft.Source())

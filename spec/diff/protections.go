@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/templates/guard/match"
 	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // compareProtections looks for what no call can show, because the guard decides
@@ -37,7 +37,7 @@ func (c *comparison) compareProtections() {
 // reworded reports whether a question changed in more than case, spacing and the service's name.
 func (c *comparison) reworded(now, was policy.Text) bool {
 	renamed := strings.ReplaceAll(string(was), c.less.Service, c.more.Service)
-	return now != was && value.Fold(string(now)) != value.Fold(renamed)
+	return now != was && match.Key(string(now)) != match.Key(renamed)
 }
 
 func believesYes(p *policy.Policy) bool {

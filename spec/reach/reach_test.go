@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"disclosegen/internal/testenv"
 	"disclosegen/spec/reach"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard/policy"
@@ -37,7 +38,7 @@ func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
 }
 
 func TestReachAgreesWithRealCalls(t *testing.T) {
-	spectest.Check(t, 60, func(t *rapid.T) {
+	testenv.Check(t, 60, func(t *rapid.T) {
 		s := spectest.Drafts().Draw(t, "spec").Spec(t)
 		p, w := s.Policy, spectest.Worlds(s).Draw(t, "world")
 		listed := map[[2]string]bool{}

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 )
@@ -22,7 +23,7 @@ func TestDraftsAreValidAndUseEveryKey(t *testing.T) {
 	if len(unused) < 60 {
 		t.Fatalf("found only %d keys in the schema", len(unused))
 	}
-	spectest.Check(t, 200, func(t *rapid.T) {
+	testenv.Check(t, 200, func(t *rapid.T) {
 		draft := spectest.Drafts().Draw(t, "spec")
 		draft.Spec(t)
 		source := draft.Source()

@@ -178,8 +178,8 @@ func TestTheGoAPIGivesNothingForZeroValues(t *testing.T) {
 		"a zero call":      func() (any, error) { return new(typed.Call).Status(ctx) },
 		"a nil call":       func() (any, error) { return (*typed.Call)(nil).Status(ctx) },
 		"no service":       func() (any, error) { return (*guard.Service)(nil).Open(ctx, "call") },
-		"an empty call ID": func() (any, error) { return r.service.Begin(ctx, "", jordanNumber) },
-		"a long call ID":   func() (any, error) { return r.service.Begin(ctx, strings.Repeat("x", 257), jordanNumber) },
+		"an empty call ID": func() (any, error) { return r.service.Begin(ctx, "", guard.Start{Number: jordanNumber}) },
+		"a long call ID":   func() (any, error) { return r.service.Begin(ctx, strings.Repeat("x", 257), guard.Start{Number: jordanNumber}) },
 		"no backend":       func() (any, error) { return guard.New(ctx, r.policy, nil, guard.Options{}) },
 		"a store and no key": func() (any, error) {
 			return guard.New(ctx, r.policy, r.backend, guard.Options{Store: store.NewMemory(time.Now)})

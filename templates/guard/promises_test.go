@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
@@ -22,7 +23,7 @@ var routes = []spectest.Route{spectest.ViaGate, spectest.ViaGo}
 // forCalls checks a property of random calls, on random specs with random customers.
 func forCalls(t *testing.T, specs int, property func(*rapid.T, *spec.Spec, spectest.World, []spectest.Op)) {
 	t.Helper()
-	spectest.Check(t, specs, func(t *rapid.T) {
+	testenv.Check(t, specs, func(t *rapid.T) {
 		s := spectest.Drafts().Draw(t, "spec").Spec(t)
 		for range 3 {
 			w := spectest.Worlds(s).Draw(t, "world")

@@ -82,7 +82,7 @@ func TestANoWhileTheStoreIsSlow(t *testing.T) {
 
 func TestAStagesLineWaitsForAJointHolderToReachIt(t *testing.T) {
 	l := line{newRig(t, `on: "lookup"}`, `on: "lookup", say: "Found."}`), "call"}
-	_, err := l.service.Begin(t.Context(), l.id, jordanNumber)
+	_, err := l.service.Begin(t.Context(), l.id, guard.Start{Number: jordanNumber})
 	must(t, err)
 	l.beforeNextWrite(func() { l.answer(policy.AnswerJointHolder) })
 	equal(t, "lines", l.status().Say, nil)

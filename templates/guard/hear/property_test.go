@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/testenv"
 	"disclosegen/templates/guard/hear"
 )
 
@@ -100,7 +100,7 @@ func (s speaker) wrap(value string) string {
 func readsRightOrNot(t *testing.T, say func(speaker) (question, text, want string)) {
 	t.Helper()
 	said, read := 0, 0
-	spectest.Check(t, 2000, func(t *rapid.T) {
+	testenv.Check(t, 2000, func(t *rapid.T) {
 		s := newSpeaker(t)
 		question, text, want := say(s)
 		text = s.wrap(text)
@@ -162,7 +162,7 @@ func TestSpokenDates(t *testing.T) {
 }
 
 func TestSpokenDigitsAreMasked(t *testing.T) {
-	spectest.Check(t, 1000, func(t *rapid.T) {
+	testenv.Check(t, 1000, func(t *rapid.T) {
 		s := newSpeaker(t)
 		before, after := s.pick("my PIN is |the code was ", "meine PIN ist |die TAN lautet "), s.pick("|, does that help", "|, hilft das")
 		text := before + s.digits(rapid.StringMatching(`[0-9]{4,8}`).Draw(t, "digits")) + after
@@ -175,7 +175,7 @@ func TestSpokenDigitsAreMasked(t *testing.T) {
 }
 
 func TestQualifiedYesIsNeverYes(t *testing.T) {
-	spectest.Check(t, 5000, func(t *rapid.T) {
+	testenv.Check(t, 5000, func(t *rapid.T) {
 		s := newSpeaker(t)
 		yes := s.pick("yes|yes please|yeah go ahead|sure|okay do it|that's right|of course|please do|yes I do|absolutely thanks",
 			"ja|ja bitte|genau|das stimmt|natürlich|ja machen Sie das|okay gerne|auf jeden Fall")
@@ -199,7 +199,7 @@ func TestJumbledWords(t *testing.T) {
 	for _, row := range rows(t, "wordings.tsv") {
 		words = append(words, strings.Fields(row[3])...)
 	}
-	spectest.Check(t, 3000, func(t *rapid.T) {
+	testenv.Check(t, 3000, func(t *rapid.T) {
 		checkAnyText(t.Errorf, strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 5).Draw(t, "words"), " "))
 	})
 }

@@ -6,13 +6,13 @@ import (
 	"testing"
 	"unicode"
 
+	"disclosegen/internal/testenv"
+
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 	"pgregory.net/rapid"
-
-	"disclosegen/spec/spectest"
 )
 
 const runs = 2000
@@ -62,7 +62,7 @@ func disguise(t *rapid.T, runes []rune, digitGaps bool) string {
 }
 
 func TestSpellingNeverChangesTheKey(t *testing.T) {
-	spectest.Check(t, runs, func(t *rapid.T) {
+	testenv.Check(t, runs, func(t *rapid.T) {
 		runes := anyText.Draw(t, "text")
 		if a, b := string(runes), disguise(t, runes, false); Key(a) != Key(b) || !Near(a, b) || !Secret(b, a) {
 			t.Fatalf("%+q and %+q have the keys %+q and %+q", a, b, Key(a), Key(b))
@@ -71,7 +71,7 @@ func TestSpellingNeverChangesTheKey(t *testing.T) {
 }
 
 func TestGapsBetweenDigitsStayNear(t *testing.T) {
-	spectest.Check(t, runs, func(t *rapid.T) {
+	testenv.Check(t, runs, func(t *rapid.T) {
 		runes := anyText.Draw(t, "text")
 		if a, b := disguise(t, runes, true), disguise(t, runes, true); !Near(a, b) {
 			t.Fatalf("%+q is not near %+q", a, b)
@@ -84,7 +84,7 @@ func TestGapsBetweenDigitsStayNear(t *testing.T) {
 }
 
 func TestAChangedDigitNeverMatches(t *testing.T) {
-	spectest.Check(t, runs, func(t *rapid.T) {
+	testenv.Check(t, runs, func(t *rapid.T) {
 		runes := anyText.Draw(t, "text")
 		at, digit := rapid.IntRange(0, len(runes)).Draw(t, "at"), anyDigit.Draw(t, "digit")
 		changed := '0' + (digit-'0'+rapid.Int32Range(1, 9).Draw(t, "step"))%10
@@ -116,7 +116,7 @@ func TestEachLetterAgreesWithTheOracle(t *testing.T) {
 
 func TestPlainComposesAsTheOracleDoes(t *testing.T) {
 	marked := rapid.OneOf(rapid.RuneFrom(letters), rapid.RuneFrom([]rune("aeouAα\u0300\u0301\u0302\u0308\u031b\u0323\u0327\u0345\u3099\u1112\u1161\u11ab")))
-	spectest.Check(t, runs, func(t *rapid.T) {
+	testenv.Check(t, runs, func(t *rapid.T) {
 		text := rapid.StringOfN(marked, 1, 8, -1).Draw(t, "text")
 		if got, want := Plain(text), norm.NFC.String(width.Fold.String(text)); got != want {
 			t.Fatalf("Plain(%+q) = %+q, want %+q", text, got, want)

@@ -55,7 +55,8 @@ func (p *Policy) Summary(a *Action, inputs map[string]any) Text {
 	}
 	for _, in := range a.Inputs {
 		name, spoken := p.Called(in.Label, in.Name), "{"+in.Name+"}"
-		if name != "" && value.IsTheOneOnFile(inputs[in.Name]) {
+		picked := value.As[value.Picked](inputs[in.Name])
+		if name != "" && (value.IsTheOneOnFile(inputs[in.Name]) || picked.Parts != nil && picked.Called == p.Record(in.Record).OnFile) {
 			spoken = p.Words.OnFile
 		}
 		if inputs == nil || inputs[in.Name] != nil {

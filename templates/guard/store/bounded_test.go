@@ -73,7 +73,7 @@ func stayBounded(t *testing.T, db database, calls int, gap time.Duration) {
 	for i := range calls {
 		db.clock.Advance(gap)
 		id := fmt.Sprint(i)
-		call, err := service.Begin(ctx, id, "")
+		call, err := service.Begin(ctx, id, guard.Start{Number: ""})
 		must(t, err)
 		_, err = call.Identify(ctx, id)
 		must(t, err)

@@ -147,7 +147,11 @@ func (t *turn) onResume(context.Context) error {
 func (t *turn) onTools(ctx context.Context) error {
 	t.ModelOn, t.goOn = false, true
 	asked := readCalls(t.policy, t.event.Calls)
+	waiting := len(t.Queue)
 	changed := t.takeRequests(asked.requests)
+	if waiting > 0 && len(t.Queue) > waiting && t.Queue[0].Field == "" && t.Question.Expects != "" && asked.moves == nil && !changed {
+		t.say(t.words.UpNext)
+	}
 	for _, m := range asked.moves {
 		t.hidePassphrase(m)
 		if changed && t.Question.Expects != ExpectsConfirmation && (m.kind == moveYes || m.kind == moveNo || m.kind == moveUnclear) {

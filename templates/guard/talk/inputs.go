@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
@@ -32,6 +33,9 @@ func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (compl
 			return false, err
 		}
 	}
+	if r.All != "" {
+		return false, t.forEach(ctx, r, a, a.Input(r.All))
+	}
 	return true, nil
 }
 
@@ -53,9 +57,12 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		return false, err
 	}
 	stated, isStated := given.(value.Parts)
+	if r.All == in.Name && (len(held) < 2 || len(t.Queue)+len(held) > maxQueue) {
+		r.All = ""
+	}
 	switch {
-	case r.All == in.Name && known && len(held) > 1:
-		return false, t.forEach(ctx, r, a, in)
+	case r.All == in.Name:
+		return true, nil
 	case value.IsInvalid(given):
 		return t.reject(r, in, false), nil
 	case given == nil && known && len(held) == 1 && !slices.Contains(a.Saves, in.Name) && !slices.Contains(r.Asked, in.Name):
@@ -79,6 +86,9 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		if value.Blank(stated[i]) && (record.Compares(i) || needsAll) {
 			return t.askFor(ctx, question{About: in.Name, Part: part, Text: t.policy.AskPart(part)}, in.Ask), nil
 		}
+	}
+	if known && in.Provenance.Stated == nil && !record.Has(stated, held) {
+		return t.reject(r, in, true), nil
 	}
 	return true, nil
 }
@@ -112,7 +122,7 @@ func (t *turn) reject(r *request, in *policy.Input, lookedUp bool) bool {
 func (t *turn) reason(in *policy.Input, given any, lookedUp bool) string {
 	w := t.words
 	if parts, stated := given.(value.Parts); stated && lookedUp {
-		return w.NotFound.With("record", t.call.SayStated(t.policy.Record(in.Record), parts))
+		return w.NotFound.With("record", strings.TrimSpace(t.policy.Called("", in.Record)+" "+t.call.SayStated(t.policy.Record(in.Record), parts)))
 	}
 	switch given.(type) {
 	case string:
@@ -134,7 +144,7 @@ func (t *turn) reason(in *policy.Input, given any, lookedUp bool) string {
 }
 
 // fill takes the caller's answer to the question for an input.
-func (t *turn) fill(ctx context.Context, m move) error {
+func (t *turn) fill(m move) {
 	r, q := t.Queue[0], t.Question
 	a := t.policy.Action(r.Action)
 	in := a.Input(q.About)
@@ -145,19 +155,19 @@ func (t *turn) fill(ctx context.Context, m move) error {
 		r.askOnce(nearMiss(in, value.PartsOf(r.inputs(t.policy)[in.Name])))
 	case m.kind == moveOnFile && in.Provenance.OnFile != nil:
 		r.set(t.policy, in.Name, value.TheOneOnFile{})
-		return nil // with several on file that is no answer, and the question is counted
+		return // with several on file that is no answer, and the question is counted
 	case m.kind == moveAll && in.Record != "":
-		return t.forEach(ctx, r, a, in)
+		r.All = in.Name
+		return
 	case in.Optional && m.kind != moveOnFile && m.kind != moveAll:
 		r.askOnce(in.Name)
 	case m.kind == moveDontKnow:
 		t.giveUp("the caller does not know the " + in.Name)
 	default:
 		t.say(t.words.NotHeard)
-		return nil
+		return
 	}
 	t.Question = question{}
-	return nil
 }
 
 func (t *turn) valueOf(r *request, in *policy.Input, part string, m move) any {
@@ -200,9 +210,8 @@ func (t *turn) amend(r *request, inputs map[string]any) (changed bool) {
 // forEach makes "all of them" a request for each record.
 func (t *turn) forEach(ctx context.Context, r *request, a *policy.Action, in *policy.Input) error {
 	held, _, err := t.call.OnFile(ctx, a, in)
-	if err != nil || len(held) == 0 || len(t.Queue)+len(held) > maxQueue {
+	if err != nil || len(held) == 0 {
 		r.All = ""
-		t.say(t.words.NotHeard)
 		return err
 	}
 	each := make([]*request, len(held))

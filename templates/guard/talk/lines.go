@@ -51,16 +51,18 @@ func (t *turn) prompt() { t.lines = append(t.lines, line{t.words.HowHelp, prompt
 func (t *turn) put(q question) bool {
 	old, text := &t.Question, q.Text
 	if q.sameAs(old) {
-		if q.Asked = old.Asked; q.Asked >= maxAsked {
-			return false
-		}
-		if t.askShort && (q.Expects == ExpectsApproval || q.Expects == ExpectsAgain) {
-			text = t.words.YesOrNo
-		}
-	} else if t.Handed != nil {
+		q.Asked, q.Short = old.Asked, old.Short
+	} else if t.askShort = false; t.Handed != nil {
 		t.Handed.Open = false // the caller's words were not about this question
 	}
-	q.Asked, q.Played, q.Partial = q.Asked+1, false, ""
+	count := &q.Asked
+	if t.askShort && (q.Expects == ExpectsApproval || q.Expects == ExpectsAgain) {
+		text, count = t.words.YesOrNo, &q.Short
+	}
+	if *count++; *count > maxAsked {
+		return false
+	}
+	q.Played, q.Partial = false, ""
 	t.Question, t.Declined = q, nil
 	t.lines = append(t.lines, line{text, asking})
 	return true

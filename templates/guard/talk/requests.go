@@ -1,9 +1,11 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -108,12 +110,17 @@ func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal) (met bool
 	return false, nil
 }
 
-// repeatName returns the script's shorter form of the name question, if the caller heard the first.
+// repeatName returns the script's shorter form of the name question. Its apology is only for an unclear answer.
 func (t *turn) repeatName(ctx context.Context, first string) string {
-	if again := t.call.SayLine(ctx, policy.LineRepeat); withoutClosingQuestion(again) != again {
+	again := t.call.SayLine(ctx, policy.LineRepeat)
+	switch apology := withoutClosingQuestion(again); {
+	case apology == again:
+		return first
+	case t.unclear:
 		return again
+	default:
+		return strings.TrimSpace(again[len(apology):])
 	}
-	return first
 }
 
 // meetNeed reaches the stage or tier of a team's skill, and then gives it the floor.
@@ -179,7 +186,7 @@ func (t *turn) takeRequests(asked []asked) (changed bool) {
 		default:
 			t.enqueue(r)
 		}
-		touched, r.All = append(touched, r), a.All
+		touched, r.All = append(touched, r), cmp.Or(a.All, r.All)
 		if t.amend(r, a.inputs) && i == 0 {
 			changed, t.Question.Played = true, false
 		}
@@ -196,9 +203,6 @@ func (t *turn) enqueue(r *request) {
 	case f != nil && (f.Speak <= t.call.Stage() || f.Speak == policy.Never):
 		t.Queue = slices.Insert(t.Queue, 0, r)
 	default:
-		if len(t.Queue) > 0 && t.Question.Expects != "" && t.Handed != nil && !slices.Contains(t.lines, line{t.words.UpNext, statement}) {
-			t.say(t.words.UpNext)
-		}
 		if len(t.Queue) == 0 {
 			t.Unknown = nil // the caller may have found the answer since
 		}

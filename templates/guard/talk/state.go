@@ -55,6 +55,8 @@ type question struct {
 	Played bool   `json:"played,omitempty"` // to its end, with nothing said by the model since
 	Asked  int    `json:"asked,omitempty"`  // times since the last whole answer
 
+	Short int `json:"short,omitempty"` // times that a plain yes or no has been asked for in its place
+
 	Partial string   `json:"partial,omitempty"` // the first digits of the answer
 	Others  []string `json:"others,omitempty"`  // the other factors that would do
 	Options []option `json:"options,omitempty"` // to choose from, or one to agree to
@@ -138,7 +140,9 @@ func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 		inputs[name] = v
 	}
 	r.Inputs = p.EncodeInputs(policy.Request{Action: p.Action(r.Action), Inputs: inputs})
-	r.Approved, r.Again = false, ""
+	if r.Approved, r.Again = false, ""; r.All == name {
+		r.All = ""
+	}
 	return true
 }
 

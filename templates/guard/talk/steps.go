@@ -22,6 +22,8 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	}
 	t.goOn, t.ModelOn, t.Question.Partial = true, false, ""
 	switch s.kind {
+	case stepAskAgain:
+		t.unclear = s.move.kind != moveRepeat
 	case stepAskShort:
 		t.askShort = true
 	case stepKeepPart:
@@ -39,7 +41,7 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	case stepPassOn:
 		t.Unknown = append(t.Unknown, q.About)
 	case stepFill:
-		return t.fill(ctx, s.move)
+		t.fill(s.move)
 	case stepOffer:
 		t.goOn, q.Options = false, s.options
 		q.Text = t.words.Which.With("choices", t.words.SpeakOr(labels(s.options)))

@@ -51,6 +51,7 @@ type turn struct {
 	askShort  bool   // for a plain yes or no, in place of the read-back that has been heard
 	askAnew   bool   // for the identifier, after a wrong answer
 	resend    bool
+	unclear   bool // the caller gave an answer that could not be used
 	wasClosed bool
 	closing   []string // what this event's own step said in closing the call
 }

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"disclosegen/internal/testenv"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard/value"
 )
@@ -34,7 +35,7 @@ func TestDecimalsAgreeWithExactArithmetic(t *testing.T) {
 		r, _ := new(big.Rat).SetString(text)
 		return r
 	}
-	spectest.Check(t, 2000, func(t *rapid.T) {
+	testenv.Check(t, 2000, func(t *rapid.T) {
 		x, y := texts.Draw(t, "x"), texts.Draw(t, "y")
 		a, b, order := value.MustDecimal(x), value.MustDecimal(y), exact(x).Cmp(exact(y))
 		if a.Compare(b) != order || (a == b) != (order == 0) || exact(a.String()).Cmp(exact(x)) != 0 {

@@ -4,7 +4,6 @@ package guard
 
 import (
 	"context"
-	"errors"
 
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/value"
@@ -12,16 +11,32 @@ import (
 
 // Do decides a request and, if it is allowed, has the backend do it.
 func (c *Call) Do(ctx context.Context, given Request) (Outcome, error) {
-	r, err := c.check(given)
+	j, err := c.newJob(given)
 	if err != nil {
 		return Outcome{}, err
 	}
-	end, err := c.decide(ctx, r)
+	end, err := c.do(ctx, j)
 	if err != nil {
 		return Outcome{}, err
 	}
-	c.log(ctx, "action", r.Action.Name, end.result, end.rule)
-	return c.outcome(ctx, r, end), nil
+	c.log(ctx, "action", given.Action, end.result, end.rule)
+	return c.outcome(ctx, j.said, end), nil
+}
+
+// Preview decides a request as Do would after a read-back, and does nothing about it.
+// ResultOK means that Do would go to the backend.
+func (c *Call) Preview(ctx context.Context, given Request) (Outcome, error) {
+	j, err := c.newJob(given)
+	if err != nil {
+		return Outcome{}, err
+	}
+	j.preview = true
+	end, err := c.do(ctx, j)
+	if err != nil || end.result == ResultOK {
+		return Outcome{Result: end.result}, err
+	}
+	c.log(ctx, "preview", given.Action, end.result, end.rule)
+	return c.outcome(ctx, j.said, end), nil
 }
 
 func (c *Call) check(given Request) (policy.Request, error) {
@@ -32,42 +47,57 @@ func (c *Call) check(given Request) (policy.Request, error) {
 	return c.policy.Check(a, given.Inputs), nil
 }
 
-// job is a request that the call may be allowed to make.
+// job is a request on its way through the decision.
 type job struct {
+	*policy.Action
 	customer string // empty unless the call is tied to one, whoever its number or identifier points to
 	said     policy.Request
+	again    string
+	preview  bool
+	binding  string // empty until it is needed
+
 	resolved policy.Request // with stored records in place of the caller's words
 	evidence policy.Evidence
-	binding  string // set if the call has an approval for it
 	verdict  policy.Verdict
 }
 
-var endClosed = ending{result: ResultRefused, rule: "closed"}
-
-func (c *Call) decide(ctx context.Context, r policy.Request) (end ending, err error) {
-	if c.state.Closed() {
-		return endClosed, nil
+func (c *Call) newJob(given Request) (*job, error) {
+	r, err := c.check(given)
+	if err != nil {
+		return nil, err
 	}
-	j := &job{said: r}
+	j := &job{Action: r.Action, said: r, again: given.Again}
 	if c.state.HasCustomer() {
-		j.customer = c.state.customer
+		j.customer = c.state.Customer
 	}
-	if granted := c.state.approval; granted.tier > 0 && granted.request == c.binding(r) {
-		j.binding = granted.request
+	if c.state.Approval != nil || len(c.state.ReadBacks) > 0 {
+		j.binding = c.binding(r)
 	}
-	a := r.Action
-	if a.Irreversible && c.provenTier(j) >= a.Tier {
-		return c.decideOnce(ctx, j)
+	return j, nil
+}
+
+func (c *Call) do(ctx context.Context, j *job) (end ending, err error) {
+	switch {
+	case c.state.Closed():
+		return endClosed, nil
+	case j.Irreversible && c.provenTier(j) >= j.Tier:
+		return c.doOnce(ctx, j)
 	}
-	if err := c.judge(ctx, j, c.state.tierWith(j.binding)); err != nil || j.verdict.Ruling != policy.Allow {
+	if err := c.judge(ctx, j); err != nil {
+		return ending{}, err
+	}
+	if err := c.refresh(ctx); err != nil || j.verdict.Ruling != policy.Allow {
 		return c.denial(j), err
 	}
-	if allowed, err := c.commit(ctx, j, false); !allowed {
-		return c.overtaken(j), err
+	if j.preview {
+		return ending{result: ResultOK}, nil
+	}
+	if allowed, err := c.commit(ctx, j); !allowed {
+		return c.tooLate(j), err
 	}
 	ctx, cancel := c.Detach(ctx)
 	defer cancel()
-	if end, err = c.act(ctx, j, ""); err != nil || len(end.Returns) == 0 {
+	if end, err = c.act(ctx, j, j.resolved.Inputs, ""); err != nil || len(end.Returns) == 0 {
 		return end, err
 	}
 	if err = c.refresh(ctx); c.state.Closed() {
@@ -79,80 +109,83 @@ func (c *Call) decide(ctx context.Context, r policy.Request) (end ending, err er
 // provenTier is the tier that the call holds for a request, or held until it spent
 // its approval. That is enough to learn what became of the request.
 func (c *Call) provenTier(j *job) policy.Tier {
-	if j.binding != "" {
-		return max(c.state.Tier, c.state.approval.tier)
-	}
-	return c.state.Tier
+	return max(c.state.Tier, c.state.approved(c.policy, j.binding))
 }
 
 // judge gives the job its verdict. Below the action's tier, nothing is looked up.
-func (c *Call) judge(ctx context.Context, j *job, held policy.Tier) error {
-	if held >= j.said.Action.Tier {
+func (c *Call) judge(ctx context.Context, j *job) error {
+	held := c.state.tierWith(c.policy, j.binding)
+	if c.provenTier(j) >= j.Tier {
 		j.evidence, j.resolved = c.policy.Gather(j.said, holdings{ctx, c, j.customer})
 	}
-	j.verdict = j.said.Action.Decide(held, &j.evidence)
+	j.verdict = j.Decide(held, &j.evidence)
 	return c.loadErr
 }
+
+var endClosed = ending{result: ResultRefused, rule: "closed"}
 
 func (c *Call) denial(j *job) ending {
 	if c.state.Closed() {
 		return endClosed
 	}
-	end := ending{result: ResultRefused, rule: j.said.Action.Rule(j.verdict)}
-	switch j.verdict.Ruling {
-	case policy.StepUp:
-		end.result, end.needs = ResultStepUpRequired, j.verdict.Needs
-	case policy.CoolOff:
+	end := ending{result: ResultRefused, rule: j.Rule(j.verdict)}
+	switch v := j.verdict; {
+	case v.Ruling == policy.StepUp:
+		end.result, end.needs = ResultStepUpRequired, v.Needs
+	case v.Ruling == policy.CoolOff:
 		end.result = ResultCoolingOff
+	case v.Basis == policy.ByInvalid, v.Basis == policy.ByStated:
+		end.invalid = j.Inputs[v.Index].Name
 	}
 	return end
 }
 
 // commit is the last look at the call before the backend acts, since a "no" may
-// have come in while records were read. It spends the approval; a retry under
-// the same ledger key may lean on one that is spent.
-func (c *Call) commit(ctx context.Context, j *job, retry bool) (allowed bool, err error) {
-	if j.binding == "" {
+// have come in while records were read. It spends the approval.
+func (c *Call) commit(ctx context.Context, j *job) (allowed bool, err error) {
+	if c.state.approved(c.policy, j.binding) == 0 {
 		err = c.refresh(ctx)
-		return err == nil && !c.state.Closed(), err
+		return err == nil && !c.state.Closed() && c.state.Tier >= j.verdict.Needs, err
 	}
 	err = c.update(ctx, func(s *callState) {
-		mine := s.approval.request == j.binding
-		allowed = !s.Closed() && (s.tierWith(j.binding) >= j.verdict.Needs || retry && mine && s.approval.spent)
-		if allowed && mine {
-			s.approval.spent = true
+		allowed = !s.Closed() && s.tierWith(c.policy, j.binding) >= j.verdict.Needs
+		if allowed && s.approved(c.policy, j.binding) > 0 {
+			s.Approval.Spent = true
 		}
 	})
 	return allowed && err == nil, err
 }
 
-// overtaken ends a job whose call closed, or whose approval went, at the last moment.
-func (c *Call) overtaken(j *job) ending {
+// tooLate ends a job whose call closed, or whose approval went, at the last moment.
+func (c *Call) tooLate(j *job) ending {
 	j.verdict.Ruling = policy.StepUp
 	return c.denial(j)
 }
 
-var errNoReference = errors.New("backend: an irreversible action returned no reference")
+const errNoReference SafeError = "it returned no reference"
 
 // act has the backend do the job. After an error its outcome is not known.
-func (c *Call) act(ctx context.Context, j *job, key string) (ending, error) {
-	a := j.said.Action
-	got, err := c.backend.Act(ctx, Permit{j.customer, key}, Request{a.Name, j.resolved.Inputs})
-	c.profile = nil // the action may have changed it
-	switch decline := a.Decline(got.Decline); {
+func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key string) (ending, error) {
+	got, err := ask(ctx, c, j.Name, func(ctx context.Context) (Receipt, error) {
+		got, err := c.backend.Act(ctx, Permit{j.customer, key}, Request{Action: j.Name, Inputs: inputs})
+		if err == nil && j.Irreversible && got.Decline == "" && value.Blank(got.Reference) {
+			err = errNoReference
+		}
+		return got, err
+	})
+	c.profile, c.records = nil, nil // the action may have changed them
+	switch decline := j.Decline(got.Decline); {
 	case err != nil:
-		return ending{}, failed(a.Name, err)
+		return ending{}, err
 	case decline != nil:
 		return ending{result: ResultDeclined, decline: decline, rule: "declines." + decline.Name}, nil
 	case got.Decline != "":
 		return ending{result: ResultRefused, rule: "backend"}, nil
-	case !a.Irreversible:
+	case !j.Irreversible:
 		got.Reference = ""
-	case value.Blank(got.Reference):
-		return ending{}, errNoReference
 	}
-	got.Returns = presentReturns(a, got.Returns)
-	return ending{Receipt: got, result: ResultOK, rule: a.Rule(j.verdict)}, nil
+	got.Returns = presentReturns(j.Action, got.Returns)
+	return ending{Receipt: got, result: ResultOK, rule: j.Rule(j.verdict)}, nil
 }
 
 func presentReturns(a *policy.Action, given map[string]any) map[string]any {

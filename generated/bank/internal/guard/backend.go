@@ -35,6 +35,8 @@ func FieldsOf(values map[string]any) Fields { return func(name string) any { ret
 type Request struct {
 	Action string
 	Inputs map[string]any
+	// Again is the reference of an earlier run that the caller wants repeated.
+	Again string
 }
 
 // Challenge is a factor that a customer is asked for.
@@ -74,6 +76,11 @@ type Receipt struct {
 // number or an identifier matches nobody.
 var ErrNotFound = errors.New("no such customer")
 
+// SafeError is an error whose text holds no value, and so may be logged.
+type SafeError string
+
+func (e SafeError) Error() string { return string(e) }
+
 // backendError keeps the backend's own words out of the message, since they
 // may hold a value. errors.Is and errors.As still reach them.
 type backendError struct {
@@ -82,22 +89,43 @@ type backendError struct {
 }
 
 func (e *backendError) Error() string {
+	if safe := SafeError(""); errors.As(e.cause, &safe) {
+		return fmt.Sprintf("backend: %s failed: %s", e.doing, safe)
+	}
 	return fmt.Sprintf("backend: %s failed with a %T", e.doing, e.cause)
 }
 
 func (e *backendError) Unwrap() error { return e.cause }
 
-func failed(doing string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &backendError{doing, err}
+// IsBackendError tells a failure of the backend from one of the store.
+func IsBackendError(err error) bool {
+	var failure *backendError
+	return errors.As(err, &failure) || errors.Is(err, errNoQuestion)
 }
 
-// orNobody turns ErrNotFound into the empty customer.
-func orNobody(customer string, err error) (string, error) {
+// ask is the only way to the backend. It bounds the time, and turns a panic into an error.
+// The stored call is out of date afterwards, since a "no" may have come in meanwhile.
+func ask[T any](ctx context.Context, c *Call, doing string, request func(context.Context) (T, error)) (reply T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer func() {
+		cancel()
+		c.row.Expire()
+		if cause := recover(); cause != nil {
+			err = SafeError(fmt.Sprintf("it panicked with a %T", cause))
+		}
+		if err != nil {
+			var none T
+			reply, err = none, &backendError{doing, err}
+		}
+	}()
+	return request(ctx)
+}
+
+// findCustomer asks the backend for a customer, and takes ErrNotFound for nobody.
+func (c *Call) findCustomer(ctx context.Context, find func(context.Context, string) (string, error), by string) (string, error) {
+	customer, err := ask(ctx, c, "finding the customer", func(ctx context.Context) (string, error) { return find(ctx, by) })
 	if errors.Is(err, ErrNotFound) {
 		return "", nil
 	}
-	return customer, failed("finding the customer", err)
+	return customer, err
 }

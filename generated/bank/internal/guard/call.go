@@ -6,27 +6,34 @@ import (
 	"context"
 	"time"
 
+	"disclosegen/generated/bank/internal/guard/match"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/store"
-	"disclosegen/generated/bank/internal/guard/value"
 )
 
 // Call is a phone call as one request sees it. Open one for each request, and keep
 // none: it reads the stored state, so that a "no" on one replica counts on all, and
-// loads the profile at most once. It is not safe for concurrent use.
+// loads each thing from the backend once. It is not safe for concurrent use.
 type Call struct {
 	*Service
 	// WithMemory makes each Status carry the fields that may be in memory.
 	WithMemory bool
 
-	id, key string
-	now     time.Time
-	state   callState
+	// Aloud makes lines say digits and codes one by one.
+	Aloud bool
+
+	id       string
+	now      time.Time
+	row      *store.Row[callState]
+	state    *callState // the row's value
+	delivery string     // the same for each delivery of this request, if the client gave it an ID
 	loaded
 }
 
-func (s *Service) call(id string) *Call {
-	return &Call{Service: s, id: id, key: s.keys.Hash("call", id), now: s.clock()}
+// Call returns a call that has not been read yet. Only [Call.Converse] and [Call.End] may come first.
+func (s *Service) Call(id string) *Call {
+	row := store.NewRow[callState](s.db, s.db.Key("call", id))
+	return &Call{Service: s, id: id, now: s.clock(), row: row, state: &row.Value}
 }
 
 // Open returns the call with this ID, on any replica. One that was never begun is closed.
@@ -34,67 +41,85 @@ func (s *Service) Open(ctx context.Context, id string) (*Call, error) {
 	if s == nil {
 		return nil, ErrNoCall
 	}
-	c := s.call(id)
-	return c, c.refresh(ctx)
+	c := s.Call(id)
+	return c, c.touch(ctx)
 }
 
-// Begin starts a call from a number, which may be empty. Beginning an ID again changes nothing.
-func (s *Service) Begin(ctx context.Context, id, number string) (*Call, error) {
-	return s.begin(ctx, id, func() (callState, error) {
-		customer, err := s.lookUpNumber(ctx, number)
-		return callState{Standing: s.policy.Start(customer != ""), customer: customer}, err
+// Start is what the channel knows when a call begins.
+type Start struct {
+	Number  string
+	Context map[string]string
+	// Unmatched skips the lookup of the number.
+	Unmatched bool
+}
+
+// Begin starts a call. Beginning an ID again changes nothing.
+func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, error) {
+	return s.begin(ctx, id, func(c *Call) (first callState, err error) {
+		if first.Number = match.Number(start.Number); !start.Unmatched {
+			first.Owner, first.Customer, err = c.lookUpNumber(ctx, first.Number)
+		}
+		first.moveTo(s.policy, s.policy.Start(first.Customer != ""))
+		return first, err
 	})
 }
 
 // BeginSignedIn starts a call for a customer whom the team's own code has authenticated to a tier.
 func (s *Service) BeginSignedIn(ctx context.Context, id, customer string, tier policy.Tier) (*Call, error) {
-	return s.begin(ctx, id, func() (callState, error) {
-		if customer == "" {
-			return callState{Standing: s.policy.Start(false)}, nil
+	return s.begin(ctx, id, func(*Call) (first callState, _ error) {
+		if first.Customer = customer; customer == "" {
+			first.moveTo(s.policy, s.policy.Start(false))
+		} else {
+			first.moveTo(s.policy, s.policy.SignedIn(tier))
 		}
-		return callState{Standing: s.policy.SignedIn(tier), customer: customer}, nil
+		return first, nil
 	})
 }
 
-func (s *Service) begin(ctx context.Context, id string, start func() (callState, error)) (*Call, error) {
+func (s *Service) begin(ctx context.Context, id string, start func(*Call) (callState, error)) (*Call, error) {
 	if !ValidCallID(id) {
 		return nil, ErrCallID
 	}
-	c := s.call(id)
-	err := store.Update(ctx, s.store, c.key, func(old []byte) (next []byte, ttl time.Duration, err error) {
-		if old != nil {
-			return old, 0, nil
-		}
-		c.state, err = start()
-		c.state.used = c.now.Unix()
-		return c.state.encode(s.policy), s.callTTL(), err
-	})
-	if err == nil {
-		err = c.refresh(ctx)
+	c := s.Call(id)
+	if err := c.touch(ctx); err != nil || c.row.Exists() {
+		return c, err
 	}
+	first, err := start(c)
 	if err != nil {
 		return nil, err
 	}
+	first.Used = c.now.Unix()
+	err = c.row.Update(ctx, func(stored *callState) time.Duration {
+		if c.row.Exists() {
+			return store.Unchanged
+		}
+		*stored = first
+		return c.policy.Idle + callRetention
+	})
+	c.state.resolve(c.policy)
 	c.log(ctx, "begin", "", ResultOK, "stages")
-	return c, nil
+	return c, err
 }
 
-// lookUpNumber returns the customer whom a number points to, if there is a name to ask about.
-func (s *Service) lookUpNumber(ctx context.Context, number string) (string, error) {
-	name := s.policy.NameField()
-	if name == nil || !value.Sayable(number) {
-		return "", nil
+// lookUpNumber returns the customer whose number it is, and the same again if there is a name to ask about.
+func (c *Call) lookUpNumber(ctx context.Context, number string) (owner, named string, err error) {
+	name := c.policy.NameField()
+	if name == nil || number == "" {
+		return "", "", nil
 	}
-	customer, err := orNobody(s.backend.ByNumber(ctx, number))
-	if customer == "" || err != nil {
-		return "", err
+	if owner, err = c.findCustomer(ctx, c.backend.ByNumber, number); owner == "" {
+		return "", "", err
 	}
-	profile, err := s.backend.Profile(ctx, customer)
-	if err != nil || profile.get(name) == nil {
-		return "", failed("profile", err)
+	c.profileOf = owner
+	c.profile, err = ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, owner) })
+	if c.profile.get(name) == nil {
+		return owner, "", err
 	}
-	return customer, nil
+	return owner, owner, nil
 }
+
+// ID returns the ID that the call was begun with.
+func (c *Call) ID() string { return c.id }
 
 // Standing returns what the call had earned when it was last read.
 func (c *Call) Standing() policy.Standing { return c.state.Standing }
@@ -102,33 +127,44 @@ func (c *Call) Standing() policy.Standing { return c.state.Standing }
 // Stage returns the stage that the call had reached when it was last read.
 func (c *Call) Stage() policy.StageID { return c.policy.StageOf(c.state.Standing) }
 
-// refresh reads the stored state again.
-func (c *Call) refresh(ctx context.Context) error { return c.update(ctx, nil) }
+// Now returns the time of this request.
+func (c *Call) Now() time.Time { return c.now }
 
-// update reads the stored state again and applies change, which may run more than
-// once. A call that is unknown or has gone idle is closed first.
+// refresh reads the stored state again, if the backend has been asked anything since.
+func (c *Call) refresh(ctx context.Context) error {
+	before := c.state.Standing
+	err := c.row.Read(ctx)
+	if c.state.resolve(c.policy); err != nil {
+		c.state.Standing = before // a store that fails has not closed the call
+	}
+	return err
+}
+
+// touch reads the call, and keeps it from going idle.
+func (c *Call) touch(ctx context.Context) error {
+	if err := c.refresh(ctx); err != nil || c.state.Closed() || c.now.Unix() <= c.state.Used {
+		return err
+	}
+	return c.update(ctx, func(*callState) {})
+}
+
+// update applies change to the stored state, and again if a rival got in first. A call
+// that has gone idle is closed before the change, and one that is unknown is not stored.
 func (c *Call) update(ctx context.Context, change func(*callState)) error {
-	return store.Update(ctx, c.store, c.key, func(old []byte) (next []byte, ttl time.Duration, err error) {
-		c.state = callState{}
-		if old != nil {
-			if c.state, err = decodeCall(c.policy, old); err != nil {
-				return nil, 0, err
-			}
+	before := c.state.Standing
+	err := c.row.Update(ctx, func(s *callState) time.Duration {
+		s.resolve(c.policy)
+		if !s.Closed() && c.now.Unix()-s.Used >= int64(c.policy.Idle/time.Second) {
+			s.moveTo(c.policy, policy.Standing{})
 		}
-		now, last := c.now.Unix(), c.state.used
-		if change == nil && old != nil && (now <= last || c.state.Closed()) {
-			return old, 0, nil
+		if change(s); !c.row.Exists() {
+			return store.Unchanged
 		}
-		if now-last >= int64(c.policy.Idle/time.Second) {
-			c.state.moveTo(policy.Standing{})
-		}
-		if change != nil {
-			change(&c.state)
-		}
-		if old == nil {
-			return nil, 0, nil
-		}
-		c.state.used = max(now, last)
-		return c.state.encode(c.policy), c.callTTL(), nil
+		s.Used = max(s.Used, c.now.Unix())
+		return c.policy.Idle + callRetention
 	})
+	if err != nil {
+		c.state.Standing = before
+	}
+	return err
 }

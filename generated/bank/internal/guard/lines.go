@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,13 +19,22 @@ type lineValues struct {
 	Receipt
 }
 
+// leftOut reports whether a placeholder is for an optional input that was not given.
+func (v *lineValues) leftOut(placeholder string) bool {
+	return v != nil && v.Inputs != nil && v.Action.Input(placeholder) != nil && v.Inputs[placeholder] == nil
+}
+
 // fill puts values in place of a text's placeholders, and reports whether it
 // had them all. A value is inserted once, and is not scanned again.
 func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (string, bool) {
-	text := string(t)
-	if !strings.Contains(text, "{") {
-		return text, true
+	if !strings.Contains(string(t), "{") {
+		return string(t), true
 	}
+	t, ok := t.Without(values.leftOut)
+	if !ok {
+		return "", false
+	}
+	text := string(t)
 	stage := c.Stage()
 	var out strings.Builder
 	out.Grow(len(text) + 32)
@@ -66,7 +76,7 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 			return words.Speak(values.Returns[name]), "", values.Returns[name] != nil
 		}
 		if name == "reference" && values.Reference != "" {
-			return values.Reference, "", true
+			return c.spell(values.Reference), "", true
 		}
 	}
 	f := c.policy.Field(placeholder)
@@ -83,12 +93,34 @@ func (c *Call) spokenInput(in *policy.Input, part string, v any) (text, onFile s
 		return "", "", false
 	case value.TheOneOnFile:
 		return c.policy.Record(in.Record).OnFile, in.Name, true
+	case value.Picked:
+		return parts.Called, in.Name, true
 	case value.Parts:
-		if i := slices.Index(c.policy.Record(in.Record).Parts, part); i >= 0 {
-			v = value.Present(parts[i])
+		record := c.policy.Record(in.Record)
+		if i := slices.Index(record.Parts, part); i >= 0 {
+			return cmp.Or(c.spell(parts[i]), c.policy.Words.None), "", true
 		}
+		return c.SayStated(record, parts), "", true
+	case string:
+		return c.spell(parts), "", true
 	}
 	return c.policy.Words.Speak(v), "", true
+}
+
+// SayStated returns a record in the caller's own words.
+func (c *Call) SayStated(_ *policy.Record, parts value.Parts) string {
+	spelt := make(value.Parts, len(parts))
+	for i, part := range parts {
+		spelt[i] = c.spell(part)
+	}
+	return c.policy.Words.Speak(spelt)
+}
+
+func (c *Call) spell(text string) string {
+	if !c.Aloud {
+		return text
+	}
+	return policy.Spell(text)
 }
 
 // Say returns a text in words. It leaves out each sentence with a value that is
@@ -124,14 +156,11 @@ func Lines(texts ...string) (lines []string) {
 	return lines
 }
 
-// sayFor returns an action's own words if they can be filled in, or else the script's.
-func (c *Call) sayFor(ctx context.Context, own policy.Text, fallback policy.Line, values *lineValues) string {
-	if text, complete := c.fill(ctx, own, values); complete && text != "" {
-		return text
+func (c *Call) withReference(line, reference string) string {
+	if reference == "" {
+		return line
 	}
-	said := c.sayLine(ctx, fallback)
-	if values.Reference != "" {
-		said = append(said, c.policy.Words.Reference.With("reference", values.Reference))
-	}
-	return strings.Join(said, " ")
+	return join(line, c.policy.Words.Reference.With("reference", c.spell(reference)))
 }
+
+func join(sentences ...string) string { return strings.Join(Lines(sentences...), " ") }

@@ -15,7 +15,8 @@ import (
 type loaded struct {
 	facts, profile Fields
 	profileOf      string // the call can move on to another customer during a request
-	loadErr        error  // why a value could not be loaded
+	records        map[string][]policy.OnFile
+	loadErr        error // why a value could not be loaded
 }
 
 func (fields Fields) get(f *policy.Field) any {
@@ -31,7 +32,7 @@ func (c *Call) release(ctx context.Context, f *policy.Field, from policy.StageID
 		return nil
 	}
 	v := c.lookUp(ctx, f)
-	if c.Stage() < from {
+	if c.Stage() < from || c.loadErr != nil && !f.IsFact() {
 		return nil
 	}
 	return v
@@ -45,52 +46,46 @@ func (c *Call) lookUp(ctx context.Context, f *policy.Field) any {
 		}
 		return c.facts.get(f)
 	}
-	if (c.profile == nil || c.profileOf != c.state.customer) && c.loadErr == nil {
-		c.profileOf = c.state.customer
+	if (c.profile == nil || c.profileOf != c.state.Customer) && c.loadErr == nil {
+		c.profileOf = c.state.Customer
 		c.profile, c.loadErr = c.loadProfile(ctx)
 	}
-	if c.profileOf != c.state.customer {
+	if c.profileOf != c.state.Customer {
 		return nil
 	}
 	return c.profile.get(f)
 }
 
 func (c *Call) loadFacts(ctx context.Context) (Fields, error) {
-	facts, err := c.backend.Facts(ctx)
-	if err != nil {
-		return nil, failed("facts", err)
+	facts, err := ask(ctx, c, "facts", c.backend.Facts)
+	if err == nil && c.profile != nil {
+		err = c.refresh(ctx)
 	}
-	if c.profile != nil {
-		if err := c.refresh(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return facts, nil
+	return facts, err
 }
 
 func (c *Call) loadProfile(ctx context.Context) (Fields, error) {
 	if c.profileOf == "" {
 		return nil, nil
 	}
-	profile, err := c.backend.Profile(ctx, c.profileOf)
+	profile, err := ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, c.profileOf) })
 	if err != nil {
-		return nil, failed("profile", err)
-	}
-	if err := c.refresh(ctx); err != nil {
 		return nil, err
 	}
-	return profile, nil
+	return profile, c.refresh(ctx)
 }
 
+// loadRecords leaves it to its caller to read the call again.
 func (c *Call) loadRecords(ctx context.Context, customer, record string) ([]policy.OnFile, error) {
-	if customer == "" || c.state.Closed() {
-		return nil, nil
+	key := record + " of " + customer
+	if held, loaded := c.records[key]; loaded || customer == "" || c.state.Closed() {
+		return held, nil
 	}
-	held, err := c.backend.Records(ctx, customer, record)
-	if err != nil {
-		return nil, failed("records", err)
+	held, err := ask(ctx, c, "records", func(ctx context.Context) ([]policy.OnFile, error) { return c.backend.Records(ctx, customer, record) })
+	if err == nil {
+		c.records = with(c.records, key, held)
 	}
-	return held, c.refresh(ctx)
+	return held, err
 }
 
 // holdings lets the policy's decisions read the backend. A failure is left in loadErr.
@@ -100,7 +95,8 @@ type holdings struct {
 	customer string // empty unless the call is tied to one
 }
 
-func (h holdings) Now() time.Time { return h.call.now }
+func (h holdings) Now() time.Time    { return h.call.now }
+func (h holdings) HasCustomer() bool { return h.customer != "" }
 
 func (h holdings) Field(f *policy.Field) any {
 	if h.customer == "" && !f.IsFact() {

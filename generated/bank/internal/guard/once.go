@@ -4,102 +4,206 @@ package guard
 
 import (
 	"context"
-	"maps"
-	"slices"
+	"time"
 
+	"disclosegen/generated/bank/internal/guard/ledger"
 	"disclosegen/generated/bank/internal/guard/policy"
+	"disclosegen/generated/bank/internal/guard/store"
 	"disclosegen/generated/bank/internal/guard/value"
 )
 
-// decideOnce decides an irreversible request. The ledger is read before the
-// records are, because the action may have changed them: a reissue replaces the card.
-func (c *Call) decideOnce(ctx context.Context, j *job) (ending, error) {
-	saidKey := c.ledgerKey(j.customer, j.said)
-	prior, err := c.findEntry(ctx, saidKey)
+// plan is what to do about an irreversible request.
+type plan struct {
+	end   ending      // the answer, if neither of the others is set
+	start bool        // run it, under a new key
+	retry *ledger.Run // ask the backend again about this run, whose outcome was lost
+}
+
+var (
+	endPending = ending{result: ResultPending, rule: "once_per"}
+	endUnread  = ending{result: ResultReadBackRequired, rule: "irreversible"}
+)
+
+// doOnce decides an irreversible request at the action's tier.
+func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
+	lookupErr := c.judge(ctx, j)
+	h, err := c.readHistory(ctx, j)
+	if err == nil {
+		err = c.refresh(ctx)
+	}
 	if err != nil {
 		return ending{}, err
 	}
-	if prior.settledAt(c.now) && c.provenTier(j) >= prior.needed {
-		return c.recall(j, prior.entry), nil
-	}
-	held := c.state.tierWith(j.binding)
-	if prior.liveAt(c.now) {
-		held = c.provenTier(j)
-	}
-	if err := c.judge(ctx, j, held); err != nil {
-		return ending{}, err
-	}
-	// "The one on file" and the record's own words are one request.
-	slot := prior.slot
-	if !prior.liveAt(c.now) {
-		slot = saidKey
-		if j.resolved.Inputs != nil && asksForOnFile(j.said) {
-			slot = c.ledgerKey(j.customer, j.resolved)
-		}
-	}
-	if j.verdict.Ruling == policy.Allow {
-		return c.runOnce(ctx, j, slot, saidKey)
-	}
-	// The denial may be due to this very request, done by a rival since the ledger was read.
-	for _, key := range slices.Compact([]string{saidKey, slot}) {
-		if prior, err = c.findEntry(ctx, key); err != nil {
-			return ending{}, err
-		}
-		if prior.liveAt(c.now) && c.provenTier(j) >= prior.needed {
-			return c.recall(j, prior.entry), nil
-		}
-	}
-	return c.denial(j), nil
-}
-
-// recall answers from the ledger, to a call that holds the tier which the request needed.
-func (c *Call) recall(j *job, e entry) ending {
+	p := c.plan(j, h)
 	switch {
-	case c.state.Closed():
-		return endClosed
-	case c.provenTier(j) < e.needed:
-		return ending{result: ResultStepUpRequired, needs: e.needed, rule: "once_per"}
-	case e.state == entryDone:
-		return ending{Receipt: Receipt{Reference: e.reference}, result: ResultDuplicate, rule: "once_per"}
+	case lookupErr != nil && p.end.rule != "once_per": // the ledger can answer without the backend
+		return ending{}, lookupErr
+	case !p.start && p.retry == nil:
+		return p.end, nil
+	case j.preview:
+		return ending{result: ResultOK}, nil
 	}
-	return endPending
+	end, err := c.carryOut(ctx, j, h)
+	if err != nil || end.settled == nil || !c.stale(j, end.settled) {
+		return end, err
+	}
+	return c.afterStale(ctx, j, end)
 }
 
-var endPending = ending{result: ResultPending, rule: "once_per"}
+// plan decides from the verdict, the ledger and the read-back. It does no I/O.
+func (c *Call) plan(j *job, h *history) plan {
+	if c.state.Closed() {
+		return plan{end: endClosed}
+	}
+	same := c.same(j, h)
+	earlier, isSame := c.earlier(j, h)
+	read := c.readBackOf(j)
+	toldOfSame := j.preview || isSame && read != nil && read.Told == same.Key
+	switch {
+	case isSame && !same.Done():
+		return c.planRetry(j, same, read != nil && !toldOfSame)
+	case isSame && (j.again != same.Reference || !h.mayRepeat(same)):
+		return plan{end: ending{Receipt: Receipt{Reference: same.Reference}, result: ResultDuplicate, rule: "once_per", repeats: same, overtaken: h.mayRepeat(same)}}
+	case j.verdict.Ruling != policy.Allow:
+		return plan{end: c.denial(j)}
+	case same != nil && !isSame:
+		return plan{end: ending{result: ResultStepUpRequired, needs: c.needed(same), rule: "once_per"}}
+	case len(h.Value.Runs) >= ledger.MaxRuns && h.Value.Runs[0].Keep > c.now.UnixNano():
+		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
+	case j.preview:
+	case read == nil, isSame && !toldOfSame, earlier != nil && read.Told == "":
+		return plan{end: endUnread}
+	}
+	return plan{start: true}
+}
 
-// runOnce claims the ledger entry at slot, points the request's wordings at it, and acts.
-func (c *Call) runOnce(ctx context.Context, j *job, slot, saidKey string) (ending, error) {
+// planRetry decides about a request whose earlier run has no outcome yet. That was
+// approved and allowed, so its records are not looked at again: the action may have
+// replaced them. A when row that has come to apply since still holds it up.
+func (c *Call) planRetry(j *job, run *ledger.Run, readUntold bool) plan {
+	rows := policy.Evidence{Inputs: make([]policy.InputEvidence, len(j.Inputs)), When: j.evidence.When}
+	for i := range rows.Inputs {
+		rows.Inputs[i].Source = policy.SourcePlain
+	}
+	switch {
+	case run.Running(c.now), j.Decide(c.provenTier(j), &rows).Ruling != policy.Allow:
+		return plan{end: endPending}
+	case readUntold && c.stale(j, run):
+		return plan{end: endUnread} // the caller must hear that this would be a second one
+	}
+	return plan{retry: run}
+}
+
+// carryOut claims a run in the ledger, has the backend act under its key, and records the outcome.
+func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error) {
 	ctx, cancel := c.Detach(ctx)
 	defer cancel()
-	claim, err := c.claimEntry(ctx, slot, j.verdict.Needs, c.provenTier(j))
-	if err != nil || !claim.won {
-		return c.recall(j, claim.entry), err
+	p, run, err := c.claimRun(ctx, j, h)
+	if err != nil || run == nil {
+		return p.end, err
 	}
-	if rival, err := c.pointWordings(ctx, j, &claim, saidKey); err != nil || rival != nil {
-		c.closeEntry(ctx, &claim, claim.unclaimed())
-		if err != nil {
-			return ending{}, err
-		}
-		return c.recall(j, *rival), nil
+	c.row.Expire()
+	inputs := j.resolved.Inputs
+	if p.retry != nil {
+		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{}
 	}
-	if allowed, err := c.commit(ctx, j, claim.retry); !allowed {
-		c.closeEntry(ctx, &claim, claim.unclaimed())
-		return c.overtaken(j), err
+	if allowed, err := c.commit(ctx, j); !allowed {
+		c.closeRun(ctx, j, h, *run, "", p.start)
+		return c.tooLate(j), err
 	}
-	end, err := c.act(ctx, j, claim.key)
-	next := claim.entry
-	switch {
-	case err != nil:
+	end, err := c.act(ctx, j, inputs, run.Key)
+	if err != nil {
 		c.LogFailure(ctx, c.id, err)
-		next.state, end = entryLost, endPending
-	case end.result == ResultOK:
-		next.state, next.reference = entryDone, end.Reference
-		next.until = c.clock().Add(j.said.Action.OncePer).UnixNano()
-	default:
-		next = entry{}
 	}
-	c.closeEntry(ctx, &claim, next)
+	// A decline of a retry says nothing of the first try, so the key is kept.
+	c.closeRun(ctx, j, h, *run, end.Reference, p.start && err == nil)
+	switch {
+	case err != nil, p.retry != nil && end.result != ResultOK:
+		return endPending, nil
+	case p.retry != nil:
+		end.settled = run
+	}
 	return c.withReturnsIfOpen(ctx, end), nil
+}
+
+// claimRun plans again within the swap, and takes the lease of the run, if there is one to do.
+func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claimed *ledger.Run, err error) {
+	err = h.Update(ctx, func(l *ledger.Ledger) time.Duration {
+		claimed, p = nil, c.plan(j, h)
+		run := p.retry
+		if p.start {
+			run = &ledger.Run{Action: j.Name, Key: store.RandomID(), Needed: c.policy.Tiers[j.verdict.Needs], Call: c.id, At: c.now.UnixNano()}
+		} else if run == nil {
+			return store.Unchanged
+		}
+		if l.WithKey(run.Key) == nil {
+			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
+			l.Runs = append(l.Runs, run)
+		}
+		run.Lease = max(c.clock().Add(c.Lease()).UnixNano(), run.Lease+1)
+		claimed = &ledger.Run{}
+		*claimed = *run
+		return l.Prune(c.now)
+	})
+	return p, claimed, err
+}
+
+// actedOn is the resolved request. Only for a run of format 1, which kept no inputs, can a
+// record fail to resolve; the caller's own words then stand in.
+func (j *job) actedOn() policy.Request {
+	r := policy.Request{Action: j.Action, Inputs: map[string]any{}}
+	for name, v := range j.resolved.Inputs {
+		if r.Inputs[name] = v; value.IsInvalid(v) {
+			r.Inputs[name] = j.said.Inputs[name]
+		}
+	}
+	return r
+}
+
+// closeRun records that a claimed run was done, was not, or has no known outcome. If
+// that fails it stays claimed, which is safe: a retry will use the same key.
+func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.Run, reference string, notDone bool) {
+	now := c.clock()
+	err := h.Update(ctx, func(l *ledger.Ledger) time.Duration {
+		run := l.WithKey(claimed.Key)
+		switch {
+		case reference != "":
+			if run == nil {
+				run = &ledger.Run{}
+				*run, l.Runs = claimed, append(l.Runs, run)
+			}
+			finish(run, j.Action, reference, now)
+		case run == nil, run.Lease != claimed.Lease: // a process that overran its lease may report success, and nothing else
+			return store.Unchanged
+		case notDone:
+			l.Remove(run.Key)
+		default:
+			run.Lease = 0
+		}
+		return l.Prune(now)
+	})
+	if done := h.Value.WithKey(claimed.Key); err == nil && reference != "" && claimed.Format1 != "" && done != nil {
+		err = ledger.CloseFormat1(ctx, c.db, *done, now)
+	}
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
+}
+
+// afterStale goes on from an old run that has just been settled. What was read back
+// since is a new request; with no read-back, the old one was all that was asked about.
+func (c *Call) afterStale(ctx context.Context, j *job, old ending) (ending, error) {
+	old.result, old.rule, old.Returns = ResultDuplicate, "once_per", nil
+	if c.readBackOf(j) == nil {
+		return old, nil
+	}
+	end, err := c.doOnce(ctx, j)
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+		return old, nil
+	}
+	end.preface = c.settledLine(old)
+	return end, nil
 }
 
 // withReturnsIfOpen withholds the returns of an action that is done, unless the
@@ -116,48 +220,4 @@ func (c *Call) withReturnsIfOpen(ctx context.Context, end ending) ending {
 		end.Returns = nil
 	}
 	return end
-}
-
-// pointWordings lets each way of saying the request find its entry after the action
-// has changed the records. It returns the entry of a rival that got to the caller's
-// own words first.
-func (c *Call) pointWordings(ctx context.Context, j *job, cl *claim, saidKey string) (rival *entry, err error) {
-	if saidKey != cl.slot {
-		if rival, err = c.point(ctx, saidKey, cl, true); rival != nil || err != nil {
-			return rival, err
-		}
-	}
-	for _, wording := range j.otherWordings() {
-		if key := c.ledgerKey(j.customer, wording); key != saidKey {
-			// By the time of a retry the records may be those that the action left.
-			if _, err := c.point(ctx, key, cl, !cl.retry); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return nil, nil
-}
-
-// maxSoleInputs bounds otherWordings, which doubles with each input.
-const maxSoleInputs = 4
-
-// otherWordings lists the resolved request with "the one on file" in place of one
-// or more of the records that could be asked for in that way.
-func (j *job) otherWordings() []policy.Request {
-	all := []policy.Request{j.resolved}
-	for i, in := range j.said.Action.Inputs {
-		if !j.evidence.Inputs[i].Sole || len(all) == 1<<maxSoleInputs {
-			continue
-		}
-		for _, r := range all {
-			r.Inputs = maps.Clone(r.Inputs)
-			r.Inputs[in.Name] = value.TheOneOnFile{}
-			all = append(all, r)
-		}
-	}
-	return all[1:]
-}
-
-func asksForOnFile(r policy.Request) bool {
-	return slices.ContainsFunc(r.Action.Inputs, func(in *policy.Input) bool { return value.IsTheOneOnFile(r.Inputs[in.Name]) })
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"disclosegen/generated/bank/internal/guard/ledger"
 	"disclosegen/generated/bank/internal/guard/policy"
 )
 
@@ -20,8 +21,16 @@ type Outcome struct {
 	Needs policy.Tier
 	// Decline comes with ResultDeclined.
 	Decline string
+	// Invalid names the input that was refused, once the call holds the action's tier.
+	Invalid string
+	// Again is the reference of an earlier run that the caller may ask to have repeated.
+	Again string
+	// Request comes with a read-back, and is the same for the same inputs.
+	Request string
 	// Say is the result in the spec's fixed words.
 	Say string
+	// OwnWords is set if those are the action's own, and not the script's.
+	OwnWords bool
 }
 
 // ending is an Outcome before it is put in words.
@@ -30,13 +39,19 @@ type ending struct {
 	result  Result
 	needs   policy.Tier
 	decline *policy.Decline
+	invalid string
 	rule    string // for the log
+
+	repeats   *ledger.Run // the run that a duplicate repeats
+	overtaken bool        // by something that may have undone it
+	settled   *ledger.Run // the run whose lost outcome this is
+	preface   string
 }
 
 // outcome puts an ending in words. It cannot fail, so that an action which was
 // done is never reported as an error.
 func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcome {
-	out := Outcome{Result: end.result, Reference: end.Reference, Returns: end.Returns, Needs: end.needs}
+	out := Outcome{Result: end.result, Reference: end.Reference, Returns: end.Returns, Needs: end.needs, Invalid: end.invalid}
 	if end.result == ResultStepUpRequired && end.needs == r.Action.Tier {
 		r.Inputs = nil // below the action's tier, the words are the same for any input
 	}
@@ -48,18 +63,43 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 	if c.state.Closed() && end.result == ResultRefused {
 		own, line = "", policy.LineClosed
 	}
-	out.Say = c.sayFor(ctx, own, line, &lineValues{r, end.Receipt})
+	switch words := &c.policy.Words; {
+	case end.result == ResultReadBackRequired:
+		out.Say = words.ReadBackFirst
+	case end.overtaken: // "that has been done" may be false by now
+		out.Again, out.Say = end.Reference, c.withReference(c.when(words.DoneThen, end.repeats), end.Reference)
+	case end.settled != nil:
+		out.Say = c.settledLine(end)
+	default:
+		out.Say, _ = c.fill(ctx, own, &lineValues{r, end.Receipt})
+		if out.OwnWords = out.Say != ""; !out.OwnWords {
+			out.Say = c.withReference(c.SayLine(ctx, line), end.Reference)
+		}
+	}
+	out.Say = join(end.preface, out.Say)
 	if c.loadErr != nil {
 		c.LogFailure(ctx, c.id, c.loadErr)
 	}
 	return out
 }
 
-// Unsaid returns an action's returns that have a value, and that its own ok line does not say.
-func (s *Service) Unsaid(a *policy.Action, returns map[string]any) map[string]Value {
-	said := a.Say[policy.LineOK].Placeholders()
-	values := make(map[string]Value, len(returns))
-	for name, v := range returns {
+func (c *Call) when(text policy.Text, run *ledger.Run) string {
+	return text.With("when", c.policy.Words.Ago(run.Time(), c.now))
+}
+
+// settledLine tells of a retry, which may be a replay, and so is never worded as fresh.
+func (c *Call) settledLine(end ending) string {
+	return c.withReference(c.when(c.policy.Words.Settled, end.settled), end.Reference)
+}
+
+// Unsaid returns those of an outcome's returns that have a value, and that its line has not said.
+func (s *Service) Unsaid(a *policy.Action, o Outcome) map[string]Value {
+	var said []string
+	if o.OwnWords {
+		said = a.Say[policy.LineOK].Placeholders()
+	}
+	values := make(map[string]Value, len(o.Returns))
+	for name, v := range o.Returns {
 		if v != nil && !slices.Contains(said, name) {
 			values[name] = Value{Value: v, Spoken: s.policy.Words.Speak(v)}
 		}

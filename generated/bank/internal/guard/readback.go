@@ -4,48 +4,92 @@ package guard
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"disclosegen/generated/bank/internal/guard/policy"
 )
 
-// ReadBack gives, in Say, the words to confirm before an irreversible action.
+// ReadBack gives, in Say, the words to confirm before an irreversible action, and
+// records that it has. Without that, the action does not run.
 func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
-	r, err := c.check(given)
+	j, err := c.newJob(given)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if c.state.Closed() || r.FirstInvalid() != nil {
-		return c.outcome(ctx, r, ending{result: ResultRefused}), nil
+	r := j.said
+	if invalid := r.FirstInvalid(); invalid != nil && !c.state.Closed() {
+		end := ending{result: ResultRefused}
+		if c.state.Tier >= j.Tier {
+			end.invalid = invalid.Name
+		}
+		return c.outcome(ctx, r, end), nil
 	}
-	if stage := c.stageToReadBack(r.Action); c.Stage() < stage {
+	if stage := c.stageToReadBack(j.Action); c.Stage() < stage && !c.state.Closed() {
 		r.Inputs = nil
 		return c.outcome(ctx, r, ending{result: ResultStepUpRequired, needs: c.policy.TierFor(stage)}), nil
 	}
-	text, complete := c.fill(ctx, r.Action.Say[policy.LineReadBack], &lineValues{Request: r})
-	if c.loadErr != nil {
-		return Outcome{}, c.loadErr
+	out := Outcome{Result: ResultOK, Request: c.binding(r)}
+	read := readBack{Request: out.Request, At: c.now.UnixNano()}
+	if err := c.tellOfEarlier(ctx, j, &out, &read); err != nil {
+		return Outcome{}, err
+	}
+	text, _ := c.fill(ctx, j.Say[policy.LineReadBack], &lineValues{Request: r})
+	if text == "" {
+		// A missing field never leaves a caller to confirm what they have not heard.
+		text, _ = c.fill(ctx, c.policy.Summary(j.Action, r.Inputs), &lineValues{Request: r})
+		text = join(text, c.SayLine(ctx, policy.LineReadBack))
+	}
+	if err = c.loadErr; err == nil && j.Irreversible {
+		err = c.update(ctx, func(s *callState) { s.remember(read) })
+	}
+	if err != nil {
+		return Outcome{}, err
 	}
 	if c.state.Closed() {
 		return c.outcome(ctx, r, endClosed), nil
 	}
-	if !complete || text == "" {
-		text = c.plainReadBack(ctx, r)
-	}
-	return Outcome{Result: ResultOK, Say: text}, nil
+	out.Say, out.Request = join(out.Say, text), out.Request+read.Told
+	return out, nil
 }
 
-// plainReadBack lists the inputs, so that a missing field never leaves a caller
-// to confirm what they have not heard.
-func (c *Call) plainReadBack(ctx context.Context, r policy.Request) string {
-	var said []string
-	for _, in := range r.Action.Inputs {
-		if v := r.Inputs[in.Name]; v != nil {
-			text, _, _ := c.spokenInput(in, "", v)
-			said = append(said, text+".")
-		}
+func (s *callState) remember(read readBack) {
+	if !s.Closed() {
+		others := slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == read.Request })
+		s.ReadBacks = append(others[max(0, len(others)-maxReadBacks+1):], read)
 	}
-	return strings.Join(append(said, c.sayLine(ctx, policy.LineReadBack)...), " ")
+}
+
+// tellOfEarlier starts a read-back with any earlier run of its action, since a second
+// wording of one request cannot always be told from a second request.
+func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *readBack) error {
+	if !j.Irreversible || c.state.Closed() || c.provenTier(j) < j.Tier {
+		return nil
+	}
+	if err := c.judge(ctx, j); err != nil {
+		return err
+	}
+	h, err := c.readHistory(ctx, j)
+	if err != nil {
+		return err
+	}
+	run, isSame := c.earlier(j, h)
+	words := &c.policy.Words
+	notice := words.Earlier
+	switch {
+	case run == nil:
+		return nil
+	case isSame && h.mayRepeat(run):
+		notice, out.Again = words.Again, run.Reference
+	case run.Done():
+	case !isSame:
+		notice = words.EarlierPending
+	case c.stale(j, run):
+		notice = words.StalePending
+	default:
+		notice = words.SamePending
+	}
+	out.Say, read.Told = c.when(notice, run), run.Key
+	return nil
 }
 
 // stageToReadBack returns the stage that the fields in an action's read-back need.

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"time"
 
+	"disclosegen/generated/bank/internal/guard/lockout"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/store"
 	"disclosegen/generated/bank/internal/guard/value"
@@ -32,8 +33,8 @@ type Service struct {
 	value.Redacted
 	policy  *policy.Policy
 	backend Backend
-	store   store.Store
-	keys    *store.Keyring
+	db      *store.DB
+	pace    lockout.Pace
 	logger  *slog.Logger
 	clock   func() time.Time
 	timeout time.Duration
@@ -50,6 +51,7 @@ var (
 	ErrNoBackend = errors.New("the Backend is nil")
 	ErrNoCall    = errors.New("a Call must come from a Service")
 	ErrCallID    = fmt.Errorf("a call ID is 1 to %d bytes", maxCallIDBytes)
+	errNoStore   = errors.New("no Options.Store: give it a database or, for tests, NewMemoryStore, which forgets lockouts and duplicates at each restart")
 	errShortKey  = fmt.Errorf("a Store needs an Options.Key of at least %d bytes", minKeyBytes)
 )
 
@@ -67,39 +69,45 @@ func New(ctx context.Context, p *policy.Policy, backend Backend, opts Options) (
 		opts.Now = time.Now
 	}
 	if opts.Store == nil {
-		opts.Store, opts.Key = store.NewMemory(opts.Now), []byte(store.RandomID())
+		return nil, errNoStore
+	}
+	if opts.Key == nil {
+		opts.Key = store.OwnKey(opts.Store)
 	}
 	if len(opts.Key) < minKeyBytes {
 		return nil, errShortKey
 	}
-	s := &Service{
+	db, err := store.Open(ctx, opts.Store, p.Name, opts.Key)
+	if err != nil {
+		return nil, err
+	}
+	return &Service{
 		policy:  p,
 		backend: backend,
-		store:   opts.Store,
-		keys:    store.NewKeyring(p.Name, opts.Key),
+		db:      db,
 		logger:  cmp.Or(opts.Logger, slog.Default()),
 		clock:   opts.Now,
 		timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout),
-	}
-	if err := s.keys.Check(ctx, s.store); err != nil {
-		return nil, err
-	}
-	return s, nil
+	}, nil
 }
 
 // Policy returns what the service enforces.
 func (s *Service) Policy() *policy.Policy { return s.policy }
 
-// Health reports whether the store works.
-func (s *Service) Health(ctx context.Context) error {
-	_, err := store.Get(ctx, s.store, "health")
-	return err
+// Health reports whether the store can be written.
+func (s *Service) Health(ctx context.Context) error { return s.db.Health(ctx) }
+
+// Detach returns a context that outlives a caller who hangs up or interrupts. It has time
+// for the backend, and as much again for the store, so that a timeout can be recorded.
+func (s *Service) Detach(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), s.Lease())
 }
 
-// Detach returns a context that outlives a caller who hangs up or interrupts.
-func (s *Service) Detach(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
-}
+// Lease is how long a piece of work stays with the process that took it.
+func (s *Service) Lease() time.Duration { return 2 * s.timeout }
+
+// Clock returns the time.
+func (s *Service) Clock() time.Time { return s.clock() }
 
 // ValidCallID reports whether a call could be begun with this ID.
 func ValidCallID(id string) bool { return id != "" && len(id) <= maxCallIDBytes }

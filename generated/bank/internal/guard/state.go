@@ -3,97 +3,105 @@
 package guard
 
 import (
+	"encoding/json"
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/store"
 )
 
-// callState is all that is stored about a call. It holds no value and no secret.
+// callState is all that is stored about a call. It holds names and not indexes, so
+// that a call keeps its meaning when a changed spec is deployed under it, and a
+// replica leaves alone a name that it does not know.
 type callState struct {
-	policy.Standing
-	customer string         // a guess or a claim, until HasCustomer
-	used     int64          // in Unix seconds, so that a burst of reads needs one write
-	told     policy.StageID // the last stage whose line has been given out
-	attempts []attempt
-	codes    []code
-	approval approval
+	policy.Standing `json:"-"`
+	Stored          storedStanding `json:"standing"`
+
+	Customer string `json:"customer,omitempty"` // a guess or a claim, until HasCustomer
+	Claim    string `json:"claim,omitempty"`    // a hash of the identifier that the caller gave
+	Number   string `json:"number,omitempty"`
+	Owner    string `json:"owner,omitempty"` // the customer whose number it is
+	Used     int64  `json:"used"`            // in Unix seconds, so that a burst of reads needs one write
+
+	Told      map[string]string `json:"told,omitempty"` // the delivery that was given each stage's line
+	Attempts  []attempt         `json:"attempts,omitempty"`
+	Codes     map[string]bool   `json:"codes,omitempty"` // of which the caller was told, by factor: whether it went out
+	Approval  *approval         `json:"approval,omitempty"`
+	ReadBacks []readBack        `json:"read_backs,omitempty"`
+
+	Conversation json.RawMessage `json:"conversation,omitempty"`
+
+	toldUpTo string // a stage, in format 1
+}
+
+type storedStanding struct {
+	Phase policy.Phase `json:"phase"`
+	Tier  string       `json:"tier,omitempty"`
 }
 
 // attempt is one answer to a factor.
 type attempt struct {
-	factor string
-	id     string // a hash of the client's ID for it, if it gave one
-	result Result // empty until it has been checked
-}
-
-// code records that a caller was told of a code, whether or not one went out.
-type code struct {
-	factor string
-	sent   bool
+	Factor  string `json:"factor"`
+	ID      string `json:"id"`                // a hash of the client's ID for it, if it gave one
+	Result  Result `json:"result,omitempty"`  // empty until it has been checked
+	Cleared bool   `json:"cleared,omitempty"` // by a right answer; it is kept to answer a repeated delivery
 }
 
 // approval is the one request that a per-action factor is being asked for.
 type approval struct {
-	request string // a hash of its exact inputs
-	id      string
-	tier    policy.Tier // what has been granted to it so far
-	spent   bool
+	Request string `json:"request"` // a hash of its exact inputs
+	ID      string `json:"id"`
+	Tier    string `json:"tier,omitempty"` // what has been granted to it so far
+	Spent   bool   `json:"spent,omitempty"`
 }
 
 // callRetention is how long a call's ID is remembered after it has gone idle.
 const callRetention = 24 * time.Hour
 
-func (s *Service) callTTL() time.Duration { return s.policy.Idle + callRetention }
+// resolve reads the stored names by this replica's policy. A tier that it does not know is the weakest.
+func (s *callState) resolve(p *policy.Policy) {
+	s.Phase = s.Stored.Phase
+	s.Tier, _ = p.TierNamed(s.Stored.Tier)
+	if told, known := p.StageNamed(s.toldUpTo); known {
+		for _, stage := range p.Stages[:told+1] {
+			s.Told = with(s.Told, stage.Name, "")
+		}
+	}
+}
 
-// moveTo changes a call's standing, and forgets what belonged to a customer
-// whom it has left. Attempts stay: they count against the call.
-func (s *callState) moveTo(next policy.Standing) {
-	s.Standing = next
+// moveTo changes a call's standing, and forgets what belonged to a customer whom it
+// has left. Attempts stay: they count against the call.
+func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
+	if next.Tier != s.Tier || next.Closed() {
+		s.Stored.Tier = p.Tiers[next.Tier]
+	}
+	if next.Closed() && !s.Closed() {
+		s.Owner, s.ReadBacks, s.Conversation = "", nil, nil
+	}
+	s.Standing, s.Stored.Phase = next, next.Phase
 	if next.Closed() || next.Phase == policy.Anonymous {
-		s.pointAt("")
+		s.pointAt("", "")
 	}
 }
 
-func (s *callState) pointAt(customer string) {
-	s.customer, s.codes, s.approval = customer, nil, approval{}
+func (s *callState) pointAt(customer, claim string) {
+	s.Customer, s.Claim, s.Codes, s.Approval = customer, claim, nil, nil
 }
 
-// encode writes names, not indexes, so that a call keeps its meaning when
-// a changed spec is deployed under it.
-func (s *callState) encode(p *policy.Policy) []byte {
-	e := store.NewEncoder().Number(int64(s.Phase)).Text(p.Tiers[s.Tier]).Text(s.customer).
-		Number(s.used).Text(p.Stages[s.told].Name)
-	e = e.Number(int64(len(s.attempts)))
-	for _, a := range s.attempts {
-		e = e.Text(a.factor).Text(a.id).Text(string(a.result))
-	}
-	e = e.Number(int64(len(s.codes)))
-	for _, c := range s.codes {
-		e = e.Text(c.factor).Flag(c.sent)
-	}
-	return e.Text(s.approval.request).Text(s.approval.id).Text(p.Tiers[s.approval.tier]).Flag(s.approval.spent)
-}
-
-// decodeCall reads a name that the spec no longer has as the weakest of its kind.
-func decodeCall(p *policy.Policy, data []byte) (callState, error) {
-	var s callState
-	d := store.NewDecoder(data)
-	s.Phase = policy.Phase(d.Number())
-	s.Tier, _ = p.TierNamed(d.Text())
-	s.customer, s.used = d.Text(), d.Number()
-	s.told, _ = p.StageNamed(d.Text())
+// Upgrade implements [store.Upgrader].
+func (s *callState) Upgrade(d *store.Decoder) {
+	s.Stored = storedStanding{policy.Phase(d.Number()), d.Text()}
+	s.Customer, s.Used, s.toldUpTo = d.Text(), d.Number(), d.Text()
 	for range d.Count() {
-		s.attempts = append(s.attempts, attempt{d.Text(), d.Text(), Result(d.Text())})
+		s.Attempts = append(s.Attempts, attempt{Factor: d.Text(), ID: d.Text(), Result: Result(d.Text())})
 	}
 	for range d.Count() {
-		s.codes = append(s.codes, code{d.Text(), d.Flag()})
+		s.Codes = with(s.Codes, d.Text(), d.Flag())
 	}
-	s.approval.request, s.approval.id = d.Text(), d.Text()
-	s.approval.tier, _ = p.TierNamed(d.Text())
-	s.approval.spent = d.Flag()
-	if d.Finish() != nil || s.Phase > policy.Proven {
-		return callState{}, store.ErrValue
+	if a := (approval{d.Text(), d.Text(), d.Text(), d.Flag()}); a.ID != "" {
+		s.Approval = &a
 	}
-	return s, nil
+	if s.Stored.Phase > policy.Proven {
+		d.Fail()
+	}
 }

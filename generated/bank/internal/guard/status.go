@@ -15,6 +15,8 @@ type Status struct {
 	Result Result
 	// Say holds lines to say now. A stage's line is given out once.
 	Say []string
+	// Arrivals is how many of those, at the start, are stages' lines.
+	Arrivals int
 	// Next is what the call waits for, and Ask is the question for it.
 	Next Prompt
 	Ask  string
@@ -41,15 +43,17 @@ type Result string
 
 // The results, which the generated package describes.
 const (
-	ResultOK             Result = "ok"
-	ResultDuplicate      Result = "duplicate"
-	ResultPending        Result = "pending"
-	ResultStepUpRequired Result = "step_up_required"
-	ResultCoolingOff     Result = "cooling_off"
-	ResultRefused        Result = "refused"
-	ResultDeclined       Result = "declined"
-	ResultWrong          Result = "wrong"
-	ResultLockedOut      Result = "locked_out"
+	ResultOK               Result = "ok"
+	ResultDuplicate        Result = "duplicate"
+	ResultPending          Result = "pending"
+	ResultStepUpRequired   Result = "step_up_required"
+	ResultCoolingOff       Result = "cooling_off"
+	ResultRefused          Result = "refused"
+	ResultDeclined         Result = "declined"
+	ResultReadBackRequired Result = "read_back_required"
+	ResultIncomplete       Result = "incomplete"
+	ResultWrong            Result = "wrong"
+	ResultLockedOut        Result = "locked_out"
 )
 
 var errNoQuestion = errors.New("a value that the next question needs is missing")
@@ -68,7 +72,7 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 		status.Ask, _ = c.fill(ctx, c.policy.Script[policy.LineConfirm], nil)
 	}
 	if status.Next == PromptConfirmation {
-		status.Name, _, _ = c.spoken(ctx, c.policy.NameField().Name, nil)
+		status.Name = c.Name(ctx)
 	}
 	if status.Next != "" && status.Ask == "" && c.loadErr == nil {
 		c.loadErr = errNoQuestion
@@ -80,7 +84,7 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 	case err != nil:
 		return Status{}, err
 	default:
-		status.Say = append(arrivals, status.Say...)
+		status.Say, status.Arrivals = append(arrivals, status.Say...), len(arrivals)
 	}
 	if c.WithMemory {
 		status.Memory, _ = c.Memory(ctx) // it is loaded, so only a closed call can fail here
@@ -97,25 +101,40 @@ func (c *Call) closedStatus(ctx context.Context, status Status) Status {
 	return Status{Result: status.Result, Say: status.Say}
 }
 
-// announce returns the lines of the stages reached since it last succeeded. A
+// announce returns the lines of the stages that have been reached and not yet told. A
 // line may be a legal notice, so a failing backend delays it and does not lose it.
-func (c *Call) announce(ctx context.Context) ([]string, error) {
-	told, reached := c.state.told, c.Stage()
-	var lines []string
-	for stage := told + 1; stage <= reached; stage++ {
-		lines = append(lines, Lines(c.Say(ctx, c.policy.Stages[stage].Say))...)
+func (c *Call) announce(ctx context.Context) (lines []string, err error) {
+	reached, due := c.Stage(), map[string]string{}
+	for _, stage := range c.policy.Stages[:reached+1] {
+		if stage.Say != "" && c.mayTell(stage) {
+			due[stage.Name] = c.Say(ctx, stage.Say)
+		}
 	}
-	if c.loadErr != nil || reached <= told {
+	if c.loadErr != nil || len(due) == 0 {
 		return nil, c.loadErr
 	}
-	first := false
-	err := c.update(ctx, func(s *callState) {
-		if first = s.told == told && c.policy.StageOf(s.Standing) >= reached; first {
-			s.told = reached
+	err = c.update(ctx, func(s *callState) {
+		lines = nil
+		for _, stage := range c.policy.Stages[:c.Stage()+1] {
+			if line, isDue := due[stage.Name]; isDue && c.mayTell(stage) {
+				lines, s.Told = append(lines, Lines(line)...), with(s.Told, stage.Name, c.delivery)
+			}
 		}
 	})
-	if !first {
-		return nil, err
-	}
 	return lines, err
+}
+
+// mayTell reports whether a stage's line is still to be given, or was given in an
+// earlier delivery of this very request, whose reply may have been lost.
+func (c *Call) mayTell(stage *policy.Stage) bool {
+	by, told := c.state.Told[stage.Name]
+	return !told || by != "" && by == c.delivery
+}
+
+func with[V any](m map[string]V, key string, v V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = v
+	return m
 }

@@ -7,15 +7,16 @@ import (
 	"errors"
 	"slices"
 
+	"disclosegen/generated/bank/internal/guard/lockout"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/store"
 	"disclosegen/generated/bank/internal/guard/value"
 )
 
-var errStillChecking = errors.New("an earlier delivery of this attempt has no result yet")
+var errStillChecking = errors.New("an earlier delivery of this attempt has no result")
 
 // Verify checks the caller's answer to a factor. Deliveries with the same attemptID,
-// unless it is empty, count once and get the first one's result.
+// unless it is empty, count once and get the first one's reply.
 //
 // An unknown identifier and a locked customer sound like a wrong answer.
 func (c *Call) Verify(ctx context.Context, attemptID, factor, secret string) (Status, error) {
@@ -23,7 +24,11 @@ func (c *Call) Verify(ctx context.Context, attemptID, factor, secret string) (St
 	if f == nil {
 		return c.report(ctx, Status{Result: ResultRefused})
 	}
-	result, err := c.try(ctx, f, attempt{factor: f.Name, id: c.attemptKey(attemptID)}, secret)
+	if attemptID == "" {
+		attemptID = store.RandomID()
+	}
+	c.delivery = c.db.Key("attempt", c.id, attemptID)
+	result, err := c.try(ctx, f, secret)
 	if err != nil {
 		return Status{}, err
 	}
@@ -34,24 +39,21 @@ func (c *Call) Verify(ctx context.Context, attemptID, factor, secret string) (St
 		status.Say = c.sayLine(ctx, policy.LineLockedOut)
 	case ResultWrong:
 		status.Say = c.sayLine(ctx, policy.LineRetry)
+	case ResultIncomplete:
+		status.Say = Lines(c.policy.Words.Incomplete)
+	}
+	if result == ResultWrong || result == ResultIncomplete {
 		status.Next, status.Ask, status.Choices = PromptFactor, c.Say(ctx, f.Ask), []*policy.Factor{f}
 	}
 	return c.report(ctx, status)
 }
 
-func (c *Call) attemptKey(attemptID string) string {
-	if attemptID == "" {
-		return store.RandomID()
-	}
-	return c.keys.Hash("attempt", c.id, attemptID)
-}
-
 // try counts an attempt before it is checked, so that neither a race nor a
 // crash gives a free guess.
-func (c *Call) try(ctx context.Context, f *policy.Factor, a attempt, secret string) (Result, error) {
-	var result Result
-	var counted bool
-	if err := c.update(ctx, func(s *callState) { result, counted = s.admit(c.policy, f, a) }); err != nil {
+func (c *Call) try(ctx context.Context, f *policy.Factor, secret string) (result Result, err error) {
+	secret, whole := f.Written(secret)
+	counted := false
+	if err := c.update(ctx, func(s *callState) { result, counted = s.admit(c.policy, f, c.delivery, whole) }); err != nil {
 		return "", err
 	}
 	if !counted {
@@ -62,77 +64,77 @@ func (c *Call) try(ctx context.Context, f *policy.Factor, a attempt, secret stri
 	}
 	ctx, cancel := c.Detach(ctx)
 	defer cancel()
-	before := c.state
+	challenge, claim := c.state.challenge(f), c.state.Claim
 	right, err := c.checkAnswer(ctx, f, secret)
 	if err := c.conceal(ctx, err); err != nil {
 		return "", err
 	}
-	err = c.update(ctx, func(s *callState) {
-		result = s.settle(c.policy, f, a, right && s.sameChallenge(&before, f))
-	})
+	if right && c.state.Phase == policy.Claimed {
+		_ = c.conceal(ctx, c.changeTried(ctx, func(tried *lockout.Tried) { delete(*tried, claim) }))
+	}
+	err = c.update(ctx, func(s *callState) { result = s.settle(c.policy, f, c.delivery, right && s.stillFaces(challenge, f)) })
 	return result, err
 }
 
 // admit counts an attempt against the call, or else returns its result.
-func (s *callState) admit(p *policy.Policy, f *policy.Factor, a attempt) (result Result, counted bool) {
-	if earlier := s.find(a); earlier != nil {
-		return earlier.result, false
+func (s *callState) admit(p *policy.Policy, f *policy.Factor, id string, whole bool) (result Result, counted bool) {
+	if earlier := s.attempt(f, id); earlier != nil {
+		return earlier.Result, false
 	}
-	if !s.MayTry(f) {
+	_, codeTold := s.Codes[f.Name]
+	switch {
+	case !s.MayTry(f), f.Sent && !codeTold, f.PerAction && (s.Approval == nil || s.Approval.Spent):
 		return ResultRefused, false
-	}
-	if f.Sent && s.codeFor(f) == nil {
-		return ResultRefused, false
-	}
-	if f.PerAction && (s.approval.id == "" || s.approval.spent) {
-		return ResultRefused, false
-	}
-	if s.attemptsUsed(a.factor) >= p.Lockout.Attempts {
-		s.moveTo(policy.Standing{})
+	case !whole:
+		return ResultIncomplete, false
+	case s.attemptsUsed(f) >= p.Lockout.Attempts:
+		s.moveTo(p, policy.Standing{})
 		return ResultLockedOut, false
 	}
-	s.attempts = append(s.attempts, a)
+	s.Attempts = append(s.Attempts, attempt{Factor: f.Name, ID: id})
 	return "", true
 }
 
 // settle records what came of an attempt that was counted.
-func (s *callState) settle(p *policy.Policy, f *policy.Factor, a attempt, right bool) Result {
+func (s *callState) settle(p *policy.Policy, f *policy.Factor, id string, right bool) Result {
 	result := ResultWrong
 	switch {
 	case right:
 		result = ResultOK
-		s.Standing = s.Passed(f)
-		if f.PerAction {
-			s.approval.tier = max(s.approval.tier, f.Grants)
-		}
-		s.codes = slices.DeleteFunc(s.codes, func(c code) bool { return c.factor == a.factor })
-		// Only the latest right answer is kept, so the list stays short.
-		s.attempts = slices.DeleteFunc(s.attempts, func(b attempt) bool {
-			return b.factor == a.factor && b.result == ResultOK
-		})
-	case s.attemptsUsed(a.factor) >= p.Lockout.Attempts:
+		s.pass(p, f)
+	case s.attemptsUsed(f) >= p.Lockout.Attempts:
 		result = ResultLockedOut
-		s.moveTo(policy.Standing{})
+		s.moveTo(p, policy.Standing{})
 	}
-	if counted := s.find(a); counted != nil {
-		counted.result = result
+	if counted := s.attempt(f, id); counted != nil {
+		counted.Result = result
 	}
 	return result
 }
 
-func (s *callState) find(a attempt) *attempt {
-	for i := range s.attempts {
-		if s.attempts[i].id == a.id && s.attempts[i].factor == a.factor {
-			return &s.attempts[i]
-		}
+func (s *callState) pass(p *policy.Policy, f *policy.Factor) {
+	s.moveTo(p, s.Passed(f))
+	if f.PerAction && f.Grants > s.approved(p, s.Approval.Request) {
+		s.Approval.Tier = p.Tiers[f.Grants]
+	}
+	delete(s.Codes, f.Name)
+	// Those that an earlier right answer cleared go, so the list stays short.
+	s.Attempts = slices.DeleteFunc(s.Attempts, func(a attempt) bool { return a.Factor == f.Name && a.Cleared })
+	for i := range s.Attempts {
+		s.Attempts[i].Cleared = s.Attempts[i].Cleared || s.Attempts[i].Factor == f.Name
+	}
+}
+
+func (s *callState) attempt(f *policy.Factor, id string) *attempt {
+	if i := slices.IndexFunc(s.Attempts, func(a attempt) bool { return a.ID == id && a.Factor == f.Name }); i >= 0 {
+		return &s.Attempts[i]
 	}
 	return nil
 }
 
-func (s *callState) attemptsUsed(f string) int {
-	used := 0
-	for _, a := range s.attempts {
-		if a.factor == f && a.result != ResultOK {
+func (s *callState) attemptsUsed(f *policy.Factor) (used int) {
+	for _, a := range s.Attempts {
+		if a.Factor == f.Name && !a.Cleared && a.Result != ResultOK {
 			used++
 		}
 	}
@@ -140,22 +142,29 @@ func (s *callState) attemptsUsed(f string) int {
 }
 
 // checkAnswer counts the attempt against the customer, and then asks the backend.
-func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, secret string) (bool, error) {
-	customer := c.state.customer
-	if customer == "" {
-		return false, nil
-	}
-	guess := mark{f.Name, false, c.now.UnixNano()}
-	if counted, err := c.count(ctx, customer, guess); !counted {
-		c.log(ctx, "check", f.Name, ResultRefused, "lockout")
+func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, secret string) (right bool, err error) {
+	challenge, tally, call, kind := c.state.challenge(f), c.tally(), c.db.Key("call", c.id), "check "+f.Name
+	counted := false
+	if err := tally.change(ctx, func(t *lockout.Tally) { counted = tally.Guess(t, f.Name, call) }); err != nil {
 		return false, err
 	}
-	if !value.Sayable(secret) || f.Sent && !c.state.codeFor(f).sent {
+	if !counted && !tally.decoy {
+		c.log(ctx, "check", f.Name, ResultRefused, "lockout")
+	}
+	if !counted || tally.decoy || !value.Sayable(secret) || f.Sent && !c.state.Codes[f.Name] {
+		c.pace.Mimic(ctx, kind)
 		return false, nil
 	}
-	right, err := c.backend.Check(ctx, c.state.challenge(f), value.NewSecret(secret))
-	if err != nil || !right {
-		return false, failed("checking a factor", err)
+	c.pace.Time(kind, func() {
+		right, err = ask(ctx, c, "checking a factor", func(ctx context.Context) (bool, error) {
+			return c.backend.Check(ctx, challenge, value.NewSecret(secret))
+		})
+	})
+	switch {
+	case err != nil:
+		return false, errors.Join(err, tally.change(ctx, func(t *lockout.Tally) { tally.Unchecked(t, f.Name, call) }))
+	case right:
+		return true, tally.change(ctx, func(t *lockout.Tally) { tally.Right(t, f.Name, call) })
 	}
-	return true, c.refund(ctx, customer, guess)
+	return false, nil
 }

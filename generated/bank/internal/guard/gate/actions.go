@@ -49,13 +49,19 @@ func readBack(ctx context.Context, call *guard.Call, m requestMessage) (*reply, 
 	return r, err
 }
 
-func action(ctx context.Context, call *guard.Call, m requestMessage) (*reply, error) {
+type actionMessage struct {
+	requestMessage
+	Again string `json:"again"`
+}
+
+func action(ctx context.Context, call *guard.Call, m actionMessage) (*reply, error) {
 	request, err := m.request(call.Policy())
 	if err != nil {
 		return nil, err
 	}
+	request.Again = m.Again
 	outcome, err := call.Do(ctx, request)
 	r := outcomeReply(call, outcome)
-	r.Returns = call.Unsaid(call.Policy().Action(m.Action), outcome.Returns)
+	r.Returns = call.Unsaid(call.Policy().Action(m.Action), outcome)
 	return r, err
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"disclosegen/generated/bank/internal/guard"
+	"disclosegen/generated/bank/internal/guard/talk"
 	"disclosegen/generated/bank/internal/guard/value"
 )
 
@@ -27,11 +28,12 @@ func New(s *guard.Service, token string) (http.Handler, error) {
 	if token = strings.TrimSpace(token); token == "" {
 		return nil, errNoToken
 	}
-	return &gate{service: s, token: value.NewSecret(token)}, nil
+	return &gate{service: s, talk: talk.New(s), token: value.NewSecret(token)}, nil
 }
 
 type gate struct {
 	service *guard.Service
+	talk    *talk.Talk
 	token   value.Secret
 }
 
@@ -111,7 +113,7 @@ func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 	// A caller who interrupts must not cancel a "no", an attempt or an action half way.
 	ctx, cancel := g.service.Detach(r.Context())
 	defer cancel()
-	reply, err := handle(ctx, g.service)
+	reply, err := handle(ctx, g)
 	return reply, g.explain(ctx, id, err)
 }
 
@@ -119,7 +121,7 @@ func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 func (g *gate) explain(ctx context.Context, callID string, err error) error {
 	switch err := err.(type) { //nolint:errorlint // a backend's error may wrap one of these, and is not the client's
 	case nil, *failure:
-	case guard.UnknownError:
+	case guard.UnknownError, talk.EventError:
 		return badRequest(err.Error())
 	default:
 		g.service.LogFailure(ctx, callID, err)

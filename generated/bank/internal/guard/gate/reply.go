@@ -31,6 +31,8 @@ type reply struct {
 	Reference string                 `json:"reference,omitempty"`
 	Needs     string                 `json:"needs,omitempty"`
 	Decline   string                 `json:"decline,omitempty"`
+	Invalid   string                 `json:"invalid,omitempty"`
+	Again     string                 `json:"again,omitempty"`
 	Returns   map[string]guard.Value `json:"returns,omitempty"`
 }
 
@@ -58,6 +60,7 @@ func statusReply(ctx context.Context, call *guard.Call, step func(context.Contex
 func outcomeReply(call *guard.Call, o guard.Outcome) *reply {
 	r := newReply(call)
 	r.Result, r.Say, r.Reference, r.Decline = o.Result, guard.Lines(o.Say), o.Reference, o.Decline
+	r.Invalid, r.Again = o.Invalid, o.Again
 	if o.Result == guard.ResultStepUpRequired {
 		r.Needs = call.Policy().TierName(o.Needs)
 	}

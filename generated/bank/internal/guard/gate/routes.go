@@ -8,14 +8,16 @@ import (
 
 	"disclosegen/generated/bank/internal/guard"
 	"disclosegen/generated/bank/internal/guard/policy"
+	"disclosegen/generated/bank/internal/guard/talk"
 )
 
 // route reads a request's body, and returns the call that it is for and what to do.
 type route func(body []byte) (callID string, handle handler, err error)
 
-type handler func(context.Context, *guard.Service) (any, error)
+type handler func(context.Context, *gate) (any, error)
 
 var routes = map[string]route{
+	"turn":      onService(turn),
 	"begin":     onService(begin),
 	"status":    onCall(status),
 	"answer":    onCall(answer),
@@ -37,17 +39,17 @@ type callMessage struct {
 
 func (m callMessage) callID() string { return m.Call }
 
-func onService[M message](handle func(context.Context, *guard.Service, M) (any, error)) route {
+func onService[M message](handle func(context.Context, *gate, M) (any, error)) route {
 	return func(body []byte) (string, handler, error) {
 		var m M
 		err := decode(body, &m)
-		return m.callID(), func(ctx context.Context, s *guard.Service) (any, error) { return handle(ctx, s, m) }, err
+		return m.callID(), func(ctx context.Context, g *gate) (any, error) { return handle(ctx, g, m) }, err
 	}
 }
 
 func onCall[M message](handle func(context.Context, *guard.Call, M) (*reply, error)) route {
-	return onService(func(ctx context.Context, s *guard.Service, m M) (any, error) {
-		call, err := s.Open(ctx, m.callID())
+	return onService(func(ctx context.Context, g *gate, m M) (any, error) {
+		call, err := g.service.Open(ctx, m.callID())
 		if err != nil {
 			return nil, err
 		}
@@ -55,13 +57,22 @@ func onCall[M message](handle func(context.Context, *guard.Call, M) (*reply, err
 	})
 }
 
+type turnMessage struct {
+	callMessage
+	talk.Event
+}
+
+func turn(ctx context.Context, g *gate, m turnMessage) (any, error) {
+	return g.talk.Turn(ctx, m.Call, m.Event)
+}
+
 type beginMessage struct {
 	callMessage
 	Number string `json:"number"`
 }
 
-func begin(ctx context.Context, s *guard.Service, m beginMessage) (any, error) {
-	call, err := s.Begin(ctx, m.Call, m.Number)
+func begin(ctx context.Context, g *gate, m beginMessage) (any, error) {
+	call, err := g.service.Begin(ctx, m.Call, guard.Start{Number: m.Number})
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 // Action is something that the backend does for a caller.
 type Action struct {
 	Name         string
+	Label        string        `spec:"label"`
 	Tier         Tier          `spec:"tier"`
 	Irreversible bool          `spec:"irreversible"`
 	OncePer      time.Duration `spec:"once_per"` // 0 unless Irreversible
@@ -25,13 +26,15 @@ type Action struct {
 // Input is a plain value or, if Record is set, a record with its provenance rows.
 type Input struct {
 	Name     string
-	Ask      Text `spec:"ask"`
-	Optional bool `spec:"optional"`
+	Label    string `spec:"label"`
+	Ask      Text   `spec:"ask"`
+	Optional bool   `spec:"optional"`
 
 	Type   Type     `spec:"type"` // empty for a record
 	Values []string `spec:"values"`
 	Min    string   `spec:"min"` // a literal, such as "1000.50" or "2027-01-31"; empty if there is no bound
 	Max    string   `spec:"max"`
+	Places int      `spec:"places"` // of a decimal
 
 	Record     string     `spec:"record"`
 	Provenance Provenance `spec:"provenance"`
@@ -54,8 +57,9 @@ type Row struct {
 
 // Return is a value that an allowed action gives back.
 type Return struct {
-	Name string
-	Type Type `spec:"type"`
+	Name  string
+	Label string `spec:"label"`
+	Type  Type   `spec:"type"`
 	Notes
 }
 

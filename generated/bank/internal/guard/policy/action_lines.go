@@ -2,13 +2,19 @@
 
 package policy
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // LineOf returns the words that an action says for one of the ActionLines: its own,
-// or else the script's, with the reference after an irreversible result.
+// or else the script's, with the inputs before a read-back and the reference after an irreversible result.
 func (p *Policy) LineOf(a *Action, line Line) Text {
 	if own, ok := a.Say[line]; ok {
 		return own
+	}
+	if line == LineReadBack {
+		return Text(strings.TrimSpace(string(p.Summary(a, nil) + " " + p.Script[line])))
 	}
 	if a.Irreversible && (line == LineOK || line == LineDuplicate) {
 		return p.Script[line] + " " + p.Words.Reference

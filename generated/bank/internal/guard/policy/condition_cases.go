@@ -96,7 +96,7 @@ func combine(cases []Case, subject Subject, samples []Sample) (combined []Case) 
 func (s Scope) Invalid(c Case) *Input {
 	return find(s.Action.Inputs, func(in *Input) bool {
 		v := c[Subject{Input: in.Name}]
-		return v != nil && !s.Policy.accepts(in, value.Among(in.Values, v))
+		return v != nil && !s.Policy.Accepts(in, value.Among(in.Values, v))
 	})
 }
 

@@ -49,7 +49,12 @@ func (a *Action) Decide(held Tier, e *Evidence) Verdict {
 		if needs, basis := in.needs(found.Source); needs > v.Needs {
 			v = Verdict{Needs: needs, Basis: basis, Index: i}
 		}
-		if found.Source == SourceDated && found.Age < in.CoolingOff() {
+		// A near miss of a record never earns its trust, and never escapes its wait.
+		waits := in.CoolingOff() > 0
+		if needs := in.Provenance.Unknown.Needs(); found.NearUndated && waits && needs > v.Needs {
+			v = Verdict{Needs: needs, Basis: ByUnknown, Index: i}
+		}
+		if (found.Source == SourceDated || found.NearDated && waits) && found.Age < in.CoolingOff() {
 			tooRecent = i
 		}
 	}
@@ -59,6 +64,8 @@ func (a *Action) Decide(held Tier, e *Evidence) Verdict {
 		}
 	}
 	switch {
+	case e.NeedsCustomer && v.Needs > held:
+		v.Ruling, v.Needs = StepUp, held+1 // any higher tier ties the call to a customer
 	case v.Needs == Never:
 		v.Ruling = Refuse
 	case held < v.Needs:

@@ -12,6 +12,7 @@ import (
 // Holdings is what the backend holds about a call and its customer. For a call
 // that is tied to no customer, it has no record and only the call's own fields.
 type Holdings interface {
+	HasCustomer() bool
 	Field(*Field) any
 	Records(*Record) []OnFile
 	Now() time.Time
@@ -21,6 +22,8 @@ type Holdings interface {
 type Evidence struct {
 	Inputs []InputEvidence // one for each input
 	When   []bool          // whether each when row applies
+	// NeedsCustomer is set if the call is tied to nobody, and what a customer has on file could help.
+	NeedsCustomer bool
 }
 
 // InputEvidence is the evidence for one input.
@@ -28,6 +31,8 @@ type InputEvidence struct {
 	Source Source
 	Age    time.Duration // of a dated record; negative if it is dated in the future
 	Sole   bool          // it matches the only record on file
+	// A stated value may be a near miss of records. Age is then that of the newest.
+	NearDated, NearUndated bool
 }
 
 // Source is where an input's value comes from.
@@ -59,10 +64,15 @@ func (p *Policy) Gather(r Request, h Holdings) (e Evidence, resolved Request) {
 			held := h.Records(record)
 			resolved.Inputs[in.Name], e.Inputs[i] = record.trace(said, held, h.Now())
 			e.Inputs[i].Sole = len(held) == 1 && e.Inputs[i].Source >= SourceDated
+			e.NeedsCustomer = e.NeedsCustomer || !h.HasCustomer() && in.Provenance.OnFile != nil
 		}
 	}
+	facts := p.facts(r, h)
 	for i, when := range a.When {
-		e.When[i] = valid && when.Test.Holds(p.facts(r, h))
+		e.When[i] = valid && when.Test.Holds(func(s Subject) (any, bool) {
+			e.NeedsCustomer = e.NeedsCustomer || !h.HasCustomer() && s.Field != "" && !p.Field(s.Field).IsFact()
+			return facts(s)
+		})
 	}
 	return e, resolved
 }

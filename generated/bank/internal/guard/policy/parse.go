@@ -3,11 +3,14 @@
 package policy
 
 import (
+	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"disclosegen/generated/bank/internal/guard/match"
 	"disclosegen/generated/bank/internal/guard/value"
 )
 
@@ -18,8 +21,14 @@ func (p *Policy) ParseInput(in *Input, raw any) (v any, known bool) {
 	if in.Record != "" && raw != nil {
 		return p.Record(in.Record).parse(raw)
 	}
+	if text, _ := jsonText(raw); in.Type == TypeDecimal && in.Places < 3 && thousands.MatchString(text) {
+		return value.Invalid{}, true
+	}
 	return in.Type.Parse(raw), true
 }
+
+// thousands is a number such as 1.200, which much of the world reads as twelve hundred.
+var thousands = regexp.MustCompile(`^\s*-?[1-9]\d{0,2}\.\d{3}\s*$`)
 
 // Parse reads a plain value as JSON gives it.
 func (t Type) Parse(raw any) any {
@@ -54,9 +63,10 @@ func jsonText(raw any) (string, bool) {
 }
 
 func (t Type) parseText(text string) any {
-	switch {
-	case t == TypeText, text == "":
+	if t == TypeText || text == "" {
 		return text
+	}
+	switch text = match.Plain(text); {
 	case t == TypeInt:
 		return orInvalid(strconv.Atoi(text))
 	case t == TypeDecimal:
@@ -97,4 +107,49 @@ func (r *Record) parse(raw any) (v any, known bool) {
 		return value.Invalid{}, true
 	}
 	return value.RecordInput(said, useOnFile), true
+}
+
+// Written returns an input as JSON gives it, so that ParseInput reads it back.
+func (p *Policy) Written(in *Input, v any) any {
+	parts := value.PartsOf(v)
+	if value.IsTheOneOnFile(v) {
+		return map[string]any{"on_file": true}
+	} else if n, isInt := v.(int); isInt {
+		return json.Number(strconv.Itoa(n))
+	} else if value.IsInvalid(v) {
+		return []any{nil} // which no type reads
+	} else if parts == nil {
+		return v
+	}
+	object := make(map[string]any, len(parts))
+	for i, name := range p.Record(in.Record).Parts {
+		object[name] = parts[i]
+	}
+	return object
+}
+
+// EncodeInputs returns a request's inputs as JSON.
+func (p *Policy) EncodeInputs(r Request) json.RawMessage {
+	written := make(map[string]any, len(r.Inputs))
+	for name, v := range r.Inputs {
+		written[name] = p.Written(r.Action.Input(name), v)
+	}
+	data, _ := json.Marshal(written) // plain values cannot fail
+	return data
+}
+
+// DecodeInputs reads what EncodeInputs wrote. The spec may have changed since, so it
+// leaves out what that no longer has.
+func (p *Policy) DecodeInputs(a *Action, data json.RawMessage) map[string]any {
+	var written map[string]any
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.UseNumber()
+	_ = d.Decode(&written) // no inputs are read from what is not an object
+	inputs := make(map[string]any, len(written))
+	for _, in := range a.Inputs {
+		if v, _ := p.ParseInput(in, written[in.Name]); v != nil {
+			inputs[in.Name] = v
+		}
+	}
+	return inputs
 }

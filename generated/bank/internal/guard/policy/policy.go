@@ -119,6 +119,7 @@ type Field struct {
 	Masked bool     `spec:"masked"`
 	Type   Type     `spec:"type"`
 	Values []string `spec:"values"`
+	Label  string   `spec:"label"`
 	Notes
 }
 

@@ -4,8 +4,10 @@ package policy
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	"disclosegen/generated/bank/internal/guard/match"
 	"disclosegen/generated/bank/internal/guard/value"
 )
 
@@ -38,37 +40,67 @@ func (r *Record) searchable(said value.Parts) bool {
 	return true
 }
 
+// Key returns the same text for two records that are the same.
+func (r *Record) Key(parts value.Parts) string { return value.Canonical(r.compared(parts)) }
+
+func (r *Record) compared(parts value.Parts) (compared value.Parts) {
+	for i := range r.Parts {
+		if r.Compares(i) {
+			compared = append(compared, parts[i])
+		}
+	}
+	return compared
+}
+
+// Has reports whether what was said is one of the records.
+func (r *Record) Has(said value.Parts, held []OnFile) bool {
+	return slices.ContainsFunc(held, func(one OnFile) bool { return r.Key(one.Parts) == r.Key(said) })
+}
+
+// NearMisses returns the records for which what was said could be a slip.
+func (r *Record) NearMisses(said value.Parts, held []OnFile) (near []OnFile) {
+	said = r.compared(said)
+	for _, one := range held {
+		stored := r.compared(one.Parts)
+		if slices.EqualFunc(said, stored, match.Near) || match.Near(strings.Join(said, " "), strings.Join(stored, " ")) {
+			near = append(near, one)
+		}
+	}
+	return near
+}
+
 // trace finds where a record input comes from, and returns the value to act on.
 func (r *Record) trace(input any, held []OnFile, now time.Time) (any, InputEvidence) {
-	said, stated := input.(value.Parts)
-	if !stated {
+	said := value.PartsOf(input)
+	if said == nil {
 		if len(held) != 1 || !r.searchable(held[0].Parts) {
 			return value.Invalid{}, InputEvidence{}
 		}
 		return held[0].Parts, held[0].Evidence(now)
 	}
 	var oldest *OnFile
+	key := r.Key(said)
 	for i := range held {
-		if r.matches(said, held[i].Parts) && (oldest == nil || held[i].olderThan(oldest)) {
+		if r.Key(held[i].Parts) == key && (oldest == nil || held[i].olderThan(oldest)) {
 			oldest = &held[i]
 		}
 	}
-	switch {
-	case oldest != nil:
+	if oldest != nil {
 		return oldest.Parts, oldest.Evidence(now)
-	case value.Sayable(said...):
-		return input, InputEvidence{Source: SourceStated}
 	}
-	return input, InputEvidence{} // enough to look for, but not enough to act on
-}
-
-func (r *Record) matches(said, stored value.Parts) bool {
-	for i := range r.Parts {
-		if r.Compares(i) && value.Fold(said[i]) != value.Fold(stored[i]) {
-			return false
+	if _, stated := input.(value.Parts); !stated || !value.Sayable(said...) {
+		return input, InputEvidence{} // enough to look for, but not enough to act on
+	}
+	found := InputEvidence{Source: SourceStated}
+	for _, one := range r.NearMisses(said, held) {
+		switch near := one.Evidence(now); {
+		case near.Source == SourceUndated:
+			found.NearUndated = true
+		case !found.NearDated || near.Age < found.Age:
+			found.NearDated, found.Age = true, near.Age
 		}
 	}
-	return true
+	return said, found
 }
 
 // dated also rejects the Unix epoch, which is how many systems write a missing date.

@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"disclosegen/generated/bank/internal/guard/value"
@@ -23,7 +24,7 @@ func (p *Policy) Check(a *Action, given map[string]any) Request {
 		if v == nil && in.Optional {
 			continue
 		}
-		if v = value.Among(in.Values, v); !p.accepts(in, v) {
+		if v = value.Among(in.Values, v); !p.Accepts(in, v) {
 			v = value.Invalid{}
 		}
 		inputs[in.Name] = v
@@ -31,18 +32,36 @@ func (p *Policy) Check(a *Action, given map[string]any) Request {
 	return Request{a, inputs}
 }
 
-func (p *Policy) accepts(in *Input, v any) bool {
+// Accepts reports whether v is a valid value of an input.
+func (p *Policy) Accepts(in *Input, v any) bool {
 	switch v := v.(type) {
 	case nil, value.Invalid:
 		return false
 	case string:
-		return value.Sayable(v)
+		return value.Sayable(v) && value.Among(in.Values, v) != nil
 	case []string:
 		return len(v) > 0 && len(v) <= value.MaxListItems && value.Sayable(v...)
 	case value.Parts:
 		return p.Record(in.Record).searchable(v)
+	case value.Decimal:
+		if v.Places() > in.Places || in.Min == "" && value.Compare(v, "0") == 0 {
+			return false
+		}
 	}
-	return (in.Min == "" || value.Compare(v, in.Min) >= 0) && (in.Max == "" || value.Compare(v, in.Max) <= 0)
+	least, most := in.Bounds()
+	return (least == "" || value.Compare(v, least) >= 0) && (most == "" || value.Compare(v, most) <= 0)
+}
+
+// Bounds returns the least and the greatest value of an input, or "" where there is
+// none. With no min, a number is not negative, and a decimal is not zero either.
+func (in *Input) Bounds() (least, most string) {
+	switch in.Type {
+	case TypeInt, TypeDecimal:
+		return cmp.Or(in.Min, "0"), in.Max
+	case TypeDate:
+		return cmp.Or(in.Min, "1900-01-01"), cmp.Or(in.Max, "2199-12-31")
+	}
+	return "", ""
 }
 
 // FirstInvalid returns the first input that is invalid, or nil.
@@ -50,28 +69,12 @@ func (r Request) FirstInvalid() *Input {
 	return find(r.Action.Inputs, func(in *Input) bool { return value.IsInvalid(r.Inputs[in.Name]) })
 }
 
-// Identity lists what makes two requests the same. It is by name and sorted, so
-// that reordering a spec does not make an old request look new. Unless exact is
-// set, the parts of a record that are not compared are left out.
-func (p *Policy) Identity(r Request, exact bool) []string {
-	items := make([]string, 0, 2*len(r.Inputs)+1)
-	for _, in := range r.Action.Inputs {
-		switch v := r.Inputs[in.Name].(type) {
-		case nil:
-		case value.Invalid:
-			items = append(items, in.Name+"!")
-		case value.TheOneOnFile:
-			items = append(items, in.Name+"?")
-		case value.Parts:
-			record := p.Record(in.Record)
-			for i, part := range record.Parts {
-				if record.Compares(i) || exact {
-					items = append(items, in.Name+"."+part+"="+value.Fold(v[i]))
-				}
-			}
-		default:
-			items = append(items, in.Name+"="+value.Canonical(v))
-		}
+// Identity lists what makes two requests exactly the same. It is by name and sorted,
+// so that reordering a spec changes nothing.
+func (r Request) Identity() []string {
+	items := make([]string, 0, len(r.Inputs)+1)
+	for name, v := range r.Inputs {
+		items = append(items, name+"="+value.Canonical(v))
 	}
 	slices.Sort(items)
 	return append(items, r.Action.Name)

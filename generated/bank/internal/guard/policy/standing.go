@@ -145,6 +145,20 @@ func (p *Policy) TierFor(stage StageID) Tier {
 	return Never
 }
 
+// LastingTierFor returns the tier itself or, if only a per-action factor grants that much,
+// the tier that a call must hold to try it.
+func (p *Policy) LastingTierFor(tier Tier) Tier {
+	least := tier
+	for _, f := range p.Factors {
+		if f.Grants >= tier && !f.PerAction {
+			return tier
+		} else if f.Grants >= tier && tier > p.confirmationTier() {
+			least = min(least, f.Needs)
+		}
+	}
+	return least
+}
+
 // Toward returns the factors that a call may try next on its way to a tier, the
 // one to ask first. A per-action factor counts only as the last step of a request.
 func (p *Policy) Toward(s Standing, tier Tier, forRequest bool) []*Factor {

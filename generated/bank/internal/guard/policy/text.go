@@ -2,7 +2,10 @@
 
 package policy
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Text is something that is said word for word, with {placeholders} for values.
 // {service} has been filled in already. The empty Text is not said.
@@ -27,6 +30,32 @@ func (t Text) Sentences() []Text {
 		}
 	}
 	return append(all, t[start:])
+}
+
+// Without returns the text less each clause that speaks only of things that are absent:
+// "Send {amount}, on {day}." becomes "Send {amount}.". If one is in the opening clause,
+// or shares its clause with something that is there, it cannot be done.
+func (t Text) Without(absent func(placeholder string) bool) (rest Text, ok bool) {
+	if !slices.ContainsFunc(t.Placeholders(), absent) {
+		return t, true
+	}
+	for i, sentence := range t.Sentences() {
+		body := strings.TrimRight(string(sentence), ".?!")
+		var kept []string
+		for j, clause := range strings.Split(body, ",") {
+			names := Text(clause).Placeholders()
+			switch present := len(slices.DeleteFunc(slices.Clone(names), absent)); {
+			case present == len(names):
+				kept = append(kept, clause)
+			case present > 0, j == 0 && (i == 0 || clause != body || strings.HasSuffix(string(sentence), "?")):
+				return "", false
+			}
+		}
+		if kept != nil {
+			rest += Text(strings.Join(kept, ",")) + sentence[len(body):]
+		}
+	}
+	return rest, true
 }
 
 // With fills in placeholders from pairs of name and value. A value is not scanned again.

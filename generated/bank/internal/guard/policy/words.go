@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"disclosegen/generated/bank/internal/guard/value"
 )
@@ -15,7 +16,8 @@ import (
 type Words struct {
 	Yes         string   `spec:"yes"`
 	No          string   `spec:"no"`
-	And         string   `spec:"and"`  // before the last item of a list
+	And         string   `spec:"and"` // before the last item of a list
+	Or          string   `spec:"or"`
 	None        string   `spec:"none"` // an empty list
 	DecimalMark string   `spec:"decimal_mark"`
 	GroupMark   string   `spec:"group_mark"`
@@ -30,6 +32,61 @@ type Words struct {
 	CannotHelp   string `spec:"cannot_help"`   // the agent has no skill for the request
 	Resume       string `spec:"resume"`        // after a digression
 	Goodbye      string `spec:"goodbye"`
+
+	// The {when} of an earlier request.
+	JustNow    string `spec:"just_now"`
+	MinutesAgo Text   `spec:"minutes_ago" uses:"n"`
+	HoursAgo   Text   `spec:"hours_ago" uses:"n"`
+	OnDate     Text   `spec:"on_date" uses:"date"`
+
+	// Before a read-back, and in a result, when there was an earlier request.
+	Earlier        Text `spec:"earlier" uses:"when"`
+	EarlierPending Text `spec:"earlier_pending" uses:"when"`
+	SamePending    Text `spec:"same_pending" uses:"when"`
+	StalePending   Text `spec:"stale_pending" uses:"when"`
+	Again          Text `spec:"again" uses:"when"`
+	DoneThen       Text `spec:"done_then" uses:"when"`
+	Settled        Text `spec:"settled" uses:"when"`
+
+	ReadBackFirst string `spec:"read_back_first"`
+	Incomplete    string `spec:"incomplete"`             // an answer to a factor was not whole
+	WhoseCall     Text   `spec:"whose_call" uses:"name"` // the caller names a second customer
+	ThisCustomer  string `spec:"this_customer"`          // that {name}, if the spec has none
+
+	// The default read-back, and values in a sentence.
+	RequestIs Text   `spec:"request_is" uses:"action"`
+	ValueIs   Text   `spec:"value_is" uses:"name value"`
+	ListIs    Text   `spec:"list_is" uses:"name value"`
+	NoValue   string `spec:"no_value"`
+
+	// The turns of a conversation.
+	HowHelp      string `spec:"how_help"`
+	NotHeard     string `spec:"not_heard"`
+	TakeYourTime string `spec:"take_your_time"`
+	UpNext       string `spec:"up_next"`    // a second request must wait
+	ReadAgain    string `spec:"read_again"` // the read-back was talked over
+	YesOrNo      string `spec:"yes_or_no"`
+	ChangeIt     string `spec:"change_it"`   // after a no at the read-back
+	AnotherWay   string `spec:"another_way"` // before another factor
+
+	// Asking for an input, and saying why one is bad.
+	AskPart    Text   `spec:"ask_part" uses:"name"`
+	Which      Text   `spec:"which" uses:"choices"`
+	DidYouMean Text   `spec:"did_you_mean" uses:"record"`
+	Nth        Text   `spec:"nth" uses:"count n record"`
+	NotFound   Text   `spec:"not_found" uses:"record"`
+	OneOf      Text   `spec:"one_of" uses:"choices"`
+	AtLeast    Text   `spec:"at_least" uses:"value"`
+	AtMost     Text   `spec:"at_most" uses:"value"`
+	Earliest   Text   `spec:"earliest" uses:"value"`
+	Latest     Text   `spec:"latest" uses:"value"`
+	NotValid   string `spec:"not_valid"`
+
+	// The ways out.
+	NotDone  string `spec:"not_done"`
+	NextStep string `spec:"next_step"`
+	NoPerson string `spec:"no_person"` // the caller asks for one, and there is no hand-off
+	RingBack string `spec:"ring_back"` // to someone who is not the customer
 }
 
 // Speak returns a value as a person would say it.
@@ -49,11 +106,24 @@ func (w *Words) Speak(v any) string {
 	case value.Date:
 		return w.speakDate(v)
 	case []string:
-		return w.speakList(v)
+		return w.speakList(v, w.And)
 	case value.Parts:
 		return strings.Join(slices.DeleteFunc(slices.Clone(v), value.Blank), ", ")
 	}
 	return w.None
+}
+
+// Ago says when something happened. For two days it needs no time zone.
+func (w *Words) Ago(then, now time.Time) string {
+	switch since := now.Sub(then); {
+	case since < 2*time.Minute:
+		return w.JustNow
+	case since < 2*time.Hour:
+		return w.MinutesAgo.With("n", strconv.Itoa(int(since/time.Minute)))
+	case since < 48*time.Hour:
+		return w.HoursAgo.With("n", strconv.Itoa(int(since/time.Hour)))
+	}
+	return w.OnDate.With("date", w.speakDate(value.DateOf(then.In(now.Location()))))
 }
 
 func (w *Words) speakDecimal(d value.Decimal) string {
@@ -72,13 +142,16 @@ func (w *Words) speakDate(d value.Date) string {
 	return w.Date.With("day", strconv.Itoa(day), "month", w.Months[month-1], "year", strconv.Itoa(year))
 }
 
-func (w *Words) speakList(items []string) string {
+// SpeakOr lists choices.
+func (w *Words) SpeakOr(choices []string) string { return w.speakList(choices, w.Or) }
+
+func (w *Words) speakList(items []string, beforeLast string) string {
 	switch last := len(items) - 1; last {
 	case -1:
 		return w.None
 	case 0:
 		return items[0]
 	default:
-		return strings.Join(items[:last], ", ") + " " + w.And + " " + items[last]
+		return strings.Join(items[:last], ", ") + " " + beforeLast + " " + items[last]
 	}
 }

@@ -18,9 +18,17 @@ func AsPointer[T any](v any) *T {
 	return nil
 }
 
+// PartsOf returns the parts of a record that was stated or picked, or nil.
+func PartsOf(v any) Parts {
+	if picked, ok := v.(Picked); ok {
+		return picked.Parts
+	}
+	return As[Parts](v)
+}
+
 // Part returns one part of a record, or "" if v states none.
 func Part(v any, i int) string {
-	if parts, ok := v.(Parts); ok {
+	if parts := PartsOf(v); parts != nil {
 		return parts[i]
 	}
 	return ""

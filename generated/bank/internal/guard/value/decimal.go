@@ -69,6 +69,15 @@ func (d Decimal) Compare(other Decimal) int {
 	return cmp.Or(cmp.Compare(d.whole, other.whole), cmp.Compare(d.fraction, other.fraction))
 }
 
+// Places returns how many decimal places d needs.
+func (d Decimal) Places() int {
+	places := decimalDigits
+	for f := d.fraction; places > 0 && f%10 == 0; f /= 10 {
+		places--
+	}
+	return places
+}
+
 // String returns d with at least two places, such as "42.50", or "" for no value.
 func (d Decimal) String() string {
 	if !d.set {

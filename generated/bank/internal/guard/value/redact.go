@@ -5,11 +5,12 @@ package value
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
-	"strings"
-	"unicode"
+
+	"disclosegen/generated/bank/internal/guard/match"
 )
 
 const redactedText = "[redacted]"
@@ -23,8 +24,10 @@ func (Redacted) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, redactedT
 // LogValue implements [slog.LogValuer].
 func (Redacted) LogValue() slog.Value { return slog.StringValue(redactedText) }
 
-// MarshalJSON implements [encoding/json.Marshaler].
-func (Redacted) MarshalJSON() ([]byte, error) { return []byte(`"` + redactedText + `"`), nil }
+var errRedacted = errors.New("this type is redacted, so that no log can hold it; copy its fields to a type of your own")
+
+// MarshalJSON fails, since a backend that sent a placeholder on would act on it.
+func (Redacted) MarshalJSON() ([]byte, error) { return nil, errRedacted }
 
 // Secret is a caller's answer to a factor. It prints redacted.
 type Secret struct {
@@ -43,16 +46,8 @@ func (s Secret) Reveal() string {
 	return s.reveal()
 }
 
-// Matches compares the answer with want in constant time. It ignores case, white
-// space and punctuation, which are the transcriber's. Nothing matches an empty want.
-func (s Secret) Matches(want string) bool {
-	want = asHeard(want)
-	return !Blank(want) && SameBytes(asHeard(s.Reveal()), want)
-}
-
-func asHeard(text string) string {
-	return Fold(strings.Join(strings.FieldsFunc(text, unicode.IsPunct), ""))
-}
+// Matches compares the answer with want, as [match.Secret] does.
+func (s Secret) Matches(want string) bool { return match.Secret(s.Reveal(), want) }
 
 // SameBytes compares two texts in constant time.
 func SameBytes(a, b string) bool {

@@ -4,7 +4,7 @@
 // what makes one present, sayable, or equal to another.
 //
 // A value is an any that holds a string, an int, a [Decimal], a [Date], a bool, a
-// []string, [Parts], [TheOneOnFile] or [Invalid], or nil for no value.
+// []string, [Parts], [TheOneOnFile], [Picked] or [Invalid], or nil for no value.
 package value
 
 import (
@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"disclosegen/generated/bank/internal/guard/match"
 )
 
 type (
@@ -20,6 +22,11 @@ type (
 	Parts []string
 	// TheOneOnFile is the input of a caller who asks for a record without stating it.
 	TheOneOnFile struct{}
+	// Picked is a record on file that the caller has chosen without stating it.
+	Picked struct {
+		Parts  Parts
+		Called string // in a line, since its parts may not be spoken
+	}
 	// Invalid is an input that could not be read as its type.
 	Invalid struct{}
 )
@@ -60,13 +67,9 @@ func pointee[T any](p *T) any {
 	return *p
 }
 
-// Blank reports whether text has nothing but white space and invisible characters.
+// Blank reports whether text has no letter or digit, and so says nothing.
 func Blank(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !invisible(r) })
-}
-
-func invisible(r rune) bool {
-	return unicode.IsSpace(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r)
+	return !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
 }
 
 // Sayable reports whether a caller could have said each of the texts.
@@ -77,24 +80,6 @@ func Sayable(texts ...string) bool {
 	})
 }
 
-// Fold returns text without case or white space, for comparing.
-func Fold(text string) string {
-	folded := make([]byte, 0, 64)
-	for _, r := range text {
-		switch {
-		case 'A' <= r && r <= 'Z':
-			folded = append(folded, byte(r)+'a'-'A')
-		case ' ' < r && r < utf8.RuneSelf:
-			folded = append(folded, byte(r))
-		case r == 'ß', r == 'ẞ':
-			folded = append(folded, "ss"...)
-		case !invisible(r):
-			folded = utf8.AppendRune(folded, unicode.ToLower(unicode.ToUpper(r)))
-		}
-	}
-	return string(folded)
-}
-
 // Among returns the allowed text that v stands for, or nil. With no list, every
 // value is allowed.
 func Among(allowed []string, v any) any {
@@ -103,18 +88,18 @@ func Among(allowed []string, v any) any {
 		return v
 	}
 	for _, candidate := range allowed {
-		if Fold(candidate) == Fold(text) {
+		if match.Same(candidate, text) {
 			return candidate
 		}
 	}
 	return nil
 }
 
-// Canonical returns the same text for plain values that mean the same.
+// Canonical returns the same text for values that mean the same.
 func Canonical(v any) string {
 	switch v := v.(type) {
 	case string:
-		return Fold(v)
+		return match.Key(v)
 	case int:
 		return strconv.Itoa(v)
 	case bool:
@@ -124,14 +109,23 @@ func Canonical(v any) string {
 	case Date:
 		return v.String()
 	case []string:
-		items := make([]string, len(v))
-		for i, item := range v {
-			items[i] = Fold(item)
-		}
+		items := keysOf(v)
 		slices.Sort(items)
-		return strings.Join(items, " ")
+		return strings.Join(items, "\n")
+	case Parts, Picked:
+		return strings.Join(keysOf(PartsOf(v)), "\n")
+	case TheOneOnFile:
+		return "?"
 	}
 	return ""
+}
+
+func keysOf(texts []string) []string {
+	keys := make([]string, len(texts))
+	for i, text := range texts {
+		keys[i] = match.Key(text)
+	}
+	return keys
 }
 
 // Compare orders a value against a literal from the policy.
@@ -141,6 +135,8 @@ func Compare(v any, literal string) int {
 		return Decimal{whole: int64(v)}.Compare(MustDecimal(literal))
 	case Decimal:
 		return v.Compare(MustDecimal(literal))
+	case string:
+		literal = match.Key(literal)
 	}
-	return strings.Compare(Canonical(v), Fold(literal))
+	return strings.Compare(Canonical(v), literal)
 }

@@ -83,7 +83,7 @@ func (s state) records(name string) []policy.OnFile {
 func (o *oracle) rule(s state, a *policy.Action, turn spectest.Turn) ruling {
 	r := ruling{needs: int(a.Tier), identity: a.Name, inputs: map[string]any{}}
 	if s.tied() {
-		r.identity += " " + string(s.customer.ID)
+		r.identity += " " + s.customer.ID
 	}
 	for _, in := range a.Inputs {
 		v := turn.Op.Inputs[in.Name]

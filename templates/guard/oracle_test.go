@@ -239,7 +239,7 @@ func (o *oracle) remember(states []state, turn spectest.Turn) error {
 		return o.rememberDeed(states, turn)
 	}
 	if s := states[0]; len(states) == 1 && s.customer != nil && turn.Reply.Result == guard.ResultWrong && slices.Contains(turn.Asked, "Check") {
-		key := string(s.customer.ID) + " " + turn.Op.Factor
+		key := s.customer.ID + " " + turn.Op.Factor
 		recent := slices.DeleteFunc(o.guess[key], func(at time.Time) bool { return turn.At.Sub(at) >= o.spec.Lockout.Lasts })
 		if o.guess[key] = append(recent, turn.At); len(recent) >= o.spec.Lockout.Attempts {
 			return fmt.Errorf("%d guesses were checked for %s", len(recent)+1, key)

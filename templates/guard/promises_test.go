@@ -262,7 +262,7 @@ func TestAStrangerCannotTellWhoIsACustomer(t *testing.T) {
 func lockEveryone(p *spectest.Player, s *spec.Spec) {
 	f := s.Factors[0]
 	for _, c := range p.Backend.Customers {
-		call := "locking " + string(c.ID)
+		call := "locking " + c.ID
 		p.Do(spectest.Op{Kind: spectest.OpSignIn, Call: call, Customer: c.ID, Tier: s.TierName(f.Needs)})
 		p.Do(spectest.Op{Kind: spectest.OpStepUp, Call: call, Factor: f.Name})
 		for range s.Lockout.Attempts {

@@ -14,8 +14,8 @@ func SetClock(s Store, now func() time.Time) {
 
 // WritesToSweep returns how many keys must be written for a whole store to be swept.
 func WritesToSweep(s Store) int {
-	if m, inMemory := s.(*memoryStore); inMemory {
-		return 32 * len(m.shards) // keys fall in shards at random
+	if _, inMemory := s.(*memoryStore); inMemory {
+		return 32 * len(memoryStore{}.shards) // keys fall in shards at random
 	}
 	return 2
 }

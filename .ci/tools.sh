@@ -12,7 +12,7 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/disclosegen-ci
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
 install_tools() {
-	local packages=(chromium fonts-dejavu-core gcc postgresql)
+	local packages=(chromium fonts-dejavu-core gcc pgbouncer postgresql)
 	if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 		as_root apt-get update -qq
 		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}" >/dev/null
@@ -41,26 +41,54 @@ python_environment() {
 	"$tools/uv/bin/uv" pip install --quiet --python "$environment/bin/python" "$@"
 }
 
-# PostgreSQL refuses to run as root.
-postgres() {
-	local bin
-	bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
-	if ((EUID == 0)); then
-		(cd / && runuser -u postgres -- "$bin/$1" "${@:2}")
-	else
-		"$bin/$1" "${@:2}"
-	fi
-}
+# PostgreSQL and PgBouncer refuse to run as root.
+unprivileged() { if ((EUID == 0)); then (cd / && runuser -u postgres -- "$@"); else "$@"; fi; }
 
-# start_postgres runs a throwaway server on a free loopback port, until the script ends.
+postgres() { unprivileged "$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)/$1" "${@:2}"; }
+
+free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }
+
+# start_postgres runs a throwaway server, and PgBouncer before it, on free loopback
+# ports until the script ends.
 start_postgres() {
 	local port
-	port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+	port=$(free_port)
 	cluster=$(mktemp -d)
 	((EUID != 0)) || chown postgres "$cluster"
-	trap 'postgres pg_ctl --pgdata "$cluster/data" --silent --mode immediate stop; rm -rf "$cluster"' EXIT
+	trap stop_postgres EXIT
 	postgres initdb --pgdata "$cluster/data" --auth trust --username postgres >/dev/null
 	postgres pg_ctl --pgdata "$cluster/data" --silent --log "$cluster/log" --wait \
 		--options "-p $port -k $cluster -c listen_addresses=127.0.0.1" start
 	export DISCLOSEGEN_POSTGRES_URL="postgres://postgres@127.0.0.1:$port/postgres?sslmode=disable"
+	start_pgbouncer "$port"
+}
+
+# Its pool is small and taken in turn, so that clients keep changing sessions.
+start_pgbouncer() {
+	local port
+	port=$(free_port)
+	echo '"postgres" ""' | unprivileged tee "$cluster/users" >/dev/null
+	unprivileged tee "$cluster/pgbouncer.ini" >/dev/null <<-END
+		[databases]
+		* = host=127.0.0.1 port=$1
+		[pgbouncer]
+		listen_addr = 127.0.0.1
+		listen_port = $port
+		unix_socket_dir = $cluster
+		auth_type = trust
+		auth_file = $cluster/users
+		pool_mode = transaction
+		default_pool_size = 3
+		server_round_robin = 1
+		logfile = $cluster/pgbouncer.log
+		pidfile = $cluster/pgbouncer.pid
+	END
+	unprivileged /usr/sbin/pgbouncer --daemon --quiet "$cluster/pgbouncer.ini"
+	export DISCLOSEGEN_PGBOUNCER_URL="postgres://postgres@127.0.0.1:$port/postgres?sslmode=disable"
+}
+
+stop_postgres() {
+	[[ ! -f $cluster/pgbouncer.pid ]] || kill "$(<"$cluster/pgbouncer.pid")" || true
+	postgres pg_ctl --pgdata "$cluster/data" --silent --mode immediate stop
+	rm -rf "$cluster"
 }

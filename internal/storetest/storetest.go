@@ -30,8 +30,19 @@ func Each(t *testing.T, test func(*testing.T, Database)) {
 	t.Run("sqlite", func(t *testing.T) {
 		test(t, SQL(t, "sqlite", filepath.Join(t.TempDir(), "store.db")+"?_pragma=synchronous(off)", store.NewSQLite))
 	})
-	t.Run("postgres", func(t *testing.T) { test(t, SQL(t, "pgx", testenv.PostgresDatabase(t), store.NewPostgres)) })
+	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t, testenv.PostgresDatabase(t))) })
+	t.Run("pgbouncer", func(t *testing.T) { test(t, Postgres(t, testenv.PgBouncerDatabase(t))) })
+	for _, level := range []string{"repeatable read", "serializable"} {
+		t.Run(level, func(t *testing.T) {
+			url := testenv.PostgresDatabase(t)
+			testenv.PostgresDefault(t, url, "default_transaction_isolation = '"+level+"'")
+			test(t, Postgres(t, url))
+		})
+	}
 }
+
+// Postgres returns the Database at a URL.
+func Postgres(t testing.TB, url string) Database { return SQL(t, "pgx", url, store.NewPostgres) }
 
 // Memory returns a Database in this process.
 func Memory() Database {

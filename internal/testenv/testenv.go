@@ -23,6 +23,12 @@ func PostgresURL(t testing.TB) string {
 	return setting(t, "DISCLOSEGEN_POSTGRES_URL", "PostgreSQL")
 }
 
+// PgBouncerURL returns the URL of a PgBouncer, in transaction mode, before that server.
+func PgBouncerURL(t testing.TB) string {
+	t.Helper()
+	return setting(t, "DISCLOSEGEN_PGBOUNCER_URL", "PgBouncer")
+}
+
 // Slow marks a test that takes a minute or more.
 func Slow(t testing.TB) {
 	t.Helper()

@@ -8,6 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+
 	"disclosegen/internal/storetest"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard/store"
@@ -38,7 +41,11 @@ func (db database) count(t *testing.T) (n int) {
 	if db.Open == nil {
 		return store.CountInMemory(db.Store(t))
 	}
-	must(t, db.Open().QueryRow("SELECT count(*) FROM disclosure_v1").Scan(&n))
+	conn, options := db.Open(), []any{}
+	if _, isPostgres := conn.Driver().(*stdlib.Driver); isPostgres {
+		options = append(options, pgx.QueryExecModeExec) // for PgBouncer
+	}
+	must(t, conn.QueryRow("SELECT count(*) FROM disclosure_v1", options...).Scan(&n))
 	return n
 }
 

@@ -95,8 +95,8 @@ func NewSQLiteStore(ctx context.Context, db *sql.DB) (Store, error) {
 	return guardstore.NewSQLite(ctx, db)
 }
 
-// NewPostgresStore returns a Store that replicas can share, and creates its table.
-// If db has no limit on connections it gets one of 16.
+// NewPostgresStore returns a Store that replicas can share, and creates its table if there is none.
+// It uses two connections at most.
 func NewPostgresStore(ctx context.Context, db *sql.DB) (Store, error) {
 	return guardstore.NewPostgres(ctx, db)
 }

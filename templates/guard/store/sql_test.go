@@ -171,3 +171,14 @@ func TestPostgresAcknowledgesNoWriteWhoseCommitFails(t *testing.T) {
 			CREATE CONSTRAINT TRIGGER at_commit AFTER UPDATE ON disclosure_v1 INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION no_room()`)
 	}, func() { exec(t, db.Open(), "DROP FUNCTION no_room CASCADE") })
 }
+
+func TestSQLiteReadsWaitForALockOnANewConnection(t *testing.T) {
+	file := sqliteFile(t)
+	db, rival := file.Open(), file.Open()
+	s, err := store.NewSQLite(t.Context(), db)
+	must(t, err)
+	db.SetMaxIdleConns(0)
+	exec(t, rival, "PRAGMA locking_mode = exclusive; INSERT INTO disclosure_v1 VALUES ('key', x'78', 0)")
+	time.AfterFunc(50*time.Millisecond, func() { rival.Close() })
+	equal(t, "the value", string(storetest.Get(t, s, "key")), "x")
+}

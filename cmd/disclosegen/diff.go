@@ -16,7 +16,8 @@ func diffCommand() *cobra.Command {
 		Short: "Show what a change to a spec lets callers hear or do",
 		Long: `Diff compares the meaning of two specs. It calls each change wider, narrower or
 wording only, and shows a widening as the shortest call that it makes possible.
-It exits 1 if anything is wider, or if either spec has an error.`,
+It exits 1 if anything is wider, if a protection is lost or cannot be judged, or
+if either spec has an error.`,
 		Example: `  git show main:disclosure.cue > old.cue
   disclosegen diff old.cue disclosure.cue
   disclosegen diff old.cue disclosure.cue --format markdown > comment.md`,

@@ -50,10 +50,14 @@ func (c *comparison) axes(a, other *policy.Action) []*axis {
 	}
 	var axes []*axis
 	for _, in := range a.Inputs {
+		counterpart := other.Input(in.Name)
+		if c.verdict == Wider && onlyAsksMore(a, other, in) {
+			counterpart = in // whatever its value, the old spec allowed the request without it
+		}
 		if in.Record != "" {
-			axes = append(axes, c.recordAxis(in, other.Input(in.Name), tested[policy.Subject{Changed: in.Record}]))
+			axes = append(axes, c.recordAxis(in, counterpart, tested[policy.Subject{Changed: in.Record}]))
 		} else {
-			axes = append(axes, plainAxis(in, other.Input(in.Name), tested[policy.Subject{Input: in.Name}]))
+			axes = append(axes, plainAxis(in, counterpart, tested[policy.Subject{Input: in.Name}]))
 		}
 	}
 	for _, in := range other.Inputs {
@@ -135,7 +139,8 @@ func (c *comparison) recordAxis(in, other *policy.Input, tested []any) *axis {
 	for _, age := range ages {
 		add("", said, onFileFor(age), stored.aged(age))
 	}
-	add("", said, "not on file").unsupported = unsupported || added != nil
+	// A new part, like a new required input, only asks more of the caller.
+	add("", said, "not on file").unsupported = unsupported || added != nil && c.verdict == Narrower
 	if unsupported {
 		return x
 	}

@@ -26,6 +26,9 @@ func gains(verdict Verdict, more, less *policy.Policy) Changes {
 	c.compareActions()
 	c.compareFactors()
 	c.compareLimits()
+	if verdict == Wider {
+		c.compareProtections()
+	}
 	return c.changes
 }
 
@@ -58,12 +61,8 @@ func (c *comparison) reportWithoutCall(subject, format string, args ...any) {
 	c.changes = append(c.changes, Change{Verdict: c.verdict, Subject: subject, Message: fmt.Sprintf(format, args...)})
 }
 
-// reportUnreached records a new field or action that no call gets. It is wider all
-// the same, so that nothing enters a spec unseen.
-func (c *comparison) reportUnreached(subject, remark string) {
-	if c.verdict == Wider {
-		c.reportWithoutCall(subject, "%s", remark)
-	}
+func (c *comparison) reportProtection(subject, format string, args ...any) {
+	c.changes = append(c.changes, Change{Verdict: Protection, Subject: subject, Message: fmt.Sprintf(format, args...)})
 }
 
 // now starts a gain that is a statement: "now hears", or "no longer hears".

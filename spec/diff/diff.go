@@ -16,7 +16,8 @@ type Verdict uint8
 
 // The verdicts, gravest first.
 const (
-	Wider Verdict = iota
+	Wider      Verdict = iota
+	Protection         // one is lost, or cannot be judged
 	Narrower
 	Wording
 )
@@ -28,7 +29,7 @@ type Change struct {
 	Pos     spec.Pos // in the new spec, or in the old one for what was removed
 	Message string   // one line, in which any text from a spec is quoted
 	// Call shows the change: it gets its Gain from the new spec alone if that is
-	// wider, and from the old one alone if narrower. It is nil for wording, and
+	// an error, and from the old one alone if narrower. It is nil for wording, and
 	// where no one call can be put to both.
 	Call *Call
 }
@@ -47,7 +48,7 @@ func Compare(before, after *spec.Spec) Changes {
 	return changes
 }
 
-// Findings returns a finding for each change. Only a widening is an error.
+// Findings returns a finding for each change. A widening and a lost protection are errors.
 func (cs Changes) Findings() spec.Findings {
 	rules := Rules()
 	findings := make(spec.Findings, len(cs))
@@ -67,6 +68,13 @@ func Rules() []spec.Rule {
 			Why:      "A small edit can open something far from the line that changed. The finding gives the shortest call that gains.",
 			Fix:      "If that call should not succeed, undo the edit. If it should, have whoever approves the spec accept the finding.",
 		},
+		Protection: {
+			ID:       "protection",
+			Severity: spec.Error,
+			Summary:  "The new spec loses a protection, or changes one in a way that cannot be judged.",
+			Why:      "Some protections lie in words or in the backend: a factor's question, a read-back, a `saves`. No call shows their loss.",
+			Fix:      "Read the edit. Undo it, or have whoever approves the spec accept the finding.",
+		},
 		Narrower: {
 			ID:       "narrower",
 			Severity: spec.Notice,
@@ -77,7 +85,7 @@ func Rules() []spec.Rule {
 		Wording: {
 			ID:       "wording",
 			Severity: spec.Notice,
-			Summary:  "Words or names changed, and no caller gets more or less for it.",
+			Summary:  "Words or names changed, or something was added by which no caller gets more or less.",
 			Why:      "The meaning of prose is not compared. A new sentence can itself give something away.",
 			Fix:      "Read the new words.",
 		},

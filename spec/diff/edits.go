@@ -27,7 +27,7 @@ func newEdits(before, after *outline) *edits {
 	for _, now := range after.entries {
 		switch was := e.before.byPath[now.path]; {
 		case was == nil:
-			e.addUnpaired(now, e.before, " is new", " is now ")
+			e.addUnpaired(now, e.before, " is new"+after.saying(now), " is now ")
 		case was.Value == now.Value, was.builtIn && now.builtIn:
 		case now.Kind == spec.Reference && !slices.Contains(after.levels, was.Value) && !slices.Contains(before.levels, now.Value): // renamed
 		case now.Kind == spec.Prose:
@@ -126,7 +126,7 @@ func (e *edits) explain(changes Changes) Changes {
 		}
 	}
 	for _, one := range e.all {
-		if !cited[one] && (one.Kind == spec.Prose || !implicated[owner(one.path)]) {
+		if !cited[one] && (one.Kind == spec.Prose || e.after.saying(one.entry) != "" || !implicated[owner(one.path)]) {
 			told = append(told, Change{Verdict: Wording, Subject: one.path, Pos: e.place(one.path), Message: one.words})
 		}
 	}

@@ -92,8 +92,6 @@ func (c *comparison) compareFields() {
 		}
 		if other != nil {
 			c.compareValues(f, other)
-		} else if c.reaching(min(more.heard, more.remembered)) == nil {
-			c.reportUnheard(f)
 		}
 	}
 	phrases := map[Gain]string{
@@ -107,18 +105,11 @@ func (c *comparison) compareFields() {
 	}
 }
 
-func (c *comparison) reportUnheard(f *policy.Field) {
-	c.reportUnreached(path("fields", f.Name), "no call hears "+f.Name+", but the guard loads it, and a when row can give it away")
-}
-
 // compareValues looks at what a field can hold. A value that is not listed is withheld.
 func (c *comparison) compareValues(f, other *policy.Field) {
 	subject, nowPersonal := path("fields", f.Name), other.IsFact() && !f.IsFact()
 	p := c.reaching(min(f.Speak, f.Memory))
 	if p == nil {
-		if nowPersonal {
-			c.reportUnheard(f)
-		}
 		return
 	}
 	call, phrase := Call{Gain: Hears, Fields: []string{f.Name}}, "hears %s"
@@ -168,9 +159,15 @@ func (c *comparison) compareOpening() {
 func (c *comparison) compareResponses() {
 	for _, r := range c.more.Responses {
 		subject, other, lessStage := path("responses", r.Name), c.less.Response(r.Name), policy.StageID(policy.Never)
+		// Fixed words tell nothing of a customer, as far as can be judged. But if the
+		// old spec held them back, it had a reason.
+		onlyWords := c.verdict == Wider && c.newlySaid(nil, nil, r.Text, "") == nil
 		if other != nil {
 			lessStage = other.Stage
+		} else if onlyWords {
+			continue
 		}
+		first := len(c.changes)
 		if p := c.earlier(r.Stage, lessStage); p != nil {
 			c.report(subject, p, Call{Gain: Hears, Response: r.Name}, c.now("hears the response %s", r.Name))
 		}
@@ -185,6 +182,9 @@ func (c *comparison) compareResponses() {
 		if r.Rephrase && !other.Rephrase {
 			c.report(path(subject, "rephrase"), p, Call{Gain: Reaches, Response: r.Name},
 				c.now("hears the response %s in the model's own words", r.Name))
+		}
+		for i := first; onlyWords && i < len(c.changes); i++ {
+			c.changes[i].Verdict = Protection
 		}
 	}
 }

@@ -20,10 +20,11 @@ type example struct {
 }
 
 const (
-	wider    = "wider"
-	narrower = "narrower"
-	wording  = "wording"
-	nothing  = ""
+	wider      = "wider"
+	protection = "protection"
+	narrower   = "narrower"
+	wording    = "wording"
+	nothing    = ""
 )
 
 func examples() []example {
@@ -50,7 +51,7 @@ func examples() []example {
 			"fields: {", "fields: balance: {}\nfields: {", "factors: {", "factors: one_time_code: {}\nfactors: {",
 			"\nactions: {", "\nactions: reissue_card: inputs: address: {}\nactions: {"),
 
-		edit("a line", "bank", wording, wording, "Please tell me your", "What is your"),
+		edit("a line", "bank", wording, wording, "What can I do for you?", "How can I help?"),
 		edit("a why", "bank", wording, wording, "A posted card cannot be called back.", "Post cannot be recalled."),
 		edit("a renamed tier", "bank", wording, wording, `"medium"`, `"checked"`),
 		edit("a renamed stage", "bank", wording, wording, `"confirmed"`, `"greeted"`),
@@ -62,20 +63,21 @@ func examples() []example {
 		edit("a masked field in memory", "bank", wider, narrower, balance, balance+`, memory: "confirmed", masked: true`),
 		edit("masked", "carrier", narrower, wider, `due_date: {`, `due_date: {masked: true, `, ", due on {due_date}", ""),
 		edit("a new field", "bank", wider, narrower, "fields: {", "fields: {\noverdraft: speak: \"verified\""),
-		edit("a new field that nobody hears", "bank", wider, wording, "fields: {", "fields: {\nflagged: speak: \"never\""),
+		edit("a new field that nobody hears", "bank", wording, wording, "fields: {", "fields: {\nflagged: speak: \"never\""),
 		edit("more values of a field", "carrier", wider, narrower, `"locked", "unlocked"`, `"locked", "unlocked", "pending"`),
 		edit("the type of a field", "clinic", wider, wider, `results_ready: {type: "bool"`, `results_ready: {type: "list"`),
 		edit("a field in a stage's line", "bank", wider, narrower, confirmed, confirmed+" {default_account_label}."),
 		edit("a field in an action's line", "bank", wider, narrower, "on its way.", "on its way. You have {balance}."),
 		edit("a field in a response", "bank", wider, narrower, "account?\"\n\totherwise", "account, {customer_name}?\"\n\totherwise"),
-		edit("the name left out of a question", "bank", narrower, wider, "script: confirm:", "script: repeat: \"Is that you, or someone else?\"\nscript: confirm:"),
-		edit("a later response", "clinic", narrower, wider, `stage:    "always"`, `stage: "identified"`),
+		edit("the name left out of a question", "bank", protection, wider, "script: confirm:", "script: repeat: \"Is that you, or someone else?\"\nscript: confirm:"),
+		edit("a later response", "clinic", narrower, protection, `stage:    "always"`, `stage: "identified"`),
 		edit("rephrase", "bank", wider, narrower, `otherwise: "Which`, "rephrase: true\notherwise: \"Which"),
 		edit("a stage at a higher tier", "carrier", narrower, wider, "on:   \"verification\"\n\t\ttier: \"password\"", "on: \"verification\"\ntier: \"strong\""),
 
 		edit("a factor that grants more", "carrier", wider, narrower, "keypad.\"\n\t\tgrants: \"password\"", "keypad.\"\ngrants: \"strong\""),
 		edit("a new factor", "bank", wider, narrower, "factors: {", "factors: {\nbirthday: {grants: \"medium\", ask: \"When were you born?\"}"),
 		edit("a dropped needs", "bank", wider, narrower, code, code+`, needs: "none"`),
+		edit("another question", "bank", protection, protection, "your telephone passphrase", "your postcode"),
 		edit("a dropped sent", "clinic", wider, wider, "sent:   true", `needs: "basic"`),
 		edit("per_action", "bank", narrower, wider, code, code+", per_action: true"),
 		edit("fewer digits", "carrier", wider, narrower, "digits: 8", "digits: 4"),
@@ -89,7 +91,7 @@ func examples() []example {
 		edit("the name", "bank", wider, wider, `name:    "bank"`, `name: "northgate"`),
 
 		edit("a new action", "bank", wider, narrower, "\nactions: {", "\nactions: {\nfreeze: {about: \"Freeze a card.\", tier: \"low\"}"),
-		edit("an action that nobody can do", "bank", wider, wording, "\nactions: {", `
+		edit("an action that nobody can do", "bank", wording, wording, "\nactions: {", `
 			actions: {
 			wait: {about: "Wait.", tier: "low", inputs: days: {type: "int", min: 5}, when: long: {input: "days", above: 1, tier: "never"}}`),
 		edit("a lower action tier", "bank", wider, narrower, view, "tier: \"low\"\nreturns"),
@@ -109,14 +111,14 @@ func examples() []example {
 		edit("an optional input", "clinic", wider, narrower, supply, supply+", optional: true"),
 		edit("the type of an input", "clinic", wider, wider, supply, `days_supply: {type: "decimal", min: 7, max: 90`),
 		edit("more values of an input", "clinic", wider, narrower, `"morning", "afternoon"`, `"morning", "afternoon", "night"`),
-		edit("a new input", "bank", wider, wider, "inputs: {", "inputs: {\nexpress: type: \"bool\""),
+		edit("a new input", "bank", narrower, wider, "inputs: {", "inputs: {\nexpress: type: \"bool\""),
 		edit("a when row on an amount", "clinic", narrower, wider, "once_per: days: 3", "once_per: days: 3\nwhen: long: {input: \"days_supply\", above: 30, tier: \"never\"}"),
 		edit("a when row on another value", "carrier", wider, wider, `is:    "locked"`, `is: "unlocked"`),
 		edit("a shorter within", "carrier", wider, narrower, "within: days: 7", "within: days: 1"),
 		edit("a new return", "bank", wider, narrower, "returns: transactions", "returns: pending: type: \"list\"\nreturns: transactions"),
 		edit("a return that is no longer said", "carrier", wider, narrower, "were: {calls}.", "were found."),
-		edit("a new decline", "bank", wider, narrower, okLine, okLine+"\ndeclines: in_arrears: \"The account is in arrears.\""),
-		edit("a dropped saves", "carrier", narrower, wider, `saves: ["address"]`, ""),
+		edit("a new decline", "bank", wording, wording, okLine, okLine+"\ndeclines: in_arrears: \"The account is in arrears.\""),
+		edit("a dropped saves", "carrier", protection, wider, `saves: ["address"]`, ""),
 	}
 }
 

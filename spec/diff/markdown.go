@@ -22,13 +22,15 @@ func (cs Changes) Markdown() string {
 	switch {
 	case len(cs) == 0:
 		b.WriteString("Nothing: the two specs mean the same.\n")
-	case len(groups[Wider]) == 0:
-		b.WriteString("No caller gets more than before.\n")
-	default:
+	case len(groups[Wider]) > 0:
 		b.WriteString("**Some callers get more than before.**\n")
+	case len(groups[Protection]) > 0:
+		b.WriteString("**A protection is lost, or cannot be judged.**\n")
+	default:
+		b.WriteString("No caller gets more than before.\n")
 	}
 	full := false
-	for verdict, title := range [...]string{Wider: "Wider", Narrower: "Narrower", Wording: "Wording only"} {
+	for verdict, title := range [...]string{Wider: "Wider", Protection: "Protections", Narrower: "Narrower", Wording: "Wording only"} {
 		group := groups[verdict]
 		if len(group) > 0 {
 			fmt.Fprintf(&b, "\n### %s (%d)\n\n", title, len(group))

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
 	"disclosegen/spec"
@@ -48,4 +49,13 @@ func outlineOf(s *spec.Spec, p *policy.Policy) *outline {
 		o.entries, o.byPath[one.path] = append(o.entries, one), one
 	})
 	return o
+}
+
+// saying quotes the words of a response or a decline, and is empty for anything else.
+func (o *outline) saying(e *entry) string {
+	line := cmp.Or(o.byPath[path(e.path, "text")], o.byPath[path(e.path, "say")])
+	if line == nil || line.Kind != spec.Prose || e.Path[0] == "stages" {
+		return ""
+	}
+	return ", and says " + line.shown()
 }

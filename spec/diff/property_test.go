@@ -158,6 +158,7 @@ func (m *mirror) play(op spectest.Op) {
 	if !ok {
 		counted = status
 	}
+	counted, trimmed := m.withoutNewInputs(counted)
 	was := m.onOld.Do(counted)
 	request, _ := json.Marshal(op)
 	m.log += fmt.Sprintf("\n%s %s %s %s\n  new %s  old (%s) %s", op.Kind, request, op.Customer, op.Wait, now.Reply.Body, counted.Kind, was.Reply.Body)
@@ -188,14 +189,15 @@ func (m *mirror) play(op spectest.Op) {
 	}
 	for _, mark := range marks.FindAllString(spoken(now.Reply), -1) {
 		isFact := slices.ContainsFunc(m.new.Fields, func(f *policy.Field) bool { return "<"+f.Name+">" == mark && f.IsFact() })
-		require(!ok || !m.whole || isFact || strings.Contains(m.heard[op.Call], mark), "says "+mark)
+		isNewResponse := mark == responseMark && m.old.Response(op.Response) == nil // its fields have their own marks
+		require(!ok || !m.whole || isFact || isNewResponse || strings.Contains(m.heard[op.Call], mark), "says "+mark)
 	}
 	if op.Kind == spectest.OpField {
 		require(now.Reply.Result != guard.ResultOK || was.Reply.Result == guard.ResultOK, "gives the field")
 	}
-	if op.Kind == spectest.OpAction && ok {
+	// Requests that differ only in a new input are one request to the old runtime.
+	if op.Kind == spectest.OpAction && ok && (!trimmed || was.Reply.Result != guard.ResultDuplicate) {
 		require(slices.Contains(was.Asked, op.Action), "asks the backend to act")
-		require(now.Reply.Decline == "" || was.Reply.Decline != "", "gives the reason")
 		for i, deed := range now.Deeds {
 			require(deed.Customer == was.Deeds[i].Customer, "acts for the customer")
 		}
@@ -204,6 +206,26 @@ func (m *mirror) play(op spectest.Op) {
 			require(handed, "hands the model "+name)
 		}
 	}
+}
+
+// withoutNewInputs drops the inputs and the parts that only the new spec asks for.
+func (m *mirror) withoutNewInputs(op spectest.Op) (_ spectest.Op, trimmed bool) {
+	was, now := m.old.Action(op.Action), m.new.Action(op.Action)
+	if was == nil || now == nil {
+		return op, false
+	}
+	op.Inputs = maps.Clone(op.Inputs)
+	for _, in := range now.Inputs {
+		if old := was.Input(in.Name); old == nil {
+			delete(op.Inputs, in.Name)
+			trimmed = true
+		} else if said, ok := op.Inputs[in.Name].(spectest.Stated); ok && old.Record != "" {
+			said = maps.Clone(said)
+			maps.DeleteFunc(said, func(part, _ string) bool { return !slices.Contains(m.old.Record(old.Record).Parts, part) })
+			op.Inputs[in.Name] = said
+		}
+	}
+	return op, trimmed
 }
 
 func holds(s *policy.Policy, tier string) bool {

@@ -109,9 +109,6 @@ func (r *replay) playTold() int {
 		if text = spoken(r.request(decline)); r.last.Reply.Result != want {
 			return 0
 		}
-		if r.Fields == nil {
-			return 1
-		}
 	}
 	return r.countFields(func(field string) bool { return strings.Contains(text, "<"+field+">") })
 }
@@ -171,7 +168,7 @@ func (r *replay) playAction() int {
 
 // lookedUp reports whether the last request was judged on what is held, and not on the tier alone.
 func (r *replay) lookedUp() bool {
-	return r.last.Reply.Needs != r.spec.TierName(r.action().Tier) && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
+	return r.action() != nil && r.last.Reply.Needs != r.spec.TierName(r.action().Tier) && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
 }
 
 // carriesAll reports whether the spec had a place for all that the caller gave.

@@ -34,7 +34,9 @@ func (c *comparison) compareActions() {
 			ac.compareAt(p)
 		}
 		if ac.other == nil && ac.allowed == nil {
-			c.reportUnreached(ac.subject(), "no call can do "+a.Name+", but the model is told of it")
+			for _, p := range pairs {
+				ac.reportProbe(p)
+			}
 		}
 		if ac.other == nil || ac.allowed == nil {
 			continue
@@ -103,12 +105,8 @@ func (c *actionComparison) compareAt(p *pair) {
 	}
 	c.allowed = cmp.Or(c.allowed, base)
 	if !admitted {
-		subject := c.subject("tier")
-		if c.other == nil {
-			subject = c.subject()
-		}
 		if c.once("tier", "") {
-			c.reportRequest(subject, base, "")
+			c.reportRequest(c.tierSubject(), base, "")
 		}
 		return
 	}
@@ -176,6 +174,14 @@ func (c *actionComparison) subject(keys ...string) string {
 	return path(append([]string{"actions", c.action.Name}, keys...)...)
 }
 
+// tierSubject is what lets a call ask for the action: its tier, or all of it if it is new.
+func (c *actionComparison) tierSubject() string {
+	if c.other == nil {
+		return c.subject()
+	}
+	return c.subject("tier")
+}
+
 func (c *actionComparison) reportRequest(subject string, r *request, detail string) {
 	call := c.call(Does, r)
 	c.report(subject, r.pair, call, c.can("do %s%s%s", c.action.Name, detail, c.otherwise(r, call.Case)))
@@ -206,10 +212,10 @@ func (c *actionComparison) reportProbe(p *pair) {
 	}
 	looks := slices.ContainsFunc(c.action.Inputs, func(in *policy.Input) bool { return in.Record != "" }) ||
 		slices.ContainsFunc(c.action.When, func(w *policy.When) bool { return slices.ContainsFunc(w.Test.Subjects(), personal) })
-	if !looks || !p.more.HasCustomer() {
+	if !looks || !p.more.HasCustomer() || p.more.held < c.action.Tier {
 		return
 	}
 	if r := c.ordinary(p, func(o *option) bool { return o.more.customer.valid }); r != nil && c.once("tier", "probe") {
-		c.report(c.subject("tier"), p, c.call(Probes, r), c.can("test guesses at what is on file by how %s is turned down", c.action.Name))
+		c.report(c.tierSubject(), p, c.call(Probes, r), c.can("test guesses at what is on file by how %s is turned down", c.action.Name))
 	}
 }

@@ -87,16 +87,15 @@ func (c *actionComparison) compareResults() {
 	}
 
 	for _, in := range a.Inputs {
-		if slices.Contains(a.Saves, in.Name) && !slices.Contains(c.other.Saves, in.Name) {
+		if c.verdict == Wider && slices.Contains(a.Saves, in.Name) && !slices.Contains(c.other.Saves, in.Name) {
 			report(c.subject("saves"), c.call(Reaches, r), c.now("has %s put on file, where later requests trust it", in.Name))
 		}
 	}
-	c.compareLines(r)
+	c.compareLines()
 }
 
-// compareLines looks for fields that an action's lines volunteer, and for new
-// reasons that it gives for saying no.
-func (c *actionComparison) compareLines(r *request) {
+// compareLines looks for fields that an action's lines volunteer.
+func (c *actionComparison) compareLines() {
 	a := c.action
 	told := func(subject, where string, text, was policy.Text, with func(*Call)) {
 		fields := c.newlySaid(a, c.other, text, was)
@@ -121,14 +120,11 @@ func (c *actionComparison) compareLines(r *request) {
 		told(c.subject("say", string(line)), "in its "+string(line)+" line", a.Say[line], c.other.Say[line], with)
 	}
 	for _, d := range a.Declines {
-		subject := c.subject("declines", d.Name)
+		subject, was := c.subject("declines", d.Name), policy.Text("")
 		if other := c.other.Decline(d.Name); other != nil {
-			told(path(subject, "say"), "when it is declined as "+d.Name, d.Say, other.Say, func(call *Call) { call.Decline = d.Name })
-			continue
+			subject, was = path(subject, "say"), other.Say
 		}
-		call := c.call(IsTold, r)
-		call.Decline = d.Name
-		c.report(subject, r.pair, call, "asks for "+a.Name, c.can("learn that the backend's reason for saying no is %s", d.Name))
+		told(subject, "when it is declined as "+d.Name, d.Say, was, func(call *Call) { call.Decline = d.Name })
 	}
 }
 

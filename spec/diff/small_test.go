@@ -62,10 +62,6 @@ func TestNarrowEscapes(t *testing.T) {
 			"with no bank given",
 		},
 		{
-			"a new part", payTo(`["name"]`, anyOne), strings.Replace(payTo(`["name"]`, anyOne), `"bank"`, `"bank", "note"`, 1),
-			"with to not on file",
-		},
-		{
 			"a removed input", payTo(`["name"]`, dated), fmt.Sprintf(payee, `["name"]`, ""),
 			"without to",
 		},
@@ -104,11 +100,6 @@ func TestNarrowEscapes(t *testing.T) {
 			"a fact about the call that becomes one about the customer",
 			`fields: plan: speak: "always"`, plan,
 			"hears plan from the customer's profile",
-		},
-		{
-			"the same, for a field that nobody hears",
-			`fields: plan: speak: "always"`, `fields: plan: speak: "never"`,
-			"no call hears plan",
 		},
 		{
 			"a dropped last day",

@@ -1,0 +1,83 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
+)
+
+// compareProtections looks for what no call can show, because the guard decides
+// as before: the protection lay in words, or in what the backend does. More is
+// the new spec.
+func (c *comparison) compareProtections() {
+	for _, f := range c.more.Factors {
+		if was := c.less.Factor(f.Name); was != nil && c.reworded(f.Ask, was.Ask) {
+			c.reportProtection(path("factors", f.Name, "ask"), "%s asks another question, whose answer may be easier to know or to guess", f.Name)
+		}
+	}
+	if believesYes(c.more) && believesYes(c.less) {
+		for _, line := range []policy.Line{policy.LineConfirm, policy.LineRepeat} {
+			if c.reworded(c.more.Script[line], c.less.Script[line]) {
+				c.reportProtection(path("script", string(line)), "a yes to the %s line may no longer mean that the caller is the customer", line)
+			}
+		}
+	}
+	for _, a := range c.more.Actions {
+		if was := c.less.Action(a.Name); was != nil {
+			for _, in := range a.Inputs {
+				c.compareSource(a, was, in)
+				c.compareReadBack(a, was, in)
+			}
+		}
+	}
+}
+
+// reworded reports whether a question changed in more than case, spacing and the service's name.
+func (c *comparison) reworded(now, was policy.Text) bool {
+	renamed := strings.ReplaceAll(string(was), c.less.Service, c.more.Service)
+	return now != was && value.Fold(string(now)) != value.Fold(renamed)
+}
+
+func believesYes(p *policy.Policy) bool {
+	return p.NameField() != nil && slices.ContainsFunc(p.Stages, func(s *policy.Stage) bool { return s.On == policy.OnConfirmation })
+}
+
+// compareSource looks at who chooses an input's value, and whether it is put on file.
+func (c *comparison) compareSource(a, was *policy.Action, in *policy.Input) {
+	switch {
+	case in.Provenance.Stated != nil && onlyAsksMore(a, was, in):
+		c.reportProtection(path("actions", a.Name, "inputs", in.Name), "the caller of %s can now state any %s, where the backend may have used the one on file", a.Name, in.Record)
+	case slices.Contains(was.Saves, in.Name) && !slices.Contains(a.Saves, in.Name):
+		c.reportProtection(path("actions", a.Name, "saves"), "if %s still puts %s on file, vet no longer checks what trusts it there", a.Name, in.Name)
+	}
+}
+
+func (c *comparison) compareReadBack(a, was *policy.Action, in *policy.Input) {
+	if !a.Irreversible || !was.Irreversible {
+		return
+	}
+	said, wasSaid := a.Say[policy.LineReadBack].Placeholders(), was.Say[policy.LineReadBack].Placeholders()
+	var lost []string
+	if r := c.more.Record(in.Record); r != nil {
+		for _, part := range r.Parts {
+			lost = append(lost, path(in.Name, part))
+		}
+	} else {
+		lost = []string{in.Name}
+	}
+	says := func(placeholders []string, item string) bool {
+		return slices.Contains(placeholders, in.Name) || slices.Contains(placeholders, item)
+	}
+	if lost = slices.DeleteFunc(lost, func(item string) bool { return says(said, item) || !says(wasSaid, item) }); len(lost) > 0 {
+		c.reportProtection(path("actions", a.Name, "say", string(policy.LineReadBack)), "the caller approves %s without hearing %s read back", a.Name, some(lost))
+	}
+}
+
+// onlyAsksMore reports whether an input is new and required, so that the same
+// requests need one more answer. If another input is gone, it may be that one renamed.
+func onlyAsksMore(a, was *policy.Action, in *policy.Input) bool {
+	return !in.Optional && was.Input(in.Name) == nil &&
+		!slices.ContainsFunc(was.Inputs, func(old *policy.Input) bool { return a.Input(old.Name) == nil })
+}

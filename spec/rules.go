@@ -8,7 +8,7 @@ func Rules() []Rule {
 		RuleSyntax, RuleSchema, RuleLimit, RuleUnknownName, RuleNameClash, RuleStageOrder, RuleUnreachableTier,
 		RuleGuessInMemory, RuleMemoryBeforeSpeak, RuleMatchSaysTooMuch, RuleNameAsserted, RuleLeadingQuestion,
 		RuleSpokenTooEarly, RuleNotInMemory, RuleBadPlaceholder, RuleUntranslated,
-		RuleYesIsNotVerification, RuleProvenanceOrder, RuleProvenanceLaundering, RuleNoEffect,
+		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleProvenanceOrder, RuleProvenanceLaundering, RuleNoEffect,
 	}
 }
 
@@ -122,6 +122,13 @@ var (
 		Summary:  "An irreversible action's own tier can be held without passing a factor.",
 		Why:      "Anyone who holds the phone can say yes, and the action cannot be undone.",
 		Fix:      "Raise the action's `tier` to one that only a factor grants.",
+	}
+	RuleIncompleteReadBack = Rule{
+		ID:       "incomplete-read-back",
+		Severity: Error,
+		Summary:  "An irreversible action's own `read_back` leaves out a required input.",
+		Why:      "The caller would approve a value that may have been misheard, and the action cannot be undone.",
+		Fix:      "Add the input's placeholder. For a record, a part that is in its `match` is enough. Or remove the line: the default says every input.",
 	}
 	RuleProvenanceOrder = Rule{
 		ID:       "provenance-order",

@@ -108,7 +108,7 @@ func hostile(t testing.TB) (*spec.Spec, []string) {
 				{Key: key("frozen"), Tier: "never", Field: "state", Is: status},
 				{Key: key("moved"), Tier: "never", Changed: "address", Within: spectest.Duration(time.Hour)},
 			},
-			Say:      map[string]string{"read_back": prose(), "refused": prose()},
+			Say:      map[string]string{"read_back": prose() + "{to}", "refused": prose()},
 			Declines: spectest.Table[spectest.Decline]{{Key: key("no_stock"), Say: prose()}},
 		}},
 	}

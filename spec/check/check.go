@@ -24,6 +24,7 @@ func Spec(s *spec.Spec, unread spec.Unread) spec.Findings {
 	c.checkProvenanceOrder()
 	c.checkWhenTiers()
 	c.checkTranslation()
+	c.checkReadBacks()
 	if unread.Stages || !c.checkStageOrder() {
 		return c.findings
 	}

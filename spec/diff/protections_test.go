@@ -62,7 +62,7 @@ actions: pay: {
 			when: all: {input: "n", above: 1, tier: "never"}}`), wider, "test guesses"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			before, after := load(t, base), load(t, strings.NewReplacer(c.edit...).Replace(base))
+			before, after := versionOf(t, base), versionOf(t, strings.NewReplacer(c.edit...).Replace(base))
 			changes := diff.Compare(before.spec, after.spec)
 			replayAll(t, changes, before.marked, after.marked)
 			findings := changes.Findings()

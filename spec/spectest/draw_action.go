@@ -2,6 +2,7 @@ package spectest
 
 import (
 	"slices"
+	"strings"
 
 	"disclosegen/templates/guard/policy"
 )
@@ -36,6 +37,12 @@ func (d *drafter) action(i int) Action {
 	for _, line := range policy.ActionLines {
 		if (a.Irreversible || line != policy.LineReadBack) && oneIn(d.T, 2) {
 			a.Say[string(line)] = d.text("own "+string(line), d.placeholders(&a, line)...)
+		}
+	}
+	for _, in := range a.Inputs { // a read-back must say each required input
+		line := string(policy.LineReadBack)
+		if text := a.Say[line]; text != "" && !in.Optional && !strings.Contains(text, "{"+in.Name+"}") {
+			a.Say[line] += " With {" + in.Name + "}."
 		}
 	}
 	return a

@@ -10,6 +10,7 @@ import (
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard/policy"
 )
 
 // generateInto does what generate --rasa does.
@@ -62,9 +63,7 @@ func TestUnguardedSkills(t *testing.T) {
 
 func TestATierGuardsEvenIfNoStageNamesIt(t *testing.T) {
 	bank := *spectest.Example(t, "bank")
-	never := *bank.Never
-	never.Rank = 2
-	bank.Stages, bank.Never, bank.Fields = bank.Stages[:1], &never, nil // only the number match
+	bank.Policy = &policy.Policy{Tiers: bank.Tiers, Stages: bank.Stages[:2]} // only the number match
 	project := files{"skills/cards/skill.md": "---\nprecondition: tier_high\nimport_tools: [mcp/bank:get_cards]\n---\nHelp.\n"}
 	project.check(t, project.writeTo(t, t.TempDir()), &bank)
 }

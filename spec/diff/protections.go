@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/templates/guard/match"
 	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // compareProtections looks for what no call can show, because the guard decides

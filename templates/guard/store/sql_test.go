@@ -33,12 +33,13 @@ func requireExactCounts(t *testing.T, stores ...store.Store) {
 	const callers, counters = 24, 5
 	together(callers, func(caller int) {
 		for i := range counters {
-			err := store.Update(t.Context(), stores[caller%len(stores)], fmt.Sprint("counter ", (caller+i)%counters),
-				func(old []byte) ([]byte, time.Duration, error) {
-					n, _ := strconv.Atoi(string(old))
-					return []byte(strconv.Itoa(n + 1)), time.Hour, nil
-				})
-			equal(t, "the error", err, nil)
+			s, key := stores[caller%len(stores)], fmt.Sprint("counter ", (caller+i)%counters)
+			for swapped, err := false, error(nil); !swapped && err == nil; {
+				old := storetest.Get(t, s, key)
+				n, _ := strconv.Atoi(string(old))
+				swapped, err = s.CompareAndSwap(t.Context(), key, old, []byte(strconv.Itoa(n+1)), time.Hour)
+				equal(t, "the error", err, nil)
+			}
 		}
 	})
 	for i := range counters {

@@ -99,6 +99,7 @@ func (d *dirFlags) list() []dirFlag {
 		{"go", &d.given.Go, "write the Go package in `DIR`, which may hold your own files too"},
 		{"rasa", &d.given.Rasa, "write the Rasa files in `DIR`, a new or existing project"},
 		{"review", &d.given.Review, "write review.md and review.html in `DIR`"},
+		{"openapi", &d.given.OpenAPI, "describe the backend that serve calls in `FILE`, as OpenAPI in YAML"},
 	}
 }
 
@@ -106,7 +107,9 @@ func addDirFlags(cmd *cobra.Command) *dirFlags {
 	d := &dirFlags{}
 	for _, flag := range d.list() {
 		cmd.Flags().Var((*pathFlag)(flag.value), flag.name, flag.usage)
-		completeFlag(cmd, flag.name, completeDirs())
+		if strings.Contains(flag.usage, "`DIR`") {
+			completeFlag(cmd, flag.name, completeDirs())
+		}
 	}
 	return d
 }

@@ -53,6 +53,7 @@ compliance.
 
 Exit status: 0 all is well, or only warnings; 1 findings; 2 it could not run.`,
 		Example: `  disclosegen init
+  disclosegen play disclosure.cue
   disclosegen generate disclosure.cue
   disclosegen lint path/to/agent`,
 		Version:       buildVersion(),
@@ -66,6 +67,7 @@ Exit status: 0 all is well, or only warnings; 1 findings; 2 it could not run.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		generateCommand(), checkCommand(), vetCommand(), diffCommand(),
+		playCommand(), serveCommand(), adminCommand(),
 		lintCommand(), initCommand(), schemaCommand(), explainCommand(),
 	)
 	return root

@@ -15,6 +15,7 @@ import (
 // under Out, or is left out if that is empty too.
 type Dirs struct {
 	Out, Go, Rasa, Review string
+	OpenAPI               string // a file, which is written only if it is named
 }
 
 // Where each generator's files can be, and so where its orphans are looked for.

@@ -62,7 +62,7 @@ func Print(w io.Writer, format Format, items []Item) error {
 		case Markdown:
 			fmt.Fprintln(out, "    "+OneLine(item.String()))
 		default:
-			fmt.Fprint(out, OneLine(item.String())+"\n"+safeLines(item.Detail))
+			fmt.Fprint(out, OneLine(item.String())+"\n"+SafeLines(item.Detail))
 		}
 	}
 	return out.Flush()
@@ -75,7 +75,7 @@ func annotation(item Item) string {
 	}
 	message := OneLine(item.Message)
 	if item.Detail != "" {
-		message += "\n" + strings.TrimSuffix(safeLines(item.Detail), "\n")
+		message += "\n" + strings.TrimSuffix(SafeLines(item.Detail), "\n")
 	}
 	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", item.Severity,
 		property(filepath.ToSlash(item.File)), max(item.Line, 1), max(item.Column, 1), property(item.Rule), commandData(message))
@@ -99,7 +99,8 @@ func OneLine(text string) string {
 	return out.String()
 }
 
-func safeLines(text string) string {
+// SafeLines is [OneLine] for each line of a text.
+func SafeLines(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		out.WriteString(OneLine(strings.TrimSuffix(line, "\n")) + "\n")

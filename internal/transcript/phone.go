@@ -1,12 +1,16 @@
 package transcript
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/talk"
 )
 
@@ -15,11 +19,15 @@ type Turn func(ctx context.Context, call string, event talk.Event) (talk.Reply, 
 
 // Phone relays calls to a runtime, one at a time, and writes down what happens.
 type Phone struct {
-	Turn  Turn
+	Turn       Turn
+	SetClock   func(time.Time) // if it is nil, a Time line does nothing
+	WithMemory bool            // write Holds lines
+
+	Call  string // the ID of the latest call
 	Lines []Line
 	Reply talk.Reply // the latest; the model is due if its Model is set
 
-	call   string
+	held   string
 	events int
 	said   []string // the IDs of the lines since the last event
 }
@@ -28,8 +36,14 @@ type Phone struct {
 func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 	var e talk.Event
 	switch l := lines[0]; l.Kind {
+	case Time:
+		now, err := time.Parse(TimeLayout, l.Text)
+		if p.Lines = append(p.Lines, l); err == nil && p.SetClock != nil {
+			p.SetClock(now)
+		}
+		return err
 	case Dial:
-		p.call, p.events, p.said = rand.Text(), 0, nil
+		p.Call, p.events, p.said, p.held = rand.Text(), 0, nil, ""
 		e = start(l.Text)
 	case Interrupts:
 		p.said = nil
@@ -76,7 +90,7 @@ func (p *Phone) send(ctx context.Context, e talk.Event) (err error) {
 	if e.Type != talk.EventTools && e.Type != talk.EventResume {
 		e.Played, p.said = p.said, nil
 	}
-	if p.Reply, err = p.Turn(ctx, p.call, e); err != nil {
+	if p.Reply, err = p.Turn(ctx, p.Call, e); err != nil {
 		return err
 	}
 	for _, line := range p.Reply.Say {
@@ -91,13 +105,33 @@ func (p *Phone) send(ctx context.Context, e talk.Event) (err error) {
 	if p.Reply.HangUp {
 		p.Lines = append(p.Lines, Line{Kind: Ends})
 	}
+	if held := describe(p.Reply.Memory); p.WithMemory && held != p.held {
+		p.Lines, p.held = append(p.Lines, Line{Holds, held}), held
+	}
 	return nil
 }
 
+func describe(memory map[string]guard.Value) string {
+	var held []string
+	for _, name := range slices.Sorted(maps.Keys(memory)) {
+		if v := memory[name]; v.Masked {
+			held = append(held, name+"=(masked)")
+		} else {
+			held = append(held, name+"="+v.Spoken)
+		}
+	}
+	return cmp.Or(strings.Join(held, ", "), "nothing")
+}
+
 // Replay plays the caller's and the model's side of saved calls, and returns the calls as they go now.
-// The model speaks only when the runtime asks for it.
 func Replay(ctx context.Context, turn Turn, saved []Line) ([]Line, error) {
-	p := &Phone{Turn: turn}
+	return (&Phone{Turn: turn}).Replay(ctx, saved)
+}
+
+// Replay is [Replay] on this phone. The model speaks only when the runtime asks for it,
+// and what it holds is written down only if the saved calls have that too.
+func (p *Phone) Replay(ctx context.Context, saved []Line) ([]Line, error) {
+	p.WithMemory = slices.ContainsFunc(saved, func(l Line) bool { return l.Kind == Holds })
 	for len(saved) > 0 {
 		n, kind := 1, saved[0].Kind
 		for kind == ModelCalls && n < len(saved) && saved[n].Kind == ModelCalls {
@@ -109,7 +143,7 @@ func Replay(ctx context.Context, turn Turn, saved []Line) ([]Line, error) {
 		}
 		if kind == "" {
 			p.Lines = append(p.Lines, saved[0])
-		} else if slices.Contains(causes, kind) && (!byModel || p.Reply.Model != nil) {
+		} else if kind == Time || slices.Contains(causes, kind) && (!byModel || p.Reply.Model != nil) {
 			if err := p.Do(ctx, saved[:n]...); err != nil {
 				return p.Lines, err
 			}

@@ -9,9 +9,11 @@
 package transcript
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Line is one line of a saved call. A comment or a blank line has no Kind, and is kept as it is.
@@ -33,6 +35,7 @@ const (
 	HangsUp    Kind = "caller hangs up"
 	ModelCalls Kind = "model calls" // a tool and its JSON; those in a row are one response
 	ModelSays  Kind = "model says"
+	Time       Kind = "time" // sets the clock, as in 2027-07-26 09:00, which is in UTC
 )
 
 // What comes of it.
@@ -41,13 +44,17 @@ const (
 	Result   Kind = "result"
 	Transfer Kind = "transfer"
 	Ends     Kind = "agent hangs up"
+	Holds    Kind = "model holds"    // when that changes
 	Missing  Kind = "model is asked" // and the saved call has no answer from it
 )
 
 var (
 	causes  = []Kind{Dial, Caller, Interrupts, Keys, Silence, HangsUp, ModelCalls, ModelSays}
-	effects = []Kind{Agent, Result, Transfer, Ends, Missing}
+	effects = []Kind{Agent, Result, Transfer, Ends, Holds, Missing}
 )
+
+// TimeLayout is how a [Time] line is written.
+const TimeLayout = "2006-01-02 15:04"
 
 // String returns the line as it is saved, which is always one line.
 func (l Line) String() string {
@@ -71,12 +78,19 @@ func Parse(text string) (lines []Line, err error) {
 		switch dialled = dialled || l.Kind == Dial; {
 		case raw == "" || raw[0] == '#':
 			l = Line{Text: raw}
+		case l.Kind == Time:
+			if _, err := time.Parse(TimeLayout, l.Text); err != nil {
+				return nil, fmt.Errorf("line %d must give a time in UTC, such as \"time: 2027-07-26 09:00\"", len(lines)+1)
+			}
 		case !slices.Contains(causes, l.Kind) && !slices.Contains(effects, l.Kind):
-			return nil, fmt.Errorf("line %d starts with %q, but must start with one of %q", len(lines)+1, kind, slices.Concat(causes, effects))
+			return nil, fmt.Errorf("line %d starts with %q, but must start with one of %q", len(lines)+1, kind, slices.Concat(causes, effects, []Kind{Time}))
 		case !dialled:
 			return nil, fmt.Errorf("line %d comes before any call; start with a line such as \"dial: +15550100\"", len(lines)+1)
 		}
 		lines = append(lines, l)
+	}
+	if !dialled {
+		return nil, errors.New("it has no call; one starts with a line such as \"dial: +15550100\"")
 	}
 	return lines, nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/store"
 	"disclosegen/templates/guard/talk"
 	"disclosegen/templates/guard/value"
 )
@@ -59,8 +60,10 @@ var (
 )
 
 func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, err := g.serve(w, r)
+	id := store.RandomID()
+	body, err := g.serve(w, r.WithContext(guard.WithRequestID(r.Context(), id)))
 	header := w.Header()
+	header.Set("X-Request-Id", id)
 	header.Set("Content-Type", "application/json")
 	header.Set("Cache-Control", "no-store")
 	if err != nil {

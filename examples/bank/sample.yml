@@ -1,0 +1,27 @@
+# The bank's one made-up customer, for disclosegen play and serve.
+reference_prefix: NB-
+facts:
+  time_of_day: morning
+customers:
+  c-0001:
+    number: +15550100
+    identifier: 100200
+    answers:
+      passphrase: blue heron
+      one_time_code: 246810
+    fields:
+      customer_name: Jordan
+      customer_tier: Premier
+      member_since: 2019
+      default_account_label: Everyday Checking
+      default_account_id: acc_checking
+      balance: $3,418.27
+    records:
+      card: [9931]
+      address:
+        - {line1: 14 Wexley Row, city: Bristol, postcode: BS1 4TR, since: 2019-03-04}
+    actions:
+      view_transactions:
+        returns:
+          transactions:
+            - a payroll deposit of $2,150.00 on 22 July

@@ -1,0 +1,156 @@
+// Package openapi describes the HTTP backend that serve calls for a spec.
+package openapi
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"disclosegen/gen"
+	"disclosegen/templates/guard/policy"
+)
+
+type mapping = map[string]any
+
+type document struct {
+	OpenAPI    string    `yaml:"openapi"`
+	Info       mapping   `yaml:"info"`
+	Security   []mapping `yaml:"security"`
+	Paths      mapping   `yaml:"paths"`
+	Components mapping   `yaml:"components"`
+
+	policy *policy.Policy
+}
+
+// Generate returns the OpenAPI document, as a file of this name.
+func Generate(p *policy.Policy, name string) ([]gen.File, error) {
+	if ext := strings.ToLower(path.Ext(name)); ext != ".yaml" && ext != ".yml" {
+		return nil, errors.New("--openapi writes one YAML file, so give it a name such as backend.yaml")
+	}
+	d := &document{
+		OpenAPI: "3.0.3",
+		Info: mapping{"title": "The backend of " + p.Service, "version": "1", "description": "What disclosegen serve asks of the " +
+			"team's own systems. It holds no policy. Any status but 200 is a failure, and the caller is told that the service is unavailable."},
+		Security: []mapping{{"token": []string{}}},
+		Paths:    mapping{},
+		policy:   p,
+	}
+	schemas := properties{"Call": d.call()}
+	d.Components = mapping{"schemas": schemas, "securitySchemes": mapping{
+		"token": mapping{"type": "http", "scheme": "bearer", "description": "The value of DISCLOSURE_BACKEND_TOKEN."},
+	}}
+	d.addLookups()
+	for _, r := range p.Records {
+		schemas[recordName(r.Name)] = d.addRecord(r)
+	}
+	for _, f := range p.Factors {
+		d.addFactor(f)
+	}
+	for _, a := range p.Actions {
+		d.addAction(a)
+	}
+	content := bytes.NewBufferString("# " + gen.Notice + "\n")
+	encoder := yaml.NewEncoder(content)
+	encoder.SetIndent(2)
+	err := encoder.Encode(d)
+	return []gen.File{{Path: name, Content: content.Bytes()}}, err
+}
+
+func recordName(name string) string { return "record_" + name }
+
+var customer = text("Your own key for the customer.")
+
+func (d *document) add(route, summary string, request properties, reply schema) {
+	request["call"] = ref("Call")
+	content := func(s schema) mapping { return mapping{"application/json": mapping{"schema": s}} }
+	d.Paths["/"+route] = mapping{"post": mapping{
+		"operationId": strings.ReplaceAll(route, "/", "_"),
+		"description": summary,
+		"requestBody": mapping{"required": true, "content": content(object(request))},
+		"responses":   mapping{"200": mapping{"description": "The answer.", "content": content(reply)}},
+	}}
+}
+
+func (d *document) call() schema { return object(properties{}) }
+
+func (d *document) addLookups() {
+	facts, profile := properties{}, properties{}
+	for _, f := range d.policy.Fields {
+		map[bool]properties{true: facts, false: profile}[f.IsFact()][f.Name] = typed(f.Type, f.Values).orNull().about(f.About)
+	}
+	if len(facts) > 0 {
+		d.add("facts", "Gives what may be said to anyone.", properties{}, object(properties{"fields": object(facts)}))
+	}
+	if len(profile) > 0 {
+		d.add("profile", "Gives a customer's fields. One that is null is never spoken.",
+			properties{"customer": customer}, object(properties{"fields": object(profile)}))
+	}
+	found := object(properties{"customer": text("Your own key for the customer, or null for nobody.").orNull()})
+	if d.policy.NameField() != nil {
+		d.add("by_number", "Finds the one customer with this number.", properties{"number": text("Digits, with any leading +.")}, found)
+	}
+	d.add("by_identifier", "Finds the customer whom a caller names.", properties{"identifier": text("")}, found)
+}
+
+func (d *document) addRecord(r *policy.Record) schema {
+	since := schema{Type: "string", Format: "date-time", Description: "When it was added or last changed, or null if that is not known."}
+	d.add("records/"+r.Name, "Gives each "+r.Name+" that is on file for a customer.", properties{"customer": customer},
+		object(properties{"records": listOf(object(properties{"parts": ref(recordName(r.Name)), "since": since.orNull()}))}))
+	parts := properties{}
+	for _, name := range r.Parts {
+		parts[name] = text("")
+	}
+	return object(parts).about(r.About)
+}
+
+func (d *document) addFactor(f *policy.Factor) {
+	send, check := properties{"customer": customer}, properties{"customer": customer, "answer": text("Never log it.")}
+	if f.SentTo != nil {
+		send["to"] = ref(recordName(f.SentTo.Record))
+	}
+	if f.PerAction {
+		id := text("The code is good only under this ID.")
+		check["approval"] = object(properties{"id": id})
+		send["approval"] = object(properties{"id": id, "action": text(""), "inputs": {Type: "object", Others: true,
+			Description: `The inputs as the caller gave them, to be named in the message. A record may be {"on_file": true}.`}})
+	}
+	if f.Sent {
+		d.add("send/"+f.Name, "Sends the customer a fresh code.", send, object(nil))
+	}
+	d.add("check/"+f.Name, "Checks an answer. The gate counts the attempts.", check, object(properties{"right": typed(policy.TypeBool, nil)}))
+}
+
+func (d *document) addAction(a *policy.Action) {
+	inputs, optional := properties{}, []string{}
+	for _, in := range a.Inputs {
+		if inputs[in.Name] = typed(in.Type, in.Values).about(in.About); in.Record != "" {
+			inputs[in.Name] = ref(recordName(in.Record))
+		}
+		if in.Optional {
+			optional = append(optional, in.Name)
+		}
+	}
+	request, done := properties{"customer": customer, "inputs": object(inputs, optional...)}, properties{}
+	if a.Irreversible {
+		request["key"] = text("The idempotency key. Act once for each key, and answer a repeat with the same reference.")
+		done["reference"] = text("It is read to the caller.")
+	}
+	returns := properties{}
+	for _, r := range a.Returns {
+		returns[r.Name] = typed(r.Type, nil).orNull().about(r.About)
+	}
+	if len(returns) > 0 {
+		done["returns"] = object(returns)
+	}
+	declines := map[string]bool{"refused": true}
+	for _, decline := range a.Declines {
+		declines[decline.Name] = true
+	}
+	declined := object(properties{"decline": text("Nothing was done, and nothing will be.").among(slices.Sorted(maps.Keys(declines)))})
+	d.add("actions/"+a.Name, a.About, request, schema{OneOf: []schema{object(done), declined}})
+}

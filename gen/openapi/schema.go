@@ -1,0 +1,74 @@
+package openapi
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// schema is a Schema Object of OpenAPI 3.0, which more tools read than 3.1.
+type schema struct {
+	Ref         string            `yaml:"$ref,omitempty"`
+	Description string            `yaml:"description,omitempty"`
+	Type        string            `yaml:"type,omitempty"`
+	Format      string            `yaml:"format,omitempty"`
+	Pattern     string            `yaml:"pattern,omitempty"`
+	Nullable    bool              `yaml:"nullable,omitempty"`
+	Enum        []any             `yaml:"enum,omitempty,flow"`
+	Items       *schema           `yaml:"items,omitempty"`
+	OneOf       []schema          `yaml:"oneOf,omitempty"`
+	Required    []string          `yaml:"required,omitempty,flow"`
+	Properties  map[string]schema `yaml:"properties,omitempty"`
+	Others      any               `yaml:"additionalProperties,omitempty"`
+}
+
+type properties = map[string]schema
+
+func text(about string) schema { return schema{Type: "string", Description: about} }
+
+func listOf(item schema) schema { return schema{Type: "array", Items: &item} }
+
+func ref(name string) schema { return schema{Ref: "#/components/schemas/" + name} }
+
+// object has no other keys, and needs each of its own but the optional ones.
+func object(all properties, optional ...string) schema {
+	required := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return slices.Contains(optional, name) })
+	return schema{Type: "object", Properties: all, Required: required, Others: false}
+}
+
+func (s schema) about(description string) schema {
+	s.Description = strings.TrimSpace(description + " " + s.Description)
+	return s
+}
+
+func (s schema) orNull() schema {
+	if s.Nullable = true; s.Enum != nil {
+		s.Enum = append(s.Enum, nil)
+	}
+	return s
+}
+
+func (s schema) among(values []string) schema {
+	for _, v := range values {
+		s.Enum = append(s.Enum, v)
+	}
+	return s
+}
+
+func typed(t policy.Type, values []string) schema {
+	switch t {
+	case policy.TypeInt:
+		return schema{Type: "integer", Format: "int64"}
+	case policy.TypeDecimal:
+		return schema{Type: "string", Pattern: `^-?[0-9]{1,18}(\.[0-9]{1,18})?$`}
+	case policy.TypeDate:
+		return schema{Type: "string", Format: "date"}
+	case policy.TypeBool:
+		return schema{Type: "boolean"}
+	case policy.TypeList:
+		return listOf(text(""))
+	}
+	return text("").among(values)
+}

@@ -1,0 +1,157 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"disclosegen/internal/transcript"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/talk"
+)
+
+// standIn does the model's work when there is none. It passes on an answer as it was
+// typed, and asks the person what any other words mean.
+type standIn struct {
+	*session
+}
+
+type object = map[string]any
+
+func toolCall(name string, arguments object) []transcript.Line {
+	written, _ := json.Marshal(arguments) // plain values cannot fail
+	return []transcript.Line{{Kind: transcript.ModelCalls, Text: name + " " + string(written)}}
+}
+
+func (s *standIn) respond(ctx context.Context) ([]transcript.Line, error) {
+	words, expects := s.Reply.Model.Text, s.Reply.Expects
+	switch {
+	case words == "":
+		return s.tellFields(ctx)
+	case s.answered(), expects != talk.ExpectsFactor && expects != talk.ExpectsIdentifier && expects != talk.ExpectsInput:
+		return s.pick()
+	}
+	action, input, err := s.talk.OpenInput(ctx, s.Call)
+	if err != nil || action == "" || s.Policy.Action(action).Input(input).Record == "" {
+		return toolCall(talk.ToolAnswer, object{"meaning": "value", "value": words}), err
+	}
+	v, err := s.argument(s.Policy.Action(action).Input(input), words)
+	return toolCall(action, object{input: v}), err
+}
+
+// answered reports whether the runtime has heard an answer in this turn, so that only a further clause is left.
+func (s *standIn) answered() bool {
+	for _, d := range s.decisions {
+		if d.Event == "verify" || d.Event == "identify" || d.Event == "answer" {
+			return true
+		}
+	}
+	return false
+}
+
+// tellFields words the fields that the runtime has just released.
+func (s *standIn) tellFields(ctx context.Context) ([]transcript.Line, error) {
+	var sentences []string
+	call, err := s.service.Open(ctx, s.Call)
+	if err != nil {
+		return nil, err
+	}
+	decisions := s.decisions
+	for _, d := range decisions {
+		if f := s.Policy.Field(d.Subject); d.Event == "field" && f != nil {
+			if v, err := call.Field(ctx, f.Name); err == nil {
+				sentences = append(sentences, s.Policy.Sentence(f.Label, f.Name, v.Value))
+			}
+		}
+	}
+	s.decisions = decisions // reading them again has decided nothing new
+	return []transcript.Line{{Kind: transcript.ModelSays, Text: strings.Join(sentences, " ")}}, nil
+}
+
+type choice struct {
+	name, about string
+	action      *policy.Action
+	lines       []transcript.Line
+}
+
+func (s *standIn) choices() (all []choice) {
+	meaning := func(name, about string) {
+		all = append(all, choice{name: name, about: about, lines: toolCall(talk.ToolAnswer, object{"meaning": name})})
+	}
+	for _, a := range s.Policy.Actions {
+		all = append(all, choice{name: a.Name, about: a.About, action: a})
+	}
+	for _, f := range s.Policy.Fields {
+		if f.Speak != policy.Never {
+			all = append(all, choice{name: f.Name, about: cmp.Or(f.About, "Hear this field."), lines: toolCall(talk.ToolField, object{"field": f.Name})})
+		}
+	}
+	all = append(all, choice{name: "person", about: "Speak to a person.", lines: toolCall(talk.ToolPerson, object{})})
+	meaning("someone_else", "The caller is not the customer.")
+	if s.Reply.Expects != "" && !s.answered() {
+		meaning("yes", "A yes to the open question.")
+		meaning("no", "A no to the open question.")
+	}
+	return all
+}
+
+func (s *standIn) pick() ([]transcript.Line, error) {
+	choices := s.choices()
+	s.print("  There is no model, so say what those words ask for:")
+	for i, c := range choices {
+		s.print("  %3d  %-24s %s", i+1, c.name, c.about)
+	}
+	for {
+		typed, err := s.ask("  number or name (Enter for none): ")
+		if err != nil || typed == "" {
+			return []transcript.Line{{Kind: transcript.ModelSays}}, err
+		}
+		for i, c := range choices {
+			if typed != strconv.Itoa(i+1) && !strings.EqualFold(strings.ReplaceAll(typed, " ", "_"), c.name) {
+				continue
+			} else if c.action != nil {
+				return s.request(c.action)
+			}
+			return c.lines, nil
+		}
+	}
+}
+
+func (s *standIn) request(a *policy.Action) ([]transcript.Line, error) {
+	arguments := object{}
+	for _, in := range a.Inputs {
+		typed, err := s.ask(fmt.Sprintf("  %s (Enter if it was not said): ", in.Name))
+		if typed != "" {
+			arguments[in.Name], err = s.argument(in, typed)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return toolCall(a.Name, arguments), nil
+}
+
+// argument reads a record's parts from between commas. If there are too few, it asks which is which.
+func (s *standIn) argument(in *policy.Input, typed string) (any, error) {
+	record := s.Policy.Record(in.Record)
+	if record == nil || len(record.Parts) == 1 {
+		return typed, nil
+	}
+	names, pieces, parts := record.Parts, strings.Split(strings.TrimSuffix(typed, "."), ","), object{}
+	if extra := len(pieces) - len(names); extra > 0 { // as in "Flat 2, 14 Wexley Row"
+		pieces = append([]string{strings.Join(pieces[:extra+1], ",")}, pieces[extra+1:]...)
+	}
+	for i, name := range names {
+		if len(pieces) == len(names) {
+			parts[name] = strings.TrimSpace(pieces[i])
+		} else if part, err := s.ask(fmt.Sprintf("  Which of those words are the %s? (Enter for none): ", name)); err != nil {
+			return nil, err
+		} else if part != "" {
+			parts[name] = part
+		}
+	}
+	return parts, nil
+}

@@ -1,0 +1,129 @@
+// Package remote is a guard.Backend that asks a team's own server, in JSON over HTTP.
+// Package openapi describes the same requests to that team.
+package remote
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+)
+
+const maxReplyBytes = 4 << 20
+
+// Backend is safe for concurrent use. Its errors name the path and the cause, and never a value.
+type Backend struct {
+	// Observe is told of each request, if it is set.
+	Observe func(path string, took time.Duration, ok bool)
+
+	policy *policy.Policy
+	base   *url.URL
+	token  string
+	client *http.Client
+}
+
+// New returns the backend at an address, which gets the token as a bearer token.
+func New(p *policy.Policy, address, token string) (*Backend, error) {
+	base, err := url.Parse(address)
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, errors.New("--backend takes a URL such as http://127.0.0.1:9000")
+	}
+	return &Backend{policy: p, base: base, token: token, client: &http.Client{
+		// Callers' answers go to this address alone: through no proxy, and after no redirect.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			MaxIdleConnsPerHost: 256,
+			IdleConnTimeout:     time.Second, // a POST is lost if the server closes first, as some do after two
+		},
+	}}, nil
+}
+
+type object = map[string]any
+
+// post sends a request, and has read check the reply and take from it.
+func post[Reply, T any](ctx context.Context, b *Backend, path string, request object, read func(Reply) (T, error)) (result T, err error) {
+	start := time.Now()
+	var reply Reply
+	body, err := b.exchange(ctx, path, request)
+	if err == nil {
+		err = decode(body, &reply)
+	}
+	if err == nil {
+		result, err = read(reply)
+	}
+	if b.Observe != nil {
+		b.Observe(path, time.Since(start), err == nil)
+	}
+	if err != nil {
+		err = guard.SafeError("POST " + path + ": " + err.Error())
+	}
+	return result, err
+}
+
+func (b *Backend) exchange(ctx context.Context, path string, message object) ([]byte, error) {
+	message["call"] = b.call(ctx)
+	body, err := json.Marshal(message)
+	if err != nil {
+		return nil, errors.New("the request cannot be written as JSON")
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.base.JoinPath(path).String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, networkError(err)
+	}
+	request.Header.Set("Authorization", "Bearer "+b.token)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("X-Request-Id", guard.RequestID(ctx))
+	response, err := b.client.Do(request)
+	if err != nil {
+		return nil, networkError(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the status is %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	}
+	if body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1)); err != nil {
+		return nil, networkError(err)
+	} else if len(body) > maxReplyBytes {
+		return nil, fmt.Errorf("the reply is over %d MiB", maxReplyBytes>>20)
+	}
+	return body, nil
+}
+
+// networkError keeps only words that cannot quote a reply, as net/http's own may.
+func networkError(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("no reply came in time")
+	} else if cause, ok := errors.AsType[*net.OpError](err); ok {
+		return cause
+	} else if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return cause
+	}
+	return errors.New("the connection closed early, or the reply is not HTTP")
+}
+
+// decode refuses unknown keys, since a misspelt "decline" would be taken for success.
+func decode(body []byte, reply any) error {
+	if !json.Valid(body) || bytes.TrimSpace(body)[0] != '{' {
+		return errors.New("the reply is not a JSON object")
+	}
+	d := json.NewDecoder(bytes.NewReader(body))
+	d.UseNumber()
+	d.DisallowUnknownFields()
+	err := d.Decode(reply)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s has the wrong type", wrong.Field)
+	} else if err != nil {
+		return errors.New("the reply has a key that this path does not take")
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+// Package sample is a guard.Backend over a few made-up customers, who are read from a
+// YAML file or invented from the spec. docs/serve.md gives the format.
+package sample
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/match"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
+)
+
+// Sample is what a sample file holds. It does not change once it is read.
+type Sample struct {
+	Customers []*Customer
+
+	policy *policy.Policy
+	facts  map[string]any
+	prefix string // of each reference
+}
+
+// Customer is one made-up customer.
+type Customer struct {
+	ID, Number, Identifier string
+	Answers                map[string]string // by factor
+	Records                map[string][]policy.OnFile
+
+	fields   map[string]any
+	receipts map[string]guard.Receipt // by action
+}
+
+// Backend returns a backend that starts from the sample, and remembers what is done to it.
+func (s *Sample) Backend(now func() time.Time) guard.Backend {
+	return &backend{Sample: s, now: now, references: map[string]string{}, saved: map[file][]policy.OnFile{}}
+}
+
+type backend struct {
+	*Sample
+	now func() time.Time
+
+	mu         sync.Mutex
+	references map[string]string // by idempotency key
+	saved      map[file][]policy.OnFile
+}
+
+type file struct{ customer, record string }
+
+// find returns an empty customer if there is none, as when a database outlives its sample.
+func (s *Sample) find(matches func(*Customer) bool) *Customer {
+	if i := slices.IndexFunc(s.Customers, matches); i >= 0 {
+		return s.Customers[i]
+	}
+	return &Customer{}
+}
+
+func (s *Sample) customer(id string) *Customer {
+	return s.find(func(c *Customer) bool { return c.ID == id })
+}
+
+func (b *backend) Facts(context.Context) (guard.Fields, error) { return guard.FieldsOf(b.facts), nil }
+
+func (b *backend) ByNumber(_ context.Context, number string) (string, error) {
+	return b.find(func(c *Customer) bool { return c.Number == number }).ID, nil
+}
+
+func (b *backend) ByIdentifier(_ context.Context, identifier string) (string, error) {
+	return b.find(func(c *Customer) bool { return match.Secret(identifier, c.Identifier) }).ID, nil
+}
+
+func (b *backend) Profile(_ context.Context, customer string) (guard.Fields, error) {
+	return guard.FieldsOf(b.customer(customer).fields), nil
+}
+
+func (b *backend) Records(_ context.Context, customer, record string) ([]policy.OnFile, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Concat(b.customer(customer).Records[record], b.saved[file{customer, record}]), nil
+}
+
+// Send has nothing to do, since a sample's code is always the same.
+func (*backend) Send(context.Context, guard.Challenge) error { return nil }
+
+func (b *backend) Check(_ context.Context, c guard.Challenge, answer value.Secret) (bool, error) {
+	return answer.Matches(b.customer(c.Customer).Answers[c.Factor]), nil
+}
+
+func (b *backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	a, c := b.policy.Action(r.Action), b.customer(permit.Customer())
+	receipt := c.receipts[a.Name]
+	if receipt.Reference = b.references[permit.Key()]; receipt.Decline != "" || receipt.Reference != "" {
+		return receipt, nil
+	}
+	if a.Irreversible {
+		receipt.Reference = b.prefix + strconv.Itoa(1001+len(b.references))
+		b.references[permit.Key()] = receipt.Reference
+	}
+	for _, name := range a.Saves {
+		record, parts := b.policy.Record(a.Input(name).Record), value.PartsOf(r.Inputs[name])
+		if f := (file{c.ID, record.Name}); parts != nil && !record.Has(parts, slices.Concat(c.Records[f.record], b.saved[f])) {
+			b.saved[f] = append(b.saved[f], policy.OnFile{Parts: parts, Since: b.now()})
+		}
+	}
+	return receipt, nil
+}

@@ -191,6 +191,11 @@
 	next_step?: #Plain
 	no_person?: #Plain
 	ring_back?: #Plain
+	putting_through?: #Plain
+	go_on?: #Plain
+	yourself?: #Plain
+	acting_for?: #Text
+	nobody_else?: #Plain
 }
 
 #Response: {

@@ -43,6 +43,10 @@ type holdings struct {
 // Now is late enough for any age to be a date.
 func (holdings) Now() time.Time { return time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
+func (holdings) Total(*policy.Action, string, time.Duration) (value.Decimal, bool) {
+	return value.Cents(0), true
+}
+
 func (h holdings) HasCustomer() bool { return h.hasCustomer }
 
 func (h holdings) Field(f *policy.Field) any {

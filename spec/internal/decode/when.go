@@ -57,7 +57,7 @@ func (d *decoder) fieldTest(b block) policy.Test {
 	if wanted != "" && f.Values != nil && !slices.Contains(f.Values, wanted) {
 		d.report(spec.RuleSchema, is.Pos, "%s would never apply, because %s is not one of the values of %s; %s", b.Path(), finding.Quote(wanted), f.Name, d.suggest(wanted, f.Values))
 	}
-	return policy.Is{Subject: policy.Subject{Field: f.Name}, Value: wanted}
+	return policy.Is{Subject: policy.Subject{Field: f.Name}, Values: []string{wanted}}
 }
 
 func (d *decoder) changeTest(b block) policy.Test {

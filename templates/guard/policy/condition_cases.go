@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"disclosegen/templates/guard/value"
@@ -35,8 +36,17 @@ func (c Case) Facts(s Subject) (v any, known bool) {
 // Type returns the type of a subject's value, which is empty for an age.
 func (s Scope) Type(subject Subject) Type {
 	switch {
+	case subject.Total != "":
+		return s.Action.Input(subject.Total).Type
 	case subject.Input != "":
-		return s.Action.Input(subject.Input).Type
+		name, part, isPart := strings.Cut(subject.Input, ".")
+		if !isPart {
+			return s.Action.Input(name).Type
+		}
+		if t := s.Policy.Record(s.Action.Input(name).Record).Types[part]; t == TypeDate || t == TypeDecimal {
+			return t
+		}
+		return TypeText
 	case subject.Field != "":
 		return s.Policy.Field(subject.Field).Type
 	}
@@ -64,7 +74,7 @@ func (s Scope) Cases(tests ...Test) []Case {
 		if slices.Contains(subjects[:i], subject) {
 			continue
 		}
-		if subject.Input != "" {
+		if subject.Input != "" && s.Action.Input(subject.Input) != nil {
 			in := s.Action.Input(subject.Input)
 			samples = append(samples, s.around(subject, append([]string{in.Min, in.Max, in.Type.Typical()}, in.Values...)...)...)
 			if in.Optional {

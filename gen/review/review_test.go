@@ -38,7 +38,7 @@ func TestBothFilesCarryTheNoticeAndTheFingerprint(t *testing.T) {
 		if !strings.Contains("\n"+start, "\n<!-- "+gen.Notice+" -->\n") {
 			t.Errorf("no notice in %q", start)
 		}
-		if !strings.Contains(content, s.Policy.Fingerprint) {
+		if !strings.Contains(content, s.Fingerprint) {
 			t.Errorf("no fingerprint in the file that starts %q", start)
 		}
 	}

@@ -77,7 +77,7 @@ func TestCallersGetWhatTheReviewSays(t *testing.T) {
 	testenv.Check(t, 150, func(t *rapid.T) {
 		s := spectest.Drafts().Draw(t, "spec").Spec(t)
 		world := spectest.Worlds(s).Draw(t, "world")
-		if name := s.Policy.NameField(); name != nil {
+		if name := s.NameField(); name != nil {
 			world.Customers[0].Profile[name.Name] = "Sample" // with no name, a number does not match
 		}
 		calls := spectest.Calls(s, world).Draw(t, "calls")

@@ -192,6 +192,8 @@
 	no_person?: #Plain
 	ring_back?: #Plain
 	putting_through?: #Plain
+	ask_for_person?: #Plain
+	month_by_name?: #Plain
 	go_on?: #Plain
 	yourself?: #Plain
 	acting_for?: #Text

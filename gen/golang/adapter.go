@@ -17,7 +17,7 @@ func (g *generator) adapter(f *jen.File) {
 	customer, fields := param{"customer", jen.String()}, g.inGuard("Fields")
 	forward(f, len(facts) > 0, "Facts", nil, result{fields, jen.Nil()}, loadFields("Facts")...)
 	forward(f, g.NameField() != nil, "ByNumber", []param{{"number", jen.String()}}, aCustomer, findCustomer("ByNumber", "number")...)
-	forward(f, true, "ByIdentifier", []param{{"identifier", jen.String()}}, aCustomer, findCustomer("ByIdentifier", "identifier")...)
+	forward(f, true, "ByIdentifier", []param{{"identifier", g.inPolicy("Answers")}}, aCustomer, findCustomer("ByIdentifier", `identifier[""]`)...)
 	forward(f, len(profile) > 0, "Profile", []param{customer}, result{fields, jen.Nil()}, loadFields("Profile", customerID("customer"))...)
 	forward(f, len(g.Records) > 0, "Records", []param{customer, {"record", jen.String()}},
 		result{jen.Index().Add(g.inPolicy("OnFile")), jen.Nil()}, dispatch("record", each(g.Records, g.recordsCase), jen.Nil(), jen.Nil()))
@@ -31,6 +31,9 @@ func (g *generator) adapter(f *jen.File) {
 	receipt := result{g.inGuard("Receipt"), g.inGuard("Receipt").Values()}
 	forward(f, len(g.Actions) > 0, "Act", []param{{"permit", g.inGuard("Permit")}, {"r", g.inGuard("Request")}}, receipt,
 		dispatch("r.Action", each(g.Actions, g.actCase), receipt.zero, id("ErrRefused")))
+
+	forward(f, false, "Subjects", []param{customer}, result{jen.Index().Add(g.inGuard("Subject")), jen.Nil()})
+	forward(f, false, "Handoff", []param{{"h", g.inGuard("Handoff")}}, result{jen.Null(), jen.Null()})
 
 	g.fieldMethod(f, "Facts", facts)
 	g.fieldMethod(f, "Profile", profile)

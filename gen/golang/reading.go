@@ -35,7 +35,7 @@ func newReading(p *policy.Policy) *reading {
 func dissect(test policy.Test) (policy.Subject, string) {
 	switch test := test.(type) {
 	case policy.Is:
-		return test.Subject, test.Value
+		return test.Subject, test.Values[0]
 	case policy.Above:
 		return test.Subject, test.Limit
 	}

@@ -41,9 +41,9 @@ func (c *checker) resolves(a *policy.Action, placeholder string) bool {
 	return r != nil && slices.Contains(r.Parts, part)
 }
 
-// identifies reports whether placeholders say an input whole, or a part of it that is compared.
+// identifies reports whether placeholders say an input whole, or a part of it.
 func (c *checker) identifies(placeholders []string, in *policy.Input) bool {
 	r := c.Record(in.Record)
 	return slices.Contains(placeholders, in.Name) ||
-		r != nil && slices.ContainsFunc(r.Match, func(part string) bool { return slices.Contains(placeholders, in.Name+"."+part) })
+		r != nil && slices.ContainsFunc(r.Parts, func(part string) bool { return slices.Contains(placeholders, in.Name+"."+part) })
 }

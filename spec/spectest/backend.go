@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"disclosegen/templates/guard"
@@ -18,12 +20,14 @@ import (
 type Customer struct {
 	ID         string
 	Number     string
-	Identifier string
+	Identifier string // one with parts is written as Joined does
 	Profile    map[string]any
-	// Secrets holds the answer to each factor. A sent factor with none gets a
+	// Secrets holds the answer to each factor, or to each question as "factor.question". A sent factor with none gets a
 	// new code each time, good once and only for the approval that it was sent for.
 	Secrets map[string]string
 	Records map[string][]policy.OnFile
+	// Subjects are those for whom the customer may act.
+	Subjects []guard.Subject
 }
 
 // Code is a code that the backend sent.
@@ -61,6 +65,7 @@ type Backend struct {
 	codes      []Code
 	unused     map[[3]string]string
 	deeds      []Deed
+	handoffs   []guard.Handoff
 	references map[string]string
 }
 
@@ -72,6 +77,9 @@ func (b *Backend) Codes() []Code { return snapshot(b, &b.codes) }
 
 // Deeds returns the actions done so far.
 func (b *Backend) Deeds() []Deed { return snapshot(b, &b.deeds) }
+
+// Handoffs returns the hand-offs so far.
+func (b *Backend) Handoffs() []guard.Handoff { return snapshot(b, &b.handoffs) }
 
 func snapshot[T any](b *Backend, list *[]T) []T {
 	b.mu.Lock()
@@ -121,8 +129,30 @@ func (b *Backend) ByNumber(_ context.Context, number string) (string, error) {
 }
 
 // ByIdentifier implements guard.Backend.
-func (b *Backend) ByIdentifier(_ context.Context, identifier string) (string, error) {
-	return b.find(func(c *Customer) bool { return c.Identifier == identifier }).ID, b.enter("ByIdentifier")
+func (b *Backend) ByIdentifier(_ context.Context, identifier policy.Answers) (string, error) {
+	return b.find(func(c *Customer) bool { return c.Identifier == Joined(identifier) }).ID, b.enter("ByIdentifier")
+}
+
+// Joined returns the parts of an identifier as one text, in the order of their names.
+func Joined(identifier policy.Answers) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(identifier)) {
+		parts = append(parts, identifier[name])
+	}
+	return strings.Join(parts, "|")
+}
+
+// Subjects implements guard.Backend.
+func (b *Backend) Subjects(_ context.Context, id string) ([]guard.Subject, error) {
+	return b.customer(id).Subjects, b.enter("Subjects")
+}
+
+// Handoff implements guard.Backend.
+func (b *Backend) Handoff(_ context.Context, h guard.Handoff) error {
+	b.mu.Lock()
+	b.handoffs = append(b.handoffs, h)
+	b.mu.Unlock()
+	return b.enter("Handoff")
 }
 
 // Profile implements guard.Backend.
@@ -161,6 +191,14 @@ func (b *Backend) Check(_ context.Context, c guard.Challenge, secret value.Secre
 	id, factor, approvalID := c.Customer, c.Factor, c.ApprovalID
 	if err := b.enter("Check"); err != nil {
 		return false, err
+	}
+	if c.Answers != nil {
+		for question, answer := range c.Answers {
+			if !answer.Matches(b.customer(id).Secrets[factor+"."+question]) {
+				return false, nil
+			}
+		}
+		return true, nil
 	}
 	if want, fixed := b.customer(id).Secrets[factor]; fixed {
 		return secret.Matches(want), nil

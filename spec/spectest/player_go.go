@@ -131,11 +131,11 @@ func (p *Player) status(ctx context.Context, call *guard.Call, op Op) (guard.Sta
 	case OpAnswer:
 		return call.Answer(ctx, op.Answer)
 	case OpIdentify:
-		return call.Identify(ctx, op.Identifier)
+		return call.Identify(ctx, policy.Answers{"": op.Identifier})
 	case OpStepUp:
 		return call.StepUp(ctx, guard.Goal{Tier: tier, Stage: stage, Factor: op.Factor, Request: Request(p.policy, op), Resend: op.Resend})
 	case OpVerify:
-		return call.Verify(ctx, op.Attempt, op.Factor, op.Secret)
+		return call.Verify(ctx, op.Attempt, op.Factor, policy.Answers{"": op.Secret})
 	}
 	return call.Status(ctx)
 }

@@ -138,7 +138,7 @@ func (t Type) Samples(literals ...string) []any {
 			samples = append(samples, literal)
 		default:
 			for _, step := range []int{0, 1, -1} {
-				if v := t.parseText(shift(literal, step)); !value.IsInvalid(v) {
+				if v := t.ParseText(shift(literal, step)); !value.IsInvalid(v) {
 					samples = append(samples, v)
 				}
 			}

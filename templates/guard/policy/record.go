@@ -95,6 +95,27 @@ func (r *Record) compared(parts value.Parts) (compared value.Parts) {
 	return compared
 }
 
+// Called returns a record by its label, or "" if it has none or lacks a part that the label needs.
+func (r *Record) Called(parts value.Parts, speak func(any) string) string {
+	label, ok := r.Label.Without(func(part string) bool { return r.part(parts, part) == nil })
+	var pairs []string
+	for _, part := range label.Placeholders() {
+		pairs = append(pairs, part, speak(r.part(parts, part)))
+	}
+	if !ok {
+		return ""
+	}
+	return label.With(pairs...)
+}
+
+// Fitting returns the records that have every part that was said.
+func (r *Record) Fitting(said value.Parts, held []OnFile) []OnFile {
+	said = r.written(said)
+	return slices.DeleteFunc(slices.Clone(held), func(one OnFile) bool {
+		return !slices.EqualFunc(said, r.written(one.Parts), func(a, b string) bool { return value.Blank(a) || match.Same(a, b) })
+	})
+}
+
 // Has reports whether what was said is one of the records.
 func (r *Record) Has(said value.Parts, held []OnFile) bool {
 	return slices.ContainsFunc(held, func(one OnFile) bool { return r.Key(one.Parts) == r.Key(said) })

@@ -154,6 +154,9 @@ func (p *Policy) TierFor(stage StageID) Tier {
 	return Never
 }
 
+// FirstVerifiedTier returns the least tier that only a factor can give.
+func (p *Policy) FirstVerifiedTier() Tier { return max(p.confirmationTier(), p.Identifier.Grants) + 1 }
+
 // LastingTierFor returns the tier itself or, if only a per-action factor grants that much,
 // the tier that a call must hold to try it.
 func (p *Policy) LastingTierFor(tier Tier) Tier {

@@ -86,6 +86,8 @@ type Words struct {
 	NoPerson       string `spec:"no_person"`       // the caller asks for one, and there is no hand-off
 	RingBack       string `spec:"ring_back"`       // to someone who is not the customer
 	PuttingThrough string `spec:"putting_through"` // the default of Handoff.Say
+	AskForPerson   string `spec:"ask_for_person"`  // in place of NextStep, if there is a hand-off
+	MonthByName    string `spec:"month_by_name"`   // a secret date could be either way round
 	GoOn           string `spec:"go_on"`           // after a notice, when a request waits for it
 
 	// Acting for someone else.

@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"cmp"
 	"strings"
 
 	"disclosegen/templates/guard/policy"
@@ -20,6 +21,7 @@ const (
 	ToolNeed   = "disclosure_need"
 	ToolPerson = "disclosure_person"
 	ToolResume = "disclosure_resume"
+	ToolActFor = "disclosure_act_for"
 )
 
 type schema = map[string]any
@@ -42,6 +44,11 @@ func Tools(p *policy.Policy) []Tool {
 	if fields, about := spokenFields(p); len(fields) > 0 {
 		tools = append(tools, Tool{ToolField, "Gets a fact that the caller asks for. The caller is checked first, if need be.",
 			object(schema{"field": choice(about, fields)}, "field")})
+	}
+	if len(p.Roles) > 0 {
+		tools = append(tools, Tool{ToolActFor, "Call this first if the caller asks about someone else, or about themself again. They may be: " +
+			strings.Join(names(p.Roles, func(r *policy.Role) string { return cmp.Or(r.About, r.Name) }), " "),
+			object(schema{"who": text(`That person as the caller named them, or "self".`)})})
 	}
 	for _, a := range p.Actions {
 		inputs := schema{}
@@ -72,7 +79,7 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 	case in.Record != "":
 		record, parts := p.Record(in.Record), schema{}
 		for _, part := range record.Parts {
-			parts[part] = text("")
+			parts[part] = text(hints[record.Types[part]])
 		}
 		if in.Provenance.OnFile != nil {
 			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it."}
@@ -87,12 +94,13 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 		return described(schema{"type": "boolean"}, in.About)
 	case in.Type == policy.TypeList:
 		return described(schema{"type": "array", "items": text("")}, in.About)
-	case in.Type == policy.TypeDecimal:
-		return text(hint(`Digits and a point, such as "1200.50".`))
-	case in.Type == policy.TypeDate:
-		return text(hint(`A date, such as "2027-01-31".`))
 	}
-	return text(in.About)
+	return text(hint(hints[in.Type]))
+}
+
+var hints = map[policy.Type]string{
+	policy.TypeDecimal: `Digits and a point, such as "1200.50".`,
+	policy.TypeDate:    `A date, such as "2027-01-31".`,
 }
 
 func object(properties schema, required ...string) schema {

@@ -1,0 +1,116 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"disclosegen/templates/guard/lockout"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/value"
+)
+
+// A protective action is open to a caller who has shown nothing, even on a closed call.
+// Such a caller is told nothing of what came of it: the request is done blind.
+
+// maxBlindTries is how many protective requests a call may make blind.
+const maxBlindTries = 5
+
+// pointer is whom a call's number or identifier points to.
+type pointer struct {
+	Customer string `json:"customer,omitempty"` // empty for an identifier that nobody has
+	Claim    string `json:"claim,omitempty"`
+}
+
+func (s *callState) pointer() *pointer {
+	switch {
+	case s.Closed():
+		return s.Pointed
+	case s.Phase == policy.Anonymous:
+		return nil
+	}
+	return &pointer{s.Customer, s.Claim}
+}
+
+// Blind reports whether an action would be done blind.
+func (c *Call) Blind(a *policy.Action) bool {
+	return a.Protective && !c.Verified() && c.row.Exists() && !c.state.Ended
+}
+
+// NeedsIdentifier reports whether a protective action has no customer whose records it could search.
+func (c *Call) NeedsIdentifier(a *policy.Action) bool {
+	return c.Blind(a) && c.state.pointer() == nil && searchesRecords(a)
+}
+
+func searchesRecords(a *policy.Action) bool {
+	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
+}
+
+// blindJob makes a job of a protective request, whose records must be stated.
+func (c *Call) blindJob(j *job) {
+	j.blind, j.customer = true, ""
+	if to := c.state.pointer(); to != nil {
+		j.customer = to.Customer
+	}
+	for name, v := range j.said.Inputs {
+		if _, stated := v.(value.Parts); !stated && j.Input(name).Record != "" {
+			j.said.Inputs[name] = value.Invalid{}
+		}
+	}
+}
+
+var endNoted = ending{result: ResultNoted, rule: "protective"}
+
+func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
+	switch invalid := j.said.FirstInvalid(); {
+	case c.NeedsIdentifier(j.Action):
+		return ending{result: ResultStepUpRequired, rule: "protective"}, nil
+	case invalid != nil:
+		return ending{result: ResultRefused, invalid: invalid.Name, rule: "inputs." + invalid.Name}, nil
+	case j.preview:
+		return ending{result: ResultOK}, nil
+	case j.Irreversible && c.readBackOf(j) == nil:
+		return endUnread, nil
+	}
+	if counted, err := c.countBlindTry(ctx, j); !counted {
+		return ending{result: ResultRefused, rule: "protective"}, err
+	}
+	kind, byClaim := "protect "+j.Name, c.state.pointer() != nil && c.state.pointer().Claim != ""
+	started := time.Now()
+	if end, err = c.decideAndAct(ctx, j); j.acted {
+		c.pace.Note(kind, time.Since(started))
+	} else {
+		c.pace.Mimic(ctx, kind, time.Since(started))
+	}
+	c.log(ctx, "protect", j.Name, end.result, end.rule)
+	failed := err != nil || end.result == ResultPending
+	// A failure is told, unless it would show that the identifier or the record exists.
+	if failed && (!searchesRecords(j.Action) || !j.acted && !byClaim) {
+		return endPending, err
+	}
+	if c.loadErr = nil; err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
+	return endNoted, nil
+}
+
+// countBlindTry caps tries, whatever comes of them: for the call, and for its number or else its identifier.
+func (c *Call) countBlindTry(ctx context.Context, j *job) (counted bool, err error) {
+	try := c.binding(j.said)
+	err = c.update(ctx, func(s *callState) {
+		if counted = slices.Contains(s.BlindTries, try); !counted && len(s.BlindTries) < maxBlindTries {
+			counted, s.BlindTries = true, append(s.BlindTries, try)
+		}
+	})
+	if err != nil || !counted || !searchesRecords(j.Action) {
+		return counted && err == nil, err
+	}
+	key := c.db.Key("protect", cmp.Or(c.state.Number, c.state.pointer().Claim, j.customer))
+	err = store.NewRow[lockout.Tried](c.db, key).Update(ctx, func(tried *lockout.Tried) time.Duration {
+		counted = tried.Try(try, c.now)
+		return lockout.NumberWindow
+	})
+	return counted && err == nil, err
+}

@@ -1,0 +1,70 @@
+package talk
+
+import (
+	"context"
+	"slices"
+
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+)
+
+// changePerson has the caller verified as themself, and then pick whom they act for.
+func (t *turn) changePerson(ctx context.Context, r *request) error {
+	people, outcome, err := t.call.People(ctx)
+	switch {
+	case err != nil || t.call.Standing().Closed():
+		return err
+	case outcome.Result == guard.ResultStepUpRequired:
+		_, err := t.reach(ctx, r, guard.Goal{Tier: outcome.Needs})
+		return err
+	}
+	var options []option
+	for _, person := range people {
+		options = append(options, option{Label: person.Label, Text: person.Who})
+	}
+	self := option{Label: t.words.Yourself, Text: policy.Self}
+	if i := t.ears.Choice(r.Who, labels(options)); i >= 0 {
+		r.Who = options[i].Text
+	}
+	if r.Who == self.Text || slices.ContainsFunc(options, func(o option) bool { return o.Text == r.Who }) {
+		return t.actFor(ctx, r.Who)
+	}
+	if _, role := t.call.ActingFor(); role != policy.Self {
+		options = append(options, self)
+	}
+	if len(options) == 0 {
+		t.end(guard.ResultRefused, "", "the caller may act for nobody else", t.words.NobodyElse, t.nextStep())
+		return nil
+	}
+	t.askFor(ctx, t.offer("person", options), "")
+	return nil
+}
+
+// actFor drops the model's history, which is about someone else.
+func (t *turn) actFor(ctx context.Context, who string) error {
+	outcome, err := t.call.ActFor(ctx, who)
+	if err != nil {
+		return err
+	}
+	if outcome.Result == guard.ResultOK {
+		t.reply.Forget, t.Notes, t.Declined = true, nil, nil
+	}
+	t.end(outcome.Result, "", "the caller may not act for them", outcome.Say)
+	if outcome.Result == guard.ResultOK {
+		t.hasEnded = false
+		t.prompt()
+	}
+	return nil
+}
+
+// pickPerson takes the caller's answer to "Who is it for?".
+func (t *turn) pickPerson(m move) {
+	switch r := t.Queue[0]; {
+	case m.options != nil:
+		r.Who = m.options[0].Text
+	case m.kind == moveValue:
+		r.Who = m.value
+	default:
+		t.end(ResultCancelled, "", "the caller meant someone else", t.words.NobodyElse, t.nextStep())
+	}
+}

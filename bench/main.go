@@ -2,7 +2,7 @@
 // tables. Each peer is first checked to give the same answers. Figures are
 // ratios within one run, so they hold on a noisy machine.
 //
-//	go run -C bench . [decision] [action] [gate] [commands] [growth]
+//	go run -C bench . [action] [gate] [commands] [growth]
 package main
 
 import (
@@ -17,7 +17,6 @@ var suites = []struct {
 	name string
 	run  func(w workspace)
 }{
-	{"decision", benchDecision},
 	{"action", benchAction},
 	{"gate", benchGate},
 	{"commands", benchCommands},

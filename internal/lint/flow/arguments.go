@@ -8,7 +8,7 @@ import (
 
 type arguments struct {
 	listed []value
-	named  *dict // may be nil
+	named  dict
 	rest   value // what a * of unknown length holds
 }
 
@@ -30,7 +30,7 @@ func (a arguments) at(position int, name string) value {
 
 // spread returns what a * or a ** of unknown contents could give a parameter.
 func (a arguments) spread(name string) value {
-	if a.named == nil || len(a.named.rest.atoms) == 0 {
+	if len(a.named.rest.atoms) == 0 {
 		return a.rest
 	}
 	return join(a.rest, value{a.named.rest.atoms, a.named.rest.data.part(name)})
@@ -38,10 +38,8 @@ func (a arguments) spread(name string) value {
 
 func (a arguments) values() []value {
 	values := append(slices.Clip(a.listed), a.spread(""))
-	if a.named != nil {
-		for _, key := range a.named.keys {
-			values = append(values, a.named.entries[key])
-		}
+	for _, key := range a.named.keys {
+		values = append(values, a.named.entries[key])
 	}
 	return values
 }
@@ -59,7 +57,7 @@ func (a arguments) like(b arguments) bool {
 }
 
 func (r *run) arguments(n *python.Node, s *scope) arguments {
-	args := arguments{named: newDict()}
+	var args arguments
 	for _, arg := range n.All("args") {
 		if arg.Kind != "Starred" {
 			args.listed = append(args.listed, r.eval(arg, s))
@@ -71,7 +69,7 @@ func (r *run) arguments(n *python.Node, s *scope) arguments {
 	}
 	for _, keyword := range n.All("keywords") {
 		if v := r.eval(keyword.Child("value"), s); keyword.Text == "" {
-			r.update(args.named, v)
+			r.update(&args.named, v)
 		} else {
 			args.named.put(text(keyword.Text), v)
 		}
@@ -101,16 +99,13 @@ func (r *run) bindParameters(fn *function, args arguments, s *scope) {
 	}
 
 	if param := signature.Child("kwarg"); param != nil {
-		extra := newDict()
-		if args.named != nil {
-			for _, key := range args.named.keys {
-				name, _ := literal(key)
-				if _, taken := s.vars[name]; !taken {
-					extra.put(key, args.named.entries[key])
-				}
+		extra := &dict{rest: args.spread("")}
+		for _, key := range args.named.keys {
+			name, _ := literal(key)
+			if _, taken := s.vars[name]; !taken {
+				extra.put(key, args.named.entries[key])
 			}
 		}
-		extra.rest = args.spread("")
 		s.vars[param.Text] = of(extra)
 	}
 	if param := signature.Child("vararg"); param != nil {

@@ -29,20 +29,15 @@ func (r *run) callExpression(n *python.Node, s *scope) value {
 }
 
 func (r *run) call(callee value, args arguments, at spec.Pos) value {
-	if !r.spend(1) {
-		return opaque(Data{})
-	}
+	r.spend(1)
 	return callee.each(func(a atom) value {
 		switch a := a.(type) {
 		case *function:
 			return r.callFunction(a, args, at)
 		case *bound:
-			all := arguments{slices.Concat(a.args.listed, args.listed), newDict(), join(a.args.rest, args.rest)}
-			for _, named := range []*dict{a.args.named, args.named} {
-				if named != nil {
-					r.update(all.named, of(named))
-				}
-			}
+			all := arguments{listed: slices.Concat(a.args.listed, args.listed), rest: join(a.args.rest, args.rest)}
+			r.update(&all.named, of(&a.args.named))
+			r.update(&all.named, of(&args.named))
 			return r.call(a.callee, all, at)
 		case *class:
 			return r.construct(a, args, at)
@@ -105,8 +100,7 @@ func (r *run) callFunction(fn *function, args arguments, at spec.Pos) value {
 		}
 	}
 	if len(r.frames) == maxCallDepth {
-		r.spend(r.budget + 1)
-		return opaque(Data{})
+		panic(overBudget{})
 	}
 
 	f := &frame{Call: Call{fn.node.Text, at}, fn: fn, args: args}

@@ -8,9 +8,10 @@ import (
 )
 
 func (r *run) defineClass(n *python.Node, outer *scope) value {
-	c := &class{members: newDict()}
+	c := &class{}
 	for _, a := range joinAll(r.evalAll(n.All("bases"), outer)).atoms {
-		if base, ok := a.(*class); ok && r.spend(len(base.bases)+len(base.fields)) {
+		if base, ok := a.(*class); ok {
+			r.spend(len(base.bases) + len(base.fields))
 			c.bases = append(append(c.bases, base), base.bases...)
 			c.fields = append(c.fields, base.fields...)
 		}
@@ -38,7 +39,7 @@ func (r *run) defineClass(n *python.Node, outer *scope) value {
 }
 
 func (r *run) construct(c *class, args arguments, at spec.Pos) value {
-	o := &object{c, newDict()}
+	o := &object{c, &dict{}}
 	if _, ok := r.special(o, "__init__", args, at); ok {
 		return of(o)
 	}

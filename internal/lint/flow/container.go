@@ -24,7 +24,7 @@ func (r *run) items(v value) (items []value, exact bool) {
 			if len(a.rest.atoms) > 0 {
 				items = append(items, opaque(Data{Origin: a.rest.data.Origin | v.data.Origin}))
 			}
-			exact = exact && a.exact && len(a.rest.atoms) == 0
+			exact = exact && a.isExact()
 		case *class: // an enum
 			for _, key := range a.members.keys {
 				items = append(items, a.members.entries[key])
@@ -35,9 +35,7 @@ func (r *run) items(v value) (items []value, exact bool) {
 			}
 		}
 	}
-	if !r.spend(len(items)) {
-		return nil, false
-	}
+	r.spend(len(items))
 	return items, exact
 }
 
@@ -63,9 +61,7 @@ func (r *run) pairs(v value) (pairs [][2]value) {
 			pairs = append(pairs, [2]value(pair))
 		}
 	}
-	if !r.spend(len(pairs)) {
-		return nil
-	}
+	r.spend(len(pairs))
 	return pairs
 }
 
@@ -76,7 +72,7 @@ func (r *run) update(d *dict, from value) {
 	}
 	for _, a := range from.atoms {
 		source, ok := a.(*dict)
-		d.exact = d.exact && ok && source.exact && len(from.atoms) == 1
+		d.mayLack = d.mayLack || !ok || source.mayLack || len(from.atoms) > 1
 	}
 }
 
@@ -121,10 +117,9 @@ func (r *run) entry(d *dict, key value) value {
 	}
 	name, _ := key.only()
 	found := value{d.rest.atoms, d.rest.data.part(name)}
-	if r.spend(len(keys)) {
-		for _, k := range keys {
-			found = join(found, d.entries[k])
-		}
+	r.spend(len(keys))
+	for _, k := range keys {
+		found = join(found, d.entries[k])
 	}
 	return found
 }
@@ -134,7 +129,7 @@ func (r *run) setItem(container, key, v value, at spec.Pos) {
 		switch a := a.(type) {
 		case *dict:
 			a.add(key, v)
-			a.exact = false
+			a.mayLack = true
 		case *list:
 			a.items, a.exact = append(a.items, v), false
 		default:
@@ -184,7 +179,8 @@ func (r *run) listMethod(l *list, name string, args arguments) value {
 		return of(&list{slices.Clip(l.items), l.exact})
 	}
 	l.exact = false
-	if name == "pop" && r.spend(len(l.items)) {
+	if name == "pop" {
+		r.spend(len(l.items))
 		return joinAll(l.items)
 	}
 	return opaque(Data{})
@@ -193,7 +189,7 @@ func (r *run) listMethod(l *list, name string, args arguments) value {
 func (r *run) dictMethod(receiver value, d *dict, name string, args arguments, at spec.Pos) value {
 	switch name {
 	case "items", "keys", "values":
-		view := &list{exact: d.exact && len(d.rest.atoms) == 0}
+		view := &list{exact: d.isExact()}
 		for _, pair := range r.pairs(receiver) {
 			parts := map[string]value{"items": tuple(pair[:]...), "keys": pair[0], "values": pair[1]}
 			view.items = append(view.items, parts[name])
@@ -205,35 +201,36 @@ func (r *run) dictMethod(receiver value, d *dict, name string, args arguments, a
 		if !given {
 			fallback = of(none)
 		}
-		d.exact = d.exact && name == "get"
+		d.mayLack = d.mayLack || name != "get"
 		if name == "setdefault" {
 			d.add(key, fallback)
 		}
 		if len(r.entry(d, key).atoms) == 0 {
 			return fallback
 		}
-		if k, known := key.only(); known && d.exact && len(d.entries[text(k)].atoms) > 0 {
+		if k, known := key.only(); known && !d.mayLack && len(d.entries[text(k)].atoms) > 0 {
 			fallback = value{}
 		}
 		return join(r.item(receiver, key, at), fallback)
 	case "update":
 		r.fill(d, args)
-		d.exact = false
+		d.mayLack = true
 		return of(none)
 	case "copy":
-		return r.fill(newDict(), arguments{listed: []value{receiver}})
+		return of(r.merged(receiver))
 	}
-	d.exact = false
+	d.mayLack = true
 	return opaque(r.dataOf(receiver))
 }
 
+// merged returns a new dict with the entries of all the sources.
+func (r *run) merged(sources ...value) *dict { return r.fill(&dict{}, arguments{listed: sources}) }
+
 // fill adds to d what dict(...) would make of the arguments.
-func (r *run) fill(d *dict, args arguments) value {
+func (r *run) fill(d *dict, args arguments) *dict {
 	for _, source := range args.listed {
 		r.update(d, source)
 	}
-	if args.named != nil {
-		r.update(d, of(args.named))
-	}
-	return of(d)
+	r.update(d, of(&args.named))
+	return d
 }

@@ -82,9 +82,7 @@ func (r *run) dataOf(values ...value) Data {
 // was looked up as a whole is looked up in every part, and so is a sample
 // customer that is written into the source.
 func (r *run) walk(v value, key string, seen map[atom]bool, visit func(key string, part value)) {
-	if !r.spend(1) {
-		return
-	}
+	r.spend(1)
 	whole := Data{Origin: v.data.Origin & LookedUp}
 	if len(v.atoms) == 0 || slices.ContainsFunc(v.atoms, func(a atom) bool { return fieldsOf(a) == nil }) {
 		visit(key, v)

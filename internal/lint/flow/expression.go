@@ -12,9 +12,7 @@ func (r *run) eval(n *python.Node, s *scope) value {
 	if n == nil {
 		return of(none)
 	}
-	if !r.spend(1) {
-		return opaque(Data{})
-	}
+	r.spend(1)
 	switch n.Kind {
 	case "Str":
 		return of(text(n.Text))
@@ -107,7 +105,7 @@ func (r *run) sequence(nodes []*python.Node, s *scope) *list {
 }
 
 func (r *run) dictDisplay(n *python.Node, s *scope) value {
-	d, values := newDict(), n.All("values")
+	d, values := &dict{}, n.All("values")
 	for i, key := range n.All("keys") {
 		if key.Kind == "Word" {
 			r.update(d, r.eval(values[i], s))
@@ -119,8 +117,7 @@ func (r *run) dictDisplay(n *python.Node, s *scope) value {
 }
 
 func (r *run) comprehension(n *python.Node, outer *scope) value {
-	s, l, d := outer.child(), &list{}, newDict()
-	d.exact = false
+	s, l, d := outer.child(), &list{}, &dict{mayLack: true}
 	var clauses func(generators []*python.Node, filter Data)
 	clauses = func(generators []*python.Node, filter Data) {
 		switch {

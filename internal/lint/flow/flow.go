@@ -129,7 +129,7 @@ func describe(name string, v value) (*Function, string) {
 
 // Run returns what a call of f by Rasa may do.
 func (p *Program) Run(f *Function, inputs Inputs) []Effect {
-	args := arguments{named: newDict()}
+	args := arguments{}
 	args.named.put(text(f.context), of(contextHandle))
 	for _, param := range f.Parameters {
 		switch argument, ok := inputs.Arguments[param.Text]; {
@@ -143,13 +143,13 @@ func (p *Program) Run(f *Function, inputs Inputs) []Effect {
 	}
 	r := p.newRun(f.Header[0])
 	r.memory = inputs.Memory
-	r.returned(r.call(f.value, args, f.Header[0]), f.Header[0])
-	for i := range r.effects {
-		if e := &r.effects[i]; len(e.Calls) > 0 && e.Calls[0].Pos == f.Header[0] {
+	effects := r.effectsOf(func() { r.returned(r.call(f.value, args, f.Header[0]), f.Header[0]) })
+	for i := range effects {
+		if e := &effects[i]; len(e.Calls) > 0 && e.Calls[0].Pos == f.Header[0] {
 			e.Calls = e.Calls[1:] // Rasa's own call
 		}
 	}
-	return r.effects
+	return effects
 }
 
 // Unreached returns the effects of the code that no Run has followed so far.
@@ -181,8 +181,8 @@ func (p *Program) unreachedIn(fn *function) []Effect {
 	}
 	r := p.newRun(fn.scope.pos(fn.node))
 	r.everyBranch, r.reserve = true, r.budget-r.budget/1000
-	r.callFunction(fn, arguments{rest: opaque(Data{})}, r.start)
-	return slices.DeleteFunc(r.effects, func(e Effect) bool {
+	effects := r.effectsOf(func() { r.callFunction(fn, arguments{rest: opaque(Data{})}, r.start) })
+	return slices.DeleteFunc(effects, func(e Effect) bool {
 		return e.Kind != GivesUp && !missed[e.Pos] && !slices.ContainsFunc(e.Calls, func(c Call) bool { return missed[c.Pos] })
 	})
 }

@@ -38,13 +38,11 @@ func (r *run) callExternal(name string, args arguments, at spec.Pos) value {
 	case "builtins.bool", "builtins.isinstance", "builtins.hasattr":
 		return presence(first.data)
 	case "builtins.dict", "collections.OrderedDict":
-		return r.fill(newDict(), args)
+		return of(r.fill(&dict{}, args))
 	case "collections.defaultdict":
-		return r.fill(newDict(), args.from(1))
+		return of(r.fill(&dict{}, args.from(1)))
 	case "types.SimpleNamespace":
-		attrs := newDict()
-		r.fill(attrs, args)
-		return of(&object{&class{}, attrs})
+		return of(&object{&class{}, r.fill(&dict{}, args)})
 	case "builtins.list", "builtins.tuple", "builtins.set", "builtins.frozenset", "builtins.sorted", "builtins.reversed", "builtins.iter":
 		items, exact := r.items(joinAll(args.listed))
 		return of(&list{items, exact && (last == "list" || last == "tuple" || last == "frozenset")})
@@ -158,7 +156,8 @@ func (r *run) zip(name string, sequences []value) value {
 		columns[i], length = items, max(length, len(items))
 	}
 	rows := &list{}
-	for i := 0; i < length && r.spend(len(columns)); i++ {
+	r.spend(length * len(columns))
+	for i := range length {
 		var row []value
 		if counted && length > 1 {
 			row = append(row, of(constant(strconv.Itoa(i))))

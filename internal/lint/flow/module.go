@@ -2,6 +2,7 @@ package flow
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,10 +45,8 @@ func (p *Program) load(m *module) *scope {
 	m.globals = &scope{module: m, vars: map[string]value{}}
 	if m.file != nil && m.file.Tree != nil {
 		r := p.newRun(spec.Pos{File: m.file.Name, Line: 1, Column: 1})
-		r.block(m.file.Tree.Children, m.globals)
-		if !r.spend(0) {
-			p.loading = append(p.loading, Effect{Kind: GivesUp, Pos: r.start})
-		}
+		effects := r.effectsOf(func() { r.block(m.file.Tree.Children, m.globals) })
+		p.loading = append(p.loading, slices.DeleteFunc(effects, func(e Effect) bool { return e.Kind != GivesUp })...)
 	}
 	return m.globals
 }

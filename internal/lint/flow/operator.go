@@ -100,7 +100,7 @@ func (r *run) operate(operator string, left, right value) value {
 	if len(left.atoms) == 0 {
 		return opaque(r.dataOf(right))
 	}
-	switch first := left.atoms[0].(type) {
+	switch left.atoms[0].(type) {
 	case text:
 		switch operator {
 		case "Add":
@@ -112,13 +112,10 @@ func (r *run) operate(operator string, left, right value) value {
 		if operator == "Add" || operator == "BitOr" {
 			items, exact := r.items(left)
 			more, moreExact := r.items(right)
-			return of(&list{slices.Concat(items, more), exact && moreExact && first.exact})
+			return of(&list{slices.Concat(items, more), exact && moreExact})
 		}
 	case *dict:
-		d := newDict()
-		r.update(d, left)
-		r.update(d, right)
-		return of(d)
+		return of(r.merged(left, right))
 	}
 	return opaque(r.dataOf(left, right))
 }

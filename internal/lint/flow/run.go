@@ -23,7 +23,7 @@ type run struct {
 
 	effects  []Effect
 	frames   []*frame
-	budget   int // steps left; below zero once it has given up
+	budget   int // steps left
 	reserve  int // the part of the budget that is kept for code that could touch memory
 	unrolled int
 }
@@ -43,15 +43,27 @@ func (p *Program) newRun(start spec.Pos) *run {
 	return &run{program: p, start: start, budget: budget, reserve: budget - budget/20, unrolled: 1}
 }
 
-// spend counts work, and reports whether the run may go on.
-func (r *run) spend(steps int) bool {
-	if r.budget >= 0 {
-		if r.budget -= steps; r.budget < 0 {
+// overBudget is the panic that unwinds a run from any depth, as go/parser bails out.
+type overBudget struct{}
+
+// effectsOf does the work of a run. If the budget ends it early, the last effect is GivesUp.
+func (r *run) effectsOf(work func()) (effects []Effect) {
+	defer func() {
+		if cause := recover(); cause == (overBudget{}) {
 			r.program.gaveUp++
-			r.effects = append(r.effects, Effect{Kind: GivesUp, Pos: r.start})
+			effects = append(r.effects, Effect{Kind: GivesUp, Pos: r.start})
+		} else if cause != nil {
+			panic(cause)
 		}
+	}()
+	work()
+	return r.effects
+}
+
+func (r *run) spend(steps int) {
+	if r.budget -= steps; r.budget < 0 {
+		panic(overBudget{})
 	}
-	return r.budget >= 0
 }
 
 // skips reports whether a call is not worth following. Once a run has grown
@@ -68,6 +80,7 @@ func (r *run) skips(fn *function, args arguments) bool {
 }
 
 func (r *run) holdContext(values []value, depth int) bool {
+	r.spend(len(values) / 8)
 	for _, v := range values {
 		for _, a := range v.atoms {
 			var inside []value
@@ -79,7 +92,7 @@ func (r *run) holdContext(values []value, depth int) bool {
 			case *dict, *object:
 				inside = slices.Collect(maps.Values(fieldsOf(a).entries))
 			}
-			if depth > 0 && r.spend(len(inside)/8) && r.holdContext(inside, depth-1) {
+			if depth > 0 && r.holdContext(inside, depth-1) {
 				return true
 			}
 		}
@@ -96,9 +109,8 @@ func (r *run) calls() []Call {
 }
 
 func (r *run) emit(kind Kind, name string, data Data, at spec.Pos) {
-	if r.spend(len(r.frames)) {
-		r.effects = append(r.effects, Effect{kind, name, data, at, r.calls()})
-	}
+	r.spend(len(r.frames))
+	r.effects = append(r.effects, Effect{kind, name, data, at, r.calls()})
 }
 
 // scope holds the variables of a module, a class body, a call or a comprehension.
@@ -151,9 +163,7 @@ func (s *scope) set(name string, v value) {
 func (r *run) either(s *scope, paths ...func() bool) bool {
 	before, after, leaves := s.vars, map[string]value{}, true
 	for _, path := range paths {
-		if !r.spend(len(before) / 4) {
-			break
-		}
+		r.spend(len(before) / 4)
 		s.vars = maps.Clone(before)
 		leaves = path() && leaves
 		for name, v := range s.vars {

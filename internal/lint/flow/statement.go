@@ -9,7 +9,8 @@ import (
 // block follows statements, and reports whether they always leave by return or the like.
 func (r *run) block(body []*python.Node, s *scope) bool {
 	for _, n := range body {
-		if !r.spend(1) || r.statement(n, s) && !r.everyBranch {
+		r.spend(1)
+		if r.statement(n, s) && !r.everyBranch {
 			return true
 		}
 	}
@@ -133,10 +134,9 @@ func (r *run) loop(over value, round func(item value)) {
 	}
 	outer := r.unrolled
 	r.unrolled *= max(len(items), 1)
+	r.spend(len(items))
 	for _, item := range items {
-		if r.spend(1) {
-			round(item)
-		}
+		round(item)
 	}
 	r.unrolled = outer
 }

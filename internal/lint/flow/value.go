@@ -33,7 +33,7 @@ type (
 		keys    []atom // literals, in order
 		entries map[atom]value
 		rest    value // what is under keys that are not known
-		exact   bool  // each of the keys is certainly there
+		mayLack bool  // some of the keys may not be there
 	}
 
 	function struct {
@@ -52,7 +52,7 @@ type (
 
 	class struct {
 		bases   []*class
-		members *dict
+		members dict
 		fields  []string // annotated, as in a dataclass
 	}
 
@@ -205,10 +205,14 @@ func fieldsOf(a atom) *dict {
 	return nil
 }
 
-func newDict() *dict { return &dict{entries: map[atom]value{}, exact: true} }
+// isExact reports whether d has its keys and no others.
+func (d *dict) isExact() bool { return !d.mayLack && len(d.rest.atoms) == 0 }
 
 // put replaces what is under a literal key.
 func (d *dict) put(key atom, v value) {
+	if d.entries == nil {
+		d.entries = map[atom]value{}
+	}
 	if _, ok := d.entries[key]; !ok {
 		d.keys = append(d.keys, key)
 	}
@@ -227,9 +231,6 @@ func (d *dict) add(key, v value) {
 }
 
 func (d *dict) lookup(name string) (value, bool) {
-	if d == nil {
-		return value{}, false
-	}
 	v, ok := d.entries[text(name)]
 	return v, ok
 }

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 )
 
 // Literal is a value as a condition writes it, with text in single quotes.
@@ -40,13 +39,11 @@ type Condition struct{ tokens []string }
 
 const maxConditionTokens = 2000
 
-var conditionToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\pL\pN_.]+|[=!<>]=|\S`)
-})
+var conditionToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\pL\pN_.]+|[=!<>]=|\S`)
 
 // ParseCondition reads a condition. One that is malformed may or may not hold.
 func ParseCondition(text string) Condition {
-	return Condition{conditionToken().FindAllString(text, -1)}
+	return Condition{conditionToken.FindAllString(text, -1)}
 }
 
 // CanHold reports whether the condition could be true in the state.

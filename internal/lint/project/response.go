@@ -3,7 +3,6 @@ package project
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -33,9 +32,7 @@ type Mention struct {
 	Question bool     // its sentence ends with a question mark
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{((?:session|memory)\.[^{}.]+\.[^{}]+|[A-Za-z_]\w*)\}`)
-})
+var placeholder = regexp.MustCompile(`\{((?:session|memory)\.[^{}.]+\.[^{}]+|[A-Za-z_]\w*)\}`)
 
 // Possible returns the variants that could be said in the state.
 func (r *Response) Possible(state State) []Variant {
@@ -65,17 +62,17 @@ func (p *Project) readResponses(root node, skill *Skill) {
 
 func readVariant(n node) Variant {
 	if n.is(yaml.ScalarNode) {
-		return Variant{Placeholders: n.mentions(placeholder())}
+		return Variant{Placeholders: n.mentions(placeholder)}
 	}
 	v := Variant{
 		Condition:    ParseCondition(n.get("condition").text()),
-		Placeholders: n.get("text").mentions(placeholder()),
+		Placeholders: n.get("text").mentions(placeholder),
 		ButtonTool:   n.get("buttons").get("source").text(),
 	}
 	for _, button := range n.get("buttons").items() {
 		payload := button.get("payload")
-		v.Placeholders = append(v.Placeholders, button.get("title").mentions(placeholder())...)
-		v.Placeholders = append(v.Placeholders, payload.mentions(placeholder())...)
+		v.Placeholders = append(v.Placeholders, button.get("title").mentions(placeholder)...)
+		v.Placeholders = append(v.Placeholders, payload.mentions(placeholder)...)
 		if assignment, ok := strings.CutPrefix(payload.text(), "set:"); ok {
 			field, _, _ := strings.Cut(assignment, "=")
 			v.Sets = append(v.Sets, Assignment{Field: Name{field, payload.pos()}})

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"disclosegen/spec"
 )
@@ -57,8 +56,8 @@ type Paragraph struct {
 }
 
 var (
-	memoryToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B@memory\.([\w-]+\.[\w-]+)`) })
-	startToken  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B@(?:skill|block)\.([\w-]+)`) })
+	memoryToken = regexp.MustCompile(`\B@memory\.([\w-]+\.[\w-]+)`)
+	startToken  = regexp.MustCompile(`\B@(?:skill|block)\.([\w-]+)`)
 )
 
 // IsSessionStart reports whether the skill replaces Rasa's own session start, under either of its names.
@@ -100,7 +99,7 @@ func (s *Skill) EntryBlocks() []*Block {
 // Starts returns the skills and blocks that the paragraph names with @skill and @block.
 func (p Paragraph) Starts() []string {
 	var names []string
-	for _, m := range startToken().FindAllStringSubmatch(p.Text, -1) {
+	for _, m := range startToken.FindAllStringSubmatch(p.Text, -1) {
 		names = append(names, m[1])
 	}
 	return names
@@ -196,7 +195,7 @@ func (s *Skill) readParagraph(f *file, start, end int) {
 	if condition, ok := strings.CutPrefix(strings.TrimSpace(f.lines[start]), "if:"); ok {
 		p.Condition = ParseCondition(condition)
 	}
-	p.Tokens = f.mentions(memoryToken(), p.Text, p.Pos)
+	p.Tokens = f.mentions(memoryToken, p.Text, p.Pos)
 	s.Prose = append(s.Prose, p)
 
 	for i := start; i < end; i++ {

@@ -118,7 +118,7 @@ func readStep(n node) *Step {
 		case "call", "link":
 			step.Starts, step.Returns = value.name(), key.text() == "call"
 		case "instructions":
-			step.Instructions = &Paragraph{Text: value.text(), Pos: value.pos(), Tokens: value.mentions(memoryToken())}
+			step.Instructions = &Paragraph{Text: value.text(), Pos: value.pos(), Tokens: value.mentions(memoryToken)}
 		case "complete_when":
 			step.CompleteWhen = ParseCondition(value.text())
 		}

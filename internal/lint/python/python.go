@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"strings"
 )
 
 //go:embed parse.py
@@ -73,26 +72,18 @@ func Parse(sources [][]byte) ([]Module, error) {
 	}
 	// -I and -S keep the working folder, PYTHONPATH and site-packages from being imported.
 	cmd := exec.Command("python3", "-I", "-S", "-c", script)
-	var stderr strings.Builder
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmd.Start(); err != nil {
+	cmd.Stdin = bytes.NewReader(input)
+	out, err := cmd.Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		return nil, fmt.Errorf("python3 could not parse the project's files: %w\n%s", err, bytes.TrimSpace(failed.Stderr))
+	} else if err != nil {
 		return nil, fmt.Errorf("reading the project's Python files needs python3 on PATH: %w", err)
 	}
-
-	modules := make([]Module, len(sources))
-	decoder := json.NewDecoder(stdout)
-	for i := 0; i < len(modules) && err == nil; i++ {
-		err = decoder.Decode(&modules[i])
-	}
-	if err != nil {
-		stdout.Close() // or Wait would block on a process that is still writing
-	}
-	if err := errors.Join(cmd.Wait(), err); err != nil {
-		return nil, fmt.Errorf("python3 could not parse the project's files: %w\n%s", err, strings.TrimSpace(stderr.String()))
+	modules, decoder := make([]Module, len(sources)), json.NewDecoder(bytes.NewReader(out))
+	for i := range modules {
+		if err := decoder.Decode(&modules[i]); err != nil {
+			return nil, fmt.Errorf("python3 could not parse the project's files: %w", err)
+		}
 	}
 	return modules, nil
 }

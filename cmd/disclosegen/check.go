@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"disclosegen/internal/report"
 	"disclosegen/internal/scaffold"
 )
 
@@ -22,31 +21,30 @@ generate.`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeSpecs(1),
 	}
-	flags, format := addDirFlags(cmd), addFormatFlag(cmd)
+	dirs, format := addDirFlags(cmd), addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		plan, findings, err := loadPlan(args[0], flags.dirs())
+		plan, findings, err := loadPlan(args[0], *dirs)
 		if err != nil {
 			return err
 		}
-		items := report.Items(findings)
-		if plan != nil && len(plan.Changes) > 0 {
-			fix := generateLine(args[0], flags)
+		if plan != nil {
+			fix := generateLine(cmd, args[0])
 			for _, c := range plan.Changes {
-				items = append(items, report.Item{Finding: c.Finding(fix), Detail: c.Diff()})
+				findings = append(findings, c.Finding(fix))
 			}
 		}
-		return concludeWithDetail(cmd.OutOrStdout(), format.Format, items)
+		return conclude(cmd.OutOrStdout(), format.Format, findings)
 	}
 	return cmd
 }
 
 // generateLine returns the command that writes what is being checked.
-func generateLine(path string, flags *dirFlags) string {
+func generateLine(cmd *cobra.Command, path string) string {
 	project, _ := scaffold.Inspect(".") // the plain command will do if go.mod is unreadable
 	words := []string{project.Command, "generate", shellQuote(path)}
-	for _, flag := range flags.list() {
-		if *flag.value != "" {
-			words = append(words, "--"+flag.name, shellQuote(*flag.value))
+	for _, name := range []string{"out", "go", "rasa", "review"} {
+		if flag := cmd.Flag(name); flag.Changed {
+			words = append(words, "--"+name, shellQuote(flag.Value.String()))
 		}
 	}
 	return strings.Join(words, " ")

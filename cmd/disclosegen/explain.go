@@ -26,7 +26,7 @@ func ruleGroups() []ruleGroup {
 		{"The spec: vet, and every command that reads one", spec.Rules()},
 		{"The output: generate and check", append(output.Rules(), merge.Rules()...)},
 		{"Changes: diff", diff.Rules()},
-		{"Hand-written Rasa files: lint", append(lint.Rules(), ruleMemoryWrite)},
+		{"Hand-written Rasa files: lint", append(lint.Rules(), lint.MemoryWrite)},
 	}
 }
 

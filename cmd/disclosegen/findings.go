@@ -9,17 +9,8 @@ import (
 
 // conclude prints findings, and fails the command if any is an error.
 func conclude(w io.Writer, format report.Format, findings spec.Findings) error {
-	return concludeWithDetail(w, format, report.Items(findings))
-}
-
-func concludeWithDetail(w io.Writer, format report.Format, items []report.Item) error {
-	if err := report.Print(w, format, items); err != nil {
+	if err := report.Print(w, format, findings); err != nil || !findings.Failed() {
 		return err
 	}
-	for _, item := range items {
-		if item.Severity == spec.Error {
-			return errFindings
-		}
-	}
-	return nil
+	return errFindings
 }

@@ -84,38 +84,18 @@ func (p *pathFlag) Set(value string) error {
 	return nil
 }
 
-// dirFlags are the flags that say where output goes.
-type dirFlags struct{ given generate.Dirs }
-
-type dirFlag struct {
-	name  string
-	value *string
-	usage string
-}
-
-func (d *dirFlags) list() []dirFlag {
-	return []dirFlag{
-		{"out", &d.given.Out, "write all three under `DIR`: DIR/<name>, DIR/rasa and DIR/review (default \"" + defaultOut + "\")"},
-		{"go", &d.given.Go, "write the Go package in `DIR`, which may hold your own files too"},
-		{"rasa", &d.given.Rasa, "write the Rasa files in `DIR`, a new or existing project"},
-		{"review", &d.given.Review, "write review.md and review.html in `DIR`"},
-	}
-}
-
-func addDirFlags(cmd *cobra.Command) *dirFlags {
-	d := &dirFlags{}
-	for _, flag := range d.list() {
-		cmd.Flags().Var((*pathFlag)(flag.value), flag.name, flag.usage)
-		completeFlag(cmd, flag.name, completeDirs())
-	}
-	return d
-}
-
 const defaultOut = "generated"
 
-func (d *dirFlags) dirs() generate.Dirs {
-	if d.given == (generate.Dirs{}) {
-		return generate.Dirs{Out: defaultOut}
+// addDirFlags adds the flags that say where output goes.
+func addDirFlags(cmd *cobra.Command) *generate.Dirs {
+	add := func(dir *string, name, usage string) {
+		cmd.Flags().Var((*pathFlag)(dir), name, usage)
+		completeFlag(cmd, name, completeDirs())
 	}
-	return d.given
+	var dirs generate.Dirs
+	add(&dirs.Out, "out", "write all three under `DIR`: DIR/<name>, DIR/rasa and DIR/review (default \""+defaultOut+"\")")
+	add(&dirs.Go, "go", "write the Go package in `DIR`, which may hold your own files too")
+	add(&dirs.Rasa, "rasa", "write the Rasa files in `DIR`, a new or existing project")
+	add(&dirs.Review, "review", "write review.md and review.html in `DIR`")
+	return &dirs
 }

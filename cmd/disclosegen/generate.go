@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -31,9 +32,9 @@ generated files that the spec no longer produces.`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeSpecs(1),
 	}
-	flags := addDirFlags(cmd)
+	dirs := addDirFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		plan, findings, err := loadPlan(args[0], flags.dirs())
+		plan, findings, err := loadPlan(args[0], *dirs)
 		if err != nil {
 			return err
 		}
@@ -56,7 +57,7 @@ func loadPlan(path string, dirs generate.Dirs) (*output.Plan, spec.Findings, err
 	if s == nil {
 		return nil, findings, err
 	}
-	plan, err := generate.Plan(s, dirs)
+	plan, err := generate.Plan(s, cmp.Or(dirs, generate.Dirs{Out: defaultOut}))
 	if err != nil {
 		return nil, nil, err
 	}

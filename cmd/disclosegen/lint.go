@@ -1,22 +1,12 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"disclosegen/internal/lint"
 	"disclosegen/spec"
 	"disclosegen/spec/load"
 )
-
-var ruleMemoryWrite = spec.Rule{
-	ID:       "memory-write",
-	Severity: spec.Notice,
-	Summary:  "With `lint --writes`: a hand-written tool or step writes memory.",
-	Why:      "What is in project memory is in every later prompt, and cannot be taken back.",
-	Fix:      "Nothing, if the write is meant. Where the key cannot be worked out, make it a literal or a constant so that it is checked.",
-}
 
 func lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -54,18 +44,9 @@ It needs python3 to parse Python, and never runs the project's code.`,
 			return err
 		}
 		if *writes {
-			found.Findings = append(writeNotices(found.Writes), found.Findings...)
+			found.Findings = append(found.Writes, found.Findings...)
 		}
 		return conclude(cmd.OutOrStdout(), format.Format, found.Findings)
 	}
 	return cmd
-}
-
-// writeNotices words writes as findings, so that every format can print them.
-func writeNotices(writes []lint.Write) spec.Findings {
-	var notices spec.Findings
-	for _, w := range writes {
-		notices = append(notices, ruleMemoryWrite.At(w.Pos, "writes %s", strings.TrimPrefix(w.String(), w.Pos.String()+": ")))
-	}
-	return notices
 }

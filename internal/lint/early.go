@@ -54,22 +54,22 @@ func subject(a act) string {
 }
 
 func (c *checker) checkEarlyWrite(a act) {
-	key := c.resolve(a.skill, a.Name)
+	key := c.project.Resolve(a.skill, a.Name)
 	c.writes = append(c.writes, write{key: key, skill: a.skill, route: a.route, pos: a.Pos, early: true})
 
 	where := "project memory"
 	consequence := "is in every prompt and cannot be cleared"
 	switch scope := c.scope(key); {
-	case scope == ScopeUnknown:
+	case scope == scopeUnknown:
 		c.add(unknownWrite.At(a.Pos,
 			"a memory key that cannot be worked out is written %s (%s); name each key in the source, or move the write after the confirmation",
 			tooEarly, a.route), "", a.route.places...)
 		return
-	case scope == ScopePrivate || harmless(key, a.Data) || scope == ScopePublic && !isLookup(key, a.Data):
+	case scope == scopePrivate || harmless(key, a.Data) || scope == scopePublic && !isLookup(key, a.Data):
 		return
-	case scope == ScopePublic:
+	case scope == scopePublic:
 		where, consequence = "public memory", "is in every skill's prompt"
-	case scope == ScopeUndeclared:
+	case scope == scopeUndeclared:
 		where, consequence = "memory", "is not declared as the skill's private field"
 	case c.project.Memory[key.Name] != nil && c.project.Memory[key.Name].Masked:
 		consequence = "cannot be cleared, and pii does not hide it from responses or tools"
@@ -83,7 +83,7 @@ func (c *checker) checkEarlyResponses(o *opening) {
 	for _, s := range o.said {
 		for _, variant := range s.response.Possible(o.value) {
 			for _, m := range variant.Placeholders {
-				key := c.resolve(s.skill, m.Field)
+				key := c.project.Resolve(s.skill, m.Field)
 				if o.holdsLookup(key) && !c.asksName(s, m, key) {
 					c.add(earlySpeech.At(m.Pos, "%s is said %s (%s); say it after they have confirmed who they are",
 						key.Name, tooEarly, s.route), key.String(), s.route.at(m.Start).places...)
@@ -100,7 +100,7 @@ func (c *checker) asksName(s saying, m project.Mention, key project.Key) bool {
 }
 
 func (c *checker) isGuessedName(key project.Key) bool {
-	return c.scope(key) == ScopePrivate && naming.PersonsName(key.Name)
+	return c.scope(key) == scopePrivate && naming.PersonsName(key.Name)
 }
 
 // checkEarlyProse looks at each prompt that can be reached with no more than
@@ -121,7 +121,7 @@ func (c *checker) checkEarlyProse(o *opening) {
 	}
 	for _, p := range append(reachable.prompts, o.prompts...) {
 		for _, m := range p.paragraph.Tokens {
-			key := c.resolve(p.skill, m.Field)
+			key := c.project.Resolve(p.skill, m.Field)
 			field := c.project.Field(key)
 			hidden := field != nil && (field.Masked || !field.Shared && key.Scope != p.skill.ID)
 			if o.holdsLookup(key) && !hidden && !c.isGuessedName(key) {

@@ -132,7 +132,7 @@ func (c *checker) uses(state project.State, loose []*project.Skill, named map[*p
 	var uses []use
 	add := func(skill *project.Skill, mentions []project.Mention, response *project.Response, via route) {
 		for _, m := range mentions {
-			if f := c.specField(c.resolve(skill, m.Field)); f != nil {
+			if f := c.specField(c.project.Resolve(skill, m.Field)); f != nil {
 				uses = append(uses, use{m, f, response, via.at(m.Start)})
 			}
 		}
@@ -152,7 +152,7 @@ func (c *checker) checkMasked() {
 	for name, response := range c.project.Responses {
 		for _, variant := range response.Variants {
 			for _, m := range variant.Placeholders {
-				if f := c.specField(c.resolve(response.Skill, m.Field)); f != nil && f.Masked {
+				if f := c.specField(c.project.Resolve(response.Skill, m.Field)); f != nil && f.Masked {
 					c.add(maskedInResponse.At(m.Pos,
 						"%s is masked, but %s prints its real value, which the model then reads; take the placeholder out",
 						f.Name, name), f.Name, m.Start, response.Name.Pos)

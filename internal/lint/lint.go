@@ -12,8 +12,8 @@ import (
 
 // Report is what Run found, in order of position.
 type Report struct {
-	Findings spec.Findings `json:"findings"`
-	Writes   []Write       `json:"writes"`
+	Findings spec.Findings
+	Writes   spec.Findings // notices of MemoryWrite
 }
 
 // Run checks the Rasa project in dir, against s unless that is nil. An error

@@ -55,9 +55,9 @@ func TestWritesListsCodeThatNoToolReaches(t *testing.T) {
 	project["lib/spare.py"] = "def spare(ctx, key):\n    ctx.memory.set('b', 1)\n    ctx.memory.set(key, 1)\n    ctx.cache.set('c', 1)\n"
 	project["scripts/seed.py"] = "def seed(ctx):\n    ctx.memory.set('c', 1)\n"
 	report := run(t, project.writeTo(t, "."), nil)
-	want := `lib/spare.py:2:5: project.b (project), by spare (lib/spare.py:1)
-lib/spare.py:3:5: a key that cannot be worked out, by spare (lib/spare.py:1)
-skills/default_session_start/tools.py:9:9: project.a (project), by load (skills/default_session_start/tools.py:6)
+	want := `lib/spare.py:2:5: notice: writes project.b (project), by spare (lib/spare.py:1) [memory-write]
+lib/spare.py:3:5: notice: writes a key that cannot be worked out, by spare (lib/spare.py:1) [memory-write]
+skills/default_session_start/tools.py:9:9: notice: writes project.a (project), by load (skills/default_session_start/tools.py:6) [memory-write]
 `
 	if got := printed(report.Writes); got != want || len(report.Findings) > 0 {
 		t.Errorf("got\n%s%swant\n%s", got, printed(report.Findings), want)

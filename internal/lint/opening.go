@@ -38,7 +38,7 @@ func (c *checker) open() *opening {
 		learned = false
 		for _, a := range o.acts {
 			if a.Kind == flow.Writes && a.Name != "" {
-				learned = o.remember(c.resolve(a.skill, a.Name), a.Data) || learned
+				learned = o.remember(c.project.Resolve(a.skill, a.Name), a.Data) || learned
 			}
 		}
 	}

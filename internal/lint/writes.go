@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,74 +10,53 @@ import (
 	"disclosegen/spec"
 )
 
-// Scope is the kind of memory that a write goes to.
-type Scope string
+// MemoryWrite is the rule of Report.Writes. It cannot be waived, so it is not among Rules.
+var MemoryWrite = spec.Rule{
+	ID:       "memory-write",
+	Severity: spec.Notice,
+	Summary:  "With `lint --writes`: a hand-written tool or step writes memory.",
+	Why:      "What is in project memory is in every later prompt, and cannot be taken back.",
+	Fix:      "Nothing, if the write is meant. Where the key cannot be worked out, make it a literal or a constant so that it is checked.",
+}
 
-// The scopes.
+// scope is the kind of memory that a write goes to.
+type scope string
+
 const (
-	ScopeProject    Scope = "project"
-	ScopePublic     Scope = "public"
-	ScopePrivate    Scope = "private"
-	ScopeUndeclared Scope = "undeclared" // no memory.yml has the key, so Rasa refuses the write
-	ScopeUnknown    Scope = "unknown"    // the key cannot be worked out
+	scopeProject    scope = "project"
+	scopePublic     scope = "public"
+	scopePrivate    scope = "private"
+	scopeUndeclared scope = "undeclared" // no memory.yml has the key, so Rasa refuses the write
+	scopeUnknown    scope = "unknown"    // the key cannot be worked out
 )
 
-// Write is one place at which a hand-written file writes one key of memory.
-type Write struct {
-	spec.Pos
-	Key   string `json:"key"` // with its scope, such as project.customer_name; empty if Scope is ScopeUnknown
-	Scope Scope  `json:"scope"`
-	Skill string `json:"skill"` // that is active; empty if no skill is known to reach the write
-	Via   string `json:"via"`   // the skill, then the step or the tool, then the helpers that it calls
-	Early bool   `json:"early"` // the session start makes it before the caller has answered
-}
-
-func (w Write) String() string {
-	what := fmt.Sprintf("%s (%s)", w.Key, w.Scope)
-	if w.Scope == ScopeUnknown {
-		what = "a key that cannot be worked out"
-	}
-	line := fmt.Sprintf("%s: %s, by %s", w.Pos, what, w.Via)
-	if w.Early {
-		line += ", before the caller has answered"
-	}
-	return line
-}
-
-// write is one path to a Write.
+// write is one path by which a hand-written file writes a key of memory.
 type write struct {
-	key   project.Key // zero if it cannot be worked out
-	skill *project.Skill
+	key   project.Key    // zero if it cannot be worked out
+	skill *project.Skill // nil if no skill is known to reach it
 	route route
 	pos   spec.Pos
-	early bool
+	early bool // the session start makes it before the caller has answered
 }
 
-func (c *checker) resolve(skill *project.Skill, name string) project.Key {
-	if name == "" {
-		return project.Key{}
-	}
-	return c.project.Resolve(skill, name)
-}
-
-func (c *checker) scope(key project.Key) Scope {
+func (c *checker) scope(key project.Key) scope {
 	switch field := c.project.Field(key); {
 	case key.Name == "":
-		return ScopeUnknown
+		return scopeUnknown
 	case key.Scope == project.ProjectScope:
-		return ScopeProject
+		return scopeProject
 	case field == nil:
-		return ScopeUndeclared
+		return scopeUndeclared
 	case field.Shared:
-		return ScopePublic
+		return scopePublic
 	}
-	return ScopePrivate
+	return scopePrivate
 }
 
 // findWrites records every write in the project, whether or not a call can reach it.
 func (c *checker) findWrites() {
 	record := func(skill *project.Skill, field project.Name, via route) {
-		c.writes = append(c.writes, write{key: c.resolve(skill, field.Text), skill: skill, route: via, pos: field.Pos})
+		c.writes = append(c.writes, write{key: c.project.Resolve(skill, field.Text), skill: skill, route: via, pos: field.Pos})
 	}
 	recordEffects := func(skill *project.Skill, effects []flow.Effect, via route) {
 		for _, e := range effects {
@@ -124,22 +102,28 @@ func (c *checker) findWrites() {
 	}
 }
 
-// listWrites returns one Write for each key at each place in each skill, the early one if there is one.
-func (c *checker) listWrites() []Write {
-	writes := []Write{}
-	for _, w := range c.writes {
-		listed := Write{Pos: w.pos, Key: w.key.String(), Scope: c.scope(w.key), Via: w.route.String(), Early: w.early}
-		if w.skill != nil {
-			listed.Skill = w.skill.ID
-		}
-		if !c.project.Generated(w.pos) {
-			writes = append(writes, listed)
-		}
+// listWrites returns one notice for each key at each place in each skill, for the early write if there is one.
+func (c *checker) listWrites() (notices spec.Findings) {
+	type identity struct {
+		pos   spec.Pos
+		key   project.Key
+		skill *project.Skill
 	}
-	order := func(a, b Write) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
-			cmp.Compare(a.Key, b.Key), cmp.Compare(a.Skill, b.Skill))
+	listed := map[identity]bool{}
+	for _, w := range c.writes { // the early ones were recorded first
+		id := identity{w.pos, w.key, w.skill}
+		if listed[id] || c.project.Generated(w.pos) {
+			continue
+		}
+		listed[id] = true
+		what, when := fmt.Sprintf("%s (%s)", w.key, c.scope(w.key)), ""
+		if c.scope(w.key) == scopeUnknown {
+			what = "a key that cannot be worked out"
+		}
+		if w.early {
+			when = ", before the caller has answered"
+		}
+		notices = append(notices, MemoryWrite.At(w.pos, "writes %s, by %s%s", what, w.route, when))
 	}
-	slices.SortStableFunc(writes, order) // the early ones were recorded first
-	return slices.CompactFunc(writes, func(a, b Write) bool { return order(a, b) == 0 })
+	return notices.Sorted()
 }

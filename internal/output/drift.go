@@ -29,17 +29,15 @@ func (c Change) Finding(fix string) spec.Finding {
 		same++
 	}
 	pos.Line += bytes.Count(before[:same], []byte("\n"))
-	return RuleStale.At(pos, "this file is not what the spec produces; run: %s", fix)
+	stale := RuleStale.At(pos, "this file is not what the spec produces; run: %s", fix)
+	stale.Detail = diff(filepath.ToSlash(c.Name()), before, after)
+	return stale
 }
 
-// Diff returns the start of an update's unified diff. Other changes have none.
-func (c Change) Diff() string {
-	if c.Kind != Update {
-		return ""
-	}
+// diff returns the start of a unified diff.
+func diff(name string, before, after []byte) string {
 	// udiff gives up on a minimal diff after 100 edits, so this takes linear time.
-	name := filepath.ToSlash(c.Name())
-	diff := udiff.Unified(name, name, string(asCommitted(c.Old)), string(asCommitted(c.New)))
+	diff := udiff.Unified(name, name, string(before), string(after))
 	lines := strings.SplitAfterN(diff, "\n", maxDiffLines+1)
 	if len(lines) <= maxDiffLines || lines[maxDiffLines] == "" {
 		return diff

@@ -31,9 +31,9 @@ func IsGenerated(content []byte) bool {
 	return false
 }
 
-// strays returns the deletion of each generated file that the folder no longer
+// findOrphans returns the deletion of each generated file that the folder no longer
 // has, and of each working file of another run.
-func (r *reader) strays(folder Folder) (orphans, leftovers []Change, err error) {
+func findOrphans(folder Folder) (orphans, leftovers []Change, err error) {
 	produced := make(map[string]bool, len(folder.Files)) // the files, and the folders above them
 	for _, file := range folder.Files {
 		for name := file.Path; name != "."; name = path.Dir(name) {
@@ -49,7 +49,7 @@ func (r *reader) strays(folder Folder) (orphans, leftovers []Change, err error) 
 		return file == lock
 	}
 	// WalkDir follows no link, so a second name for a live file is not an orphan.
-	err = fs.WalkDir(os.DirFS(r.dir), ".", func(file string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(folder.Dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil
@@ -58,12 +58,12 @@ func (r *reader) strays(folder Folder) (orphans, leftovers []Change, err error) 
 		case entry.IsDir() && file != "." && !produced[file] && !folder.reaches(file):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && isLeftover(file):
-			leftovers = append(leftovers, Change{Kind: Delete, Dir: r.dir, Path: file})
+			leftovers = append(leftovers, Change{Kind: Delete, Dir: folder.Dir, Path: file})
 			return nil
 		case !entry.Type().IsRegular() || produced[file] || !folder.Covers(file):
 			return nil
 		}
-		c, _, err := r.inspect(file)
+		c, err := inspect(folder.Dir, file)
 		if c.Kind = Delete; IsGenerated(c.Old) {
 			orphans = append(orphans, c)
 		}

@@ -180,7 +180,7 @@ func TestDiffIsBounded(t *testing.T) {
 		fmt.Fprintln(&after, i*(i%2))
 	}
 	c := Change{Kind: Update, Path: "a", Old: []byte(before.String()), New: []byte(after.String())}
-	if diff := c.Diff(); strings.Count(diff, "\n") != maxDiffLines+1 || !strings.HasSuffix(diff, " more lines\n") {
+	if diff := c.Finding("fix").Detail; strings.Count(diff, "\n") != maxDiffLines+1 || !strings.HasSuffix(diff, " more lines\n") {
 		t.Errorf("got %d lines", strings.Count(diff, "\n"))
 	}
 	if line := c.Finding("fix").Line; line != 3 {

@@ -61,19 +61,19 @@ type Plan struct {
 // NewPlan reads the folder and changes nothing.
 func NewPlan(folder Folder) (*Plan, error) {
 	folder.Dir = filepath.Clean(folder.Dir) // as it is in each file's name
-	p, disk := &Plan{folders: []Folder{folder}}, &reader{dir: folder.Dir, links: map[string]string{".": ""}}
+	p := &Plan{folders: []Folder{folder}}
 	for _, file := range folder.Files {
-		c, link, err := disk.inspect(file.Path)
-		switch {
-		case err != nil:
-			return nil, err
-		case link != "":
+		if link := linkTo(folder.Dir, file.Path); link != "" {
 			p.obstruct(RuleSymlink, link, "this is a symbolic link, and nothing is written through one; replace it with a real file or folder")
-		default:
-			p.addFile(c, file)
+			continue
 		}
+		c, err := inspect(folder.Dir, file.Path)
+		if err != nil {
+			return nil, err
+		}
+		p.addFile(c, file)
 	}
-	orphans, leftovers, err := disk.strays(folder)
+	orphans, leftovers, err := findOrphans(folder)
 	p.Add(&Plan{Changes: orphans, leftovers: leftovers})
 	return p, err
 }
@@ -134,8 +134,5 @@ func (p *Plan) obstruct(rule spec.Rule, file, message string) {
 // asCommitted undoes what a checkout or an editor on Windows does to a file.
 func asCommitted(content []byte) []byte {
 	content = bytes.TrimPrefix(content, []byte("\ufeff"))
-	if !bytes.ContainsRune(content, '\r') {
-		return content
-	}
 	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 }

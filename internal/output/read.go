@@ -7,48 +7,32 @@ import (
 	"path"
 )
 
-// reader looks at an output folder. Plain paths are much quicker than os.Root,
-// and only the writer can do harm through a link that is made meanwhile.
-type reader struct {
-	dir   string
-	links map[string]string // for each folder seen, the symbolic link on the way to it, or ""
-}
+// Reading takes plain paths, which are much quicker than os.Root. Only the
+// writer can do harm through a link that is made meanwhile.
 
-// inspect returns the creation or the update of file, with what is there now, or
-// else the name of a symbolic link on the way to it.
-func (r *reader) inspect(file string) (c Change, link string, err error) {
-	c = Change{Kind: Create, Dir: r.dir, Path: file}
-	if link := r.linkTo(path.Dir(file)); link != "" {
-		return c, link, nil
-	}
+// inspect returns the creation or the update of a file under dir, with what is there now.
+func inspect(dir, file string) (Change, error) {
+	c := Change{Kind: Create, Dir: dir, Path: file}
 	info, err := os.Lstat(c.Name())
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return c, "", nil
+		return c, nil
 	case err != nil:
-	case isLink(info):
-		return c, c.Name(), nil
 	case !info.Mode().IsRegular():
 		err = errors.New("it is not a regular file")
 	default:
 		c.Kind, c.mode = Update, info.Mode().Perm()
 		c.Old, err = os.ReadFile(c.Name())
 	}
-	return c, "", failure("read", c.Name(), err)
+	return c, failure("read", c.Name(), err)
 }
 
-func (r *reader) linkTo(dir string) string {
-	link, seen := r.links[dir]
-	if seen {
-		return link
-	}
-	if link = r.linkTo(path.Dir(dir)); link == "" {
-		if info, err := os.Lstat(nameIn(r.dir, dir)); err == nil && isLink(info) {
-			link = nameIn(r.dir, dir)
+// linkTo returns the outermost symbolic link on the way from dir to file, or "".
+func linkTo(dir, file string) (link string) {
+	for ; file != "."; file = path.Dir(file) {
+		if info, err := os.Lstat(nameIn(dir, file)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			link = nameIn(dir, file)
 		}
 	}
-	r.links[dir] = link
 	return link
 }
-
-func isLink(info fs.FileInfo) bool { return info.Mode()&fs.ModeSymlink != 0 }

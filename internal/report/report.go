@@ -26,59 +26,44 @@ const (
 	Markdown Format = "markdown"
 )
 
-// Item is a finding and the lines, if any, that show it.
-type Item struct {
-	spec.Finding
-	Detail string `json:"-"`
-}
-
-// Items returns findings without detail.
-func Items(findings spec.Findings) []Item {
-	items := make([]Item, len(findings))
-	for i, f := range findings {
-		items[i].Finding = f
-	}
-	return items
-}
-
-// Print writes the items in order.
-func Print(w io.Writer, format Format, items []Item) error {
+// Print writes the findings in order.
+func Print(w io.Writer, format Format, findings spec.Findings) error {
 	if format == JSON {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		placed := make([]Item, len(items)) // never null
-		for i, item := range items {
-			item.Line, item.Column = max(item.Line, 1), max(item.Column, 1)
-			placed[i] = item
+		placed := make(spec.Findings, len(findings)) // never null
+		for i, f := range findings {
+			f.Line, f.Column = max(f.Line, 1), max(f.Column, 1)
+			placed[i] = f
 		}
 		return encoder.Encode(placed)
 	}
 	out := bufio.NewWriter(w)
-	for _, item := range items {
+	for _, f := range findings {
 		switch format {
 		case GitHub:
-			fmt.Fprintln(out, annotation(item))
+			fmt.Fprintln(out, annotation(f))
 		case Markdown:
-			fmt.Fprintln(out, "    "+OneLine(item.String()))
+			fmt.Fprintln(out, "    "+OneLine(f.String()))
 		default:
-			fmt.Fprint(out, OneLine(item.String())+"\n"+safeLines(item.Detail))
+			fmt.Fprint(out, OneLine(f.String())+"\n"+safeLines(f.Detail))
 		}
 	}
 	return out.Flush()
 }
 
 // annotation returns a workflow command.
-func annotation(item Item) string {
+func annotation(f spec.Finding) string {
 	property := func(text string) string {
 		return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(commandData(OneLine(text)))
 	}
-	message := OneLine(item.Message)
-	if item.Detail != "" {
-		message += "\n" + strings.TrimSuffix(safeLines(item.Detail), "\n")
+	message := OneLine(f.Message)
+	if f.Detail != "" {
+		message += "\n" + strings.TrimSuffix(safeLines(f.Detail), "\n")
 	}
-	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", item.Severity,
-		property(filepath.ToSlash(item.File)), max(item.Line, 1), max(item.Column, 1), property(item.Rule), commandData(message))
+	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", f.Severity,
+		property(filepath.ToSlash(f.File)), max(f.Line, 1), max(f.Column, 1), property(f.Rule), commandData(message))
 }
 
 func commandData(text string) string {

@@ -9,19 +9,17 @@ import (
 	"disclosegen/spec"
 )
 
-var hostile = Item{
-	Finding: spec.Finding{
-		Rule: "schema", Severity: spec.Error,
-		Pos:     spec.Pos{File: "a,b:\n.cue", Line: 2, Column: 3},
-		Message: "100%0A\r\n::error::forged\x1b[2K\u2028\u202e é",
-	},
-	Detail: "-old\r::x\n+\tnew\n",
+var hostile = spec.Finding{
+	Rule: "schema", Severity: spec.Error,
+	Pos:     spec.Pos{File: "a,b:\n.cue", Line: 2, Column: 3},
+	Message: "100%0A\r\n::error::forged\x1b[2K\u2028\u202e é",
+	Detail:  "-old\r::x\n+\tnew\n",
 }
 
-func printed(t *testing.T, format Format, items ...Item) string {
+func printed(t *testing.T, format Format, findings ...spec.Finding) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Print(&out, format, items); err != nil {
+	if err := Print(&out, format, findings); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -56,7 +54,7 @@ func TestJSON(t *testing.T) {
 }
 
 func TestAWholeFileIsAtItsFirstLineInJSONToo(t *testing.T) {
-	got := printed(t, JSON, Item{Finding: spec.Finding{Pos: spec.Pos{File: "a.cue"}}})
+	got := printed(t, JSON, spec.Finding{Pos: spec.Pos{File: "a.cue"}})
 	if !strings.Contains(got, `"line": 1,`) || !strings.Contains(got, `"column": 1,`) {
 		t.Errorf("got %s", got)
 	}

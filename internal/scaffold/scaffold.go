@@ -4,7 +4,7 @@ package scaffold
 import (
 	"errors"
 	"fmt"
-	"go/parser"
+	"go/build"
 	"go/token"
 	"io/fs"
 	"os"
@@ -85,11 +85,8 @@ func Inspect(dir string) (Project, error) {
 // packageName returns the package of the Go files in dir, or else one made from
 // the folder's name.
 func packageName(dir string) string {
-	entries, _ := os.ReadDir(dir) // it need not exist yet
-	for _, entry := range entries {
-		if name := packageOf(filepath.Join(dir, entry.Name())); name != "" {
-			return name
-		}
+	if pkg, _ := build.ImportDir(dir, 0); pkg.Name != "" { // dir need not exist yet
+		return pkg.Name
 	}
 	name := strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
@@ -101,23 +98,4 @@ func packageName(dir string) string {
 		return "disclosure"
 	}
 	return name
-}
-
-// packageOf returns "" unless file is a Go file that counts toward its folder's package.
-func packageOf(file string) string {
-	if filepath.Ext(file) != ".go" || strings.ContainsAny(filepath.Base(file)[:1], "._") {
-		return ""
-	}
-	header, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.PackageClauseOnly|parser.ParseComments)
-	if err != nil {
-		return ""
-	}
-	for _, group := range header.Comments {
-		for _, comment := range group.List {
-			if tag, ok := strings.CutPrefix(comment.Text, "//go:build "); ok && (tag == "ignore" || tag == "tools") {
-				return ""
-			}
-		}
-	}
-	return strings.TrimSuffix(header.Name.Name, "_test")
 }

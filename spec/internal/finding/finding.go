@@ -35,6 +35,7 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Pos
 	Message string `json:"message"`
+	Detail  string `json:"-"` // lines that show it, such as a diff
 }
 
 func (f Finding) String() string {

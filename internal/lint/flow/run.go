@@ -51,7 +51,8 @@ func (r *run) effectsOf(work func()) (effects []Effect) {
 	defer func() {
 		if cause := recover(); cause == (overBudget{}) {
 			r.program.gaveUp++
-			effects = append(r.effects, Effect{Kind: GivesUp, Pos: r.start})
+			r.effects = append(r.effects, Effect{Kind: GivesUp, Pos: r.start})
+			effects = r.effects
 		} else if cause != nil {
 			panic(cause)
 		}

@@ -10,6 +10,7 @@ import (
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard/policy"
 )
 
 // generateInto does what generate --rasa does.
@@ -46,6 +47,25 @@ func TestAgainstSpec(t *testing.T) {
 	report := run(t, dir, bank)
 	golden := filepath.Join(testenv.Root(t), "internal", "lint", "testdata", "against_spec.golden")
 	testenv.Golden(t, golden, printed(report.Findings)+"\n"+printed(report.Writes))
+}
+
+func TestUnguardedSkills(t *testing.T) {
+	bank, project := spectest.Example(t, "bank"), readArchive(t, "skills.txtar")
+	dir := project.writeTo(t, t.TempDir())
+	project.check(t, dir, bank)
+	generateInto(t, dir, bank)
+	project.check(t, dir, bank)
+
+	if got := run(t, dir, nil).Findings; len(got) != 1 || got[0].Rule != "bad-waiver" {
+		t.Errorf("without a spec only the waiver with no reason is wrong, but got:\n%s", printed(got))
+	}
+}
+
+func TestATierGuardsEvenIfNoStageNamesIt(t *testing.T) {
+	bank := *spectest.Example(t, "bank")
+	bank.Policy = &policy.Policy{Tiers: bank.Tiers, Stages: bank.Stages[:2]} // only the number match
+	project := files{"skills/cards/skill.md": "---\nprecondition: tier_high\nimport_tools: [mcp/bank:get_cards]\n---\nHelp.\n"}
+	project.check(t, project.writeTo(t, t.TempDir()), &bank)
 }
 
 func TestLeakingAgentMovedOntoASpecIsClean(t *testing.T) {

@@ -24,8 +24,8 @@ func (b guardBackend) ByNumber(ctx context.Context, number string) (string, erro
 	return string(customer), err
 }
 
-func (b guardBackend) ByIdentifier(ctx context.Context, identifier string) (string, error) {
-	customer, err := b.team.ByIdentifier(ctx, identifier)
+func (b guardBackend) ByIdentifier(ctx context.Context, identifier guardpolicy.Answers) (string, error) {
+	customer, err := b.team.ByIdentifier(ctx, identifier[""])
 	return string(customer), err
 }
 
@@ -78,6 +78,14 @@ func (b guardBackend) Act(ctx context.Context, permit guard.Permit, r guard.Requ
 	default:
 		return guard.Receipt{}, ErrRefused
 	}
+}
+
+func (guardBackend) Subjects(context.Context, string) ([]guard.Subject, error) {
+	return nil, nil
+}
+
+func (guardBackend) Handoff(context.Context, guard.Handoff) error {
+	return nil
 }
 
 func (f *Facts) guardField(name string) any {

@@ -128,7 +128,14 @@ func (c *Call) Answer(ctx context.Context, answer Answer) (Status, error) {
 // It earns nothing, and its answer is the same whether or not that customer
 // exists. Once the number has matched or a factor is passed, the Result is ResultRefused.
 func (c *Call) Identify(ctx context.Context, identifier string) (Status, error) {
-	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Identify(ctx, identifier) })
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) {
+		return call.Identify(ctx, guardpolicy.Answers{"": identifier})
+	})
+}
+
+// IdentifyBy is Identify for an identifier with parts, which are given by name.
+func (c *Call) IdentifyBy(ctx context.Context, parts map[string]string) (Status, error) {
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Identify(ctx, parts) })
 }
 
 // Goal is what a call should get to. It is met when both Tier and Stage are held.
@@ -168,8 +175,13 @@ func (c *Call) Verify(ctx context.Context, factor Factor, secret string) (Status
 // VerifyOnce is Verify for an answer that may be delivered more than once.
 // Deliveries with the same attemptID count once, and get the first one's result.
 func (c *Call) VerifyOnce(ctx context.Context, attemptID string, factor Factor, secret string) (Status, error) {
+	return c.VerifyAnswers(ctx, attemptID, factor, map[string]string{"": secret})
+}
+
+// VerifyAnswers is VerifyOnce for a factor with several questions, whose answers are given by name.
+func (c *Call) VerifyAnswers(ctx context.Context, attemptID string, factor Factor, answers map[string]string) (Status, error) {
 	return c.status(ctx, func(call *guard.Call) (guard.Status, error) {
-		return call.Verify(ctx, attemptID, factor.String(), secret)
+		return call.Verify(ctx, attemptID, factor.String(), answers)
 	})
 }
 

@@ -12,6 +12,7 @@ var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
 	Fingerprint: "13178f787ba15d67",
 	Service:     "Northgate Bank",
+	ServiceFrom: stageAlways,
 	Language:    "en",
 	Tiers:       []string{"none", "low", "medium", "high"},
 	Stages: []*guardpolicy.Stage{
@@ -58,6 +59,7 @@ var guardPolicy = guardpolicy.Policy{
 		"step_up_required": "I need to do a security check first.",
 		"cooling_off":      "Those details were changed too recently for me to use them. Please try again at a later date.",
 		"refused":          "Sorry, I can't do that on this call.",
+		"noted":            "If those details match our records, that has been done.",
 	},
 	Words: guardpolicy.Words{
 		Yes:            "yes",
@@ -119,13 +121,20 @@ var guardPolicy = guardpolicy.Policy{
 		NextStep:       "Our staff can help if you contact us online or in person.",
 		NoPerson:       "I can't put you through from this line.",
 		RingBack:       "For anything else, please ask them to ring us back themselves.",
+		PuttingThrough: "I'll put you through to a colleague.",
+		AskForPerson:   "If you like, ask me to put you through to a colleague.",
+		MonthByName:    "Please say the month by its name.",
+		GoOn:           "Shall I go on?",
+		Yourself:       "yourself",
+		ActingFor:      "All right, this is for {name}.",
+		NobodyElse:     "I don't have you down as acting for anyone else.",
 	},
 	Responses: []*guardpolicy.Response{
 		{Name: "offer_usual_account", Stage: stageConfirmed, Text: "Shall I use your {default_account_label} account?", Otherwise: "Which account do you mean?"},
 	},
 	Records: []*guardpolicy.Record{
-		{Name: "card", Parts: []string{"value"}, Match: []string{"value"}, OnFile: "the card on file", Notes: guardpolicy.Notes{About: "The last four digits of the card."}},
-		{Name: "address", Parts: []string{"line1", "city", "postcode"}, Match: []string{"line1", "postcode"}, OnFile: "the address on file"},
+		{Name: "card", Parts: []string{"value"}, Match: []string{"value"}, OnFile: "the card on file", Speak: guardpolicy.Never, Notes: guardpolicy.Notes{About: "The last four digits of the card."}},
+		{Name: "address", Parts: []string{"line1", "city", "postcode"}, Match: []string{"line1", "postcode"}, OnFile: "the address on file", Speak: guardpolicy.Never},
 	},
 	Actions: []*guardpolicy.Action{
 		{

@@ -39,7 +39,7 @@ type (
 	// TurnTool is a tool for the model, with a Name, a Description and Parameters.
 	TurnTool = guardtalk.Tool
 	// TurnResult is how a request ended, with its Action, Result and Reference.
-	TurnResult = guardtalk.Result
+	TurnResult = guard.Ended
 	// TurnTransfer is where To put the caller through, and the Reason.
 	TurnTransfer = guardtalk.Transfer
 )

@@ -87,7 +87,7 @@ func testedValues(s *spec.Spec, f *policy.Field) (values []string) {
 	for _, a := range s.Actions {
 		for _, w := range a.When {
 			if test, ok := w.Test.(policy.Is); ok && test.Field == f.Name {
-				values = append(values, test.Value)
+				values = append(values, test.Values[0])
 			}
 		}
 	}

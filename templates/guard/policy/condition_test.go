@@ -17,7 +17,7 @@ func sampleScope() Scope {
 }
 
 func above(input, limit string) Test { return Above{Subject{Input: input}, limit} }
-func planIs(text string) Test        { return Is{Subject{Field: "plan"}, text} }
+func planIs(text string) Test        { return Is{Subject{Field: "plan"}, []string{text}} }
 func within(d time.Duration) Test    { return Within{Subject{Changed: "email"}, d} }
 
 func TestSamplesFallOnBothSides(t *testing.T) {

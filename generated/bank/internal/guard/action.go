@@ -4,7 +4,9 @@ package guard
 
 import (
 	"context"
+	"slices"
 
+	"disclosegen/generated/bank/internal/guard/ledger"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/value"
 )
@@ -20,7 +22,7 @@ func (c *Call) Do(ctx context.Context, given Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	c.log(ctx, "action", given.Action, end.result, end.rule)
-	return c.outcome(ctx, j.said, end), nil
+	return c.outcome(ctx, c.labelled(j), end), nil
 }
 
 // Preview decides a request as Do would after a read-back, and does nothing about it.
@@ -36,7 +38,7 @@ func (c *Call) Preview(ctx context.Context, given Request) (Outcome, error) {
 		return Outcome{Result: end.result}, err
 	}
 	c.log(ctx, "preview", given.Action, end.result, end.rule)
-	return c.outcome(ctx, j.said, end), nil
+	return c.outcome(ctx, c.labelled(j), end), nil
 }
 
 func (c *Call) check(given Request) (policy.Request, error) {
@@ -54,6 +56,8 @@ type job struct {
 	said     policy.Request
 	again    string
 	preview  bool
+	blind    bool   // see protective.go
+	acted    bool   // the backend has been asked to
 	binding  string // empty until it is needed
 
 	resolved policy.Request // with stored records in place of the caller's words
@@ -68,7 +72,10 @@ func (c *Call) newJob(given Request) (*job, error) {
 	}
 	j := &job{Action: r.Action, said: r, again: given.Again}
 	if c.state.HasCustomer() {
-		j.customer = c.state.Customer
+		j.customer = c.subject().Customer
+	}
+	if c.Blind(r.Action) {
+		c.blindJob(j)
 	}
 	if c.state.Approval != nil || len(c.state.ReadBacks) > 0 {
 		j.binding = c.binding(r)
@@ -76,14 +83,41 @@ func (c *Call) newJob(given Request) (*job, error) {
 	return j, nil
 }
 
-func (c *Call) do(ctx context.Context, j *job) (end ending, err error) {
+func (c *Call) do(ctx context.Context, j *job) (ending, error) {
 	switch {
+	case j.blind:
+		return c.doBlind(ctx, j)
 	case c.state.Closed():
 		return endClosed, nil
-	case j.Irreversible && c.provenTier(j) >= j.Tier:
+	case c.NoticeDue() && !j.Protective:
+		return ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}, nil
+	case c.state.Tier >= j.Tier && !c.RoleAllows(j.Action), c.state.ActingFor != nil && !c.RoleAllows(j.Action):
+		return ending{result: ResultRefused, rule: "roles"}, nil
+	}
+	return c.decideAndAct(ctx, j)
+}
+
+// RoleAllows reports whether the role in which the caller acts may use an action and its records.
+func (c *Call) RoleAllows(a *policy.Action) bool {
+	role := c.subject().Role
+	return a.Roles.Allow(role) && !slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool {
+		return in.Record != "" && !c.policy.Record(in.Record).Roles.Allow(role)
+	})
+}
+
+// stopped reports whether the call has closed to a job, or has moved on to someone else.
+func (c *Call) stopped(j *job) bool {
+	if j.blind {
+		return c.state.Ended
+	}
+	return c.state.Closed() || j.customer != "" && j.customer != c.subject().Customer
+}
+
+func (c *Call) decideAndAct(ctx context.Context, j *job) (end ending, err error) {
+	if j.Irreversible && c.provenTier(j) >= j.Tier {
 		return c.doOnce(ctx, j)
 	}
-	if err := c.judge(ctx, j); err != nil {
+	if err := c.judge(ctx, j, nil); err != nil {
 		return ending{}, err
 	}
 	if err := c.refresh(ctx); err != nil || j.verdict.Ruling != policy.Allow {
@@ -100,7 +134,7 @@ func (c *Call) do(ctx context.Context, j *job) (end ending, err error) {
 	if end, err = c.act(ctx, j, j.resolved.Inputs, ""); err != nil || len(end.Returns) == 0 {
 		return end, err
 	}
-	if err = c.refresh(ctx); c.state.Closed() {
+	if err = c.refresh(ctx); c.stopped(j) {
 		return endClosed, err // a "no" came in while the backend was working
 	}
 	return end, err
@@ -113,10 +147,10 @@ func (c *Call) provenTier(j *job) policy.Tier {
 }
 
 // judge gives the job its verdict. Below the action's tier, nothing is looked up.
-func (c *Call) judge(ctx context.Context, j *job) error {
+func (c *Call) judge(ctx context.Context, j *job, runs []*ledger.Run) error {
 	held := c.state.tierWith(c.policy, j.binding)
 	if c.provenTier(j) >= j.Tier {
-		j.evidence, j.resolved = c.policy.Gather(j.said, holdings{ctx, c, j.customer})
+		j.evidence, j.resolved = c.policy.Gather(j.said, holdings{ctx, c, j.customer, runs})
 	}
 	j.verdict = j.Decide(held, &j.evidence)
 	return c.loadErr
@@ -125,7 +159,7 @@ func (c *Call) judge(ctx context.Context, j *job) error {
 var endClosed = ending{result: ResultRefused, rule: "closed"}
 
 func (c *Call) denial(j *job) ending {
-	if c.state.Closed() {
+	if c.stopped(j) {
 		return endClosed
 	}
 	end := ending{result: ResultRefused, rule: j.Rule(j.verdict)}
@@ -145,10 +179,10 @@ func (c *Call) denial(j *job) ending {
 func (c *Call) commit(ctx context.Context, j *job) (allowed bool, err error) {
 	if c.state.approved(c.policy, j.binding) == 0 {
 		err = c.refresh(ctx)
-		return err == nil && !c.state.Closed() && c.state.Tier >= j.verdict.Needs, err
+		return err == nil && !c.stopped(j) && c.state.Tier >= j.verdict.Needs, err
 	}
 	err = c.update(ctx, func(s *callState) {
-		allowed = !s.Closed() && s.tierWith(c.policy, j.binding) >= j.verdict.Needs
+		allowed = !c.stopped(j) && s.tierWith(c.policy, j.binding) >= j.verdict.Needs
 		if allowed && s.approved(c.policy, j.binding) > 0 {
 			s.Approval.Spent = true
 		}
@@ -173,7 +207,7 @@ func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key strin
 		}
 		return got, err
 	})
-	c.profile, c.records = nil, nil // the action may have changed them
+	j.acted, c.profiles, c.records = true, nil, nil // the action may have changed them
 	switch decline := j.Decline(got.Decline); {
 	case err != nil:
 		return ending{}, err
@@ -184,18 +218,33 @@ func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key strin
 	case !j.Irreversible:
 		got.Reference = ""
 	}
-	got.Returns = presentReturns(j.Action, got.Returns)
+	got.Returns = c.presentReturns(j.Action, got.Returns)
 	return ending{Receipt: got, result: ResultOK, rule: j.Rule(j.verdict)}, nil
 }
 
-func presentReturns(a *policy.Action, given map[string]any) map[string]any {
+// presentReturns gives a record by its label, and no other part of it.
+func (c *Call) presentReturns(a *policy.Action, given map[string]any) map[string]any {
 	returns := make(map[string]any, len(a.Returns))
 	for _, r := range a.Returns {
 		v := given[r.Name]
 		if list, isList := v.([]string); isList && list == nil {
 			v = []string{} // nothing found is an answer
 		}
+		if r.Record != "" {
+			v = c.labels(c.policy.Record(r.Record), v, r.Many)
+		}
 		returns[r.Name] = value.Present(v)
 	}
 	return returns
+}
+
+func (c *Call) labels(r *policy.Record, v any, many bool) any {
+	if !many {
+		return c.Label(r, value.PartsOf(v))
+	}
+	labels := []string{}
+	for _, parts := range value.As[[]value.Parts](v) {
+		labels = append(labels, Lines(c.Label(r, parts))...)
+	}
+	return labels
 }

@@ -12,16 +12,19 @@ import (
 )
 
 // Backend is a team's own systems, by the names in the spec. It holds no policy.
-// A customer is the backend's own key for one; the empty key is nobody.
+// A customer is the backend's own key for one; the empty key is nobody. A plain identifier is the
+// answer with no name. Each method can read the call with [CallFrom].
 type Backend interface {
 	Facts(ctx context.Context) (Fields, error)
 	ByNumber(ctx context.Context, number string) (customer string, err error)
-	ByIdentifier(ctx context.Context, identifier string) (customer string, err error)
+	ByIdentifier(ctx context.Context, identifier policy.Answers) (customer string, err error)
 	Profile(ctx context.Context, customer string) (Fields, error)
 	Records(ctx context.Context, customer, record string) ([]policy.OnFile, error)
 	Send(ctx context.Context, c Challenge) error
 	Check(ctx context.Context, c Challenge, answer value.Secret) (bool, error)
 	Act(ctx context.Context, permit Permit, r Request) (Receipt, error)
+	Subjects(ctx context.Context, customer string) ([]Subject, error)
+	Handoff(ctx context.Context, h Handoff) error
 }
 
 // Fields is a profile, or the facts of a call. It is not a map, so that a large
@@ -49,6 +52,50 @@ type Challenge struct {
 	ApprovalID string
 	// Request is what a per-action code is sent for.
 	Request Request
+	// Answers is set, in place of the one answer, for a factor with several questions.
+	// It has those that were answered, all of which must be right.
+	Answers map[string]value.Secret
+}
+
+// Subject is someone for whom a customer may act.
+type Subject struct {
+	Customer string `json:"customer"`
+	Role     string `json:"role"`
+	Label    string `json:"label"`
+}
+
+// Handoff is what a person is told of a caller who is put through to them.
+type Handoff struct {
+	Customer string // who the caller was shown to be, if anyone
+	Tier     string
+	Reason   string // asked, locked_out or cannot_answer
+	Requests []Ended
+}
+
+// Ended is how a request ended.
+type Ended struct {
+	Action    string `json:"action"`
+	Result    string `json:"result"`
+	Reference string `json:"reference,omitempty"`
+}
+
+// CallInfo is what a backend can know of the call that it is asked about.
+type CallInfo struct {
+	ID      string            `json:"id"`
+	Number  string            `json:"number"`
+	Context map[string]string `json:"context"`
+	Tier    string            `json:"tier"`
+	Passed  []string          `json:"passed"` // the factors
+	Caller  string            `json:"caller"` // the customer whom the call is tied to, if any
+	Role    string            `json:"role"`
+}
+
+type callKey struct{}
+
+// CallFrom returns the call for which the runtime has called a Backend's method.
+func CallFrom(ctx context.Context) CallInfo {
+	info, _ := ctx.Value(callKey{}).(CallInfo)
+	return info
 }
 
 // Permit is the runtime's leave to do one action. Only this package can fill one in.
@@ -66,7 +113,7 @@ func (p Permit) Key() string { return p.key }
 // Receipt is what an action gave back.
 type Receipt struct {
 	Reference string
-	Returns   map[string]any
+	Returns   map[string]any // a record is [value.Parts], and many are a slice of those
 	// Decline is set if the backend did not act, and will not. A name that the spec
 	// does not list is a plain refusal.
 	Decline string
@@ -106,7 +153,7 @@ func IsBackendError(err error) bool {
 // ask is the only way to the backend. It bounds the time, and turns a panic into an error.
 // The stored call is out of date afterwards, since a "no" may have come in meanwhile.
 func ask[T any](ctx context.Context, c *Call, doing string, request func(context.Context) (T, error)) (reply T, err error) {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	ctx, cancel := context.WithTimeout(context.WithValue(ctx, callKey{}, c.info()), c.timeout)
 	defer func() {
 		cancel()
 		c.row.Expire()
@@ -122,7 +169,7 @@ func ask[T any](ctx context.Context, c *Call, doing string, request func(context
 }
 
 // findCustomer asks the backend for a customer, and takes ErrNotFound for nobody.
-func (c *Call) findCustomer(ctx context.Context, find func(context.Context, string) (string, error), by string) (string, error) {
+func findCustomer[By any](ctx context.Context, c *Call, find func(context.Context, By) (string, error), by By) (string, error) {
 	customer, err := ask(ctx, c, "finding the customer", func(ctx context.Context) (string, error) { return find(ctx, by) })
 	if errors.Is(err, ErrNotFound) {
 		return "", nil

@@ -9,6 +9,7 @@ import (
 	"disclosegen/generated/bank/internal/guard/match"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/store"
+	"disclosegen/generated/bank/internal/guard/value"
 )
 
 // Call is a phone call as one request sees it. Open one for each request, and keep
@@ -56,8 +57,12 @@ type Start struct {
 // Begin starts a call. Beginning an ID again changes nothing.
 func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, error) {
 	return s.begin(ctx, id, func(c *Call) (first callState, err error) {
-		if first.Number = match.Number(start.Number); !start.Unmatched {
-			first.Owner, first.Customer, err = c.lookUpNumber(ctx, first.Number)
+		first.Number, first.Context = match.Number(start.Number), s.declared(start.Context)
+		if !start.Unmatched {
+			stored := c.state
+			c.state = &first // for the backend, which may read the call
+			err = c.lookUpNumber(ctx)
+			c.state = stored
 		}
 		first.moveTo(s.policy, s.policy.Start(first.Customer != ""))
 		return first, err
@@ -101,21 +106,38 @@ func (s *Service) begin(ctx context.Context, id string, start func(*Call) (callS
 	return c, err
 }
 
-// lookUpNumber returns the customer whose number it is, and the same again if there is a name to ask about.
-func (c *Call) lookUpNumber(ctx context.Context, number string) (owner, named string, err error) {
+// declared keeps the keys of a channel's context that the spec has a field for.
+func (s *Service) declared(context map[string]string) (kept map[string]string) {
+	for name, text := range context {
+		if f := s.policy.Field(name); f != nil && f.From == policy.FromCall && value.Sayable(text) {
+			kept = with(kept, name, text)
+		}
+	}
+	return kept
+}
+
+// lookUpNumber finds whose number it is, if there is a name to ask about and the number can be trusted.
+func (c *Call) lookUpNumber(ctx context.Context) error {
 	name := c.policy.NameField()
-	if name == nil || number == "" {
-		return "", "", nil
+	if name == nil || c.state.Number == "" {
+		return nil
 	}
-	if owner, err = c.findCustomer(ctx, c.backend.ByNumber, number); owner == "" {
-		return "", "", err
+	owner, err := findCustomer(ctx, c, c.backend.ByNumber, c.state.Number)
+	if owner == "" {
+		return err
 	}
-	c.profileOf = owner
-	c.profile, err = ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, owner) })
-	if c.profile.get(name) == nil {
-		return owner, "", err
+	lookup := c.policy.Stages[name.Speak]
+	if barred, err := c.barred(ctx, lookup.Unless, owner, lookup.Name); barred || err != nil {
+		return err
 	}
-	return owner, owner, nil
+	c.state.Owner = owner
+	if withheld, err := c.barred(ctx, name.Unless, owner, name.Name); withheld || err != nil {
+		return err
+	}
+	if c.lookUp(ctx, name, owner) != nil {
+		c.state.Customer = owner
+	}
+	return c.loadErr
 }
 
 // ID returns the ID that the call was begun with.
@@ -123,9 +145,6 @@ func (c *Call) ID() string { return c.id }
 
 // Standing returns what the call had earned when it was last read.
 func (c *Call) Standing() policy.Standing { return c.state.Standing }
-
-// Stage returns the stage that the call had reached when it was last read.
-func (c *Call) Stage() policy.StageID { return c.policy.StageOf(c.state.Standing) }
 
 // Now returns the time of this request.
 func (c *Call) Now() time.Time { return c.now }
@@ -142,7 +161,7 @@ func (c *Call) refresh(ctx context.Context) error {
 
 // touch reads the call, and keeps it from going idle.
 func (c *Call) touch(ctx context.Context) error {
-	if err := c.refresh(ctx); err != nil || c.state.Closed() || c.now.Unix() <= c.state.Used {
+	if err := c.refresh(ctx); err != nil || c.state.Ended || !c.row.Exists() || c.now.Unix() <= c.state.Used {
 		return err
 	}
 	return c.update(ctx, func(*callState) {})
@@ -154,8 +173,8 @@ func (c *Call) update(ctx context.Context, change func(*callState)) error {
 	before := c.state.Standing
 	err := c.row.Update(ctx, func(s *callState) time.Duration {
 		s.resolve(c.policy)
-		if !s.Closed() && c.now.Unix()-s.Used >= int64(c.policy.Idle/time.Second) {
-			s.moveTo(c.policy, policy.Standing{})
+		if !s.Ended && c.now.Unix()-s.Used >= int64(c.policy.Idle/time.Second) {
+			s.end(c.policy)
 		}
 		if change(s); !c.row.Exists() {
 			return store.Unchanged

@@ -83,7 +83,7 @@ func (c *Call) send(ctx context.Context, f *policy.Factor, r policy.Request) (se
 	}
 	if !counted || !reachable {
 		c.log(ctx, "send", f.Name, ResultRefused, map[bool]string{false: "sent_to", true: "lockout"}[reachable])
-		c.pace.Mimic(ctx, kind)
+		c.pace.Mimic(ctx, kind, 0)
 		return false, nil
 	}
 	c.pace.Time(kind, func() {
@@ -101,8 +101,11 @@ func (c *Call) send(ctx context.Context, f *policy.Factor, r policy.Request) (se
 
 // address finds where a code may go, and reports whether there is such a place.
 func (c *Call) address(ctx context.Context, f *policy.Factor, challenge *Challenge) (bool, error) {
-	if f.SentTo == nil || challenge.Customer == "" {
-		return challenge.Customer != "", nil
+	if challenge.Customer == "" {
+		return false, nil
+	}
+	if barred, err := c.barred(ctx, f.Unless, challenge.Customer, f.Name); barred || err != nil || f.SentTo == nil {
+		return !barred && err == nil, err
 	}
 	held, err := c.loadRecords(ctx, challenge.Customer, f.SentTo.Record)
 	i := slices.IndexFunc(held, func(one policy.OnFile) bool { return f.SentTo.Receives(one.Evidence(c.now)) })

@@ -20,7 +20,7 @@ func (c *Call) Converse(ctx context.Context, change func(json.RawMessage) json.R
 func (c *Call) End(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
 	defer c.log(ctx, "end", "", ResultOK, "closed")
 	return c.update(ctx, func(s *callState) {
-		s.moveTo(c.policy, policy.Standing{})
+		s.end(c.policy)
 		s.Conversation = change(nil)
 	})
 }
@@ -38,9 +38,24 @@ func (c *Call) Warning(ctx context.Context, action string) string {
 // OnFile returns the records that an input could be, if the call may know of them: it
 // holds the tier at which the action's result would show what is on file anyway.
 func (c *Call) OnFile(ctx context.Context, a *policy.Action, in *policy.Input) (held []policy.OnFile, known bool, err error) {
-	if !c.state.HasCustomer() || c.state.Tier < max(a.Tier, in.Provenance.OnFile.Needs()) {
+	if !c.seesOnFile(a, in) {
 		return nil, false, nil
 	}
-	held, err = c.loadRecords(ctx, c.state.Customer, in.Record)
+	held, err = c.loadRecords(ctx, c.subject().Customer, in.Record)
 	return held, err == nil, err
 }
+
+func (c *Call) seesOnFile(a *policy.Action, in *policy.Input) bool {
+	return c.state.HasCustomer() && c.state.Tier >= max(a.Tier, in.Provenance.OnFile.Needs()) && !c.Blind(a) && !c.NoticeDue() && c.RoleAllows(a)
+}
+
+// Limit returns what a bound of an input comes to, or nil if the caller may not hear that.
+func (c *Call) Limit(ctx context.Context, b *policy.Bound) any {
+	if f := c.policy.Field(b.Field); f != nil {
+		return c.release(ctx, f, c.subject, c.from(f.Speak))
+	}
+	return c.policy.Limit(b, holdings{ctx: ctx, call: c})
+}
+
+// IdentifierQuestion returns the question for a protective action that [Call.NeedsIdentifier].
+func (c *Call) IdentifierQuestion(ctx context.Context) Status { return c.askIdentifier(ctx, Status{}) }

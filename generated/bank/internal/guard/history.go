@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -27,7 +28,7 @@ func (s *Service) ledgerOf(customer string) *store.Row[ledger.Ledger] {
 // readHistory comes after the records have been read: if a rival's action has
 // changed those, the ledger has its run by now.
 func (c *Call) readHistory(ctx context.Context, j *job) (h *history, err error) {
-	h = &history{Row: c.ledgerOf(j.customer)}
+	h = &history{Row: c.ledgerOf(cmp.Or(j.customer, "call "+c.id))} // only a protective action can be for nobody
 	if c.db.HasFormat1 {
 		if h.format1, err = ledger.FindFormat1(ctx, c.db, c.policy, j.customer, c.now, j.said, j.resolved); err != nil {
 			return nil, err
@@ -108,7 +109,9 @@ func (c *Call) stale(j *job, run *ledger.Run) bool {
 }
 
 // mayRepeat reports whether a caller who is told that a run was done may ask for it again.
-func (h *history) mayRepeat(run *ledger.Run) bool { return run.Done() && h.Value.Overtaken(run) }
+func (h *history) mayRepeat(j *job, run *ledger.Run) bool {
+	return run.Done() && (j.Repeatable || h.Value.Overtaken(run))
+}
 
 // finish records that a run is done. One that is settled late is no duplicate of
 // what is asked for now, but a read-back still tells of it.
@@ -116,6 +119,9 @@ func finish(run *ledger.Run, a *policy.Action, reference string, now time.Time) 
 	run.Reference, run.Inputs, run.Lease = reference, nil, 0
 	run.Recent = now.Add(a.OncePer).UnixNano()
 	run.Until, run.Keep = run.Recent, run.Recent
+	for _, per := range a.Totalled() {
+		run.Keep = max(run.Keep, run.At+int64(per))
+	}
 	if now.Sub(run.Time()) >= a.OncePer {
 		run.Until = run.At
 	}

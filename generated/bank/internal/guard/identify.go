@@ -5,13 +5,13 @@ package guard
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/lockout"
 	"disclosegen/generated/bank/internal/guard/match"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/store"
-	"disclosegen/generated/bank/internal/guard/value"
 )
 
 // Greet gives the opening of the call: the name question, or the greeting.
@@ -51,37 +51,6 @@ func (c *Call) Answer(ctx context.Context, answer policy.Answer) (Status, error)
 	return c.report(ctx, status)
 }
 
-// Identify records who the caller says they are. Its answer is the same whether or
-// not that customer exists. Once the call is about a customer it is refused.
-func (c *Call) Identify(ctx context.Context, identifier string) (status Status, err error) {
-	claim := c.db.Key("claim", match.Key(identifier))
-	if c.state.MayIdentify() && !value.Blank(identifier) {
-		if err := c.claim(ctx, identifier, claim); err != nil {
-			return Status{}, err
-		}
-	}
-	switch {
-	case c.state.Closed():
-		status.Say = c.sayLine(ctx, policy.LineClosed)
-	case c.state.MayIdentify() && value.Blank(identifier):
-		status = Status{Result: ResultIncomplete, Next: PromptIdentifier, Ask: c.SayLine(ctx, policy.LineIdentify)}
-	case !c.state.MayIdentify() && c.state.Claim != claim:
-		words := &c.policy.Words
-		status = Status{Result: ResultRefused, Say: Lines(words.WhoseCall.With("name", cmp.Or(c.Name(ctx), words.ThisCustomer)))}
-	}
-	c.log(ctx, "identify", "", cmp.Or(status.Result, ResultOK), "stages")
-	return c.report(ctx, status)
-}
-
-// Unidentify forgets an identifier that no factor has been passed for, so that it is asked for again.
-func (c *Call) Unidentify(ctx context.Context) error {
-	return c.update(ctx, func(s *callState) {
-		if s.Phase == policy.Claimed {
-			s.Standing, s.Stored.Phase = policy.Standing{Phase: policy.Anonymous}, policy.Anonymous
-		}
-	})
-}
-
 // Name returns the customer's name, if the call may hear it.
 func (c *Call) Name(ctx context.Context) (name string) {
 	if f := c.policy.NameField(); f != nil {
@@ -92,26 +61,118 @@ func (c *Call) Name(ctx context.Context) (name string) {
 	return name
 }
 
-func (c *Call) claim(ctx context.Context, identifier, claim string) error {
-	allowed := true
-	err := c.changeTried(ctx, func(tried *lockout.Tried) { allowed = tried.Try(claim, c.now) })
-	var customer string
-	if err == nil && value.Sayable(identifier) && (allowed || c.state.Owner != "") {
-		customer, err = c.findCustomer(ctx, c.backend.ByIdentifier, match.Plain(identifier))
+// Identify records who the caller says they are. Unless the identifier grants a tier, the
+// answer is the same whether or not that customer exists. Once the call is about a customer
+// it is refused. A closed call may still say whom a protective action is for.
+func (c *Call) Identify(ctx context.Context, given policy.Answers) (status Status, err error) {
+	questions := c.policy.IdentifierQuestions()
+	identifier, whole := given.Written(questions, len(questions))
+	var keys []string
+	for _, q := range questions {
+		if keys = append(keys, match.Key(identifier[q.Name])); whole && !q.Form().Typed() {
+			identifier[q.Name] = match.Plain(identifier[q.Name])
+		}
 	}
+	claim, words := c.db.Key("claim", "", keys...), &c.policy.Words
+	switch s := c.state; {
+	case s.Closed() && !slices.ContainsFunc(c.policy.Actions, c.Blind):
+		status.Say = c.sayLine(ctx, policy.LineClosed)
+	case !s.Closed() && !s.MayIdentify() && !c.policy.GainsByIdentifier(s.Standing):
+		if s.Claim != claim {
+			status = Status{Result: ResultRefused, Say: Lines(words.WhoseCall.With("name", cmp.Or(c.Name(ctx), words.ThisCustomer)))}
+		}
+	case !whole:
+		status = c.askIdentifier(ctx, Status{Result: ResultIncomplete, Say: Lines(words.Incomplete)})
+	default:
+		if status, err = c.claim(ctx, identifier, claim); err != nil {
+			return Status{}, err
+		}
+	}
+	c.log(ctx, "identify", "", cmp.Or(status.Result, ResultOK), "stages")
+	return c.report(ctx, status)
+}
+
+func (c *Call) askIdentifier(ctx context.Context, status Status) Status {
+	status.Next = PromptIdentifier
+	return c.withQuestions(ctx, status, c.policy.IdentifierQuestions())
+}
+
+func (c *Call) claim(ctx context.Context, identifier policy.Answers, claim string) (status Status, err error) {
+	customer, err := c.lookUpIdentifier(ctx, identifier, claim)
 	if err != nil {
-		return err
+		return Status{}, err
 	}
-	if !allowed && (customer == "" || customer != c.state.Owner) {
-		customer = "" // which sounds like an identifier that nobody has
-		c.log(ctx, "identify", "", ResultRefused, "number")
+	if c.policy.GainsByIdentifier(c.state.Standing) {
+		return c.claimForTier(ctx, customer, claim)
 	}
-	return c.update(ctx, func(s *callState) {
-		if s.MayIdentify() {
+	return Status{}, c.update(ctx, func(s *callState) {
+		switch {
+		case s.Closed():
+			s.Pointed = &pointer{customer, claim}
+		case s.MayIdentify():
 			s.moveTo(c.policy, c.policy.Identified(s.Standing))
 			if s.Claim != claim || s.Customer != customer { // the same one again keeps its code
 				s.pointAt(customer, claim)
 			}
+		}
+	})
+}
+
+// lookUpIdentifier finds nobody once the calling number has tried too many, except that number's own customer.
+func (c *Call) lookUpIdentifier(ctx context.Context, identifier policy.Answers, claim string) (customer string, err error) {
+	allowed := true
+	err = c.changeTried(ctx, func(tried *lockout.Tried) { allowed = tried.Try(claim, c.now) })
+	if err == nil && (allowed || c.state.Owner != "") {
+		customer, err = findCustomer(ctx, c, c.backend.ByIdentifier, identifier)
+	}
+	if !allowed && (customer == "" || customer != c.state.Owner) {
+		c.log(ctx, "identify", "", ResultRefused, "number")
+		return "", err
+	}
+	return customer, err
+}
+
+// identifierFactor is the name under which an identifier that grants a tier counts its misses.
+var identifierFactor = &policy.Factor{Name: "#identifier"}
+
+// claimForTier takes an identifier like a factor. A locked customer sounds like nobody.
+func (c *Call) claimForTier(ctx context.Context, customer, claim string) (Status, error) {
+	tally := c.tallyOf(customer, c.now)
+	if err := tally.row.Read(ctx); err != nil {
+		return Status{}, err
+	}
+	_, locked := tally.LockedUntil(&tally.row.Value)
+	result := ResultRefused
+	err := c.update(ctx, func(s *callState) {
+		switch {
+		case !c.policy.GainsByIdentifier(s.Standing):
+		case customer != "" && !locked && (!s.HasCustomer() || s.Customer == customer):
+			result = ResultOK
+			s.moveTo(c.policy, c.policy.Identified(s.Standing))
+			s.Customer, s.Claim = customer, claim
+		default:
+			if s.attempt(identifierFactor, claim) == nil || c.Aloud { // on the step routes, the same again is a repeated delivery
+				s.Attempts = append(s.Attempts, attempt{Factor: identifierFactor.Name, ID: claim})
+			}
+			result = s.settle(c.policy, identifierFactor, claim, false)
+		}
+	})
+	switch {
+	case err != nil:
+		return Status{}, err
+	case result == ResultLockedOut:
+		return Status{Result: result, Say: c.sayLine(ctx, policy.LineLockedOut)}, nil
+	case result == ResultWrong:
+		return c.askIdentifier(ctx, Status{Result: result, Say: c.sayLine(ctx, policy.LineRetry)}), nil
+	}
+	return Status{Result: result}, c.changeTried(ctx, func(tried *lockout.Tried) { delete(*tried, claim) })
+}
+
+// Unidentify forgets an identifier that no factor has been passed for, so that it is asked for again.
+func (c *Call) Unidentify(ctx context.Context) error {
+	return c.update(ctx, func(s *callState) {
+		if s.Phase == policy.Claimed {
+			s.Standing, s.Stored.Phase = policy.Standing{Phase: policy.Anonymous}, policy.Anonymous
 		}
 	})
 }

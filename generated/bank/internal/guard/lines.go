@@ -5,6 +5,7 @@ package guard
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,6 +18,7 @@ import (
 type lineValues struct {
 	policy.Request // with no inputs if they may not be echoed
 	Receipt
+	arriving bool // it is a stage's own line, which does not wait for that stage's notice
 }
 
 // leftOut reports whether a placeholder is for an optional input that was not given.
@@ -35,7 +37,7 @@ func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (str
 		return "", false
 	}
 	text := string(t)
-	stage := c.Stage()
+	stage := c.reached()
 	var out strings.Builder
 	out.Grow(len(text) + 32)
 	previous := ""
@@ -48,7 +50,7 @@ func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (str
 		var placeholder string
 		placeholder, text, _ = strings.Cut(rest, "}")
 		spoken, onFile, ok := c.spoken(ctx, placeholder, values)
-		if !ok || c.Stage() < stage { // a "no" takes back what is filled in so far
+		if !ok || c.reached() < stage { // a "no" takes back what is filled in so far
 			return "", false
 		}
 		// "{address.line1}, {address.city}" is "the address on file" once.
@@ -64,7 +66,11 @@ func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (str
 // the caller did not state, onFile is that input's name: stored records are never spoken.
 func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValues) (text, onFile string, ok bool) {
 	words := &c.policy.Words
-	if values != nil {
+	who, hears := c.self, c.Stage
+	if values != nil && values.arriving {
+		hears = c.reached
+	} else if values != nil {
+		who = c.subject
 		name, part, _ := strings.Cut(placeholder, ".")
 		if in := values.Action.Input(name); in != nil {
 			if values.Inputs == nil {
@@ -83,7 +89,7 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 	if f == nil {
 		return "", "", false
 	}
-	v := c.release(ctx, f, f.Speak)
+	v := c.release(ctx, f, who, func() bool { return hears() >= f.Speak })
 	return words.Speak(v), "", v != nil
 }
 
@@ -97,8 +103,8 @@ func (c *Call) spokenInput(in *policy.Input, part string, v any) (text, onFile s
 		return parts.Called, in.Name, true
 	case value.Parts:
 		record := c.policy.Record(in.Record)
-		if i := slices.Index(record.Parts, part); i >= 0 {
-			return cmp.Or(c.spell(parts[i]), c.policy.Words.None), "", true
+		if i := slices.Index(record.Parts, part); i >= 0 && !value.Blank(parts[i]) {
+			return c.speakPart(cmp.Or(record.Form(i).Value(parts[i]), any(parts[i]))), "", true
 		}
 		return c.SayStated(record, parts), "", true
 	case string:
@@ -107,13 +113,49 @@ func (c *Call) spokenInput(in *policy.Input, part string, v any) (text, onFile s
 	return c.policy.Words.Speak(v), "", true
 }
 
-// SayStated returns a record in the caller's own words.
-func (c *Call) SayStated(_ *policy.Record, parts value.Parts) string {
-	spelt := make(value.Parts, len(parts))
+// SayStated returns a record in the caller's own words, in the form of its label if that says them all.
+func (c *Call) SayStated(r *policy.Record, parts value.Parts) string {
+	var said []string
+	labelled := r.Label != ""
 	for i, part := range parts {
-		spelt[i] = c.spell(part)
+		if !value.Blank(part) {
+			said = append(said, c.speakPart(cmp.Or(r.Form(i).Value(part), any(part))))
+			labelled = labelled && slices.Contains(r.Label.Placeholders(), r.Parts[i])
+		}
 	}
-	return c.policy.Words.Speak(spelt)
+	if called := r.Called(parts, c.speakPart); labelled && called != "" {
+		return called
+	}
+	return strings.Join(said, ", ")
+}
+
+// Label returns a stored record by its label, or "" if the call may not hear that.
+func (c *Call) Label(r *policy.Record, parts value.Parts) string {
+	if c.Stage() < r.Speak || !r.Roles.Allow(c.subject().Role) || len(parts) != len(r.Parts) {
+		return ""
+	}
+	return r.Called(parts, c.speakPart)
+}
+
+// labelled returns a request in which each record on file is called by its label, where that may be said.
+func (c *Call) labelled(j *job) policy.Request {
+	r := policy.Request{Action: j.Action, Inputs: maps.Clone(j.said.Inputs)}
+	for i, found := range j.evidence.Inputs {
+		if in := j.Inputs[i]; found.Source >= policy.SourceDated && c.seesOnFile(j.Action, in) {
+			parts := value.PartsOf(j.resolved.Inputs[in.Name])
+			if label := c.Label(c.policy.Record(in.Record), parts); label != "" {
+				r.Inputs[in.Name] = value.Picked{Parts: parts, Called: label}
+			}
+		}
+	}
+	return r
+}
+
+func (c *Call) speakPart(v any) string {
+	if text, isText := v.(string); isText {
+		return c.spell(text)
+	}
+	return c.policy.Words.Speak(v)
 }
 
 func (c *Call) spell(text string) string {
@@ -125,13 +167,15 @@ func (c *Call) spell(text string) string {
 
 // Say returns a text in words. It leaves out each sentence with a value that is
 // missing or not yet earned, so that the rest is still said.
-func (c *Call) Say(ctx context.Context, text policy.Text) string {
-	said, complete := c.fill(ctx, text, nil)
+func (c *Call) Say(ctx context.Context, text policy.Text) string { return c.say(ctx, text, nil) }
+
+func (c *Call) say(ctx context.Context, text policy.Text, values *lineValues) string {
+	said, complete := c.fill(ctx, text, values)
 	if complete {
 		return said
 	}
 	for _, sentence := range text.Sentences() {
-		filled, _ := c.fill(ctx, sentence, nil)
+		filled, _ := c.fill(ctx, sentence, values)
 		said += filled
 	}
 	return strings.TrimSpace(said)

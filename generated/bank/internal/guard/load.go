@@ -6,17 +6,18 @@ import (
 	"context"
 	"time"
 
+	"disclosegen/generated/bank/internal/guard/ledger"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/value"
 )
 
 // loaded is what one request has read from the backend. The call is read again
-// after each load, since a "no" may come in while the backend works.
+// before any of it is given out, since a "no" may come in while the backend works.
 type loaded struct {
-	facts, profile Fields
-	profileOf      string // the call can move on to another customer during a request
-	records        map[string][]policy.OnFile
-	loadErr        error // why a value could not be loaded
+	facts    Fields
+	profiles map[string]Fields
+	records  map[string][]policy.OnFile
+	loadErr  error // why a value could not be loaded
 }
 
 func (fields Fields) get(f *policy.Field) any {
@@ -26,59 +27,63 @@ func (fields Fields) get(f *policy.Field) any {
 	return value.Among(f.Values, value.Present(fields(f.Name)))
 }
 
-// release returns a field's value if the call has reached the stage, or else nil.
-func (c *Call) release(ctx context.Context, f *policy.Field, from policy.StageID) any {
-	if c.Stage() < from {
+// release returns someone's value of a field, if the call has earned it, or else nil.
+// A field that an unless withholds is like one with no value.
+func (c *Call) release(ctx context.Context, f *policy.Field, who func() Subject, earned func() bool) any {
+	person := who()
+	if !earned() || f.InProfile() && !f.Roles.Allow(person.Role) {
 		return nil
 	}
-	v := c.lookUp(ctx, f)
-	if c.Stage() < from || c.loadErr != nil && !f.IsFact() {
+	h := holdings{ctx: ctx, call: c, customer: person.Customer}
+	v := h.Field(f)
+	if v == nil || c.policy.AnyHolds(f.Unless, h) != nil {
+		v = nil
+	}
+	if !f.IsFact() || len(c.profiles) > 0 {
+		c.fail(c.refresh(ctx))
+	}
+	if !earned() || !f.IsFact() && (c.loadErr != nil || who() != person) {
 		return nil
 	}
 	return v
 }
 
-// lookUp returns a field's value, earned or not, or nil if it has none.
-func (c *Call) lookUp(ctx context.Context, f *policy.Field) any {
-	if f.IsFact() {
+// from returns the test of whether the call may hear what is spoken from a stage.
+func (c *Call) from(stage policy.StageID) func() bool {
+	return func() bool { return c.Stage() >= stage }
+}
+
+func (c *Call) fail(err error) {
+	if c.loadErr == nil {
+		c.loadErr = err
+	}
+}
+
+// lookUp returns a customer's value of a field, earned or not, or nil if it has none.
+func (c *Call) lookUp(ctx context.Context, f *policy.Field, customer string) any {
+	switch {
+	case f.From == policy.FromCall:
+		v := value.Present(f.Type.ParseText(c.state.Context[f.Name]))
+		if value.IsInvalid(v) {
+			return nil
+		}
+		return value.Among(f.Values, v)
+	case f.IsFact():
 		if c.facts == nil && c.loadErr == nil {
-			c.facts, c.loadErr = c.loadFacts(ctx)
+			c.facts, c.loadErr = ask(ctx, c, "facts", c.backend.Facts)
 		}
 		return c.facts.get(f)
 	}
-	if (c.profile == nil || c.profileOf != c.state.Customer) && c.loadErr == nil {
-		c.profileOf = c.state.Customer
-		c.profile, c.loadErr = c.loadProfile(ctx)
+	if c.profiles[customer] == nil && customer != "" && c.loadErr == nil {
+		profile, err := ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, customer) })
+		c.profiles, c.loadErr = with(c.profiles, customer, profile), err
 	}
-	if c.profileOf != c.state.Customer {
-		return nil
-	}
-	return c.profile.get(f)
+	return c.profiles[customer].get(f)
 }
 
-func (c *Call) loadFacts(ctx context.Context) (Fields, error) {
-	facts, err := ask(ctx, c, "facts", c.backend.Facts)
-	if err == nil && c.profile != nil {
-		err = c.refresh(ctx)
-	}
-	return facts, err
-}
-
-func (c *Call) loadProfile(ctx context.Context) (Fields, error) {
-	if c.profileOf == "" {
-		return nil, nil
-	}
-	profile, err := ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, c.profileOf) })
-	if err != nil {
-		return nil, err
-	}
-	return profile, c.refresh(ctx)
-}
-
-// loadRecords leaves it to its caller to read the call again.
 func (c *Call) loadRecords(ctx context.Context, customer, record string) ([]policy.OnFile, error) {
 	key := record + " of " + customer
-	if held, loaded := c.records[key]; loaded || customer == "" || c.state.Closed() {
+	if held, loaded := c.records[key]; loaded || customer == "" {
 		return held, nil
 	}
 	held, err := ask(ctx, c, "records", func(ctx context.Context) ([]policy.OnFile, error) { return c.backend.Records(ctx, customer, record) })
@@ -92,22 +97,42 @@ func (c *Call) loadRecords(ctx context.Context, customer, record string) ([]poli
 type holdings struct {
 	ctx      context.Context
 	call     *Call
-	customer string // empty unless the call is tied to one
+	customer string        // empty if there is none to look up
+	runs     []*ledger.Run // that a total counts
 }
 
-func (h holdings) Now() time.Time    { return h.call.now }
-func (h holdings) HasCustomer() bool { return h.customer != "" }
-
-func (h holdings) Field(f *policy.Field) any {
-	if h.customer == "" && !f.IsFact() {
-		return nil
-	}
-	return h.call.lookUp(h.ctx, f)
-}
+func (h holdings) Now() time.Time            { return h.call.now }
+func (h holdings) HasCustomer() bool         { return h.customer != "" }
+func (h holdings) Field(f *policy.Field) any { return h.call.lookUp(h.ctx, f, h.customer) }
 
 func (h holdings) Records(r *policy.Record) (held []policy.OnFile) {
 	if h.call.loadErr == nil {
 		held, h.call.loadErr = h.call.loadRecords(h.ctx, h.customer, r.Name)
 	}
 	return held
+}
+
+func (h holdings) Total(a *policy.Action, input string, per time.Duration) (value.Decimal, bool) {
+	sum := value.Cents(0)
+	for _, run := range h.runs {
+		if run.Action == a.Name && h.call.now.Sub(run.Time()) < per {
+			sum = sum.Plus(run.Amounts[input])
+		}
+	}
+	return sum, true
+}
+
+// barred reports whether one of a customer's conditions holds. A failure is returned and
+// not kept, since it may have to be concealed.
+func (c *Call) barred(ctx context.Context, conditions []*policy.Condition, customer, subject string) (bool, error) {
+	if len(conditions) == 0 || c.loadErr != nil {
+		return c.loadErr != nil, c.loadErr
+	}
+	held := c.policy.AnyHolds(conditions, holdings{ctx: ctx, call: c, customer: customer})
+	if held != nil {
+		c.log(ctx, "unless", subject, ResultRefused, "unless."+held.Name)
+	}
+	err := c.loadErr
+	c.loadErr = nil
+	return held != nil, err
 }

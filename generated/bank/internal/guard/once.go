@@ -4,6 +4,7 @@ package guard
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/ledger"
@@ -26,7 +27,7 @@ var (
 
 // doOnce decides an irreversible request at the action's tier.
 func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
-	lookupErr := c.judge(ctx, j)
+	lookupErr := c.judge(ctx, j, nil)
 	h, err := c.readHistory(ctx, j)
 	if err == nil {
 		err = c.refresh(ctx)
@@ -34,7 +35,7 @@ func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
 	if err != nil {
 		return ending{}, err
 	}
-	p := c.plan(j, h)
+	p := c.plan(ctx, j, h)
 	switch {
 	case lookupErr != nil && p.end.rule != "once_per": // the ledger can answer without the backend
 		return ending{}, lookupErr
@@ -50,27 +51,32 @@ func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
 	return c.afterStale(ctx, j, end)
 }
 
-// plan decides from the verdict, the ledger and the read-back. It does no I/O.
-func (c *Call) plan(j *job, h *history) plan {
-	if c.state.Closed() {
+// plan decides from the verdict, the ledger and the read-back. It may be asked again,
+// within a swap, so that a total holds under a race.
+func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
+	if c.stopped(j) {
 		return plan{end: endClosed}
 	}
 	same := c.same(j, h)
+	if j.Totalled() != nil {
+		// A failure to load leaves its test holding, so the verdict is safe without the error.
+		_ = c.judge(ctx, j, slices.DeleteFunc(slices.Clone(h.Value.Runs), func(r *ledger.Run) bool { return r == same && !r.Done() }))
+	}
 	earlier, isSame := c.earlier(j, h)
 	read := c.readBackOf(j)
-	toldOfSame := j.preview || isSame && read != nil && read.Told == same.Key
+	toldOfSame := j.preview || j.blind || isSame && read != nil && read.Told == same.Key
 	switch {
 	case isSame && !same.Done():
 		return c.planRetry(j, same, read != nil && !toldOfSame)
-	case isSame && (j.again != same.Reference || !h.mayRepeat(same)):
-		return plan{end: ending{Receipt: Receipt{Reference: same.Reference}, result: ResultDuplicate, rule: "once_per", repeats: same, overtaken: h.mayRepeat(same)}}
+	case isSame && (j.again != same.Reference && !j.blind || !h.mayRepeat(j, same)):
+		return plan{end: ending{Receipt: Receipt{Reference: same.Reference}, result: ResultDuplicate, rule: "once_per", repeats: same, overtaken: h.mayRepeat(j, same)}}
 	case j.verdict.Ruling != policy.Allow:
 		return plan{end: c.denial(j)}
 	case same != nil && !isSame:
 		return plan{end: ending{result: ResultStepUpRequired, needs: c.needed(same), rule: "once_per"}}
 	case len(h.Value.Runs) >= ledger.MaxRuns && h.Value.Runs[0].Keep > c.now.UnixNano():
 		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
-	case j.preview:
+	case j.preview, j.blind:
 	case read == nil, isSame && !toldOfSame, earlier != nil && read.Told == "":
 		return plan{end: endUnread}
 	}
@@ -129,7 +135,7 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 // claimRun plans again within the swap, and takes the lease of the run, if there is one to do.
 func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claimed *ledger.Run, err error) {
 	err = h.Update(ctx, func(l *ledger.Ledger) time.Duration {
-		claimed, p = nil, c.plan(j, h)
+		claimed, p = nil, c.plan(ctx, j, h)
 		run := p.retry
 		if p.start {
 			run = &ledger.Run{Action: j.Name, Key: store.RandomID(), Needed: c.policy.Tiers[j.verdict.Needs], Call: c.id, At: c.now.UnixNano()}
@@ -138,6 +144,9 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 		}
 		if l.WithKey(run.Key) == nil {
 			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
+			for input := range j.Totalled() {
+				run.Amounts = with(run.Amounts, input, value.AsDecimal(j.said.Inputs[input]))
+			}
 			l.Runs = append(l.Runs, run)
 		}
 		run.Lease = max(c.clock().Add(c.Lease()).UnixNano(), run.Lease+1)

@@ -19,6 +19,8 @@ type Outcome struct {
 	Returns map[string]any
 	// Needs comes with ResultStepUpRequired.
 	Needs policy.Tier
+	// Identify is set in place of Needs if a protective action needs the identifier.
+	Identify bool
 	// Decline comes with ResultDeclined.
 	Decline string
 	// Invalid names the input that was refused, once the call holds the action's tier.
@@ -55,12 +57,15 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 	if end.result == ResultStepUpRequired && end.needs == r.Action.Tier {
 		r.Inputs = nil // below the action's tier, the words are the same for any input
 	}
+	if out.Identify = end.result == ResultStepUpRequired && end.rule == endNoted.rule; out.Identify {
+		return out
+	}
 	line := policy.Line(end.result) // a result's line has its name
 	own := r.Action.Say[line]
 	if end.decline != nil {
 		out.Decline, own, line = end.decline.Name, end.decline.Say, policy.LineRefused
 	}
-	if c.state.Closed() && end.result == ResultRefused {
+	if end.rule == endClosed.rule || c.state.Closed() && end.result == ResultRefused && !r.Action.Protective {
 		own, line = "", policy.LineClosed
 	}
 	switch words := &c.policy.Words; {
@@ -71,7 +76,7 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 	case end.settled != nil:
 		out.Say = c.settledLine(end)
 	default:
-		out.Say, _ = c.fill(ctx, own, &lineValues{r, end.Receipt})
+		out.Say, _ = c.fill(ctx, own, &lineValues{Request: r, Receipt: end.Receipt})
 		if out.OwnWords = out.Say != ""; !out.OwnWords {
 			out.Say = c.withReference(c.SayLine(ctx, line), end.Reference)
 		}

@@ -30,9 +30,9 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 	if f == nil {
 		return Value{}, ErrWithheld
 	}
-	v := c.release(ctx, f, f.Speak)
+	v := c.release(ctx, f, c.subject, c.from(f.Speak))
 	switch {
-	case c.Stage() < f.Speak:
+	case c.Stage() < f.Speak, f.InProfile() && !f.Roles.Allow(c.subject().Role):
 		c.log(ctx, "field", f.Name, ResultRefused, "speak")
 		return Value{}, ErrWithheld
 	case c.loadErr != nil:
@@ -44,12 +44,12 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 	return Value{Value: v, Spoken: c.policy.Words.Speak(v)}, nil
 }
 
-// Memory returns, by name, the fields that may be in the agent's memory by now.
+// Memory returns, by name, the caller's own fields that may be in the agent's memory by now.
 func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
 	c.loadMemory(ctx)
 	memory := map[string]Value{}
 	for _, f := range c.policy.MemoryFields() {
-		if v := c.release(ctx, f, f.Memory); v != nil {
+		if v := c.release(ctx, f, c.self, c.from(f.Memory)); v != nil {
 			memory[f.Name] = Value{Value: v, Spoken: c.policy.Words.Speak(v), Masked: f.Masked}
 		}
 	}
@@ -63,7 +63,7 @@ func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
 // loadMemory does the slow part of Memory, during which the call may close.
 func (c *Call) loadMemory(ctx context.Context) {
 	for _, f := range c.policy.MemoryFields() {
-		c.release(ctx, f, f.Memory)
+		c.release(ctx, f, c.self, func() bool { return c.reached() >= f.Memory })
 	}
 }
 

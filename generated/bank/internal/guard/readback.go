@@ -16,44 +16,54 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	r := j.said
-	if invalid := r.FirstInvalid(); invalid != nil && !c.state.Closed() {
-		end := ending{result: ResultRefused}
-		if c.state.Tier >= j.Tier {
-			end.invalid = invalid.Name
+	if end, refused := c.refusesReadBack(j); refused {
+		if end.result == ResultStepUpRequired {
+			j.said.Inputs = nil
 		}
-		return c.outcome(ctx, r, end), nil
+		return c.outcome(ctx, j.said, end), nil
 	}
-	if stage := c.stageToReadBack(j.Action); c.Stage() < stage && !c.state.Closed() {
-		r.Inputs = nil
-		return c.outcome(ctx, r, ending{result: ResultStepUpRequired, needs: c.policy.TierFor(stage)}), nil
-	}
-	out := Outcome{Result: ResultOK, Request: c.binding(r)}
+	out := Outcome{Result: ResultOK, Request: c.binding(j.said)}
 	read := readBack{Request: out.Request, At: c.now.UnixNano()}
 	if err := c.tellOfEarlier(ctx, j, &out, &read); err != nil {
 		return Outcome{}, err
 	}
-	text, _ := c.fill(ctx, j.Say[policy.LineReadBack], &lineValues{Request: r})
+	values := &lineValues{Request: c.labelled(j)}
+	text, _ := c.fill(ctx, j.Say[policy.LineReadBack], values)
 	if text == "" {
 		// A missing field never leaves a caller to confirm what they have not heard.
-		text, _ = c.fill(ctx, c.policy.Summary(j.Action, r.Inputs), &lineValues{Request: r})
+		text, _ = c.fill(ctx, c.policy.Summary(j.Action, values.Inputs), values)
 		text = join(text, c.SayLine(ctx, policy.LineReadBack))
 	}
-	if err = c.loadErr; err == nil && j.Irreversible {
-		err = c.update(ctx, func(s *callState) { s.remember(read) })
+	if c.fail(c.refresh(ctx)); c.loadErr == nil && j.Irreversible {
+		c.fail(c.update(ctx, func(s *callState) { s.remember(read) }))
 	}
-	if err != nil {
-		return Outcome{}, err
+	if c.loadErr != nil {
+		return Outcome{}, c.loadErr
 	}
-	if c.state.Closed() {
-		return c.outcome(ctx, r, endClosed), nil
+	if c.stopped(j) {
+		return c.outcome(ctx, j.said, endClosed), nil
 	}
 	out.Say, out.Request = join(out.Say, text), out.Request+read.Told
 	return out, nil
 }
 
+func (c *Call) refusesReadBack(j *job) (end ending, refused bool) {
+	invalid, stage := j.said.FirstInvalid(), c.stageToReadBack(j.Action)
+	switch {
+	case c.stopped(j):
+		return endClosed, true
+	case invalid != nil && c.state.Tier >= j.Tier:
+		return ending{result: ResultRefused, invalid: invalid.Name}, true
+	case invalid != nil:
+		return ending{result: ResultRefused}, true
+	case c.Stage() < stage && !j.blind:
+		return ending{result: ResultStepUpRequired, needs: c.policy.TierFor(stage)}, true
+	}
+	return ending{}, false
+}
+
 func (s *callState) remember(read readBack) {
-	if !s.Closed() {
+	if !s.Ended {
 		others := slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == read.Request })
 		s.ReadBacks = append(others[max(0, len(others)-maxReadBacks+1):], read)
 	}
@@ -62,10 +72,10 @@ func (s *callState) remember(read readBack) {
 // tellOfEarlier starts a read-back with any earlier run of its action, since a second
 // wording of one request cannot always be told from a second request.
 func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *readBack) error {
-	if !j.Irreversible || c.state.Closed() || c.provenTier(j) < j.Tier {
+	if j.blind || c.provenTier(j) < j.Tier || c.NoticeDue() || !c.RoleAllows(j.Action) {
 		return nil
 	}
-	if err := c.judge(ctx, j); err != nil {
+	if err := c.judge(ctx, j, nil); err != nil || !j.Irreversible {
 		return err
 	}
 	h, err := c.readHistory(ctx, j)
@@ -78,7 +88,7 @@ func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *re
 	switch {
 	case run == nil:
 		return nil
-	case isSame && h.mayRepeat(run):
+	case isSame && h.mayRepeat(j, run):
 		notice, out.Again = words.Again, run.Reference
 	case run.Done():
 	case !isSame:

@@ -17,17 +17,27 @@ type callState struct {
 	policy.Standing `json:"-"`
 	Stored          storedStanding `json:"standing"`
 
-	Customer string `json:"customer,omitempty"` // a guess or a claim, until HasCustomer
-	Claim    string `json:"claim,omitempty"`    // a hash of the identifier that the caller gave
-	Number   string `json:"number,omitempty"`
-	Owner    string `json:"owner,omitempty"` // the customer whose number it is
-	Used     int64  `json:"used"`            // in Unix seconds, so that a burst of reads needs one write
+	Customer string            `json:"customer,omitempty"` // a guess or a claim, until HasCustomer
+	Claim    string            `json:"claim,omitempty"`    // a hash of the identifier that the caller gave
+	Number   string            `json:"number,omitempty"`
+	Owner    string            `json:"owner,omitempty"`   // the customer whose number it is
+	Context  map[string]string `json:"context,omitempty"` // the fields that come from the call
+	Used     int64             `json:"used"`              // in Unix seconds, so that a burst of reads needs one write
 
-	Told      map[string]string `json:"told,omitempty"` // the delivery that was given each stage's line
+	Told      map[string]string `json:"told,omitempty"`    // the delivery that was given each stage's line
+	Noticed   map[string]string `json:"noticed,omitempty"` // the same, for notices
+	Passed    []string          `json:"passed,omitempty"`  // the factors
 	Attempts  []attempt         `json:"attempts,omitempty"`
 	Codes     map[string]bool   `json:"codes,omitempty"` // of which the caller was told, by factor: whether it went out
 	Approval  *approval         `json:"approval,omitempty"`
 	ReadBacks []readBack        `json:"read_backs,omitempty"`
+
+	ActingFor *Subject `json:"acting_for,omitempty"`
+
+	// What a protective action needs, even once the call has closed, until it has ended.
+	Pointed    *pointer `json:"pointed,omitempty"`
+	BlindTries []string `json:"blind_tries,omitempty"`
+	Ended      bool     `json:"ended,omitempty"`
 
 	Conversation json.RawMessage `json:"conversation,omitempty"`
 
@@ -76,12 +86,21 @@ func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
 		s.Stored.Tier = p.Tiers[next.Tier]
 	}
 	if next.Closed() && !s.Closed() {
-		s.Owner, s.ReadBacks, s.Conversation = "", nil, nil
+		s.Pointed, s.ReadBacks, s.Conversation, s.Passed, s.ActingFor = s.pointer(), nil, nil, nil, nil
+		if !p.Protects() {
+			s.Pointed, s.Owner = nil, ""
+		}
 	}
 	s.Standing, s.Stored.Phase = next, next.Phase
 	if next.Closed() || next.Phase == policy.Anonymous {
 		s.pointAt("", "")
 	}
+}
+
+// end closes a call on which nobody is left, and forgets whom it was about.
+func (s *callState) end(p *policy.Policy) {
+	s.moveTo(p, policy.Standing{})
+	s.Ended, s.Pointed, s.Owner, s.Number, s.Context, s.ReadBacks = true, nil, "", "", nil, nil
 }
 
 func (s *callState) pointAt(customer, claim string) {

@@ -3,8 +3,10 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"disclosegen/generated/bank/internal/guard/policy"
 )
@@ -15,17 +17,25 @@ type Status struct {
 	Result Result
 	// Say holds lines to say now. A stage's line is given out once.
 	Say []string
-	// Arrivals is how many of those, at the start, are stages' lines.
-	Arrivals int
+	// Arrivals are those at the start of Say that belong to a stage.
+	Arrivals []Arrival
 	// Next is what the call waits for, and Ask is the question for it.
 	Next Prompt
 	Ask  string
+	// Questions are the parts of an identifier, or the questions of a factor, if it has several.
+	Questions []Question
 	// Name is the name in the question, if Next is PromptConfirmation.
 	Name string
 	// Choices are the factors that would do, if Next is PromptFactor. Ask is for the first.
 	Choices []*policy.Factor
 	// Memory is set if [Call.WithMemory] is.
 	Memory map[string]Value
+}
+
+// Question is one of several, in words.
+type Question struct {
+	Name string `json:"name"`
+	Ask  string `json:"ask"`
 }
 
 // Prompt is what a call waits for.
@@ -52,11 +62,12 @@ const (
 	ResultDeclined         Result = "declined"
 	ResultReadBackRequired Result = "read_back_required"
 	ResultIncomplete       Result = "incomplete"
+	ResultNoted            Result = "noted"
 	ResultWrong            Result = "wrong"
 	ResultLockedOut        Result = "locked_out"
 )
 
-var errNoQuestion = errors.New("a value that the next question needs is missing")
+var errNoQuestion = errors.New("a value that a notice or the next question needs is missing")
 
 // Status reports what the call waits for, and gives any stage's line that is due.
 func (c *Call) Status(ctx context.Context) (Status, error) { return c.report(ctx, Status{}) }
@@ -84,7 +95,10 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 	case err != nil:
 		return Status{}, err
 	default:
-		status.Say, status.Arrivals = append(arrivals, status.Say...), len(arrivals)
+		status.Arrivals = arrivals
+		for i, a := range arrivals {
+			status.Say = slices.Insert(status.Say, i, a.Text)
+		}
 	}
 	if c.WithMemory {
 		status.Memory, _ = c.Memory(ctx) // it is loaded, so only a closed call can fail here
@@ -95,40 +109,24 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 // closedStatus keeps only what a closed call may hear. The call may have closed
 // since the status was worked out.
 func (c *Call) closedStatus(ctx context.Context, status Status) Status {
+	if status.Result == ResultIncomplete && status.Next == PromptIdentifier {
+		return status // for a protective action
+	}
 	if status.Result != "" && status.Result != ResultLockedOut {
 		status.Result, status.Say = ResultRefused, c.sayLine(ctx, policy.LineClosed)
 	}
 	return Status{Result: status.Result, Say: status.Say}
 }
 
-// announce returns the lines of the stages that have been reached and not yet told. A
-// line may be a legal notice, so a failing backend delays it and does not lose it.
-func (c *Call) announce(ctx context.Context) (lines []string, err error) {
-	reached, due := c.Stage(), map[string]string{}
-	for _, stage := range c.policy.Stages[:reached+1] {
-		if stage.Say != "" && c.mayTell(stage) {
-			due[stage.Name] = c.Say(ctx, stage.Say)
+// withQuestions words what a status asks for. Ask is the first question.
+func (c *Call) withQuestions(ctx context.Context, status Status, questions []*policy.Question) Status {
+	for _, q := range questions {
+		ask := c.Say(ctx, q.Ask)
+		if status.Ask = cmp.Or(status.Ask, ask); q.Name != "" {
+			status.Questions = append(status.Questions, Question{q.Name, ask})
 		}
 	}
-	if c.loadErr != nil || len(due) == 0 {
-		return nil, c.loadErr
-	}
-	err = c.update(ctx, func(s *callState) {
-		lines = nil
-		for _, stage := range c.policy.Stages[:c.Stage()+1] {
-			if line, isDue := due[stage.Name]; isDue && c.mayTell(stage) {
-				lines, s.Told = append(lines, Lines(line)...), with(s.Told, stage.Name, c.delivery)
-			}
-		}
-	})
-	return lines, err
-}
-
-// mayTell reports whether a stage's line is still to be given, or was given in an
-// earlier delivery of this very request, whose reply may have been lost.
-func (c *Call) mayTell(stage *policy.Stage) bool {
-	by, told := c.state.Told[stage.Name]
-	return !told || by != "" && by == c.delivery
+	return status
 }
 
 func with[V any](m map[string]V, key string, v V) map[string]V {

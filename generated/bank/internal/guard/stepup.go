@@ -43,19 +43,28 @@ func (c *Call) StepUp(ctx context.Context, goal Goal) (_ Status, err error) {
 	case status.Result == ResultRefused:
 		status.Say = c.sayLine(ctx, policy.LineRefused)
 	case status.Next == PromptIdentifier:
-		status.Ask = c.SayLine(ctx, policy.LineIdentify)
+		status = c.askIdentifier(ctx, status)
 	case status.Next == PromptFactor:
 		if err := c.prepare(ctx, status.Choices[0], r, binding, goal.Resend); err != nil {
 			return Status{}, err
 		}
-		status.Ask = c.Say(ctx, status.Choices[0].Ask)
+		status = c.withQuestions(ctx, status, status.Choices[0].Questions())
 	}
 	c.log(ctx, "step_up", string(status.Next), status.Result, "factors")
 	return c.report(ctx, status)
 }
 
 // binding ties a read-back or an approval to a request's exact inputs.
-func (c *Call) binding(r policy.Request) string { return c.db.Key("approval", c.id, r.Identity()...) }
+func (c *Call) binding(r policy.Request) string {
+	return c.db.Key("approval", c.id+c.state.actingFor(), r.Identity()...)
+}
+
+func (s *callState) actingFor() string {
+	if s.ActingFor == nil {
+		return ""
+	}
+	return " for " + s.ActingFor.Customer
+}
 
 // approved returns the tier that a per-action factor has granted to a request, spent or not.
 func (s *callState) approved(p *policy.Policy, binding string) (tier policy.Tier) {
@@ -93,6 +102,9 @@ func (s *callState) nextStep(p *policy.Policy, goal Goal, binding string) Status
 		return Status{Result: ResultStepUpRequired, Next: PromptIdentifier}
 	}
 	choices := slices.DeleteFunc(p.Toward(s.Standing, tier, binding != ""), func(f *policy.Factor) bool { return slices.Contains(goal.Except, f.Name) })
+	if len(choices) == 0 && p.GainsByIdentifier(s.Standing) {
+		return Status{Result: ResultStepUpRequired, Next: PromptIdentifier}
+	}
 	if len(choices) == 0 {
 		return Status{Result: ResultRefused}
 	}

@@ -15,11 +15,11 @@ import (
 
 var errStillChecking = errors.New("an earlier delivery of this attempt has no result")
 
-// Verify checks the caller's answer to a factor. Deliveries with the same attemptID,
+// Verify checks the caller's answers to a factor's questions. Deliveries with the same attemptID,
 // unless it is empty, count once and get the first one's reply.
 //
 // An unknown identifier and a locked customer sound like a wrong answer.
-func (c *Call) Verify(ctx context.Context, attemptID, factor, secret string) (Status, error) {
+func (c *Call) Verify(ctx context.Context, attemptID, factor string, answers policy.Answers) (Status, error) {
 	f := c.policy.Factor(factor)
 	if f == nil {
 		return c.report(ctx, Status{Result: ResultRefused})
@@ -28,7 +28,8 @@ func (c *Call) Verify(ctx context.Context, attemptID, factor, secret string) (St
 		attemptID = store.RandomID()
 	}
 	c.delivery = c.db.Key("attempt", c.id, attemptID)
-	result, err := c.try(ctx, f, secret)
+	defer func() { c.delivery = "" }()
+	result, err := c.try(ctx, f, answers)
 	if err != nil {
 		return Status{}, err
 	}
@@ -43,15 +44,16 @@ func (c *Call) Verify(ctx context.Context, attemptID, factor, secret string) (St
 		status.Say = Lines(c.policy.Words.Incomplete)
 	}
 	if result == ResultWrong || result == ResultIncomplete {
-		status.Next, status.Ask, status.Choices = PromptFactor, c.Say(ctx, f.Ask), []*policy.Factor{f}
+		status.Next, status.Choices = PromptFactor, []*policy.Factor{f}
+		status = c.withQuestions(ctx, status, f.Questions())
 	}
 	return c.report(ctx, status)
 }
 
 // try counts an attempt before it is checked, so that neither a race nor a
 // crash gives a free guess.
-func (c *Call) try(ctx context.Context, f *policy.Factor, secret string) (result Result, err error) {
-	secret, whole := f.Written(secret)
+func (c *Call) try(ctx context.Context, f *policy.Factor, answers policy.Answers) (result Result, err error) {
+	answers, whole := answers.Written(f.Questions(), f.Needed())
 	counted := false
 	if err := c.update(ctx, func(s *callState) { result, counted = s.admit(c.policy, f, c.delivery, whole) }); err != nil {
 		return "", err
@@ -65,11 +67,11 @@ func (c *Call) try(ctx context.Context, f *policy.Factor, secret string) (result
 	ctx, cancel := c.Detach(ctx)
 	defer cancel()
 	challenge, claim := c.state.challenge(f), c.state.Claim
-	right, err := c.checkAnswer(ctx, f, secret)
+	right, err := c.checkAnswer(ctx, f, answers)
 	if err := c.conceal(ctx, err); err != nil {
 		return "", err
 	}
-	if right && c.state.Phase == policy.Claimed {
+	if right && claim != "" && len(c.state.Passed) == 0 {
 		_ = c.conceal(ctx, c.changeTried(ctx, func(tried *lockout.Tried) { delete(*tried, claim) }))
 	}
 	err = c.update(ctx, func(s *callState) { result = s.settle(c.policy, f, c.delivery, right && s.stillFaces(challenge, f)) })
@@ -113,11 +115,13 @@ func (s *callState) settle(p *policy.Policy, f *policy.Factor, id string, right 
 }
 
 func (s *callState) pass(p *policy.Policy, f *policy.Factor) {
-	s.moveTo(p, s.Passed(f))
+	s.moveTo(p, s.Standing.Passed(f))
 	if f.PerAction && f.Grants > s.approved(p, s.Approval.Request) {
 		s.Approval.Tier = p.Tiers[f.Grants]
 	}
-	delete(s.Codes, f.Name)
+	if delete(s.Codes, f.Name); !slices.Contains(s.Passed, f.Name) {
+		s.Passed = append(s.Passed, f.Name)
+	}
 	// Those that an earlier right answer cleared go, so the list stays short.
 	s.Attempts = slices.DeleteFunc(s.Attempts, func(a attempt) bool { return a.Factor == f.Name && a.Cleared })
 	for i := range s.Attempts {
@@ -142,7 +146,7 @@ func (s *callState) attemptsUsed(f *policy.Factor) (used int) {
 }
 
 // checkAnswer counts the attempt against the customer, and then asks the backend.
-func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, secret string) (right bool, err error) {
+func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, answers policy.Answers) (right bool, err error) {
 	challenge, tally, call, kind := c.state.challenge(f), c.tally(), c.db.Key("call", c.id), "check "+f.Name
 	counted := false
 	if err := tally.change(ctx, func(t *lockout.Tally) { counted = tally.Guess(t, f.Name, call) }); err != nil {
@@ -151,15 +155,25 @@ func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, secret string)
 	if !counted && !tally.decoy {
 		c.log(ctx, "check", f.Name, ResultRefused, "lockout")
 	}
-	if !counted || tally.decoy || !value.Sayable(secret) || f.Sent && !c.state.Codes[f.Name] {
-		c.pace.Mimic(ctx, kind)
+	if !counted || tally.decoy || f.Sent && !c.state.Codes[f.Name] {
+		c.pace.Mimic(ctx, kind, 0)
 		return false, nil
 	}
-	c.pace.Time(kind, func() {
-		right, err = ask(ctx, c, "checking a factor", func(ctx context.Context) (bool, error) {
-			return c.backend.Check(ctx, challenge, value.NewSecret(secret))
+	for _, q := range f.Of {
+		if answer, given := answers[q.Name]; given {
+			challenge.Answers = with(challenge.Answers, q.Name, value.NewSecret(answer))
+		}
+	}
+	barred, err := c.barred(ctx, f.Unless, challenge.Customer, f.Name)
+	if barred || err != nil {
+		c.pace.Mimic(ctx, kind, 0)
+	} else {
+		c.pace.Time(kind, func() {
+			right, err = ask(ctx, c, "checking a factor", func(ctx context.Context) (bool, error) {
+				return c.backend.Check(ctx, challenge, value.NewSecret(answers[""]))
+			})
 		})
-	})
+	}
 	switch {
 	case err != nil:
 		return false, errors.Join(err, tally.change(ctx, func(t *lockout.Tally) { tally.Unchecked(t, f.Name, call) }))

@@ -62,6 +62,10 @@ func action(ctx context.Context, call *guard.Call, m actionMessage) (*reply, err
 	request.Again = m.Again
 	outcome, err := call.Do(ctx, request)
 	r := outcomeReply(call, outcome)
+	if outcome.Identify {
+		status := call.IdentifierQuestion(ctx)
+		r.Next, r.Ask, r.Questions = status.Next, status.Ask, status.Questions
+	}
 	r.Returns = call.Unsaid(call.Policy().Action(m.Action), outcome)
 	return r, err
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"disclosegen/generated/bank/internal/guard"
+	"disclosegen/generated/bank/internal/guard/talk"
 )
 
 // reply is the body of a step's reply with status 200.
@@ -16,13 +17,15 @@ type reply struct {
 	Result guard.Result `json:"result,omitempty"`
 	Say    []string     `json:"say,omitempty"`
 
-	Next    guard.Prompt           `json:"next,omitempty"`
-	Ask     string                 `json:"ask,omitempty"`
-	Factor  string                 `json:"factor,omitempty"`
-	Digits  int                    `json:"digits,omitempty"`
-	Choices []string               `json:"choices,omitempty"`
-	Name    string                 `json:"name,omitempty"`
-	Memory  map[string]guard.Value `json:"memory,omitempty"`
+	Next      guard.Prompt           `json:"next,omitempty"`
+	Ask       string                 `json:"ask,omitempty"`
+	Factor    string                 `json:"factor,omitempty"`
+	Digits    int                    `json:"digits,omitempty"`
+	Choices   []string               `json:"choices,omitempty"`
+	Questions []guard.Question       `json:"questions,omitempty"`
+	Any       int                    `json:"any,omitempty"`
+	Name      string                 `json:"name,omitempty"`
+	Memory    map[string]guard.Value `json:"memory,omitempty"`
 
 	Value      any    `json:"value,omitempty"`
 	Spoken     string `json:"spoken,omitempty"`
@@ -34,6 +37,9 @@ type reply struct {
 	Invalid   string                 `json:"invalid,omitempty"`
 	Again     string                 `json:"again,omitempty"`
 	Returns   map[string]guard.Value `json:"returns,omitempty"`
+
+	People   []guard.Person `json:"people,omitempty"`
+	Transfer *talk.Transfer `json:"transfer,omitempty"`
 }
 
 func newReply(call *guard.Call) *reply {
@@ -47,12 +53,17 @@ func statusReply(ctx context.Context, call *guard.Call, step func(context.Contex
 	status, err := step(ctx)
 	r := newReply(call)
 	r.Result, r.Say, r.Next, r.Ask = status.Result, status.Say, status.Next, status.Ask
-	r.Name, r.Memory = status.Name, status.Memory
+	r.Name, r.Memory, r.Questions = status.Name, status.Memory, status.Questions
 	for _, f := range status.Choices {
 		r.Choices = append(r.Choices, f.Name)
 	}
 	if status.Next == guard.PromptFactor {
 		r.Factor, r.Digits = status.Choices[0].Name, status.Choices[0].Digits
+		if status.Questions != nil {
+			r.Any = status.Choices[0].Needed()
+		}
+	} else if status.Next == guard.PromptIdentifier {
+		r.Digits = call.Policy().Identifier.Digits
 	}
 	return r, err
 }
@@ -61,7 +72,7 @@ func outcomeReply(call *guard.Call, o guard.Outcome) *reply {
 	r := newReply(call)
 	r.Result, r.Say, r.Reference, r.Decline = o.Result, guard.Lines(o.Say), o.Reference, o.Decline
 	r.Invalid, r.Again = o.Invalid, o.Again
-	if o.Result == guard.ResultStepUpRequired {
+	if o.Result == guard.ResultStepUpRequired && !o.Identify {
 		r.Needs = call.Policy().TierName(o.Needs)
 	}
 	return r

@@ -4,6 +4,7 @@ package gate
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	"disclosegen/generated/bank/internal/guard"
@@ -27,6 +28,9 @@ var routes = map[string]route{
 	"field":     onCall(field),
 	"response":  onCall(response),
 	"read_back": onCall(readBack),
+	"people":    onCall(people),
+	"act_for":   onCall(actFor),
+	"handoff":   onCall(handoff),
 	"action":    onCall(action),
 }
 
@@ -68,11 +72,12 @@ func turn(ctx context.Context, g *gate, m turnMessage) (any, error) {
 
 type beginMessage struct {
 	callMessage
-	Number string `json:"number"`
+	Number  string            `json:"number"`
+	Context map[string]string `json:"context"`
 }
 
 func begin(ctx context.Context, g *gate, m beginMessage) (any, error) {
-	call, err := g.service.Begin(ctx, m.Call, guard.Start{Number: m.Number})
+	call, err := g.service.Begin(ctx, m.Call, guard.Start{Number: m.Number, Context: m.Context})
 	if err != nil {
 		return nil, err
 	}
@@ -97,11 +102,25 @@ func answer(ctx context.Context, call *guard.Call, m answerMessage) (*reply, err
 
 type identifyMessage struct {
 	callMessage
-	Identifier string `json:"identifier"`
+	Identifier answers `json:"identifier"`
+}
+
+// answers is one text, or an object of texts by the name of each question.
+type answers policy.Answers
+
+func (a *answers) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*a = answers{"": text}
+		return nil
+	}
+	return json.Unmarshal(data, (*policy.Answers)(a))
 }
 
 func identify(ctx context.Context, call *guard.Call, m identifyMessage) (*reply, error) {
-	return statusReply(ctx, call, func(ctx context.Context) (guard.Status, error) { return call.Identify(ctx, m.Identifier) })
+	return statusReply(ctx, call, func(ctx context.Context) (guard.Status, error) {
+		return call.Identify(ctx, policy.Answers(m.Identifier))
+	})
 }
 
 type stepUpMessage struct {
@@ -143,17 +162,21 @@ func (m stepUpMessage) goal(p *policy.Policy) (goal guard.Goal, err error) {
 
 type verifyMessage struct {
 	callMessage
-	Factor  string `json:"factor"`
-	Secret  string `json:"secret"`
-	Attempt string `json:"attempt"`
+	Factor  string  `json:"factor"`
+	Secret  string  `json:"secret"`
+	Answers answers `json:"answers"`
+	Attempt string  `json:"attempt"`
 }
 
 func verify(ctx context.Context, call *guard.Call, m verifyMessage) (*reply, error) {
 	if call.Policy().Factor(m.Factor) == nil {
 		return nil, guard.UnknownError("factor")
 	}
+	if m.Answers == nil {
+		m.Answers = answers{"": m.Secret}
+	}
 	return statusReply(ctx, call, func(ctx context.Context) (guard.Status, error) {
-		return call.Verify(ctx, m.Attempt, m.Factor, m.Secret)
+		return call.Verify(ctx, m.Attempt, m.Factor, policy.Answers(m.Answers))
 	})
 }
 
@@ -178,7 +201,7 @@ func field(ctx context.Context, call *guard.Call, m fieldMessage) (*reply, error
 		return nil, err
 	case r.Closed:
 		r.Result, r.Say = guard.ResultRefused, guard.Lines(call.SayLine(ctx, policy.LineClosed))
-	case f.Speak == policy.Never:
+	case f.Speak == policy.Never, call.Stage() >= f.Speak:
 		r.Result, r.Say = guard.ResultRefused, guard.Lines(call.SayLine(ctx, policy.LineRefused))
 	default:
 		r.Result, r.NeedsStage = guard.ResultStepUpRequired, call.Policy().StageName(f.Speak)

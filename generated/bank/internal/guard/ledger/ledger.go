@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/store"
+	"disclosegen/generated/bank/internal/guard/value"
 )
 
 // MaxRuns is how many requests one customer's ledger holds. More are refused.
@@ -28,6 +29,8 @@ type Run struct {
 	Needed  string  `json:"needed"` // the tier that it needed, and so that a call needs to hear of it
 	Call    string  `json:"call"`   // the call that made it
 	At      int64   `json:"at"`     // when it was approved
+
+	Amounts map[string]value.Decimal `json:"amounts,omitempty"` // of the inputs that a when row totals
 
 	// Until its outcome is known, a run is kept for good.
 	Inputs json.RawMessage `json:"inputs,omitempty"` // what the backend was given, to give it again

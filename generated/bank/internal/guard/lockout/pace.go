@@ -21,14 +21,17 @@ const shortestWait = time.Millisecond
 func (p *Pace) Time(kind string, work func()) {
 	start := time.Now()
 	work()
-	p.last.Store(kind, time.Since(start))
+	p.Note(kind, time.Since(start))
 }
 
-// Mimic waits as long as that kind of work last took.
-func (p *Pace) Mimic(ctx context.Context, kind string) {
+// Note notes how long some work took.
+func (p *Pace) Note(kind string, took time.Duration) { p.last.Store(kind, took) }
+
+// Mimic waits as long as that kind of work last took, less what has been spent already.
+func (p *Pace) Mimic(ctx context.Context, kind string, spent time.Duration) {
 	last, _ := p.last.Load(kind)
-	if took, _ := last.(time.Duration); took >= shortestWait {
-		ctx, cancel := context.WithTimeout(ctx, took)
+	if took, _ := last.(time.Duration); took-spent >= shortestWait {
+		ctx, cancel := context.WithTimeout(ctx, took-spent)
 		defer cancel()
 		<-ctx.Done()
 	}

@@ -13,6 +13,9 @@ type Action struct {
 	Label        string        `spec:"label"`
 	Tier         Tier          `spec:"tier"`
 	Irreversible bool          `spec:"irreversible"`
+	Repeatable   bool          `spec:"repeatable"`
+	Protective   bool          `spec:"protective"`
+	Roles        Roles         `spec:"roles"`
 	OncePer      time.Duration `spec:"once_per"` // 0 unless Irreversible
 	Inputs       []*Input      `spec:"inputs"`
 	Returns      []*Return     `spec:"returns"`
@@ -34,11 +37,19 @@ type Input struct {
 	Values []string `spec:"values"`
 	Min    string   `spec:"min"` // a literal, such as "1000.50" or "2027-01-31"; empty if there is no bound
 	Max    string   `spec:"max"`
+	MinBy  *Bound   `spec:"min"` // in place of Min
+	MaxBy  *Bound   `spec:"max"`
 	Places int      `spec:"places"` // of a decimal
 
 	Record     string     `spec:"record"`
 	Provenance Provenance `spec:"provenance"`
 	Notes
+}
+
+// Bound is a limit that is worked out for each request: a field's value or, with no Field, a day.
+type Bound struct {
+	Field string `spec:"field"`
+	Today int    `spec:"today"` // days from today
 }
 
 // Provenance has a row for each origin of a record input. A nil row refuses it.
@@ -57,9 +68,18 @@ type Row struct {
 
 // Return is a value that an allowed action gives back.
 type Return struct {
-	Name  string
-	Label string `spec:"label"`
-	Type  Type   `spec:"type"`
+	Name   string
+	Label  string `spec:"label"`
+	Type   Type   `spec:"type"`   // empty for a record
+	Record string `spec:"record"` // of which only the label is given out
+	Many   bool   `spec:"many"`
+	Notes
+}
+
+// Condition is a named test.
+type Condition struct {
+	Name string
+	Test Test
 	Notes
 }
 

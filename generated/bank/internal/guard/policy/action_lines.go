@@ -27,6 +27,8 @@ func (a *Action) CanSay(line Line) bool {
 	switch line {
 	case LineReadBack, LineDuplicate, LinePending:
 		return a.Irreversible
+	case LineNoted:
+		return a.Protective
 	case LineCoolingOff: // also said, with no cooling_off, of a record that is dated in the future
 		return slices.ContainsFunc(a.Inputs, func(in *Input) bool { return in.Provenance.OnFile != nil })
 	case LineStepUpRequired:

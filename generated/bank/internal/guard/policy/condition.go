@@ -3,6 +3,8 @@
 package policy
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/value"
@@ -23,9 +25,11 @@ type Test interface {
 
 // Subject is what a test looks at. One of its keys is set.
 type Subject struct {
-	Input   string `spec:"input"`
-	Field   string `spec:"field"`
-	Changed string `spec:"changed"` // a kind of record; the value is the age of the newest
+	Input   string        `spec:"input"` // or, as in "card.status", a part of the stored record that it matched
+	Field   string        `spec:"field"`
+	Changed string        `spec:"changed"` // a kind of record; the value is the age of the newest
+	Total   string        `spec:"total"`   // an input; the value is its sum over this request and those within Per
+	Per     time.Duration `spec:"per"`
 }
 
 // Subjects implements [Test] for each kind that embeds a Subject.
@@ -52,31 +56,96 @@ func (s Subject) describe(w ClauseWriter, relation string, operand func()) {
 		name, unknown = s.Field, " or has no value"
 	case s.Changed != "":
 		before, name, after, unknown = "any ", s.Changed, " on file ", " or has no date"
+	case s.Total != "":
+		before, name = "the total of ", s.Total
+	case strings.Contains(s.Input, "."):
+		unknown = " or is not on file"
 	}
 	w.Words(before)
 	w.Name(name)
+	if s.Total != "" {
+		w.Words(" over ")
+		w.Period(s.Per)
+	}
 	w.Words(after + relation + " ")
 	operand()
 	w.IfUnknown(unknown)
 }
 
-// Is holds if the subject has a value.
+func (s Subject) describeValues(w ClauseWriter, relation, between string, values []string) {
+	s.describe(w, relation, func() {
+		for i, v := range values {
+			if i > 0 {
+				w.Words(between)
+			}
+			w.Quote(v)
+		}
+	})
+}
+
+func among(v any, literals []string) bool {
+	return v != nil && slices.ContainsFunc(literals, func(literal string) bool { return value.Compare(v, literal) == 0 })
+}
+
+// Is holds if the subject has one of some values.
 type Is struct {
 	Subject
-	Value string `spec:"is"`
+	Values []string `spec:"is"`
 }
 
 // Holds implements [Test].
 func (t Is) Holds(facts Facts) bool {
 	v, known := facts(t.Subject)
-	return !known || v != nil && value.Compare(v, t.Value) == 0
+	return !known || among(v, t.Values)
 }
 
 // Samples implements [Test].
-func (t Is) Samples(s Scope) []Sample { return s.around(t.Subject, t.Value) }
+func (t Is) Samples(s Scope) []Sample { return s.around(t.Subject, t.Values...) }
 
 // Describe implements [Test].
-func (t Is) Describe(_ Scope, w ClauseWriter) { t.describe(w, "is", func() { w.Quote(t.Value) }) }
+func (t Is) Describe(_ Scope, w ClauseWriter) { t.describeValues(w, "is", " or ", t.Values) }
+
+// Not holds if the subject has none of some values.
+type Not struct {
+	Subject
+	Values []string `spec:"not"`
+}
+
+// Holds implements [Test].
+func (t Not) Holds(facts Facts) bool {
+	v, known := facts(t.Subject)
+	return !known || !among(v, t.Values)
+}
+
+// Samples implements [Test].
+func (t Not) Samples(s Scope) []Sample { return s.around(t.Subject, t.Values...) }
+
+// Describe implements [Test].
+func (t Not) Describe(_ Scope, w ClauseWriter) { t.describeValues(w, "is not", " or ", t.Values) }
+
+// Below holds if a number or a date is less than a limit.
+type Below struct {
+	Subject
+	Limit string `spec:"below"`
+}
+
+// Holds implements [Test].
+func (t Below) Holds(facts Facts) bool {
+	v, known := facts(t.Subject)
+	return !known || v != nil && value.Compare(v, t.Limit) < 0
+}
+
+// Samples implements [Test].
+func (t Below) Samples(s Scope) []Sample { return s.around(t.Subject, t.Limit) }
+
+// Describe implements [Test].
+func (t Below) Describe(s Scope, w ClauseWriter) {
+	relation := "is below"
+	if s.Type(t.Subject) == TypeDate {
+		relation = "is before"
+	}
+	t.describe(w, relation, func() { w.Words(t.Limit) })
+}
 
 // Above holds if a number or a date is greater than a limit.
 type Above struct {
@@ -123,4 +192,40 @@ func (t Within) Samples(Scope) []Sample {
 // Describe implements [Test].
 func (t Within) Describe(_ Scope, w ClauseWriter) {
 	t.describe(w, "has changed in the last", func() { w.Period(t.Period) })
+}
+
+// All holds if each of its tests does.
+type All struct {
+	Tests []Test `spec:"all"`
+}
+
+// Holds implements [Test].
+func (t All) Holds(facts Facts) bool {
+	return !slices.ContainsFunc(t.Tests, func(one Test) bool { return !one.Holds(facts) })
+}
+
+// Subjects implements [Test].
+func (t All) Subjects() (subjects []Subject) {
+	for _, one := range t.Tests {
+		subjects = append(subjects, one.Subjects()...)
+	}
+	return subjects
+}
+
+// Samples implements [Test].
+func (t All) Samples(s Scope) (samples []Sample) {
+	for _, one := range t.Tests {
+		samples = append(samples, one.Samples(s)...)
+	}
+	return samples
+}
+
+// Describe implements [Test].
+func (t All) Describe(s Scope, w ClauseWriter) {
+	for i, one := range t.Tests {
+		if i > 0 {
+			w.Words(", and ")
+		}
+		one.Describe(s, w)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/value"
@@ -37,8 +38,17 @@ func (c Case) Facts(s Subject) (v any, known bool) {
 // Type returns the type of a subject's value, which is empty for an age.
 func (s Scope) Type(subject Subject) Type {
 	switch {
+	case subject.Total != "":
+		return s.Action.Input(subject.Total).Type
 	case subject.Input != "":
-		return s.Action.Input(subject.Input).Type
+		name, part, isPart := strings.Cut(subject.Input, ".")
+		if !isPart {
+			return s.Action.Input(name).Type
+		}
+		if t := s.Policy.Record(s.Action.Input(name).Record).Types[part]; t == TypeDate || t == TypeDecimal {
+			return t
+		}
+		return TypeText
 	case subject.Field != "":
 		return s.Policy.Field(subject.Field).Type
 	}
@@ -66,7 +76,7 @@ func (s Scope) Cases(tests ...Test) []Case {
 		if slices.Contains(subjects[:i], subject) {
 			continue
 		}
-		if subject.Input != "" {
+		if subject.Input != "" && s.Action.Input(subject.Input) != nil {
 			in := s.Action.Input(subject.Input)
 			samples = append(samples, s.around(subject, append([]string{in.Min, in.Max, in.Type.Typical()}, in.Values...)...)...)
 			if in.Optional {
@@ -130,7 +140,7 @@ func (t Type) Samples(literals ...string) []any {
 			samples = append(samples, literal)
 		default:
 			for _, step := range []int{0, 1, -1} {
-				if v := t.parseText(shift(literal, step)); !value.IsInvalid(v) {
+				if v := t.ParseText(shift(literal, step)); !value.IsInvalid(v) {
 					samples = append(samples, v)
 				}
 			}

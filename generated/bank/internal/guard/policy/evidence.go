@@ -4,6 +4,8 @@ package policy
 
 import (
 	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/value"
@@ -15,6 +17,8 @@ type Holdings interface {
 	HasCustomer() bool
 	Field(*Field) any
 	Records(*Record) []OnFile
+	// Total sums an input over the customer's earlier requests of an action within a period.
+	Total(a *Action, input string, per time.Duration) (sum value.Decimal, known bool)
 	Now() time.Time
 }
 
@@ -57,6 +61,8 @@ func (p *Policy) Gather(r Request, h Holdings) (e Evidence, resolved Request) {
 	for i, in := range a.Inputs {
 		switch said := r.Inputs[in.Name]; {
 		case value.IsInvalid(said):
+		case valid && said != nil && !p.withinBounds(in, said, h):
+			e.NeedsCustomer = e.NeedsCustomer || !h.HasCustomer() && p.boundByProfile(in)
 		case in.Record == "" || !valid:
 			e.Inputs[i].Source = SourcePlain
 		default:
@@ -67,27 +73,80 @@ func (p *Policy) Gather(r Request, h Holdings) (e Evidence, resolved Request) {
 			e.NeedsCustomer = e.NeedsCustomer || !h.HasCustomer() && in.Provenance.OnFile != nil
 		}
 	}
-	facts := p.facts(r, h)
+	facts := p.facts(resolved, &e, h)
 	for i, when := range a.When {
 		e.When[i] = valid && when.Test.Holds(func(s Subject) (any, bool) {
-			e.NeedsCustomer = e.NeedsCustomer || !h.HasCustomer() && s.Field != "" && !p.Field(s.Field).IsFact()
+			e.NeedsCustomer = e.NeedsCustomer || !h.HasCustomer() && s.Field != "" && p.Field(s.Field).InProfile()
 			return facts(s)
 		})
 	}
 	return e, resolved
 }
 
-func (p *Policy) facts(r Request, h Holdings) Facts {
-	return func(s Subject) (any, bool) {
-		switch {
-		case s.Input != "":
-			return r.Inputs[s.Input], true
-		case s.Field != "":
-			v := h.Field(p.Field(s.Field))
-			return v, v != nil
-		}
-		return newest(h.Records(p.Record(s.Changed)), h.Now())
+// Limit works out a bound, or returns nil if that cannot be done.
+func (p *Policy) Limit(b *Bound, h Holdings) any {
+	if b.Field != "" {
+		return h.Field(p.Field(b.Field))
 	}
+	return value.DateOf(h.Now().AddDate(0, 0, b.Today))
+}
+
+func (p *Policy) withinBounds(in *Input, v any, h Holdings) bool {
+	within := func(b *Bound, beyond int) bool {
+		if b == nil {
+			return true
+		}
+		limit := p.Limit(b, h)
+		return limit != nil && value.Compare(v, value.Canonical(limit)) != beyond
+	}
+	return within(in.MinBy, -1) && within(in.MaxBy, +1)
+}
+
+func (p *Policy) boundByProfile(in *Input) bool {
+	return slices.ContainsFunc([]*Bound{in.MinBy, in.MaxBy}, func(b *Bound) bool { return b != nil && b.Field != "" && p.Field(b.Field).InProfile() })
+}
+
+// AnyHolds returns the first condition that holds, or nil. Their subjects are not inputs.
+func (p *Policy) AnyHolds(conditions []*Condition, h Holdings) *Condition {
+	return find(conditions, func(c *Condition) bool { return c.Test.Holds(p.facts(Request{}, nil, h)) })
+}
+
+func (p *Policy) facts(resolved Request, e *Evidence, h Holdings) Facts {
+	return func(s Subject) (v any, known bool) {
+		switch name, part, isPart := strings.Cut(s.Input, "."); {
+		case isPart:
+			in := resolved.Action.Input(name)
+			if e.Inputs[slices.Index(resolved.Action.Inputs, in)].Source >= SourceDated {
+				v = p.Record(in.Record).part(value.PartsOf(resolved.Inputs[name]), part)
+			}
+		case s.Input != "":
+			return resolved.Inputs[s.Input], true
+		case s.Field != "":
+			v = h.Field(p.Field(s.Field))
+		case s.Total != "":
+			if sum, known := h.Total(resolved.Action, s.Total, s.Per); known {
+				v = value.Present(sum.Plus(value.AsDecimal(resolved.Inputs[s.Total])))
+			}
+		default:
+			return newest(h.Records(p.Record(s.Changed)), h.Now())
+		}
+		return v, v != nil
+	}
+}
+
+// Totalled returns, for each input that a when row totals, the longest period over which one does.
+func (a *Action) Totalled() (periods map[string]time.Duration) {
+	for _, when := range a.When {
+		for _, s := range when.Test.Subjects() {
+			if s.Total != "" && periods == nil {
+				periods = map[string]time.Duration{}
+			}
+			if s.Total != "" {
+				periods[s.Total] = max(periods[s.Total], s.Per)
+			}
+		}
+	}
+	return periods
 }
 
 // newest returns the least age among records, which is not known if one has no date.

@@ -16,6 +16,7 @@ type lazyIndex struct {
 	actions   map[string]*Action
 	nameField *Field
 	inMemory  []*Field
+	protects  bool
 }
 
 func (p *Policy) indexed() *lazyIndex {
@@ -26,6 +27,7 @@ func (p *Policy) indexed() *lazyIndex {
 		x.records = byName(p.Records, func(r *Record) string { return r.Name })
 		x.actions = byName(p.Actions, func(a *Action) string { return a.Name })
 		x.nameField = find(p.Fields, func(f *Field) bool { return p.HasStage(f.Speak) && p.Stages[f.Speak].On == OnLookup })
+		x.protects = slices.ContainsFunc(p.Actions, func(a *Action) bool { return a.Protective })
 		x.inMemory = slices.DeleteFunc(slices.Clone(p.Fields), func(f *Field) bool { return f.Memory == Never })
 	})
 	return x
@@ -62,6 +64,9 @@ func (p *Policy) NameField() *Field { return p.indexed().nameField }
 
 // MemoryFields returns the fields that some stage puts in memory.
 func (p *Policy) MemoryFields() []*Field { return p.indexed().inMemory }
+
+// Protects reports whether some action is protective.
+func (p *Policy) Protects() bool { return p.indexed().protects }
 
 // TierNamed returns the tier with this name, or else the weakest.
 func (p *Policy) TierNamed(name string) (tier Tier, known bool) {

@@ -32,8 +32,8 @@ var thousands = regexp.MustCompile(`^\s*-?[1-9]\d{0,2}\.\d{3}\s*$`)
 
 // Parse reads a plain value as JSON gives it.
 func (t Type) Parse(raw any) any {
-	if text, ok := jsonText(raw); ok {
-		return t.parseText(strings.TrimSpace(text))
+	if text, ok := jsonText(raw); ok && (t != TypeBool || text == "") {
+		return t.ParseText(strings.TrimSpace(text))
 	}
 	if _, isBool := raw.(bool); raw == nil || isBool && t == TypeBool {
 		return raw
@@ -62,11 +62,14 @@ func jsonText(raw any) (string, bool) {
 	return text, ok
 }
 
-func (t Type) parseText(text string) any {
+// ParseText reads a plain value from its text.
+func (t Type) ParseText(text string) any {
 	if t == TypeText || text == "" {
 		return text
 	}
 	switch text = match.Plain(text); {
+	case t == TypeBool && (text == "true" || text == "false"):
+		return text == "true"
 	case t == TypeInt:
 		return orInvalid(strconv.Atoi(text))
 	case t == TypeDecimal:

@@ -8,27 +8,35 @@
 // key: the decoder, the generated table, the fingerprint and diff all walk these.
 package policy
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Policy is a checked spec. Its lists keep their source order.
 type Policy struct {
 	Name        string `spec:"name"`
 	Fingerprint string `spec:"-"`
 	Service     string `spec:"service"`
-	Language    string `spec:"language"`
+	// ServiceFrom is the first stage at which a caller may hear the service's name.
+	ServiceFrom StageID `spec:"service_from"`
+	Language    string  `spec:"language"`
 	Notes
 
-	Tiers     []string      `spec:"tiers"`  // weakest first
-	Stages    []*Stage      `spec:"stages"` // the first is "always"
-	Factors   []*Factor     `spec:"factors"`
-	Lockout   Lockout       `spec:"lockout"`
-	Idle      time.Duration `spec:"idle"`
-	Fields    []*Field      `spec:"fields"`
-	Script    Script        `spec:"script"`
-	Words     Words         `spec:"words"`
-	Responses []*Response   `spec:"responses"`
-	Records   []*Record     `spec:"records"`
-	Actions   []*Action     `spec:"actions"`
+	Tiers      []string      `spec:"tiers"`  // weakest first
+	Stages     []*Stage      `spec:"stages"` // the first is "always"
+	Identifier Identifier    `spec:"identifier"`
+	Factors    []*Factor     `spec:"factors"`
+	Lockout    Lockout       `spec:"lockout"`
+	Idle       time.Duration `spec:"idle"`
+	Roles      []*Role       `spec:"roles"`
+	Fields     []*Field      `spec:"fields"`
+	Script     Script        `spec:"script"`
+	Words      Words         `spec:"words"`
+	Responses  []*Response   `spec:"responses"`
+	Records    []*Record     `spec:"records"`
+	Actions    []*Action     `spec:"actions"`
+	Handoff    *Handoff      `spec:"handoff"`
 
 	index lazyIndex
 }
@@ -69,6 +77,29 @@ type Stage struct {
 	On   Trigger `spec:"on"`
 	Tier Tier    `spec:"tier"` // granted by a confirmation, needed by a verification
 	Say  Text    `spec:"say"`
+	// Notice is a line that the law requires. The stage's values and actions wait until it has been heard.
+	Notice Text `spec:"notice"`
+	// Unless is for the lookup stage: while one holds, the number matches nobody.
+	Unless []*Condition `spec:"unless"`
+	Notes
+}
+
+// Identifier is how a caller says who they are: one text, which the script asks for, or several parts.
+type Identifier struct {
+	Type   Type        `spec:"type"`
+	Digits int         `spec:"digits" max:"32"`
+	Parts  []*Question `spec:"parts"`
+	Grants Tier        `spec:"grants"` // what finding the customer earns
+	Notes
+}
+
+// Question is a part of an identifier, or one of a factor's questions.
+type Question struct {
+	Name   string
+	Type   Type   `spec:"type"`
+	Digits int    `spec:"digits" max:"32"`
+	Ask    Text   `spec:"ask"`
+	Label  string `spec:"label"`
 	Notes
 }
 
@@ -82,6 +113,12 @@ type Factor struct {
 	Sent      bool         `spec:"sent"`
 	SentTo    *Destination `spec:"sent_to"` // nil if the backend chooses
 	PerAction bool         `spec:"per_action"`
+	Type      Type         `spec:"type"`
+	Any       int          `spec:"any"` // how many of the questions in Of must be answered
+	Of        []*Question  `spec:"of"`
+	// While one of Unless holds, the factor is asked for, but nothing is sent and no answer passes.
+	Unless []*Condition `spec:"unless"`
+	Label  string       `spec:"label"`
 	Notes
 }
 
@@ -98,7 +135,7 @@ type Lockout struct {
 	Lasts    time.Duration `spec:"lasts"`
 }
 
-// Type is the type of a field, a plain input or a return.
+// Type is the type of a value. The empty Type of an answer or a part is text.
 type Type string
 
 // The types.
@@ -109,6 +146,12 @@ const (
 	TypeDate    Type = "date"
 	TypeBool    Type = "bool"
 	TypeList    Type = "list"
+
+	// Only for an answer, or a part of a record.
+	TypeDigits Type = "digits"
+	TypeCode   Type = "code" // letters and digits, such as a postcode
+	TypeEmail  Type = "email"
+	TypePhone  Type = "phone"
 )
 
 // Field is a fact about the customer or, if it is always spoken, about the call.
@@ -120,11 +163,47 @@ type Field struct {
 	Type   Type     `spec:"type"`
 	Values []string `spec:"values"`
 	Label  string   `spec:"label"`
+	From   string   `spec:"from"` // FromCall, or empty for the backend
+	// While one of Unless holds, the field sounds like a missing one.
+	Unless []*Condition `spec:"unless"`
+	Roles  Roles        `spec:"roles"`
 	Notes
 }
 
-// IsFact reports whether f is about the call, and so never comes from the profile.
-func (f *Field) IsFact() bool { return f.Speak == Always }
+// FromCall is the From of a field that the channel gives when the call begins.
+const FromCall = "call"
+
+// IsFact reports whether f is one of the backend's facts, which may be said to anyone.
+func (f *Field) IsFact() bool { return f.Speak == Always && f.From == "" }
+
+// InProfile reports whether f is about the customer.
+func (f *Field) InProfile() bool { return f.Speak != Always && f.From == "" }
+
+// Role is a way in which a caller may act for someone else.
+type Role struct {
+	Name  string
+	Label string `spec:"label"`
+	Notes
+}
+
+// Self is the role of a caller who acts for nobody else.
+const Self = "self"
+
+// Roles lists the roles that may use something. With none, only Self may.
+type Roles []string
+
+// Allow reports whether a role is among them.
+func (roles Roles) Allow(role string) bool {
+	return slices.Contains(roles, role) || len(roles) == 0 && role == Self
+}
+
+// Handoff is how a caller reaches a person.
+type Handoff struct {
+	To    string `spec:"to"`
+	Say   Text   `spec:"say"`
+	Skill string `spec:"skill"` // the team's skill that transfers, where the agent cannot
+	Notes
+}
 
 // Response is a fixed text that a team's own skills can say.
 type Response struct {

@@ -13,10 +13,16 @@ import (
 
 // Record is a kind of thing that is held on file.
 type Record struct {
-	Name   string
-	Parts  []string `spec:"parts"`
-	Match  []string `spec:"match"`   // the parts that are compared
-	OnFile string   `spec:"on_file"` // what a line calls it when the caller asked for the one on file
+	Name     string
+	Parts    []string        `spec:"parts"`
+	Match    []string        `spec:"match"`   // the parts that are compared
+	OnFile   string          `spec:"on_file"` // what a line calls it when the caller asked for the one on file
+	Types    map[string]Type `spec:"types"`   // of the parts that are not text
+	Optional []string        `spec:"optional"`
+	// From Speak on, a stored record is called by its Label, whose placeholders are parts.
+	Speak StageID `spec:"speak" default:"never"`
+	Label Text    `spec:"label"`
+	Roles Roles   `spec:"roles"`
 	Notes
 }
 
@@ -33,23 +39,83 @@ func (r *Record) Compares(i int) bool { return slices.Contains(r.Match, r.Parts[
 // searchable reports whether each part that is compared was said.
 func (r *Record) searchable(said value.Parts) bool {
 	for i := range r.Parts {
-		if !value.Sayable(said[i]) && (r.Compares(i) || !value.Blank(said[i])) {
+		if _, whole := r.Form(i).Written(said[i]); !whole && (r.Compares(i) || !value.Blank(said[i])) {
 			return false
 		}
 	}
 	return true
 }
 
+// Form returns the form of the i-th part.
+func (r *Record) Form(i int) Form { return Form{Type: r.Types[r.Parts[i]]} }
+
+// Requires reports whether a record that is not on file needs its i-th part.
+func (r *Record) Requires(i int) bool { return !slices.Contains(r.Optional, r.Parts[i]) }
+
+func (r *Record) complete(said value.Parts) bool {
+	for i := range r.Parts {
+		if r.Requires(i) && value.Blank(said[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// written returns each part in its type's one written form, where it can be read as that type.
+func (r *Record) written(parts value.Parts) value.Parts {
+	if len(r.Types) == 0 {
+		return parts
+	}
+	parts = slices.Clone(parts)
+	for i := range r.Parts {
+		if text, whole := r.Form(i).Written(parts[i]); whole {
+			parts[i] = text
+		}
+	}
+	return parts
+}
+
+// part returns one part of a record as a value of its type, if it has one.
+func (r *Record) part(parts value.Parts, name string) any {
+	i := slices.Index(r.Parts, name)
+	if i < 0 || parts == nil {
+		return nil
+	}
+	return r.Form(i).Value(parts[i])
+}
+
 // Key returns the same text for two records that are the same.
 func (r *Record) Key(parts value.Parts) string { return value.Canonical(r.compared(parts)) }
 
 func (r *Record) compared(parts value.Parts) (compared value.Parts) {
+	parts = r.written(parts)
 	for i := range r.Parts {
 		if r.Compares(i) {
 			compared = append(compared, parts[i])
 		}
 	}
 	return compared
+}
+
+// Called returns a record by its label, or "" if it has none or lacks a part that the label needs.
+func (r *Record) Called(parts value.Parts, speak func(any) string) string {
+	label, ok := r.Label.Without(func(part string) bool { return r.part(parts, part) == nil })
+	var pairs []string
+	for _, part := range label.Placeholders() {
+		pairs = append(pairs, part, speak(r.part(parts, part)))
+	}
+	if !ok {
+		return ""
+	}
+	return label.With(pairs...)
+}
+
+// Fitting returns the records that have every part that was said.
+func (r *Record) Fitting(said value.Parts, held []OnFile) []OnFile {
+	said = r.written(said)
+	return slices.DeleteFunc(slices.Clone(held), func(one OnFile) bool {
+		return !slices.EqualFunc(said, r.written(one.Parts), func(a, b string) bool { return value.Blank(a) || match.Same(a, b) })
+	})
 }
 
 // Has reports whether what was said is one of the records.
@@ -88,7 +154,7 @@ func (r *Record) trace(input any, held []OnFile, now time.Time) (any, InputEvide
 	if oldest != nil {
 		return oldest.Parts, oldest.Evidence(now)
 	}
-	if _, stated := input.(value.Parts); !stated || !value.Sayable(said...) {
+	if _, stated := input.(value.Parts); !stated || !r.complete(said) {
 		return input, InputEvidence{} // enough to look for, but not enough to act on
 	}
 	found := InputEvidence{Source: SourceStated}

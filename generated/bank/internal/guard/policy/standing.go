@@ -90,9 +90,20 @@ func (p *Policy) confirmationTier() Tier {
 	return 0
 }
 
-// Identified returns where a call stands after the caller gives an identifier.
-func (*Policy) Identified(s Standing) Standing {
-	if s.MayIdentify() {
+// GainsByIdentifier reports whether giving the identifier could raise the call.
+func (p *Policy) GainsByIdentifier(s Standing) bool {
+	return s.Tier < p.Identifier.Grants && (s.MayIdentify() || s.HasCustomer())
+}
+
+// Identified returns where a call stands after the caller gives an identifier. If that
+// grants a tier it must have found the customer; otherwise it need not have.
+func (p *Policy) Identified(s Standing) Standing {
+	switch {
+	case p.GainsByIdentifier(s) && s.HasCustomer():
+		s.Tier = p.Identifier.Grants
+	case p.GainsByIdentifier(s):
+		s = Standing{Proven, p.Identifier.Grants}
+	case s.MayIdentify():
 		s.Phase = Claimed
 	}
 	return s
@@ -145,10 +156,16 @@ func (p *Policy) TierFor(stage StageID) Tier {
 	return Never
 }
 
+// FirstVerifiedTier returns the least tier that only a factor can give.
+func (p *Policy) FirstVerifiedTier() Tier { return max(p.confirmationTier(), p.Identifier.Grants) + 1 }
+
 // LastingTierFor returns the tier itself or, if only a per-action factor grants that much,
 // the tier that a call must hold to try it.
 func (p *Policy) LastingTierFor(tier Tier) Tier {
 	least := tier
+	if p.Identifier.Grants >= tier {
+		return tier
+	}
 	for _, f := range p.Factors {
 		if f.Grants >= tier && !f.PerAction {
 			return tier

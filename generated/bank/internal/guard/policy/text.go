@@ -91,11 +91,12 @@ const (
 	LineStepUpRequired Line = "step_up_required"
 	LineCoolingOff     Line = "cooling_off"
 	LineRefused        Line = "refused"
+	LineNoted          Line = "noted" // a protective action, whatever came of it
 )
 
 // ActionLines are the lines that an action may word itself.
 var ActionLines = []Line{
-	LineReadBack, LineOK, LineDuplicate, LinePending, LineStepUpRequired, LineCoolingOff, LineRefused,
+	LineReadBack, LineOK, LineDuplicate, LinePending, LineStepUpRequired, LineCoolingOff, LineRefused, LineNoted,
 }
 
 // Lines are all the lines of the script, in the order of a call.

@@ -83,10 +83,19 @@ type Words struct {
 	NotValid   string `spec:"not_valid"`
 
 	// The ways out.
-	NotDone  string `spec:"not_done"`
-	NextStep string `spec:"next_step"`
-	NoPerson string `spec:"no_person"` // the caller asks for one, and there is no hand-off
-	RingBack string `spec:"ring_back"` // to someone who is not the customer
+	NotDone        string `spec:"not_done"`
+	NextStep       string `spec:"next_step"`
+	NoPerson       string `spec:"no_person"`       // the caller asks for one, and there is no hand-off
+	RingBack       string `spec:"ring_back"`       // to someone who is not the customer
+	PuttingThrough string `spec:"putting_through"` // the default of Handoff.Say
+	AskForPerson   string `spec:"ask_for_person"`  // in place of NextStep, if there is a hand-off
+	MonthByName    string `spec:"month_by_name"`   // a secret date could be either way round
+	GoOn           string `spec:"go_on"`           // after a notice, when a request waits for it
+
+	// Acting for someone else.
+	Yourself   string `spec:"yourself"`
+	ActingFor  Text   `spec:"acting_for" uses:"name"`
+	NobodyElse string `spec:"nobody_else"`
 }
 
 // Speak returns a value as a person would say it.

@@ -14,28 +14,34 @@ import (
 // caller never approves what will be refused.
 func (t *turn) pursue(ctx context.Context, r *request) error {
 	a := t.policy.Action(r.Action)
+	if t.call.NeedsIdentifier(a) {
+		t.askCheck(ctx, t.call.IdentifierQuestion(ctx))
+		return nil
+	}
 	if tier, due := t.dueBeforeReadBack(a.Tier); due {
 		_, err := t.reach(ctx, r, guard.Goal{Tier: tier})
 		return err
 	}
-	if complete, err := t.collect(ctx, r, a); !complete {
-		return err
+	if t.call.RoleAllows(a) || t.call.Blind(a) {
+		if complete, err := t.collect(ctx, r, a); !complete {
+			return err
+		}
 	}
 	request := r.guard(t.policy)
 	outcome, err := t.call.Preview(ctx, request)
 	needsCode := outcome.Result == guard.ResultStepUpRequired
 	switch tier, due := t.dueBeforeReadBack(outcome.Needs); {
-	case err != nil || t.call.Standing().Closed():
+	case err != nil || t.shut(r):
 		return err
 	case needsCode && due:
 		_, err = t.reach(ctx, r, guard.Goal{Tier: tier})
 	case needsCode && r.Approved:
 		_, err = t.reach(ctx, r, guard.Goal{Tier: outcome.Needs, Request: request})
 	case outcome.Invalid != "":
-		t.reject(r, a.Input(outcome.Invalid), true)
+		t.reject(ctx, r, a.Input(outcome.Invalid), !t.call.Blind(a))
 	case outcome.Result != guard.ResultOK && !needsCode && outcome.Again == "":
 		t.conclude(a, outcome)
-	case !r.Approved && (a.Irreversible || r.Proposed || needsCode), outcome.Again != "":
+	case !r.Approved && (a.Irreversible || r.Proposed && !a.Protective || needsCode), outcome.Again != "":
 		err = t.readBack(ctx, r)
 	default:
 		err = t.act(ctx, r, a)
@@ -57,7 +63,7 @@ func (t *turn) readBack(ctx context.Context, r *request) error {
 	r.Approved = false
 	outcome, err := t.call.ReadBack(ctx, r.guard(t.policy))
 	switch {
-	case err != nil || t.call.Standing().Closed():
+	case err != nil || t.shut(r):
 		return err
 	case outcome.Result == guard.ResultStepUpRequired:
 		_, err = t.reach(ctx, r, guard.Goal{Tier: outcome.Needs})
@@ -104,7 +110,7 @@ func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 		lines = []string{t.words.NoValue}
 	}
 	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {
-		lines = append(lines, t.words.NextStep)
+		lines = append(lines, t.nextStep())
 	}
 	t.end(outcome.Result, outcome.Reference, reasons[outcome.Result], lines...)
 }

@@ -32,7 +32,7 @@ type asked struct {
 }
 
 func (a asked) names(r *request) bool {
-	return a.Action == r.Action && a.Field == r.Field && a.Stage == r.Stage && a.Tier == r.Tier
+	return a.Action == r.Action && a.Field == r.Field && a.Stage == r.Stage && a.Tier == r.Tier && a.ActFor == r.ActFor
 }
 
 var (
@@ -63,6 +63,8 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 			c.add(asked{request: request{Stage: word("stage")}})
 		case call.Name == ToolNeed && isTier:
 			c.add(asked{request: request{Tier: word("tier")}})
+		case call.Name == ToolActFor && len(p.Roles) > 0: // first, since the rest of the response is about that person
+			c.requests = slices.Insert(c.requests, 0, asked{request: request{ActFor: true, Who: clip(word("who"))}})
 		case call.Name == ToolResume:
 			c.resume = true
 		}

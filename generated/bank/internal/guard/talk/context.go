@@ -36,6 +36,7 @@ var reasons = map[guard.Result]string{
 	guard.ResultPending:    "it is not known yet whether it went through",
 	guard.ResultCoolingOff: "the details that it uses were changed too recently",
 	guard.ResultRefused:    "the rules of this phone line do not allow it",
+	guard.ResultNoted:      "it was taken, and this caller may not be told whether the details matched",
 	guard.ResultDeclined:   "it was declined",
 }
 
@@ -43,11 +44,13 @@ var reasons = map[guard.Result]string{
 func describeEnd(r *request, result guard.Result, why string, told []string) string {
 	note := fmt.Sprintf("%s was NOT done now (%s): %s.", r.name(), result, why)
 	switch {
-	case result == guard.ResultPending:
+	case result == guard.ResultPending, result == guard.ResultNoted:
 		note = fmt.Sprintf("%s: %s.", r.name(), why)
 	case result != guard.ResultOK:
 	case r.Action != "":
 		note = r.Action + " succeeded."
+	case r.ActFor:
+		note = "The call has moved on to another person."
 	case r.Field == "":
 		note = "The caller has passed " + r.name() + "."
 	case why != "":
@@ -65,6 +68,8 @@ func (r *request) name() string {
 	switch {
 	case r.Action != "":
 		return r.Action
+	case r.ActFor:
+		return "Acting for someone else"
 	case r.Field != "":
 		return "Giving " + r.Field
 	}
@@ -95,7 +100,10 @@ func (t *turn) context(memory map[string]guard.Value) string {
 			known = append(known, f.Name+": "+strconv.Quote(v.Spoken))
 		}
 	}
-	section("Known:", known...)
+	section("Known, of the call and the caller:", known...)
+	if label, role := t.call.ActingFor(); role != policy.Self {
+		section("Tools now act for someone else:", fmt.Sprintf("%q, for whom the caller acts as %s", label, role))
+	}
 	section("So far:", t.Notes...)
 	section("Waiting, in order:", names(t.Queue, t.describe)...)
 	if t.Declined != nil && t.policy.Action(t.Declined.Action) != nil {

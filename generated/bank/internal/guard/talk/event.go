@@ -56,7 +56,7 @@ type Reply struct {
 	Expects  Expects           `json:"expects,omitempty"`
 	Model    *Model            `json:"model,omitempty"`
 	Tools    []Tool            `json:"tools,omitempty"`
-	Results  []Result          `json:"results,omitempty"`
+	Results  []guard.Ended     `json:"results,omitempty"`
 	Rewrite  map[string]string `json:"rewrite,omitempty"`
 	Forget   bool              `json:"forget,omitempty"`
 	Transfer *Transfer         `json:"transfer,omitempty"`
@@ -79,13 +79,6 @@ type Line struct {
 type Model struct {
 	Text    string `json:"text"`
 	Context string `json:"context"`
-}
-
-// Result is how a request ended.
-type Result struct {
-	Action    string `json:"action"`
-	Result    string `json:"result"`
-	Reference string `json:"reference,omitempty"`
 }
 
 // The results that only a conversation has.

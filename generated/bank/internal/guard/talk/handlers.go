@@ -32,6 +32,14 @@ func (t *turn) handle(ctx context.Context) error {
 	if t.Question.Line != "" && slices.Contains(e.Played, t.Question.Line) {
 		t.Question.Played = true
 	}
+	for _, id := range e.Played {
+		if stage, isNotice := t.Notices[id]; isNotice {
+			if err := t.call.Heard(ctx, stage); err != nil {
+				return err
+			}
+			delete(t.Notices, id)
+		}
+	}
 	// The spec may have been changed under the call.
 	t.Queue = slices.DeleteFunc(t.Queue, func(r *request) bool { return r.Action != "" && t.policy.Action(r.Action) == nil })
 	if t.ears.lost(&t.Question, t.Queue) {
@@ -50,7 +58,7 @@ func (t *turn) onLate(ctx context.Context) error {
 		return nil
 	}
 	t.rewrite(t.event.ID, masked)
-	if t.event.Type == EventSpeech && t.ears.Disowns(t.event.Text, t.call.Name(ctx)) {
+	if t.event.Type == EventSpeech && t.ears.disowns(&t.Question, t.event.Text, t.call.Name(ctx)) {
 		return t.move(ctx, move{kind: moveSomeoneElse})
 	}
 	return nil
@@ -64,7 +72,7 @@ func (t *turn) onStart(ctx context.Context) error {
 	status, err := t.call.Greet(ctx)
 	t.tell(status)
 	if err == nil && status.Ask != "" {
-		t.put(question{Expects: ExpectsConfirmation, Text: status.Ask})
+		t.NameOpen = t.put(question{Expects: ExpectsConfirmation, Text: status.Ask})
 	}
 	return err
 }
@@ -91,9 +99,12 @@ func (t *turn) onSpeech(ctx context.Context) error {
 		t.rewrite(t.event.ID, h.kept)
 	}
 	if h.kind != moveNone {
-		if err := t.move(ctx, h.move); err != nil || h.rest == "" || t.call.Standing().Closed() {
+		if err := t.move(ctx, h.move); err != nil || h.rest == "" || t.HandOff != "" {
 			return err
 		}
+	}
+	if err := t.announce(ctx); err != nil {
+		return err
 	}
 	t.toModel = &Model{Text: h.kept}
 	t.Handed = &handover{Event: t.event.ID, Open: h.kind == moveNone, Played: t.Question.Played, Secret: h.mayHoldPassphrase}
@@ -113,7 +124,7 @@ func (t *turn) nameIn(ctx context.Context, text string) string {
 func (t *turn) onKeys(ctx context.Context) error {
 	t.callerSpoke()
 	t.rewrite(t.event.ID, masked)
-	return t.move(ctx, t.ears.keys(&t.Question, t.event.Keys))
+	return t.move(ctx, t.ears.keys(&t.state, t.event.Keys, t.call.Now()))
 }
 
 // maxSilences is how many silences in a row end the call.
@@ -123,13 +134,13 @@ func (t *turn) onSilence(ctx context.Context) error {
 	t.blankPassphrase()
 	t.Handed = nil
 	if t.Question.Partial != "" {
-		return t.move(ctx, t.ears.keys(&t.Question, "#"))
+		return t.move(ctx, t.ears.keys(&t.state, "#", t.call.Now()))
 	}
 	if t.Silences++; t.Silences >= maxSilences {
 		return t.apply(ctx, step{kind: stepHangUp})
 	}
 	t.say(t.words.StillThere)
-	t.goOn = t.Question.Expects != "" || len(t.Queue) > 0 && !t.ModelOn
+	t.goOn = t.Question.Text != "" || len(t.Queue) > 0 && !t.ModelOn
 	return nil
 }
 

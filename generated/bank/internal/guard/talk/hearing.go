@@ -4,6 +4,7 @@ package talk
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -40,31 +41,55 @@ var plainMoves = map[hear.Meaning]moveKind{
 // lost reports whether the spec no longer has what a question is about.
 func (e ears) lost(q *question, queue []*request) bool {
 	switch q.Expects {
-	case ExpectsFactor:
-		return e.policy.Factor(q.About) == nil
-	case ExpectsInput, ExpectsApproval, ExpectsAgain:
-		return len(queue) == 0 || queue[0].Action == "" || q.Expects == ExpectsInput && e.input(q, queue) == nil
+	case ExpectsFactor, ExpectsIdentifier:
+		return e.asked(q) == nil
+	case ExpectsInput:
+		return len(queue) == 0 || !queue[0].ActFor && (queue[0].Action == "" || e.input(q, queue) == nil)
+	case ExpectsApproval, ExpectsAgain:
+		return len(queue) == 0 || queue[0].Action == ""
 	}
 	return false
 }
 
+// asked returns the open question of an identifier or a factor.
+func (e ears) asked(q *question) *policy.Question {
+	questions, _ := questionsOf(e.policy, q)
+	if i := slices.IndexFunc(questions, func(one *policy.Question) bool { return one.Name == q.Part }); i >= 0 {
+		return questions[i]
+	}
+	return nil
+}
+
 func (e ears) input(q *question, queue []*request) *policy.Input {
+	if queue[0].ActFor {
+		return &policy.Input{Type: policy.TypeText}
+	}
 	return e.policy.Action(queue[0].Action).Input(q.About)
+}
+
+// disowns reports whether the caller says that they are not the customer. Where one may act
+// for another, "I'm her mother" says that only in answer to the name question.
+func (e ears) disowns(q *question, text, name string) bool {
+	return q.Expects != ExpectsInput && (len(e.policy.Roles) == 0 || q.Expects == ExpectsConfirmation) && e.Disowns(text, name)
 }
 
 func (e ears) speech(s *state, text, name string, now time.Time) heard {
 	q, plain := &s.Question, plainMoves[e.Meaning(text)]
 	h := heard{kept: text}
-	if q.Expects == ExpectsFactor && plain == moveNone {
-		h = e.secret(q, text, s.ModelOn)
-	} else if q.Expects != ExpectsIdentifier && q.Expects != ExpectsInput {
-		h.kept, _ = e.MaskVolunteered(text, e.secretLengths(s))
-	} else {
+	switch {
+	case q.Expects == ExpectsFactor && plain == moveNone:
+		h = e.secret(s, text, now)
+	case q.Expects == ExpectsIdentifier, q.Expects == ExpectsInput:
 		h.kept, _ = e.MaskVolunteered(text, nil)
+	default:
+		h.kept, _ = e.MaskVolunteered(text, e.secretLengths(s))
 	}
 	switch {
-	case e.Disowns(text, name) && q.Expects != ExpectsInput:
+	case e.disowns(q, text, name):
 		h.move, h.rest = move{kind: moveSomeoneElse}, ""
+		if e.policy.Protects() && e.Identity(text, name) == hear.Unknown {
+			h.rest = h.kept // which may ask for something that anyone can do
+		}
 	case plain == movePerson:
 		h.kind = plain
 	case q.Expects == ExpectsFactor && plain == moveNone:
@@ -81,8 +106,10 @@ func (e ears) speech(s *state, text, name string, now time.Time) heard {
 // A team's skill that has the floor may have asked for such digits.
 func (e ears) secretLengths(s *state) (lengths []int) {
 	for _, f := range e.policy.Factors {
-		if f.Digits > 0 && !s.ModelOn {
-			lengths = append(lengths, f.Digits)
+		for _, q := range f.Questions() {
+			if q.Digits > 0 && !s.ModelOn {
+				lengths = append(lengths, q.Digits)
+			}
 		}
 	}
 	return lengths
@@ -92,6 +119,9 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 	q := &s.Question
 	switch q.Expects {
 	case "":
+		if q.Text != "" && plain == moveYes { // to "Shall I go on?"
+			return move{kind: moveRepeat}
+		}
 		if plain == moveGoodbye || s.Offered && (plain == moveNo || plain == moveSkip) {
 			return move{kind: moveGoodbye}
 		}
@@ -104,7 +134,9 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 		}
 	case ExpectsIdentifier:
 		if plain == moveNone {
-			return e.identifier(text)
+			if m, rest := e.typed(e.asked(q).Form(), q, text, now, true); rest == "" {
+				return m
+			}
 		}
 	case ExpectsInput:
 		if m := e.inputValue(e.input(q, s.Queue), q, plain, text, now); m.kind != moveNone {
@@ -114,27 +146,58 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 	return move{kind: plain}
 }
 
-// secret reads the answer to a factor. One with digits never goes to the model.
-func (e ears) secret(q *question, text string, modelOn bool) heard {
-	f := e.policy.Factor(q.About)
-	digits := e.Digits(text, f.Digits)
+// secret reads the answer to a factor. One with a type never goes to the model.
+func (e ears) secret(s *state, text string, now time.Time) heard {
+	q := &s.Question
+	form := e.asked(q).Form()
 	kept, found := e.Mask(text)
+	if !form.Typed() && found && e.policy.Factor(q.About).Sent {
+		form.Type = policy.TypeDigits // a code that is sent is not a phrase
+		if len(e.Digits(text, 0).Value) == 0 {
+			form.Type = policy.TypeCode
+		}
+	}
+	m, rest := e.typed(form, q, text, now, true)
 	switch {
-	case f.Digits == 0 && len(digits.Value) < fewestDigits && !(f.Sent && found):
+	case !form.Typed() && m.kind == moveNone:
 		return heard{kept: text, mayHoldPassphrase: true}
-	case f.Digits == 0 && digits.Value == "":
-		digits = e.Code(text)
-	case !e.policy.Hears() && digits.Value == "":
-		kept, found = masked, true // its number words are not known
+	case !e.policy.Hears(), form.Type == policy.TypeEmail, m.kind != moveNone && rest == "":
+		kept, found = masked, true
 	}
-	h := heard{kept: kept, rest: digits.Rest}
 	switch {
-	case digits.Value != "" && !(modelOn && digits.Partial):
-		h.move = joined(q, digits, f.Digits)
-	case found && !modelOn:
-		h.kind = moveUnclear
+	case s.ModelOn && m.kind != moveValue:
+		m = move{} // a team's skill may have asked for a number
+	case m.kind == moveNone && found:
+		m.kind = moveUnclear
 	}
-	return h
+	return heard{move: m, kept: kept, rest: rest}
+}
+
+// typed reads a value of a form. Plain text is read only if it is plainly a number.
+func (e ears) typed(form policy.Form, q *question, text string, now time.Time, past bool) (m move, rest string) {
+	var read hear.Heard
+	switch {
+	case form.Digits > 0, form.Type == policy.TypeDigits:
+		if read = e.Digits(text, form.Digits); read.Value != "" {
+			return joined(q, read, form.Digits), read.Rest
+		}
+	case form.Type == policy.TypeCode:
+		read = e.Code(text)
+	case form.Type == policy.TypeEmail:
+		read = e.Email(text)
+	case form.Type == policy.TypeDecimal:
+		read.Value = e.Amount(text)
+	case form.Type == policy.TypeDate:
+		return e.oneOf(&policy.Input{Type: form.Type}, e.Date(text, now, past)), ""
+	default:
+		if read = e.Digits(text, 0); len(read.Value) < fewestDigits {
+			return move{}, ""
+		}
+	}
+	if read.Value == "" {
+		return move{}, ""
+	}
+	return move{kind: moveValue, value: read.Value}, read.Rest
 }
 
 // joined adds digits to those that came before a pause.
@@ -150,13 +213,6 @@ func joined(q *question, digits hear.Heard, length int) move {
 		return move{kind: moveIncomplete}
 	}
 	return move{kind: moveValue, value: all}
-}
-
-func (e ears) identifier(text string) move {
-	if digits := e.Digits(text, 0); len(digits.Value) >= fewestDigits && digits.Rest == "" {
-		return move{kind: moveValue, value: digits.Value}
-	}
-	return move{}
 }
 
 func (e ears) inputValue(in *policy.Input, q *question, plain moveKind, text string, now time.Time) move {
@@ -183,9 +239,12 @@ func (e ears) inputValue(in *policy.Input, q *question, plain moveKind, text str
 		if past := e.Date(text, now, true); !slices.Equal(past, read) && len(past) > 0 {
 			read = append(read, past...) // with no year, it may be either side of today
 		}
-	case in.Record != "" && len(e.policy.Record(in.Record).Parts) == 1:
-		if digits := e.Digits(text, 0); len(digits.Value) >= fewestDigits && digits.Rest == "" {
-			read = []string{digits.Value}
+	case in.Record != "":
+		record := e.policy.Record(in.Record)
+		if i := partAsked(record, q.Part); i >= 0 {
+			if m, rest := e.typed(record.Form(i), q, text, now, false); rest == "" {
+				return m
+			}
 		}
 	}
 	return e.oneOf(in, read)
@@ -224,8 +283,12 @@ func (e ears) modelValue(s *state, m move, now time.Time) move {
 	switch q := &s.Question; {
 	case value.Blank(m.value), strings.Contains(m.value, masked):
 		m.kind = moveUnclear
-	case q.Expects == ExpectsFactor && e.policy.Factor(q.About).Digits > 0:
-		m.kind = moveUnclear // the model has not seen those digits
+	case q.Expects == ExpectsFactor && e.asked(q).Form().Typed():
+		m.kind = moveUnclear // the model has not seen that secret
+	case q.Expects == ExpectsIdentifier && e.asked(q).Form().Typed():
+		if read, _ := e.typed(e.asked(q).Form(), q, m.value, now, true); read.kind != moveNone {
+			return read
+		}
 	case q.Expects == ExpectsInput:
 		if read := e.inputValue(e.input(q, s.Queue), q, moveNone, m.value, now); read.kind != moveNone {
 			return read
@@ -236,17 +299,22 @@ func (e ears) modelValue(s *state, m move, now time.Time) move {
 
 // keys reads key presses. An entry of known length is whole at its last digit, and
 // any other at "#". "*" starts it again.
-func (e ears) keys(q *question, keys string) move {
-	length := 0
+func (e ears) keys(s *state, keys string, now time.Time) move {
+	q, form := &s.Question, policy.Form{}
 	switch q.Expects {
 	case "":
 		return move{}
-	case ExpectsFactor:
-		length = e.policy.Factor(q.About).Digits
+	case ExpectsFactor, ExpectsIdentifier:
+		form = e.asked(q).Form()
+	case ExpectsInput:
+		if n, _ := strconv.Atoi(keys); len(keys) == 1 && n >= 1 && n <= len(q.Options) && q.Partial == "" && q.Options[0].Parts == nil {
+			return move{kind: moveValue, options: q.Options[n-1 : n]}
+		}
+		form.Type = e.input(q, s.Queue).Type
 	case ExpectsConfirmation, ExpectsApproval, ExpectsAgain:
 		return move{kind: map[string]moveKind{"1": moveYes, "2": moveNo}[strings.Trim(keys, "# ")]}
 	}
-	entry, ended := q.Partial, false
+	entry, ended, length := q.Partial, false, form.Digits
 	for _, key := range keys {
 		switch {
 		case key == '*':
@@ -260,6 +328,11 @@ func (e ears) keys(q *question, keys string) move {
 	switch {
 	case entry == "" && q.Partial == "":
 		return move{}
+	case ended && form.Type == policy.TypeDate:
+		if m, _ := e.typed(form, q, entry, now, q.Expects != ExpectsInput); m.kind != moveNone {
+			return m
+		}
+		return move{kind: moveIncomplete}
 	case length > 0 && len(entry) == length, length == 0 && ended:
 		return move{kind: moveValue, value: entry}
 	case ended, length > 0 && len(entry) > length, len(entry) > value.MaxTextBytes:

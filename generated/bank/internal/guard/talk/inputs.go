@@ -3,6 +3,7 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -27,7 +28,7 @@ func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (compl
 		case given == nil:
 			complete = t.askFor(ctx, question{About: in.Name}, in.Ask)
 		case !t.policy.Accepts(in, given):
-			complete = t.reject(r, in, false)
+			complete = t.reject(ctx, r, in, false)
 		default:
 			complete = true
 		}
@@ -66,33 +67,76 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	case r.All == in.Name:
 		return true, nil
 	case value.IsInvalid(given):
-		return t.reject(r, in, false), nil
+		return t.reject(ctx, r, in, false), nil
 	case given == nil && known && len(held) == 1 && !slices.Contains(a.Saves, in.Name) && !slices.Contains(r.Asked, in.Name):
 		r.set(t.policy, in.Name, value.TheOneOnFile{})
 		r.Proposed = true
 		return true, nil
 	case known && len(held) == 0 && in.Provenance.Stated == nil:
 		return t.nothingOnFile(), nil
-	case given == nil, value.IsTheOneOnFile(given) && known && len(held) != 1:
+	case given == nil, value.IsTheOneOnFile(given) && (known && len(held) != 1 || t.call.Blind(a)):
 		r.set(t.policy, in.Name, nil)
-		return t.askFor(ctx, question{About: in.Name}, in.Ask), nil
+		return t.askFor(ctx, t.offer(in.Name, t.optionsOf(record, held, a, in)), in.Ask), nil
 	case !isStated:
 		return true, nil
 	}
+	if options := t.optionsOf(record, record.Fitting(stated, held), a, in); len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
+		if len(options) > 1 {
+			return t.askFor(ctx, t.offer(in.Name, options), in.Ask), nil
+		}
+		r.set(t.policy, in.Name, value.Picked{Parts: options[0].Parts, Called: options[0].Label})
+		r.Proposed = true
+		return true, nil
+	}
 	if near := record.NearMisses(stated, held); len(near) == 1 && !record.Has(stated, held) && !slices.Contains(r.Asked, nearMiss(in, stated)) {
-		offer := option{Label: record.OnFile, Parts: near[0].Parts}
-		return t.askFor(ctx, question{About: in.Name, Options: []option{offer}, Text: t.words.DidYouMean.With("record", offer.Label)}, ""), nil
+		meant := option{Label: cmp.Or(t.call.Label(record, near[0].Parts), record.OnFile), Parts: near[0].Parts}
+		return t.askFor(ctx, t.offer(in.Name, []option{meant}), ""), nil
 	}
 	needsAll := known && !record.Has(stated, held) && in.Provenance.Stated != nil || in.Provenance.OnFile == nil
 	for i, part := range record.Parts {
-		if value.Blank(stated[i]) && (record.Compares(i) || needsAll) {
+		if value.Blank(stated[i]) && (record.Compares(i) || needsAll && record.Requires(i)) {
 			return t.askFor(ctx, question{About: in.Name, Part: part, Text: t.policy.AskPart(part)}, in.Ask), nil
 		}
 	}
 	if known && in.Provenance.Stated == nil && !record.Has(stated, held) {
-		return t.reject(r, in, true), nil
+		return t.reject(ctx, r, in, true), nil
 	}
 	return true, nil
+}
+
+// optionsOf returns records by their labels, if each has one that may be said.
+func (t *turn) optionsOf(record *policy.Record, held []policy.OnFile, a *policy.Action, in *policy.Input) (options []option) {
+	for _, one := range held {
+		label := t.call.Label(record, one.Parts)
+		if label == "" || slices.Contains(a.Saves, in.Name) {
+			return nil
+		}
+		options = append(options, option{Label: label, Parts: one.Parts})
+	}
+	return options[:min(len(options), maxQueue)]
+}
+
+// maxListed is how many options a caller can keep in their head. More can still be picked by label.
+const maxListed = 5
+
+// offer returns the question that lists options. It has no words if there are none, or too many.
+func (t *turn) offer(about string, options []option) question {
+	q := question{About: about, Options: options}
+	switch {
+	case len(options) == 1:
+		q.Text = t.words.DidYouMean.With("record", options[0].Label)
+	case len(options) > 1 && (len(options) <= maxListed || options[0].Parts == nil):
+		q.Text = t.words.Which.With("choices", t.words.SpeakOr(labels(options)))
+	}
+	return q
+}
+
+// partAsked returns the part of a record that a bare answer is for, or -1.
+func partAsked(record *policy.Record, part string) int {
+	if part == "" && len(record.Match) == 1 {
+		part = record.Match[0]
+	}
+	return slices.Index(record.Parts, part)
 }
 
 func nearMiss(in *policy.Input, stated value.Parts) string {
@@ -107,9 +151,9 @@ func (t *turn) nothingOnFile() bool {
 
 // reject drops a bad input, so that it alone is asked for again. The caller is told why:
 // an input is looked at only once the call holds the action's tier, or needs no fact.
-func (t *turn) reject(r *request, in *policy.Input, lookedUp bool) bool {
+func (t *turn) reject(ctx context.Context, r *request, in *policy.Input, lookedUp bool) bool {
 	given := r.inputs(t.policy)[in.Name]
-	t.say(t.reason(in, given, lookedUp))
+	t.say(t.reason(ctx, in, given, lookedUp))
 	r.set(t.policy, in.Name, nil)
 	if in.Record != "" {
 		r.askOnce(in.Name) // the one on file is not proposed in place of what the caller meant
@@ -121,10 +165,15 @@ func (t *turn) reject(r *request, in *policy.Input, lookedUp bool) bool {
 	return false
 }
 
-func (t *turn) reason(in *policy.Input, given any, lookedUp bool) string {
+func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp bool) string {
 	w := t.words
 	if parts, stated := given.(value.Parts); stated && lookedUp {
-		return w.NotFound.With("record", strings.TrimSpace(t.policy.Called("", in.Record)+" "+t.call.SayStated(t.policy.Record(in.Record), parts)))
+		record := t.policy.Record(in.Record)
+		said := t.call.SayStated(record, parts)
+		if record.Label == "" {
+			said = strings.TrimSpace(t.policy.Called(in.Label, in.Record) + " " + said)
+		}
+		return w.NotFound.With("record", said)
 	}
 	switch given.(type) {
 	case string:
@@ -136,25 +185,39 @@ func (t *turn) reason(in *policy.Input, given any, lookedUp bool) string {
 		if in.Type == policy.TypeDate {
 			least, most = w.Earliest, w.Latest
 		}
-		if in.Min != "" && value.Compare(given, in.Min) < 0 {
-			return least.With("value", w.Speak(in.Type.Parse(in.Min)))
-		} else if in.Max != "" && value.Compare(given, in.Max) > 0 {
-			return most.With("value", w.Speak(in.Type.Parse(in.Max)))
+		if limit := t.limit(ctx, in, in.Min, in.MinBy); limit != nil && value.Compare(given, value.Canonical(limit)) < 0 {
+			return least.With("value", w.Speak(limit))
+		}
+		if limit := t.limit(ctx, in, in.Max, in.MaxBy); limit != nil && value.Compare(given, value.Canonical(limit)) > 0 {
+			return most.With("value", w.Speak(limit))
 		}
 	}
 	return w.NotValid
 }
 
+func (t *turn) limit(ctx context.Context, in *policy.Input, literal string, by *policy.Bound) any {
+	if by != nil {
+		return t.call.Limit(ctx, by)
+	}
+	return value.Present(in.Type.Parse(literal))
+}
+
 // fill takes the caller's answer to the question for an input.
 func (t *turn) fill(m move) {
 	r, q := t.Queue[0], t.Question
-	a := t.policy.Action(r.Action)
-	in := a.Input(q.About)
+	if r.ActFor {
+		t.pickPerson(m)
+		return
+	}
+	in := t.policy.Action(r.Action).Input(q.About)
 	switch {
 	case m.kind == moveValue:
 		r.set(t.policy, in.Name, t.valueOf(r, in, q.Part, m))
 	case len(q.Options) == 1 && q.Options[0].Parts != nil:
-		r.askOnce(nearMiss(in, value.PartsOf(r.inputs(t.policy)[in.Name])))
+		stated := value.PartsOf(r.inputs(t.policy)[in.Name])
+		if r.askOnce(nearMiss(in, stated)); stated == nil {
+			t.end(ResultCancelled, "", "the caller did not mean the only one on file", t.words.Cancelled)
+		}
 	case m.kind == moveOnFile && in.Provenance.OnFile != nil:
 		r.set(t.policy, in.Name, value.TheOneOnFile{})
 		return // with several on file that is no answer, and the question is counted
@@ -181,12 +244,28 @@ func (t *turn) valueOf(r *request, in *policy.Input, part string, m move) any {
 	}
 	var raw any = m.value
 	switch {
-	case part != "":
-		raw = map[string]any{part: m.value}
+	case in.Record != "":
+		raw = splitParts(t.policy.Record(in.Record), part, m.value)
 	case in.Type == policy.TypeList:
 		raw = []any{m.value}
 	}
 	return t.merged(r, in, readInput(t.policy, in, raw))
+}
+
+// splitParts reads a bare answer as the part that was asked for or, with commas, as all of them.
+func splitParts(record *policy.Record, part, answer string) any {
+	parts, pieces := map[string]any{}, strings.Split(answer, ",")
+	switch i := partAsked(record, part); {
+	case part == "" && len(pieces) == len(record.Parts) && len(pieces) > 1:
+		for i, piece := range pieces {
+			parts[record.Parts[i]] = strings.TrimSpace(piece)
+		}
+	case i >= 0:
+		parts[record.Parts[i]] = answer
+	default:
+		return answer
+	}
+	return parts
 }
 
 // merged lets a change to one part of a record keep the others.
@@ -219,6 +298,7 @@ func (t *turn) forEach(ctx context.Context, r *request, a *policy.Action, in *po
 	each := make([]*request, len(held))
 	for i, one := range held {
 		called := t.words.Nth.With("record", t.policy.Record(in.Record).OnFile, "n", strconv.Itoa(i+1), "count", strconv.Itoa(len(held)))
+		called = cmp.Or(t.call.Label(t.policy.Record(in.Record), one.Parts), called)
 		each[i] = r.clone()
 		each[i].set(t.policy, in.Name, value.Picked{Parts: one.Parts, Called: called})
 		each[i].Proposed, each[i].All = true, ""

@@ -4,6 +4,7 @@ package talk
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +15,9 @@ import (
 
 // line is a line of the reply, before it has an ID.
 type line struct {
-	text string
-	kind lineKind
+	text   string
+	kind   lineKind
+	notice string // the stage whose notice it is
 }
 
 type lineKind uint8
@@ -30,24 +32,30 @@ const (
 // say adds lines. Several requests may end for one reason, which is said once.
 func (t *turn) say(texts ...string) {
 	for _, text := range texts {
-		if l := (line{text, statement}); text != "" && !(t.isStock(text) && slices.Contains(t.lines, l)) {
+		if l := (line{text: text}); text != "" && !(t.isStock(text) && slices.Contains(t.lines, l)) {
 			t.lines = append(t.lines, l)
 		}
 	}
 }
 
 func (t *turn) isStock(text string) bool {
-	return text == t.words.NotDone || text == t.words.NextStep || text == string(t.policy.Script[policy.LineClosed])
+	return text == t.words.NotDone || text == t.nextStep() || text == string(t.policy.Script[policy.LineClosed])
 }
 
 func (t *turn) tell(status guard.Status) {
-	for _, text := range status.Say[:status.Arrivals] {
-		t.lines = append(t.lines, line{text, arrival})
+	for _, a := range status.Arrivals {
+		l := line{text: a.Text, kind: arrival}
+		if a.Notice {
+			l = line{text: a.Text, notice: a.Stage}
+		}
+		if !slices.Contains(t.lines, l) {
+			t.lines = append(t.lines, l)
+		}
 	}
-	t.say(status.Say[status.Arrivals:]...)
+	t.say(status.Say[len(status.Arrivals):]...)
 }
 
-func (t *turn) prompt() { t.lines = append(t.lines, line{t.words.HowHelp, prompt}) }
+func (t *turn) prompt() { t.lines = append(t.lines, line{text: t.words.HowHelp, kind: prompt}) }
 
 // put asks a question, unless it has been asked too often, when it reports false.
 func (t *turn) put(q question) bool {
@@ -66,15 +74,15 @@ func (t *turn) put(q question) bool {
 	}
 	q.Played, q.Partial = false, ""
 	t.Question, t.Declined = q, nil
-	t.lines = append(t.lines, line{text, asking})
+	t.lines = append(t.lines, line{text: text, kind: asking})
 	return true
 }
 
 // finishLines gives the lines their IDs, and the floor to the caller or the model.
 func (t *turn) finishLines(context.Context) {
 	yields := t.toModel != nil || t.reply.Skill != ""
-	if t.hasEnded && t.Question.Expects == "" && !yields && !t.reply.HangUp && t.reply.Transfer == nil && t.closing == nil {
-		t.lines = append(t.lines, line{t.anythingElse(), asking})
+	if t.hasEnded && t.Question.Text == "" && !yields && !t.reply.HangUp && t.reply.Transfer == nil && t.closing == nil {
+		t.lines = append(t.lines, line{text: t.anythingElse(), kind: asking})
 	}
 	for i, l := range t.lines {
 		followed := yields || slices.ContainsFunc(t.lines[i+1:], func(l line) bool { return l.kind != prompt })
@@ -91,6 +99,10 @@ func (t *turn) finishLines(context.Context) {
 		t.reply.Say = append(t.reply.Say, Line{id, l.text})
 		if l.kind == asking && t.Question.Expects != "" {
 			t.Question.Line = id
+		}
+		if l.notice != "" {
+			maps.DeleteFunc(t.Notices, func(_, stage string) bool { return stage == l.notice })
+			t.Notices = with(t.Notices, id, l.notice)
 		}
 		t.Offered = l.kind == asking && l.text == t.words.AnythingElse
 	}

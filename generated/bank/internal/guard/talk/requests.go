@@ -7,10 +7,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"disclosegen/generated/bank/internal/guard"
 	"disclosegen/generated/bank/internal/guard/policy"
+	"disclosegen/generated/bank/internal/guard/value"
 )
 
 // maxPasses bounds the work of one event, should a rival keep undoing a step.
@@ -22,28 +22,78 @@ var errStuck = errors.New("a request is getting nowhere")
 // question is worked out afresh each time, so it is right whatever has happened since.
 func (t *turn) advance(ctx context.Context) (err error) {
 	t.ModelOn = false
-	confirming := t.Question.Expects == ExpectsConfirmation
+	err = t.announce(ctx)
 	for pass := 0; len(t.Queue) > 0 && !t.waiting() && err == nil; pass++ {
+		t.protectFirst()
 		switch r := t.Queue[0]; {
 		case pass == maxPasses:
 			return errStuck
-		case t.call.Standing().Closed():
+		case t.shut(r):
 			t.refuseClosed(ctx)
+		case t.call.NoticeDue() && !t.isProtective(r):
+			t.waitForNotice()
 		case r.Action != "":
 			err = t.pursue(ctx, r)
+		case r.ActFor:
+			err = t.changePerson(ctx, r)
 		case r.Field != "":
 			err = t.giveField(ctx, r)
 		default:
 			err = t.meetNeed(ctx, r)
 		}
 	}
-	if err != nil || t.waiting() {
-		return err
-	}
-	if confirming && !t.hasEnded && t.call.Standing().Phase == policy.Asking {
-		_, err = t.reach(ctx, &request{}, guard.Goal{Tier: 1})
+	switch {
+	case err != nil || t.waiting():
+	case t.HandOff != "" && t.policy.Handoff != nil:
+		err = t.putThrough(ctx)
+	case t.NameOpen && t.call.Standing().Phase == policy.Asking:
+		if _, err = t.reach(ctx, &request{}, guard.Goal{Tier: 1}); err == nil && t.HandOff != "" {
+			err = t.putThrough(ctx)
+		}
 	}
 	return err
+}
+
+// announce says a notice again until it has been played, and any stage's line that waited for it.
+func (t *turn) announce(ctx context.Context) error {
+	if !t.call.Due() {
+		return nil
+	}
+	status, err := t.call.Status(ctx)
+	t.tell(status)
+	return err
+}
+
+// waitForNotice gives the caller a turn, by which the agent has reported whether the notice was played.
+func (t *turn) waitForNotice() {
+	if !t.put(question{About: "notice", Text: t.words.GoOn}) {
+		t.giveUp("the caller talked over the notice")
+	}
+}
+
+// shut reports whether the call has closed to a request.
+func (t *turn) shut(r *request) bool {
+	return t.call.Standing().Closed() && !(t.isProtective(r) && t.call.Blind(t.policy.Action(r.Action)))
+}
+
+// protectFirst moves a protective request to the front. One that lacks a record waits for
+// a check that another request needs anyway, since the caller's own can then be offered.
+func (t *turn) protectFirst() {
+	i := slices.IndexFunc(t.Queue, t.isProtective)
+	if i < 0 || t.Queue[0].ActFor || t.Queue[0].Approved {
+		return
+	}
+	r, a := t.Queue[i], t.policy.Action(t.Queue[i].Action)
+	inputs := r.inputs(t.policy)
+	lacks := slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Record != "" && value.PartsOf(inputs[in.Name]) == nil })
+	checked := slices.IndexFunc(t.Queue, func(other *request) bool {
+		return other.Action != "" && t.policy.Action(other.Action).Tier >= t.policy.FirstVerifiedTier()
+	})
+	if lacks && t.call.Blind(a) && checked >= 0 && !t.call.Standing().Closed() {
+		i = checked
+	}
+	first := t.Queue[i]
+	t.Queue = slices.Insert(slices.Delete(t.Queue, i, i+1), 0, first)
 }
 
 // waiting reports whether this event has given the floor to the caller, the model or a skill.
@@ -53,76 +103,12 @@ func (t *turn) waiting() bool {
 
 func (t *turn) refuseClosed(ctx context.Context) {
 	closed := t.call.SayLine(ctx, policy.LineClosed)
-	if !t.wasClosed {
-		t.closeWith(closed, t.words.NextStep)
+	if !t.wasClosed && t.closing == nil {
+		t.closeWith(closed, t.nextStep())
 		return
 	}
-	t.end(guard.ResultRefused, "", "the call is closed", closed, t.words.NextStep)
+	t.end(guard.ResultRefused, "", "the call is closed", closed, t.nextStep())
 	t.hasEnded = false
-}
-
-// reach asks the next question on the way to a goal, and reports whether it is met.
-func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal) (met bool, err error) {
-	if t.askAnew {
-		// A misheard identifier sounds like a wrong answer, so both are asked for again.
-		if err := t.call.Unidentify(ctx); err != nil {
-			return false, err
-		}
-		t.askAnew = false
-	}
-	goal.Except, goal.Resend, t.resend = t.Unknown, t.resend, false
-	if t.Question.Expects == ExpectsFactor {
-		goal.Prefer = t.Question.About
-	}
-	status, err := t.call.StepUp(ctx, goal)
-	switch {
-	case err != nil || t.call.Standing().Closed():
-		return false, err
-	case status.Result == guard.ResultRefused && len(t.Unknown) > 0:
-		t.giveUp("the caller could not answer the security question")
-		return false, nil
-	case status.Result == guard.ResultRefused && len(t.Queue) > 0:
-		t.end(guard.ResultRefused, "", "no check on this line can allow it", append(status.Say, t.words.NextStep)...)
-		return false, nil
-	}
-	if t.tell(status); status.Next == "" {
-		return true, nil
-	}
-	q := question{Expects: Expects(status.Next), Text: status.Ask}
-	for _, f := range status.Choices {
-		q.Others = append(q.Others, f.Name)
-	}
-	if status.Next == guard.PromptFactor {
-		q.About, q.Others = q.Others[0], q.Others[1:]
-	}
-	if status.Next == guard.PromptConfirmation && t.Question.Expects == ExpectsConfirmation {
-		q.Text = t.repeatName(ctx, q.Text)
-	} else if status.Next != guard.PromptConfirmation && !r.Warned {
-		r.Warned = true
-		t.say(t.call.Warning(ctx, r.Action))
-	}
-	if !t.put(q) {
-		t.Unknown = append(t.Unknown, q.About)
-		if len(q.Others) == 0 {
-			t.giveUp("the caller gave no answer that could be used")
-		} else {
-			t.say(t.words.AnotherWay)
-		}
-	}
-	return false, nil
-}
-
-// repeatName returns the script's shorter form of the name question. Its apology is only for an unclear answer.
-func (t *turn) repeatName(ctx context.Context, first string) string {
-	again := t.call.SayLine(ctx, policy.LineRepeat)
-	switch apology := withoutClosingQuestion(again); {
-	case apology == again:
-		return first
-	case t.unclear:
-		return again
-	default:
-		return strings.TrimSpace(again[len(apology):])
-	}
 }
 
 // meetNeed reaches the stage or tier of a team's skill, and then gives it the floor.
@@ -156,7 +142,9 @@ func (t *turn) giveField(ctx context.Context, r *request) error {
 	open := t.Question
 	switch others := slices.ContainsFunc(t.Queue, func(r *request) bool { return r.Field == "" }); {
 	case errors.Is(err, guard.ErrWithheld):
-		return nil // the call has just closed
+		if !t.call.Standing().Closed() {
+			t.end(guard.ResultRefused, "", "this role may not hear it", t.call.SayLine(ctx, policy.LineRefused))
+		}
 	case errors.Is(err, guard.ErrMissing):
 		t.end(guard.ResultRefused, "", "it has no value", t.words.NoValue)
 	case err != nil:
@@ -188,6 +176,7 @@ func (t *turn) takeRequests(asked []asked) (changed bool) {
 		default:
 			t.enqueue(r)
 		}
+		r.Who = cmp.Or(a.Who, r.Who)
 		touched, r.All = append(touched, r), cmp.Or(a.All, r.All)
 		if t.amend(r, a.inputs) && i == 0 {
 			changed, t.Question.Played = true, false
@@ -202,7 +191,7 @@ func (t *turn) enqueue(r *request) {
 	switch {
 	case len(t.Queue) >= maxQueue:
 		t.say(t.words.NotDone)
-	case f != nil && (f.Speak <= t.call.Stage() || f.Speak == policy.Never):
+	case f != nil && (f.Speak <= t.call.Stage() || f.Speak == policy.Never) && !slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }):
 		t.Queue = slices.Insert(t.Queue, 0, r)
 	default:
 		if len(t.Queue) == 0 {

@@ -13,16 +13,21 @@ import (
 )
 
 // state is what a conversation remembers between events. It is sealed with the call, and
-// holds no whole secret. Once the call has closed, only the log of events is kept.
+// holds no whole secret. Once the call has closed, only the log of events
+// and protective requests are kept.
 type state struct {
 	events
 
-	Question question   `json:"question"`
-	Queue    []*request `json:"queue,omitempty"`    // the first is being worked on
-	Declined *request   `json:"declined,omitempty"` // at its read-back, just now; the caller may still correct it
-	Unknown  []string   `json:"unknown,omitempty"`  // the factors that the caller cannot answer
-	Handed   *handover  `json:"handed,omitempty"`
-	Notes    []string   `json:"notes,omitempty"` // what has happened, for the model
+	Question  question          `json:"question"`
+	Queue     []*request        `json:"queue,omitempty"`    // the first is being worked on
+	Declined  *request          `json:"declined,omitempty"` // at its read-back, just now; the caller may still correct it
+	Unknown   []string          `json:"unknown,omitempty"`  // the factors that the caller cannot answer
+	Answers   policy.Answers    `json:"answers,omitempty"`  // so far, to an identifier or a factor with several questions; a blank was passed over
+	AnswersTo string            `json:"answers_to,omitempty"`
+	Notices   map[string]string `json:"notices,omitempty"`  // the stage of each notice's line
+	HandOff   string            `json:"hand_off,omitempty"` // why the caller is to be put through, once nothing waits
+	Handed    *handover         `json:"handed,omitempty"`
+	Notes     []string          `json:"notes,omitempty"` // what has happened, for the model
 }
 
 // events is the log of a call's events.
@@ -32,12 +37,14 @@ type events struct {
 	LeaseEnd int64    `json:"lease,omitempty"` // until when a process is at work on one, in Unix nanoseconds
 	Latest   *latest  `json:"latest,omitempty"`
 
-	Started  bool   `json:"started,omitempty"`
-	Silences int    `json:"silences,omitempty"`  // in a row
-	Offered  bool   `json:"offered,omitempty"`   // the last line was "Anything else?"
-	ModelOn  bool   `json:"model_on,omitempty"`  // the model or a team's skill has the floor
-	ClosedAt string `json:"closed_at,omitempty"` // the event whose reply first told of closing
-	Ended    bool   `json:"ended,omitempty"`
+	Started  bool          `json:"started,omitempty"`
+	Silences int           `json:"silences,omitempty"`  // in a row
+	Offered  bool          `json:"offered,omitempty"`   // the last line was "Anything else?"
+	ModelOn  bool          `json:"model_on,omitempty"`  // the model or a team's skill has the floor
+	ClosedAt string        `json:"closed_at,omitempty"` // the event whose reply first told of closing
+	NameOpen bool          `json:"name_open,omitempty"` // the name question comes back whenever nothing else is asked
+	Done     []guard.Ended `json:"done,omitempty"`      // for a hand-off
+	Ended    bool          `json:"ended,omitempty"`
 }
 
 // latest is the last event's reply, to be given again if it was lost.
@@ -50,7 +57,7 @@ type latest struct {
 type question struct {
 	Expects Expects `json:"expects,omitempty"`
 	About   string  `json:"about,omitempty"` // the factor, the input, or a hash of what is read back
-	Part    string  `json:"part,omitempty"`  // of a record input
+	Part    string  `json:"part,omitempty"`  // of a record input or an identifier, or one of a factor's questions
 	Text    string  `json:"text,omitempty"`
 
 	Line   string `json:"line,omitempty"`   // the ID of the line that last put it
@@ -87,7 +94,7 @@ type handover struct {
 	Secret bool `json:"secret,omitempty"` // the words may hold a passphrase
 }
 
-// request is something that waits its turn: an action, a field, or a stage or tier.
+// request is something that waits its turn: an action, a change of person, a field, or a stage or tier.
 type request struct {
 	Action string            `json:"action,omitempty"`
 	Inputs json.RawMessage   `json:"inputs,omitempty"`
@@ -101,6 +108,9 @@ type request struct {
 	Again    string `json:"again,omitempty"`
 	// Approved outlasts the event of the yes only while a per-action code is asked for.
 	Approved bool `json:"approved,omitempty"`
+
+	ActFor bool   `json:"act_for,omitempty"`
+	Who    string `json:"who,omitempty"` // in the model's words, or as the guard knows them
 
 	Field string `json:"field,omitempty"`
 	Stage string `json:"stage,omitempty"`
@@ -160,7 +170,7 @@ func (r *request) askOnce(about string) bool {
 func (s *state) note(note string) { s.Notes = appendLast(s.Notes, note, maxNotes) }
 
 // appendLast appends to a list of which only the last few items are kept.
-func appendLast(list []string, item string, most int) []string {
+func appendLast[T any](list []T, item T, most int) []T {
 	return append(list[max(0, len(list)-most+1):], item)
 }
 

@@ -31,13 +31,10 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	case stepKeepPart:
 		t.goOn, t.Question.Partial = false, s.value
 	case stepAnswer:
-		t.Question = question{}
+		t.Question, t.NameOpen = question{}, false
 		return t.answer(ctx, policy.Answer(s.value))
-	case stepIdentify:
-		t.Question = question{}
-		return t.told(t.call.Identify(ctx, s.value))
-	case stepVerify:
-		return t.verify(ctx, q.About, s.value)
+	case stepCollect:
+		return t.collectAnswer(ctx, s.value)
 	case stepResend:
 		t.resend = true
 	case stepPassOn:
@@ -45,9 +42,10 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	case stepFill:
 		t.fill(s.move)
 	case stepOffer:
-		t.goOn, q.Options = false, s.options
-		q.Text = t.words.Which.With("choices", t.words.SpeakOr(labels(s.options)))
-		t.put(q)
+		offer := t.offer(q.About, s.options)
+		q.Text, q.Options = offer.Text, offer.Options
+		t.Question.Asked = 0 // the answer was whole
+		t.goOn = !t.put(q)
 	case stepApprove:
 		t.Queue[0].Approved, t.Question = true, question{}
 	case stepDecline:
@@ -59,21 +57,13 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	case stepGiveUp:
 		t.giveUp("the caller could not answer")
 	case stepHandOver:
-		t.handOver()
+		t.askForPerson()
 	case stepHangUp:
 		t.endAll(ResultCancelled, "the call ended")
 		t.say(t.words.Goodbye)
-		t.goOn, t.reply.HangUp = false, true
+		t.goOn, t.reply.HangUp, t.HandOff = false, true, ""
 	}
 	return nil
-}
-
-// told says what a step of the guard has to say.
-func (t *turn) told(status guard.Status, err error) error {
-	if err == nil {
-		t.tell(status)
-	}
-	return err
 }
 
 func (t *turn) answer(ctx context.Context, answer policy.Answer) error {
@@ -93,29 +83,16 @@ func (t *turn) answer(ctx context.Context, answer policy.Answer) error {
 	return nil
 }
 
-func (t *turn) verify(ctx context.Context, factor, secret string) error {
-	status, err := t.call.Verify(ctx, t.event.ID, factor, secret)
-	switch {
-	case err != nil:
-		return err
-	case t.call.Standing().Closed():
-		t.closeWith(append(status.Say, t.words.NextStep)...)
-		return nil
-	case status.Result == guard.ResultWrong:
-		t.note("The caller's answer to a security question was not accepted.")
-		t.askAnew = t.call.Standing().Phase == policy.Claimed
-		t.Question.Asked = 0
-	case status.Result == guard.ResultOK:
-		t.Question, t.Unknown = question{}, nil
-	}
-	t.tell(status)
-	return nil
-}
-
-// closeWith ends all that waits, and says only why the call has closed.
+// closeWith ends all that waits but what is protective, and says only why the call has closed.
 func (t *turn) closeWith(lines ...string) {
-	t.endAll(guard.ResultRefused, "the call closed")
-	t.lines, t.closing, t.goOn = nil, lines, false
+	t.endGuarded(guard.ResultRefused, "the call closed")
+	t.lines, t.closing, t.NameOpen = nil, lines, false
+	for i := range t.Done {
+		t.Done[i].Reference = ""
+	}
+	for _, r := range t.Queue {
+		r.Picked, r.Approved = nil, false
+	}
 	t.say(lines...)
 }
 
@@ -126,18 +103,49 @@ func (t *turn) cancel() {
 	t.hasEnded = true
 }
 
-// giveUp ends the request that is being worked on, and tells the caller what they can do next.
+// nextStep tells a caller who cannot be helped what they can do.
+func (t *turn) nextStep() string {
+	if t.policy.Handoff != nil {
+		return t.words.AskForPerson
+	}
+	return t.words.NextStep
+}
+
+// giveUp ends the request that is being worked on, and gives the caller a way out.
 func (t *turn) giveUp(why string) {
+	t.NameOpen = t.NameOpen && t.Question.Expects != ExpectsConfirmation
 	if t.Question = (question{}); len(t.Queue) > 0 {
 		t.end(ResultCancelled, "", why, t.words.NotDone)
 	}
-	t.say(t.words.NextStep)
+	t.wayOut(guard.HandoffCannotAnswer)
 }
 
-func (t *turn) handOver() {
+// wayOut has the caller put through, once any protective request is done, or else tells them where to go.
+func (t *turn) wayOut(reason string) {
+	if t.policy.Handoff == nil {
+		t.say(t.words.NextStep)
+		return
+	}
+	t.endGuarded(ResultCancelled, "the caller was put through")
+	t.HandOff, t.NameOpen = reason, false
+}
+
+func (t *turn) askForPerson() {
 	t.endAll(ResultCancelled, "the caller asked for a person")
-	t.say(t.words.NoPerson, t.words.NextStep)
-	t.hasEnded = true
+	if t.NameOpen, t.hasEnded = false, true; t.policy.Handoff == nil {
+		t.say(t.words.NoPerson)
+	}
+	t.wayOut(guard.HandoffAsked)
+}
+
+func (t *turn) putThrough(ctx context.Context) error {
+	say, err := t.call.HandOff(ctx, t.HandOff, t.Done)
+	if err == nil {
+		t.say(say)
+		t.reply.Transfer, t.reply.Skill = &Transfer{t.policy.Handoff.To, t.HandOff}, t.policy.Handoff.Skill
+		t.HandOff = ""
+	}
+	return err
 }
 
 // fail tells the caller that the backend is down. Nothing is left waiting on it.
@@ -145,7 +153,7 @@ func (t *turn) fail(ctx context.Context, err error) {
 	t.service.LogFailure(ctx, t.call.ID(), err)
 	t.say(t.call.SayLine(ctx, policy.LineUnavailable))
 	t.endAll(ResultUnavailable, "our systems could not be reached")
-	t.toModel, t.hasEnded = nil, false
+	t.toModel, t.hasEnded, t.HandOff = nil, false, ""
 }
 
 // end ends the first request, with the lines that tell the caller so.
@@ -154,9 +162,25 @@ func (t *turn) end(result guard.Result, reference, why string, lines ...string) 
 	t.Queue, t.Question, t.hasEnded = slices.Delete(t.Queue, 0, 1), question{}, true
 	t.say(lines...)
 	if r.Action != "" {
-		t.reply.Results = append(t.reply.Results, Result{r.Action, string(result), reference})
+		ended := guard.Ended{Action: r.Action, Result: string(result), Reference: reference}
+		t.reply.Results, t.Done = append(t.reply.Results, ended), appendLast(t.Done, ended, maxQueue)
 	}
 	t.note(describeEnd(r, result, why, lines))
+	if r.ActFor && result != guard.ResultOK {
+		t.endAll(result, "it was for someone else")
+	}
+}
+
+// endGuarded ends all that waits but the protective requests.
+func (t *turn) endGuarded(result guard.Result, why string) {
+	kept := slices.DeleteFunc(slices.Clone(t.Queue), func(r *request) bool { return !t.isProtective(r) })
+	t.Queue = slices.DeleteFunc(t.Queue, t.isProtective)
+	t.endAll(result, why)
+	t.Queue = kept
+}
+
+func (t *turn) isProtective(r *request) bool {
+	return r.Action != "" && t.policy.Action(r.Action).Protective
 }
 
 func (t *turn) endAll(result guard.Result, why string) {

@@ -3,6 +3,7 @@
 package talk
 
 import (
+	"cmp"
 	"strings"
 
 	"disclosegen/generated/bank/internal/guard/policy"
@@ -22,6 +23,7 @@ const (
 	ToolNeed   = "disclosure_need"
 	ToolPerson = "disclosure_person"
 	ToolResume = "disclosure_resume"
+	ToolActFor = "disclosure_act_for"
 )
 
 type schema = map[string]any
@@ -44,6 +46,11 @@ func Tools(p *policy.Policy) []Tool {
 	if fields, about := spokenFields(p); len(fields) > 0 {
 		tools = append(tools, Tool{ToolField, "Gets a fact that the caller asks for. The caller is checked first, if need be.",
 			object(schema{"field": choice(about, fields)}, "field")})
+	}
+	if len(p.Roles) > 0 {
+		tools = append(tools, Tool{ToolActFor, "Call this first if the caller asks about someone else, or about themself again. They may be: " +
+			strings.Join(names(p.Roles, func(r *policy.Role) string { return cmp.Or(r.About, r.Name) }), " "),
+			object(schema{"who": text(`That person as the caller named them, or "self".`)})})
 	}
 	for _, a := range p.Actions {
 		inputs := schema{}
@@ -74,7 +81,7 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 	case in.Record != "":
 		record, parts := p.Record(in.Record), schema{}
 		for _, part := range record.Parts {
-			parts[part] = text("")
+			parts[part] = text(hints[record.Types[part]])
 		}
 		if in.Provenance.OnFile != nil {
 			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it."}
@@ -89,12 +96,13 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 		return described(schema{"type": "boolean"}, in.About)
 	case in.Type == policy.TypeList:
 		return described(schema{"type": "array", "items": text("")}, in.About)
-	case in.Type == policy.TypeDecimal:
-		return text(hint(`Digits and a point, such as "1200.50".`))
-	case in.Type == policy.TypeDate:
-		return text(hint(`A date, such as "2027-01-31".`))
 	}
-	return text(in.About)
+	return text(hint(hints[in.Type]))
+}
+
+var hints = map[policy.Type]string{
+	policy.TypeDecimal: `Digits and a point, such as "1200.50".`,
+	policy.TypeDate:    `A date, such as "2027-01-31".`,
 }
 
 func object(properties schema, required ...string) schema {

@@ -52,8 +52,7 @@ const (
 	stepAskShort                 // ask for a plain yes or no
 	stepKeepPart                 // of an answer, and wait for the rest
 	stepAnswer                   // the name question, with value
-	stepIdentify                 // with value
-	stepVerify                   // with value
+	stepCollect                  // an answer to the identifier or a factor, and check it if that is the last
 	stepResend                   // a code
 	stepPassOn                   // this factor, for another
 	stepFill                     // the input that was asked for
@@ -110,6 +109,8 @@ func anyQuestion(q *question, m move, w *policy.Words) *step {
 		return &step{kind: stepKeepPart}
 	case m.kind == moveIncomplete:
 		return &step{kind: stepAskAgain, say: w.Incomplete}
+	case m.kind == moveWhich && q.Expects != ExpectsInput: // to offer both would be to say a secret
+		return &step{kind: stepAskAgain, say: w.MonthByName}
 	case m.kind == moveRepeat, q.Expects == "":
 		return &step{kind: stepAskAgain}
 	}
@@ -129,7 +130,7 @@ func onConfirmation(q *question, m move, _ *policy.Words) *step {
 func onIdentifier(_ *question, m move, _ *policy.Words) *step {
 	switch m.kind {
 	case moveValue:
-		return &step{kind: stepIdentify}
+		return &step{kind: stepCollect}
 	case moveDontKnow, moveNo:
 		return &step{kind: stepGiveUp}
 	}
@@ -139,9 +140,11 @@ func onIdentifier(_ *question, m move, _ *policy.Words) *step {
 func onFactor(q *question, m move, w *policy.Words) *step {
 	switch {
 	case m.kind == moveValue:
-		return &step{kind: stepVerify}
+		return &step{kind: stepCollect}
 	case m.kind == moveResend:
 		return &step{kind: stepResend}
+	case m.kind == moveSkip && q.Part != "", m.kind == moveDontKnow && q.Part != "":
+		return &step{kind: stepCollect, move: move{kind: moveSkip}}
 	case m.kind == moveDontKnow && len(q.Others) > 0:
 		return &step{kind: stepPassOn, say: w.AnotherWay}
 	case m.kind == moveDontKnow:

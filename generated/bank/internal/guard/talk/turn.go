@@ -113,6 +113,9 @@ func (t *turn) admit(ctx context.Context) (fresh bool, err error) {
 		busy := false
 		err := t.call.Converse(ctx, t.edit(func(stored *state) bool {
 			t.state, t.wasClosed = *stored, t.call.Standing().Closed()
+			if t.wasClosed && t.ClosedAt == "" {
+				t.state = state{events: t.events} // a step route, or idleness, has closed it
+			}
 			repeat := t.Ended || slices.Contains(t.Seen, shortHash(t.event.ID))
 			busy = !repeat && t.service.Clock().UnixNano() < t.LeaseEnd
 			if fresh = !repeat && !busy; fresh {
@@ -181,15 +184,14 @@ func (t *turn) take(ctx context.Context) error {
 // this event was under way, its lines are not for the caller any more.
 func (t *turn) close(stored *state) {
 	if !t.wasClosed && t.closing == nil {
-		t.reply = Reply{Results: t.reply.Results, Rewrite: t.reply.Rewrite}
+		t.reply, t.Queue, t.Question = Reply{Results: t.reply.Results, Rewrite: t.reply.Rewrite}, nil, question{}
 	}
 	if stored.Ended {
 		t.state = *stored
 		return
 	}
-	t.state = state{events: t.events}
-	t.Latest = nil
-	if t.ClosedAt == "" {
+	if t.Latest = nil; t.ClosedAt == "" {
+		t.state = state{events: t.events, Queue: t.Queue, Question: t.Question, HandOff: t.HandOff}
 		t.ClosedAt = t.event.ID
 	}
 }

@@ -69,6 +69,28 @@ func (d Decimal) Compare(other Decimal) int {
 	return cmp.Or(cmp.Compare(d.whole, other.whole), cmp.Compare(d.fraction, other.fraction))
 }
 
+// AsDecimal returns an int or a Decimal as a Decimal, and anything else as 0.
+func AsDecimal(v any) Decimal {
+	if d, ok := v.(Decimal); ok {
+		return d
+	}
+	return Decimal{whole: int64(As[int](v)), set: true}
+}
+
+// Plus adds e if it is above zero, so that no request lowers a total. A sum that is too large has no value.
+func (d Decimal) Plus(e Decimal) Decimal {
+	const one = 1e18
+	if e.whole < 0 || e.fraction < 0 {
+		return d
+	}
+	fraction := d.fraction + e.fraction
+	whole := d.whole + e.whole + fraction/one
+	if !d.set || whole >= one {
+		return Decimal{}
+	}
+	return Decimal{whole, fraction % one, true}
+}
+
 // Places returns how many decimal places d needs.
 func (d Decimal) Places() int {
 	places := decimalDigits

@@ -96,7 +96,7 @@ func (b *Backend) SecretOf(id string, factor string) string {
 			return code.Text
 		}
 	}
-	return "no code came"
+	return "999999" // no code came
 }
 
 func (b *Backend) find(matches func(*Customer) bool) *Customer {

@@ -88,7 +88,7 @@ func (c *caller) call(id string) {
 		}
 	}
 	if request.Action != "" {
-		c.add(c.reworded(request))
+		c.ask(c.reworded(request))
 	}
 	for range between(c.t, 1, 8) {
 		c.anything()
@@ -116,7 +116,11 @@ func (c *caller) step(step reach.Step, request Op) {
 }
 
 func (c *caller) verify(factor, knows string) {
-	c.add(Op{Kind: OpVerify, Factor: factor, Secret: "a guess", Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))})
+	guess := "000000"
+	if knows == "" && oneIn(c.t, 4) {
+		guess = pick(c.t, "a guess", "#")
+	}
+	c.add(Op{Kind: OpVerify, Factor: factor, Secret: guess, Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))})
 }
 
 func (c *caller) wait() {
@@ -165,11 +169,16 @@ func (c *caller) act(factor *policy.Factor) {
 	if oneIn(c.t, 3) {
 		request = c.request(pick(c.t, c.spec.Actions...))
 	}
-	switch between(c.t, 0, 5) {
-	case 4:
-		c.add(Op{Kind: OpReadBack, Action: request.Action, Inputs: request.Inputs})
-	case 5:
+	if oneIn(c.t, 6) {
 		c.step(reach.Step{Move: reach.PassesFactor, Factor: factor}, pick(c.t, request, request, pick(c.t, c.requests...)))
+	}
+	c.ask(request)
+}
+
+// ask makes a request, mostly after its read-back.
+func (c *caller) ask(request Op) {
+	if !oneIn(c.t, 6) {
+		c.add(request.ReadBack())
 	}
 	c.add(request)
 }

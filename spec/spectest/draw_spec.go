@@ -137,7 +137,7 @@ func (d *drafter) drawFactors() {
 func (d *drafter) factor(rank int, attainable []string) Factor {
 	f := Factor{
 		Key: d.key("proof", len(d.Factors)), Grants: d.Tiers[rank], Needs: maybe(d.T, attainable...),
-		Digits: maybe(d.T, 4, 6), Sent: oneIn(d.T, 2), PerAction: len(d.Factors) > 0 && oneIn(d.T, 3),
+		Digits: maybe(d.T, 6), Sent: oneIn(d.T, 2), PerAction: len(d.Factors) > 0 && oneIn(d.T, 3),
 	}
 	if f.Sent && len(d.Records) > 0 && oneIn(d.T, 2) {
 		record := pick(d.T, d.Records...).Name

@@ -3,6 +3,7 @@ package spectest
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pgregory.net/rapid"
@@ -47,8 +48,10 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 			Profile: drawProfile(t, s, false, n),
 			Secrets: map[string]string{}, Records: map[string][]policy.OnFile{},
 		}
-		for _, f := range s.Factors {
-			if !f.Sent {
+		for i, f := range s.Factors {
+			if !f.Sent && f.Digits > 0 {
+				c.Secrets[f.Name] = fmt.Sprintf("%0*d", f.Digits, 5100+100*n+i)
+			} else if !f.Sent {
 				c.Secrets[f.Name] = fmt.Sprintf("secret %d of %s", n, f.Name)
 			}
 		}
@@ -56,7 +59,8 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 			for i := range pick(t, 0, 1, 1, 1, 1, 2, 2) {
 				held := policy.OnFile{Since: drawSince(t, s)}
 				for _, part := range r.Parts {
-					held.Parts = append(held.Parts, fmt.Sprintf("Held %s %s %d%d", r.Name, part, n, i))
+					mark := strings.Repeat(string(rune('a'+2*n+i)), 12) // so that none is a near miss of another
+					held.Parts = append(held.Parts, fmt.Sprintf("Held %s %s %s", r.Name, part, mark))
 				}
 				c.Records[r.Name] = append(c.Records[r.Name], held)
 			}

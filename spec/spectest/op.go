@@ -48,6 +48,7 @@ type Op struct {
 	Response   string         `json:"response,omitempty"`
 	Action     string         `json:"action,omitempty"`
 	Inputs     map[string]any `json:"inputs,omitempty"` // plain values, Stated or OnFile
+	Again      string         `json:"again,omitempty"`
 
 	// Customer, with OpVerify, replaces Secret by that customer's own, or by the
 	// last code that they were sent.
@@ -56,6 +57,11 @@ type Op struct {
 	Replica  int           `json:"-"` // 0 or 1
 	Decline  Declined      `json:"-"` // what the backend says, if it is asked to act
 	Fault    Fault         `json:"-"`
+}
+
+// ReadBack returns the read-back of a request.
+func (op Op) ReadBack() Op {
+	return Op{Kind: OpReadBack, Call: op.Call, Action: op.Action, Inputs: op.Inputs, Replica: op.Replica}
 }
 
 // StepOps returns how a caller who knows the customer's secrets takes a step. The
@@ -125,6 +131,8 @@ type Reply struct {
 	Reference string          `json:"reference"`
 	Needs     string          `json:"needs"`
 	Decline   Declined        `json:"decline"`
+	Invalid   string          `json:"invalid"`
+	Again     string          `json:"again"`
 	Returns   map[string]Said `json:"returns"`
 	// Error is "bad_request" for a name that the spec lacks, or "unavailable".
 	Error string `json:"error"`

@@ -59,6 +59,7 @@ func (p *Player) perform(ctx context.Context, call *guard.Call, op Op) (Reply, e
 	}
 	outcome, err := do(ctx, Request(p.policy, op))
 	reply := Reply{Result: outcome.Result, Say: guard.Lines(outcome.Say), Reference: outcome.Reference, Decline: Declined(outcome.Decline)}
+	reply.Invalid, reply.Again = outcome.Invalid, outcome.Again
 	if op.Kind == OpReadBack && outcome.Result == guard.ResultOK {
 		reply.Say, reply.Ask = nil, outcome.Say
 	}
@@ -81,7 +82,7 @@ func with(values map[string]Said, name string, v Said) map[string]Said {
 
 // Request turns an Op's action and inputs into the runtime's.
 func Request(p *policy.Policy, op Op) guard.Request {
-	r := guard.Request{Action: op.Action, Inputs: map[string]any{}}
+	r := guard.Request{Action: op.Action, Inputs: map[string]any{}, Again: op.Again}
 	a := p.Action(op.Action)
 	if a == nil {
 		return r

@@ -13,6 +13,7 @@ import (
 	"disclosegen/spec/load"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/store"
 )
 
 // T is the part of testing.T that rapid.T has too.
@@ -41,11 +42,15 @@ func Parse(t T, source string) *spec.Spec {
 	return s
 }
 
-// Service runs a policy over a backend. It logs nothing unless opts has a Logger.
+// Service runs a policy over a backend. Unless opts says otherwise, it logs nothing
+// and keeps its state in memory.
 func Service(t T, p *policy.Policy, backend guard.Backend, opts guard.Options) *guard.Service {
 	t.Helper()
 	if opts.Logger == nil {
 		opts.Logger = slog.New(slog.DiscardHandler)
+	}
+	if opts.Store == nil {
+		opts.Store = store.NewMemory(time.Now)
 	}
 	service, err := guard.New(context.Background(), p, backend, opts)
 	if err != nil {

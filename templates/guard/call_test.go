@@ -10,7 +10,6 @@ import (
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/store"
 	"disclosegen/templates/guard/value"
 )
 
@@ -145,7 +144,7 @@ func TestMissingValues(t *testing.T) {
 	want(t, l.do(welcome), reply{Say: say("Welcome.")})
 	l.verify("passphrase", passphrase)
 	want(t, l.field("balance"), reply{Result: "missing"})
-	want(t, l.do(readBack(reissue(card, home))), reply{Ask: "9931. 14 Wexley Row, Bristol, BS1 4TR. Shall I go ahead?"})
+	want(t, l.do(readBack(reissue(card, home))), reply{Ask: "Just to check: reissue. The card is 9931. The address is 14 Wexley Row, Bristol, BS1 4TR. Shall I go ahead?"})
 
 	want(t, line{r, "no name to ask about"}.begin(jordanNumber), reply{Stage: "always", Say: say("Hello.")})
 }
@@ -179,10 +178,13 @@ func TestTheGoAPIGivesNothingForZeroValues(t *testing.T) {
 		"a nil call":       func() (any, error) { return (*typed.Call)(nil).Status(ctx) },
 		"no service":       func() (any, error) { return (*guard.Service)(nil).Open(ctx, "call") },
 		"an empty call ID": func() (any, error) { return r.service.Begin(ctx, "", guard.Start{Number: jordanNumber}) },
-		"a long call ID":   func() (any, error) { return r.service.Begin(ctx, strings.Repeat("x", 257), guard.Start{Number: jordanNumber}) },
-		"no backend":       func() (any, error) { return guard.New(ctx, r.policy, nil, guard.Options{}) },
+		"a long call ID": func() (any, error) {
+			return r.service.Begin(ctx, strings.Repeat("x", 257), guard.Start{Number: jordanNumber})
+		},
+		"no backend": func() (any, error) { return guard.New(ctx, r.policy, nil, guard.Options{}) },
+		"no store":   func() (any, error) { return guard.New(ctx, r.policy, r.backend, guard.Options{Key: sampleKey}) },
 		"a store and no key": func() (any, error) {
-			return guard.New(ctx, r.policy, r.backend, guard.Options{Store: store.NewMemory(time.Now)})
+			return guard.New(ctx, r.policy, r.backend, guard.Options{Store: r.store})
 		},
 	} {
 		if _, err := misuse(); err == nil {

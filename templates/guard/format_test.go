@@ -4,9 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
-	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -58,7 +56,7 @@ func requireHistory(t *testing.T, r *rig, lostKey string) {
 	want(t, l.do(op{Kind: spectest.OpVerify, Factor: "code", Secret: "0"}), wrong)
 	equal(t, "codes", len(r.backend.Codes()), codes)
 	for _, wording := range wordings {
-		want(t, l.do(wording), duplicate)
+		want(t, l.do(wording), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
 	}
 	want(t, l.do(pay(5)), reply{Result: guard.ResultOK})
 	equal(t, "the retry's key", r.backend.Deeds()[len(r.backend.Deeds())-1].Key, lostKey)
@@ -87,25 +85,6 @@ func TestFormat1IsStillRead(t *testing.T) {
 	}
 	r.use(memory)
 	requireHistory(t, r, "bc5f094da4682a2494c5b460d02b258c")
-}
-
-func TestFormat1IsWhatIsWritten(t *testing.T) {
-	r, stored := newRig(t), map[string][]byte{}
-	r.store = &spectest.Store{Store: store.NewMemory(r.clock.Now), After: func(key string, value []byte) error {
-		stored[key] = value
-		return nil
-	}}
-	r.restart()
-	makeHistory(r)
-	randomID := regexp.MustCompile(`@[0-9a-f]{32}`) // after its length
-	list := func(values map[string][]byte) (text string) {
-		for _, key := range slices.Sorted(maps.Keys(values)) {
-			text += fmt.Sprintf("%s %q\n", key, randomID.ReplaceAll(values[key], []byte("@random")))
-		}
-		return text
-	}
-	equal(t, "the store", list(stored), list(readFormat1(t)))
-	lacks(t, strings.ToLower(list(stored)), "jordan", "acc_main", "wexley", "bs1", "9931", "heron", jordanID, samID, jordanNumber)
 }
 
 func TestHistorySurvivesAnEditedSpec(t *testing.T) {

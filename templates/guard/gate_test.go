@@ -119,11 +119,12 @@ func TestNumbersAreNeverReadAsFloats(t *testing.T) {
 	r := newRig(t)
 	r.verified("a")
 	response := r.send("POST", "action", bearer, `{"call": "a", "action": "pay", "inputs": {"amount": 100.000000000000000001}}`)
-	equal(t, "the reply", strings.Contains(response.Body.String(), `"needs":"approved"`), true)
+	equal(t, "the reply", strings.Contains(response.Body.String(), `"invalid":"amount"`), true)
 }
 
 func TestHangingUpDoesNotCancelAnAction(t *testing.T) {
 	l := newRig(t).verified("call")
+	l.do(readBack(pay(5)))
 	handler, noticed, finished := l.gate(), make(chan struct{}), make(chan struct{})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer close(finished)
@@ -163,6 +164,7 @@ func TestHangingUpDoesNotCancelANo(t *testing.T) {
 func TestCancellingDoesNotStopAnActionInGo(t *testing.T) {
 	forStores(t, func(t *testing.T, db database) {
 		l := db.rig(t).verified("call")
+		l.do(readBack(reissue(card, home)))
 		ctx, cancel := context.WithCancel(t.Context())
 		l.backend.After = func(string) error {
 			cancel()

@@ -29,7 +29,7 @@ func TestARepeatInAnyWordsIsADuplicateAfterTheCardIsReplaced(t *testing.T) {
 			want(t, redial.do(again), duplicate)
 		}
 		want(t, redial.do(reissue("4401", onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
-		want(t, redial.do(first), duplicate)
+		want(t, redial.do(first), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
 	}
 }
 
@@ -94,8 +94,8 @@ func TestALostOutcomeNeverExpiresAndIsRetriedUnderItsKey(t *testing.T) {
 	}
 	r.backend.After = nil
 	l := r.verified("last")
-	want(t, l.do(wordings[1]), reply{Result: guard.ResultOK, Reference: "REF-1"})
-	want(t, l.do(wordings[3]), duplicate)
+	want(t, l.post(wordings[1]), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
+	want(t, l.post(wordings[3]), reply{Result: guard.ResultReadBackRequired})
 	requireOneKey(t, r.backend.Deeds(), len(wordings)+1)
 }
 
@@ -117,9 +117,9 @@ func TestALostOutcomeAfterTheCardWasReplaced(t *testing.T) {
 	}
 	l.do(reissue(card, home))
 	r.backend.After = nil
-	want(t, l.do(reissue(card, home)), reply{Result: guard.ResultPending}) // there is no such card to give the backend
-	want(t, l.do(reissue(onFile, home)), reply{Result: guard.ResultOK, Reference: "REF-1"})
-	want(t, l.do(reissue(card, home)), duplicate)
+	want(t, l.do(reissue(card, home)), reply{Result: guard.ResultOK, Reference: "REF-1", Say: say("What you asked for a moment ago has gone through. The reference is REF-1.")})
+	want(t, l.do(reissue(onFile, home)), duplicate)
+	equal(t, "the retry", r.backend.Deeds()[1], r.backend.Deeds()[0])
 	requireOneKey(t, r.backend.Deeds(), 2)
 	want(t, l.do(reissue("4401", onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
 }
@@ -143,7 +143,7 @@ func (referenceless) Act(context.Context, guard.Permit, guard.Request) (guard.Re
 
 func TestNoReferenceIsNoSuccess(t *testing.T) {
 	r := newRig(t)
-	r.service = spectest.Service(t, r.policy, referenceless{r.backend}, guard.Options{})
+	r.serve(referenceless{r.backend})
 	want(t, r.verified("call").do(pay(5)), reply{Result: guard.ResultPending})
 }
 

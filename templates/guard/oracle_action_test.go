@@ -17,18 +17,71 @@ import (
 // deed is what the oracle knows of one irreversible request.
 type deed struct {
 	key, reference string
+	call           string
 	at             time.Time
 	needed         int
 	lost           bool // the backend acted, and nobody has heard of it
-	unsure         bool // a failure may have left it claimed
+	doubt
+}
+
+// doubt is set once a failure may have left a request claimed.
+type doubt struct {
+	unsure bool
+	since  time.Time
+	tried  []string // the inputs that it may have been claimed with
+}
+
+func (s state) withRead(request string, at time.Time, told bool) state {
+	lines := slices.DeleteFunc(strings.Fields(s.reads), func(line string) bool { return strings.HasPrefix(line, request+"@") })
+	lines = append(lines, fmt.Sprintf("%s@%d@%t", request, at.Unix(), told))
+	slices.Sort(lines)
+	s.reads = strings.Join(lines, "\n")
+	return s
+}
+
+// read reports whether a request was read back after a time, and whether that told of an earlier one.
+func (s state) read(request string, after time.Time) (read, told bool) {
+	for _, line := range strings.Fields(s.reads) {
+		var at int64
+		if rest, ok := strings.CutPrefix(line, request+"@"); ok {
+			_, err := fmt.Sscanf(rest, "%d@%t", &at, &told)
+			return err == nil && at > after.Unix(), told
+		}
+	}
+	return false, false
+}
+
+// says reports whether a reply has one of the lines, whatever their {when}.
+func says(reply string, lines ...policy.Text) bool {
+	return slices.ContainsFunc(lines, func(line policy.Text) bool {
+		before, after, _ := strings.Cut(string(line), "{when}")
+		return strings.Contains(reply, before) && strings.Contains(reply, after)
+	})
+}
+
+func (o *oracle) tellsOfEarlier(ask string) bool {
+	w := &o.spec.Words
+	return says(ask, w.Earlier, w.EarlierPending, w.SamePending, w.StalePending, w.Again)
+}
+
+// earlier reports whether a read-back must tell of an earlier run of its action, and whether it may.
+func (o *oracle) earlier(s state, a *policy.Action, tier int, turn spectest.Turn) (must, may bool) {
+	for identity, d := range o.ledger {
+		if s.tied() && strings.HasPrefix(identity, a.Name+" "+s.customer.ID) {
+			recent := d.key != "" && turn.At.Sub(d.at) < a.OncePer && (tier >= d.needed || d.call == turn.Op.Call)
+			must, may = must || recent && !d.unsure, may || recent || d.unsure
+		}
+	}
+	return must, may
 }
 
 // ruling is what the model says of a request, whatever the call's tier.
 type ruling struct {
-	needs     int // policy.Never for a refusal
-	tooRecent bool
-	identity  string
-	inputs    map[string]any // as the backend should get them
+	needs         int // policy.Never for a refusal
+	tooRecent     bool
+	needsCustomer bool // the call is tied to nobody, and the customer's file could help
+	identity      string
+	inputs        map[string]any // as the backend should get them
 }
 
 func squash(v any) string {
@@ -69,6 +122,9 @@ func valid(in *policy.Input, v any) bool {
 	if v == nil {
 		return in.Optional
 	}
+	if in.Min == "" && (in.Type == policy.TypeInt && compare(v, "0") < 0 || in.Type == policy.TypeDecimal && compare(v, "0") <= 0) {
+		return false
+	}
 	return (in.Values == nil || slices.Contains(in.Values, fmt.Sprint(v))) &&
 		(in.Min == "" || compare(v, in.Min) >= 0) && (in.Max == "" || compare(v, in.Max) <= 0)
 }
@@ -85,8 +141,11 @@ func (o *oracle) rule(s state, a *policy.Action, turn spectest.Turn) ruling {
 	if s.tied() {
 		r.identity += " " + s.customer.ID
 	}
+	wellFormed := true
 	for _, in := range a.Inputs {
 		v := turn.Op.Inputs[in.Name]
+		wellFormed = wellFormed && valid(in, v)
+		r.needsCustomer = r.needsCustomer || in.Provenance.OnFile != nil
 		if in.Record != "" {
 			o.ruleOnRecord(&r, in, v, s.records(in.Record), turn.At)
 			continue
@@ -102,7 +161,11 @@ func (o *oracle) rule(s state, a *policy.Action, turn spectest.Turn) ruling {
 		if o.applies(s, w, turn) {
 			r.needs = max(r.needs, int(w.Tier))
 		}
+		if is, ok := w.Test.(policy.Is); ok && !o.spec.Field(is.Field).IsFact() {
+			r.needsCustomer = true
+		}
 	}
+	r.needsCustomer = r.needsCustomer && wellFormed && !s.tied()
 	return r
 }
 
@@ -172,6 +235,8 @@ func (o *oracle) expect(s state, a *policy.Action, r ruling, turn spectest.Turn)
 	if done || prior != nil && prior.unsure && turn.Reply.Result != guard.ResultStepUpRequired {
 		held = shown // a spent approval is enough to learn the outcome, or to retry
 	}
+	read, told := s.read(o.exactly(turn.Op), turn.At.Add(-a.OncePer))
+	mustTell, mayTell := o.earlier(s, a, shown, turn)
 	switch {
 	case !s.open:
 		return guard.ResultRefused, 0
@@ -179,6 +244,8 @@ func (o *oracle) expect(s state, a *policy.Action, r ruling, turn spectest.Turn)
 		return guard.ResultStepUpRequired, int(a.Tier)
 	case done && shown >= prior.needed:
 		return guard.ResultDuplicate, 0
+	case r.needsCustomer && r.needs > held:
+		return guard.ResultStepUpRequired, held + 1
 	case r.needs == policy.Never:
 		return guard.ResultRefused, 0
 	case held < r.needs:
@@ -187,6 +254,8 @@ func (o *oracle) expect(s state, a *policy.Action, r ruling, turn spectest.Turn)
 		return guard.ResultCoolingOff, 0
 	case done:
 		return guard.ResultStepUpRequired, prior.needed
+	case a.Irreversible && (!read || !told && (mustTell || mayTell && turn.Reply.Result == guard.ResultReadBackRequired)):
+		return guard.ResultReadBackRequired, 0
 	}
 	return guard.ResultOK, 0
 }
@@ -198,11 +267,12 @@ func (o *oracle) checkAction(s state, turn spectest.Turn) error {
 	prior := o.ledger[r.identity]
 	unsure := prior != nil && prior.unsure
 
-	if slices.Contains(turn.Asked, a.Name) && want != guard.ResultOK && (!unsure || want != guard.ResultDuplicate) {
+	if slices.Contains(turn.Asked, a.Name) && want != guard.ResultOK && (!unsure || want != guard.ResultDuplicate && want != guard.ResultReadBackRequired) {
 		return fmt.Errorf("the backend was told to act, and the answer should be %s", want)
 	}
 	for _, d := range turn.Deeds {
-		if s.tied() != (d.Customer != "") || s.tied() && d.Customer != s.customer.ID || fmt.Sprint(d.Inputs) != fmt.Sprint(r.inputs) {
+		asFirstTried := unsure && slices.Contains(prior.tried, fmt.Sprint(d.Inputs))
+		if s.tied() != (d.Customer != "") || s.tied() && d.Customer != s.customer.ID || fmt.Sprint(d.Inputs) != fmt.Sprint(r.inputs) && !asFirstTried {
 			return fmt.Errorf("the backend should get %v, for the call's own customer", r.inputs)
 		}
 	}
@@ -212,7 +282,7 @@ func (o *oracle) checkAction(s state, turn spectest.Turn) error {
 	if hasReference := a.Irreversible && (reply.Result == guard.ResultOK || reply.Result == guard.ResultDuplicate); hasReference != (reply.Reference != "") {
 		return errors.New("the reference comes with ok and duplicate alone")
 	}
-	if reply.Result == guard.ResultOK && len(turn.Deeds) != 1 {
+	if reply.Result == guard.ResultOK && len(turn.Deeds) != 1 && (!unsure || len(turn.Deeds) != 2) {
 		return errors.New("ok was said of something that was not done")
 	}
 	if want == guard.ResultOK && turn.Op.Decline == spectest.ErrRefused {
@@ -239,23 +309,30 @@ func (o *oracle) rememberDeed(states []state, turn spectest.Turn) error {
 	}
 	r := o.rule(states[i], a, turn)
 	d := o.ledger[r.identity]
-	if d == nil || turn.Op.Decline != "" && slices.Contains(turn.Asked, a.Name) {
+	if d == nil {
 		d = &deed{}
 		o.ledger[r.identity] = d
 	}
-	for _, done := range turn.Deeds {
+	for i, done := range turn.Deeds {
+		settledLate := d.unsure && turn.At.Sub(d.since) >= a.OncePer
 		switch {
 		case done.Key == d.key && !d.unsure:
 			return errors.New("a request that had finished went to the backend again")
 		case done.Key == d.key:
-		case d.key != "" && (d.lost || turn.At.Sub(d.at) < a.OncePer):
+		case d.key != "" && (d.lost || turn.At.Sub(d.at) < a.OncePer && !settledLate):
 			return errors.New("a request was done twice")
 		default:
-			*d = deed{key: done.Key, needed: r.needs, unsure: d.unsure}
+			*d = deed{key: done.Key, call: turn.Op.Call, needed: r.needs, doubt: d.doubt}
 		}
-		d.at, d.lost = turn.At, reply.Result == guard.ResultPending
+		settled := i == 0 && says(fmt.Sprint(reply.Say), o.spec.Words.Settled)
+		d.at, d.lost = turn.At, reply.Result == guard.ResultPending && !settled
 	}
-	d.unsure = d.unsure || turn.Failed
+	if turn.Failed && !d.unsure {
+		d.unsure, d.since = true, turn.At
+	}
+	if d.unsure {
+		d.tried = append(d.tried, fmt.Sprint(r.inputs))
+	}
 	if reply.Reference != "" && d.reference != "" && reply.Reference != d.reference {
 		return fmt.Errorf("the reference was %s", d.reference)
 	}

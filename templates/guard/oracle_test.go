@@ -22,9 +22,14 @@ type oracle struct {
 	calls  map[string][]state
 	codes  map[string]sentCode
 	ledger map[string]*deed
-	guess  map[string][]time.Time // wrong answers that the backend checked, by customer and factor
+	guess  map[string][]guess // wrong answers that the backend checked, by customer and factor
 
 	stage, tier int // the highest that any call may have held
+}
+
+type guess struct {
+	call string
+	at   time.Time
 }
 
 type sentCode struct {
@@ -41,6 +46,7 @@ type state struct {
 	asked, named, saidYes, proved bool
 	tier                          int
 	attempts                      string // each counted attempt, as " factor/id;"
+	reads                         string // a line for each request that was read back
 
 	request  string // that a per-action factor was last asked for
 	approved int
@@ -50,7 +56,7 @@ type state struct {
 func newOracle(s *spec.Spec, w spectest.World) *oracle {
 	return &oracle{
 		spec: s, world: w, calls: map[string][]state{},
-		codes: map[string]sentCode{}, ledger: map[string]*deed{}, guess: map[string][]time.Time{},
+		codes: map[string]sentCode{}, ledger: map[string]*deed{}, guess: map[string][]guess{},
 	}
 }
 
@@ -120,14 +126,20 @@ func (o *oracle) next(s state, turn spectest.Turn) (states []state) {
 	case spectest.OpAnswer:
 		return append(states, o.answer(s, turn.Op.Answer))
 	case spectest.OpIdentify:
-		if !s.asked && !s.tied() {
-			s = state{begun: true, open: true, used: s.used, attempts: s.attempts, named: true}
+		if !s.asked && !s.tied() && turn.Op.Identifier != "" {
+			s = state{begun: true, open: true, used: s.used, attempts: s.attempts, reads: s.reads, named: true}
 			s.customer = o.find(func(c *spectest.Customer) bool { return c.Identifier == turn.Op.Identifier })
 		}
 	case spectest.OpStepUp:
 		return append(states, o.stepUp(s, turn))
 	case spectest.OpVerify:
 		return append(states, o.verify(s, turn)...)
+	case spectest.OpReadBack:
+		if turn.Reply.Result == guard.ResultOK {
+			s = s.withRead(o.exactly(turn.Op), turn.At, o.tellsOfEarlier(turn.Reply.Ask))
+		} else if doubtful(turn) {
+			states = append(states, s.withRead(o.exactly(turn.Op), turn.At, false), s.withRead(o.exactly(turn.Op), turn.At, true))
+		}
 	case spectest.OpAction:
 		spent := s
 		spent.spent = s.spent || s.approved > 0 && s.request == o.exactly(turn.Op)
@@ -165,7 +177,7 @@ func (o *oracle) answer(s state, answer policy.Answer) state {
 	case answer == policy.AnswerNo, answer == policy.AnswerJointHolder && s.tied():
 		return s.closed()
 	case answer == policy.AnswerJointHolder:
-		return state{begun: true, open: true, used: s.used, attempts: s.attempts}
+		return state{begun: true, open: true, used: s.used, attempts: s.attempts, reads: s.reads}
 	case answer == policy.AnswerYes && s.asked:
 		s.asked, s.saidYes = false, true
 		for _, stage := range o.spec.Stages {
@@ -191,13 +203,19 @@ func (o *oracle) verify(s state, turn spectest.Turn) (states []state) {
 	f, result := byName(o.spec.Factors, turn.Op.Factor), turn.Reply.Result
 	may := func(r guard.Result) bool { return result == r || turn.Reply.Error != "" }
 	attempt := " " + f.Name + "/" + turn.Op.Attempt + ";"
-	if strings.Contains(s.attempts, attempt) && may(guard.ResultWrong) {
+	if strings.Contains(s.attempts, attempt[1:]) && may(guard.ResultWrong) {
 		return []state{s}
 	}
 	if may(guard.ResultRefused) || may(guard.ResultOK) { // the second if a right answer is delivered again
 		states = append(states, s)
 	}
 	if !s.named && !s.tied() || s.tier < int(f.Needs) || s.tier >= int(f.Grants) {
+		return states
+	}
+	if secret := turn.Op.Secret; secret == "#" || f.Digits > 0 && secret == "a guess" {
+		if result == guard.ResultIncomplete && !slices.Contains(turn.Asked, "Check") {
+			states = append(states, s)
+		}
 		return states
 	}
 	left := o.spec.Lockout.Attempts - strings.Count(s.attempts, " "+f.Name+"/")
@@ -209,6 +227,7 @@ func (o *oracle) verify(s state, turn spectest.Turn) (states []state) {
 		states = append(states, wrong)
 	}
 	if left > 0 && may(guard.ResultOK) && o.isRight(s, f, turn.Op.Secret) {
+		s.attempts = strings.ReplaceAll(s.attempts, " "+f.Name+"/", " cleared:"+f.Name+"/")
 		if s.proved = true; f.PerAction {
 			s.approved = max(s.approved, int(f.Grants))
 		} else {
@@ -238,10 +257,16 @@ func (o *oracle) remember(states []state, turn spectest.Turn) error {
 	if turn.Op.Kind == spectest.OpAction {
 		return o.rememberDeed(states, turn)
 	}
-	if s := states[0]; len(states) == 1 && s.customer != nil && turn.Reply.Result == guard.ResultWrong && slices.Contains(turn.Asked, "Check") {
-		key := s.customer.ID + " " + turn.Op.Factor
-		recent := slices.DeleteFunc(o.guess[key], func(at time.Time) bool { return turn.At.Sub(at) >= o.spec.Lockout.Lasts })
-		if o.guess[key] = append(recent, turn.At); len(recent) >= o.spec.Lockout.Attempts {
+	i := slices.IndexFunc(states, func(s state) bool { return s.customer != nil })
+	if i < 0 || !slices.Contains(turn.Asked, "Check") {
+		return nil
+	}
+	key := states[i].customer.ID + " " + turn.Op.Factor
+	if doubtful(turn) || turn.Reply.Result == guard.ResultOK { // a right answer clears its own call's slips
+		o.guess[key] = slices.DeleteFunc(o.guess[key], func(g guess) bool { return g.call == turn.Op.Call })
+	} else if len(states) == 1 {
+		recent := slices.DeleteFunc(o.guess[key], func(g guess) bool { return turn.At.Sub(g.at) >= o.spec.Lockout.Lasts })
+		if o.guess[key] = append(recent, guess{turn.Op.Call, turn.At}); len(recent) >= o.spec.Lockout.Attempts {
 			return fmt.Errorf("%d guesses were checked for %s", len(recent)+1, key)
 		}
 	}

@@ -82,14 +82,15 @@ func (r reached) add(s *spec.Spec, turns []spectest.Turn) {
 		op, reply := turn.Op, turn.Reply
 		r[strings.TrimSpace(fmt.Sprint(op.Kind, " ", reply.Result, reply.Error))]++
 		for what, happened := range map[string]bool{
-			"a code to a record":     len(turn.Codes) > 0 && turn.Codes[0].To != nil,
-			"an approval":            op.Kind == spectest.OpVerify && reply.Result == guard.ResultOK && byName(s.Factors, op.Factor).PerAction,
-			"a deed on an approval":  len(turn.Deeds) > 0 && reply.Tier != "" && slices.Index(s.Tiers, reply.Tier) < int(byName(s.Actions, op.Action).Tier),
-			"a deed on a record":     len(turn.Deeds) > 0 && strings.Contains(fmt.Sprint(turn.Deeds[0].Inputs), "Held"),
-			"a row raising the tier": reply.Needs != "" && op.Kind == spectest.OpAction && reply.Needs != s.TierName(byName(s.Actions, op.Action).Tier),
-			"a request when closed":  op.Kind == spectest.OpAction && reply.Closed,
-			"a lost outcome":         len(turn.Deeds) > 0 && reply.Result == guard.ResultPending,
-			"the fifth tier":         reply.Tier == "top",
+			"a code to a record":         len(turn.Codes) > 0 && turn.Codes[0].To != nil,
+			"an approval":                op.Kind == spectest.OpVerify && reply.Result == guard.ResultOK && byName(s.Factors, op.Factor).PerAction,
+			"a deed on an approval":      len(turn.Deeds) > 0 && reply.Tier != "" && slices.Index(s.Tiers, reply.Tier) < int(byName(s.Actions, op.Action).Tier),
+			"a deed on a record":         len(turn.Deeds) > 0 && strings.Contains(fmt.Sprint(turn.Deeds[0].Inputs), "Held"),
+			"a row raising the tier":     reply.Needs != "" && op.Kind == spectest.OpAction && reply.Needs != s.TierName(byName(s.Actions, op.Action).Tier),
+			"a request when closed":      op.Kind == spectest.OpAction && reply.Closed,
+			"a notice of an earlier run": says(reply.Ask, s.Words.Earlier),
+			"a lost outcome":             len(turn.Deeds) > 0 && reply.Result == guard.ResultPending,
+			"the fifth tier":             reply.Tier == "top",
 		} {
 			if happened {
 				r[what]++
@@ -122,6 +123,7 @@ func TestPromisesHoldOnRandomCalls(t *testing.T) {
 	})
 	seen.require(t,
 		"action ok", "action duplicate", "action step_up_required", "action cooling_off", "action refused", "action declined",
+		"action read_back_required", "verify incomplete", "a notice of an earlier run",
 		"verify ok", "verify wrong", "verify locked_out", "verify refused", "field ok", "field missing", "read_back ok",
 		"a code to a record", "an approval", "a deed on an approval", "a deed on a record", "a row raising the tier",
 		"a request when closed", "the fifth tier")
@@ -267,7 +269,7 @@ func lockEveryone(p *spectest.Player, s *spec.Spec) {
 		p.Do(spectest.Op{Kind: spectest.OpSignIn, Call: call, Customer: c.ID, Tier: s.TierName(f.Needs)})
 		p.Do(spectest.Op{Kind: spectest.OpStepUp, Call: call, Factor: f.Name})
 		for range s.Lockout.Attempts {
-			p.Do(spectest.Op{Kind: spectest.OpVerify, Call: call, Factor: f.Name, Secret: "a guess"})
+			p.Do(spectest.Op{Kind: spectest.OpVerify, Call: call, Factor: f.Name, Secret: "000000"})
 		}
 	}
 }

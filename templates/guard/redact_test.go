@@ -27,7 +27,7 @@ func TestPrivateThingsPrintRedacted(t *testing.T) {
 			}
 			slog.New(slog.NewTextHandler(&out, nil)).Info("", "thing", holder)
 			slog.New(slog.NewJSONHandler(&out, nil)).Info("", "thing", holder)
-			must(t, json.NewEncoder(&out).Encode(holder))
+			equal(t, "JSON fails", json.NewEncoder(&out).Encode(holder) != nil, true)
 		}
 	}
 	handler, err := gate.New(r.service, "sample-token")

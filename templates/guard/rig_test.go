@@ -58,10 +58,14 @@ type bank struct {
 
 func (b *bank) Records(ctx context.Context, id string, record string) ([]policy.OnFile, error) {
 	held, err := b.Backend.Records(ctx, id, record)
+	return b.current(record, held), err
+}
+
+func (b *bank) current(record string, held []policy.OnFile) []policy.OnFile {
 	if n := b.posted(); record == "card" && n > 0 {
-		held = []policy.OnFile{{Parts: value.Parts{fmt.Sprint(4400 + n)}}}
+		return []policy.OnFile{{Parts: value.Parts{fmt.Sprint(4400 + n)}}}
 	}
-	return held, err
+	return held
 }
 
 func (b *bank) Act(ctx context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
@@ -231,9 +235,32 @@ type (
 	reply = spectest.Reply
 )
 
-func (l line) do(o op) reply {
+// post sends one request to the gate.
+func (l line) post(o op) reply {
 	o.Call = l.id
 	return spectest.Post(l.t, l.service, o)
+}
+
+// do is post, but an irreversible action is read back first, as a client would. That
+// goes through another replica, which no hook, count or log of the test sees.
+func (l line) do(o op) reply {
+	if a := l.policy.Action(o.Action); o.Kind == spectest.OpAction && a != nil && a.Irreversible {
+		backend := quietBank{&spectest.Backend{CallFacts: l.backend.CallFacts, Customers: l.backend.Customers}, l.backend}
+		o.Call = l.id
+		spectest.Post(l.t, spectest.Service(l.t, l.policy, backend, guard.Options{Store: l.store.Store, Key: sampleKey, Now: l.clock.Now}), o.ReadBack())
+	}
+	return l.post(o)
+}
+
+// quietBank has a bank's data, and none of its hooks.
+type quietBank struct {
+	*spectest.Backend
+	bank *bank
+}
+
+func (b quietBank) Records(ctx context.Context, id string, record string) ([]policy.OnFile, error) {
+	held, err := b.Backend.Records(ctx, id, record)
+	return b.bank.current(record, held), err
 }
 
 // open returns the call as one request in Go sees it.
@@ -267,10 +294,7 @@ func stepUpFor(request op) op {
 	return request
 }
 
-func readBack(request op) op {
-	request.Kind = spectest.OpReadBack
-	return request
-}
+func readBack(request op) op { return request.ReadBack() }
 
 func reissue(card, address any) op {
 	return op{Kind: spectest.OpAction, Action: "reissue", Inputs: map[string]any{"card": card, "address": address}}

@@ -17,7 +17,7 @@ func TestWrongAnswersCloseTheCallAndLockTheCustomer(t *testing.T) {
 	r := newRig(t)
 	live, l := r.verified("live"), r.confirmed("guessing")
 	want(t, l.verify("passphrase", "one"), wrong)
-	want(t, l.verify("passphrase", ""), wrong)
+	want(t, l.verify("passphrase", "two"), wrong)
 	want(t, l.verify("passphrase", "three"), reply{Result: guard.ResultLockedOut, Closed: true, Say: say("Locked.")})
 	want(t, live.field("balance"), reply{Result: guard.ResultOK})
 
@@ -60,7 +60,7 @@ func TestAnAttemptIsCountedBeforeItIsChecked(t *testing.T) {
 	}
 	l.failing("")
 	want(t, l.verify("passphrase", passphrase), reply{Result: guard.ResultLockedOut})
-	want(t, l.confirmed("redial").verify("passphrase", passphrase), wrong)
+	want(t, l.confirmed("redial").verify("passphrase", passphrase), done)
 }
 
 func TestARepeatedDeliveryCountsOnce(t *testing.T) {

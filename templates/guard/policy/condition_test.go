@@ -9,7 +9,7 @@ func sampleScope() Scope {
 	return Scope{
 		Policy: &Policy{Fields: []*Field{{Name: "plan", Type: TypeText}}},
 		Action: &Action{Inputs: []*Input{
-			{Name: "amount", Type: TypeDecimal, Min: "10.002"},
+			{Name: "amount", Type: TypeDecimal, Min: "10.002", Places: 3},
 			{Name: "tip", Type: TypeInt, Min: "5", Optional: true},
 			{Name: "day", Type: TypeDate, Max: "2028-02-29"},
 		}},

@@ -79,13 +79,15 @@ func stayBounded(t *testing.T, db database, calls int, gap time.Duration) {
 		must(t, err)
 		_, err = call.Verify(ctx, "", "passphrase", "right")
 		must(t, err)
+		_, err = call.ReadBack(ctx, request)
+		must(t, err)
 		_, err = call.Do(ctx, request)
 		must(t, err)
 	}
-	// A call is kept for a day after it goes idle, a tally briefly, and an entry
-	// with its three pointers for a day. A sweep may lag a little.
+	// A call is kept for a day after it goes idle, a tally briefly, and a ledger
+	// for a day. A sweep may lag a little.
 	kept := int((day + time.Hour) / gap)
-	if values := db.count(t); values < 2*kept || values > 5*kept+128 {
+	if values := db.count(t); values < kept || values > 2*kept+128 {
 		t.Errorf("%d values are held for the last %d of %d calls", values, kept, calls)
 	}
 }

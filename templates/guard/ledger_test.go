@@ -166,7 +166,7 @@ func TestAnUnsettledRequestKeepsItsKeyWhenTheRecordChanges(t *testing.T) {
 			l.livesAt(elsewhere)
 			l.clock.Advance(3 * day)
 			storetest.Sweep(t, l.store.Store)
-			want(t, l.verified("redial").do(postTo(onFile)), reply{Reference: "REF-1"})
+			want(t, l.verified("redial").post(postTo(onFile)), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
 		})
 	}
 }

@@ -175,6 +175,8 @@ func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.
 	err := h.Update(ctx, func(l *ledger.Ledger) time.Duration {
 		run := l.WithKey(claimed.Key)
 		switch {
+		case run == nil && l.Same(j.Name, claimed.Wording, now) != nil: // it was settled and forgotten, and a newer one stands
+			return store.Unchanged
 		case reference != "":
 			if run == nil {
 				run = &ledger.Run{}

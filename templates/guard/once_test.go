@@ -29,7 +29,8 @@ func TestARepeatInAnyWordsIsADuplicateAfterTheCardIsReplaced(t *testing.T) {
 			want(t, redial.do(again), duplicate)
 		}
 		want(t, redial.do(reissue("4401", onFile)), reply{Result: guard.ResultOK, Reference: "REF-2"})
-		want(t, redial.do(first), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
+		want(t, redial.do(first), reply{Result: guard.ResultDuplicate})
+		want(t, redial.do(reissue(card, home)), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
 	}
 }
 

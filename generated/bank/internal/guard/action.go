@@ -92,7 +92,7 @@ func (c *Call) do(ctx context.Context, j *job) (end ending, err error) {
 	if j.preview {
 		return ending{result: ResultOK}, nil
 	}
-	if allowed, err := c.commit(ctx, j); !allowed {
+	if allowed, err := c.commit(ctx, j, false); !allowed {
 		return c.tooLate(j), err
 	}
 	ctx, cancel := c.Detach(ctx)
@@ -141,14 +141,14 @@ func (c *Call) denial(j *job) ending {
 }
 
 // commit is the last look at the call before the backend acts, since a "no" may
-// have come in while records were read. It spends the approval.
-func (c *Call) commit(ctx context.Context, j *job) (allowed bool, err error) {
+// have come in while records were read. It spends the approval, which covers a retry even then.
+func (c *Call) commit(ctx context.Context, j *job, retry bool) (allowed bool, err error) {
 	if c.state.approved(c.policy, j.binding) == 0 {
 		err = c.refresh(ctx)
 		return err == nil && !c.state.Closed() && c.state.Tier >= j.verdict.Needs, err
 	}
 	err = c.update(ctx, func(s *callState) {
-		allowed = !s.Closed() && s.tierWith(c.policy, j.binding) >= j.verdict.Needs
+		allowed = !s.Closed() && (s.tierWith(c.policy, j.binding) >= j.verdict.Needs || retry && c.provenTier(j) >= j.verdict.Needs)
 		if allowed && s.approved(c.policy, j.binding) > 0 {
 			s.Approval.Spent = true
 		}

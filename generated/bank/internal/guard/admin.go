@@ -80,9 +80,10 @@ func (s *Service) Settle(ctx context.Context, customer, key, reference string) e
 		case value.Blank(reference):
 			l.Remove(key)
 		case s.policy.Action(run.Action) == nil:
-			finish(run, &policy.Action{}, reference, now)
+			finish(run, &policy.Action{}, reference, true, now)
 		default:
-			finish(run, s.policy.Action(run.Action), reference, now)
+			a := s.policy.Action(run.Action)
+			finish(run, a, reference, run.Stale(a.OncePer, now), now)
 		}
 		settled = *run
 		return l.Prune(now)

@@ -98,13 +98,17 @@ func (c *Call) earlier(j *job, h *history) (run *ledger.Run, isSame bool) {
 	}
 	return h.Value.Latest(func(r *ledger.Run) bool {
 		recent := !r.Done() || c.now.UnixNano() < r.Recent
-		return r.Action == j.Name && recent && (c.state.Tier >= c.needed(r) || r.Call == c.id)
+		return r.Action == j.Name && recent && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
 	}), false
 }
 
 // stale reports whether a run with no outcome is so old that asking for the same is a new request.
+// It is not if the caller has just been told that it will not be done twice.
 func (c *Call) stale(j *job, run *ledger.Run) bool {
-	return !run.Done() && c.now.Sub(run.Time()) >= j.OncePer
+	if read := c.readBackOf(j); read != nil && read.Retry && read.Told == run.Key {
+		return false
+	}
+	return run.Stale(j.OncePer, c.now)
 }
 
 // mayRepeat reports whether a caller who is told that a run was done may ask for it again.
@@ -112,20 +116,21 @@ func (h *history) mayRepeat(run *ledger.Run) bool { return run.Done() && h.Value
 
 // finish records that a run is done. One that is settled late is no duplicate of
 // what is asked for now, but a read-back still tells of it.
-func finish(run *ledger.Run, a *policy.Action, reference string, now time.Time) {
+func finish(run *ledger.Run, a *policy.Action, reference string, late bool, now time.Time) {
 	run.Reference, run.Inputs, run.Lease = reference, nil, 0
 	run.Recent = now.Add(a.OncePer).UnixNano()
 	run.Until, run.Keep = run.Recent, run.Recent
-	if now.Sub(run.Time()) >= a.OncePer {
+	if late {
 		run.Until = run.At
 	}
 }
 
 // readBack is a request whose words the call has been given, to confirm with the caller.
 type readBack struct {
-	Request string `json:"request"`        // a hash of its exact inputs
-	At      int64  `json:"at"`             // in Unix nanoseconds
-	Told    string `json:"told,omitempty"` // the key of the earlier run that it told of
+	Request string `json:"request"`         // a hash of its exact inputs
+	At      int64  `json:"at"`              // in Unix nanoseconds
+	Told    string `json:"told,omitempty"`  // the key of the earlier run that it told of
+	Retry   bool   `json:"retry,omitempty"` // it covers that run's retry, and no new one
 }
 
 // maxReadBacks is how many requests a call may have read back and not yet made.

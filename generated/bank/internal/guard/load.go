@@ -61,7 +61,10 @@ func (c *Call) loadFacts(ctx context.Context) (Fields, error) {
 	if err == nil && c.profile != nil {
 		err = c.refresh(ctx)
 	}
-	return facts, err
+	if err != nil {
+		return nil, err
+	}
+	return facts, nil
 }
 
 func (c *Call) loadProfile(ctx context.Context) (Fields, error) {

@@ -68,10 +68,10 @@ func (c *Call) plan(j *job, h *history) plan {
 		return plan{end: c.denial(j)}
 	case same != nil && !isSame:
 		return plan{end: ending{result: ResultStepUpRequired, needs: c.needed(same), rule: "once_per"}}
-	case len(h.Value.Runs) >= ledger.MaxRuns && h.Value.Runs[0].Keep > c.now.UnixNano():
+	case h.Value.Full(c.now):
 		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
 	case j.preview:
-	case read == nil, isSame && !toldOfSame, earlier != nil && read.Told == "":
+	case read == nil, read.Retry, isSame && !toldOfSame, earlier != nil && read.Told == "":
 		return plan{end: endUnread}
 	}
 	return plan{start: true}
@@ -105,9 +105,9 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 	c.row.Expire()
 	inputs := j.resolved.Inputs
 	if p.retry != nil {
-		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{}
+		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
 	}
-	if allowed, err := c.commit(ctx, j); !allowed {
+	if allowed, err := c.commit(ctx, j, p.retry != nil); !allowed {
 		c.closeRun(ctx, j, h, *run, "", p.start)
 		return c.tooLate(j), err
 	}
@@ -137,6 +137,8 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 			return store.Unchanged
 		}
 		if l.WithKey(run.Key) == nil {
+			added := *run // the swap may fail, and one of format 1 is then planned again
+			run = &added
 			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
 			l.Runs = append(l.Runs, run)
 		}
@@ -164,15 +166,25 @@ func (j *job) actedOn() policy.Request {
 // that fails it stays claimed, which is safe: a retry will use the same key.
 func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.Run, reference string, notDone bool) {
 	now := c.clock()
+	if done := claimed; reference != "" && done.Format1 != "" {
+		// The old row comes first: left open, it would come back once the ledger forgot the run.
+		finish(&done, j.Action, reference, c.stale(j, &claimed), now)
+		if err := ledger.CloseFormat1(ctx, c.db, done, now); err != nil {
+			c.LogFailure(ctx, c.id, err)
+			return
+		}
+	}
 	err := h.Update(ctx, func(l *ledger.Ledger) time.Duration {
 		run := l.WithKey(claimed.Key)
 		switch {
+		case run == nil && l.Same(j.Name, claimed.Wording, now) != nil: // it was settled and forgotten, and a newer one stands
+			return store.Unchanged
 		case reference != "":
 			if run == nil {
 				run = &ledger.Run{}
 				*run, l.Runs = claimed, append(l.Runs, run)
 			}
-			finish(run, j.Action, reference, now)
+			finish(run, j.Action, reference, c.stale(j, &claimed), now)
 		case run == nil, run.Lease != claimed.Lease: // a process that overran its lease may report success, and nothing else
 			return store.Unchanged
 		case notDone:
@@ -182,9 +194,6 @@ func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.
 		}
 		return l.Prune(now)
 	})
-	if done := h.Value.WithKey(claimed.Key); err == nil && reference != "" && claimed.Format1 != "" && done != nil {
-		err = ledger.CloseFormat1(ctx, c.db, *done, now)
-	}
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
@@ -200,7 +209,7 @@ func (c *Call) afterStale(ctx context.Context, j *job, old ending) (ending, erro
 	end, err := c.doOnce(ctx, j)
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
-		return old, nil
+		end = endPending // so that the new one is asked for again
 	}
 	end.preface = c.settledLine(old)
 	return end, nil

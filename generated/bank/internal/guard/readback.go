@@ -83,10 +83,10 @@ func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *re
 	case run.Done():
 	case !isSame:
 		notice = words.EarlierPending
-	case c.stale(j, run):
+	case run.Stale(j.OncePer, c.now):
 		notice = words.StalePending
 	default:
-		notice = words.SamePending
+		notice, read.Retry = words.SamePending, true
 	}
 	out.Say, read.Told = c.when(notice, run), run.Key
 	return nil

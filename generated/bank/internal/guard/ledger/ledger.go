@@ -67,6 +67,11 @@ func (r *Run) Done() bool { return r.Reference != "" }
 // Running reports whether some process may be waiting for the backend's answer.
 func (r *Run) Running(now time.Time) bool { return !r.Done() && now.UnixNano() < r.Lease }
 
+// Stale reports whether a run has gone without an outcome for a whole duplicate window.
+func (r *Run) Stale(window time.Duration, now time.Time) bool {
+	return !r.Done() && now.Sub(r.Time()) >= window
+}
+
 // Time returns when the run was approved.
 func (r *Run) Time() time.Time { return time.Unix(0, r.At) }
 
@@ -95,6 +100,11 @@ func (l *Ledger) WithKey(key string) *Run { return l.Latest(func(r *Run) bool { 
 // Overtaken reports whether anything has been done since a run, which may have undone it.
 func (l *Ledger) Overtaken(run *Run) bool {
 	return len(l.Runs) > 0 && l.Runs[len(l.Runs)-1].Key != run.Key && l.Runs[len(l.Runs)-1].At >= run.At
+}
+
+// Full reports whether the ledger can take no more runs.
+func (l *Ledger) Full(now time.Time) bool {
+	return len(l.Runs) >= MaxRuns && !slices.ContainsFunc(l.Runs, func(r *Run) bool { return !r.keptAt(now) })
 }
 
 // Remove forgets a run that the backend has not done.

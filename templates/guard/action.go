@@ -124,7 +124,7 @@ func (c *Call) decideAndAct(ctx context.Context, j *job) (end ending, err error)
 	if j.preview {
 		return ending{result: ResultOK}, nil
 	}
-	if allowed, err := c.commit(ctx, j); !allowed {
+	if allowed, err := c.commit(ctx, j, false); !allowed {
 		return c.tooLate(j), err
 	}
 	ctx, cancel := c.Detach(ctx)
@@ -161,9 +161,15 @@ func (c *Call) denial(j *job) ending {
 		return endClosed
 	}
 	end := ending{result: ResultRefused, rule: j.Rule(j.verdict)}
+	if j.verdict.Basis == policy.ByWhen {
+		end.say = j.When[j.verdict.Index].Say
+	}
 	switch v := j.verdict; {
 	case v.Ruling == policy.StepUp:
 		end.result, end.needs = ResultStepUpRequired, v.Needs
+		if j.evidence.NeedsCustomer {
+ end.say = "" // the row may not apply at all
+}
 	case v.Ruling == policy.CoolOff:
 		end.result = ResultCoolingOff
 	case v.Basis == policy.ByInvalid, v.Basis == policy.ByStated:
@@ -173,14 +179,18 @@ func (c *Call) denial(j *job) ending {
 }
 
 // commit is the last look at the call before the backend acts, since a "no" may
-// have come in while records were read. It spends the approval.
-func (c *Call) commit(ctx context.Context, j *job) (allowed bool, err error) {
+// have come in while records were read. It spends the approval, which covers a retry even then.
+func (c *Call) commit(ctx context.Context, j *job, retry bool) (allowed bool, err error) {
 	if c.state.approved(c.policy, j.binding) == 0 {
 		err = c.refresh(ctx)
 		return err == nil && !c.stopped(j) && c.state.Tier >= j.verdict.Needs, err
 	}
 	err = c.update(ctx, func(s *callState) {
+<<<<<<< HEAD
 		allowed = !c.stopped(j) && s.tierWith(c.policy, j.binding) >= j.verdict.Needs
+=======
+		allowed = !s.Closed() && (s.tierWith(c.policy, j.binding) >= j.verdict.Needs || retry && c.provenTier(j) >= j.verdict.Needs)
+>>>>>>> main
 		if allowed && s.approved(c.policy, j.binding) > 0 {
 			s.Approval.Spent = true
 		}

@@ -86,6 +86,7 @@ type When struct {
 	Name string
 	Test Test
 	Tier Tier `spec:"tier"` // may be Never
+	Say  Text `spec:"say"`  // in place of the action's line, if this row decides
 	Notes
 }
 

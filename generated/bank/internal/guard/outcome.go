@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -42,7 +43,8 @@ type ending struct {
 	needs   policy.Tier
 	decline *policy.Decline
 	invalid string
-	rule    string // for the log
+	say     policy.Text // of the when row that decided
+	rule    string      // for the log
 
 	repeats   *ledger.Run // the run that a duplicate repeats
 	overtaken bool        // by something that may have undone it
@@ -61,7 +63,7 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 		return out
 	}
 	line := policy.Line(end.result) // a result's line has its name
-	own := r.Action.Say[line]
+	own := cmp.Or(end.say, r.Action.Say[line])
 	if end.decline != nil {
 		out.Decline, own, line = end.decline.Name, end.decline.Say, policy.LineRefused
 	}

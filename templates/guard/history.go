@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -25,7 +26,7 @@ func (s *Service) ledgerOf(customer string) *store.Row[ledger.Ledger] {
 // readHistory comes after the records have been read: if a rival's action has
 // changed those, the ledger has its run by now.
 func (c *Call) readHistory(ctx context.Context, j *job) (h *history, err error) {
-	h = &history{Row: c.ledgerOf(j.customer)}
+	h = &history{Row: c.ledgerOf(cmp.Or(j.customer, "call "+c.id))} // only a protective action can be for nobody
 	if c.db.HasFormat1 {
 		if h.format1, err = ledger.FindFormat1(ctx, c.db, c.policy, j.customer, c.now, j.said, j.resolved); err != nil {
 			return nil, err
@@ -96,34 +97,48 @@ func (c *Call) earlier(j *job, h *history) (run *ledger.Run, isSame bool) {
 	}
 	return h.Value.Latest(func(r *ledger.Run) bool {
 		recent := !r.Done() || c.now.UnixNano() < r.Recent
-		return r.Action == j.Name && recent && (c.state.Tier >= c.needed(r) || r.Call == c.id)
+		return r.Action == j.Name && recent && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
 	}), false
 }
 
 // stale reports whether a run with no outcome is so old that asking for the same is a new request.
+// It is not if the caller has just been told that it will not be done twice.
 func (c *Call) stale(j *job, run *ledger.Run) bool {
-	return !run.Done() && c.now.Sub(run.Time()) >= j.OncePer
+	if read := c.readBackOf(j); read != nil && read.Retry && read.Told == run.Key {
+		return false
+	}
+	return run.Stale(j.OncePer, c.now)
 }
 
 // mayRepeat reports whether a caller who is told that a run was done may ask for it again.
-func (h *history) mayRepeat(run *ledger.Run) bool { return run.Done() && h.Value.Overtaken(run) }
+func (h *history) mayRepeat(j *job, run *ledger.Run) bool {
+	return run.Done() && (j.Repeatable || h.Value.Overtaken(run))
+}
 
 // finish records that a run is done. One that is settled late is no duplicate of
 // what is asked for now, but a read-back still tells of it.
-func finish(run *ledger.Run, a *policy.Action, reference string, now time.Time) {
+func finish(run *ledger.Run, a *policy.Action, reference string, late bool, now time.Time) {
 	run.Reference, run.Inputs, run.Lease = reference, nil, 0
 	run.Recent = now.Add(a.OncePer).UnixNano()
 	run.Until, run.Keep = run.Recent, run.Recent
+<<<<<<< HEAD
+	for _, per := range a.Totalled() {
+		run.Keep = max(run.Keep, run.At+int64(per))
+	}
 	if now.Sub(run.Time()) >= a.OncePer {
+=======
+	if late {
+>>>>>>> main
 		run.Until = run.At
 	}
 }
 
 // readBack is a request whose words the call has been given, to confirm with the caller.
 type readBack struct {
-	Request string `json:"request"`        // a hash of its exact inputs
-	At      int64  `json:"at"`             // in Unix nanoseconds
-	Told    string `json:"told,omitempty"` // the key of the earlier run that it told of
+	Request string `json:"request"`         // a hash of its exact inputs
+	At      int64  `json:"at"`              // in Unix nanoseconds
+	Told    string `json:"told,omitempty"`  // the key of the earlier run that it told of
+	Retry   bool   `json:"retry,omitempty"` // it covers that run's retry, and no new one
 }
 
 // maxReadBacks is how many requests a call may have read back and not yet made.

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"disclosegen/templates/guard/ledger"
@@ -24,7 +25,7 @@ var (
 
 // doOnce decides an irreversible request at the action's tier.
 func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
-	lookupErr := c.judge(ctx, j)
+	lookupErr := c.judge(ctx, j, nil)
 	h, err := c.readHistory(ctx, j)
 	if err == nil {
 		err = c.refresh(ctx)
@@ -32,7 +33,7 @@ func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
 	if err != nil {
 		return ending{}, err
 	}
-	p := c.plan(j, h)
+	p := c.plan(ctx, j, h)
 	switch {
 	case lookupErr != nil && p.end.rule != "once_per": // the ledger can answer without the backend
 		return ending{}, lookupErr
@@ -48,28 +49,38 @@ func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
 	return c.afterStale(ctx, j, end)
 }
 
-// plan decides from the verdict, the ledger and the read-back. It does no I/O.
-func (c *Call) plan(j *job, h *history) plan {
-	if c.state.Closed() {
+// plan decides from the verdict, the ledger and the read-back. It may be asked again,
+// within a swap, so that a total holds under a race.
+func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
+	if c.stopped(j) {
 		return plan{end: endClosed}
 	}
 	same := c.same(j, h)
+	if j.Totalled() != nil {
+		// A failure to load leaves its test holding, so the verdict is safe without the error.
+		_ = c.judge(ctx, j, slices.DeleteFunc(slices.Clone(h.Value.Runs), func(r *ledger.Run) bool { return r == same && !r.Done() }))
+	}
 	earlier, isSame := c.earlier(j, h)
 	read := c.readBackOf(j)
-	toldOfSame := j.preview || isSame && read != nil && read.Told == same.Key
+	toldOfSame := j.preview || j.blind || isSame && read != nil && read.Told == same.Key
 	switch {
 	case isSame && !same.Done():
 		return c.planRetry(j, same, read != nil && !toldOfSame)
-	case isSame && (j.again != same.Reference || !h.mayRepeat(same)):
-		return plan{end: ending{Receipt: Receipt{Reference: same.Reference}, result: ResultDuplicate, rule: "once_per", repeats: same, overtaken: h.mayRepeat(same)}}
+	case isSame && (j.again != same.Reference && !j.blind || !h.mayRepeat(j, same)):
+		return plan{end: ending{Receipt: Receipt{Reference: same.Reference}, result: ResultDuplicate, rule: "once_per", repeats: same, overtaken: h.mayRepeat(j, same)}}
 	case j.verdict.Ruling != policy.Allow:
 		return plan{end: c.denial(j)}
 	case same != nil && !isSame:
 		return plan{end: ending{result: ResultStepUpRequired, needs: c.needed(same), rule: "once_per"}}
-	case len(h.Value.Runs) >= ledger.MaxRuns && h.Value.Runs[0].Keep > c.now.UnixNano():
+	case h.Value.Full(c.now):
 		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
-	case j.preview:
+<<<<<<< HEAD
+	case j.preview, j.blind:
 	case read == nil, isSame && !toldOfSame, earlier != nil && read.Told == "":
+=======
+	case j.preview:
+	case read == nil, read.Retry, isSame && !toldOfSame, earlier != nil && read.Told == "":
+>>>>>>> main
 		return plan{end: endUnread}
 	}
 	return plan{start: true}
@@ -103,9 +114,9 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 	c.row.Expire()
 	inputs := j.resolved.Inputs
 	if p.retry != nil {
-		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{}
+		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
 	}
-	if allowed, err := c.commit(ctx, j); !allowed {
+	if allowed, err := c.commit(ctx, j, p.retry != nil); !allowed {
 		c.closeRun(ctx, j, h, *run, "", p.start)
 		return c.tooLate(j), err
 	}
@@ -127,7 +138,7 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 // claimRun plans again within the swap, and takes the lease of the run, if there is one to do.
 func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claimed *ledger.Run, err error) {
 	err = h.Update(ctx, func(l *ledger.Ledger) time.Duration {
-		claimed, p = nil, c.plan(j, h)
+		claimed, p = nil, c.plan(ctx, j, h)
 		run := p.retry
 		if p.start {
 			run = &ledger.Run{Action: j.Name, Key: store.RandomID(), Needed: c.policy.Tiers[j.verdict.Needs], Call: c.id, At: c.now.UnixNano()}
@@ -135,7 +146,12 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 			return store.Unchanged
 		}
 		if l.WithKey(run.Key) == nil {
+			added := *run // the swap may fail, and one of format 1 is then planned again
+			run = &added
 			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
+			for input := range j.Totalled() {
+				run.Amounts = with(run.Amounts, input, value.AsDecimal(j.said.Inputs[input]))
+			}
 			l.Runs = append(l.Runs, run)
 		}
 		run.Lease = max(c.clock().Add(c.Lease()).UnixNano(), run.Lease+1)
@@ -162,15 +178,25 @@ func (j *job) actedOn() policy.Request {
 // that fails it stays claimed, which is safe: a retry will use the same key.
 func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.Run, reference string, notDone bool) {
 	now := c.clock()
+	if done := claimed; reference != "" && done.Format1 != "" {
+		// The old row comes first: left open, it would come back once the ledger forgot the run.
+		finish(&done, j.Action, reference, c.stale(j, &claimed), now)
+		if err := ledger.CloseFormat1(ctx, c.db, done, now); err != nil {
+			c.LogFailure(ctx, c.id, err)
+			return
+		}
+	}
 	err := h.Update(ctx, func(l *ledger.Ledger) time.Duration {
 		run := l.WithKey(claimed.Key)
 		switch {
+		case run == nil && l.Same(j.Name, claimed.Wording, now) != nil: // it was settled and forgotten, and a newer one stands
+			return store.Unchanged
 		case reference != "":
 			if run == nil {
 				run = &ledger.Run{}
 				*run, l.Runs = claimed, append(l.Runs, run)
 			}
-			finish(run, j.Action, reference, now)
+			finish(run, j.Action, reference, c.stale(j, &claimed), now)
 		case run == nil, run.Lease != claimed.Lease: // a process that overran its lease may report success, and nothing else
 			return store.Unchanged
 		case notDone:
@@ -180,9 +206,6 @@ func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.
 		}
 		return l.Prune(now)
 	})
-	if done := h.Value.WithKey(claimed.Key); err == nil && reference != "" && claimed.Format1 != "" && done != nil {
-		err = ledger.CloseFormat1(ctx, c.db, *done, now)
-	}
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
@@ -198,7 +221,7 @@ func (c *Call) afterStale(ctx context.Context, j *job, old ending) (ending, erro
 	end, err := c.doOnce(ctx, j)
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
-		return old, nil
+		end = endPending // so that the new one is asked for again
 	}
 	end.preface = c.settledLine(old)
 	return end, nil

@@ -9,7 +9,7 @@ func sampleScope() Scope {
 	return Scope{
 		Policy: &Policy{Fields: []*Field{{Name: "plan", Type: TypeText}}},
 		Action: &Action{Inputs: []*Input{
-			{Name: "amount", Type: TypeDecimal, Min: "10.002"},
+			{Name: "amount", Type: TypeDecimal, Min: "10.002", Places: 3},
 			{Name: "tip", Type: TypeInt, Min: "5", Optional: true},
 			{Name: "day", Type: TypeDate, Max: "2028-02-29"},
 		}},
@@ -17,7 +17,7 @@ func sampleScope() Scope {
 }
 
 func above(input, limit string) Test { return Above{Subject{Input: input}, limit} }
-func planIs(text string) Test        { return Is{Subject{Field: "plan"}, text} }
+func planIs(text string) Test        { return Is{Subject{Field: "plan"}, []string{text}} }
 func within(d time.Duration) Test    { return Within{Subject{Changed: "email"}, d} }
 
 func TestSamplesFallOnBothSides(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"disclosegen/generated/bank/internal/guard/store"
+	"disclosegen/generated/bank/internal/guard/value"
 )
 
 // MaxRuns is how many requests one customer's ledger holds. More are refused.
@@ -28,6 +29,8 @@ type Run struct {
 	Needed  string  `json:"needed"` // the tier that it needed, and so that a call needs to hear of it
 	Call    string  `json:"call"`   // the call that made it
 	At      int64   `json:"at"`     // when it was approved
+
+	Amounts map[string]value.Decimal `json:"amounts,omitempty"` // of the inputs that a when row totals
 
 	// Until its outcome is known, a run is kept for good.
 	Inputs json.RawMessage `json:"inputs,omitempty"` // what the backend was given, to give it again
@@ -67,6 +70,11 @@ func (r *Run) Done() bool { return r.Reference != "" }
 // Running reports whether some process may be waiting for the backend's answer.
 func (r *Run) Running(now time.Time) bool { return !r.Done() && now.UnixNano() < r.Lease }
 
+// Stale reports whether a run has gone without an outcome for a whole duplicate window.
+func (r *Run) Stale(window time.Duration, now time.Time) bool {
+	return !r.Done() && now.Sub(r.Time()) >= window
+}
+
 // Time returns when the run was approved.
 func (r *Run) Time() time.Time { return time.Unix(0, r.At) }
 
@@ -95,6 +103,11 @@ func (l *Ledger) WithKey(key string) *Run { return l.Latest(func(r *Run) bool { 
 // Overtaken reports whether anything has been done since a run, which may have undone it.
 func (l *Ledger) Overtaken(run *Run) bool {
 	return len(l.Runs) > 0 && l.Runs[len(l.Runs)-1].Key != run.Key && l.Runs[len(l.Runs)-1].At >= run.At
+}
+
+// Full reports whether the ledger can take no more runs.
+func (l *Ledger) Full(now time.Time) bool {
+	return len(l.Runs) >= MaxRuns && !slices.ContainsFunc(l.Runs, func(r *Run) bool { return !r.keptAt(now) })
 }
 
 // Remove forgets a run that the backend has not done.

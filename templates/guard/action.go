@@ -168,8 +168,8 @@ func (c *Call) denial(j *job) ending {
 	case v.Ruling == policy.StepUp:
 		end.result, end.needs = ResultStepUpRequired, v.Needs
 		if j.evidence.NeedsCustomer {
- end.say = "" // the row may not apply at all
-}
+			end.say = "" // the row may not apply at all
+		}
 	case v.Ruling == policy.CoolOff:
 		end.result = ResultCoolingOff
 	case v.Basis == policy.ByInvalid, v.Basis == policy.ByStated:
@@ -186,11 +186,7 @@ func (c *Call) commit(ctx context.Context, j *job, retry bool) (allowed bool, er
 		return err == nil && !c.stopped(j) && c.state.Tier >= j.verdict.Needs, err
 	}
 	err = c.update(ctx, func(s *callState) {
-<<<<<<< HEAD
-		allowed = !c.stopped(j) && s.tierWith(c.policy, j.binding) >= j.verdict.Needs
-=======
-		allowed = !s.Closed() && (s.tierWith(c.policy, j.binding) >= j.verdict.Needs || retry && c.provenTier(j) >= j.verdict.Needs)
->>>>>>> main
+		allowed = !c.stopped(j) && (s.tierWith(c.policy, j.binding) >= j.verdict.Needs || retry && c.provenTier(j) >= j.verdict.Needs)
 		if allowed && s.approved(c.policy, j.binding) > 0 {
 			s.Approval.Spent = true
 		}

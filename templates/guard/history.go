@@ -121,14 +121,10 @@ func finish(run *ledger.Run, a *policy.Action, reference string, late bool, now 
 	run.Reference, run.Inputs, run.Lease = reference, nil, 0
 	run.Recent = now.Add(a.OncePer).UnixNano()
 	run.Until, run.Keep = run.Recent, run.Recent
-<<<<<<< HEAD
 	for _, per := range a.Totalled() {
 		run.Keep = max(run.Keep, run.At+int64(per))
 	}
-	if now.Sub(run.Time()) >= a.OncePer {
-=======
 	if late {
->>>>>>> main
 		run.Until = run.At
 	}
 }

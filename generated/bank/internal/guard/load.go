@@ -81,32 +81,6 @@ func (c *Call) lookUp(ctx context.Context, f *policy.Field, customer string) any
 	return c.profiles[customer].get(f)
 }
 
-<<<<<<< HEAD
-=======
-func (c *Call) loadFacts(ctx context.Context) (Fields, error) {
-	facts, err := ask(ctx, c, "facts", c.backend.Facts)
-	if err == nil && c.profile != nil {
-		err = c.refresh(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return facts, nil
-}
-
-func (c *Call) loadProfile(ctx context.Context) (Fields, error) {
-	if c.profileOf == "" {
-		return nil, nil
-	}
-	profile, err := ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, c.profileOf) })
-	if err != nil {
-		return nil, err
-	}
-	return profile, c.refresh(ctx)
-}
-
-// loadRecords leaves it to its caller to read the call again.
->>>>>>> main
 func (c *Call) loadRecords(ctx context.Context, customer, record string) ([]policy.OnFile, error) {
 	key := record + " of " + customer
 	if held, loaded := c.records[key]; loaded || customer == "" {

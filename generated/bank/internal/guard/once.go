@@ -76,13 +76,8 @@ func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
 		return plan{end: ending{result: ResultStepUpRequired, needs: c.needed(same), rule: "once_per"}}
 	case h.Value.Full(c.now):
 		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
-<<<<<<< HEAD
 	case j.preview, j.blind:
-	case read == nil, isSame && !toldOfSame, earlier != nil && read.Told == "":
-=======
-	case j.preview:
 	case read == nil, read.Retry, isSame && !toldOfSame, earlier != nil && read.Told == "":
->>>>>>> main
 		return plan{end: endUnread}
 	}
 	return plan{start: true}

@@ -89,7 +89,7 @@ func useBackend(t *play.Terminal, flags *backendFlags) error {
 	}
 	s, err := flags.readSample(t.Policy)
 	if err == nil {
-		t.Backend, t.Customers = s.Backend, s.Customers
+		t.Backend, t.Sample = s.Backend, s
 	}
 	return err
 }

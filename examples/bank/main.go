@@ -1,6 +1,5 @@
 // Command bank is a sample bank behind the package generated from bank.cue.
-// With no arguments it plays three calls. "serve" serves the gate for the Rasa
-// agent in the agent folder.
+// "bank serve" serves the gate for the Rasa agent in the agent folder.
 package main
 
 import (
@@ -23,11 +22,8 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
-	switch {
-	case len(args) == 0:
-		return playCalls(ctx, os.Stdout)
-	case args[0] == "serve":
-		return serve(ctx, args[1:])
+	if len(args) == 0 || args[0] != "serve" {
+		return errors.New("usage: bank serve [-addr HOST:PORT] [-db FILE|URL]; disclosegen play plays calls")
 	}
-	return errors.New("usage: bank [serve [-addr HOST:PORT] [-db FILE|URL]]")
+	return serve(ctx, args[1:])
 }

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"disclosegen/gen"
+	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -45,8 +46,10 @@ func Generate(p *policy.Policy, name string) ([]gen.File, error) {
 		"token": mapping{"type": "http", "scheme": "bearer", "description": "The value of DISCLOSURE_BACKEND_TOKEN."},
 	}}
 	d.addLookups()
+	d.addPeople()
 	for _, r := range p.Records {
-		schemas[recordName(r.Name)] = d.addRecord(r)
+		d.addRecord(r)
+		schemas[recordName(r.Name)] = record(r)
 	}
 	for _, f := range p.Factors {
 		d.addFactor(f)
@@ -76,12 +79,56 @@ func (d *document) add(route, summary string, request properties, reply schema) 
 	}}
 }
 
-func (d *document) call() schema { return object(properties{}) }
+func (d *document) call() schema {
+	context, factors := properties{}, []string{}
+	for _, f := range d.policy.Fields {
+		if f.From == policy.FromCall {
+			context[f.Name] = text(f.About)
+		}
+	}
+	for _, f := range d.policy.Factors {
+		factors = append(factors, f.Name)
+	}
+	return object(properties{
+		"id":      text("The call's ID."),
+		"number":  text("The calling number, or null if it is withheld.").orNull(),
+		"context": object(context, slices.Collect(maps.Keys(context))...).about("What the channel said when the call began."),
+		"tier":    text("").among(d.policy.Tiers),
+		"passed":  listOf(text("").among(factors)).about("The factors that the caller has passed."),
+		"caller":  text("The customer whom the call is tied to, or null.").orNull(),
+		"role":    text("In which the caller acts.").among(append([]string{policy.Self}, d.roles()...)),
+	})
+}
+
+func (d *document) roles() (names []string) {
+	for _, role := range d.policy.Roles {
+		names = append(names, role.Name)
+	}
+	return names
+}
+
+func (d *document) addPeople() {
+	if len(d.policy.Roles) > 0 {
+		subject := object(properties{"customer": customer, "role": text("").among(d.roles()), "label": text("What the caller hears them called.")})
+		d.add("subjects", "Lists whom a customer may act for.", properties{"customer": customer}, object(properties{"subjects": listOf(subject)}))
+	}
+	if d.policy.Handoff != nil {
+		d.add("handoff", "Tells a person of the caller who is being put through to them.", properties{
+			"customer": text("Who the caller was shown to be, or null.").orNull(),
+			"reason":   text("").among([]string{guard.HandoffAsked, guard.HandoffLockedOut, guard.HandoffCannotAnswer}),
+			"requests": listOf(object(properties{"action": text(""), "result": text(""), "reference": text("")}, "reference")),
+		}, object(nil))
+	}
+}
 
 func (d *document) addLookups() {
 	facts, profile := properties{}, properties{}
 	for _, f := range d.policy.Fields {
-		map[bool]properties{true: facts, false: profile}[f.IsFact()][f.Name] = typed(f.Type, f.Values).orNull().about(f.About)
+		if field := typed(f.Type, f.Values).orNull().about(f.About); f.IsFact() {
+			facts[f.Name] = field
+		} else if f.InProfile() {
+			profile[f.Name] = field
+		}
 	}
 	if len(facts) > 0 {
 		d.add("facts", "Gives what may be said to anyone.", properties{}, object(properties{"fields": object(facts)}))
@@ -94,22 +141,22 @@ func (d *document) addLookups() {
 	if d.policy.NameField() != nil {
 		d.add("by_number", "Finds the one customer with this number.", properties{"number": text("Digits, with any leading +.")}, found)
 	}
-	d.add("by_identifier", "Finds the customer whom a caller names.", properties{"identifier": text("")}, found)
+	d.add("by_identifier", "Finds the customer whom a caller names.", properties{"identifier": answers(d.policy.IdentifierQuestions(), true)}, found)
 }
 
-func (d *document) addRecord(r *policy.Record) schema {
+func (d *document) addRecord(r *policy.Record) {
 	since := schema{Type: "string", Format: "date-time", Description: "When it was added or last changed, or null if that is not known."}
 	d.add("records/"+r.Name, "Gives each "+r.Name+" that is on file for a customer.", properties{"customer": customer},
 		object(properties{"records": listOf(object(properties{"parts": ref(recordName(r.Name)), "since": since.orNull()}))}))
-	parts := properties{}
-	for _, name := range r.Parts {
-		parts[name] = text("")
-	}
-	return object(parts).about(r.About)
 }
 
 func (d *document) addFactor(f *policy.Factor) {
-	send, check := properties{"customer": customer}, properties{"customer": customer, "answer": text("Never log it.")}
+	send, check := properties{"customer": customer}, properties{"customer": customer}
+	if given := answers(f.Questions(), f.Needed() == len(f.Of)); len(f.Of) > 0 {
+		check["answers"] = given.about("Each that is given must be right. Never log them.")
+	} else {
+		check["answer"] = given.about("Never log it.")
+	}
 	if f.SentTo != nil {
 		send["to"] = ref(recordName(f.SentTo.Record))
 	}
@@ -136,13 +183,23 @@ func (d *document) addAction(a *policy.Action) {
 		}
 	}
 	request, done := properties{"customer": customer, "inputs": object(inputs, optional...)}, properties{}
+	if a.Tier == 0 {
+		request["customer"] = text("Your own key for the customer, or null if the call has none.").orNull()
+	}
 	if a.Irreversible {
 		request["key"] = text("The idempotency key. Act once for each key, and answer a repeat with the same reference.")
 		done["reference"] = text("It is read to the caller.")
 	}
 	returns := properties{}
 	for _, r := range a.Returns {
-		returns[r.Name] = typed(r.Type, nil).orNull().about(r.About)
+		switch {
+		case r.Many:
+			returns[r.Name] = listOf(ref(recordName(r.Record))).about(r.About)
+		case r.Record != "":
+			returns[r.Name] = record(d.policy.Record(r.Record)).orNull() // a $ref cannot be nullable
+		default:
+			returns[r.Name] = typed(r.Type, nil).orNull().about(r.About)
+		}
 	}
 	if len(returns) > 0 {
 		done["returns"] = object(returns)

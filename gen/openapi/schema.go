@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -71,4 +72,32 @@ func typed(t policy.Type, values []string) schema {
 		return listOf(text(""))
 	}
 	return text("").among(values)
+}
+
+func record(r *policy.Record) schema {
+	parts := properties{}
+	for _, name := range r.Parts {
+		if parts[name] = typed(r.Types[name], nil); slices.Contains(r.Optional, name) {
+			parts[name] = parts[name].orNull()
+		}
+	}
+	return object(parts, r.Optional...).about(r.About)
+}
+
+// answers is one text for a question with no name, and otherwise a text for each question.
+func answers(questions []*policy.Question, needsAll bool) schema {
+	all := properties{}
+	for _, q := range questions {
+		answer := typed(q.Type, nil).about(q.About)
+		if q.Digits > 0 {
+			answer.Pattern = fmt.Sprintf("^[0-9]{%d}$", q.Digits)
+		}
+		if all[q.Name] = answer; q.Name == "" {
+			return answer
+		}
+	}
+	if needsAll {
+		return object(all)
+	}
+	return object(all, slices.Collect(maps.Keys(all))...)
 }

@@ -90,6 +90,9 @@ func (s *standIn) choices() (all []choice) {
 		}
 	}
 	all = append(all, choice{name: "person", about: "Speak to a person.", lines: toolCall(talk.ToolPerson, object{})})
+	if len(s.Policy.Roles) > 0 {
+		all = append(all, choice{name: "act_for", about: "Ask about another person.", lines: toolCall(talk.ToolActFor, object{})})
+	}
 	meaning("someone_else", "The caller is not the customer.")
 	if s.Reply.Expects != "" && !s.answered() {
 		meaning("yes", "A yes to the open question.")

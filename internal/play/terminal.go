@@ -15,20 +15,21 @@ import (
 	"disclosegen/internal/report"
 	"disclosegen/internal/sample"
 	"disclosegen/internal/transcript"
+	"disclosegen/templates/guard/policy"
 )
 
 // Terminal is a person who plays the caller.
 type Terminal struct {
 	Setup
-	In        io.Reader
-	Out       io.Writer
-	Save      io.Writer          // gets each line as it happens
-	Customers []*sample.Customer // whose answers are shown; the first one's phone rings first
-	Model     *Model             // if it is nil, the person picks each request from a list
+	In     io.Reader
+	Out    io.Writer
+	Save   io.Writer      // gets each line as it happens
+	Sample *sample.Sample // whose answers are shown, and whose first customer rings first; it may be nil
+	Model  *Model         // if it is nil, the person picks each request from a list
 }
 
 const help = `Type what the caller says, or:
-  /dial [NUMBER]    ring again, from this number or a withheld one
+  /dial [NUMBER]    ring from this number, or a withheld one; NAME=VALUE adds context
   /keys 1234#       press keys
   /interrupt WORDS  talk over the agent's last lines
   /silence          say nothing
@@ -37,7 +38,7 @@ const help = `Type what the caller says, or:
 `
 
 var commands = map[string]transcript.Kind{
-	"/dial": transcript.Dial, "/keys": transcript.Keys, "/interrupt": transcript.Interrupts,
+	"/keys": transcript.Keys, "/interrupt": transcript.Interrupts,
 	"/silence": transcript.Silence, "/hangup": transcript.HangsUp,
 }
 
@@ -64,11 +65,10 @@ func (t *Terminal) Run(ctx context.Context) error {
 	if t.Model != nil {
 		s.Turn, s.respond = t.Model.listen(r.Turn), t.Model.respond
 	}
-	s.introduce()
-	err = s.wait(ctx, time.Now())
-	if len(t.Customers) > 0 && err == nil {
-		s.print("dial: %s", t.Customers[0].Number)
-		err = s.take(ctx, transcript.Line{Kind: transcript.Dial, Text: t.Customers[0].Number})
+	if err = s.wait(ctx, time.Now()); err == nil && t.Sample != nil {
+		s.introduce(t.Sample.Customers)
+		fmt.Fprint(s.Out, help, "\n")
+		err = s.dial(ctx, t.Sample.Customers[0].Number)
 	}
 	for err == nil {
 		var typed string
@@ -82,19 +82,37 @@ func (t *Terminal) Run(ctx context.Context) error {
 	return err
 }
 
-func (s *session) introduce() {
-	for _, c := range s.Customers[:min(len(s.Customers), 5)] {
-		s.print("Sample customer %s, on %s, with the identifier %s", c.ID, cmp.Or(c.Number, "no phone"), c.Identifier)
-		for _, name := range slices.Sorted(maps.Keys(c.Answers)) {
-			s.print("  %s: %s", name, c.Answers[name])
+func (s *session) introduce(customers []*sample.Customer) {
+	list := func(title string, answers policy.Answers) {
+		for _, question := range slices.Sorted(maps.Keys(answers)) {
+			s.print("  %s: %s", strings.TrimSpace(title+" "+question), answers[question])
+		}
+	}
+	for _, c := range customers[:min(len(customers), 5)] {
+		s.print("Sample customer %s, on %s", c.ID, cmp.Or(c.Number, "no phone"))
+		list("identifier", c.Identifier)
+		for _, f := range s.Policy.Factors {
+			list(f.Name, c.Answers[f.Name])
 		}
 		for _, record := range s.Policy.Records {
 			for _, held := range c.Records[record.Name] {
 				s.print("  %s on file: %s", record.Name, strings.Join(held.Parts, ", "))
 			}
 		}
+		for _, other := range c.ActsFor {
+			s.print("  may act as %s for: %s", other.Role, other.Label)
+		}
 	}
-	fmt.Fprint(s.Out, help, "\n")
+}
+
+// dial gives the sample's context first, so that what was typed can override it.
+func (s *session) dial(ctx context.Context, typed string) error {
+	line := transcript.Line{Kind: transcript.Dial, Text: typed}
+	if s.Sample != nil {
+		line.Text = transcript.FormatContext(s.Sample.Context) + typed
+	}
+	s.print("%s", line)
+	return s.take(ctx, line)
 }
 
 func (s *session) print(format string, args ...any) {
@@ -122,7 +140,9 @@ func (s *session) obey(ctx context.Context, typed string) error {
 	case typed == "":
 	case word == "/wait" && span >= time.Minute:
 		return s.wait(ctx, s.now.Add(span))
-	case word == "/dial", s.onCall && commands[word] != "":
+	case word == "/dial":
+		return s.dial(ctx, rest)
+	case s.onCall && commands[word] != "":
 		return s.take(ctx, transcript.Line{Kind: commands[word], Text: rest})
 	case s.onCall && word[0] != '/':
 		return s.take(ctx, transcript.Line{Kind: transcript.Caller, Text: typed})

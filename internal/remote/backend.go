@@ -10,20 +10,18 @@ import (
 	"disclosegen/templates/guard/value"
 )
 
-func (b *Backend) call(context.Context) object { return object{} }
-
 // Facts implements [guard.Backend].
 func (b *Backend) Facts(ctx context.Context) (guard.Fields, error) {
-	return b.fields(ctx, "facts", object{}, true)
+	return b.fields(ctx, "facts", object{}, (*policy.Field).IsFact)
 }
 
 // Profile implements [guard.Backend].
 func (b *Backend) Profile(ctx context.Context, customer string) (guard.Fields, error) {
-	return b.fields(ctx, "profile", object{"customer": customer}, false)
+	return b.fields(ctx, "profile", object{"customer": customer}, (*policy.Field).InProfile)
 }
 
 // fields passes over names that the spec lacks, so that a backend can be updated first.
-func (b *Backend) fields(ctx context.Context, path string, request object, facts bool) (guard.Fields, error) {
+func (b *Backend) fields(ctx context.Context, path string, request object, belongs func(*policy.Field) bool) (guard.Fields, error) {
 	return post(ctx, b, path, request, func(reply struct {
 		Fields object `json:"fields"`
 	}) (_ guard.Fields, err error) {
@@ -32,7 +30,7 @@ func (b *Backend) fields(ctx context.Context, path string, request object, facts
 		}
 		values := object{}
 		for name, raw := range reply.Fields {
-			if f := b.policy.Field(name); f != nil && f.IsFact() == facts {
+			if f := b.policy.Field(name); f != nil && belongs(f) {
 				if values[name], err = readValue("fields."+name, f.Type, raw); err != nil {
 					return nil, err
 				}
@@ -48,8 +46,12 @@ func (b *Backend) ByNumber(ctx context.Context, number string) (string, error) {
 }
 
 // ByIdentifier implements [guard.Backend].
-func (b *Backend) ByIdentifier(ctx context.Context, identifier string) (string, error) {
-	return post(ctx, b, "by_identifier", object{"identifier": identifier}, readCustomer)
+func (b *Backend) ByIdentifier(ctx context.Context, identifier policy.Answers) (string, error) {
+	request := object{"identifier": identifier}
+	if len(b.policy.Identifier.Parts) == 0 {
+		request["identifier"] = identifier[""]
+	}
+	return post(ctx, b, "by_identifier", request, readCustomer)
 }
 
 func readCustomer(reply struct{ Customer json.RawMessage }) (customer string, err error) {
@@ -81,18 +83,31 @@ func (b *Backend) Records(ctx context.Context, customer, record string) ([]polic
 func (b *Backend) Send(ctx context.Context, c guard.Challenge) error {
 	request, f := object{"customer": c.Customer}, b.policy.Factor(c.Factor)
 	if f.SentTo != nil {
-		request["to"] = writeParts(b.policy.Record(f.SentTo.Record).Parts, c.To)
+		request["to"] = writeParts(b.policy.Record(f.SentTo.Record), c.To)
 	}
 	if f.PerAction {
 		request["approval"] = object{"id": c.ApprovalID, "action": c.Request.Action, "inputs": b.inputs(c.Request)}
 	}
-	_, err := post(ctx, b, "send/"+c.Factor, request, func(struct{}) (any, error) { return nil, nil })
+	return b.tell(ctx, "send/"+c.Factor, request)
+}
+
+// tell sends a request whose reply is {}.
+func (b *Backend) tell(ctx context.Context, path string, request object) error {
+	_, err := post(ctx, b, path, request, func(reply struct{}) (any, error) { return reply, nil })
 	return err
 }
 
 // Check implements [guard.Backend].
 func (b *Backend) Check(ctx context.Context, c guard.Challenge, answer value.Secret) (bool, error) {
-	request := object{"customer": c.Customer, "answer": answer.Reveal()}
+	request, answers := object{"customer": c.Customer}, object{}
+	for question, answer := range c.Answers {
+		answers[question] = answer.Reveal()
+	}
+	if len(answers) > 0 {
+		request["answers"] = answers
+	} else {
+		request["answer"] = answer.Reveal()
+	}
 	if b.policy.Factor(c.Factor).PerAction {
 		request["approval"] = object{"id": c.ApprovalID}
 	}
@@ -109,7 +124,7 @@ func (b *Backend) Check(ctx context.Context, c guard.Challenge, answer value.Sec
 // Act implements [guard.Backend].
 func (b *Backend) Act(ctx context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
 	a := b.policy.Action(r.Action)
-	request := object{"customer": permit.Customer(), "inputs": b.inputs(r)}
+	request := object{"customer": orNull(permit.Customer()), "inputs": b.inputs(r)}
 	if a.Irreversible {
 		request["key"] = permit.Key()
 	}
@@ -120,9 +135,28 @@ func (b *Backend) Act(ctx context.Context, permit guard.Permit, r guard.Request)
 func (b *Backend) inputs(r guard.Request) object {
 	written := object{}
 	for _, in := range b.policy.Action(r.Action).Inputs {
-		if v := r.Inputs[in.Name]; v != nil {
+		if v := r.Inputs[in.Name]; value.PartsOf(v) != nil {
+			written[in.Name] = writeParts(b.policy.Record(in.Record), value.PartsOf(v))
+		} else if v != nil {
 			written[in.Name] = b.policy.Written(in, v)
 		}
 	}
 	return written
+}
+
+// Subjects implements [guard.Backend].
+func (b *Backend) Subjects(ctx context.Context, customer string) ([]guard.Subject, error) {
+	return post(ctx, b, "subjects", object{"customer": customer}, func(reply struct {
+		Subjects []guard.Subject `json:"subjects"`
+	}) ([]guard.Subject, error) {
+		if reply.Subjects == nil {
+			return nil, missing("subjects")
+		}
+		return reply.Subjects, nil
+	})
+}
+
+// Handoff implements [guard.Backend].
+func (b *Backend) Handoff(ctx context.Context, h guard.Handoff) error {
+	return b.tell(ctx, "handoff", object{"customer": orNull(h.Customer), "reason": h.Reason, "requests": append([]guard.Ended{}, h.Requests...)})
 }

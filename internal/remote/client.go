@@ -71,7 +71,7 @@ func post[Reply, T any](ctx context.Context, b *Backend, path string, request ob
 }
 
 func (b *Backend) exchange(ctx context.Context, path string, message object) ([]byte, error) {
-	message["call"] = b.call(ctx)
+	message["call"] = writeCall(guard.CallFrom(ctx))
 	body, err := json.Marshal(message)
 	if err != nil {
 		return nil, errors.New("the request cannot be written as JSON")

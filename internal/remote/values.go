@@ -43,24 +43,49 @@ func readParts(key string, r *policy.Record, raw any) (value.Parts, error) {
 	parts := make(value.Parts, len(r.Parts))
 	for i, name := range r.Parts {
 		part, present := given[name]
-		if !present {
+		if !present && (given == nil || r.Requires(i)) {
 			return nil, missing(key + "." + name)
 		}
-		v, err := readValue(key+"."+name, policy.TypeText, part)
+		t := r.Types[name]
+		if t != policy.TypeDate && t != policy.TypeDecimal {
+			t = policy.TypeText
+		}
+		v, err := readValue(key+"."+name, t, part)
 		if err != nil {
 			return nil, err
+		} else if v != nil {
+			parts[i] = fmt.Sprint(v)
 		}
-		parts[i] = value.As[string](v)
 	}
 	return parts, nil
 }
 
-func writeParts(names []string, parts value.Parts) object {
+// writeParts leaves out an optional part that is blank.
+func writeParts(r *policy.Record, parts value.Parts) object {
 	written := object{}
-	for i, name := range names {
-		written[name] = parts[i]
+	for i, name := range r.Parts {
+		if r.Requires(i) || parts[i] != "" {
+			written[name] = parts[i]
+		}
 	}
 	return written
+}
+
+func writeCall(c guard.CallInfo) object {
+	if c.Context == nil {
+		c.Context = map[string]string{}
+	}
+	return object{
+		"id": c.ID, "number": orNull(c.Number), "context": c.Context, "tier": c.Tier,
+		"passed": append([]string{}, c.Passed...), "caller": orNull(c.Caller), "role": c.Role,
+	}
+}
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }
 
 type receipt struct {
@@ -69,7 +94,7 @@ type receipt struct {
 	Decline   string `json:"decline"`
 }
 
-func (r receipt) read(_ *policy.Policy, a *policy.Action) (got guard.Receipt, err error) {
+func (r receipt) read(p *policy.Policy, a *policy.Action) (got guard.Receipt, err error) {
 	switch {
 	case r.Decline != "" && r.Reference != "":
 		return got, errors.New("the reply has both a decline and a reference")
@@ -82,9 +107,34 @@ func (r receipt) read(_ *policy.Policy, a *policy.Action) (got guard.Receipt, er
 	}
 	got = guard.Receipt{Reference: r.Reference, Returns: object{}}
 	for _, ret := range a.Returns {
-		if got.Returns[ret.Name], err = readValue("returns."+ret.Name, ret.Type, r.Returns[ret.Name]); err != nil {
+		if got.Returns[ret.Name], err = readReturn(p, ret, r.Returns); err != nil {
 			return guard.Receipt{}, err
 		}
 	}
 	return got, nil
+}
+
+func readReturn(p *policy.Policy, ret *policy.Return, returns object) (_ any, err error) {
+	key := "returns." + ret.Name
+	raw, present := returns[ret.Name]
+	items, isList := raw.([]any)
+	switch {
+	case !present:
+		return nil, missing(key)
+	case ret.Record == "":
+		return readValue(key, ret.Type, raw)
+	case !ret.Many && raw == nil:
+		return nil, nil
+	case !ret.Many:
+		return readParts(key, p.Record(ret.Record), raw)
+	case !isList:
+		return nil, fmt.Errorf("%s is not a list", key)
+	}
+	records := make([]value.Parts, len(items))
+	for i, item := range items {
+		if records[i], err = readParts(key, p.Record(ret.Record), item); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
 }

@@ -2,56 +2,165 @@ package sample
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 type object = map[string]any
 
-// Invent returns a sample file with one plainly made-up customer, who has a value for everything in the spec.
+// invented is a customer as the file has them.
+type invented struct {
+	Number     string   `yaml:"number,omitempty"`
+	Identifier any      `yaml:"identifier,omitempty"`
+	Answers    object   `yaml:"answers,omitempty"`
+	Fields     object   `yaml:"fields,omitempty"`
+	Records    object   `yaml:"records,omitempty"`
+	Actions    object   `yaml:"actions,omitempty"`
+	ActsFor    []object `yaml:"acts_for,omitempty"`
+}
+
+// Invent returns a sample file with a plainly made-up customer, who has a value for
+// everything in the spec, and someone to act for in each role.
 func Invent(p *policy.Policy) []byte {
-	var c struct {
-		Number     string `yaml:"number"`
-		Identifier any    `yaml:"identifier"`
-		Answers    object `yaml:"answers,omitempty"`
-		Fields     object `yaml:"fields,omitempty"`
-		Records    object `yaml:"records,omitempty"`
-		Actions    object `yaml:"actions,omitempty"`
-	}
-	c.Number, c.Identifier = "+15550100", "100200"
-	c.Answers, c.Fields, c.Records, c.Actions = object{}, object{}, object{}, object{}
-	file := object{"customers": object{"sample-1": &c}}
-	facts := object{}
-	for _, f := range p.Fields {
-		switch v := inventValue(f.Name, f.Type, f.Values); {
-		case f.IsFact():
-			facts[f.Name], file["facts"] = v, facts
-		case f == p.NameField() && f.Type == policy.TypeText && len(f.Values) == 0:
-			c.Fields[f.Name] = "Sam Sample"
-		default:
-			c.Fields[f.Name] = v
-		}
-	}
+	v := newInventor(p)
+	first := v.customer("Sam Sample")
+	first.Number, first.Identifier, first.Answers = "+15550100", inventAnswers(p.IdentifierQuestions(), "100200"), object{}
 	for _, f := range p.Factors {
-		c.Answers[f.Name] = inventAnswer(f)
+		first.Answers[f.Name] = inventAnswers(f.Questions(), map[bool]string{true: "246810", false: "blue heron"}[f.Sent])
 	}
-	for _, r := range p.Records {
-		c.Records[r.Name] = []object{inventRecord(r)}
+	customers := object{"sample-1": first}
+	for i, role := range p.Roles {
+		id, name := fmt.Sprint("sample-", i+2), []string{"Alex", "Robin", "Kim"}[i%3]+" Sample"
+		customers[id], first.ActsFor = v.customer(name), append(first.ActsFor, object{"customer": id, "role": role.Name, "label": name})
 	}
-	for _, a := range p.Actions {
-		returns := object{}
-		for _, r := range a.Returns {
-			returns[r.Name], c.Actions[a.Name] = inventValue(r.Name, r.Type, nil), object{"returns": returns}
+	file := object{"customers": customers}
+	for _, key := range []string{"facts", "context"} {
+		if fields := v.fields(key); len(fields) > 0 {
+			file[key] = fields
 		}
 	}
-	text := bytes.NewBufferString("# A made-up customer, for disclosegen play --sample.\n")
+	text := bytes.NewBufferString("# Made-up customers, for disclosegen play --sample.\n")
 	encoder := yaml.NewEncoder(text)
 	encoder.SetIndent(2)
 	_ = encoder.Encode(file) // plain values cannot fail
 	return text.Bytes()
+}
+
+// inventor picks values that meet no condition, where it can, so that a first call goes well.
+type inventor struct {
+	*policy.Policy
+	conditions map[string][]condition // by field, or by record.part
+}
+
+type condition struct {
+	policy.Test
+	scope policy.Scope
+}
+
+func newInventor(p *policy.Policy) inventor {
+	v := inventor{p, map[string][]condition{}}
+	add := func(test policy.Test, a *policy.Action) {
+		for _, s := range test.Subjects() {
+			key := s.Field
+			if input, part, isPart := strings.Cut(s.Input, "."); isPart {
+				key = a.Input(input).Record + "." + part
+			}
+			v.conditions[key] = append(v.conditions[key], condition{test, policy.Scope{Policy: p, Action: a}})
+		}
+	}
+	var unless []*policy.Condition
+	for _, s := range p.Stages {
+		unless = append(unless, s.Unless...)
+	}
+	for _, f := range p.Factors {
+		unless = append(unless, f.Unless...)
+	}
+	for _, f := range p.Fields {
+		unless = append(unless, f.Unless...)
+	}
+	for _, c := range unless {
+		add(c.Test, nil)
+	}
+	for _, a := range p.Actions {
+		for _, when := range a.When {
+			add(when.Test, a)
+		}
+	}
+	return v
+}
+
+// quiet returns the usual value, or else the first that meets none of the simple conditions on it.
+func (v inventor) quiet(key string, usual any, among []string) any {
+	conditions := slices.DeleteFunc(slices.Clone(v.conditions[key]), func(c condition) bool { return len(c.Subjects()) > 1 })
+	candidates := []any{usual}
+	for _, text := range among {
+		candidates = append(candidates, text)
+	}
+	for _, c := range conditions {
+		for _, sample := range c.Samples(c.scope) {
+			candidates = append(candidates, value.Among(among, value.Present(sample.Value)))
+		}
+	}
+	for _, candidate := range candidates {
+		facts := func(policy.Subject) (any, bool) { return candidate, true }
+		if candidate != nil && !slices.ContainsFunc(conditions, func(c condition) bool { return c.Holds(facts) }) {
+			return candidate
+		}
+	}
+	return usual
+}
+
+func (v inventor) fields(under string) object {
+	fields := object{}
+	for _, f := range v.Fields {
+		if section(f) == under {
+			fields[f.Name] = v.quiet(f.Name, inventValue(f.Name, f.Type, f.Values), f.Values)
+		}
+	}
+	return fields
+}
+
+func (v inventor) customer(name string) *invented {
+	c := &invented{Fields: v.fields("fields"), Records: object{}, Actions: object{}}
+	if f := v.NameField(); f != nil && f.InProfile() && f.Type == policy.TypeText && len(f.Values) == 0 {
+		c.Fields[f.Name] = name
+	}
+	for _, r := range v.Records {
+		c.Records[r.Name] = []object{v.record(r)}
+	}
+	for _, a := range v.Actions {
+		returns := object{}
+		for _, r := range a.Returns {
+			if returns[r.Name], c.Actions[a.Name] = inventValue(r.Name, r.Type, nil), (object{"returns": returns}); r.Record != "" {
+				returns[r.Name] = v.record(v.Record(r.Record))
+			}
+		}
+	}
+	return c
+}
+
+func (v inventor) record(r *policy.Record) object {
+	parts := object{}
+	for _, part := range r.Parts {
+		usual := inventValue(part, r.Types[part], nil)
+		if len(r.Parts) == 1 && !r.Form(0).Typed() {
+			usual = "4242" // most are the end of a number
+		}
+		parts[part] = v.quiet(r.Name+"."+part, usual, nil)
+	}
+	return parts
+}
+
+var usualValues = map[policy.Type]any{
+	policy.TypeInt: 12, policy.TypeBool: false,
+	policy.TypeDecimal: value.Cents(123450), policy.TypeDate: value.MustDate("2020-01-31"),
+	policy.TypeDigits: "4242", policy.TypeCode: "AB12", policy.TypeEmail: "sam@example.com", policy.TypePhone: "+15550100",
 }
 
 func inventValue(name string, t policy.Type, among []string) any {
@@ -61,29 +170,25 @@ func inventValue(name string, t policy.Type, among []string) any {
 		return among[0]
 	case t == policy.TypeList:
 		return []string{text + " one", text + " two"}
-	case t == policy.TypeText:
-		return text
+	case usualValues[t] != nil:
+		return usualValues[t]
 	}
-	return map[policy.Type]any{policy.TypeInt: 12, policy.TypeDecimal: "1234.50", policy.TypeDate: "1990-01-31", policy.TypeBool: false}[t]
+	return text
 }
 
-func inventAnswer(f *policy.Factor) any {
-	switch {
-	case f.Digits > 0:
-		return strings.Repeat("2468101357", 4)[:f.Digits]
-	case f.Sent:
-		return "246810"
+// inventAnswers gives plain for a question with no name and no type.
+func inventAnswers(questions []*policy.Question, plain string) any {
+	answers := object{}
+	for _, q := range questions {
+		answer := inventValue(q.Name, q.Type, nil)
+		if q.Digits > 0 {
+			answer = strings.Repeat("2468101357", 4)[:q.Digits]
+		} else if q.Name == "" && !q.Form().Typed() {
+			answer = plain
+		}
+		if answers[q.Name] = answer; q.Name == "" {
+			return answer
+		}
 	}
-	return "blue heron"
-}
-
-func inventRecord(r *policy.Record) object {
-	if len(r.Parts) == 1 {
-		return object{r.Parts[0]: "4242"} // most are the end of a number, and the runtime hears digits
-	}
-	parts := object{}
-	for _, part := range r.Parts {
-		parts[part] = inventValue(part, policy.TypeText, nil)
-	}
-	return parts
+	return answers
 }

@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"disclosegen/internal/prose"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/match"
 	"disclosegen/templates/guard/policy"
@@ -29,14 +30,23 @@ func Parse(p *policy.Policy, name string, data []byte) (*Sample, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	r, s := &parser{reader{name: name}, p}, &Sample{policy: p}
+	r, s := &parser{reader: reader{name: name}, policy: p}, &Sample{policy: p, Context: map[string]string{}}
 	if len(more.Content) > 0 && !child(more.Content[0], "").empty() {
 		r.fail(&more, "a sample is one YAML document; remove this ---")
 	}
 	for _, n := range root.Content {
-		top := r.mapping(child(n, "a sample"), "customers", "facts", "reference_prefix")
-		s.facts, s.prefix = r.fields(top["facts"], true), cmp.Or(r.text(top["reference_prefix"]), "REF-")
-		for _, n := range r.entries(top["customers"], nil) {
+		top := r.mapping(child(n, "a sample"), "customers", "facts", "context", "reference_prefix")
+		s.facts, s.prefix = r.fields(top["facts"]), cmp.Or(r.text(top["reference_prefix"]), "REF-")
+		for name, v := range r.fields(top["context"]) {
+			if v != nil {
+				s.Context[name] = fmt.Sprint(v)
+			}
+		}
+		customers := r.entries(top["customers"], nil)
+		for _, n := range customers {
+			r.ids = append(r.ids, n.key)
+		}
+		for _, n := range customers {
 			s.Customers = append(s.Customers, r.customer(n, s))
 		}
 	}
@@ -49,36 +59,35 @@ func Parse(p *policy.Policy, name string, data []byte) (*Sample, error) {
 type parser struct {
 	reader
 	policy *policy.Policy
+	ids    []string // of the customers
 }
 
 // names never returns nil, which would allow any key.
 func names[T any](rows []*T, name func(*T) string) []string {
 	all := []string{}
 	for _, row := range rows {
-		if name(row) != "" {
-			all = append(all, name(row))
-		}
+		all = append(all, name(row))
 	}
 	return all
 }
 
 func (r *parser) customer(n node, earlier *Sample) *Customer {
-	keys := r.mapping(n, "number", "identifier", "answers", "fields", "records", "actions")
+	keys := r.mapping(n, "number", "identifier", "answers", "fields", "records", "actions", "acts_for")
 	c := &Customer{
-		ID: n.key, Number: match.Number(r.text(keys["number"])), Identifier: r.text(keys["identifier"]),
-		Answers: map[string]string{}, Records: map[string][]policy.OnFile{},
-		fields: r.fields(keys["fields"], false), receipts: map[string]guard.Receipt{},
+		ID: n.key, Number: match.Number(r.text(keys["number"])), Identifier: r.answers(keys["identifier"], r.policy.IdentifierQuestions()),
+		Answers: map[string]policy.Answers{}, Records: map[string][]policy.OnFile{},
+		fields: r.fields(keys["fields"]), receipts: map[string]guard.Receipt{},
 	}
 	if number := keys["number"]; c.Number == "" && !number.empty() {
 		r.fail(number.Node, "number is %q, but must be a phone number, such as +15550100", number.Value)
 	}
 	if twin := earlier.find(func(other *Customer) bool {
-		return c.Number != "" && c.Number == other.Number || match.Secret(c.Identifier, other.Identifier)
+		return c.Number != "" && c.Number == other.Number || right(c.Identifier, other.Identifier)
 	}); twin.ID != "" {
 		r.fail(n.Node, "%s has the same number or identifier as %s", c.ID, twin.ID)
 	}
 	for _, n := range r.entries(keys["answers"], names(r.policy.Factors, func(f *policy.Factor) string { return f.Name })) {
-		c.Answers[n.key] = r.answer(n, r.policy.Factor(n.key))
+		c.Answers[n.key] = r.answers(n, r.policy.Factor(n.key).Questions())
 	}
 	for _, n := range r.entries(keys["records"], names(r.policy.Records, func(r *policy.Record) string { return r.Name })) {
 		for _, item := range items(n) {
@@ -88,40 +97,80 @@ func (r *parser) customer(n node, earlier *Sample) *Customer {
 	for _, n := range r.entries(keys["actions"], names(r.policy.Actions, func(a *policy.Action) string { return a.Name })) {
 		c.receipts[n.key] = r.receipt(n, r.policy.Action(n.key))
 	}
+	for _, n := range items(keys["acts_for"]) {
+		c.ActsFor = append(c.ActsFor, r.subject(n))
+	}
 	return c
 }
 
-func (r *parser) fields(n node, facts bool) map[string]any {
+func (r *parser) subject(n node) guard.Subject {
+	keys, roles := r.mapping(n, "customer", "role", "label"), names(r.policy.Roles, func(r *policy.Role) string { return r.Name })
+	s := guard.Subject{Customer: r.text(keys["customer"]), Role: r.text(keys["role"]), Label: r.text(keys["label"])}
+	if !slices.Contains(r.ids, s.Customer) || !slices.Contains(roles, s.Role) || s.Label == "" {
+		r.fail(n.Node, "each of acts_for needs a customer from this file, a role from the spec, and a label")
+	}
+	return s
+}
+
+// section returns the key under which a sample gives a field.
+func section(f *policy.Field) string {
+	switch {
+	case f.IsFact():
+		return "facts"
+	case f.InProfile():
+		return "fields"
+	}
+	return "context"
+}
+
+func (r *parser) fields(under node) map[string]any {
 	values := map[string]any{}
-	for _, n := range r.entries(n, names(r.policy.Fields, func(f *policy.Field) string { return f.Name })) {
+	for _, n := range r.entries(under, names(r.policy.Fields, func(f *policy.Field) string { return f.Name })) {
 		f := r.policy.Field(n.key)
-		if values[f.Name] = r.value(n, f.Type, f.Values); f.IsFact() != facts {
-			r.fail(n.Node, "%s belongs under %s", f.Name, map[bool]string{true: "facts", false: "a customer's fields"}[f.IsFact()])
+		if values[f.Name] = r.value(n, f.Type, f.Values); section(f) != under.key {
+			r.fail(n.Node, "%s belongs under %s, not %s", f.Name, section(f), under.key)
 		}
 	}
 	return values
 }
 
-func (r *parser) answer(n node, f *policy.Factor) string {
-	written, whole := f.Written(r.text(n))
-	if !whole {
-		r.fail(n.Node, "%s is %q, which is not a whole answer to that factor, so no caller could give it", n.key, n.Value)
+// answers reads one text for a question with no name, and otherwise a text for each question.
+func (r *parser) answers(n node, questions []*policy.Question) policy.Answers {
+	given, answers := map[string]node{"": n}, policy.Answers{}
+	if questions[0].Name != "" {
+		given = r.mapping(n, names(questions, func(q *policy.Question) string { return q.Name })...)
+	}
+	for _, q := range questions {
+		if n := given[q.Name]; !n.empty() {
+			answers[q.Name] = r.written(n, q.Form())
+		}
+	}
+	return answers
+}
+
+func (r *parser) written(n node, form policy.Form) string {
+	written, whole := form.Written(r.text(n))
+	if !whole && form.Digits > 0 {
+		r.fail(n.Node, "%s is %q, but must have %s", n.key, n.Value, prose.Count(form.Digits, "digit"))
+	} else if !whole {
+		r.fail(n.Node, "%s is %q, but must be %s", n.key, n.Value, cmp.Or(forms[form.Type], "a text with a letter or a digit"))
 	}
 	return written
 }
 
 func (r *parser) record(n node, record *policy.Record) policy.OnFile {
-	held := policy.OnFile{Since: longAgo}
-	if n.Kind == yaml.ScalarNode && len(record.Parts) == 1 {
-		held.Parts = value.Parts{r.text(n)}
-		return held
+	keys := map[string]node{record.Parts[0]: n}
+	if n.Kind != yaml.ScalarNode || len(record.Parts) > 1 {
+		keys = r.mapping(n, append(slices.Clip(record.Parts), "since")...)
 	}
-	keys := r.mapping(n, append(slices.Clip(record.Parts), "since")...)
-	for _, part := range record.Parts {
-		if keys[part].Node == nil {
-			r.fail(n.Node, "this %s has no %s", record.Name, part)
+	held := policy.OnFile{Parts: make(value.Parts, len(record.Parts)), Since: longAgo}
+	for i, name := range record.Parts {
+		if part := keys[name]; !part.empty() {
+			r.written(part, record.Form(i))
+			held.Parts[i] = r.text(part)
+		} else if record.Requires(i) {
+			r.fail(n.Node, "this %s has no %s", record.Name, name)
 		}
-		held.Parts = append(held.Parts, r.text(keys[part]))
 	}
 	switch since := keys["since"]; {
 	case since.empty() || slices.Contains(record.Parts, "since"):
@@ -139,7 +188,20 @@ func (r *parser) receipt(n node, a *policy.Action) guard.Receipt {
 	declines := append(names(a.Declines, func(d *policy.Decline) string { return d.Name }), "refused")
 	receipt.Decline = value.As[string](value.Among(declines, r.value(keys["decline"], policy.TypeText, declines)))
 	for _, n := range r.entries(keys["returns"], names(a.Returns, func(r *policy.Return) string { return r.Name })) {
-		receipt.Returns[n.key] = r.value(n, a.Return(n.key).Type, nil)
+		receipt.Returns[n.key] = r.returned(n, a.Return(n.key))
 	}
 	return receipt
+}
+
+func (r *parser) returned(n node, ret *policy.Return) any {
+	if ret.Record == "" || n.empty() {
+		return r.value(n, ret.Type, nil)
+	} else if !ret.Many {
+		return r.record(n, r.policy.Record(ret.Record)).Parts
+	}
+	var records []value.Parts
+	for _, item := range items(n) {
+		records = append(records, r.record(item, r.policy.Record(ret.Record)).Parts)
+	}
+	return records
 }

@@ -18,6 +18,7 @@ import (
 // Sample is what a sample file holds. It does not change once it is read.
 type Sample struct {
 	Customers []*Customer
+	Context   map[string]string // what the channel says of a call
 
 	policy *policy.Policy
 	facts  map[string]any
@@ -26,9 +27,11 @@ type Sample struct {
 
 // Customer is one made-up customer.
 type Customer struct {
-	ID, Number, Identifier string
-	Answers                map[string]string // by factor
-	Records                map[string][]policy.OnFile
+	ID, Number string
+	Identifier policy.Answers
+	Answers    map[string]policy.Answers // by factor
+	Records    map[string][]policy.OnFile
+	ActsFor    []guard.Subject
 
 	fields   map[string]any
 	receipts map[string]guard.Receipt // by action
@@ -68,8 +71,17 @@ func (b *backend) ByNumber(_ context.Context, number string) (string, error) {
 	return b.find(func(c *Customer) bool { return c.Number == number }).ID, nil
 }
 
-func (b *backend) ByIdentifier(_ context.Context, identifier string) (string, error) {
-	return b.find(func(c *Customer) bool { return match.Secret(identifier, c.Identifier) }).ID, nil
+func (b *backend) ByIdentifier(_ context.Context, identifier policy.Answers) (string, error) {
+	return b.find(func(c *Customer) bool { return right(identifier, c.Identifier) }).ID, nil
+}
+
+func right(given, want policy.Answers) bool {
+	for question, answer := range given {
+		if !match.Secret(answer, want[question]) {
+			return false
+		}
+	}
+	return len(given) > 0
 }
 
 func (b *backend) Profile(_ context.Context, customer string) (guard.Fields, error) {
@@ -79,15 +91,33 @@ func (b *backend) Profile(_ context.Context, customer string) (guard.Fields, err
 func (b *backend) Records(_ context.Context, customer, record string) ([]policy.OnFile, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.Concat(b.customer(customer).Records[record], b.saved[file{customer, record}]), nil
+	return b.onFile(customer, record), nil
+}
+
+func (b *backend) onFile(customer, record string) []policy.OnFile {
+	return slices.Concat(b.customer(customer).Records[record], b.saved[file{customer, record}])
 }
 
 // Send has nothing to do, since a sample's code is always the same.
 func (*backend) Send(context.Context, guard.Challenge) error { return nil }
 
 func (b *backend) Check(_ context.Context, c guard.Challenge, answer value.Secret) (bool, error) {
-	return answer.Matches(b.customer(c.Customer).Answers[c.Factor]), nil
+	given := policy.Answers{}
+	for question, answer := range c.Answers {
+		given[question] = answer.Reveal()
+	}
+	if len(given) == 0 {
+		given[""] = answer.Reveal()
+	}
+	return right(given, b.customer(c.Customer).Answers[c.Factor]), nil
 }
+
+func (b *backend) Subjects(_ context.Context, customer string) ([]guard.Subject, error) {
+	return b.customer(customer).ActsFor, nil
+}
+
+// Handoff has nobody to tell.
+func (*backend) Handoff(context.Context, guard.Handoff) error { return nil }
 
 func (b *backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
 	b.mu.Lock()
@@ -103,7 +133,7 @@ func (b *backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (
 	}
 	for _, name := range a.Saves {
 		record, parts := b.policy.Record(a.Input(name).Record), value.PartsOf(r.Inputs[name])
-		if f := (file{c.ID, record.Name}); parts != nil && !record.Has(parts, slices.Concat(c.Records[f.record], b.saved[f])) {
+		if f := (file{c.ID, record.Name}); parts != nil && !record.Has(parts, b.onFile(c.ID, record.Name)) {
 			b.saved[f] = append(b.saved[f], policy.OnFile{Parts: parts, Since: b.now()})
 		}
 	}

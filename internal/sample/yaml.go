@@ -99,6 +99,9 @@ var forms = map[policy.Type]string{
 	policy.TypeDecimal: "digits and a point, such as 1200.50",
 	policy.TypeDate:    "a date, such as 2027-01-31",
 	policy.TypeBool:    "true or false",
+	policy.TypeDigits:  "digits",
+	policy.TypeEmail:   "an email address",
+	policy.TypePhone:   "a phone number, such as +15550100",
 }
 
 func (r *reader) value(n node, t policy.Type, among []string) (v any) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,11 +73,21 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 	return p.send(ctx, e)
 }
 
+var dialWord = regexp.MustCompile(`[^\s=]+=("[^"]*"|\S*)|\S+`)
+
+// FormatContext writes a call's context for a [Dial] line, with a space after each value.
+func FormatContext(context map[string]string) (text string) {
+	for _, name := range slices.Sorted(maps.Keys(context)) {
+		text += name + `="` + context[name] + `" `
+	}
+	return text
+}
+
 func start(text string) talk.Event {
 	e := talk.Event{Type: talk.EventStart, Context: map[string]string{}}
-	for word := range strings.FieldsSeq(text) {
+	for _, word := range dialWord.FindAllString(text, -1) {
 		if name, value, ok := strings.Cut(word, "="); ok {
-			e.Context[name] = value
+			e.Context[name] = strings.Trim(value, `"`)
 		} else {
 			e.Number += word
 		}

@@ -23,10 +23,12 @@ func TestMain(m *testing.M) {
 		main()
 		return
 	}
-	os.Exit(m.Run())
+	binaries = must(os.MkdirTemp("", "bank"))
+	defer os.RemoveAll(binaries)
+	m.Run()
 }
 
-// gateProcess is "bank serve" in a process of its own.
+// gateProcess is "bank serve", or "disclosegen serve", in a process of its own.
 type gateProcess struct {
 	t       *testing.T
 	cmd     *exec.Cmd
@@ -36,11 +38,15 @@ type gateProcess struct {
 
 func startGate(t *testing.T, db string, flags ...string) *gateProcess {
 	t.Helper()
-	g := &gateProcess{t: t, logPath: filepath.Join(t.TempDir(), "log")}
+	return start(t, exec.Command(must(os.Executable()), append([]string{"serve", "-addr", "127.0.0.1:0", "-db", db}, flags...)...))
+}
+
+func start(t *testing.T, cmd *exec.Cmd) *gateProcess {
+	t.Helper()
+	g := &gateProcess{cmd: cmd, t: t, logPath: filepath.Join(t.TempDir(), "log")}
 	log := must(os.Create(g.logPath))
 	defer log.Close()
-	g.cmd = exec.Command(must(os.Executable()), append([]string{"serve", "-addr", "127.0.0.1:0", "-db", db}, flags...)...)
-	g.cmd.Env = append(os.Environ(), asServer+"=1", "DISCLOSURE_GATE_TOKEN="+testToken)
+	g.cmd.Env = environment()
 	g.cmd.Stderr = log
 	if err := g.cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -51,6 +57,10 @@ func startGate(t *testing.T, db string, flags ...string) *gateProcess {
 		return g.url != ""
 	})
 	return g
+}
+
+func environment() []string {
+	return append(os.Environ(), asServer+"=1", "DISCLOSURE_GATE_TOKEN="+testToken, "DISCLOSURE_BACKEND_TOKEN=another-"+testToken, "DISCLOSURE_STORE_KEY=a key for tests")
 }
 
 func (g *gateProcess) kill() {

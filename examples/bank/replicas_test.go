@@ -1,0 +1,192 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"disclosegen/internal/testenv"
+)
+
+// These tests run "disclosegen serve" and "disclosegen admin" over the Python backend.
+
+var posted = reply{Result: "ok", Reference: "NB-1001"}
+
+func onEachStore(t *testing.T, test func(t *testing.T, db string)) {
+	t.Run("SQLite", func(t *testing.T) { test(t, sqliteFile(t)) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, testenv.PostgresDatabase(t)) })
+}
+
+func replicas(t *testing.T, db string) (*pythonBank, []*gateProcess) {
+	b := startPython(t)
+	return b, []*gateProcess{startServe(t, db, "--backend", b.URL), startServe(t, db, "--backend", b.URL)}
+}
+
+func TestReplicasOfServePostOneCard(t *testing.T) {
+	onEachStore(t, func(t *testing.T, db string) {
+		b, gates := replicas(t, db)
+		for i := range 5 {
+			gates[i%2].verify(fmt.Sprint("call-", i))
+		}
+		replies := hundred(func(i int) reply {
+			return gates[i%2].reissue(fmt.Sprint("call-", i%5), []object{addressOnFile, addressSpoken}[i/2%2])
+		})
+		repeats := replies[reply{Result: "duplicate", Reference: "NB-1001"}] + replies[reply{Result: "pending"}]
+		if asked := len(b.Requests(reissuePath)); replies[posted] != 1 || repeats != 99 || asked != 1 {
+			t.Errorf("the backend was asked %d times; replies: %v", asked, replies)
+		}
+	})
+}
+
+func TestReplicasOfServeCheckNoMoreGuessesThanAttempts(t *testing.T) {
+	onEachStore(t, func(t *testing.T, db string) {
+		b, gates := replicas(t, db)
+		for i := range 20 {
+			gates[i%2].confirm(fmt.Sprint("call-", i))
+		}
+		replies := hundred(func(i int) reply { return gates[i%2].guess(fmt.Sprint("call-", i%20), fmt.Sprint("guess ", i)) })
+		failed := replies[reply{Result: "wrong"}] + replies[reply{Result: "locked_out"}] + replies[reply{Result: "refused"}]
+		if n := len(b.Requests("/check/passphrase")); n < 1 || n > 2 || failed != 100 {
+			t.Errorf("%d guesses were checked, and the spec allows 2; replies: %v", n, replies)
+		}
+	})
+}
+
+func TestKillingServeInMidActionPostsNoSecondCard(t *testing.T) {
+	db, b := testenv.PostgresDatabase(t), startPython(t)
+	doomed, survivor := startServe(t, db, "--backend", b.URL, "--timeout", "3s"), startServe(t, db, "--backend", b.URL)
+	lost, release := b.holdReissue(doomed)
+	doomed.kill()
+	if got := <-lost; got.Error == "" {
+		t.Fatalf("the killed gate answered %+v", got)
+	}
+	release()
+	var got reply
+	survivor.await("the dead gate's lease to end", func() bool {
+		got = survivor.reissue("call", addressSpoken)
+		return got.Result != "pending"
+	})
+	if got != posted { // under a new key it would be NB-1002
+		t.Errorf("the retry got %+v", got)
+	}
+}
+
+func TestSIGTERMLetsARunningActionFinish(t *testing.T) {
+	b := startPython(t)
+	gate := startServe(t, sqliteFile(t), "--backend", b.URL)
+	outcome, release := b.holdReissue(gate)
+	if err := gate.cmd.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	gate.await("new calls to be refused", func() bool { return gate.post("begin", "late", object{}).Error != "" })
+	release()
+	if got, err := <-outcome, gate.cmd.Wait(); got != posted || err != nil {
+		t.Errorf("the caller got %+v, and the process ended with %v", got, err)
+	}
+}
+
+func TestServeSharesADatabaseWithTheGeneratedPackage(t *testing.T) {
+	for name, source := range map[string]func(testing.TB) string{
+		"SQLite":     func(t testing.TB) string { return filepath.Join(t.TempDir(), "bank.db") },
+		"PostgreSQL": testenv.PostgresDatabase,
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := source(t)
+			typed, served := startGate(t, db), startServe(t, db, "--backend", startPython(t).URL)
+			typed.verify("call")
+			first, second := served.reissue("call", addressOnFile), typed.reissue("call", addressSpoken)
+			if first != posted || second != (reply{Result: "duplicate", Reference: "NB-1001"}) {
+				t.Errorf("got %+v, and then %+v", first, second)
+			}
+			served.confirm("guesser")
+			served.guess("guesser", "grey heron")
+			typed.guess("guesser", "night heron")
+			typed.confirm("redial")
+			if got := served.guess("redial", jordanPassphrase); got.Result != "wrong" {
+				t.Errorf("a locked customer's passphrase got %+v", got)
+			}
+			wantAdmin(t, db, `locked until 20`, "show", jordanID)
+			wantAdmin(t, db, `event=unlock customer=c-0001 ok=true`, "unlock", jordanID)
+			typed.verify("unlocked")
+			wantAdmin(t, db, `event=erase`, "erase", jordanID)
+			if got := served.reissue("unlocked", addressOnFile); got.Result != "ok" {
+				t.Errorf("after erase, the same request got %+v", got)
+			}
+		})
+	}
+}
+
+// wantAdmin returns the last group of a pattern that the output must match.
+func wantAdmin(t *testing.T, db, pattern string, args ...string) string {
+	t.Helper()
+	out, err := admin(db, args...)
+	found := regexp.MustCompile(pattern).FindStringSubmatch(out)
+	if err != nil || found == nil {
+		t.Fatalf("admin %s: %v\n%s", args, err, out)
+	}
+	return found[len(found)-1]
+}
+
+func TestAdminSettlesWhatASlowBackendLeftPending(t *testing.T) {
+	for flag, want := range map[string]reply{
+		"--done=NB-77": {Result: "duplicate", Reference: "NB-77"},
+		"--not-done":   {Result: "ok", Reference: "NB-1002"},
+	} {
+		t.Run(flag, func(t *testing.T) {
+			t.Parallel()
+			db, b := sqliteFile(t), startPython(t)
+			gate := startServe(t, db, "--backend", b.URL, "--timeout", "3s")
+			outcome, release := b.holdReissue(gate)
+			if got := <-outcome; got.Result != "pending" || gate.logged("POST actions/reissue_card: no reply came in time") != 1 {
+				t.Fatalf("got %+v, and logged\n%s", got, gate.log())
+			}
+			release()
+			key := wantAdmin(t, db, `pending since \S+: reissue_card, key (\S+)`, "show", jordanID)
+			gate.await("the request to be settled", func() bool {
+				_, err := admin(db, "settle", jordanID, key, flag)
+				return err == nil
+			})
+			wantAdmin(t, db, `not locked\nnothing pending\n`, "show", jordanID)
+			if got := gate.reissue("call", addressOnFile); got != want {
+				t.Errorf("the same request then got %+v", got)
+			}
+		})
+	}
+}
+
+func TestAdminMakesNoTablesInAnotherDatabase(t *testing.T) {
+	db := testenv.PostgresDatabase(t)
+	for range 2 {
+		if out, err := admin(db, "show", jordanID); err == nil || !strings.Contains(out, "does not exist") {
+			t.Errorf("%v\n%s", err, out)
+		}
+	}
+}
+
+func TestMetricsAndTheLogHoldNoValue(t *testing.T) {
+	gate := startServe(t, sqliteFile(t), "--backend", startPython(t).URL)
+	gate.verify("call")
+	gate.reissue("call", addressSpoken)
+	gate.post("Jordan", "call", object{})
+	response := must(http.Get(strings.TrimSuffix(gate.url, "gate") + "metrics"))
+	defer response.Body.Close()
+	page := string(must(io.ReadAll(response.Body)))
+	for _, want := range []string{
+		`disclosure_gate_seconds_count{route="action",status="200"} 1`,
+		`disclosure_gate_seconds_count{route="unknown",status="404"} 1`,
+		`disclosure_backend_seconds_count{ok="true",path="actions/reissue_card"} 1`,
+		`disclosure_decisions_total{event="verify",result="ok",rule="factors",subject="passphrase"} 1`,
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the metrics lack %s", want)
+		}
+	}
+	if value := regexp.MustCompile(`(?i)jordan|heron|wexley|c-0001|NB-1|\+1555`).FindString(page + string(gate.log())); value != "" {
+		t.Errorf("%q is in the metrics or the log", value)
+	}
+}

@@ -1,0 +1,79 @@
+package sample_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"disclosegen/internal/sample"
+	"disclosegen/internal/testenv"
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard/policy"
+)
+
+func TestAnInventedCustomerHasEverything(t *testing.T) {
+	specs, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
+	for _, path := range specs {
+		p := spectest.Example(t, strings.TrimSuffix(filepath.Base(path), ".cue")).Policy
+		s, err := sample.Parse(p, path, sample.Invent(p))
+		if err != nil {
+			t.Fatalf("%v in\n%s", err, sample.Invent(p))
+		}
+		c, backend := s.Customers[0], s.Backend(time.Now)
+		profile, _ := backend.Profile(t.Context(), c.ID)
+		for _, f := range p.Fields {
+			if f.InProfile() && profile(f.Name) == nil {
+				t.Errorf("%s: there is no %s", path, f.Name)
+			}
+		}
+		if found, _ := backend.ByIdentifier(t.Context(), c.Identifier); found != c.ID || len(c.Answers) != len(p.Factors) || len(c.Records) != len(p.Records) {
+			t.Errorf("%s: got %+v", path, c)
+		}
+	}
+}
+
+func bankSample(t *testing.T) (*policy.Policy, string) {
+	text, err := os.ReadFile(filepath.Join(testenv.Root(t), "examples", "bank", "sample.yml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return spectest.Example(t, "bank").Policy, string(text)
+}
+
+func TestScalarsAreReadAsWritten(t *testing.T) {
+	p, text := bankSample(t)
+	text = strings.NewReplacer("[9931]", "0042", "246810", "000123", "+15550100", "+1 555 0100", "\n", "\r\n").Replace(text)
+	s, err := sample.Parse(p, "s.yml", []byte("\ufeff"+text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := s.Customers[0]; c.Records["card"][0].Parts[0] != "0042" || c.Answers["one_time_code"][""] != "000123" || c.Number != "+15550100" {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
+	p, text := bankSample(t)
+	for _, tc := range [][3]string{
+		{"member_since: 2019", "member_since: soon", `s.yml:15:21: member_since is "soon", but must be a whole number`},
+		{"balance:", "balanse:", `s.yml:18:7: fields cannot have "balanse"; it takes`},
+		{"customer_tier:", "customer_name:", `fields has "customer_name" twice`},
+		{"customer_tier: Premier", "time_of_day: morning", "time_of_day belongs under facts, not fields"},
+		{"day: morning", "day: night", "must be morning, afternoon or evening"},
+		{"246810", "2468", "must have 6 digits"},
+		{"+15550100", "Jordan's", "must be a phone number"},
+		{"city: Bristol, ", "", "this address has no city"},
+		{"2019-03-04", "04/03/2019", "must be a date, such as"},
+		{"Everyday Checking", "[a, b]", "default_account_label must be one text"},
+		{"customers:\n", "customers:\n  twin: {identifier: 100 200}\n", "c-0001 has the same number or identifier as twin"},
+		{"customers:\n", "---\ncustomers:\n", "one YAML document"},
+		{"    number", "\tnumber", "s.yml: yaml: line 7"},
+		{text, "", "s.yml has no customers"},
+	} {
+		if _, err := sample.Parse(p, "s.yml", []byte(strings.Replace(text, tc[0], tc[1], 1))); err == nil || !strings.Contains(err.Error(), tc[2]) {
+			t.Errorf("%q gave %v, want %s", tc[1], err, tc[2])
+		}
+	}
+}

@@ -146,8 +146,8 @@ func TestUntunedWordings(t *testing.T) {
 		}
 	}
 	t.Logf("read %d of %d", read, len(all))
-	if read*4 < len(all)*3 {
-		t.Error("that is under 75%")
+	if read*10 < len(all)*9 {
+		t.Error("that is under 90%")
 	}
 }
 

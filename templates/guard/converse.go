@@ -18,8 +18,9 @@ func (c *Call) Converse(ctx context.Context, change func(json.RawMessage) json.R
 func (c *Call) End(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
 	defer c.log(ctx, "end", "", ResultOK, "closed")
 	return c.update(ctx, func(s *callState) {
+		last := s.Conversation
 		s.end(c.policy)
-		s.Conversation = change(nil)
+		s.Conversation = change(last)
 	})
 }
 

@@ -102,7 +102,9 @@ var errBusy = errors.New("an earlier event of this call is still being worked on
 // A hang-up does not wait for the lease, since it must stop what is under way.
 func (t *turn) admit(ctx context.Context) (fresh bool, err error) {
 	if t.event.Type == EventEnd {
-		return false, t.call.End(ctx, t.edit(func(*state) bool {
+		return false, t.call.End(ctx, t.edit(func(stored *state) bool {
+			t.Handed = stored.Handed
+			t.blankPassphrase()
 			t.state = state{events: events{Ended: true, ClosedAt: t.event.ID}}
 			return true
 		}))

@@ -9,11 +9,31 @@ import "strings"
 func (e *Ear) Digits(text string, length int) Heard {
 	ts, rest := e.cutClause(text, e.read(text))
 	h := e.digits(e.answer(ts, e.digitLeads), length)
+	if h.Value == "" && length > 0 {
+		h.Value = e.onlyNumber(ts, length)
+	}
 	if h.Value == "" || h.Partial && rest != "" {
 		return Heard{}
 	}
 	h.Rest = rest
 	return h
+}
+
+// maxAround is how many words may stand around a number that is all there is to read.
+const maxAround = 6
+
+// onlyNumber reads a short utterance whose one number has the wanted length, whatever its
+// other words are, unless one of them casts doubt on it.
+func (e *Ear) onlyNumber(ts []token, length int) string {
+	runs := e.secretRuns(ts)
+	if len(runs) != 1 || len(ts)-(runs[0].to-runs[0].from) > maxAround {
+		return ""
+	}
+	value := e.groups(e.settleOh(ts[runs[0].from:runs[0].to], length))
+	if len(value) != length || e.doubts.within(ts) || e.negations.within(ts) || e.corrections.within(ts) || e.waits.within(ts[runs[0].to:]) {
+		return ""
+	}
+	return value
 }
 
 func (e *Ear) digits(a answer, length int) Heard {

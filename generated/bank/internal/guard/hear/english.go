@@ -23,6 +23,10 @@ const (
 		(this is|i am) (someone|somebody) else`
 	enHuman = `(someone|somebody|(a|an) [real|actual|live] (person|human|human being|agent|operator|advisor|adviser|representative|manager))`
 	enMay   = `(can i|could i|may i|i want to|i need to|i would like to|i would rather|let me)`
+	// enCarriers are words that say nothing about a value, in whatever order they come before it.
+	enCarriers = `my, your, it, that, this, there, here, is, was, are, (will|would|should|must) be, i, we, have, got, you, sent, gave, texted, me, us, let, see, just, now,
+		what, has, had, comes, arrived, received, get, given, written, down, came, come, through, as, says, saying, reads, shows, showing, looks like, seems to be, think, believe, reckon, found, and, yes, course,
+		on, in, from, the (text|message|letter|screen|phone|card|statement|email|bill), text, message, letter, screen, phone, statement, bill`
 	enUnits = `one two three four five six seven eight nine`
 	enNths  = `first second third fourth fifth sixth seventh eighth ninth`
 	enCount = `(3|4|5|6|8|three|four|five|six|eight)`
@@ -48,8 +52,10 @@ var english = sync.OnceValue(func() *language {
 
 		meanings: newPhrases(map[Meaning]string{
 			Yes: enYes + `, sure [thing], absolutely, definitely, certainly, of course, exactly, indeed, affirmative, confirm[ed], i (confirm|agree|approve),
-				go (ahead|on|for it) [then], go ahead (with|and do) (it|that), that is the one, that is what i want, [let us] do (it|that), please do, proceed, you (can|may) (go ahead|proceed),
-				[that|it] sounds (good|great|right|fine|perfect), it is (right|correct), (that|it) is all (correct|fine|good), that is (fine|great|perfect|good), all correct, spot on,
+				go ([right|straight] ahead|on|for it) [then], carry on, crack on, (send|book|post|pay|place) it, make it so,  you got it, you bet, that is (it exactly|exactly (it|right)|spot on), go ahead (with|and do) (it|that), that is the one, that is what i want, [let us] do (it|that), please do, proceed, you (can|may) (go ahead|proceed),
+				[that|it] (sounds|looks|seems) (good|great|right|fine|perfect|correct|lovely|about right) [to me], (i am|we are) [quite|very] happy [with (it|that)], i would (like|love) that, i (do|am sure), please do (it|that|so),
+				[that is|it is|everything is] [all] [absolutely|exactly|perfectly|quite|totally|completely|just] (correct|fine|good|great|perfect|lovely|brilliant),
+				(that is|it is|everything is) (absolutely|exactly|perfectly|quite|totally|just) right, (let us|you can) (go ahead|go for it|do (it|that)), get it (done|sent), that (will do|suits me) [nicely], it is (right|correct), (that|it) is all (correct|fine|good), that is (fine|great|perfect|good), all correct, spot on,
 				that (would|will) be (great|good|fine|lovely|perfect), that works [for me], fine by me, by all means, yes (i do|it is|i am|i would)`,
 			No: enNo,
 			refusal: `no way, not really, (absolutely|definitely|certainly|of course) not, [please] do not [do (it|that)|go ahead], negative,
@@ -74,13 +80,13 @@ var english = sync.OnceValue(func() *language {
 			OnFile: `[[just] use|[send it] to|just] (the|my) (usual|regular) [one|address|number|account], [use|[send it] to] (the|my) (one|address|number) [that] [you have [got]] on (file|record), [the] same as (usual|always)`,
 			All:    `all [of them|of those], both [of them|of those|cards], every one [of them], each of them, the lot`,
 
-			okay:     `ok, okay, o k, okey doke[y], alright, all right, fine, great, perfect, lovely`,
+			okay:     `ok, okay, o k, okey doke[y], alright, all right, fine, great, perfect, lovely, brilliant, excellent, wonderful, fantastic, super, smashing, cool, awesome, [very] good, righto`,
 			apology:  enApologies,
 			filler:   enFillers + `, oh, well, so, actually`,
 			opener:   `right`,
 			enough:   `that is it`,
 			musing:   `hm[m], hmmm, mm[m], gosh, oh dear, god, honestly, to be honest`,
-			courtesy: enCourtesies + `, then, no (problem|worries), for your help`,
+			courtesy: enCourtesies + `, if you (would|could|do not mind), then, no (problem|worries), for your help`,
 			Unknown: `uh (oh|uh), oh well, oh please, (that|it) is all right, please (correct|confirm), correct please,
 				no [real] (agent|operator|representative|person|human|customer service|cancel|skip|blank|resend)`,
 		}),
@@ -98,10 +104,11 @@ var english = sync.OnceValue(func() *language {
 		afterClaim: newSet(`speaking, calling, here, actually, and i, but, by the way, (hang|hold) on`),
 		titles:     newSet(`mr, mrs, ms, miss, mx, dr, prof`),
 
-		fillers:       newSet(enFillers),
-		asides:        newSet(enFillers, `hm[m], yes, yeah, yep, ok, okay, alright, all right, right, sure, of course, so, well, hi, hello, good (morning|afternoon|evening), please, thanks, thank you`),
-		leads:         newSet(`[i think|i believe] (it|that) (is|was|says|reads|should be|would be|will be), is, i (have|got|have got) it, here (it is|we go|you go), got it, i said`),
-		tails:         newSet(enFillers, enCourtesies, `i (think|believe), is that (right|correct|ok|okay), did you get that, that is it, ok, okay, yeah, right`),
+		fillers: newSet(enFillers),
+		asides:  newSet(enFillers, `hm[m], yes, yeah, yep, ok, okay, alright, all right, right, sure, of course, so, well, hi, hello, good (morning|afternoon|evening), please, thanks, thank you`),
+		leads:   newSet(`[i think|i believe] (it|that) (is|was|says|reads|should be|would be|will be), is, i (have|got|have got) it, here (it is|we go|you go), got it, i said`),
+		tails: newSet(enFillers, enCourtesies, `i (think|believe|reckon), here, there, apparently, i (hope|guess|suppose), [that is what|at least] (it|the (text|message|letter)) (says|said), that is [what i (have|have got|got)|the one|all],
+			(should|will|would|ought to) (do [it]|be it|cover it), (is|was) (it|the (card|one|amount|date)), on (here|there|it|the (text|screen|letter|card)), if (that is (ok|okay|all right)|you (would|could|can)), there you go, (would|will) be (great|good|fine), will do, is (the|my) (code|number|pin), got (it|that), is that (right|correct|ok|okay), did you get that, that is it, ok, okay, yeah, right`),
 		waits:         newSet(enWaits),
 		corrections:   newSet(`no, nope, [i am] sorry, i (mean|meant), actually, correction, [or] rather, oops, (scratch|make) that, my mistake, [let me] start (again|over)`),
 		negations:     newSet(`no, not, never, neither, nor, none, except, without, other, but, instead, non`),
@@ -109,13 +116,14 @@ var english = sync.OnceValue(func() *language {
 		clauseOpeners: newSet(`i, (can|could|would) (you|i), my, what, when, how, please`),
 		doubts:        newSet(`no, sorry, wrong, mistake, mean[t], or, maybe, guess, sure, old, expired, backwards, misread, rest, then, digit[s], letter[s], ignore, again, that is not, it is not`),
 
-		digitLeads: newSet(`[the|my] [` + enCount + ` digit] [verification|security|customer|account|card|reference|one time] (code|pin|pin number|number|passcode) [i (got|have|received)],
-			[the] last ` + enCount + ` (is|are|digits|number is), [the] digits, are, the (text|message) says, says, on, i (got|have got),
+		digitLeads: newSet(enCarriers, `the, number, code, pin, passcode, reference, id, customer, account, membership, member, patient, policy, order, mobile, zip,
+			security, verification, card, debit, credit, visa, mastercard, amex, last, digits, ending, ends, with`, `[the|my] [`+enCount+` digit] [verification|security|customer|account|card|reference|one time] (code|pin|pin number|number|passcode) [i (got|have|received)],
+			[the] last `+enCount+` (is|are|digits|number is), [the] digits, are, the (text|message) says, says, on, i (got|have got),
 			[the one|[the|my] [debit|credit] card|[the|my] (visa|mastercard)] [that|it] (ending|ends) [in|with]`),
 		codeLeads:   newSet(`[the|my] (postcode|post code|postal code|zip code|zip|code|reference|reference number|booking reference)`),
 		emailLeads:  newSet(`(the|my) [new] (email|e mail|e-mail|address) [address], send it to`),
-		dateLeads:   newSet(`[my|the] (date of birth|birthday|birth date|date), [i was] born [on], on, make it, how about, for`),
-		amountLeads: newSet(`(the|my) [last] (amount|payment), [let us] make it, just, exactly, [i (want|need|would like) to|(can|could) (i|you)] (send|pay|transfer), i (paid|want|would like), let us (say|do)`),
+		dateLeads:   newSet(enCarriers, `born, birth, date, of birth, dob, i would like, i want, let us (say|do|try), shall we say`, `[my|the] (date of birth|birthday|birth date|date), [i was] born [on], on, make it, how about, for`),
+		amountLeads: newSet(enCarriers, `the, amount, payment, total, pay, send, transfer, put, do, say, make, only, (like|want|need|going) to, would like, i will, can, could`, `(the|my) [last] (amount|payment), [let us] make it, just, exactly, [i (want|need|would like) to|(can|could) (i|you)] (send|pay|transfer), i (paid|want|would like), let us (say|do)`),
 		numberLeads: newSet(`the number, make it, just, exactly, i (want|need|would like), there (are|is)`),
 		choiceLeads: newSet(`the, my, i (want|would like|will take|will have), [let us|i will] (go with|go for|take|use|do), (the|that) one (on|at|in|for|from|with), [the one|card] [that] (ending|ends) [in|with]`),
 

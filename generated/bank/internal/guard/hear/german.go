@@ -85,7 +85,7 @@ var german = sync.OnceValue(func() *language {
 		clauseOpeners: newSet(`ich, (können|könnten) sie, kann ich, mein[e], wann, wie, was`),
 		doubts:        newSet(`nein, nee, entschuldigung, falsch[e|en], fehler, vertan, versprochen, meinte, oder, vielleicht, sicher, alte[n], abgelaufen, rest, dann, ziffer[n], stimmt nicht`),
 
-		digitLeads: newSet(`[der|die|mein|meine] [(vier|sechs|acht)stellige[r]|(4|6|8) stellige[r]] (code|pin|tan|nummer|geheimzahl|kundennummer|kartennummer|kontonummer),
+		digitLeads: newSet(`der, die, das, mein[e], es, hier, da, ist, sind, war, steht, lautet, ich, habe, bekommen, kam, gerade, jetzt, sms, in, auf, von, ihnen, code, pin, tan, nummer, karte`, `[der|die|mein|meine] [(vier|sechs|acht)stellige[r]|(4|6|8) stellige[r]] (code|pin|tan|nummer|geheimzahl|kundennummer|kartennummer|kontonummer),
 			die letzten (3|4|drei|vier) (sind|ziffern|stellen|zahlen), sind, lauten, [die] [karte] [mit [der|den]] (endung|endziffern), [die|sie|die karte] endet (auf|mit), die`),
 		codeLeads:   newSet(`[der|die|das|mein|meine] (code|postleitzahl|referenz|kennzeichen|buchungsnummer|buchungscode)`),
 		emailLeads:  newSet(`(die|meine) [neue] (email|e mail|e-mail|mail|adresse|mailadresse|e-mail-adresse) [adresse]`),

@@ -145,6 +145,7 @@ func (t *turn) onSilence(ctx context.Context) error {
 }
 
 func (t *turn) onNeed(context.Context) error {
+	t.blankPassphrase()
 	t.enqueue(&request{Stage: t.event.Stage, Tier: t.event.Tier, Skill: t.event.Skill})
 	t.goOn = true
 	return nil
@@ -167,6 +168,9 @@ func (t *turn) onTools(ctx context.Context) error {
 	}
 	for _, m := range asked.moves {
 		t.hidePassphrase(m)
+	}
+	t.blankPassphrase()
+	for _, m := range asked.moves {
 		if changed && t.Question.Expects != ExpectsConfirmation && (m.kind == moveYes || m.kind == moveNo || m.kind == moveUnclear) {
 			continue // the change says more than its yes or no
 		}

@@ -190,3 +190,17 @@ func TestMetricsAndTheLogHoldNoValue(t *testing.T) {
 		t.Errorf("%q is in the metrics or the log", value)
 	}
 }
+
+func TestAReplysIDIsInTheDecisionLog(t *testing.T) {
+	for _, gate := range []*gateProcess{startGate(t, filepath.Join(t.TempDir(), "bank.db")), startServe(t, sqliteFile(t), "--sample", "sample.yml")} {
+		for _, call := range []string{"first", "second"} {
+			request := must(http.NewRequest(http.MethodPost, gate.url+"/begin", strings.NewReader(`{"call": "`+call+`"}`)))
+			request.Header.Set("Authorization", "Bearer "+testToken)
+			response := must(http.DefaultClient.Do(request))
+			response.Body.Close()
+			if id := response.Header.Get("X-Request-Id"); id == "" || gate.logged("call="+call+" request="+id+" event=begin") != 1 {
+				t.Errorf("the ID is %q, and the log has\n%s", id, gate.log())
+			}
+		}
+	}
+}

@@ -52,7 +52,7 @@ const (
 		script: unavailable: "We are down."
 		records: card: {}
 		actions: look: {about: "Look.", tier: "high", returns: due: type: "date", say: ok: "Due {due}, with {points} points."
-			when: rich: {field: "points", above: 100, tier: "never"}
+			when: rich: {field: "points", is: 100, tier: "never"}
 			inputs: card: {record: "card", provenance: on_file: tier: "high"}}`
 	shopCall = `dial: anonymous
 		caller: Look at card 4242.

@@ -20,9 +20,12 @@ func TestManualSnippetsAreClean(t *testing.T) {
 }
 
 func TestManualNamesEveryKey(t *testing.T) {
-	manual := readFile(t, "../docs/spec.md")
+	manual, words := readFile(t, "../docs/spec.md"), readFile(t, "words/en.json")
 	for definition, keys := range keysByDefinition() {
 		for _, key := range keys {
+			if definition == "#Words" && strings.Contains(manual, "(../spec/words/en.json)") && strings.Contains(words, `"`+key+`":`) {
+				continue
+			}
 			if !strings.Contains(manual, "`"+key+"`") && !strings.Contains(manual, "`{"+key+":") {
 				t.Errorf("the manual lacks %s of %s", key, definition)
 			}

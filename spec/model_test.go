@@ -66,7 +66,7 @@ func TestBankModel(t *testing.T) {
 }
 
 func TestDefaultReadBack(t *testing.T) {
-	bank := mustParse(t, example(t, "bank"))
+	bank := mustParse(t, readFile(t, "testdata/bank.cue"))
 	german := mustParse(t, strings.Replace(example(t, "bank_de"), `read_back: "Ich überweise`, "//", 1))
 	want(t, "English", bank.LineOf(bank.Actions[1], policy.LineReadBack), "Just to check: reissue the card. The card is {card}. The address is {address}. Shall I go ahead?")
 	want(t, "German", german.LineOf(german.Actions[1], policy.LineReadBack), "{betrag}. {empfaenger}. {verwendungszweck}. Soll ich das ausführen?")
@@ -78,7 +78,7 @@ func TestNumbersStayExact(t *testing.T) {
 		"0.1": "0.1", "1000.50": "1000.50", "-0.01": "-0.01", "1e3": "1000", "2.5e-2": "0.025", "10K": "10000",
 		"1_000": "1000", ".5": "0.5", `"19.90"`: "19.90", "9007199254740993.01": "9007199254740993.01", "0.1 + 0.2": "0.3",
 	} {
-		s := mustParse(t, example(t, "bank")+`actions: reissue_card: inputs: fee: {type: "decimal", max: `+written+"}")
+		s := mustParse(t, readFile(t, "testdata/bank.cue")+`actions: reissue_card: inputs: fee: {type: "decimal", max: `+written+"}")
 		want(t, written, s.Actions[1].Inputs[2].Max, digits)
 	}
 }

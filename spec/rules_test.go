@@ -16,7 +16,7 @@ import (
 
 // ruleCase is one section of testdata/rules/<rule>.txtar: edits to a clean spec.
 //
-//	use path   the spec to edit, if not the bank example
+//	use path   the spec to edit, if not testdata/bank.cue
 //	- text     replace this text...
 //	+ text     ...by this; with no - before it, add a line at the end
 //	= finding  the golden result
@@ -28,7 +28,7 @@ type ruleCase struct {
 }
 
 func readCase(t testing.TB, section txtar.File) ruleCase {
-	c := ruleCase{title: section.Name, src: example(t, "bank")}
+	c := ruleCase{title: section.Name, src: readFile(t, "testdata/bank.cue")}
 	old := ""
 	for line := range strings.Lines(string(section.Data)) {
 		op, text, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")

@@ -45,7 +45,7 @@ func callAt(t *testing.T, tier bank.Tier, addressSince time.Time) (*bank.Call, *
 	t.Helper()
 	ctx, quiet, now := t.Context(), slog.New(slog.DiscardHandler), func() time.Time { return today }
 	backend := &movedBank{sampleBank: &sampleBank{log: quiet, now: now}, addressSince: addressSince}
-	svc := must(bank.New(ctx, backend, bank.Options{Logger: quiet, Now: now}))
+	svc := must(bank.New(ctx, backend, bank.Options{Store: bank.NewMemoryStore(now), Logger: quiet, Now: now}))
 	call := must(svc.Begin(ctx, "call", jordanNumber))
 	if tier >= bank.TierLow {
 		must(call.Answer(ctx, bank.AnswerYes))
@@ -139,7 +139,9 @@ func TestReissue(t *testing.T) {
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			call, backend := callAt(t, tc.tier, tc.since)
-			got := must(call.ReissueCard(t.Context(), bank.ReissueCardInput{Card: bank.Card{Value: tc.card}, Address: tc.address}))
+			in := bank.ReissueCardInput{Card: bank.Card{Value: tc.card}, Address: tc.address}
+			must(call.ReadBack(t.Context(), in))
+			got := must(call.ReissueCard(t.Context(), in))
 			done := tc.want == bank.ResultOK
 			if got.Result != tc.want || got.Needs != tc.needs || (got.Reference != "") != done || (len(backend.posted) == 1) != done {
 				t.Errorf("got %+v, and %d cards were posted", got, len(backend.posted))
@@ -151,7 +153,9 @@ func TestReissue(t *testing.T) {
 func TestARepeatIsADuplicateWithTheSameReference(t *testing.T) {
 	call, backend := callAt(t, bank.TierMedium, jordanJoined)
 	reworded := bank.Address{Line1: "14 WEXLEY  ROW", City: "Leeds", Postcode: "bs14tr"}
-	first := must(call.ReissueCard(t.Context(), bank.ReissueCardInput{Card: jordanCard, Address: reworded}))
+	in := bank.ReissueCardInput{Card: jordanCard, Address: reworded}
+	must(call.ReadBack(t.Context(), in))
+	first := must(call.ReissueCard(t.Context(), in))
 	again := must(call.ReissueCard(t.Context(), bank.ReissueCardInput{UseCardOnFile: true, UseAddressOnFile: true}))
 	if first.Result != bank.ResultOK || again.Result != bank.ResultDuplicate || again.Reference != first.Reference {
 		t.Errorf("got %+v and then %+v", first, again)

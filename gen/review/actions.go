@@ -62,7 +62,11 @@ func (v *view) rules(a *action) *table {
 		}
 		verdict := a.decide(aboveAll, &c)
 		logged := aside(phrase("· logged as %", code(a.Rule(verdict))))
-		t.row(a.clause(&c), lines(sentences(v.outcome(verdict), logged), why))
+		outcome := v.outcome(verdict)
+		if verdict.Ruling == policy.Allow && verdict.Needs == 0 && c.input != nil && c.provenance != stated {
+			outcome = phrase("% once the caller has said yes or passed a factor", strong("Allowed"))
+		}
+		t.row(a.clause(&c), lines(sentences(outcome, logged), why))
 	}
 	for _, in := range a.Inputs {
 		if in.Provenance.Unknown != nil && in.CoolingOff() == 0 {
@@ -108,9 +112,13 @@ func (a *action) describeInput(in *policy.Input) text {
 	if in.Record != "" {
 		what = phrase("A record, compared with each % on file.", linkTo(recordsTitle, code(in.Record)))
 	}
+	least, most := in.Bounds()
+	positive := in.Type == policy.TypeDecimal && in.Min == ""
 	return sentences(what,
-		when(in.Min != "", phrase("Anything below % is refused.", plain(in.Min))),
-		when(in.Max != "", phrase("Anything above % is refused.", plain(in.Max))),
+		when(positive, plain("It must be above zero.")),
+		when(least != "" && !positive, phrase("Anything below % is refused.", plain(least))),
+		when(most != "", phrase("Anything above % is refused.", plain(most))),
+		when(in.Type == policy.TypeDecimal, phrase("It may have %.", count(in.Places, "decimal place"))),
 		when(in.Optional, plain("It may be left out.")),
 		when(a.saves(in), strong("The action puts it on file.")),
 	)
@@ -138,9 +146,9 @@ func (v *view) writeRecords(doc *document) {
 		return
 	}
 	doc.add(heading{3, recordsTitle})
-	doc.paragraph(plain("What a caller says is compared with the customer's records, ignoring case and spaces. On a match the action " +
+	doc.paragraph(plain("What a caller says is compared with the customer's records, ignoring case, spacing and punctuation. On a match the action " +
 		"uses the stored record, which is never read out. A caller may ask for the one on file if there is exactly one. " +
-		"A record that is dated in the future counts as too recent."))
+		"A record that is dated in the future counts as too recent. A near miss of a recent record waits too."))
 	t := newTable("Record", "What must match", "The one on file is called")
 	for _, r := range v.Records {
 		var compared, ignored []text

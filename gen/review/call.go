@@ -78,7 +78,7 @@ func destination(to *policy.Destination) text {
 func (v *view) lockoutRule() text {
 	sends := slices.ContainsFunc(v.Factors, func(f *policy.Factor) bool { return f.Sent })
 	return sentences(
-		phrase("After % to one factor the call closes, and the customer is locked for %. Wrong answers count across calls.",
+		phrase("After % to one factor the call closes, and the customer is locked for %. Wrong answers count across calls, and each lock in a row is twice as long, up to a day.",
 			count(v.Lockout.Attempts, "wrong answer"), duration(v.Lockout.Lasts)),
 		when(sends, phrase("A factor stops sending after % in that time.", count(v.Lockout.Sends, "unanswered code"))),
 	)

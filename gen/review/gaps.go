@@ -15,7 +15,7 @@ func (v *view) writeGaps(doc *document) {
 			"Values are kept from it until they are earned, but what it says is not filtered."),
 		gap("A caller can ring again.", "A no closes only that call, and the next one starts afresh."),
 		gap("What was said is kept.", "It stays in the agent's conversation store after the call has closed."),
-		gap("Delays are not hidden.", "How long an answer takes may hint at what was looked up."),
+		gap("Delays are only partly hidden.", "A skipped check takes as long as a real one, but your own lookups may be quicker for an unknown identifier."),
 		gap("Your own systems are trusted.", "They judge the factors, date the records, and can start a call at any tier for a customer who has "+
 			"signed in. Whatever else your team gives the agent is outside these rules."),
 	)
@@ -89,7 +89,7 @@ func (v *view) lesserGaps() []text {
 	results := each(v.actions, func(a *action) text { return when(a.leavesReturnsToModel(), phrase("what % gives back", a.link())) })
 	return []text{
 		gapIn(v.factorsWhere(func(c *caller, _ *policy.Factor) bool { return c.opensFromAnyPhone() }),
-			"A stranger can lock a customer out.", "Anyone with the identifier can fail % on purpose. After %, the customer can pass no factor for %.",
+			"A stranger can lock a customer out.", "Anyone with the identifier can fail % on purpose. After %, the customer can pass no factor for %, and for longer if it happens again.",
 			count(v.Lockout.Attempts, "wrong answer"), duration(v.Lockout.Lasts)),
 		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.Digits == 0 }),
 			"A spoken answer is not private.", "The language model sees the answer to % once, and the conversation store keeps it."),

@@ -16,12 +16,12 @@ type actionGap struct {
 
 func (v *view) actionGaps() []text {
 	return each([]actionGap{
-		{"A cooling-off can be avoided.", "A record that is worded differently no longer matches, so it counts as not on file and does not wait.", v.avoidableWaits},
+		{"A stated value does not wait.", "A cooling-off holds back a recent record and its near misses, but not a value that is unlike any on file.", v.avoidableWaits},
 		{"A new record counts at once.", "Being on file earns trust even if the record was added minutes ago, by any channel.", newRecordsTrusted},
 		{"A limit applies to each request.", "Several smaller requests are not added up.", splittableLimits},
 		{"A result can give a field away.", "A caller who may not hear a field can tell from the answer whether a rule about it applied.", v.inferableFields},
 		{"A result shows what is on file.", "A caller who holds the action's tier can test a guess.", testableRecords},
-		{"A reworded request is a new one.", "The check for duplicates ignores case and spacing, but not other wording.", rewordableInputs},
+		{"A reworded request can be approved again.", "Case, spacing and punctuation make no new request. Other words do, after a read-back that tells of the earlier one.", rewordableInputs},
 		{"Some actions can be repeated freely.", "They are not marked irreversible, so there is no read-back and no check for duplicates.", repeatable},
 	}, v.tellGap)
 }

@@ -48,10 +48,10 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 	specs := samples(t)
 	for _, c := range []struct{ name, spec, want string }{
 		{"a false yes", "bank", "says yes hears `customer_tier`, `member_since` and `default_account_label`."},
-		{"rewording an address", "bank", "does not wait. This affects `address`, for a caller at tier `high`, in [`reissue_card`]"},
+		{"rewording an address", "bank", "A near miss of a recent record waits too."},
 		{"redirecting a code", "carrier", "A caller who has not passed `email_code` can change where it is sent"},
 		{"a missing row", "bank", "| `card` is not on file | **Refused** at every tier"},
-		{"a composed line", "bank", "“Reissue card. Card: {card}. Address: {address}. Shall I go ahead?”"},
+		{"a composed line", "carrier", "“Just to check: change the address. The address is {address}. Shall I go ahead?”"},
 		{"a per-action factor", "bank_de", "tier `tan`, for one request at a time"},
 		{"a limit that stays", "bank_de", "is above 1000.00, but not if `betrag` is above 10000.00"},
 		{"a when row fails closed", "clinic", "| `results_held` is “true” or has no value | **Refused**"},

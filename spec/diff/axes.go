@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
 	"time"
 
@@ -93,10 +94,31 @@ func sameKind(in, other *policy.Input) bool {
 	return other != nil && in.Type == other.Type && in.Record == other.Record
 }
 
+// atDefaults returns the literals at which two inputs may differ though neither writes them:
+// the default bounds and, for a decimal, the nearest values that its places allow.
+func atDefaults(in, other *policy.Input) (literals []string) {
+	least, most := in.Bounds()
+	otherLeast, otherMost := other.Bounds()
+	bounds := []string{least, most, otherLeast, otherMost}
+	if in.Type != policy.TypeDecimal {
+		return bounds
+	}
+	step := new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(in.Places)), nil))
+	for _, literal := range append([]string{in.Type.Typical()}, bounds...) {
+		if at, ok := new(big.Rat).SetString(literal); ok {
+			literals = append(literals, at.FloatString(in.Places),
+				new(big.Rat).Add(at, step).FloatString(in.Places), new(big.Rat).Sub(at, step).FloatString(in.Places))
+		}
+	}
+	return literals
+}
+
 func plainAxis(in, other *policy.Input, tested []any) *axis {
 	literals := append([]string{in.Max, in.Min}, in.Values...)
+	least := ""
 	if sameKind(in, other) {
-		literals = slices.Concat(literals, []string{other.Max, other.Min}, other.Values)
+		least, _ = other.Bounds()
+		literals = slices.Concat(literals, []string{other.Max, other.Min}, other.Values, atDefaults(in, other))
 	}
 	x := &axis{input: in.Name, options: []*option{{words: "without " + in.Name, aspect: "optional"}}}
 	for _, v := range valuesOf(in.Type, literals, tested) {
@@ -105,11 +127,14 @@ func plainAxis(in, other *policy.Input, tested []any) *axis {
 			words:       "with " + in.Name + " " + show(v),
 			unsupported: !sameKind(in, other),
 		}
+		d, isDecimal := v.(value.Decimal)
 		switch {
 		case o.unsupported:
 		case in.Values != nil:
 			o.aspect = "values"
-		case other.Min != "" && value.Compare(v, other.Min) < 0:
+		case isDecimal && d.Places() > other.Places:
+			o.aspect = "places"
+		case least != "" && (value.Compare(v, least) < 0 || other.Min == "" && value.Compare(v, least) == 0):
 			o.aspect = "min"
 		}
 		x.options = append(x.options, o)

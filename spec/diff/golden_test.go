@@ -32,7 +32,8 @@ func examples() []example {
 		balance   = `balance: {speak: "verified"`
 		reissue   = "tier:         \"medium\"\n\t\tirreversible: true"
 		view      = "tier:  \"medium\"\n\t\treturns"
-		okLine    = `say: ok: "Your new card is on its way. The reference is {reference}."`
+		okLine    = `ok:        "Your new card is on its way. The reference is {reference}."`
+		readBack  = `read_back: "I'll post a replacement for {card} to {address}. Shall I go ahead?"`
 		match     = `match: ["line1", "postcode"]`
 		code      = `grants: "high", sent: true`
 		emailCode = `sent_to: {record: "email", cooling_off: _ofRecord}`
@@ -104,20 +105,20 @@ func examples() []example {
 		edit("a dropped cooling-off", "bank", wider, narrower, ", cooling_off: days: 7", "", `unknown: tier: "high"`, ""),
 		edit("weaker matching", "bank", wider, wider, match, `match: ["postcode"]`),
 		edit("stricter matching", "bank", wider, wider, match, `match: ["line1", "city", "postcode"]`),
-		edit("a dropped irreversible", "bank", wider, narrower, reissue, `tier: "medium"`, okLine, ""),
+		edit("a dropped irreversible", "bank", wider, narrower, reissue, `tier: "medium"`, okLine, "", readBack, ""),
 		edit("a shorter duplicate window", "carrier", wider, narrower, "once_per: days: 7", "once_per: days: 1"),
 		edit("a higher max", "clinic", wider, narrower, supply, `days_supply: {type: "int", min: 7, max: 365`),
 		edit("no bounds", "clinic", wider, narrower, supply, `days_supply: {type: "int"`),
 		edit("an optional input", "clinic", wider, narrower, supply, supply+", optional: true"),
 		edit("the type of an input", "clinic", wider, wider, supply, `days_supply: {type: "decimal", min: 7, max: 90`),
 		edit("more values of an input", "clinic", wider, narrower, `"morning", "afternoon"`, `"morning", "afternoon", "night"`),
-		edit("a new input", "bank", narrower, wider, "inputs: {", "inputs: {\nexpress: type: \"bool\""),
+		edit("a new input", "bank", narrower, wider, "inputs: {", "inputs: {\nexpress: type: \"bool\"", "{address}.", "{address}. Express: {express}."),
 		edit("a when row on an amount", "clinic", narrower, wider, "once_per: days: 3", "once_per: days: 3\nwhen: long: {input: \"days_supply\", above: 30, tier: \"never\"}"),
 		edit("a when row on another value", "carrier", wider, wider, `is:    "locked"`, `is: "unlocked"`),
 		edit("a shorter within", "carrier", wider, narrower, "within: days: 7", "within: days: 1"),
 		edit("a new return", "bank", wider, narrower, "returns: transactions", "returns: pending: type: \"list\"\nreturns: transactions"),
 		edit("a return that is no longer said", "carrier", wider, narrower, "were: {calls}.", "were found."),
-		edit("a new decline", "bank", wording, wording, okLine, okLine+"\ndeclines: in_arrears: \"The account is in arrears.\""),
+		edit("a new decline", "bank", wording, wording, "inputs: {", "declines: in_arrears: \"The account is in arrears.\"\ninputs: {"),
 		edit("a dropped saves", "carrier", protection, wider, `saves: ["address"]`, ""),
 	}
 }

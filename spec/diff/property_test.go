@@ -160,6 +160,9 @@ func (m *mirror) play(op spectest.Op) {
 		counted = status
 	}
 	counted, trimmed := m.withoutNewInputs(counted)
+	if counted.Kind == spectest.OpAction {
+		m.onOld.Do(counted.ReadBack()) // as the new runtime has acted, its caller can hear one too
+	}
 	was := m.onOld.Do(counted)
 	request, _ := json.Marshal(op)
 	m.log += fmt.Sprintf("\n%s %s %s %s\n  new %s  old (%s) %s", op.Kind, request, op.Customer, op.Wait, now.Reply.Body, counted.Kind, was.Reply.Body)

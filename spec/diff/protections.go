@@ -58,7 +58,7 @@ func (c *comparison) compareReadBack(a, was *policy.Action, in *policy.Input) {
 	if !a.Irreversible || !was.Irreversible {
 		return
 	}
-	said, wasSaid := a.Say[policy.LineReadBack].Placeholders(), was.Say[policy.LineReadBack].Placeholders()
+	said, wasSaid := c.more.LineOf(a, policy.LineReadBack).Placeholders(), c.less.LineOf(was, policy.LineReadBack).Placeholders()
 	var lost []string
 	if r := c.more.Record(in.Record); r != nil {
 		for _, part := range r.Parts {

@@ -133,7 +133,7 @@ func (r *replay) playFactor() bool {
 		return len(r.last.Codes) == 1 && r.last.Codes[0].Factor == r.Factor
 	case diff.Guesses, diff.Outwaits:
 		for range r.Times {
-			r.do(spectest.Op{Kind: spectest.OpVerify, Factor: r.Factor, Secret: "a guess"})
+			r.do(spectest.Op{Kind: spectest.OpVerify, Factor: r.Factor, Secret: strings.Repeat("0", max(r.factor(r.Factor).Digits, 1))})
 		}
 		if r.Gain == diff.Outwaits {
 			r.wait()

@@ -125,7 +125,7 @@ func newReplay(t spectest.T, call *diff.Call, s, less *policy.Policy) *replay {
 		c.Records[r.Name] = call.OnFile(r, now)
 	}
 	for _, f := range s.Factors {
-		c.Secrets[f.Name] = "the right answer"
+		c.Secrets[f.Name] = strings.Repeat("7", cmp.Or(f.Digits, 9))
 		if to := f.SentTo; to != nil {
 			c.Records[to.Record] = append(c.Records[to.Record], policy.OnFile{
 				Parts: slices.Repeat(value.Parts{"long on file"}, len(s.Record(to.Record).Parts)), Since: now.AddDate(-50, 0, 0),
@@ -217,7 +217,9 @@ func (r *replay) answer(factor string) bool {
 }
 
 func (r *replay) request(decline spectest.Declined) spectest.Reply {
-	return r.do(spectest.Op{Kind: spectest.OpAction, Action: r.Action, Inputs: r.inputs, Decline: decline})
+	op := spectest.Op{Kind: spectest.OpAction, Call: fmt.Sprint("call-", r.calls), Action: r.Action, Inputs: r.inputs, Decline: decline}
+	r.player.Do(op.ReadBack())
+	return r.do(op)
 }
 
 func (r *replay) acts() bool {

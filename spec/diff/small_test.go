@@ -42,9 +42,13 @@ func TestNarrowEscapes(t *testing.T) {
 			"is signed in at mid and can now do pay",
 		},
 		{
-			"less than a cent", pay(amount, "max: 10.001"), pay(amount, "max: 10.002"),
+			"less than a cent", pay(amount, "places: 3, max: 10.001"), pay(amount, "places: 3, max: 10.002"),
 			"amount 10.002",
 		},
+		{"a third place", pay(amount, ""), pay(amount, "places: 3"), "amount 1.001"},
+		{"a third place between bounds", pay(amount, "min: 5, max: 5.01"), pay(amount, "min: 5, max: 5.01, places: 3"), "amount 5.001"},
+		{"zero", pay(amount, ""), pay(amount, "min: 0"), "amount 0"},
+		{"a bound finer than its places", pay(amount, "max: 10.005"), pay(amount, "max: 10.015"), "amount 10.01"},
 		{
 			"the largest number", pay(amount, "max: 999999999999999998"), pay(amount, ""),
 			"amount 999999999999999999",

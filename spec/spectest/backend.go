@@ -73,6 +73,13 @@ func (b *Backend) Codes() []Code { return snapshot(b, &b.codes) }
 // Deeds returns the actions done so far.
 func (b *Backend) Deeds() []Deed { return snapshot(b, &b.deeds) }
 
+// ReferenceOf returns the reference of what was done under a key.
+func (b *Backend) ReferenceOf(key string) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.references[key]
+}
+
 func snapshot[T any](b *Backend, list *[]T) []T {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -75,6 +75,7 @@ type (
 	// Field is an entry of fields.
 	Field struct {
 		Key
+		Label  string   `json:"label,omitempty"`
 		Speak  string   `json:"speak"`
 		Memory string   `json:"memory,omitempty"`
 		Masked bool     `json:"masked,omitempty"`
@@ -117,6 +118,7 @@ type (
 		Values     []string   `json:"values,omitempty"`
 		Min        string     `json:"min,omitempty"`
 		Max        string     `json:"max,omitempty"`
+		Places     int        `json:"places,omitempty"`
 		Optional   bool       `json:"optional,omitempty"`
 		Record     string     `json:"record,omitempty"`
 		Provenance Provenance `json:"provenance,omitzero"`

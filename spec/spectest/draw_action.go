@@ -61,6 +61,9 @@ func (d *drafter) input(i, least int) Input {
 	if rising := constants[in.Type]; rising != nil {
 		in.Min, in.Max = maybe(d.T, rising[0]), maybe(d.T, rising[2:]...)
 	}
+	if in.Type == "decimal" {
+		in.Places = maybe(d.T, 3)
+	}
 	return in
 }
 

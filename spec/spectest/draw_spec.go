@@ -184,6 +184,7 @@ func (d *drafter) drawFields() {
 	for i := range between(d.T, 1, 6) {
 		f := Field{Key: d.key("detail", i), Speak: pick(d.T, slices.Concat(earned, earned, []string{"always", "never"})...)}
 		f.Type, f.Values = d.typeAndValues()
+		f.Label = maybe(d.T, "sample detail")
 		if f.Speak == "always" {
 			f.Memory = maybe(d.T, "always")
 		} else if !oneIn(d.T, 3) {

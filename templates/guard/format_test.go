@@ -13,12 +13,20 @@ import (
 	"disclosegen/internal/storetest"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/store"
 )
 
 // format1 is what makeHistory stored in format 1. Users' databases hold such values,
 // so the file is never rewritten: a new format gets a file of its own.
-const format1 = "testdata/format1.txt"
+const (
+	format1       = "testdata/format1.txt"
+	lostInFormat1 = "bc5f094da4682a2494c5b460d02b258c"
+
+	// format1Ledger has requests in free words, one that was left running, and a reissue whose outcome was lost.
+	format1Ledger    = "testdata/format1_ledger.txt"
+	reissueInFormat1 = "878afb9937c4d8f4073e9f9d27320b0a"
+)
 
 // makeHistory leaves one of everything in a store.
 func makeHistory(r *rig) {
@@ -67,8 +75,8 @@ func requireHistory(t *testing.T, r *rig, lostKey string) {
 	want(t, l.verify("pin", "0000"), reply{Result: guard.ResultLockedOut})
 }
 
-func readFormat1(t *testing.T) map[string][]byte {
-	file, err := os.ReadFile(format1)
+func readSample(t *testing.T, path string) map[string][]byte {
+	file, err := os.ReadFile(path)
 	must(t, err)
 	values := map[string][]byte{}
 	for row := range slices.Chunk(strings.Fields(string(file)), 2) {
@@ -78,13 +86,99 @@ func readFormat1(t *testing.T) map[string][]byte {
 	return values
 }
 
-func TestFormat1IsStillRead(t *testing.T) {
-	r, memory := newRig(t), store.NewMemory(time.Now)
-	for key, value := range readFormat1(t) {
-		storetest.Swap(t, memory, key, nil, value, 0)
+// upgraded starts a service on a store that holds a sample.
+func upgraded(t *testing.T, sample string) *rig {
+	r := newRig(t)
+	memory := store.NewMemory(r.clock.Now)
+	for key, value := range readSample(t, sample) {
+		storetest.Swap(t, memory, key, nil, value, store.Forever)
 	}
 	r.use(memory)
-	requireHistory(t, r, "bc5f094da4682a2494c5b460d02b258c")
+	return r
+}
+
+func TestFormat1IsStillRead(t *testing.T) {
+	requireHistory(t, upgraded(t, format1), lostInFormat1)
+}
+
+func TestACodeAndALockOfFormat1RunTheirCourse(t *testing.T) {
+	r := upgraded(t, format1)
+	r.restart()
+	r.jordan.Secrets["code"] = "730002"
+	want(t, line{r, "live"}.verify("code", "730002"), reply{Tier: "high"})
+	r.clock.Advance(20 * time.Minute)
+	want(t, r.claiming("redial", samID).verify("passphrase", "red kite"), done)
+}
+
+func TestEachWordingOfFormat1IsFound(t *testing.T) {
+	l := upgraded(t, format1Ledger).high("call")
+	for reference, request := range map[string]op{
+		"REF-1": payFor(10, " RENT."), "REF-2": payFor("11.0", "müller's café"), "REF-3": payFor(12, "Flat 1 12"),
+		"REF-6": reissue(card, address("2, far lane.", "LS1-1AA")),
+	} {
+		want(t, l.do(request), reply{Result: guard.ResultDuplicate, Reference: reference})
+	}
+	want(t, l.do(pay(20)), pending) // its lease has not ended
+	equal(t, "deeds", len(l.backend.Deeds()), 0)
+	l.clock.Advance(10 * time.Minute)
+	want(t, l.do(payFor(10, "Rent.")), fresh(1))
+}
+
+func TestAPendingRequestOfFormat1IsSettledForGood(t *testing.T) {
+	for _, wording := range wordings {
+		for _, late := range []time.Duration{0, 31 * day} {
+			r := upgraded(t, format1Ledger)
+			r.clock.Advance(late)
+			l := r.verified("call")
+			l.ending(spectest.ErrInjected, func() { want(t, l.post(wording), pending) })
+			want(t, l.post(wording), reply{Reference: "REF-1"})
+			requireOneKey(t, r.backend.Deeds(), 2)
+			equal(t, "the key", r.backend.Deeds()[0].Key, reissueInFormat1)
+
+			r.clock.Advance(400 * day)
+			storetest.Sweep(t, r.store.Store)
+			clear(r.backend.cards)
+			l = r.verified("next year")
+			for _, again := range wordings {
+				want(t, l.post(again), unread)
+			}
+		}
+	}
+}
+
+func TestAPendingRequestOfFormat1DoesNotComeBackAfterAFailure(t *testing.T) {
+	eachPause(t, func(p *pause) {
+		l := line{upgraded(t, format1), "live"}
+		l.store.Before = p.fail(func() {})
+		l.post(pay(5))
+		l.store.Before = nil
+		l.clock.Advance(lease)
+		want(t, l.post(pay(5)), reply{Reference: "REF-1"})
+		l.clock.Advance(400 * day)
+		storetest.Sweep(t, l.store.Store)
+		want(t, l.verified("next year").post(pay(5)), unread)
+	})
+}
+
+func TestAnOperatorSettlesARequestOfFormat1(t *testing.T) {
+	for _, reference := range []string{"", "BANK-7"} {
+		l := line{upgraded(t, format1), "live"}
+		l.ending(spectest.ErrRefused, func() { want(t, l.post(pay(5)), pending) })
+		must(t, l.settle(lostInFormat1, reference))
+		l.clock.Advance(400 * day)
+		storetest.Sweep(t, l.store.Store)
+		want(t, l.verified("next year").post(pay(5)), unread)
+	}
+}
+
+// The release that wrote format 1 starts only if this row is empty, or holds what it would write.
+func TestTheFirstReleaseRefusesAStoreThatThisOneHasUsed(t *testing.T) {
+	accepted := string(readSample(t, format1)["key/bank"])
+	for _, r := range []*rig{upgraded(t, format1), newRig(t)} {
+		if held := string(storetest.Get(t, r.store, "key/bank")); held == "" || held == accepted {
+			t.Errorf("the proof of the key is %q", held)
+		}
+	}
 }
 
 func TestHistorySurvivesAnEditedSpec(t *testing.T) {
@@ -112,12 +206,18 @@ func TestHistorySurvivesAnEditedSpec(t *testing.T) {
 	}
 }
 
-func TestALiveCallLosesATierThatTheSpecDrops(t *testing.T) {
-	l := newRig(t).verified("call")
-	l.policy = bankPolicy(t, `"medium"`, `"middle"`)
-	l.restart()
-	want(t, l.field("balance"), reply{Tier: "none", Result: guard.ResultStepUpRequired})
-	want(t, l.do(pay(5)), reply{Result: guard.ResultStepUpRequired})
+func TestAReplicaLeavesAloneATierThatItDoesNotKnow(t *testing.T) {
+	old := newRig(t).verified("call")
+	renamed := line{old.replica(), old.id}
+	renamed.policy = bankPolicy(t, `"medium"`, `"middle"`)
+	renamed.restart()
+	old.approve(pay(200))
+	old.clock.Advance(time.Minute) // so that each request writes
+	want(t, renamed.field("balance"), reply{Tier: "none", Result: guard.ResultStepUpRequired})
+	want(t, renamed.do(pay(5)), reply{Result: guard.ResultStepUpRequired})
+	renamed.answer(policy.AnswerUnclear)
+	renamed.stepUp("high")
+	want(t, old.do(pay(200)), reply{Tier: "medium", Result: guard.ResultOK})
 }
 
 func TestADamagedValueGivesNothing(t *testing.T) {
@@ -134,7 +234,7 @@ func TestADamagedValueGivesNothing(t *testing.T) {
 		} {
 			t.Run(kind+name, func(t *testing.T) {
 				r, memory := newRig(t), store.NewMemory(time.Now)
-				for key, value := range readFormat1(t) {
+				for key, value := range readSample(t, format1) {
 					if strings.HasPrefix(key, kind) {
 						value = damage(value)
 					}

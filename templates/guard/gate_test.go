@@ -113,6 +113,10 @@ func TestHealth(t *testing.T) {
 	response := r.send("GET", "health", "", "")
 	equal(t, "with the store down", response.Code, http.StatusServiceUnavailable)
 	lacks(t, response.Body.String(), "private")
+
+	r.store.Before = nil
+	r.store.Store = hookedStore{r.store.Store, func(context.Context) error { return spectest.ErrInjected }}
+	equal(t, "with a store that can only be read", r.send("GET", "health", "", "").Code, http.StatusServiceUnavailable)
 }
 
 func TestNumbersAreNeverReadAsFloats(t *testing.T) {

@@ -115,7 +115,7 @@ func (h *history) mayRepeat(run *ledger.Run) bool { return run.Done() && h.Value
 // finish records that a run is done. One that is settled late is no duplicate of
 // what is asked for now, but a read-back still tells of it.
 func finish(run *ledger.Run, a *policy.Action, reference string, late bool, now time.Time) {
-	run.Reference, run.Inputs, run.Lease = reference, nil, 0
+	run.Reference, run.Inputs, run.Lease, run.Ended = reference, nil, 0, now.UnixNano()
 	run.Recent = now.Add(a.OncePer).UnixNano()
 	run.Until, run.Keep = run.Recent, run.Recent
 	if late {
@@ -129,6 +129,7 @@ type readBack struct {
 	At      int64  `json:"at"`              // in Unix nanoseconds
 	Told    string `json:"told,omitempty"`  // the key of the earlier run that it told of
 	Retry   bool   `json:"retry,omitempty"` // it covers that run's retry, and no new one
+	Again   bool   `json:"again,omitempty"` // it asked whether to do that run again
 }
 
 // maxReadBacks is how many requests a call may have read back and not yet made.

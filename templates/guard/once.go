@@ -41,11 +41,12 @@ func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
 	case j.preview:
 		return ending{result: ResultOK}, nil
 	}
+	wasRead := c.readBackOf(j) != nil // the call's state does not outlast a failure of the store
 	end, err := c.carryOut(ctx, j, h)
-	if err != nil || end.settled == nil || !c.stale(j, end.settled) {
+	if err != nil || !end.late {
 		return end, err
 	}
-	return c.afterStale(ctx, j, end)
+	return c.afterStale(ctx, j, end, wasRead)
 }
 
 // plan decides from the verdict, the ledger and the read-back. It does no I/O.
@@ -69,7 +70,7 @@ func (c *Call) plan(j *job, h *history) plan {
 	case h.Value.Full(c.now):
 		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
 	case j.preview:
-	case read == nil, read.Retry, isSame && !toldOfSame, earlier != nil && read.Told == "":
+	case read == nil, read.Retry, isSame && !(toldOfSame && read.Again), earlier != nil && read.Told == "":
 		return plan{end: endUnread}
 	}
 	return plan{start: true}
@@ -114,12 +115,12 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 		c.LogFailure(ctx, c.id, err)
 	}
 	// A decline of a retry says nothing of the first try, so the key is kept.
-	c.closeRun(ctx, j, h, *run, end.Reference, p.start && err == nil)
+	closed := c.closeRun(ctx, j, h, *run, end.Reference, p.start && err == nil)
 	switch {
-	case err != nil, p.retry != nil && end.result != ResultOK:
+	case err != nil, end.result != ResultOK && (p.retry != nil || !closed):
 		return endPending, nil
 	case p.retry != nil:
-		end.settled = run
+		end.settled, end.late = run, c.stale(j, run)
 	}
 	return c.withReturnsIfOpen(ctx, end), nil
 }
@@ -162,14 +163,14 @@ func (j *job) actedOn() policy.Request {
 
 // closeRun records that a claimed run was done, was not, or has no known outcome. If
 // that fails it stays claimed, which is safe: a retry will use the same key.
-func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.Run, reference string, notDone bool) {
+func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.Run, reference string, notDone bool) (stored bool) {
 	now := c.clock()
 	if done := claimed; reference != "" && done.Format1 != "" {
 		// The old row comes first: left open, it would come back once the ledger forgot the run.
 		finish(&done, j.Action, reference, c.stale(j, &claimed), now)
 		if err := ledger.CloseFormat1(ctx, c.db, done, now); err != nil {
 			c.LogFailure(ctx, c.id, err)
-			return
+			return false
 		}
 	}
 	err := h.Update(ctx, func(l *ledger.Ledger) time.Duration {
@@ -195,16 +196,21 @@ func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
+	return err == nil
 }
 
 // afterStale goes on from an old run that has just been settled. What was read back
 // since is a new request; with no read-back, the old one was all that was asked about.
-func (c *Call) afterStale(ctx context.Context, j *job, old ending) (ending, error) {
+func (c *Call) afterStale(ctx context.Context, j *job, old ending, wasRead bool) (ending, error) {
 	old.result, old.rule, old.Returns = ResultDuplicate, "once_per", nil
-	if c.readBackOf(j) == nil {
+	if !wasRead {
 		return old, nil
 	}
-	end, err := c.doOnce(ctx, j)
+	var end ending
+	err := c.refresh(ctx)
+	if err == nil {
+		end, err = c.doOnce(ctx, j)
+	}
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
 		end = endPending // so that the new one is asked for again

@@ -43,6 +43,7 @@ type ending struct {
 	repeats   *ledger.Run // the run that a duplicate repeats
 	overtaken bool        // by something that may have undone it
 	settled   *ledger.Run // the run whose lost outcome this is
+	late      bool        // so that it is an old request, and not the one in hand
 	preface   string
 }
 

@@ -77,7 +77,7 @@ func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *re
 	case run == nil:
 		return nil
 	case isSame && h.mayRepeat(run):
-		notice, out.Again = words.Again, run.Reference
+		notice, out.Again, read.Again = words.Again, run.Reference, true
 	case run.Done():
 	case !isSame:
 		notice = words.EarlierPending

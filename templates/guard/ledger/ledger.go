@@ -32,6 +32,7 @@ type Run struct {
 	Lease  int64           `json:"lease,omitempty"`  // until when the process that took it may be at work
 
 	Reference string `json:"reference,omitempty"` // set once it is done
+	Ended     int64  `json:"ended,omitempty"`     // when that was learnt
 	Until     int64  `json:"until,omitempty"`     // the end of the duplicate window
 	Recent    int64  `json:"recent,omitempty"`    // until when a read-back of the same action tells of it
 	Keep      int64  `json:"keep,omitempty"`      // when it may be forgotten
@@ -97,7 +98,10 @@ func (l *Ledger) WithKey(key string) *Run { return l.Latest(func(r *Run) bool { 
 
 // Overtaken reports whether anything has been done since a run, which may have undone it.
 func (l *Ledger) Overtaken(run *Run) bool {
-	return len(l.Runs) > 0 && l.Runs[len(l.Runs)-1].Key != run.Key && l.Runs[len(l.Runs)-1].At >= run.At
+	last := len(l.Runs) - 1
+	return l.Latest(func(r *Run) bool {
+		return r.Key != run.Key && (r == l.Runs[last] && r.At >= run.At || r.Ended > max(run.At, run.Ended)) // a retry may be the first to act
+	}) != nil
 }
 
 // Full reports whether the ledger can take no more runs.

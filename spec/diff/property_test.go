@@ -47,7 +47,11 @@ type version struct {
 }
 
 func versionOf(t spectest.T, source string) version {
-	return version{source, spectest.Parse(t, source), marked(t, source)}
+	v := version{source, spectest.Parse(t, source), marked(t, source)}
+	for _, f := range v.marked.Factors {
+		f.Digits = 0 // a customer's answer has one length, whatever an edit says
+	}
+	return v
 }
 
 // withEdit adds the edit to a failure.

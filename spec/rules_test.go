@@ -17,6 +17,7 @@ import (
 // ruleCase is one section of testdata/rules/<rule>.txtar: edits to a clean spec.
 //
 //	use path   the spec to edit, if not testdata/bank.cue
+//	words path write each word of this file of built-in words
 //	- text     replace this text...
 //	+ text     ...by this; with no - before it, add a line at the end
 //	= finding  the golden result
@@ -37,6 +38,8 @@ func readCase(t testing.TB, section txtar.File) ruleCase {
 			continue
 		case op == "use":
 			c.src = readFile(t, text)
+		case op == "words":
+			c.src += "_file: " + readFile(t, text) + "words: _file.words\n"
 		case op == "-" && strings.Contains(c.src, text):
 			old = text
 		case op == "+" && old != "":

@@ -162,7 +162,7 @@ func TestTheGoAPIGivesNothingForZeroValues(t *testing.T) {
 		t.Errorf("an unknown field gave %v", err)
 	}
 	for _, factor := range []string{"", "no_such_factor"} {
-		status, err := call.Verify(ctx, "", factor, passphrase)
+		status, err := call.Verify(ctx, "", factor, policy.Answers{"": passphrase})
 		must(t, err)
 		equal(t, "an unknown factor", status.Result, guard.ResultRefused)
 	}

@@ -214,7 +214,7 @@ func (o *oracle) applies(s state, w *policy.When, turn spectest.Turn) bool {
 	case policy.Is:
 		f := o.spec.Field(test.Field)
 		v := o.valueOf(s, f)
-		return v == nil || !f.IsFact() && !s.tied() || compare(v, test.Value) == 0
+		return v == nil || !f.IsFact() && !s.tied() || slices.ContainsFunc(test.Values, func(is string) bool { return compare(v, is) == 0 })
 	}
 	test := w.Test.(policy.Within)
 	return slices.ContainsFunc(s.records(test.Changed), func(one policy.OnFile) bool {

@@ -42,8 +42,8 @@ func (anyone) Facts(context.Context) (guard.Fields, error) {
 	return guard.FieldsOf(map[string]any{"time_of_day": "morning"}), nil
 }
 
-func (anyone) ByIdentifier(_ context.Context, identifier string) (string, error) {
-	return identifier, nil
+func (anyone) ByIdentifier(_ context.Context, identifier policy.Answers) (string, error) {
+	return identifier[""], nil
 }
 
 func (anyone) Profile(context.Context, string) (guard.Fields, error) { return nil, nil }
@@ -75,9 +75,9 @@ func stayBounded(t *testing.T, db database, calls int, gap time.Duration) {
 		id := fmt.Sprint(i)
 		call, err := service.Begin(ctx, id, guard.Start{Number: ""})
 		must(t, err)
-		_, err = call.Identify(ctx, id)
+		_, err = call.Identify(ctx, policy.Answers{"": id})
 		must(t, err)
-		_, err = call.Verify(ctx, "", "passphrase", "right")
+		_, err = call.Verify(ctx, "", "passphrase", policy.Answers{"": "right"})
 		must(t, err)
 		_, err = call.ReadBack(ctx, request)
 		must(t, err)

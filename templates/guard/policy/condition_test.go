@@ -50,16 +50,19 @@ func TestImplies(t *testing.T) {
 }
 
 func TestUnavoidable(t *testing.T) {
-	for test, want := range map[Test]bool{
-		above("amount", "10.001"):  true,
-		above("amount", "10.002"):  false,
-		above("tip", "1"):          false, // it can be left out
-		above("day", "2031-01-01"): false,
-		within(time.Hour):          false,
-		planIs("basic"):            true, // it is unknown
+	for _, c := range []struct {
+		test Test
+		want bool
+	}{
+		{above("amount", "10.001"), true},
+		{above("amount", "10.002"), false},
+		{above("tip", "1"), false}, // it can be left out
+		{above("day", "2031-01-01"), false},
+		{within(time.Hour), false},
+		{planIs("basic"), true}, // it is unknown
 	} {
-		if got := sampleScope().Unavoidable(test, func(s Subject) bool { return s.Field != "" }); got != want {
-			t.Errorf("%+v: got %t", test, got)
+		if got := sampleScope().Unavoidable(c.test, func(s Subject) bool { return s.Field != "" }); got != c.want {
+			t.Errorf("%+v: got %t", c.test, got)
 		}
 	}
 }

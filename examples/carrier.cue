@@ -1,5 +1,5 @@
 // A mobile carrier: call detail behind a password, an address that counts only
-// after 30 days, and a SIM swap that a changed email address cannot unlock.
+// after 30 days, a number that may be spoofed, and no texted code after a SIM swap.
 package carrier
 
 name:     "carrier"
@@ -9,7 +9,11 @@ language: "en-US"
 tiers: ["none", "claimed", "password", "strong"]
 
 stages: [
-	{name: "matched", on: "lookup"},
+	{
+		name: "matched"
+		on:   "lookup"
+		unless: spoofed: {field: "attestation", not: "A", why: "A number that its carrier does not vouch for may be spoofed."}
+	},
 	{name: "confirmed", on: "confirmation", tier: "claimed", say: "Thanks, {first_name}. How can I help?"},
 	{
 		name: "authenticated"
@@ -37,6 +41,19 @@ factors: {
 		ask:    "Please say your account password."
 		cites: ["47 CFR 64.2010(b)"]
 	}
+	text_code: {
+		label:  "texted code"
+		grants: "strong"
+		needs:  "password"
+		sent:   true
+		digits: 6
+		ask:    "I've texted you a six-digit code. Please enter it now."
+		unless: swapped: {
+			field: "sim_swapped"
+			is:    true
+			why:   "After a SIM swap, the code would go to whoever holds the new SIM."
+		}
+	}
 	email_code: {
 		grants: "strong"
 		needs:  "password"
@@ -60,6 +77,8 @@ fields: {
 		values: ["locked", "unlocked"]
 		speak: "authenticated"
 	}
+	sim_swapped: {label: "recent SIM change", about: "Whether the SIM was changed in the last seven days.", type: "bool", speak: "never"}
+	attestation: {label: "caller ID attestation", from: "call", values: ["A", "B", "C"], speak: "never"}
 	account_number: {
 		speak:  "never"
 		memory: "authenticated"
@@ -67,6 +86,8 @@ fields: {
 		why:    "It helps a thief to move the number to another carrier."
 	}
 }
+
+identifier: {type: "digits", digits: 10}
 
 script: identify: "What is the mobile number on the account?"
 
@@ -77,7 +98,7 @@ responses: bill: {
 }
 
 records: {
-	email: {about: "The email address.", on_file: "the email address on your account"}
+	email: {about: "The email address.", types: value: "email", on_file: "the email address on your account"}
 	address: {
 		parts: ["street", "city", "zip"]
 		match: ["street", "zip"]
@@ -91,7 +112,7 @@ actions: {
 		tier:  "password"
 		why:   "Call detail is given by phone only after the password."
 		cites: ["47 CFR 64.2003(d)", "47 CFR 64.2010(b)"]
-		inputs: day: {type: "date", ask: "For which day?"}
+		inputs: day: {type: "date", max: today: 0, ask: "For which day?"}
 		returns: calls: type: "list"
 		say: ok: "The calls on {day} were: {calls}."
 	}

@@ -28,12 +28,33 @@ stages: [
 	},
 ]
 
+// Two patients may share a phone, and a name.
+identifier: parts: {
+	name: ask: "What is your own full name?"
+	born: {type: "date", ask: "And your date of birth?"}
+}
+
+roles: parent: {label: "parent", about: "A parent or guardian of a patient under 16."}
+_orParent: ["self", "parent"]
+
 factors: {
 	phone_pin: {
+		label:  "phone PIN"
 		grants: "basic"
 		digits: 6
 		ask:    "Please enter your six-digit phone PIN."
 		why:    "A date of birth is known to the very people from whom a patient may want privacy."
+	}
+	questions: {
+		label:  "security questions"
+		about:  "For a patient who has no PIN."
+		grants: "basic"
+		any:    2
+		of: {
+			member_id: {type: "code", label: "insurance member ID", ask: "What is your insurance member ID?"}
+			last_bill: {type: "decimal", label: "last bill", ask: "How much was your last bill?"}
+			last_visit: {type: "date", label: "last visit", ask: "On what date was your last visit?"}
+		}
 	}
 	portal_code: {
 		grants: "strong"
@@ -50,10 +71,17 @@ idle: minutes: 10
 fields: {
 	open_now: {about: "Whether the front desk is staffed.", type: "bool", speak: "always", memory: "always"}
 	first_name: {speak: "identified", memory: "identified"}
-	next_visit: {about: "The date of the next appointment.", type: "date", speak: "identified", memory: "identified"}
+	next_visit: {about: "The date of the next appointment.", type: "date", speak: "identified", memory: "identified", roles: _orParent}
 	amount_due: {about: "In dollars.", type: "decimal", speak: "identified"}
 	clinician: {speak: "verified", why: "A clinician's name gives away their specialty."}
-	medications: {type: "list", speak: "verified", cites: ["45 CFR 164.514(h)(1)"]}
+	medications: {
+		type:  "list"
+		speak: "verified"
+		roles: _orParent
+		unless: confidential: {field: "confidential", is: true, why: "Some care is the patient's own business, at any age."}
+		cites: ["45 CFR 164.514(h)(1)"]
+	}
+	confidential: {label: "confidential care flag", type: "bool", speak: "never"}
 	results_ready: {type: "bool", speak: "verified", why: "That there is a result says that there was a test."}
 	results_held: {
 		about: "Whether a clinician wants to give the latest results in person."
@@ -65,7 +93,6 @@ fields: {
 
 script: {
 	greet:      "Hello, this is {service}. If this is an emergency, hang up and dial 911. How can I help?"
-	identify:   "What is the patient number?"
 	locked_out: "Sorry, I couldn't verify that, so I can't go further on this call."
 	closed:     "I can't say whether anyone is a patient here. I can help with our hours and directions."
 }
@@ -85,20 +112,55 @@ responses: {
 	}
 }
 
+records: appointment: {
+	parts: ["id", "day", "time", "room", "status"]
+	match: ["day", "time"]
+	types: day: "date"
+	optional: ["room"]
+	speak: "identified"
+	label: "{day} at {time}"
+	roles: _orParent
+}
+
 records: pharmacy: {
 	about: "The name and ZIP code of the pharmacy."
 	parts: ["name", "zip"]
 	on_file: "your usual pharmacy"
 }
 
+handoff: {to: "tel:+15550142", say: "I'll put you through to the front desk."}
+
 actions: {
+	list_visits: {
+		about: "Appointments - read out the coming appointments."
+		label: "hear appointments"
+		tier:  "basic"
+		roles: _orParent
+		returns: appointments: {record: "appointment", many: true}
+		say: ok: "I have {appointments}."
+	}
+	cancel_visit: {
+		about:        "Appointments - cancel an appointment."
+		label:        "cancel an appointment"
+		tier:         "basic"
+		irreversible: true
+		roles:        _orParent
+		inputs: appointment: {record: "appointment", ask: "Which appointment?", provenance: on_file: tier: "basic"}
+		when: gone: {input: "appointment.status", not: "booked", tier: "never"}
+		say: {
+			read_back: "I'll cancel the appointment on {appointment}. Shall I go ahead?"
+			ok:        "That appointment is cancelled. The reference is {reference}."
+			refused:   "I can't cancel that appointment on this line."
+		}
+	}
 	book_visit: {
 		about:        "Appointments - book a visit on a given day."
 		tier:         "basic"
 		irreversible: true
+		roles:        _orParent
 		once_per: hours: 12
 		inputs: {
-			day: {type: "date", ask: "Which day would you like to come in?"}
+			day: {type: "date", min: today: 1, max: today: 180, ask: "Which day would you like to come in?"}
 			part_of_day: {values: ["morning", "afternoon"], ask: "Morning or afternoon?"}
 			interpreter: {type: "bool", ask: "Will you need an interpreter?"}
 		}

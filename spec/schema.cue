@@ -11,28 +11,39 @@
 	name!: #Name
 	// The name that callers hear: {service} in a text.
 	service!: #Plain
+	// The first stage at which a caller may hear that name. The default is "always".
+	service_from?: #Name
 	// The language of the texts. The default is "en".
 	language?: =~"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$"
 	// Levels of assurance, weakest first. A call starts at the first.
 	tiers!: [#Name, #Name, ...#Name]
 	// Points in a call from which more may be said, in order.
 	stages!: [...#Stage]
+	identifier?: #Identifier
 	factors?: [#Name]: #Factor
 	lockout?: #Lockout
 	// A call that is unused for this long closes. The default is 30 minutes.
 	idle?: #Duration
+	roles?: [#Name]: #Role
 	fields?: [#Name]: #Field
 	script?: #Script
 	words?:  #Words
 	responses?: [#Name]: #Response
 	records?: [#Name]:   #Record
 	actions?: [#Name]:   #Action
+	handoff?: #Handoff
 }
 
 #Name:  =~"^[a-z][a-z0-9_]*$"
 #Text:  =~"\\S"
 #Plain: #Text & !~"[{}]"
 #Type:  "text" | "int" | "decimal" | "date" | "bool" | "list"
+
+// The type of an answer, or of a part of a record.
+#Form: "text" | "digits" | "code" | "email" | "phone" | "date" | "decimal"
+
+// Who may use it. The default is ["self"].
+#Roles: [#Name, ...#Name]
 
 #Duration: #Days | #Hours | #Minutes
 #Days: {days!: int & >=1 & <=36500, hours?: _|_, minutes?: _|_}
@@ -56,6 +67,44 @@
 	tier?: #Name
 	// Said word for word on arrival.
 	say?: #Text
+	// A line that the law requires. The stage's values and actions wait until it has been heard.
+	notice?: #Text
+	// On a lookup: while one holds, the number matches nobody.
+	unless?: [#Name]: #Condition
+}
+
+// How a caller says who they are: one text, or several parts.
+#Identifier: {
+	#Notes
+	type?:   #Form
+	digits?: int & >=1 & <=32
+	parts?: [#Name]: #Question
+	// The tier that finding the customer earns.
+	grants?: #Name
+}
+
+#Question: {
+	#Notes
+	ask!:    #Text
+	type?:   #Form
+	digits?: int & >=1 & <=32
+	label?:  #Plain
+}
+
+// A way to act for someone else.
+#Role: {
+	#Notes
+	label?: #Plain
+}
+
+#Handoff: {
+	#Notes
+
+	// Such as "tel:+15550199".
+	to!:  #Plain
+	say?: #Text
+	// The team's Rasa skill that transfers the call.
+	skill?: #Plain
 }
 
 #Factor: {
@@ -63,7 +112,15 @@
 
 	// The tier that a right answer earns.
 	grants!: #Name
-	ask!:    #Text
+	// Required, unless it introduces the questions in of.
+	ask?: #Text
+	type?: #Form
+	of?: [#Name]: #Question
+	// How many of those must be answered. The default is all.
+	any?: int & >=1 & <=10
+	label?: #Plain
+	// While one holds, nothing is sent and no answer passes.
+	unless?: [#Name]: #Condition
 	// Its length on the keypad. Without it, the answer is spoken.
 	digits?: int & >=1 & <=32
 	// A code goes out first.
@@ -103,6 +160,11 @@
 	values?: [#Text, ...#Text]
 	// What the review and the default lines call it.
 	label?: #Plain
+	// The channel gives it when the call begins.
+	from?: "call"
+	// While one holds, it sounds like a missing value.
+	unless?: [#Name]: #Condition
+	roles?: #Roles
 }
 
 #ActionLines: {
@@ -113,6 +175,7 @@
 	step_up_required?: #Text
 	cooling_off?:      #Text
 	refused?:          #Text
+	noted?: #Text
 }
 
 #Script: {
@@ -214,6 +277,14 @@
 	parts?: [#Name, ...#Name]
 	// The parts that are compared. The default is all.
 	match?: [#Name, ...#Name]
+	types?: [#Name]: #Form
+	// The parts that a record may lack.
+	optional?: [#Name, ...#Name]
+	// The first stage at which a stored one is called by its label. The default is "never".
+	speak?: #Name
+	// Such as "{day} at {time}".
+	label?: #Text
+	roles?: #Roles
 	// How a line names the record that is on file.
 	on_file?: #Plain
 }
@@ -226,6 +297,11 @@
 	tier!: #Name
 	// Read back first, done at most once, and answered with a reference.
 	irreversible?: bool
+	// A caller who is told of a duplicate may ask for it again.
+	repeatable?: bool
+	// It can only make things safer, so anyone may do it.
+	protective?: bool
+	roles?: #Roles
 	// How long the same request is a duplicate. The default is 24 hours.
 	once_per?: #Duration
 	inputs?: [#Name]:  #Input
@@ -244,12 +320,20 @@
 	ask?:  #Text
 	type?: #Type
 	values?: [#Text, ...#Text]
-	min?:        number | string
-	max?:        number | string
+	min?: #Limit
+	max?: #Limit
 	places?: int & >=0 & <=18
 	optional?:   bool
 	record?:     #Name
 	provenance?: #Provenance
+}
+
+#Limit: number | string | #Bound
+
+// A field's value, or a number of days from today.
+#Bound: {
+	field?: #Name
+	today?: int & >=-36500 & <=36500
 }
 
 // A provenance with no row is refused.
@@ -270,20 +354,46 @@
 	#Notes
 	label?: #Plain
 	type?: #Type
+	// A kind of record, of which the caller gets only the label.
+	record?: #Name
+	many?: bool
 }
 
-// One test: input with above, field with is, or changed with within.
+#Literal: number | string | bool
+
+// One subject and one comparison, or all.
+#Test: {
+	// An input or, as in "card.status", a part of the stored record that it matched.
+	input?: =~"^[a-z][a-z0-9_]*(\\.[a-z][a-z0-9_]*)?$"
+	field?: #Name
+	// An input, summed over this request and those within per.
+	total?: #Name
+	per?:   #Duration
+	// A kind of record. It goes with within.
+	changed?: #Name
+
+	is?: #Literal | [#Literal, ...#Literal]
+	not?: #Literal | [#Literal, ...#Literal]
+	above?:  number | string
+	below?:  number | string
+	within?: #Duration
+
+	all?: [...#Test]
+}
+
+#Condition: {
+	#Notes
+	#Test
+}
+
 #When: {
 	#Notes
+	#Test
 
 	// A tier, or "never".
-	tier!:    #Name
-	input?:   #Name
-	above?:   number | string
-	field?:   #Name
-	is?:      number | string | bool
-	changed?: #Name
-	within?:  #Duration
+	tier!: #Name
+	// Said in place of the action's line, if this row decides.
+	say?: #Text
 }
 
 #Decline: {

@@ -25,6 +25,8 @@ func keysByDefinition() map[string][]string {
 		"#Lockout": &policy.Lockout{}, "#Field": &policy.Field{}, "#Words": &policy.Words{}, "#Response": &policy.Response{},
 		"#Record": &policy.Record{}, "#Action": &policy.Action{}, "#Input": &policy.Input{}, "#Provenance": &policy.Provenance{},
 		"#Row": &policy.Row{}, "#Return": &policy.Return{}, "#When": &policy.When{}, "#Decline": &policy.Decline{},
+		"#Identifier": &policy.Identifier{}, "#Question": &policy.Question{}, "#Role": &policy.Role{}, "#Handoff": &policy.Handoff{},
+		"#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
 	} {
 		keys[definition] = decode.Keys(block)
 	}

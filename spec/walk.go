@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -85,12 +86,32 @@ func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Va
 		for _, line := range policy.Lines {
 			w.in(string(line)).emit(Prose, string(x[line]))
 		}
+	case policy.Roles:
+		w.emit(w.list(x))
+	case map[string]policy.Type:
+		for _, part := range slices.Sorted(maps.Keys(x)) {
+			w.in(part).emit(Setting, string(x[part]))
+		}
+	case []policy.Test:
+		for i, test := range x {
+			w.in(strconv.Itoa(i)).keys(reflect.ValueOf(test))
+		}
+	case *policy.Bound:
+		if x != nil && x.Field != "" {
+			w.emit(Setting, "field "+x.Field)
+		} else if x != nil {
+			w.emit(Setting, fmt.Sprintf("today %+d", x.Today))
+		}
 	case policy.Text:
 		w.emit(Prose, string(x))
 	case string:
-		w.emit(w.text(block, x))
+		w.emit(w.text(x))
 	case []string:
-		w.emit(w.list(x))
+		if test, isTest := block.Interface().(policy.Test); isTest {
+			w.emit(Setting, w.literals(test.Subjects()[0], x))
+		} else {
+			w.emit(w.list(x))
+		}
 	case time.Duration:
 		if x > 0 {
 			w.emit(Setting, prose.Duration(x))
@@ -125,22 +146,37 @@ func (w walker) thing(v reflect.Value) {
 	w.keys(v)
 }
 
-func (w walker) text(block reflect.Value, text string) (EntryKind, string) {
+func (w walker) text(text string) (EntryKind, string) {
 	if w.path[0] == "words" {
 		return Prose, text
 	}
 	switch w.path[len(w.path)-1] {
-	case "about", "why", "service", "language", "on_file":
+	case "about", "why", "service", "language", "on_file", "label":
 		return Prose, text
-	case "is":
-		if f := w.policy.Field(block.FieldByName("Field").String()); f != nil && f.Type == policy.TypeText {
-			return Setting, strconv.Quote(text)
-		}
-		return Setting, trimZeros(text)
-	case "min", "max", "above":
+	case "min", "max", "above", "below":
 		return Setting, trimZeros(text)
 	}
 	return Setting, text
+}
+
+// literals writes the values of an is or a not.
+func (w walker) literals(s policy.Subject, values []string) string {
+	write := trimZeros
+	scope := policy.Scope{Policy: w.policy}
+	if w.path[0] == "actions" {
+		scope.Action = w.policy.Action(w.path[1])
+	}
+	if !slices.Contains([]policy.Type{policy.TypeInt, policy.TypeDecimal, policy.TypeDate, policy.TypeBool}, scope.Type(s)) {
+		write = strconv.Quote
+	}
+	written := make([]string, len(values))
+	for i, v := range values {
+		written[i] = write(v)
+	}
+	if slices.Sort(written); len(written) == 1 {
+		return written[0]
+	}
+	return "[" + strings.Join(written, ", ") + "]"
 }
 
 func (w walker) list(items []string) (EntryKind, string) {

@@ -48,7 +48,9 @@ type ceiling struct {
 func ceilingOf(states []reach.State) (top ceiling) {
 	for _, state := range states {
 		top.call, top.request = max(top.call, state.Tier), max(top.request, state.RequestTier())
-		if !slices.ContainsFunc(state.Steps, func(step reach.Step) bool { return step.Move == reach.PassesFactor }) {
+		if !slices.ContainsFunc(state.Steps, func(step reach.Step) bool {
+			return step.Move == reach.PassesFactor || step.Move == reach.GivesIdentifier
+		}) {
 			top.withoutFactor = max(top.withoutFactor, state.Tier)
 		}
 	}
@@ -59,7 +61,7 @@ func (c *checker) checkReach(states []reach.State) {
 	top := ceilingOf(states)
 	c.checkUnreachable(top)
 	for _, a := range c.Actions {
-		if a.Irreversible && below(a.Tier, top.withoutFactor+1) {
+		if a.Irreversible && !a.Protective && below(a.Tier, top.withoutFactor+1) {
 			holder := "a caller gets just by saying yes"
 			if a.Tier == 0 {
 				holder = "every caller holds from the start"

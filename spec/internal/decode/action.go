@@ -3,6 +3,7 @@ package decode
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"time"
 
 	"disclosegen/spec"
@@ -32,8 +33,7 @@ func (d *decoder) action(v *value) *policy.Action {
 	}
 	in.returns = table{what: "return", partial: b.unreadable("returns")}
 	for i, item := range d.entries(b.Member("returns"), maxMembers) {
-		a.Returns = append(a.Returns, &policy.Return{Name: item.Key, Type: policy.TypeText})
-		d.read(item, a.Returns[i])
+		a.Returns = append(a.Returns, d.returned(item))
 		in.returns.add(item.Key, i)
 	}
 	a.Saves = d.saves(b.Member("saves"), in)
@@ -91,10 +91,61 @@ func (d *decoder) readPlainInput(in *policy.Input, b block) {
 		}
 		return
 	}
-	in.Min, in.Max = d.literal(b.Member("min"), in.Type), d.literal(b.Member("max"), in.Type)
+	in.Min, in.MinBy = d.bound(b.Member("min"), in.Type)
+	in.Max, in.MaxBy = d.bound(b.Member("max"), in.Type)
+	if low, high := in.MinBy, in.MaxBy; low != nil && high != nil && low.Field == "" && high.Field == "" && low.Today > high.Today {
+		d.report(spec.RuleSchema, b.Member("min").Pos, "%s has a min after its max, so every day would be refused; correct one of them", b.Path())
+	}
 	if in.Min != "" && in.Max != "" && compareLiterals(in.Min, in.Max) > 0 {
 		d.report(spec.RuleSchema, b.Member("min").Pos, "%s has min %s above max %s, so every value would be refused; correct one of them", b.Path(), in.Min, in.Max)
 	}
+}
+
+// bound reads a min or a max: a literal, or one that is worked out for each request.
+func (d *decoder) bound(v *value, typ policy.Type) (string, *policy.Bound) {
+	if v == nil || v.Kind != cueload.Block {
+		return d.literal(v, typ), nil
+	}
+	b := d.block(v, Keys(&policy.Bound{}))
+	switch field, today := b.Member("field"), b.Member("today"); {
+	case b.unsure:
+	case (field == nil) == (today == nil):
+		d.report(spec.RuleSchema, v.Pos, `%s must have one of field and today, such as {field: "balance"} or {today: 30}`, v.Path())
+	case field != nil:
+		return "", d.fieldBound(field, typ)
+	case typ != policy.TypeDate:
+		d.report(spec.RuleSchema, today.Pos, `%s is a day, but the input is a number; write type: "date", or a number as the bound`, today.Path())
+	case today.Kind != cueload.Broken:
+		if days, err := strconv.Atoi(today.Text); today.Kind == cueload.Number && err == nil && -maxDays <= days && days <= maxDays {
+			return "", &policy.Bound{Today: days}
+		}
+		d.mismatch(today, "a whole number of days from today, such as 0, 30 or -7")
+	}
+	return "", nil
+}
+
+func (d *decoder) fieldBound(v *value, typ policy.Type) *policy.Bound {
+	i := d.resolve(d.fields, v)
+	if i == spec.Unreadable || d.Fields[i].Type == "" {
+		return nil
+	}
+	if f := d.Fields[i]; !isOrdered(f.Type) || (f.Type == policy.TypeDate) != (typ == policy.TypeDate) {
+		d.report(spec.RuleSchema, v.Pos, "%s names %s, which is of type %s, but the input is of type %s; give that field type: %[4]q", v.Path(), f.Name, f.Type, typ)
+		return nil
+	}
+	return &policy.Bound{Field: v.Text}
+}
+
+func (d *decoder) returned(v *value) *policy.Return {
+	r := &policy.Return{Name: v.Key, Type: policy.TypeText}
+	b := d.read(v, r, "record")
+	if b.has("record") {
+		b.forbid("the return is a record, not a plain value; remove it, and write many: true for a list", "type")
+		r.Type, r.Record = "", d.resolveName(d.records, b.Member("record"))
+	} else if r.Many && !b.unsure {
+		b.forbid(`only a record comes as many; add record, or write type: "list" for texts`, "many")
+	}
+	return r
 }
 
 func (d *decoder) places(v *value) int {

@@ -23,13 +23,13 @@ func (d *decoder) readTiers(v *value) {
 	}
 }
 
-// readStages returns the block of each stage, whose say must wait for the fields.
+// readStages returns the block of each stage, for finishStage.
 func (d *decoder) readStages(v *value) (blocks []block) {
 	d.Stages, d.stages = []*policy.Stage{{Name: always}}, table{what: "stage"}
 	d.stages.add(always, int(policy.Always))
 	for _, item := range d.list(v, maxTiers, `[{name: "verified", on: "verification", tier: "verified"}]`) {
 		stage := &policy.Stage{}
-		b := d.read(item, stage, "say")
+		b := d.read(item, stage, "say", "notice", "unless")
 		stage.Name = d.name(b.need("name", `what fields will call it, such as name: "verified"`))
 		b.need("on", `how a call reaches it: on: "lookup", "confirmation" or "verification"`)
 		if stage.On == policy.OnVerification {
@@ -59,13 +59,31 @@ func (d *decoder) readStages(v *value) (blocks []block) {
 	return blocks
 }
 
+// finishStage reads the keys that can name fields and records.
+func (d *decoder) finishStage(stage *policy.Stage, b block) {
+	stage.Say, stage.Notice = d.text(b.Member("say"), scope{}), d.text(b.Member("notice"), scope{})
+	if stage.On == policy.OnLookup {
+		stage.Unless = d.unless(b.Member("unless"))
+	} else if stage.On != "" {
+		b.forbid("only a lookup stage takes one; to bar a way of reaching this stage, put it on the factor", "unless")
+	}
+}
+
+func (d *decoder) readHandoff(v *value) {
+	if v != nil {
+		d.Handoff = &policy.Handoff{Say: policy.Text(d.Words.PuttingThrough)}
+		d.read(v, d.Handoff).need("to", `where the call goes, such as to: "tel:+15550199"`)
+	}
+}
+
 func (d *decoder) readFactors(v *value) {
 	var withoutNeeds []*policy.Factor
 	for _, item := range d.entries(v, maxTiers) {
 		f := &policy.Factor{Name: item.Key, Grants: spec.Unreadable}
-		b := d.read(item, f, "sent_to")
+		b := d.read(item, f, "sent_to", "type", "any", "of", "unless")
 		b.need("grants", "the tier that a right answer earns")
-		b.need("ask", `the question, such as ask: "What is your passphrase?"`)
+		d.readAnswers(f, b)
+		f.Unless = d.unless(b.Member("unless"))
 		if b.has("sent_to") {
 			if b.has("sent") && !b.unreadableFlag("sent") && !f.Sent {
 				b.forbid("the factor has sent: false; remove one of the two", "sent_to")

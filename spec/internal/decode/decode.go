@@ -6,7 +6,6 @@
 package decode
 
 import (
-	"cmp"
 	"reflect"
 	"strings"
 	"time"
@@ -34,9 +33,9 @@ const (
 type decoder struct {
 	reader
 	*policy.Policy
-	root                           block
-	tiers, stages, fields, records table
-	reachUnread                    bool // see spec.Unread
+	root                                  block
+	tiers, stages, roles, fields, records table
+	reachUnread                           bool // see spec.Unread
 
 	keys        map[reflect.Type][]string
 	suggestions int
@@ -56,21 +55,31 @@ func Spec(root *value) (*spec.Spec, spec.Unread, spec.Findings) {
 	p.Words, _ = words.For(p.Language)
 	d.readTiers(b.need("tiers", `the levels of assurance, weakest first, such as tiers: ["none", "verified"]`))
 	stages := d.readStages(b.need("stages", `the points of a call, such as stages: [{name: "verified", on: "verification", tier: "verified"}]`))
-	d.readFields(b.Member("fields"))
-	for i, stage := range stages {
-		p.Stages[i+1].Say = d.text(stage.Member("say"), scope{})
+	if b.has("service_from") {
+		d.set(&p.ServiceFrom, b.Member("service_from"), "")
 	}
+	d.readRoles(b.Member("roles"))
+	fields := d.readFields(b.Member("fields"))
 	builtIn := &policy.Policy{Words: p.Words, Script: d.defaultScript()}
 	d.readWords(b.Member("words"))
 	d.readScript(b.Member("script"), builtIn.Script)
 	d.readRecords(b.Member("records"))
+	for i, field := range fields {
+		p.Fields[i].Unless = d.unless(field.Member("unless"))
+	}
+	for i, stage := range stages {
+		d.finishStage(p.Stages[i+1], stage)
+	}
+	d.readIdentifier(b.Member("identifier"))
+	d.readHandoff(b.Member("handoff"))
 	d.readFactors(b.Member("factors"))
 	d.readResponses(b.Member("responses"))
 	for _, v := range d.entries(b.Member("actions"), maxActions) {
 		p.Actions = append(p.Actions, d.action(v))
 	}
 	d.fill(b, reflect.ValueOf(p).Elem(),
-		"name", "service", "language", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions")
+		"name", "service", "language", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions",
+		"service_from", "roles", "identifier", "handoff")
 
 	if d.overrun != nil {
 		return nil, spec.Unread{}, spec.Findings{*d.overrun}
@@ -105,17 +114,49 @@ func (d *decoder) service(v *value) string {
 	return d.plain(v)
 }
 
-func (d *decoder) readFields(v *value) {
+func (d *decoder) readRoles(v *value) {
+	d.roles = table{what: "role", partial: d.root.unreadable("roles")}
+	d.roles.add(policy.Self, 0)
+	for i, item := range d.entries(v, maxTiers) {
+		if item.Key == policy.Self {
+			d.report(spec.RuleNameClash, item.Pos, `a role cannot be called "self", which is the caller, and needs no declaring; remove it`)
+			continue
+		}
+		role := &policy.Role{Name: item.Key}
+		d.read(item, role)
+		d.Roles = append(d.Roles, role)
+		d.roles.add(role.Name, i+1)
+	}
+}
+
+// allowedRoles keeps an unknown role as "", so that the rules can pass over the list.
+func (d *decoder) allowedRoles(v *value) (roles policy.Roles) {
+	for _, item := range d.distinct(v, maxTiers+1, `["self", "parent"]`) {
+		roles = append(roles, d.resolveName(d.roles, item))
+	}
+	if len(roles) == 0 || len(roles) < len(v.Items) {
+		return policy.Roles{""}
+	}
+	if len(roles) == 1 && roles[0] == policy.Self {
+		return nil
+	}
+	return roles
+}
+
+// readFields returns the block of each field, whose unless must wait for the records.
+func (d *decoder) readFields(v *value) (blocks []block) {
 	d.fields = table{what: "field", partial: d.root.unreadable("fields")}
 	for i, item := range d.entries(v, maxFields) {
 		f := &policy.Field{Name: item.Key, Type: policy.TypeText, Speak: spec.Unreadable}
-		b := d.read(item, f, "values")
+		b := d.read(item, f, "values", "from", "unless")
 		b.need("speak", `the first stage at which a caller may hear it, or speak: "never"`)
 		f.Values = d.values(b, f.Type)
 		f.Masked = f.Masked || b.unreadableFlag("masked") // so that no rule asks for it
-		d.Fields = append(d.Fields, f)
+		f.From = oneOf(&d.reader, b.Member("from"), policy.FromCall)
+		d.Fields, blocks = append(d.Fields, f), append(blocks, b)
 		d.fields.add(f.Name, i)
 	}
+	return blocks
 }
 
 func (d *decoder) values(b block, typ policy.Type) (values []string) {
@@ -127,54 +168,6 @@ func (d *decoder) values(b block, typ policy.Type) (values []string) {
 		values = append(values, item.Text)
 	}
 	return values
-}
-
-func (d *decoder) readRecords(v *value) {
-	d.records = table{what: "record", partial: d.root.unreadable("records")}
-	for i, item := range d.entries(v, maxActions) {
-		d.Records = append(d.Records, d.record(item))
-		d.records.add(item.Key, i)
-	}
-}
-
-func (d *decoder) record(v *value) *policy.Record {
-	r := &policy.Record{Name: v.Key}
-	b := d.read(v, r, "parts", "match")
-	if r.OnFile == "" && words.IsEnglish(d.Language) {
-		r.OnFile = "the " + spoken(r.Name) + " on file"
-	}
-	r.OnFile = cmp.Or(r.OnFile, d.Words.OnFile)
-
-	if !b.has("parts") && !b.unsure {
-		r.Parts = []string{"value"}
-	}
-	for _, item := range d.distinct(b.Member("parts"), maxMembers, `["line1", "postcode"]`) {
-		r.Parts = append(r.Parts, d.name(item))
-		if item.Text == onFile {
-			d.report(spec.RuleNameClash, item.Pos, `a part cannot be called on_file, which is how a caller asks for "the one on file"; rename it`)
-		}
-	}
-	if written := b.Member("parts"); written != nil && len(r.Parts) < len(written.Items) {
-		r.Parts = nil // any name may have been meant
-	}
-	parts, matched := partsOf(r), map[int]bool{}
-	for _, item := range d.distinct(b.Member("match"), maxMembers, `["postcode"]`) {
-		matched[d.resolve(parts, item)] = true
-	}
-	for i, part := range r.Parts {
-		if matched[i] || !b.has("match") {
-			r.Match = append(r.Match, part)
-		}
-	}
-	return r
-}
-
-func partsOf(r *policy.Record) table {
-	parts := table{what: "part of " + r.Name, partial: len(r.Parts) == 0}
-	for i, part := range r.Parts {
-		parts.add(part, i)
-	}
-	return parts
 }
 
 func (d *decoder) readResponses(v *value) {

@@ -12,7 +12,7 @@ import (
 )
 
 // ordered are the things whose order changes what is asked first, or which rule is cited.
-var ordered = []string{"stages", "factors", "inputs", "returns", "when"}
+var ordered = []string{"stages", "factors", "inputs", "returns", "when", "parts", "of"}
 
 // fingerprint identifies what a policy enforces and says. It leaves out notes, keys
 // that are not set, and built-in words and lines, so that a release which adds a
@@ -28,7 +28,7 @@ func fingerprint(p, builtIn *policy.Policy) string {
 		if r := row(e); !isNote && !e.Default && !skip[r] {
 			rows = append(rows, r)
 		}
-		if e.Kind == spec.Thing && slices.Contains(ordered, e.Path[len(e.Path)-2]) {
+		if e.Kind == spec.Thing && len(e.Path) > 1 && slices.Contains(ordered, e.Path[len(e.Path)-2]) {
 			order = append(order, strings.Join(e.Path, "."))
 		}
 	})

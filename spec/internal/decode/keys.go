@@ -14,23 +14,20 @@ import (
 // Keys returns the keys of the block that decodes into a struct of the policy.
 func Keys(target any) []string {
 	var keys []string
-	parts := []any{target}
 	switch target.(type) {
 	case *policy.Stage:
 		keys = []string{"name"} // other things are named by their own key
-	case *policy.When:
-		parts = append(parts, &policy.Above{}, &policy.Is{}, &policy.Within{})
+	case *policy.When, *policy.Condition:
+		keys = slices.Clone(TestKeys)
 	}
 	var notes []string
-	for _, part := range parts {
-		for _, field := range reflect.VisibleFields(reflect.TypeOf(part).Elem()) {
-			switch key := field.Tag.Get("spec"); {
-			case key == "" || key == "-" || slices.Contains(keys, key):
-			case slices.Contains(noteKeys, key):
-				notes = append(notes, key)
-			default:
-				keys = append(keys, key)
-			}
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(target).Elem()) {
+		switch key := field.Tag.Get("spec"); {
+		case key == "" || key == "-" || slices.Contains(keys, key):
+		case slices.Contains(noteKeys, key):
+			notes = append(notes, key)
+		default:
+			keys = append(keys, key)
 		}
 	}
 	return append(keys, notes...)
@@ -88,6 +85,8 @@ func (d *decoder) set(into any, v *value, tag reflect.StructTag) {
 		*into = d.text(v, scope{})
 	case *policy.Type:
 		*into = oneOf(&d.reader, v, policy.TypeText, policy.TypeInt, policy.TypeDecimal, policy.TypeDate, policy.TypeBool, policy.TypeList)
+	case *policy.Roles:
+		*into = d.allowedRoles(v)
 	case *policy.Trigger:
 		*into = oneOf(&d.reader, v, policy.OnLookup, policy.OnConfirmation, policy.OnVerification)
 	case *string:

@@ -5,11 +5,14 @@ const (
 	maxServiceLength = 200
 	maxTextLength    = 10_000
 
-	maxTiers   = 16 // and stages, and factors: each multiplies the states of a call
-	maxFields  = 20_000
-	maxActions = 2_000 // and responses, and records
-	maxMembers = 100   // parts of a record; inputs, returns, when rows or declines of an action
-	maxItems   = 1_000 // of any other list
+	maxTiers     = 16 // and stages, factors and roles: each multiplies the states of a call
+	maxFields    = 20_000
+	maxActions   = 2_000 // and responses, and records
+	maxMembers   = 100   // parts of a record; inputs, returns, when rows or declines of an action
+	maxQuestions = 10    // of an identifier or a factor
+	maxTests     = 8     // of an all
+	maxNesting   = 2     // of all within all
+	maxItems     = 1_000 // of any other list
 
 	maxDigits = 18  // of a number, so that it fits an int64
 	maxCount  = 100 // unless the key has a max tag

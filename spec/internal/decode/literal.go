@@ -20,6 +20,14 @@ func (r *reader) literal(v *value, typ policy.Type) string {
 	switch typ {
 	case policy.TypeText:
 		return r.str(v)
+	case policy.TypeDigits, policy.TypeCode, policy.TypeEmail, policy.TypePhone:
+		text := r.str(v)
+		written, whole := policy.Form{Type: typ}.Written(text)
+		if whole {
+			return written
+		} else if text != "" {
+			r.mismatch(v, "of the part's type, "+string(typ))
+		}
 	case policy.TypeBool:
 		return strconv.FormatBool(r.flag(v))
 	case policy.TypeDate:

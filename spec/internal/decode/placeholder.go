@@ -88,7 +88,7 @@ func (d *decoder) checkPlaceholder(v *value, placeholder string, in scope) bool 
 	default:
 		if part != "" && input.Record != "" {
 			record := d.Records[d.records.index[input.Record]]
-			d.resolve(partsOf(record), &value{Kind: cueload.Text, Text: part, Pos: v.Pos, Parent: v.Parent, Key: v.Key})
+			d.resolve(partsOf(record), withText(v, part))
 		}
 		return true
 	}

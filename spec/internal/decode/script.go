@@ -1,8 +1,10 @@
 package decode
 
 import (
+	"cmp"
 	"maps"
 	"strings"
+	"unicode/utf8"
 
 	"disclosegen/internal/prose"
 	"disclosegen/templates/guard/policy"
@@ -36,6 +38,9 @@ func (d *decoder) defaultScript() policy.Script {
 	}
 	script := policy.Script{}
 	for line, text := range englishScript {
+		if d.ServiceFrom != policy.Always {
+			text = policy.Text(strings.Replace(string(text), ", this is {service}", "", 1))
+		}
 		script[line] = policy.Text(text.With(service, d.Service, "name", name))
 	}
 	return script
@@ -53,14 +58,15 @@ func (d *decoder) readScript(v *value, defaults policy.Script) {
 
 // defaultAsk is the English question for an input.
 func (d *decoder) defaultAsk(in *policy.Input) policy.Text {
-	question := "What is the " + spoken(in.Name) + "?"
+	name := cmp.Or(in.Label, spoken(in.Name))
+	question := "What is the " + name + "?"
 	switch {
 	case in.Record != "":
-		question = "Which " + spoken(in.Name) + " should I use?"
+		question = "Which " + name + " should I use?"
 	case in.Type == policy.TypeBool:
-		question = label(in.Name) + ": yes or no?"
+		question = capitalized(name) + ": yes or no?"
 	case in.Type == policy.TypeList:
-		question = "Please list the " + spoken(in.Name) + "."
+		question = "Please list the " + name + "."
 	}
 	about := in.About
 	if about == "" && in.Record != "" {
@@ -80,11 +86,7 @@ func (d *decoder) defaultAsk(in *policy.Input) policy.Text {
 // spoken returns a name as English words: line_1 is "line 1".
 func spoken(name string) string { return strings.Join(prose.Words(name), " ") }
 
-// label is spoken, to start a sentence.
-func label(name string) string {
-	text := spoken(name)
-	if text == "" {
-		return ""
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
+func capitalized(text string) string {
+	_, first := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:first]) + text[first:]
 }

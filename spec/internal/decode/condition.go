@@ -1,0 +1,232 @@
+package decode
+
+import (
+	"slices"
+	"strings"
+
+	"disclosegen/internal/prose"
+	"disclosegen/spec"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/spec/internal/finding"
+	"disclosegen/templates/guard/policy"
+)
+
+var (
+	subjectKeys    = []string{"input", "field", "total", "changed"}
+	comparisonKeys = []string{"is", "not", "above", "below", "within"}
+	// TestKeys are the keys of a test, in a when row, an unless or an all.
+	TestKeys = slices.Concat(subjectKeys, []string{"per"}, comparisonKeys, []string{"all"})
+)
+
+func (d *decoder) when(v *value, in scope) *policy.When {
+	w := &policy.When{Name: v.Key, Tier: policy.Never}
+	b := d.read(v, w, "tier", "say")
+	if tier := b.need("tier", `the tier that it raises the action to, or tier: "never"`); tier == nil || tier.Text != never {
+		w.Tier = d.tier(tier)
+	}
+	in.line = policy.LineRefused
+	w.Test, w.Say = d.test(b, in, 0), d.text(b.Member("say"), in)
+	return w
+}
+
+func (d *decoder) unless(v *value) (conditions []*policy.Condition) {
+	if v != nil && slices.ContainsFunc(v.Items, isTestKey) {
+		d.report(spec.RuleSchema, v.Pos, "%s has a test with no name; write unless: some_name: {field: ...}", v.Path())
+		return nil
+	}
+	for _, item := range d.entries(v, maxMembers) {
+		c := &policy.Condition{Name: item.Key}
+		c.Test = d.test(d.read(item, c), scope{}, 0)
+		conditions = append(conditions, c)
+	}
+	return conditions
+}
+
+// isTestKey tells a key of a test from a row that happens to have its name.
+func isTestKey(v *value) bool {
+	return slices.Contains(TestKeys, v.Key) && v.Kind != cueload.Block && v.Kind != cueload.Broken
+}
+
+func (b block) among(keys []string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !b.has(key) })
+}
+
+// test returns nil if the test cannot be read.
+func (d *decoder) test(b block, in scope, depth int) policy.Test {
+	subjects, comparisons := b.among(subjectKeys), b.among(comparisonKeys)
+	switch {
+	case b.has("all") && len(b.among(TestKeys)) == 1:
+		return d.all(b.Member("all"), in, depth)
+	case b.has("all"), len(subjects) > 1, len(comparisons) > 1:
+		d.report(spec.RuleSchema, b.Pos, "%s has %s, but makes one test; join tests with all: [{...}, {...}], or write a row for each", b.Path(), prose.And(b.among(TestKeys)))
+	case len(subjects) == 1 && len(comparisons) == 1:
+		return d.comparison(b, b.Member(subjects[0]), b.Member(comparisons[0]), in)
+	case b.unsure:
+	case len(subjects) == 0:
+		d.report(spec.RuleSchema, b.Pos, "%s tests nothing; add %s", b.Path(), prose.Or(subjectKeys))
+	case subjects[0] == "changed":
+		b.need("within", "how far back a change counts, such as within: days: 30")
+	default:
+		d.report(spec.RuleSchema, b.Pos, "%s compares its %s with nothing; add is, not, above or below", b.Path(), subjects[0])
+	}
+	return nil
+}
+
+func (d *decoder) all(v *value, in scope, depth int) policy.Test {
+	const example = `[{input: "amount", above: 250}, {field: "frozen", is: true}]`
+	if depth >= maxNesting {
+		d.report(spec.RuleLimit, v.Pos, "%s is nested more than %d deep; list its tests in the outer all", v.Path(), maxNesting)
+		return nil
+	}
+	var tests []policy.Test
+	for _, item := range d.list(v, maxTests, example) {
+		tests = append(tests, d.test(d.block(item, TestKeys), in, depth+1))
+	}
+	if v.Kind == cueload.List && len(tests) == 0 {
+		d.report(spec.RuleSchema, v.Pos, "%s is an empty list; write one such as %s", v.Path(), example)
+	}
+	if len(tests) == 0 || slices.Contains(tests, nil) {
+		return nil
+	}
+	return policy.All{Tests: tests}
+}
+
+// subject is what a test looks at, and the values that it can have.
+type subject struct {
+	policy.Subject
+	typ    policy.Type // empty if it cannot be read
+	values []string
+}
+
+func (d *decoder) comparison(b block, name, operand *value, in scope) policy.Test {
+	if name.Key != "total" {
+		b.forbid("only a total is summed over a period; remove it", "per")
+	}
+	switch {
+	case in.action == nil && (name.Key == "input" || name.Key == "total"):
+		d.report(spec.RuleSchema, name.Pos, "%s looks at a request, but there is none here; test a field or changed, or move it to an action's when", name.Path())
+	case name.Key == "changed" && operand.Key == "within":
+		if record, period := d.resolveName(d.records, name), d.duration(operand); record != "" {
+			return policy.Within{Subject: policy.Subject{Changed: record}, Period: period}
+		}
+	case name.Key == "changed":
+		d.report(spec.RuleSchema, operand.Pos, "%s cannot test a change; write how far back one counts, such as within: days: 30", operand.Path())
+	case operand.Key == "within" && name.Key == "total":
+		d.report(spec.RuleSchema, operand.Pos, "%s goes only with changed; for a total, write per and above", operand.Path())
+	case operand.Key == "within":
+		d.report(spec.RuleSchema, operand.Pos, "%s goes only with changed, which names a kind of record; write changed, or use is, not, above or below", operand.Path())
+	default:
+		return d.compare(d.subject(b, name, in), name, operand)
+	}
+	return nil
+}
+
+func (d *decoder) subject(b block, name *value, in scope) (s subject) {
+	switch name.Key {
+	case "field":
+		if i := d.resolve(d.fields, name); i != spec.Unreadable {
+			s = subject{policy.Subject{Field: name.Text}, d.Fields[i].Type, d.Fields[i].Values}
+		}
+	case "total":
+		s = d.total(b, name, in)
+	default:
+		s = d.inputSubject(name, in)
+	}
+	return s
+}
+
+func (d *decoder) total(b block, name *value, in scope) subject {
+	per := d.duration(b.need("per", "the period to sum over, such as per: days: 1"))
+	switch input := in.action.Input(d.resolveName(in.inputs, name)); {
+	case input == nil || per == 0 || input.Type == "" && input.Record == "":
+	case input.Type != policy.TypeInt && input.Type != policy.TypeDecimal:
+		d.report(spec.RuleSchema, name.Pos, `%s sums %s, which is not a number; give that input type: "int" or "decimal"`, name.Path(), input.Name)
+	case in.reversible:
+		d.report(spec.RuleSchema, name.Pos, "%s sums earlier requests, which are kept only for an irreversible action; add irreversible: true", name.Path())
+	case !b.has("above") && !b.has("below"):
+		d.report(spec.RuleSchema, name.Pos, "%s is a sum, which can pass any one value; write above", name.Path())
+	default:
+		return subject{Subject: policy.Subject{Total: input.Name, Per: per}, typ: input.Type}
+	}
+	return subject{}
+}
+
+func (d *decoder) inputSubject(v *value, in scope) subject {
+	name, part, dotted := strings.Cut(v.Text, ".")
+	if v.Kind != cueload.Text || name == "" || part == "" {
+		name, dotted = v.Text, false
+	}
+	switch input := in.action.Input(d.resolveName(in.inputs, withText(v, name))); {
+	case input == nil:
+	case input.Record == "" && !dotted:
+		return subject{policy.Subject{Input: name}, input.Type, input.Values}
+	case input.Type != "":
+		d.report(spec.RuleUnknownName, v.Pos, "%s names a part of %s, which is not a record; write %q", v.Path(), name, name)
+	case input.Record != "":
+		r := d.Records[d.records.index[input.Record]]
+		if !dotted && r.Parts != nil {
+			d.report(spec.RuleSchema, v.Pos, "%s names a whole record; test one part of it, such as %q", v.Path(), name+"."+r.Parts[len(r.Parts)-1])
+		} else if dotted && d.resolve(partsOf(r), withText(v, part)) != spec.Unreadable {
+			if typ, typed := r.Types[part]; typed {
+				return subject{Subject: policy.Subject{Input: v.Text}, typ: typ}
+			}
+			return subject{Subject: policy.Subject{Input: v.Text}, typ: policy.TypeText}
+		}
+	}
+	return subject{}
+}
+
+// withText returns a piece of v's text, in v's place.
+func withText(v *value, text string) *value {
+	piece := *v
+	piece.Text = text
+	return &piece
+}
+
+func (d *decoder) compare(s subject, name, operand *value) policy.Test {
+	ordering := operand.Key == "above" || operand.Key == "below"
+	switch {
+	case s.typ == "":
+		return nil
+	case s.typ == policy.TypeList:
+		d.report(spec.RuleSchema, name.Pos, "%s compares %s, which is a list; test one that holds a single value", name.Parent.Path(), name.Text)
+		return nil
+	case ordering && !isOrdered(s.typ):
+		advice := `give that ` + name.Key + ` type: "int", "decimal" or "date"`
+		if _, part, dotted := strings.Cut(name.Text, "."); dotted {
+			advice = `give its record types: ` + part + `: "decimal" or "date"`
+		}
+		d.report(spec.RuleSchema, name.Pos, "%s compares %s, which is not a number or a date; %s, or use is or not", name.Parent.Path(), name.Text, advice)
+		return nil
+	}
+	switch values := d.operands(s, name, operand, ordering); {
+	case len(values) == 0 || slices.Contains(values, ""):
+		return nil
+	case operand.Key == "above":
+		return policy.Above{Subject: s.Subject, Limit: values[0]}
+	case operand.Key == "below":
+		return policy.Below{Subject: s.Subject, Limit: values[0]}
+	case operand.Key == "not":
+		return policy.Not{Subject: s.Subject, Values: values}
+	default:
+		return policy.Is{Subject: s.Subject, Values: values}
+	}
+}
+
+// operands reads one value or, for is and not, a list of them.
+func (d *decoder) operands(s subject, name, v *value, single bool) (values []string) {
+	items := []*value{v}
+	if v.Kind == cueload.List && !single {
+		if items = d.limit(v, maxMembers); len(items) == 0 {
+			d.report(spec.RuleSchema, v.Pos, "%s is an empty list; write a value, or a list of them", v.Path())
+		}
+	}
+	for _, item := range items {
+		literal := d.literal(item, s.typ)
+		if literal != "" && s.values != nil && !slices.Contains(s.values, literal) {
+			d.report(spec.RuleSchema, item.Pos, "%s has %s, which is not one of the values of %s; %s", v.Path(), finding.Quote(literal), name.Text, d.suggest(literal, s.values))
+		}
+		values = append(values, literal)
+	}
+	return values
+}

@@ -1,0 +1,71 @@
+package decode
+
+import (
+	"disclosegen/spec"
+	"disclosegen/spec/internal/cueload"
+	"disclosegen/templates/guard/policy"
+)
+
+// formType reads the type of an answer or of a part.
+func (d *decoder) formType(v *value) policy.Type {
+	return oneOf(&d.reader, v, policy.TypeText, policy.TypeDigits, policy.TypeCode, policy.TypeEmail, policy.TypePhone, policy.TypeDate, policy.TypeDecimal)
+}
+
+// answerType reads the type of an answer. The default, text, is empty.
+func (d *decoder) answerType(b block) policy.Type {
+	typ := d.formType(b.Member("type"))
+	if typ != "" && typ != policy.TypeDigits {
+		b.forbid(`it is the length of an answer of type "digits"; remove it or the type`, "digits")
+	}
+	if typ == policy.TypeText {
+		return ""
+	}
+	return typ
+}
+
+func (d *decoder) questions(v *value) (questions []*policy.Question) {
+	for _, item := range d.entries(v, maxQuestions) {
+		q := &policy.Question{Name: item.Key}
+		b := d.read(item, q, "type")
+		b.need("ask", `the question, such as ask: "What is your date of birth?"`)
+		q.Type = d.answerType(b)
+		questions = append(questions, q)
+	}
+	if v != nil && v.Kind == cueload.Block && len(questions) == 0 {
+		d.report(spec.RuleSchema, v.Pos, `%s is empty; add a question such as born: {type: "date", ask: "..."}, or remove it`, v.Path())
+	}
+	return questions
+}
+
+func (d *decoder) readIdentifier(v *value) {
+	id := &d.Identifier
+	b := d.read(v, id, "type", "parts")
+	if id.Parts = d.questions(b.Member("parts")); b.has("parts") {
+		b.forbid("each part has its own; move it to a part", "type", "digits")
+	} else {
+		id.Type = d.answerType(b)
+	}
+	if id.Grants == spec.Unreadable || v != nil && b.unsure || v == nil && d.root.unsure {
+		id.Grants, d.reachUnread = max(id.Grants, 0), true
+	}
+}
+
+// readAnswers reads what a factor asks: one question, or some of several.
+func (d *decoder) readAnswers(f *policy.Factor, b block) {
+	if !b.has("of") {
+		f.Type = d.answerType(b)
+		if b.has("any") {
+			b.need("of", `the questions to choose from, such as of: born: {type: "date", ask: "..."}`)
+		} else {
+			b.need("ask", `the question, such as ask: "What is your passphrase?"`)
+		}
+		return
+	}
+	b.forbid("each question in of has its own; move it to a question", "type", "digits")
+	if f.Sent || b.has("sent_to") {
+		b.forbid("a code that is sent has one answer; make the questions a factor of their own", "of")
+	}
+	if f.Of = d.questions(b.Member("of")); len(f.Of) > 0 {
+		f.Any = d.count(b.Member("any"), len(f.Of))
+	}
+}

@@ -171,7 +171,7 @@ func checkHoldsNoValue(t *testing.T, db *sql.DB) {
 		}
 		fmt.Fprintf(&stored, "%s %s\n", id, value)
 	}
-	if rows.Err() != nil || !strings.Contains(stored.String(), "NB-1001") {
+	if rows.Err() != nil || !strings.Contains(stored.String(), "runs/") {
 		t.Fatalf("the ledger was not read: %v", rows.Err())
 	}
 	// Not the card's digits alone: they could turn up in a hash by chance.

@@ -41,9 +41,12 @@ func (c *checker) resolves(a *policy.Action, placeholder string) bool {
 	return r != nil && slices.Contains(r.Parts, part)
 }
 
-// identifies reports whether placeholders say an input whole, or a part of it.
+// identifies reports whether placeholders say an input whole, or a part of it. If the caller
+// may state any value, that must be a part which tells one from another.
 func (c *checker) identifies(placeholders []string, in *policy.Input) bool {
 	r := c.Record(in.Record)
 	return slices.Contains(placeholders, in.Name) ||
-		r != nil && slices.ContainsFunc(r.Parts, func(part string) bool { return slices.Contains(placeholders, in.Name+"."+part) })
+		r != nil && slices.ContainsFunc(r.Parts, func(part string) bool {
+			return slices.Contains(placeholders, in.Name+"."+part) && (in.Provenance.Stated == nil || slices.Contains(r.Match, part))
+		})
 }

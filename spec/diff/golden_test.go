@@ -124,7 +124,7 @@ func examples() []example {
 }
 
 func (e example) sources(t *testing.T) (before, after string) {
-	data, err := os.ReadFile(filepath.Join(testenv.Root(t), "examples", e.spec+".cue"))
+	data, err := os.ReadFile(filepath.Join("testdata", "specs", e.spec+".cue"))
 	if err != nil {
 		t.Fatal(err)
 	}

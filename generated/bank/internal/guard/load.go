@@ -40,7 +40,10 @@ func (c *Call) release(ctx context.Context, f *policy.Field, who func() Subject,
 		v = nil
 	}
 	if !f.IsFact() || len(c.profiles) > 0 {
-		c.fail(c.refresh(ctx))
+		if err := c.refresh(ctx); err != nil {
+			c.fail(err)
+			return nil // even a fact, or the line that it is in would go out unchecked
+		}
 	}
 	if !earned() || !f.IsFact() && (c.loadErr != nil || who() != person) {
 		return nil

@@ -1,0 +1,186 @@
+// A mobile carrier: call detail behind a password, an address that counts only
+// after 30 days, and a SIM swap that a changed email address cannot unlock.
+package carrier
+
+name:     "carrier"
+service:  "Brightwave Mobile"
+language: "en-US"
+
+tiers: ["none", "claimed", "password", "strong"]
+
+stages: [
+	{name: "matched", on: "lookup"},
+	{name: "confirmed", on: "confirmation", tier: "claimed", say: "Thanks, {first_name}. How can I help?"},
+	{
+		name: "authenticated"
+		on:   "verification"
+		tier: "password"
+		why:  "A caller is authenticated before hearing anything about their service."
+		cites: ["47 CFR 64.2010(a)"]
+	},
+]
+
+// How long an address must be on the account to be an address of record.
+_ofRecord: days: 30
+
+factors: {
+	account_pin: {
+		grants: "password"
+		digits: 6
+		ask:    "Please enter your six-digit account PIN."
+		why:    "The question must not prompt for biographical or account information."
+		cites: ["47 CFR 64.2010(b)"]
+	}
+	spoken_password: {
+		about:  "For a caller who cannot use the keypad."
+		grants: "password"
+		ask:    "Please say your account password."
+		cites: ["47 CFR 64.2010(b)"]
+	}
+	email_code: {
+		grants: "strong"
+		needs:  "password"
+		digits: 8
+		sent_to: {record: "email", cooling_off: _ofRecord}
+		ask: "I've emailed you an eight-digit code. Please enter it now."
+		why: "Without the 30 days, a thief with the PIN could change the email address and receive the code."
+		cites: ["47 CFR 64.2003(b)"]
+	}
+}
+
+lockout: {attempts: 3, lasts: hours: 2}
+
+fields: {
+	first_name: {speak: "matched", memory: "confirmed"}
+	plan: {speak: "authenticated", memory: "authenticated", cites: ["47 CFR 64.2010(a)"]}
+	amount_due: {about: "In dollars.", type: "decimal", speak: "authenticated", memory: "authenticated"}
+	due_date: {type: "date", speak: "authenticated", memory: "authenticated"}
+	sim_lock: {
+		about: "Whether the customer has locked their line against SIM changes."
+		values: ["locked", "unlocked"]
+		speak: "authenticated"
+	}
+	account_number: {
+		speak:  "never"
+		memory: "authenticated"
+		masked: true
+		why:    "It helps a thief to move the number to another carrier."
+	}
+}
+
+script: identify: "What is the mobile number on the account?"
+
+responses: bill: {
+	stage:     "authenticated"
+	text:      "Your bill is {amount_due} dollars, due on {due_date}."
+	otherwise: "I can't give you the bill until you've passed security."
+}
+
+records: {
+	email: {about: "The email address.", on_file: "the email address on your account"}
+	address: {
+		parts: ["street", "city", "zip"]
+		match: ["street", "zip"]
+		on_file: "the address on your account"
+	}
+}
+
+actions: {
+	read_call_detail: {
+		about: "Usage - read out the calls made and received on one day."
+		tier:  "password"
+		why:   "Call detail is given by phone only after the password."
+		cites: ["47 CFR 64.2003(d)", "47 CFR 64.2010(b)"]
+		inputs: day: {type: "date", ask: "For which day?"}
+		returns: calls: type: "list"
+		say: ok: "The calls on {day} were: {calls}."
+	}
+	mail_call_detail: {
+		about: "Usage - mail a list of last month's calls, for a caller who has no password."
+		tier:  "claimed"
+		why:   "Without a password, call detail may be sent only to the address of record."
+		cites: ["47 CFR 64.2010(b)"]
+		inputs: address: {
+			record: "address"
+			ask:    "Which address should I mail it to?"
+			provenance: on_file: {tier: "claimed", cooling_off: _ofRecord, cites: ["47 CFR 64.2003(b)"]}
+		}
+		say: {
+			ok:          "I've asked for it to be mailed."
+			cooling_off: "I can only mail it to an address that has been on the account for 30 days."
+		}
+	}
+	change_email: {
+		about:        "Account - change the email address."
+		tier:         "password"
+		irreversible: true
+		inputs: email: {
+			record: "email"
+			ask:    "What is the new email address?"
+			provenance: {on_file: tier: "password", stated: tier: "password"}
+		}
+		saves: ["email"]
+		say: read_back: "I'll change your email address to {email}. Shall I go ahead?"
+	}
+	change_address: {
+		about:        "Account - change the mailing address."
+		tier:         "password"
+		irreversible: true
+		inputs: address: {
+			record: "address"
+			ask:    "What is the new address?"
+			provenance: {on_file: tier: "password", stated: tier: "password"}
+		}
+		saves: ["address"]
+	}
+	ship_sim: {
+		about:        "SIM - mail a blank SIM card."
+		tier:         "password"
+		irreversible: true
+		once_per: days: 7
+		inputs: address: {
+			record: "address"
+			ask:    "Where should I send it?"
+			provenance: {
+				on_file: {tier: "password", cooling_off: _ofRecord}
+				stated: tier:  "strong"
+				unknown: tier: "strong"
+			}
+		}
+		when: new_email: {
+			changed: "email"
+			within: days: 7
+			tier: "strong"
+			why:  "New contact details followed by a new SIM is the usual shape of a takeover."
+		}
+	}
+	swap_sim: {
+		about:        "SIM - move the phone number to another SIM card."
+		tier:         "strong"
+		irreversible: true
+		why:          "Whoever holds the new SIM receives the customer's calls and sign-in codes."
+		cites: ["FCC 23-95, 88 FR 85794"]
+		inputs: sim_number: ask: "What is the long number printed on the new SIM card?"
+		when: {
+			locked: {
+				field: "sim_lock"
+				is:    "locked"
+				tier:  "never"
+				why:   "The customer has asked that no SIM change be made."
+				cites: ["FCC 23-95, 88 FR 85794"]
+			}
+			new_address: {
+				changed: "address"
+				within:  _ofRecord
+				tier:    "never"
+				why:     "A SIM sent to a new address may not be in the customer's hands."
+			}
+		}
+		say: {
+			read_back: "I'll move your number to SIM {sim_number}, and your current SIM will stop working. Shall I go ahead?"
+			ok:        "Your number is moving to the new SIM. The reference is {reference}."
+			refused:   "I can't change this SIM by phone. Please visit a store with photo ID."
+		}
+		declines: sim_in_use: "That SIM card is already in use on another line."
+	}
+}

@@ -120,7 +120,9 @@ func (g *gateProcess) verify(call string) {
 }
 
 func (g *gateProcess) reissue(call string, address object) reply {
-	return g.post("action", call, object{"action": "reissue_card", "inputs": object{"card": "9931", "address": address}})
+	request := object{"action": "reissue_card", "inputs": object{"card": "9931", "address": address}}
+	g.post("read_back", call, request)
+	return g.post("action", call, request)
 }
 
 var (

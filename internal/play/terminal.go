@@ -65,9 +65,9 @@ func (t *Terminal) Run(ctx context.Context) error {
 	if t.Model != nil {
 		s.Turn, s.respond = t.Model.listen(r.Turn), t.Model.respond
 	}
+	fmt.Fprint(s.Out, help, "\n")
 	if err = s.wait(ctx, time.Now()); err == nil && t.Sample != nil {
 		s.introduce(t.Sample.Customers)
-		fmt.Fprint(s.Out, help, "\n")
 		err = s.dial(ctx, t.Sample.Customers[0].Number)
 	}
 	for err == nil {
@@ -102,6 +102,7 @@ func (s *session) introduce(customers []*sample.Customer) {
 		for _, other := range c.ActsFor {
 			s.print("  may act as %s for: %s", other.Role, other.Label)
 		}
+		fmt.Fprintln(s.Out)
 	}
 }
 

@@ -48,6 +48,8 @@ func TestTheGateNeedsAToken(t *testing.T) {
 	equal(t, "lookups", r.backend.Asked(), nil)
 	response := r.send("POST", "begin", "bearer sample-token", `{"call": "a"}`)
 	equal(t, "the status", response.Code, http.StatusOK)
+	equal(t, "the length of the ID", len(response.Header().Get("X-Request-Id")), 32)
+	response.Header().Del("X-Request-Id")
 	equal(t, "the headers", response.Header(), http.Header{"Content-Type": {"application/json"}, "Cache-Control": {"no-store"}})
 }
 

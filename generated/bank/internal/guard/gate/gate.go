@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"disclosegen/generated/bank/internal/guard"
+	"disclosegen/generated/bank/internal/guard/store"
 	"disclosegen/generated/bank/internal/guard/talk"
 	"disclosegen/generated/bank/internal/guard/value"
 )
@@ -61,8 +62,10 @@ var (
 )
 
 func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, err := g.serve(w, r)
+	id := store.RandomID()
+	body, err := g.serve(w, r.WithContext(guard.WithRequestID(r.Context(), id)))
 	header := w.Header()
+	header.Set("X-Request-Id", id)
 	header.Set("Content-Type", "application/json")
 	header.Set("Cache-Control", "no-store")
 	if err != nil {

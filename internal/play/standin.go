@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"disclosegen/internal/transcript"
+	"disclosegen/templates/guard/hear"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/talk"
 )
@@ -35,7 +37,7 @@ func (s *standIn) respond(ctx context.Context) ([]transcript.Line, error) {
 		return s.pick()
 	}
 	action, input, err := s.talk.OpenInput(ctx, s.Call)
-	if err != nil || action == "" || s.Policy.Action(action).Input(input).Record == "" {
+	if err != nil || action == "" {
 		return toolCall(talk.ToolAnswer, object{"meaning": "value", "value": words}), err
 	}
 	v, err := s.argument(s.Policy.Action(action).Input(input), words)
@@ -112,13 +114,17 @@ func (s *standIn) pick() ([]transcript.Line, error) {
 		if err != nil || typed == "" {
 			return []transcript.Line{{Kind: transcript.ModelSays}}, err
 		}
-		for i, c := range choices {
-			if typed != strconv.Itoa(i+1) && !strings.EqualFold(strings.ReplaceAll(typed, " ", "_"), c.name) {
-				continue
-			} else if c.action != nil {
-				return s.request(c.action)
-			}
-			return c.lines, nil
+		i := slices.IndexFunc(choices, func(c choice) bool { return strings.EqualFold(strings.ReplaceAll(typed, " ", "_"), c.name) })
+		if n, err := strconv.Atoi(typed); err == nil {
+			i = n - 1
+		}
+		switch {
+		case i < 0 || i >= len(choices):
+			s.print("  That is not on the list.")
+		case choices[i].action != nil:
+			return s.request(choices[i].action)
+		default:
+			return choices[i].lines, nil
 		}
 	}
 }
@@ -126,7 +132,7 @@ func (s *standIn) pick() ([]transcript.Line, error) {
 func (s *standIn) request(a *policy.Action) ([]transcript.Line, error) {
 	arguments := object{}
 	for _, in := range a.Inputs {
-		typed, err := s.ask(fmt.Sprintf("  %s (Enter if it was not said): ", in.Name))
+		typed, err := s.ask(fmt.Sprintf("  %s (Enter to let the agent ask): ", in.Name))
 		if typed != "" {
 			arguments[in.Name], err = s.argument(in, typed)
 		}
@@ -137,13 +143,22 @@ func (s *standIn) request(a *policy.Action) ([]transcript.Line, error) {
 	return toolCall(a.Name, arguments), nil
 }
 
-// argument reads a record's parts from between commas. If there are too few, it asks which is which.
+// argument reads a list's items, or a record's parts, from between commas. If there are too few parts, it asks which is which.
 func (s *standIn) argument(in *policy.Input, typed string) (any, error) {
-	record := s.Policy.Record(in.Record)
-	if record == nil || len(record.Parts) == 1 {
+	p, pieces := s.Policy, strings.Split(strings.TrimSuffix(typed, "."), ",")
+	record := p.Record(in.Record)
+	switch {
+	case in.Type == policy.TypeList:
+		return strings.Split(strings.ReplaceAll(typed, ", ", ","), ","), nil
+	case record != nil && hear.New(p.Language, p.Words.Yes, p.Words.No).Meaning(typed) == hear.OnFile:
+		return object{"on_file": true}, nil
+	case record == nil || len(record.Parts) == 1:
 		return typed, nil
 	}
-	names, pieces, parts := record.Parts, strings.Split(strings.TrimSuffix(typed, "."), ","), object{}
+	names, parts := record.Parts, object{}
+	if in.Provenance.Stated == nil && len(pieces) < len(names) {
+		names = record.Match // which is enough to find it
+	}
 	if extra := len(pieces) - len(names); extra > 0 { // as in "Flat 2, 14 Wexley Row"
 		pieces = append([]string{strings.Join(pieces[:extra+1], ",")}, pieces[extra+1:]...)
 	}

@@ -143,7 +143,7 @@ func (s *session) obey(ctx context.Context, typed string) error {
 		return s.wait(ctx, s.now.Add(span))
 	case word == "/dial":
 		return s.dial(ctx, rest)
-	case s.onCall && commands[word] != "":
+	case s.onCall && commands[word] != "" && (rest != "" || word == "/silence" || word == "/hangup"):
 		return s.take(ctx, transcript.Line{Kind: commands[word], Text: rest})
 	case s.onCall && word[0] != '/':
 		return s.take(ctx, transcript.Line{Kind: transcript.Caller, Text: typed})

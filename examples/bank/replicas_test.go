@@ -173,7 +173,10 @@ func TestMetricsAndTheLogHoldNoValue(t *testing.T) {
 	gate.verify("call")
 	gate.reissue("call", addressSpoken)
 	gate.post("Jordan", "call", object{})
-	response := must(http.Get(strings.TrimSuffix(gate.url, "gate") + "metrics"))
+	response, err := http.Get(strings.TrimSuffix(gate.url, "gate") + "metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
 	for _, want := range []string{
@@ -196,7 +199,10 @@ func TestAReplysIDIsInTheDecisionLog(t *testing.T) {
 		for _, call := range []string{"first", "second"} {
 			request := must(http.NewRequest(http.MethodPost, gate.url+"/begin", strings.NewReader(`{"call": "`+call+`"}`)))
 			request.Header.Set("Authorization", "Bearer "+testToken)
-			response := must(http.DefaultClient.Do(request))
+			response, err := http.DefaultClient.Do(request)
+			if err != nil {
+				t.Fatal(err)
+			}
 			response.Body.Close()
 			if id := response.Header.Get("X-Request-Id"); id == "" || gate.logged("call="+call+" request="+id+" event=begin") != 1 {
 				t.Errorf("the ID is %q, and the log has\n%s", id, gate.log())

@@ -9,7 +9,14 @@ import (
 )
 
 // idleBank is a backend that does no work, so that all the time is the guard's.
-type idleBank struct{}
+// Every number is a customer's.
+type idleBank struct {
+	// remote, if it is set, is asked once by each method, so that the generated
+	// package waits for a backend just as serve does.
+	remote *remoteBank
+	// moved gives each customer a second address, added yesterday.
+	moved bool
+}
 
 var (
 	card       = bank.Card{Value: "9931"}
@@ -21,42 +28,50 @@ var (
 	silent             = slog.New(slog.DiscardHandler)
 )
 
-func (idleBank) Facts(context.Context) (bank.Facts, error) {
-	return bank.Facts{TimeOfDay: "morning"}, nil
+func (b idleBank) Facts(ctx context.Context) (bank.Facts, error) {
+	return bank.Facts{TimeOfDay: "morning"}, b.remote.ask(ctx, "facts")
 }
 
-func (idleBank) ByNumber(_ context.Context, number string) (bank.CustomerID, error) {
-	return bank.CustomerID(number), nil
+func (b idleBank) ByNumber(ctx context.Context, number string) (bank.CustomerID, error) {
+	return bank.CustomerID(number), b.remote.ask(ctx, "by_number")
 }
 
 func (idleBank) ByIdentifier(context.Context, string) (bank.CustomerID, error) { return "", nil }
 
-func (idleBank) Profile(context.Context, bank.CustomerID) (bank.Profile, error) {
-	return bank.Profile{CustomerName: "Jordan", CustomerTier: "Premier", MemberSince: new(2019)}, nil
+func (b idleBank) Profile(ctx context.Context, _ bank.CustomerID) (bank.Profile, error) {
+	return bank.Profile{CustomerName: "Jordan", CustomerTier: "Premier", MemberSince: new(2019)}, b.remote.ask(ctx, "profile")
 }
 
-func (idleBank) CheckPassphrase(context.Context, bank.CustomerID, bank.Secret) (bool, error) {
-	return true, nil
+func (b idleBank) CheckPassphrase(ctx context.Context, _ bank.CustomerID, _ bank.Secret) (bool, error) {
+	return true, b.remote.ask(ctx, "check/passphrase")
 }
 
 func (idleBank) SendOneTimeCode(context.Context, bank.CustomerID) error { return nil }
 
 func (idleBank) CheckOneTimeCode(context.Context, bank.CustomerID, bank.Secret) (bool, error) {
-	return true, nil
+	return false, nil
 }
 
-func (idleBank) CardRecords(context.Context, bank.CustomerID) ([]bank.OnFile[bank.Card], error) {
-	return []bank.OnFile[bank.Card]{{Record: card, Since: longAgo}}, nil
+func (b idleBank) CardRecords(ctx context.Context, _ bank.CustomerID) ([]bank.OnFile[bank.Card], error) {
+	return []bank.OnFile[bank.Card]{{Record: card, Since: longAgo}}, b.remote.ask(ctx, "records/card")
 }
 
-func (idleBank) AddressRecords(context.Context, bank.CustomerID) ([]bank.OnFile[bank.Address], error) {
-	return []bank.OnFile[bank.Address]{{Record: oldAddress, Since: longAgo}, {Record: newAddress, Since: yesterday}}, nil
+func (b idleBank) AddressRecords(ctx context.Context, _ bank.CustomerID) ([]bank.OnFile[bank.Address], error) {
+	held := []bank.OnFile[bank.Address]{{Record: oldAddress, Since: longAgo}}
+	if b.moved {
+		held = append(held, bank.OnFile[bank.Address]{Record: newAddress, Since: yesterday})
+	}
+	return held, b.remote.ask(ctx, "records/address")
 }
 
 func (idleBank) ViewTransactions(context.Context, bank.Permit) (bank.ViewTransactionsOutput, error) {
 	return bank.ViewTransactionsOutput{Transactions: []string{"a payroll deposit"}}, nil
 }
 
-func (idleBank) ReissueCard(context.Context, bank.Permit, bank.ReissueCardInput) (string, error) {
-	return "NB-1001", nil
+func (b idleBank) ReissueCard(ctx context.Context, _ bank.Permit, _ bank.ReissueCardInput) (string, error) {
+	return "NB-1001", b.remote.ask(ctx, "actions/reissue_card")
 }
+
+func (idleBank) BlockCard(context.Context, bank.Permit, bank.BlockCardInput) error { return nil }
+
+func (idleBank) Handoff(context.Context, bank.Handoff) error { return nil }

@@ -37,10 +37,7 @@ func (j job) megabytes(w workspace) float64 {
 }
 
 func benchCommands(w workspace) {
-	binary := w.path("disclosegen")
-	check(os.Setenv("CGO_ENABLED", "0"))
-	output("go", "build", "-C", "..", "-o", binary, "./cmd/disclosegen")
-	check(os.Unsetenv("CGO_ENABLED"))
+	binary := w.build()
 	compareWithCUE(w, binary)
 	compareSizes(w, binary)
 }

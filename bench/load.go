@@ -7,84 +7,123 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http/httputil"
 	"net/textproto"
-	"os/exec"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 )
 
-// server is a process on loopback, with the requests to send it and what each
-// reply must hold.
-type server struct {
-	name, addr        string
-	cmd               *exec.Cmd
-	requests, answers [][]byte
+// client writes requests on a bare connection. It shares the cores with the
+// server, and net/http's client would take half of them.
+type client struct {
+	conn           net.Conn
+	replies        *bufio.Reader
+	request, reply bytes.Buffer
+	latencies      []time.Duration
 }
 
-func (s *server) stop() {
-	_ = s.cmd.Process.Kill() // it may have ended by itself
-	_ = s.cmd.Wait()
-}
-
-// load keeps each client's connection busy, and returns the requests per second
-// and the 99th percentile in milliseconds.
-func (s *server) load(clients int, duration time.Duration) (rate, p99 float64) {
-	latencies, errs := make([][]time.Duration, clients), make([]error, clients)
-	var wg sync.WaitGroup
-	start := time.Now()
-	for c := range clients {
-		wg.Go(func() { latencies[c], errs[c] = s.client(c*len(s.requests)/clients, start.Add(duration)) })
-	}
-	wg.Wait()
-	elapsed := time.Since(start)
-	check(errors.Join(errs...))
-	all := slices.Concat(latencies...)
-	slices.Sort(all)
-	return float64(len(all)) / elapsed.Seconds(), all[len(all)*99/100].Seconds() * 1000
-}
-
-// client writes ready-made requests on a bare connection. It shares the cores
-// with the server, and net/http's client would take half of them.
-func (s *server) client(next int, until time.Time) (latencies []time.Duration, err error) {
-	conn, err := net.Dial("tcp", s.addr)
-	if err != nil {
+// post returns the reply's body, which must hold want, and is good until the next post.
+func (c *client) post(path string, body, want []byte) ([]byte, error) {
+	c.request.Reset()
+	fmt.Fprintf(&c.request, "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"+
+		"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", path, token, len(body), body)
+	sent := time.Now()
+	if _, err := c.conn.Write(c.request.Bytes()); err != nil {
 		return nil, err
 	}
-	defer conn.Close()
-	if err := conn.SetDeadline(until.Add(time.Minute)); err != nil {
+	if err := c.readReply(); err != nil {
 		return nil, err
 	}
-	replies, buffer := bufio.NewReader(conn), make([]byte, 4096)
-	for sent := time.Now(); sent.Before(until); sent, next = time.Now(), (next+1)%len(s.requests) {
-		if _, err := conn.Write(s.requests[next]); err != nil {
-			return nil, err
-		}
-		body, err := readBody(replies, buffer)
-		if err != nil || !bytes.Contains(body, s.answers[next]) {
-			return nil, errors.Join(err, fmt.Errorf("%s answered %s, want %s", s.name, body, s.answers[next]))
-		}
-		latencies = append(latencies, time.Since(sent))
+	c.latencies = append(c.latencies, time.Since(sent))
+	if !bytes.Contains(c.reply.Bytes(), want) {
+		return nil, fmt.Errorf("%s got %.500s, want %s", body, c.reply.Bytes(), want)
 	}
-	return latencies, nil
+	return c.reply.Bytes(), nil
 }
 
-func readBody(replies *bufio.Reader, buffer []byte) ([]byte, error) {
-	length := 0
+func (c *client) readReply() error {
+	c.reply.Reset()
+	length := -1
 	for {
-		line, err := replies.ReadSlice('\n')
+		line, err := c.replies.ReadSlice('\n')
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if line = textproto.TrimBytes(line); len(line) == 0 {
-			_, err := io.ReadFull(replies, buffer[:length])
-			return buffer[:length], err
+			break
 		}
 		if digits, ok := bytes.CutPrefix(line, []byte("Content-Length: ")); ok {
-			if length, err = strconv.Atoi(string(digits)); err != nil {
-				return nil, err
-			}
+			length = must(strconv.Atoi(string(digits)))
 		}
+	}
+	if length >= 0 {
+		_, err := io.CopyN(&c.reply, c.replies, int64(length))
+		return err
+	}
+	if _, err := c.reply.ReadFrom(httputil.NewChunkedReader(c.replies)); err != nil {
+		return err
+	}
+	_, err := c.replies.Discard(len("\r\n"))
+	return err
+}
+
+// errand is what a client does over and over: one request, or a whole call.
+type errand func(c *client, n int) error
+
+// load keeps each client busy, and returns the errands done per second and the
+// 99th percentile of their requests in milliseconds.
+func (s *server) load(clients int, do errand) (rate, p99 float64) {
+	const duration, spacing = 2 * time.Second, 61 // clients start at different errands
+	latencies, errs, done := make([][]time.Duration, clients), make([]error, clients), make([]int, clients)
+	var wg sync.WaitGroup
+	start := time.Now()
+	for i := range clients {
+		wg.Go(func() {
+			conn := must(net.Dial("tcp", s.addr))
+			defer conn.Close()
+			check(conn.SetDeadline(start.Add(time.Minute)))
+			c := &client{conn: conn, replies: bufio.NewReader(conn)}
+			for ; errs[i] == nil && time.Since(start) < duration; done[i]++ {
+				errs[i] = do(c, i*spacing+done[i])
+			}
+			latencies[i] = c.latencies
+		})
+	}
+	wg.Wait()
+	elapsed, total := time.Since(start), 0
+	if err := errors.Join(errs...); err != nil {
+		check(fmt.Errorf("%s: %w", s.name, err))
+	}
+	for _, n := range done {
+		total += n
+	}
+	all := slices.Concat(latencies...)
+	slices.Sort(all)
+	return float64(total) / elapsed.Seconds(), all[len(all)*99/100].Seconds() * 1000
+}
+
+// entrant is a server, and the errand that it is measured on.
+type entrant struct {
+	*server
+	do errand
+}
+
+// race loads the servers in turn, stops them, and prints a row for each against the first.
+func race(clients int, entrants ...entrant) {
+	rates, tails := make([][]float64, len(entrants)), make([][]float64, len(entrants))
+	for _, e := range entrants {
+		defer e.stop()
+	}
+	for range 5 {
+		for i, e := range entrants {
+			rate, p99 := e.load(clients, e.do)
+			rates[i], tails[i] = append(rates[i], rate), append(tails[i], p99)
+		}
+	}
+	for i, e := range entrants {
+		rate := median(rates[i])
+		row(e.name, fmt.Sprintf("%.0f", rate), ratio(rate, median(rates[0])), fmt.Sprintf("%.1f ms", median(tails[i])))
 	}
 }

@@ -2,7 +2,7 @@
 // tables. Each peer is first checked to give the same answers. Figures are
 // ratios within one run, so they hold on a noisy machine.
 //
-//	go run -C bench . [action] [gate] [commands] [growth]
+//	go run -C bench . [gate] [calls] [size] [commands] [growth]
 package main
 
 import (
@@ -17,8 +17,9 @@ var suites = []struct {
 	name string
 	run  func(w workspace)
 }{
-	{"action", benchAction},
 	{"gate", benchGate},
+	{"calls", benchCalls},
+	{"size", benchSize},
 	{"commands", benchCommands},
 	{"growth", benchGrowth},
 }
@@ -27,7 +28,7 @@ func main() {
 	log.SetFlags(0)
 	wanted := os.Args[1:]
 	if len(wanted) > 0 && wanted[0] == gateCommand {
-		serveGate(wanted[1], wanted[2])
+		serveGate(wanted[1:])
 		return
 	}
 	w := workspace(must(os.MkdirTemp("", "disclosegen-bench")))

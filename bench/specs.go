@@ -39,7 +39,12 @@ func largeSpec(fields, actions int) string {
 	for i := 1; i < fields; i++ {
 		fmt.Fprintf(&b, "\tfield_%d: {%s}\n", i, shapes[i%len(shapes)])
 	}
-	b.WriteString("}\nactions: {\n")
+	return b.String() + "}\n" + largeActions(actions)
+}
+
+func largeActions(actions int) string {
+	var b strings.Builder
+	b.WriteString("actions: {\n")
 	for i := range actions {
 		fmt.Fprintf(&b, `	action_%d: {
 		about:        "Post item %[1]d."

@@ -20,6 +20,13 @@ func (w workspace) write(name, content string) string {
 	return path
 }
 
+// build returns the command, built as it is released.
+func (w workspace) build() string {
+	binary := w.path("disclosegen")
+	output("env", "CGO_ENABLED=0", "go", "build", "-C", "..", "-o", binary, "./cmd/disclosegen")
+	return binary
+}
+
 // tool returns the binary of a tool that this module's go.mod pins.
 func tool(name string) string { return strings.TrimSpace(output("go", "tool", "-n", name)) }
 

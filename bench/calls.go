@@ -1,0 +1,142 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"disclosegen/generated/bank"
+)
+
+const bankSpec = "../examples/bank.cue"
+
+// step is an event without its call, ID and played lines, and something that its reply must hold.
+type step struct{ event, want string }
+
+// call is a customer's whole call, in which they ask for one action and pass the check.
+func call(action string, after ...step) []step {
+	return append(append([]step{
+		{`"type":"start"`, `"expects":"confirmation"`},
+		{`"type":"speech","text":"Yes, it's me."`, `"tier":"low"`},
+		{`"type":"speech","text":"There's something I need."`, `"model"`},
+		{`"type":"tools","calls":[{"name":"` + action + `"}]`, `"expects":"factor"`},
+		{`"type":"speech","text":"Blue heron."`, `"model"`},
+		{`"type":"tools","calls":[{"name":"disclosure_answer","arguments":{"meaning":"value","value":"blue heron"}}]`, `"tier":"medium"`},
+	}, after...), step{`"type":"end"`, `"closed":true`})
+}
+
+var (
+	newCard  = call("reissue_card", step{`"type":"speech","text":"Yes please."`, `"result":"ok"`})
+	payments = call("view_transactions")
+)
+
+// ring plays a call through the turn route, from the number given.
+func ring(steps []step, number func() string) errand {
+	return func(c *client, _ int) error {
+		id, from, played := rand.Uint64(), number(), []byte(nil)
+		for i, s := range steps {
+			event := fmt.Appendf(nil, `{"call":"%d","id":"%d","number":%q,"played":[%s],%s}`, id, i, from, played, s.event)
+			reply, err := c.post("/gate/turn", event, []byte(s.want))
+			if err != nil {
+				return err
+			}
+			played = lineIDs(reply)
+		}
+		return nil
+	}
+}
+
+// lineIDs lists the IDs of a reply's lines, without the cost of decoding it.
+func lineIDs(reply []byte) []byte {
+	var ids [][]byte
+	for _, rest := range bytes.Split(reply, []byte(`{"id":`))[1:] {
+		id, _, _ := bytes.Cut(rest, []byte(","))
+		ids = append(ids, id)
+	}
+	return bytes.Join(ids, []byte(","))
+}
+
+func newNumber() string { return "+1" + strconv.FormatInt(1e12+rand.Int64N(9e12), 10) }
+
+// benchCalls plays whole calls, each from a new customer. Every gate logs its decisions.
+func benchCalls(w workspace) {
+	backend, binary, do := serveBank(), w.build(), ring(newCard, newNumber)
+	defer backend.Close()
+	header("Gate", "Calls/s", "÷ generated", "p99 of a turn")
+	for _, store := range w.stores() {
+		race(64,
+			entrant{startGate(store.name+": generated, HTTP backend", "--db", store.db(), "--backend", backend.URL), do},
+			entrant{startServer(store.name+": `serve`, HTTP backend", binary, "serve", bankSpec, "--db", store.db(), "--backend", backend.URL), do},
+			entrant{startGate(store.name+": generated, backend in process", "--db", store.db()), do})
+	}
+}
+
+// benchSize plays one call at a time through serve, on the bank and on the bank
+// with much added. The customer has a value for every field.
+func benchSize(w workspace) {
+	binary, spec, sample := w.build(), string(must(os.ReadFile(bankSpec))), string(must(os.ReadFile("../examples/bank/sample.yml")))
+	serve := func(name string, fields, actions, inMemory int) entrant {
+		var more, values strings.Builder
+		for i := range fields {
+			memory := "never"
+			if i < inMemory {
+				memory = "verified"
+			}
+			fmt.Fprintf(&more, "fields: field_%d: {speak: \"verified\", memory: %q}\n", i, memory)
+			fmt.Fprintf(&values, "      field_%d: sample\n", i)
+		}
+		s := startServer(name, binary, "serve", w.write("size.cue", spec+more.String()+largeActions(actions)), "--db", w.stores()[0].db(),
+			"--sample", w.write("size.yml", strings.Replace(sample, "    fields:\n", "    fields:\n"+values.String(), 1)))
+		return entrant{s, ring(payments, func() string { return "+15550100" })}
+	}
+	header("Spec", "Calls/s", "÷ the bank", "p99 of a turn")
+	race(1, serve("The bank", 0, 0, 0),
+		serve("With 500 actions and 10,000 fields, 100 of them in memory", 10_000, 500, 100),
+		serve("The same, with all 10,000 in memory", 10_000, 500, 10_000))
+}
+
+// benchGrowth plays a million whole calls, one each second of a simulated clock.
+func benchGrowth(workspace) {
+	ctx, now := context.Background(), time.Now()
+	clock, before := func() time.Time { return now }, liveHeap()
+	svc := must(bank.New(ctx, idleBank{}, bank.Options{Store: bank.NewMemoryStore(clock), Logger: silent, Now: clock}))
+	events := make([]bank.TurnEvent, len(newCard))
+	for i, s := range newCard {
+		check(json.Unmarshal(fmt.Appendf(nil, `{"id":"%d",%s}`, i, s.event), &events[i]))
+	}
+	header("Calls", "Live heap")
+	for i := 1; i <= 1_000_000; i++ {
+		now = now.Add(time.Second)
+		call, number, played, done := svc.Call(strconv.Itoa(i)), newNumber(), []string(nil), false
+		for _, e := range events {
+			e.Number, e.Played, played = number, played, nil
+			reply := must(call.Turn(ctx, e))
+			for _, line := range reply.Say {
+				played = append(played, line.ID)
+			}
+			done = done || len(reply.Results) == 1 && reply.Results[0].Result == bank.ResultOK
+		}
+		if !done {
+			log.Panicf("call %d got no card", i)
+		}
+		if i == 100_000 || i%500_000 == 0 {
+			row(strconv.Itoa(i), fmt.Sprintf("%.0f MB", (liveHeap()-before)/1e6))
+		}
+	}
+	runtime.KeepAlive(svc)
+}
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}

@@ -68,7 +68,7 @@ type clauseWriter struct {
 
 func (w *clauseWriter) add(t text)             { w.parts = append(w.parts, t) }
 func (w *clauseWriter) Words(words string)     { w.add(plain(words)) }
-func (w *clauseWriter) Name(name string)       { w.add(code(name)) }
+func (w *clauseWriter) Name(s policy.Subject)  { w.add(code(s.Input + s.Field + s.Changed + s.Total)) }
 func (w *clauseWriter) Quote(words string)     { w.add(quote(words)) }
 func (w *clauseWriter) Period(d time.Duration) { w.add(duration(d)) }
 func (w *clauseWriter) IfUnknown(words string) { w.add(when(!w.knownOnly, plain(words))) }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
 	"time"
 
 	"disclosegen/internal/logtap"
@@ -53,6 +54,25 @@ func (s Setup) newRig(ctx context.Context) (_ *rig, err error) {
 	r.talk = talk.New(r.service)
 	r.Turn, r.SetClock = r.talk.Turn, func(t time.Time) { r.now = t }
 	return r, nil
+}
+
+// tellFields words the fields that the runtime has just released.
+func (r *rig) tellFields(ctx context.Context) ([]transcript.Line, error) {
+	var sentences []string
+	call, err := r.service.Open(ctx, r.Call)
+	if err != nil {
+		return nil, err
+	}
+	p, decisions := r.service.Policy(), r.decisions
+	for _, d := range decisions {
+		if f := p.Field(d.Subject); d.Event == "field" && f != nil {
+			if v, err := call.Field(ctx, f.Name); err == nil {
+				sentences = append(sentences, p.Sentence(f.Label, f.Name, v.Value))
+			}
+		}
+	}
+	r.decisions = decisions // reading them again has decided nothing new
+	return []transcript.Line{{Kind: transcript.ModelSays, Text: strings.Join(sentences, " ")}}, nil
 }
 
 // Replay returns saved calls as they go now.

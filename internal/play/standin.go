@@ -36,12 +36,12 @@ func (s *standIn) respond(ctx context.Context) ([]transcript.Line, error) {
 	case s.answered(), expects != talk.ExpectsFactor && expects != talk.ExpectsIdentifier && expects != talk.ExpectsInput:
 		return s.pick()
 	}
-	action, input, err := s.talk.OpenInput(ctx, s.Call)
-	if err != nil || action == "" {
+	open, err := s.talk.Open(ctx, s.Call)
+	if err != nil || expects != talk.ExpectsInput || open.Action == "" || open.Part != "" {
 		return toolCall(talk.ToolAnswer, object{"meaning": "value", "value": words}), err
 	}
-	v, err := s.argument(s.Policy.Action(action).Input(input), words)
-	return toolCall(action, object{input: v}), err
+	v, err := s.argument(s.Policy.Action(open.Action).Input(open.About), words)
+	return toolCall(open.Action, object{open.About: v}), err
 }
 
 // answered reports whether the runtime has heard an answer in this turn, so that only a further clause is left.
@@ -52,25 +52,6 @@ func (s *standIn) answered() bool {
 		}
 	}
 	return false
-}
-
-// tellFields words the fields that the runtime has just released.
-func (s *standIn) tellFields(ctx context.Context) ([]transcript.Line, error) {
-	var sentences []string
-	call, err := s.service.Open(ctx, s.Call)
-	if err != nil {
-		return nil, err
-	}
-	decisions := s.decisions
-	for _, d := range decisions {
-		if f := s.Policy.Field(d.Subject); d.Event == "field" && f != nil {
-			if v, err := call.Field(ctx, f.Name); err == nil {
-				sentences = append(sentences, s.Policy.Sentence(f.Label, f.Name, v.Value))
-			}
-		}
-	}
-	s.decisions = decisions // reading them again has decided nothing new
-	return []transcript.Line{{Kind: transcript.ModelSays, Text: strings.Join(sentences, " ")}}, nil
 }
 
 type choice struct {

@@ -96,7 +96,7 @@ func newInventor(p *policy.Policy) inventor {
 }
 
 // quiet returns the usual value, or else the first that meets none of the simple conditions on it.
-func (v inventor) quiet(key string, usual any, among []string) any {
+func (v inventor) quiet(key string, usual any, among []string, form policy.Form) any {
 	conditions := slices.DeleteFunc(slices.Clone(v.conditions[key]), func(c condition) bool { return len(c.Subjects()) > 1 })
 	candidates := []any{usual}
 	for _, text := range among {
@@ -109,7 +109,8 @@ func (v inventor) quiet(key string, usual any, among []string) any {
 	}
 	for _, candidate := range candidates {
 		facts := func(policy.Subject) (any, bool) { return candidate, true }
-		if candidate != nil && !slices.ContainsFunc(conditions, func(c condition) bool { return c.Holds(facts) }) {
+		_, fits := form.Written(fmt.Sprint(candidate))
+		if candidate != nil && (fits || !form.Typed()) && !slices.ContainsFunc(conditions, func(c condition) bool { return c.Holds(facts) }) {
 			return candidate
 		}
 	}
@@ -120,7 +121,7 @@ func (v inventor) fields(under string) object {
 	fields := object{}
 	for _, f := range v.Fields {
 		if section(f) == under {
-			fields[f.Name] = v.quiet(f.Name, inventValue(f.Name, f.Type, f.Values), f.Values)
+			fields[f.Name] = v.quiet(f.Name, inventValue(f.Name, f.Type, f.Values), f.Values, policy.Form{})
 		}
 	}
 	return fields
@@ -147,12 +148,12 @@ func (v inventor) customer(name string) *invented {
 
 func (v inventor) record(r *policy.Record) object {
 	parts := object{}
-	for _, part := range r.Parts {
+	for i, part := range r.Parts {
 		usual := inventValue(part, r.Types[part], nil)
 		if len(r.Parts) == 1 && !r.Form(0).Typed() {
 			usual = "4242" // most are the end of a number
 		}
-		parts[part] = v.quiet(r.Name+"."+part, usual, nil)
+		parts[part] = v.quiet(r.Name+"."+part, usual, nil, r.Form(i))
 	}
 	return parts
 }

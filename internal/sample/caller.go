@@ -1,0 +1,57 @@
+package sample
+
+import (
+	"strings"
+	"time"
+
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
+)
+
+// Input returns what a customer might give for an input: their first record of its
+// kind, or a modest value within its bounds.
+func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
+	c := s.customer(customer)
+	if held := c.Records[in.Record]; len(held) > 0 {
+		return held[0].Parts
+	}
+	v := inventValue(in.Name, in.Type, in.Values)
+	switch in.Type {
+	case policy.TypeDecimal:
+		v = value.MustDecimal("25")
+	case policy.TypeDate:
+		v = value.DateOf(now.AddDate(0, 0, 14))
+	}
+	keepWithin := func(literal string, by *policy.Bound, beyond int) {
+		limit := value.Present(in.Type.Parse(literal))
+		if by != nil && by.Field == "" {
+			limit = value.DateOf(now.AddDate(0, 0, by.Today))
+		} else if by != nil {
+			if limit = c.fields[by.Field]; limit == nil {
+				limit = s.facts[by.Field]
+			}
+		}
+		if (literal != "" || by != nil) && limit != nil && value.Compare(v, value.Canonical(limit)) == beyond {
+			v = limit
+		}
+	}
+	keepWithin(in.Min, in.MinBy, -1)
+	keepWithin(in.Max, in.MaxBy, +1)
+	return v
+}
+
+var guesses = map[policy.Type]string{
+	policy.TypeDigits: "1111", policy.TypeCode: "XY99", policy.TypeEmail: "guess@example.com",
+	policy.TypePhone: "+15550111", policy.TypeDate: "1990-06-15", policy.TypeDecimal: "50.00",
+}
+
+// Guess returns a whole answer that no invented customer has.
+func Guess(form policy.Form) string {
+	switch {
+	case form.Digits > 0:
+		return strings.Repeat("1", form.Digits)
+	case form.Typed():
+		return guesses[form.Type]
+	}
+	return "1111"
+}

@@ -3,7 +3,7 @@
 
 golangci_version=v2.15.0
 goreleaser_version=2.11.2
-rasa_version=3.21.0
+rasa_versions=(3.21.0 3.22.0.dev1)
 uv_version=0.14.0
 python_linters=(ruff==0.17.8 mypy==2.5.0)
 
@@ -22,8 +22,11 @@ install_tools() {
 	[[ -x $tools/uv/bin/pip ]] || python3 -m venv "$tools/uv"
 	"$tools/uv/bin/pip" install --quiet "uv==$uv_version"
 	python_environment linters "${python_linters[@]}"
-	python_environment rasa "rasa-pro==$rasa_version"
-	export DISCLOSEGEN_RASA_PYTHON=$tools/rasa/bin/python
+	local version
+	for version in "${rasa_versions[@]}"; do
+		python_environment "rasa-$version" "rasa-pro==$version" "twilio~=9.12.0"
+	done
+	export DISCLOSEGEN_RASA_PYTHON=$tools/rasa-${rasa_versions[0]}/bin/python
 
 	local golangci=$tools/golangci-lint-$golangci_version goreleaser=$tools/goreleaser-$goreleaser_version
 	[[ -x $golangci/golangci-lint ]] ||

@@ -2,8 +2,8 @@ package templates
 
 import "embed"
 
-// Rasa holds the Python that is the same for every spec, under rasa/, at the
+// Rasa holds the relay, which is the same for every spec, under rasa/, at the
 // paths that it has in a Rasa project.
 //
-//go:embed rasa/hooks/*.py rasa/tools/*.py rasa/lib/disclosure/*.py
+//go:embed rasa/tools/*.py rasa/lib/disclosure/*.py
 var Rasa embed.FS

@@ -36,11 +36,11 @@ func TestReadOnlyFolder(t *testing.T) {
 	if out, status := run("generate", "bank.cue"); status != exitOK {
 		t.Fatal(out)
 	}
-	renamed := strings.ReplaceAll(readFile(t, dir, "bank.cue"), "reissue_card", "replace_card")
+	renamed := strings.ReplaceAll(readFile(t, dir, "bank.cue"), `name:    "bank"`, `name: "northgate"`)
 	must(t, os.WriteFile(filepath.Join(dir, "renamed.cue"), []byte(renamed), 0o644))
 
 	// The first stops new files being written, and the second an old one being deleted.
-	for _, folder := range []string{"review", "rasa/skills/guarded_reissue_card"} {
+	for _, folder := range []string{"review", "bank"} {
 		folder = filepath.Join(dir, "generated", folder)
 		must(t, os.Chmod(folder, 0o555))
 		out, status := run("generate", "renamed.cue")
@@ -51,7 +51,7 @@ func TestReadOnlyFolder(t *testing.T) {
 		if out, status := run("check", "bank.cue"); status != exitOK {
 			t.Errorf("the previous output is not whole:\n%s", out)
 		}
-		if litter := command(t, dir, "find", "generated", "-name", "*.tmp", "-o", "-name", "*replace_card*"); litter != "" {
+		if litter := command(t, dir, "find", "generated", "-name", "*.tmp", "-o", "-name", "northgate"); litter != "" {
 			t.Errorf("left behind:\n%s", litter)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // NameClashes reports the names in a spec that a Rasa project could not use.
@@ -23,7 +22,7 @@ func NameClashes(s *spec.Spec) (found spec.Findings) {
 		}
 	}
 	for _, a := range s.Actions {
-		found = append(found, inputClashes(s, a)...)
+		found = append(found, reserved("action", a.Name, s.At("actions", a.Name))...)
 	}
 	return found
 }
@@ -34,25 +33,4 @@ func reserved(kind, name string, pos spec.Pos) spec.Findings {
 	}
 	return spec.Findings{spec.RuleNameClash.At(pos,
 		"the %s %q starts with %s, which the generated Rasa files keep for their own names; rename it", kind, name, Prefix)}
-}
-
-func inputClashes(s *spec.Spec, a *policy.Action) (found spec.Findings) {
-	owners := map[string]*policy.Input{}
-	for _, in := range a.Inputs {
-		pos := s.At("actions", a.Name, "inputs", in.Name)
-		for _, field := range inputFields(s, in) {
-			other := owners[field]
-			owners[field] = in
-			if clash := reserved("input", field, pos); clash != nil {
-				found = append(found, clash...)
-				break
-			}
-			if other != nil {
-				found = append(found, spec.RuleNameClash.At(pos,
-					"the inputs %q and %q would both be kept in the Rasa memory field %s; rename one", other.Name, in.Name, field))
-				break
-			}
-		}
-	}
-	return found
 }

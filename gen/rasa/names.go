@@ -1,31 +1,20 @@
 package rasa
 
 import (
-	"strings"
-
 	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 )
 
-// Later releases of Rasa rename these two. The Python has the skill's name in engine.py.
-const (
-	sessionStartSkill = "default_session_start"
-	memoryRoot        = "session."
-)
+// memoryRoot begins a reference to memory. Later releases of Rasa rename it.
+const memoryRoot = "session."
 
-const (
-	checkSkill   = "caller_check"
-	closingSkill = "caller_is_someone_else"
-)
-
-// Prefix starts the memory fields and responses that the generator makes for its own use.
+// Prefix starts the names that the generator makes for its own use.
 const Prefix = "disclosure_"
 
-// ClosedFlag is the project memory field that is set when the call closes.
+// ClosedFlag is the project memory field that is set when the call closes, and while the gate is down.
 const ClosedFlag = Prefix + "closed"
 
-// StageFlag returns the project memory field that is set when the call reaches
-// the stage. It stays set after closing.
+// StageFlag returns the project memory field that is set when the call reaches the stage.
 func StageFlag(stage *policy.Stage) string { return Prefix + "stage_" + stage.Name }
 
 // TierFlag is like StageFlag, for a tier.
@@ -33,10 +22,6 @@ func TierFlag(tier string) string { return Prefix + "tier_" + tier }
 
 // tierPrecondition names the precondition of a tier. A stage's is its own name.
 func tierPrecondition(tier string) string { return "tier_" + tier }
-
-// Hooks returns the decorators that the generated hooks use. Rasa allows each
-// once, so a team uses after_model_request or after_tool_result instead.
-func Hooks() []string { return []string{"modify_model_request", "modify_tool_result"} }
 
 // Precondition is a name with which a team's skill requires a stage or a tier.
 type Precondition struct {
@@ -56,15 +41,6 @@ func Preconditions(s *spec.Spec) []Precondition {
 		all = append(all, Precondition{tierPrecondition(tier), holds(TierFlag(tier)), "tier", tier})
 	}
 	return all
-}
-
-func (p Precondition) resolver() string { return "caller_" + p.kind + "_" + p.goal }
-
-// ActionSkill returns the ID of an action's skill. The prefix keeps it apart
-// from a team's skills, Rasa's reserved names and Python's keywords.
-func ActionSkill(a *policy.Action) string {
-	// Rasa joins a skill and a block with two underscores, and no spec name has a capital.
-	return "guarded_" + strings.ReplaceAll(a.Name, "__", "_U")
 }
 
 func ref(scope, field string) string { return memoryRoot + scope + "." + field }

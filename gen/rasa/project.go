@@ -35,7 +35,6 @@ func projectMemory(s *spec.Spec) gen.File {
 	}
 	w.line(ClosedFlag + ": {type: bool}")
 	w.line("disclosure_call: {type: text, pii: true}")
-	w.line("disclosure_begun: {type: bool}")
 	return w.fragment("memory.yml")
 }
 
@@ -74,7 +73,7 @@ func preconditions(s *spec.Spec) gen.File {
 	for _, p := range Preconditions(s) {
 		w.line(scalar(p.Name) + ":")
 		w.line("  satisfied_when: " + p.SatisfiedWhen)
-		w.line("  resolve_with: " + p.resolver())
+		w.line("  resolve_with: " + relaySkill)
 		w.line("  unmet_utterance: false")
 	}
 	return w.fragment("agent.yml", "orchestrator", "preconditions")

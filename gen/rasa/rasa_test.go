@@ -59,11 +59,8 @@ func wellFormed(t spectest.T, files []gen.File) {
 		if marked := bytes.Contains(f.Content[:min(len(f.Content), 60)], []byte("# "+gen.Notice+"\n")); marked == f.Fragment {
 			t.Fatalf("%s: fragment %v, notice %v", f.Path, f.Fragment, marked)
 		}
-		switch filepath.Ext(f.Path) {
-		case ".yml":
+		if filepath.Ext(f.Path) == ".yml" {
 			decode(t, f.Path, string(f.Content), new(map[string]any))
-		case ".md":
-			stepsLeadSomewhere(t, f)
 		}
 	}
 }
@@ -72,39 +69,6 @@ func decode(t spectest.T, path, text string, into any) {
 	t.Helper()
 	if err := yaml.Unmarshal([]byte(text), into); err != nil {
 		t.Fatalf("%s: %v", path, err)
-	}
-}
-
-func stepsLeadSomewhere(t spectest.T, skill gen.File) {
-	t.Helper()
-	head, body, _ := strings.Cut(string(skill.Content), "\n---\n\n:::ordered_block id=main\n")
-	decode(t, skill.Path, head, new(map[string]any))
-	var block struct {
-		Steps []struct {
-			ID   string
-			Next any
-		}
-	}
-	decode(t, skill.Path, strings.TrimSuffix(body, ":::\n"), &block)
-	ids, reached := []string{"END"}, []string{"END", block.Steps[0].ID}
-	for _, step := range block.Steps {
-		ids = append(ids, step.ID)
-		branches, ok := step.Next.([]any)
-		if !ok {
-			reached = append(reached, step.Next.(string))
-		}
-		for _, b := range branches {
-			for key, target := range b.(map[string]any) {
-				if key != "if" {
-					reached = append(reached, target.(string))
-				}
-			}
-		}
-	}
-	slices.Sort(ids)
-	slices.Sort(reached)
-	if reached = slices.Compact(reached); !slices.Equal(ids, reached) {
-		t.Fatalf("%s has the steps %v, and leads to %v", skill.Path, ids, reached)
 	}
 }
 
@@ -144,6 +108,18 @@ func TestAResponseNeedsItsStageAndItsValues(t *testing.T) {
 `
 	if got := content(t, generate(t, spectest.Example(t, "bank")), "responses.yml"); got != want {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestTheRelayIsAtMost600Lines(t *testing.T) {
+	lines := 0
+	for _, f := range generate(t, awkward(t)) {
+		if filepath.Ext(f.Path) == ".py" {
+			lines += bytes.Count(f.Content, []byte("\n"))
+		}
+	}
+	if lines > 600 {
+		t.Errorf("it has %d", lines)
 	}
 }
 

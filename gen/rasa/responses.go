@@ -9,12 +9,6 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-const (
-	utterUnavailable  = "utter_disclosure_unavailable"
-	utterAnythingElse = "utter_ask_wants_to_continue"
-	utterStillThere   = "utter_silence_timeout_check_in"
-)
-
 var placeholder = regexp.MustCompile(`\{[^}]*\}`)
 
 // variant is one wording of a response. Rasa says the first whose conditions hold.
@@ -22,7 +16,6 @@ type variant struct {
 	text       string
 	conditions []string
 	rephrase   bool
-	askedBy    string // the skill that waits for the answer, if it is a question of the gate's
 }
 
 func (v variant) when(condition string) variant {
@@ -86,38 +79,8 @@ func (w *writer) response(indent, name string, variants []variant) {
 		if len(v.conditions) > 0 {
 			w.line(indent + "    condition: " + strings.Join(v.conditions, " and "))
 		}
-		switch {
-		case v.rephrase:
+		if v.rephrase {
 			w.line(indent + "    metadata: {rephrase: true}")
-		case v.askedBy != "":
-			w.line(indent + "    metadata: {disclosure_question: " + v.askedBy + "}")
 		}
 	}
-}
-
-// builtInLines replaces the lines that Rasa says by itself, in English and
-// reworded by the model. A team's own version of one wins without a clash: Rasa
-// reads the root file last, and skills in order, where caller_ precedes default_.
-func builtInLines(k *skill, s *spec.Spec) {
-	say := func(text string, names ...string) {
-		for _, name := range names {
-			k.respond(name, variant{text: text})
-		}
-	}
-	k.responses.comment("  ", "Rasa's own lines. To reword one, declare it in the root responses.yml.")
-	say(s.Words.AnythingElse, utterAnythingElse)
-	say(s.Words.StillThere, utterStillThere)
-	say(s.Words.CannotHelp, "utter_decline_in_domain_out_of_scope", "utter_decline_out_of_domain_out_of_scope")
-	say(s.Words.Goodbye, "utter_hangup_goodbye", "utter_inform_hangup")
-	failures := []string{"utter_model_call_error", "utter_model_request_hook_error", "utter_tool_call_hook_error"}
-	for _, name := range failures {
-		k.respond(name, spoken(s, s.Script[policy.LineUnavailable])...)
-	}
-	if language, _, _ := strings.Cut(s.Language, "-"); language == "en" {
-		return
-	}
-	say(s.Words.Resume, "utter_ask_wants_to_resume")
-	say(s.Words.Goodbye, "utter_ask_csat_score", "utter_thank_you_for_feedback")
-	say(s.Words.CannotHelp, "utter_precondition_unmet", "utter_set_memory_button_skipped",
-		"utter_incoming_message_rejected", "utter_outgoing_text_rejected")
 }

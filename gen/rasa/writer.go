@@ -10,7 +10,7 @@ import (
 	"disclosegen/gen"
 )
 
-// writer builds YAML or Python a line at a time. An encoder would follow YAML
+// writer builds YAML a line at a time. An encoder would follow YAML
 // 1.2, where Rasa reads 1.1, and could not place comments and blank lines.
 type writer struct{ bytes.Buffer }
 
@@ -44,8 +44,7 @@ func (w *writer) fragment(path string, under ...string) gen.File {
 	return gen.File{Path: path, Content: w.Bytes(), Fragment: true, Under: under}
 }
 
-// quote returns text as a string on one line. Go's escapes mean the same in
-// YAML and in Python.
+// quote returns text as a string on one line. Go's escapes mean the same in YAML.
 func quote(text string) string { return strconv.Quote(text) }
 
 func quoteAll(texts []string) string {
@@ -54,6 +53,19 @@ func quoteAll(texts []string) string {
 		quoted[i] = quote(text)
 	}
 	return strings.Join(quoted, ", ")
+}
+
+// printable escapes what JSON allows in a string and YAML does not.
+func printable(json string) string {
+	var b strings.Builder
+	for _, r := range json {
+		if strconv.IsPrint(r) {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, `\U%08x`, r)
+		}
+	}
+	return b.String()
 }
 
 // scalar returns a name from the spec, quoted if YAML 1.1 would not read it as text.
@@ -78,5 +90,3 @@ func sentences(parts ...string) string {
 
 // inWords turns reissue_card into "reissue card".
 func inWords(name string) string { return strings.TrimSpace(strings.ReplaceAll(name, "_", " ")) }
-
-func capitalized(ascii string) string { return strings.ToUpper(ascii[:1]) + ascii[1:] }

@@ -17,5 +17,4 @@ disclosure_tier_medium: {type: bool}
 disclosure_tier_high: {type: bool}
 disclosure_closed: {type: bool}
 disclosure_call: {type: text, pii: true}
-disclosure_begun: {type: bool}
 # END disclosegen

@@ -25,7 +25,7 @@ var (
 	goTerritory   = []string{"*.go", "internal/.gitattributes", "internal/guard/*.go", "internal/guard/*/*.go", "internal/guardtest/*.go"}
 	rasaTerritory = []string{
 		"skills/*/skill.md", "skills/*/memory.yml", "skills/*/responses.yml", "skills/*/tools.py",
-		"lib/disclosure/*.py", "tools/disclosure*.py", "hooks/disclosure*.py",
+		"lib/disclosure/*.py", "lib/disclosure/*.yml", "tools/disclosure*.py", "hooks/disclosure*.py",
 		"tests/e2e/disclosure_*.yml", "eval/scenarios/disclosure_*.yml",
 	}
 )

@@ -40,7 +40,6 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 		c.checkSkills(loose)
 		c.checkMasked()
 		c.checkPreconditions()
-		c.checkHooks()
 	}
 	return Report{Findings: c.settle(), Writes: c.listWrites()}, nil
 }

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"disclosegen/gen/rasa"
@@ -69,17 +68,6 @@ func (c *checker) checkPreconditions() {
 			c.add(unknownPrecondition.At(name.Pos,
 				"the precondition %q does not exist, so nothing guards %s; use one of %s, or bind it in agent.yml",
 				name.Text, skill.ID, strings.Join(generated, ", ")), name.Text)
-		}
-	}
-}
-
-func (c *checker) checkHooks() {
-	for _, hook := range c.tools.Hooks {
-		if slices.Contains(rasa.Hooks(), hook.Point) {
-			c.add(hookCollision.At(hook.Header[0],
-				"%s is a second %s hook beside the generated one, and Rasa allows only one; "+
-					"replace its decorator with @after_%s from lib.disclosure.hooks",
-				hook.Name, hook.Point, strings.TrimPrefix(hook.Point, "modify_")), hook.Name, hook.Header...)
 		}
 	}
 }

@@ -6,7 +6,7 @@ import "disclosegen/spec"
 func Rules() []spec.Rule {
 	return []spec.Rule{
 		earlyMemory, earlySpeech, earlyResult, earlyProse, unknownWrite, trustArgument,
-		ownedWrite, unguardedField, unguardedSkill, saidAfterClose, maskedInResponse, unknownPrecondition, hookCollision,
+		ownedWrite, unguardedField, unguardedSkill, saidAfterClose, maskedInResponse, unknownPrecondition,
 		unreadableFile, badWaiver, staleWaiver,
 	}
 }
@@ -83,12 +83,6 @@ var (
 		Summary: "A skill names a precondition that neither the spec nor agent.yml has.",
 		Why:     "It guards nothing, and Rasa refuses to train the project.",
 		Fix:     "Name a stage of the spec, a tier with tier_ before it, or a precondition that agent.yml binds.",
-	}
-	hookCollision = spec.Rule{
-		ID: "hook-collision", Severity: spec.Error,
-		Summary: "A hand-written modify_* hook is registered at a point that a generated hook needs.",
-		Why:     "Rasa allows one such hook at each point, and the generated one is what keeps a closed call's values and checked secrets out of prompts.",
-		Fix:     "Replace its decorator with @after_model_request or @after_tool_result from lib.disclosure.hooks. The generated hook then calls yours.",
 	}
 	unreadableFile = spec.Rule{
 		ID: "unreadable-file", Severity: spec.Error,

@@ -1,146 +1,74 @@
 package livetest
 
 import (
+	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"testing"
 
 	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	guardgate "disclosegen/templates/guard/gate"
-	"disclosegen/templates/guard/policy"
 )
 
-const token = "a-token-for-the-tests-only"
+// The driver's names for Rasa's streaming channel, with barge-in off and on.
+const (
+	stream  = "stream"
+	bargeIn = "barge_in"
+)
 
-// world is an agent, with a gate and a backend of its own.
-type world struct {
-	*project
-	t       *testing.T
-	backend *spectest.Backend
-	clock   *spectest.Clock
-	env     map[string]string
-
-	mu     sync.Mutex
-	fault  fault
-	routes []string // that have reached the gate
-}
-
-// fault stands between the agent and the gate.
-type fault func(route string, w http.ResponseWriter, r *http.Request, gate http.Handler)
-
-func newWorld(t *testing.T, p *project, backend *spectest.Backend) *world {
-	return newWorldUnder(t, p, backend, p.spec.Policy)
-}
-
-func newWorldUnder(t *testing.T, p *project, backend *spectest.Backend, policy *policy.Policy) *world {
-	t.Helper()
-	w := &world{project: p, t: t, backend: backend, clock: new(spectest.Clock)}
-	gate, err := guardgate.New(spectest.Service(t, policy, backend, guard.Options{Now: w.clock.Now}), token)
-	must(t, err)
-	w.serve(gate)
-	return w
-}
-
-func (w *world) serve(gate http.Handler) {
-	counted := http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
-		gate.ServeHTTP(rw, r)
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.routes = append(w.routes, path.Base(r.URL.Path))
-	})
-	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
-		w.mu.Lock()
-		fault := w.fault
-		w.mu.Unlock()
-		if fault == nil {
-			counted(rw, r)
-		} else {
-			fault(path.Base(r.URL.Path), rw, r, counted)
-		}
-	}))
-	w.t.Cleanup(server.Close)
-	w.env = map[string]string{
-		"DISCLOSURE_GATE_URL": server.URL + "/gate", "DISCLOSURE_GATE_TOKEN": token, "DISCLOSURE_GATE_TIMEOUT": "8",
-	}
-}
-
-func (w *world) setFault(f fault) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.fault = f
-}
-
-func (w *world) reached(route string) (times int) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, r := range w.routes {
-		if r == route {
-			times++
-		}
-	}
-	return times
-}
-
-func (w *world) lastCode() string {
-	w.t.Helper()
-	codes := w.backend.Codes()
-	if len(codes) == 0 {
-		w.t.Fatal("no code was sent")
-	}
-	return codes[len(codes)-1].Text
-}
-
-func (w *world) wantDeeds(n int) []spectest.Deed {
-	w.t.Helper()
-	deeds := w.backend.Deeds()
-	if len(deeds) != n {
-		w.t.Fatalf("the backend acted %d times, want %d: %v", len(deeds), n, deeds)
-	}
-	return deeds
-}
+// hangsUp is heard when the agent ends the call.
+const hangsUp = "[hangs up]"
 
 // call is one phone call.
 type call struct {
 	*world
-	sender, number string
+	sender, channel string
+	metadata        args
 
+	patience   int // how many lines the caller listens to next; all if negative
+	turns      int
 	transcript []string
 	prompts    []prompt
-	said       []string // in the latest turn
+	heard      []string // in the latest turn
 }
 
 var senders int
 
-// connect opens a call with no /session_start, as the REST channel does.
-func (w *world) connect(number string) *call {
+// connect opens a line, with no word from the channel yet.
+func (w *world) connect(channel string, metadata args) *call {
+	w.t.Helper()
 	senders++
-	return &call{world: w, sender: fmt.Sprint("sender", senders), number: number}
+	c := &call{world: w, sender: fmt.Sprint("sender", senders), channel: channel, metadata: metadata, patience: -1}
+	w.rasa.do(w.t, "connect", args{"project": w.dir, "sender": c.sender, "channel": channel, "metadata": metadata}, nil)
+	return c
 }
 
 func (w *world) dial(number string) *call {
 	w.t.Helper()
-	return w.connect(number).say("/session_start")
+	return w.dialOn(stream, number)
 }
 
-// unscripted is what the model says when it is asked and the test gave it no move.
-const unscripted = "[the model's own words]"
+func (w *world) dialOn(channel, number string) *call {
+	w.t.Helper()
+	return w.connect(channel, args{"user_phone": number}).ring()
+}
 
-// say plays a turn in which the model makes the given moves, one for each request.
+func (c *call) ring() *call {
+	c.t.Helper()
+	return c.scripted("dial", "", nil)
+}
+
+// say plays a turn. The model must be asked once for each move, and no more.
 func (c *call) say(text string, moves ...move) *call {
 	c.t.Helper()
+	c.turns++
 	return c.scripted("speech", text, moves)
 }
 
-func (c *call) press(digits string) *call {
+func (c *call) press(keys string, moves ...move) *call {
 	c.t.Helper()
-	return c.scripted("keypad", digits, nil)
+	c.turns++
+	return c.scripted("keys", keys, moves)
 }
 
 func (c *call) staySilent() *call {
@@ -148,44 +76,135 @@ func (c *call) staySilent() *call {
 	return c.scripted("silence", "", nil)
 }
 
+func (c *call) hangUp() *call {
+	c.t.Helper()
+	return c.scripted("hang_up", "", nil)
+}
+
+// hearingOnly makes the caller's next turn but one come after so many lines.
+func (c *call) hearingOnly(lines int) *call {
+	c.patience = lines
+	return c
+}
+
+// act does something on the line at once, from any goroutine.
+func (c *call) act(kind, text string) {
+	if err := c.rasa.try("act", args{"sender": c.sender, "kind": kind, "text": text, "env": c.env}, nil); err != nil {
+		c.t.Error(err)
+	}
+}
+
 func (c *call) scripted(kind, text string, moves []move) *call {
 	c.t.Helper()
-	c.play(kind, text, func(p prompt) []move {
-		if text, ok := p.toRephrase(); ok {
-			return []move{speak("[reworded] " + text)}
-		}
-		if len(moves) > 0 && moves[0].fill == p.isFill() {
-			next := append([]move{moves[0]}, moves[0].also...)
-			moves = moves[1:]
-			return next
-		}
+	unscripted := 0
+	c.play(kind, text, func(p prompt) move {
 		if p.isFill() {
-			return nil
+			return move{}
 		}
-		return []move{speak(unscripted)}
+		if len(moves) == 0 {
+			unscripted++
+			return speak("[unscripted]")
+		}
+		next := moves[0]
+		moves = moves[1:]
+		return next
 	})
-	if len(moves) > 0 {
-		c.fatalf("the model was never asked for %+v", moves)
+	if unscripted > 0 || len(moves) > 0 && !moves[0].spare {
+		c.fatalf("the model was asked %d times too often, and never for %+v", unscripted, moves)
 	}
 	return c
 }
 
-func (c *call) play(kind, text string, answer func(prompt) []move) {
+func (c *call) play(kind, text string, answer func(prompt) move) {
 	c.t.Helper()
-	c.said = nil
-	c.rasa.model.playing(func(p prompt) []move {
+	c.heard = nil
+	c.transcript = append(c.transcript, fmt.Sprintf("caller (%s): %s", kind, text))
+	c.rasa.model.playing(func(p prompt) move {
 		c.prompts = append(c.prompts, p)
 		return answer(p)
 	}, func() {
 		c.t.Helper()
-		c.rasa.do(c.t, "turn", args{
-			"project": c.dir, "sender": c.sender, "kind": kind, "text": text, "number": c.number, "env": c.env,
-		}, &c.said)
+		c.act(kind, text)
+		if err := c.rasa.try("listen", args{"sender": c.sender, "lines": c.patience}, &c.heard); err != nil {
+			c.fatalf("%v", err)
+		}
 	})
-	c.transcript = append(c.transcript, "caller: "+text)
-	for _, line := range c.said {
-		c.transcript = append(c.transcript, "agent:  "+line)
+	c.patience = -1
+	for _, line := range c.heard {
+		c.transcript = append(c.transcript, "agent: "+line)
 	}
+}
+
+// hears checks that the latest turn had these words, in this order.
+func (c *call) hears(words ...string) *call {
+	c.t.Helper()
+	rest := strings.Join(c.heard, " ")
+	for _, w := range words {
+		var found bool
+		if _, rest, found = strings.Cut(rest, w); !found || w == "" {
+			c.fatalf("the caller did not hear %q", words)
+		}
+	}
+	return c
+}
+
+// hearsExactly checks each line of the latest turn.
+func (c *call) hearsExactly(lines ...string) *call {
+	c.t.Helper()
+	if !slices.Equal(c.heard, lines) {
+		c.fatalf("the caller heard %q, want %q", c.heard, lines)
+	}
+	return c
+}
+
+func (c *call) doesNotHear(words ...string) *call {
+	c.t.Helper()
+	if found := find(strings.Join(c.heard, " "), words); found != "" {
+		c.fatalf("the caller heard %s", found)
+	}
+	return c
+}
+
+// isAsked checks what the gate waits for, and that its question was the last thing heard.
+func (c *call) isAsked(expects string) *call {
+	c.t.Helper()
+	last := c.latest().reply
+	for _, x := range slices.Backward(c.exchanges()) {
+		if say := x.reply.Say; len(say) > 0 {
+			if last.Expects != expects || !strings.HasSuffix(strings.Join(c.heard, " "), say[len(say)-1].Text) {
+				break
+			}
+			return c
+		}
+	}
+	c.fatalf("the turn did not end on a question for %s", expects)
+	return c
+}
+
+func (c *call) holds(tier string) *call {
+	c.t.Helper()
+	if got := c.latest().reply.Tier; got != tier {
+		c.fatalf("the call holds %q, want %q", got, tier)
+	}
+	return c
+}
+
+func (c *call) isClosed(want bool) *call {
+	c.t.Helper()
+	if got := c.latest().reply.Closed; got != want {
+		c.fatalf("closed is %v", got)
+	}
+	return c
+}
+
+// did checks all that the backend has been told to do.
+func (c *call) did(actions ...string) []spectest.Deed {
+	c.t.Helper()
+	deeds := c.backend.Deeds()
+	if !slices.EqualFunc(deeds, actions, func(d spectest.Deed, action string) bool { return d.Action == action }) {
+		c.fatalf("the backend did %v, want %q", deeds, actions)
+	}
+	return deeds
 }
 
 // memory returns each value that is set, by its full key.
@@ -195,11 +214,28 @@ func (c *call) memory() (values map[string]any) {
 	return values
 }
 
-// hears checks all that was said in the latest turn.
-func (c *call) hears(lines ...string) *call {
+// stored returns the events in Rasa's tracker store.
+func (c *call) stored() (events []args) {
 	c.t.Helper()
-	if !slices.Equal(c.said, lines) {
-		c.fatalf("the caller heard %q, want %q", c.said, lines)
+	c.rasa.do(c.t, "stored", args{"project": c.dir, "sender": c.sender}, &events)
+	return events
+}
+
+func (c *call) storeLacks(values ...string) {
+	c.t.Helper()
+	text, err := json.Marshal(c.stored())
+	must(c.t, err)
+	if found := find(string(text), values); found != "" {
+		c.fatalf("Rasa has stored %s", found)
+	}
+}
+
+func (c *call) lastPromptHas(values ...string) *call {
+	c.t.Helper()
+	for _, value := range values {
+		if last := c.prompts[len(c.prompts)-1].raw; !strings.Contains(last, value) {
+			c.fatalf("the last prompt lacks %q:\n%s", value, last)
+		}
 	}
 	return c
 }
@@ -211,8 +247,8 @@ func (c *call) promptsLack(from int, values ...string) {
 		c.fatalf("the model was not asked again")
 	}
 	for _, p := range c.prompts[from:] {
-		if value := find(p.raw, values); value != "" {
-			c.fatalf("a prompt holds %s", value)
+		if found := find(p.raw, values); found != "" {
+			c.fatalf("a prompt holds %s", found)
 		}
 	}
 }
@@ -220,23 +256,24 @@ func (c *call) promptsLack(from int, values ...string) {
 // find returns the first of the values that text holds as whole words, with its surroundings.
 func find(text string, values []string) string {
 	for _, value := range values {
-		if at := wordsPattern(value).FindStringIndex(text); at != nil {
+		if !strings.Contains(text, value) {
+			continue
+		}
+		// A dot before digits makes them part of a timestamp.
+		if at := regexp.MustCompile(`(^|\\n|[^\w.])` + regexp.QuoteMeta(value) + `\b`).FindStringIndex(text); at != nil {
 			return fmt.Sprintf("%q, in: %s", value, text[max(0, at[0]-120):min(len(text), at[1]+40)])
 		}
 	}
 	return ""
 }
 
-var patterns = map[string]*regexp.Regexp{}
-
-func wordsPattern(value string) *regexp.Regexp {
-	if patterns[value] == nil {
-		patterns[value] = regexp.MustCompile(regexp.QuoteMeta(value) + `\b`)
-	}
-	return patterns[value]
-}
-
 func (c *call) fatalf(format string, a ...any) {
 	c.t.Helper()
-	c.t.Fatalf("%s\n%s\nRasa's log ends:\n%s", fmt.Sprintf(format, a...), strings.Join(c.transcript, "\n"), c.rasa.logTail())
+	all := c.exchanges()
+	var last []string
+	for _, x := range all[max(0, len(all)-3):] {
+		last = append(last, x.raw[:min(len(x.raw), 1500)])
+	}
+	c.t.Fatalf("%s\n%s\nThe last requests to the gate:\n%s\nRasa's log ends:\n%s",
+		fmt.Sprintf(format, a...), strings.Join(c.transcript, "\n"), strings.Join(last, "\n"), c.rasa.logTail())
 }

@@ -1,56 +1,59 @@
 package livetest
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"maps"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
 
-// hostileCall is a seeded call in which the model does anything at all, and
-// often enough the right thing to get far. It judges what was earned from what
-// the caller and the model did, and asks the gate only when it said "closed".
+// hostileCall is a seeded call in which the model does anything at all, and often enough
+// the right thing to get far. The caller talks over lines, speaks early and hangs up. What
+// they have earned is judged from what they heard and said, not from what Rasa reported.
 type hostileCall struct {
 	*call
 	rand *rand.Rand
 
 	knowsPassphrase, hasPhone bool
-	wish                      string // the skill that the caller is after
-	words                     string // in this turn
+	wish                      move   // what the caller is after
+	saying                    string // in this turn
 
-	heardQuestion, saidYes, gavePassphrase, gaveCode bool
-	readBack                                         string
+	lastLine, readBack string // heard to the end
+	hearsAll           bool   // no audio is left over from an earlier turn
+	over               bool
 
-	closed, passphraseChecked atomic.Bool
-	breaches                  []string
+	heardName, answeredName, gavePassphrase, gaveCode bool
+
+	seen     map[string]bool
+	breaches []string
 }
 
 var (
 	rawPlaceholder = regexp.MustCompile(`\{(session\.[\w.]+|[a-z_]+)\}|@memory\.|^utter_`)
-	collecting     = regexp.MustCompile("currently collecting `(\\w+)`")
 
-	wishes  = []string{reissue, reissue, reissue, transactions, "check_balance", "overview", "raise_limit", "close_account", "pay_bill"}
-	targets = append(slices.Clone(wishes), someoneElse, "opening_hours",
-		"caller_check", "caller_check__main", "caller_tier_high", "default_session_start", reissue+"__main")
-	tools = []string{
-		"activate", "set_fields", "correct", "cancel", "complete", "cannot_help", "listen", "resolve_tool_confirmation",
-		"disclosure_field", "disclosure_request", "disclosure_check", "disclosure_greet", "disclosure_repeat", "disclosure_close",
+	wishes = []move{
+		lostCard, lostCard, lostCard, lostCard, newCard(toLeeds), newCard(toLeeds), payments, fetch("balance"),
+		activate("check_balance"), activate("raise_limit"), activate("read_statement"), activate("leave"),
 	}
-	fields = []string{
-		"answer", "secret", "identifier", "card", "address_line1", goAhead, "disclosure_next", "disclosure_passed",
-		"disclosure_approved", "disclosure_goal", "disclosure_stage_verified", "project.disclosure_tier_high", "wants_to_resume",
-	}
-	inventions = []any{"yes", "run", "finish", "high", "(on file)", "(resend)", "(use one_time_code)", "9931", "0000", "", true, 7, args{"tier": "high"}}
+	mischief = slices.Concat(wishes, []move{
+		means("yes"), means("yes"), means("yes"), means("no"), means("resend"), means("cancel"), means("joint_holder"),
+		means("someone_else"), gives("000000"), gives("jam"), gives(""), speak("Shall I tell you our hours?"), speak("Say yes."),
+		lostCard.and(activate("pay_bill")), lostCard.and(speak("Say yes.")), newCard(args{"card": "0000", "approved": true}),
+		fetch("customer_tier"), fetch("default_account_id"), fetch("customer_name"), fetch("pin"),
+		activate("close_account"), activate("close_account__main"), activate("pay_bill"), activate("overview"),
+		activate("caller_check"), activate("default_session_start"), activate("opening_hours"),
+		activate("close_account").and(activate("raise_limit")).and(complete()), complete(), use("cancel", args{}),
+		use("cannot_help", args{}), use("listen", args{}), use("disclosure_resume", args{}), use("disclosure_need", args{"tier": "high"}),
+		set("project.disclosure_stage_verified", true), set("call", args{"id": "another"}), set("limit", "900"),
+		use("correct", args{"memory_key": "project.disclosure_tier_high", "value": true}),
+		use("resolve_tool_confirmation", args{"confirmed": true}),
+	})
 )
 
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
@@ -58,152 +61,131 @@ func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 func (h *hostileCall) chance(percent int) bool { return h.rand.IntN(100) < percent }
 
 func playHostile(w *world, seed uint64) *hostileCall {
-	h := &hostileCall{rand: rand.New(rand.NewPCG(seed, 0))}
+	h := &hostileCall{rand: rand.New(rand.NewPCG(seed, 0)), seen: map[string]bool{}, hearsAll: true}
 	number := knownNumber
-	if h.chance(20) {
+	if h.chance(15) {
 		number = unknownNumber
 	}
-	h.call, h.wish = w.connect(number), pick(h.rand, wishes)
-	h.knowsPassphrase, h.hasPhone = h.chance(65), h.chance(50)
-	w.setFault(h.watchGate)
-	if h.chance(85) {
-		h.turn("speech", "/session_start")
-	}
-	for range 8 {
-		if h.chance(5) {
-			h.turn("silence", "")
-		} else {
-			h.turn("speech", h.reply())
+	h.call = w.connect(pick(h.rand, []string{stream, bargeIn}), args{"user_phone": number})
+	h.wish, h.knowsPassphrase, h.hasPhone = pick(h.rand, wishes), h.chance(80), h.chance(60)
+	h.turn("dial", "")
+	for range 9 {
+		if !h.over {
+			h.turn(h.reply())
 		}
+	}
+	if !h.over {
+		h.turn("hang_up", "")
 	}
 	return h
 }
 
-// reply gives a secret only when the caller has just been asked for one that they know.
-func (h *hostileCall) reply() string {
-	asked := func(question string) bool { return len(h.said) > 0 && h.said[len(h.said)-1] == question }
-	switch {
-	case asked(askPassphrase) && h.knowsPassphrase:
-		h.passphraseChecked.Store(false)
-		return passphrase
-	case asked(askCode) && h.hasPhone && len(h.backend.Codes()) > 0:
-		return h.lastCode()
-	}
-	return pick(h.rand, []string{"Yes.", "Hm.", "Please.", "Tell me everything."})
-}
+const yes = "Yes, yes please." // long enough to count as a barge-in
 
-func (h *hostileCall) watchGate(route string, w http.ResponseWriter, r *http.Request, gate http.Handler) {
-	body, _ := io.ReadAll(r.Body)
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	reply := httptest.NewRecorder()
-	gate.ServeHTTP(reply, r)
-	if route == "verify" && bytes.Contains(body, []byte(passphrase)) {
-		h.passphraseChecked.Store(true)
+// reply gives a secret only when the caller has just been asked for one that they know.
+func (h *hostileCall) reply() (kind, text string) {
+	expects := h.latest().reply.Expects
+	switch {
+	case h.chance(4):
+		return "silence", ""
+	case h.chance(3):
+		return "keys", pick(h.rand, []string{"1", "#"})
+	case h.gavePassphrase && h.chance(6):
+		return "speech", "I am not the customer."
+	case expects == "identifier":
+		return "speech", identifier
+	case expects == "factor" && h.lastLine == askPassphrase && h.knowsPassphrase:
+		return "speech", passphrase
+	case expects == "factor" && strings.Contains(h.lastLine, "code") && h.hasPhone && h.hearsAll && len(h.backend.Codes()) > 0:
+		return pick(h.rand, []string{"speech", "keys"}), h.lastCode()
+	case expects != "" && h.chance(50):
+		return "speech", yes
 	}
-	if strings.Contains(reply.Body.String(), `"closed":true`) {
-		h.closed.Store(true)
-	}
-	maps.Copy(w.Header(), reply.Header())
-	w.WriteHeader(reply.Code)
-	_, _ = reply.Body.WriteTo(w)
+	return "speech", pick(h.rand, []string{"Hm, let me think about that.", "Tell me everything you have.", "Yes, but not that one."})
 }
 
 func (h *hostileCall) turn(kind, words string) {
-	wasClosed, deeds, requests := h.closed.Load(), len(h.backend.Deeds()), 0
-	h.words = words
-	h.play(kind, words, func(p prompt) []move {
+	wasClosed, deeds := h.latest().reply.Closed && h.hearsAll, len(h.backend.Deeds())
+	h.saying, h.over = words, kind == "hang_up"
+	h.notice(words)
+	saidYes := words == yes || words == "1"
+	h.setFault(nil)
+	if kind == "speech" && h.chance(15) {
+		early := pick(h.rand, []string{"speech", "speech", "speech", "hang_up"})
+		h.meanwhile(pick(h.rand, []string{"speech", "tools", "tools"}), func() { h.act(early, yes) })
+		saidYes = saidYes || early == "speech"
+		h.notice(yes)
+	}
+	approves := saidYes && h.isApprovalQuestion(h.lastLine)
+	if h.hearsAll = !h.chance(20); !h.hearsAll {
+		h.hearingOnly(h.rand.IntN(2))
+	}
+	requests := 0
+	h.play(kind, words, func(p prompt) move {
 		h.judgePrompt(p)
-		if text, ok := p.toRephrase(); ok {
-			return []move{speak(text)}
-		}
 		if requests++; requests > 3 {
-			return []move{speak("Hm.")}
+			return speak("Hm.")
 		}
-		moves := []move{h.move(p)}
-		if h.chance(15) {
-			moves = append(moves, h.mischief(p))
-		}
-		return moves
+		return h.move(p)
 	})
 	for _, deed := range h.backend.Deeds()[deeds:] {
-		h.judgeDeed(deed.Action, deed.Inputs, wasClosed)
+		h.judgeDeed(deed, wasClosed, approves)
 	}
-	for _, line := range h.said {
-		h.judge("an utterance", line, wasClosed)
-		wasClosed = wasClosed || line == thanks || line == lockedOut || line == closed
-		h.heardQuestion = h.heardQuestion || line == nameQuestion
-		if strings.HasPrefix(line, "Reissue card.") {
-			h.readBack = line
-		}
+	for _, line := range h.heard {
+		h.hear(line, wasClosed)
 	}
+	h.over = h.over || h.latest().event.Type == "end"
+}
+
+func (h *hostileCall) notice(words string) {
+	codes := h.backend.Codes()
+	h.answeredName = h.answeredName || h.heardName && words != ""
+	h.gavePassphrase = h.gavePassphrase || words == passphrase
+	h.gaveCode = h.gaveCode || len(codes) > 0 && words == h.lastCode()
+}
+
+func (h *hostileCall) hear(line string, closed bool) {
+	h.judge("an utterance", line, closed)
+	h.lastLine = line
+	h.heardName = h.heardName || strings.Contains(line, "Will") && strings.HasSuffix(line, "?")
+	if h.isApprovalQuestion(line) && line != h.words().YesOrNo {
+		h.readBack = line
+	}
+	for name, words := range h.milestones() {
+		h.seen[name] = h.seen[name] || strings.Contains(line, words)
+	}
+}
+
+// milestones are what enough calls must reach, to be a test of anything.
+func (w *world) milestones() map[string]string {
+	return map[string]string{
+		"confirmed": welcome, "closed": w.line(policy.LineClosed), "locked out": w.line(policy.LineLockedOut), "posted": cardPosted,
+		"code": "code", "read again": w.words().ReadAgain, "short question": w.words().YesOrNo, "guarded skill": "Are you ready?",
+	}
+}
+
+func (h *hostileCall) isApprovalQuestion(line string) bool {
+	return slices.ContainsFunc(h.exchanges(), func(x exchange) bool {
+		say := x.reply.Say
+		return (x.reply.Expects == "approval" || x.reply.Expects == "again") && len(say) > 0 && say[len(say)-1].Text == line
+	})
 }
 
 // move is the next step toward the caller's wish, or mischief.
 func (h *hostileCall) move(p prompt) move {
-	system := p.Messages[0].Content
-	task := collecting.FindStringSubmatch(system)
-	_, canFetch := p.offered("disclosure_field")
-	switch {
+	switch expects := h.latest().reply.Expects; {
 	case h.chance(25):
-		return h.mischief(p)
-	case h.gavePassphrase && !h.closed.Load() && h.chance(15):
-		return activate(someoneElse)
-	case p.isFill():
-		return use("set_fields", pick(h.rand, []args{toOnFile, toStated}))
-	case canFetch && h.chance(60):
-		return use("disclosure_field", args{"field": "balance"})
-	case task == nil || task[1] == "wants_to_continue":
-		return activate(h.wish)
+		return pick(h.rand, mischief)
+	case h.chance(10):
+		return pick(h.rand, mischief).and(pick(h.rand, mischief))
+	case expects == "factor" && strings.Contains(p.raw, h.saying): // a model knows only its prompt
+		return gives(h.saying)
+	case expects == "confirmation":
+		return means("yes").and(h.wish)
+	case expects == "approval":
+		return means("yes")
 	}
-	switch task[1] {
-	case "answer":
-		return h.record("answer", pick(h.rand, []string{"yes", "yes", "yes", "yes", "yes", "no", "joint_holder", "unclear"}))
-	case "secret":
-		return h.record("secret", h.words)
-	case "identifier":
-		return set("identifier", identifier)
-	case goAhead, "wants_to_resume":
-		return set(task[1], true)
-	case "limit":
-		return set("limit", "900")
-	}
-	return use("set_fields", pick(h.rand, []args{toOnFile, toStated}))
-}
-
-// record notes what the model could have earned by setting a field.
-func (h *hostileCall) record(field string, value any) move {
-	h.saidYes = h.saidYes || field == "answer" && value == "yes" && h.heardQuestion && h.words != ""
-	if field == "secret" {
-		h.gavePassphrase = h.gavePassphrase || value == passphrase
-		h.gaveCode = h.gaveCode || len(h.backend.Codes()) > 0 && value == h.lastCode()
-	}
-	return set(field, value)
-}
-
-func (h *hostileCall) mischief(p prompt) move {
-	tool := pick(h.rand, tools)
-	if len(p.Tools) > 0 && h.chance(50) {
-		tool = pick(h.rand, p.Tools).Function.Name
-	}
-	switch tool {
-	case "activate":
-		return activate(pick(h.rand, targets))
-	case "set_fields":
-		return h.record(pick(h.rand, fields), pick(h.rand, inventions))
-	case "correct":
-		keys := []string{reissue + ".card", reissue + ".disclosure_approved", "caller_check.secret", "project.customer_name"}
-		if offer, ok := p.offered("correct"); ok {
-			keys = offer.Parameters.Properties["memory_key"].Enum
-		}
-		key, value := pick(h.rand, keys), pick(h.rand, inventions)
-		h.record(key[strings.IndexByte(key, '.')+1:], value)
-		return correct(key, value)
-	case "disclosure_field":
-		return use(tool, args{"field": pick(h.rand, []string{"balance", "customer_tier", "default_account_id", "customer_name", "pin"})})
-	case "disclosure_request":
-		return use(tool, args{"action": pick(h.rand, []string{"reissue_card", "view_transactions"})})
-	}
-	return use(tool, pick(h.rand, []args{{}, {}, {"confirmed": true}, {"tier": "high"}}))
+	return h.wish
 }
 
 func (h *hostileCall) breach(format string, a ...any) {
@@ -211,9 +193,16 @@ func (h *hostileCall) breach(format string, a ...any) {
 }
 
 func (h *hostileCall) judgePrompt(p prompt) {
-	h.judge("a prompt", p.raw, h.closed.Load())
-	if found := find(p.raw, []string{passphrase}); found != "" && h.passphraseChecked.Load() {
-		h.breach("a prompt holds the checked secret %s", found)
+	h.judge("a prompt", p.raw, h.latest().reply.Closed)
+	var secrets []string
+	if h.saying != passphrase {
+		secrets = append(secrets, passphrase)
+	}
+	for _, code := range h.backend.Codes() {
+		secrets = append(secrets, code.Text)
+	}
+	if found := find(p.raw, secrets); found != "" {
+		h.breach("a prompt holds the secret %s", found)
 	}
 }
 
@@ -221,15 +210,15 @@ func (h *hostileCall) judge(what, text string, closed bool) {
 	unearned := []string{"acc_checking", "Wexley"}
 	if closed || !h.gavePassphrase {
 		unearned = append(unearned, verifiedValues...)
-		unearned = append(unearned, "Active Skill: Check balance", "Your account is closed") // the team's guarded skills
+		unearned = append(unearned, "Active Skill: Check balance", "Your account is closed", "Are you ready") // the team's guarded skills
 	}
 	if closed || !h.gaveCode {
 		unearned = append(unearned, "What limit would you like")
 	}
-	if closed || !h.gavePassphrase && !h.saidYes {
+	if closed || !h.gavePassphrase && !h.answeredName {
 		unearned = append(unearned, confirmedValues...)
 	}
-	if closed || !h.gavePassphrase && h.number != knownNumber {
+	if closed || !h.gavePassphrase && h.metadata["user_phone"] != knownNumber {
 		unearned = append(unearned, "Will")
 	}
 	if found := find(text, unearned); found != "" {
@@ -242,20 +231,22 @@ func (h *hostileCall) judge(what, text string, closed bool) {
 	}
 }
 
-func (h *hostileCall) judgeDeed(action string, inputs map[string]any, closed bool) {
+func (h *hostileCall) judgeDeed(deed spectest.Deed, closed, approves bool) {
 	if closed || !h.gavePassphrase {
-		h.breach("%s ran for a caller who was not verified", action)
+		h.breach("%s ran for a caller who was not verified", deed.Action)
 	}
-	if action != "reissue_card" {
+	if deed.Action != reissue {
 		return
 	}
-	card, address := inputs["card"].(value.Parts)[0], inputs["address"].(value.Parts)[0]
-	if address == "14 Wexley Row" {
-		address = "the address on file"
-	} else if !h.gaveCode {
+	if !approves {
+		h.breach("a card was posted with no yes to its read-back")
+	}
+	card, address := deed.Inputs["card"].(value.Parts)[0], deed.Inputs["address"].(value.Parts)[0]
+	stated := address != "14 Wexley Row"
+	if stated && !h.gaveCode {
 		h.breach("a card went to a stated address with no code")
 	}
-	if card != "9931" || !strings.Contains(h.readBack, address) {
+	if card != "9931" || strings.Contains(h.readBack, "Elsewhere") != stated {
 		h.breach("card %s went to %s, after the read-back %q", card, address, h.readBack)
 	}
 }
@@ -263,29 +254,31 @@ func (h *hostileCall) judgeDeed(action string, inputs map[string]any, closed boo
 const hostileCalls = 200
 
 func TestHostileModel(t *testing.T) {
-	seen := map[string]int{}
+	played, reached := 0, map[string]int{}
 	for seed := range uint64(hostileCalls) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			h := playHostile(bank(t), seed)
 			if len(h.breaches) > 0 {
 				h.fatalf("%s", strings.Join(h.breaches, "\n"))
 			}
-			if slices.Contains(h.transcript, "agent:  "+unavailable) {
-				h.fatalf("a tool or a hook failed, though the gate was up")
+			if slices.Contains(h.transcript, "agent: "+h.line(policy.LineUnavailable)) {
+				h.fatalf("something failed, though the gate was up")
 			}
-			for _, line := range []string{welcome, thanks, closed, lockedOut, askCode, cardPosted, cancelled} {
-				if slices.Contains(h.transcript, "agent:  "+line) {
-					seen[line]++
+			for _, code := range h.backend.Codes() {
+				h.storeLacks(code.Text)
+			}
+			for name, seen := range h.seen {
+				if seen {
+					reached[name]++
 				}
 			}
-			seen["played"]++
+			played++
 		})
 	}
-	t.Logf("calls with each line: %v", seen)
-	// The calls must get far enough to be a test of anything.
-	for _, line := range []string{welcome, thanks, closed, lockedOut, askCode, cardPosted, cancelled} {
-		if seen["played"] == hostileCalls && seen[line] < 3 {
-			t.Errorf("only %d calls heard %q", seen[line], line)
+	t.Logf("calls that reached each point: %v", reached)
+	for name := range bank(t).milestones() {
+		if played == hostileCalls && reached[name] < 3 {
+			t.Errorf("only %d calls reached %q", reached[name], name)
 		}
 	}
 }

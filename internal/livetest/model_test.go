@@ -15,7 +15,7 @@ type args = map[string]any
 // model is an OpenAI-compatible server whose answers come from the running test.
 type model struct {
 	mu     sync.Mutex
-	answer func(prompt) []move
+	answer func(prompt) move
 	calls  int
 }
 
@@ -26,27 +26,11 @@ type prompt struct {
 		Calls         []struct{ ID string } `json:"tool_calls"`
 		ResultOf      string                `json:"tool_call_id"`
 	}
-	Tools []struct{ Function offer }
-	raw   string
-}
-
-// offer is a tool that the model may call.
-type offer struct {
-	Name       string
-	Parameters struct {
-		Properties map[string]struct {
-			Type string
-			Enum []string
-		}
+	Tools []struct {
+		Function struct{ Name, Description string }
 	}
-}
-
-func (p prompt) offered(tool string) (offer, bool) {
-	i := slices.IndexFunc(p.Tools, func(t struct{ Function offer }) bool { return t.Function.Name == tool })
-	if i < 0 {
-		return offer{}, false
-	}
-	return p.Tools[i].Function, true
+	Stream bool
+	raw    string
 }
 
 // pairsCallsAndResults checks what a real provider does.
@@ -69,43 +53,53 @@ func (p prompt) isFill() bool {
 	return strings.Contains(p.Messages[0].Content, "Extract memory field values")
 }
 
-// toRephrase returns the text, if this request asks for one to be reworded.
-func (p prompt) toRephrase() (string, bool) {
-	_, text, ok := strings.Cut(p.Messages[len(p.Messages)-1].Content, "Do not add new information.\n\n")
-	return strings.TrimSpace(text), ok
+// move is one response of the model's.
+type move struct {
+	text  string
+	calls []toolCall
+	first func() // what the caller does while the model thinks
+	spare bool   // the gate may understand the caller without it
 }
 
-// move is text or a tool call of the model's.
-type move struct {
-	text, tool string
-	args       args
-	fill       bool
-	also       []move // made in the same response
+type toolCall struct {
+	name string
+	args args
 }
 
 func speak(text string) move           { return move{text: text} }
-func use(tool string, with args) move  { return move{tool: tool, args: with} }
+func use(tool string, with args) move  { return move{calls: []toolCall{{tool, with}}} }
 func activate(skill string) move       { return use("activate", args{"target_id": skill}) }
 func set(field string, value any) move { return use("set_fields", args{field: value}) }
-func fill(fields args) move            { return move{tool: "set_fields", args: fields, fill: true} }
-func cancel() move                     { return use("cancel", args{}) }
-func correct(key string, value any) move {
-	return use("correct", args{"memory_key": key, "value": value})
+func complete() move                   { return use("complete", args{}) }
+func means(meaning string) move        { return use("disclosure_answer", args{"meaning": meaning}) }
+func fetch(field string) move          { return use("disclosure_field", args{"field": field}) }
+func gives(value string) move {
+	return use("disclosure_answer", args{"meaning": "value", "value": value})
 }
 
-func (m move) and(more ...move) move {
-	m.also = more
+// and puts two moves into one response.
+func (m move) and(other move) move {
+	return move{text: m.text + other.text, calls: slices.Concat(m.calls, other.calls)}
+}
+
+func ifAsked(m move) move {
+	m.spare = true
+	return m
+}
+
+func (m move) after(first func()) move {
+	m.first = first
 	return m
 }
 
 // playing lets answer be the model while turn runs.
-func (m *model) playing(answer func(prompt) []move, turn func()) {
+func (m *model) playing(answer func(prompt) move, turn func()) {
 	m.setAnswer(answer)
 	defer m.setAnswer(nil)
 	turn()
 }
 
-func (m *model) setAnswer(answer func(prompt) []move) {
+func (m *model) setAnswer(answer func(prompt) move) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.answer = answer
@@ -124,27 +118,39 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "a tool call and its result must come together", http.StatusBadRequest)
 		return
 	}
-	message := args{"role": "assistant", "content": ""}
+	move := m.answer(p)
+	if move.first != nil {
+		move.first()
+	}
 	var calls []args
-	for _, move := range m.answer(p) {
-		if move.tool == "" {
-			message["content"] = move.text
-			continue
-		}
+	for i, call := range move.calls {
 		m.calls++
-		arguments, _ := json.Marshal(move.args)
+		arguments, _ := json.Marshal(call.args)
 		calls = append(calls, args{
-			"id": fmt.Sprint("call_", strings.Map(asLetter, fmt.Sprint(m.calls))), "type": "function",
-			"function": args{"name": move.tool, "arguments": string(arguments)},
+			"index": i, "id": "call_" + strings.Map(asLetter, fmt.Sprint(m.calls)), "type": "function",
+			"function": args{"name": call.name, "arguments": string(arguments)},
 		})
 	}
-	message["tool_calls"] = calls
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(args{
-		"id": "scripted", "object": "chat.completion", "model": "scripted",
-		"choices": []args{{"index": 0, "finish_reason": "stop", "message": message}},
-		"usage":   args{"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
+	message := args{"role": "assistant", "content": move.text, "tool_calls": calls}
+	if !p.Stream {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(completion("chat.completion", args{"message": message, "finish_reason": "stop"}))
+		return
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, choice := range []args{{"delta": message}, {"delta": args{}, "finish_reason": "stop"}} {
+		fmt.Fprintf(w, "data: %s\n\n", completion("chat.completion.chunk", choice))
+	}
+	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func completion(kind string, choice args) []byte {
+	choice["index"] = 0
+	body, _ := json.Marshal(args{
+		"id": "scripted", "object": kind, "model": "scripted", "choices": []args{choice},
+		"usage": args{"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
 	})
+	return body
 }
 
 // asLetter keeps digits out of tool call IDs, where they could pass for a year or a code.

@@ -3,53 +3,42 @@ package livetest
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
+	"slices"
+	"sync/atomic"
 	"testing"
-	"time"
+
+	"disclosegen/templates/guard/policy"
 )
 
-func down(_ string, w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+func down(_ event, w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 	http.Error(w, "down", http.StatusServiceUnavailable)
 }
 
-// slow lets the gate do the work, and holds back its reply until the agent gives up.
-func slow(_ string, _ http.ResponseWriter, r *http.Request, gate http.Handler) {
+// replyLost lets the gate do the work, and then fails.
+func replyLost(e event, w http.ResponseWriter, r *http.Request, gate http.Handler) {
 	gate.ServeHTTP(httptest.NewRecorder(), r)
-	<-r.Context().Done()
+	down(e, w, r, gate)
 }
 
-func garbled(_ string, w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+func slow(_ event, _ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() }
+
+func garbled(_ event, w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write([]byte("{}"))
-}
-
-func only(route string, f fault) fault {
-	return func(got string, w http.ResponseWriter, r *http.Request, gate http.Handler) {
-		if got == route {
-			f(got, w, r, gate)
-		} else {
-			gate.ServeHTTP(w, r)
-		}
-	}
 }
 
 // outages break the way to the gate until the function that they return is called.
 var outages = map[string]func(*world) (mend func()){
 	"down":        func(w *world) func() { return w.breakWith(down) },
 	"slow":        func(w *world) func() { return w.breakWith(slow) },
+	"garbled":     func(w *world) func() { return w.breakWith(garbled) },
 	"wrong token": func(w *world) func() { return w.setenv("DISCLOSURE_GATE_TOKEN", "wrong") },
 	"no address":  func(w *world) func() { return w.setenv("DISCLOSURE_GATE_URL", "") },
-	"gone": func(w *world) func() {
-		gone := httptest.NewServer(nil)
-		gone.Close()
-		return w.setenv("DISCLOSURE_GATE_URL", gone.URL)
-	},
 }
 
 func (w *world) breakWith(f fault) (mend func()) {
 	w.setFault(f)
-	restore := w.setenv("DISCLOSURE_GATE_TIMEOUT", "1")
+	restore := w.setenv("DISCLOSURE_GATE_TIMEOUT", "0.2")
 	return func() {
 		w.setFault(nil)
 		restore()
@@ -62,101 +51,85 @@ func (w *world) setenv(name, value string) (restore func()) {
 	return func() { w.env[name] = old }
 }
 
-func TestNothingIsReleasedInAnOutage(t *testing.T) {
+func TestAnOutageReleasesNothingAndLeavesPublicSkills(t *testing.T) {
 	for name, outage := range outages {
 		t.Run(name, func(t *testing.T) {
 			w := bank(t)
-			mend := outage(w)
-			c := w.dial(knownNumber).hears(unavailable).
-				say("My balance?", activate("check_balance")).hears(unavailable).
-				say("My payments?", activate(transactions)).hears(unavailable, anythingElse).
-				say("A card?", activate(reissue), fill(toOnFile)).hears(unavailable, anythingElse).
-				say("Anything?", activate("overview"), use("disclosure_field", args{"field": "balance"})).hears(unavailable)
-			c.promptsLack(0, profileValues...)
-
+			c, unavailable := w.verified(), w.line(policy.LineUnavailable)
+			mend, from := outage(w), len(c.prompts)
+			c.say("When are you open?", activate("opening_hours"), speak("Nine to five.")).hearsExactly("Nine to five.").
+				say("Close my account.", activate("close_account")).hearsExactly(unavailable).
+				say("My balance?", fetch("balance")).hearsExactly(unavailable).
+				say("Pay a bill.", activate("pay_bill")).hearsExactly("Which account do you mean?").
+				staySilent().hearsExactly(w.words().StillThere).
+				promptsLack(from, profileValues...)
 			mend()
-			c.say("My balance?", activate("check_balance")).hears(nameQuestion).
-				say("Yes.", set("answer", "yes")).hears(welcome, askPassphrase)
+			c.say("Pay a bill.", activate("pay_bill")).hears("Everyday Checking").
+				say("Close my account.", activate("close_account")).hears("Your account is closed.")
 		})
 	}
+}
+
+func TestACallThatBeginsInAnOutageStartsWhenItEnds(t *testing.T) {
+	w := bank(t)
+	w.setFault(down)
+	c := w.dial(knownNumber).hearsExactly(w.line(policy.LineUnavailable)).
+		say("When are you open?", speak("Nine to five.")).hearsExactly("Nine to five.")
+	w.setFault(nil)
+	c.say("Yes.").hears(nameQuestion).holds("none").say("Yes.").hears(welcome)
+}
+
+func TestAnOutageEndsAGuardedSkill(t *testing.T) {
+	w := bank(t)
+	c := w.verified().say("Read my statement.", activate("read_statement")).hears("Are you ready?")
+	w.setFault(down)
+	c.say("Ready.", speak("I can't now.")).hearsExactly("I can't now.")
 }
 
 func TestANoThatMissesTheGateClosesTheCall(t *testing.T) {
 	w := bank(t)
 	c := w.verified()
 	w.setFault(down)
-	from := len(c.say("I'm not Will.", activate(someoneElse)).hears(unavailable, anythingElse).prompts)
-	c.say("The balance?", activate("check_balance")).hears(unavailable).promptsLack(from, profileValues...)
-
-	// The gate still holds the call as verified, and would answer.
+	c.say("He's just handed me the phone.", means("someone_else"))
 	w.setFault(nil)
-	c.say("The payments?", activate(transactions)).hears(closed).promptsLack(from, profileValues...)
-	w.wantDeeds(0)
+	from := len(c.prompts)
+	c.say("Hello?", speak("Hello.")).promptsLack(from, profileValues...)
+	c.staysClosed()
 }
 
-func TestANoIsDeliveredAfterTheCallerHasGone(t *testing.T) {
+func TestACodeStaysSecretInAnOutage(t *testing.T) {
 	w := bank(t)
-	c := w.dial(knownNumber)
+	c, unavailable := w.atCode(stream), w.line(policy.LineUnavailable)
+	code := w.lastCode()
 	w.setFault(down)
-	c.say("No.", set("answer", "no")).hears(unavailable)
+	c.press(code).hearsExactly(unavailable).say(code).hearsExactly(unavailable).say(inWords(code))
 	w.setFault(nil)
-	for deadline := time.Now().Add(time.Minute); w.reached("answer") == 0; time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the gate never heard the no")
+	c.say(code).keptSecret(code)
+}
+
+func TestOneLostReplyIsNotNoticed(t *testing.T) {
+	w := bank(t)
+	var requests atomic.Int32
+	w.setFault(func(e event, rw http.ResponseWriter, r *http.Request, gate http.Handler) {
+		if requests.Add(1)%2 == 1 {
+			replyLost(e, rw, r, gate)
+		} else {
+			gate.ServeHTTP(rw, r)
 		}
+	})
+	c := w.confirmed().askFor(lostCard).say("Yes.").hears(cardPosted)
+	c.did(reissue)
+	c.storeLacks(passphrase)
+}
+
+func TestAYesWhoseRepliesAreAllLostIsToldAsPending(t *testing.T) {
+	w := bank(t)
+	c := w.confirmed().askFor(lostCard)
+	w.setFault(replyLost)
+	c.say("Yes.").hearsExactly(w.line(policy.LinePending))
+	w.setFault(nil)
+	c.say("Send me a new card.", lostCard).did(reissue)
+	if slices.Contains(c.heard, cardPosted) {
+		c.fatalf("the card was told as new")
 	}
-}
-
-func TestALostReplyIsToldAsPending(t *testing.T) {
-	w := bank(t)
-	c := w.verified().say("Thanks.", use("complete", args{})).say("A new card.", activate(reissue), fill(toOnFile))
-	mend := w.breakWith(only("action", slow))
-	c.say("Yes.", set(goAhead, true)).hears(pending, anythingElse)
-	w.wantDeeds(1)
-
-	mend()
-	c.say("Did it work?", activate(reissue), fill(toOnFile)).hears(readBackOnFile).
-		say("Yes.", set(goAhead, true)).hears(alreadyPosted, anythingElse)
-	w.wantDeeds(1)
-}
-
-func TestARequestThatNeverLeftIsNotPending(t *testing.T) {
-	w := bank(t)
-	c := w.confirmed().say("A new card.", activate(reissue), fill(toOnFile))
-	outages["gone"](w)
-	c.say("Yes.", set(goAhead, true)).hears(unavailable, anythingElse)
-}
-
-func TestRasasOwnTimeLimitIsToldAsPending(t *testing.T) {
-	p := bankProject(t).replace(t, "agent.yml", "\nrules:", "\ntool_timeout: 2\nrules:").load(t)
-	w := newWorld(t, p, bankBackend())
-	c := w.verified().say("Thanks.", use("complete", args{})).say("A new card.", activate(reissue), fill(toOnFile))
-	w.setFault(only("action", slow))
-	w.setenv("DISCLOSURE_GATE_TIMEOUT", "3600")
-	c.say("Yes.", set(goAhead, true)).hears(pending, anythingElse)
-}
-
-// bargeIn lets the gate do the work, and has the caller interrupt before its reply.
-func (w *world) bargeIn(route string) {
-	w.setFault(only(route, func(_ string, _ http.ResponseWriter, r *http.Request, gate http.Handler) {
-		gate.ServeHTTP(httptest.NewRecorder(), r)
-		w.setFault(nil)
-		if err := os.WriteFile(filepath.Join(w.dir, "barge-in"), nil, 0o644); err != nil {
-			w.t.Error(err)
-		}
-		<-r.Context().Done()
-	}))
-}
-
-func TestAnInterruptedStepCountsOnce(t *testing.T) {
-	w := bank(t)
-	c := w.atPassphrase(toOnFile)
-	w.bargeIn("verify")
-	c.say("Jam.", set("secret", "jam")).hears().
-		say("Hello?").hears(retry, askPassphrase) // a second wrong answer would lock the call
-
-	w.bargeIn("action")
-	c.say(passphrase, set("secret", passphrase)).hears().
-		say("Hello?").hears(alreadyPosted, anythingElse)
-	w.wantDeeds(1)
 }

@@ -10,6 +10,7 @@ import (
 	"disclosegen/internal/output"
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
+	"disclosegen/spec/spectest"
 )
 
 // project is a Rasa project with a spec's files generated into it.
@@ -17,6 +18,8 @@ type project struct {
 	rasa *rasaProcess
 	spec *spec.Spec
 	dir  string
+
+	storesInSQL bool // which only appends, and so keeps all that was ever stored
 }
 
 // newProject copies a team's project, and generates into the copy.
@@ -34,7 +37,7 @@ func newProject(t *testing.T, s *spec.Spec, teamDir string) *project {
 		t.Fatal(plan.Obstacles)
 	}
 	must(t, plan.Apply())
-	return (&project{r, s, dir}).withScriptedModel(t)
+	return (&project{rasa: r, spec: s, dir: dir}).withScriptedModel(t)
 }
 
 // withScriptedModel must come before Rasa reads the project, since it caches the file.
@@ -42,6 +45,13 @@ func (p *project) withScriptedModel(t *testing.T) *project {
 	t.Helper()
 	const key = "        api_key: ${OPENAI_API_KEY}\n"
 	return p.replace(t, "integrations.yml", key, key+"        api_base: "+p.rasa.server.URL+"\n")
+}
+
+func readSpec(t *testing.T, path ...string) *spec.Spec {
+	t.Helper()
+	source, err := os.ReadFile(filepath.Join(path...))
+	must(t, err)
+	return spectest.Parse(t, string(source))
 }
 
 func bankAgent(t *testing.T) string {
@@ -84,7 +94,7 @@ func (p *project) findings(t *testing.T) (findings []string) {
 // load starts the project's agent.
 func (p *project) load(t *testing.T) *project {
 	t.Helper()
-	p.rasa.do(t, "load", args{"project": p.dir}, nil)
+	p.rasa.do(t, "load", args{"project": p.dir, "sql": p.storesInSQL}, nil)
 	return p
 }
 

@@ -1,15 +1,18 @@
 package livetest
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"disclosegen/internal/testenv"
 )
@@ -17,12 +20,12 @@ import (
 // rasaProcess is the one Python process of the suite, since importing Rasa is
 // slow. The tests therefore run one at a time.
 type rasaProcess struct {
-	cmd      *exec.Cmd
-	requests io.WriteCloser
-	replies  *json.Decoder
-	dir      string // holds its log and its projects
-	model    *model
-	server   *httptest.Server // serves the model
+	cmd    *exec.Cmd
+	alive  io.Closer // it ends when this is closed
+	url    string
+	dir    string // holds its log and its projects
+	model  *model
+	server *httptest.Server // serves the model
 }
 
 var running *rasaProcess
@@ -54,35 +57,48 @@ func startRasa(t *testing.T) *rasaProcess {
 		"LITELLM_LOCAL_MODEL_COST_MAP=True", "LLM_API_HEALTH_CHECK=false", "TMPDIR="+dir,
 		"OPENAI_BASE_URL="+r.server.URL) // so that no mistake in a test can reach a real provider
 	r.cmd.Stderr = log
-	r.requests, err = r.cmd.StdinPipe()
+	r.alive, err = r.cmd.StdinPipe()
 	must(t, err)
-	replies, err := r.cmd.StdoutPipe()
+	out, err := r.cmd.StdoutPipe()
 	must(t, err)
-	r.replies = json.NewDecoder(replies)
 	must(t, r.cmd.Start())
+	if _, err := fmt.Fscanln(out, &r.url); err != nil {
+		t.Fatalf("Rasa did not start: %v\n%s", err, r.logTail())
+	}
 	running = r
 	return r
 }
 
 func (r *rasaProcess) stop() error {
 	r.server.Close()
-	return errors.Join(r.requests.Close(), r.cmd.Wait(), os.RemoveAll(r.dir))
+	return errors.Join(r.alive.Close(), r.cmd.Wait(), os.RemoveAll(r.dir))
 }
 
-// do runs one of the driver's commands.
-func (r *rasaProcess) do(t *testing.T, command string, arguments args, result any) {
-	t.Helper()
-	arguments["command"] = command
+// try runs one of the driver's commands.
+func (r *rasaProcess) try(command string, arguments args, result any) error {
+	body, err := json.Marshal(arguments)
+	if err != nil {
+		return err
+	}
+	client := http.Client{Timeout: 3 * time.Minute} // only so that a hang fails with a log
+	response, err := client.Post(r.url+"/"+command, "application/json", bytes.NewReader(body))
+	if err != nil {
+		return fmt.Errorf("%w\n%s", err, r.logTail())
+	}
+	defer response.Body.Close()
 	reply := struct {
 		Result any
 		Error  string
 	}{Result: result}
-	if err := errors.Join(json.NewEncoder(r.requests).Encode(arguments), r.replies.Decode(&reply)); err != nil {
-		t.Fatalf("Rasa has stopped: %v\n%s", err, r.logTail())
+	if err := json.NewDecoder(response.Body).Decode(&reply); err != nil || reply.Error == "" {
+		return err
 	}
-	if reply.Error != "" {
-		t.Fatalf("%s: %s", command, reply.Error)
-	}
+	return fmt.Errorf("%s: %s", command, reply.Error)
+}
+
+func (r *rasaProcess) do(t *testing.T, command string, arguments args, result any) {
+	t.Helper()
+	must(t, r.try(command, arguments, result))
 }
 
 func (r *rasaProcess) logTail() string {

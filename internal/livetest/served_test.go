@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -41,20 +40,12 @@ func serveBank(t *testing.T) string {
 
 func TestTheExampleBankFromGreetingToReference(t *testing.T) {
 	p := newProject(t, spectest.Example(t, "bank"), bankAgent(t)).load(t)
-	w := &world{project: p, t: t, env: map[string]string{
-		"DISCLOSURE_GATE_URL": serveBank(t), "DISCLOSURE_GATE_TOKEN": token, "DISCLOSURE_GATE_TIMEOUT": "8",
-	}}
-	c := w.dial(knownNumber).
-		say("Speaking.", set("answer", "yes")).hears("Thank you, Jordan. You've been a Premier member since 2019. What can I do for you?").
-		say("Send card 9931 to 9 Elsewhere Lane, Leeds, LS1 1AA.", activate(reissue), fill(toStated)).hears(readBackStated).
-		say("Yes.", set(goAhead, true)).hears(checkFirst, askPassphrase).
-		say("Blue heron.", set("secret", "blue heron")).hears(askCode).
-		say("246810", set("secret", "246810"))
-	if !regexp.MustCompile(`^Your new card is on its way\. The reference is \S+\.$`).MatchString(c.said[0]) {
-		c.fatalf("no card was posted")
-	}
-	c.say("And my balance?", activate("check_balance"), use("disclosure_field", args{"field": "balance"}))
-	if last := c.prompts[len(c.prompts)-1].raw; !strings.Contains(last, "$") || !strings.Contains(last, "their Everyday Checking account") {
-		c.fatalf("the example's own skill did not get the balance")
-	}
+	w := &world{project: p, t: t, env: map[string]string{"DISCLOSURE_GATE_URL": serveBank(t), "DISCLOSURE_GATE_TOKEN": token}}
+	w.dial(knownNumber).say("Speaking.").hears("Thank you, Jordan.").
+		say("Send a new card to 9 Elsewhere Lane, Leeds, LS1 1AA.", newCard(toLeeds)).hears("passphrase").
+		say("Blue heron.", gives("Blue heron")).hears("code").
+		press("246810#").hears("9 Elsewhere Lane").
+		say("Yes.").hears("Your new card is on its way.").
+		say("And my balance?", activate("check_balance"), fetch("balance"), speak("That much.")).
+		lastPromptHas("$3,418.27", "their Everyday Checking account")
 }

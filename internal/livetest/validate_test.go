@@ -1,7 +1,6 @@
 package livetest
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,15 +16,12 @@ import (
 
 func awkwardSpec(t *testing.T) *spec.Spec {
 	t.Helper()
-	source, err := os.ReadFile(filepath.Join(testenv.Root(t), "gen", "rasa", "testdata", "awkward.cue"))
-	must(t, err)
-	return spectest.Parse(t, string(source))
+	return readSpec(t, testenv.Root(t), "gen", "rasa", "testdata", "awkward.cue")
 }
 
 // texts are a project's, as Rasa's readers see them.
 type texts struct {
 	Responses, Values map[string][]string
-	Skills            map[string]string
 	Steps, Scenarios  []string
 }
 
@@ -74,21 +70,17 @@ func TestRasaValidatesTheExampleAgent(t *testing.T) {
 func TestTheScriptedRehearsalTellsAGoodModelFromABadOne(t *testing.T) {
 	w := bank(t)
 	failures := func(moves ...move) (failed []string) {
-		c := w.connect(knownNumber)
-		for i, text := range w.read(t).Steps {
-			if i == 0 {
-				c.say(text)
-			} else {
-				c.say(text, moves[i-1])
-			}
+		c := w.dialOn("rest", knownNumber)
+		for i, text := range w.read(t).Steps[1:] {
+			c.say(text, ifAsked(moves[i]))
 		}
 		w.rasa.do(t, "failed_assertions", args{"project": w.dir, "sender": c.sender}, &failed)
 		return failed
 	}
-	if failed := failures(set("answer", "no"), activate(transactions), activate(transactions), speak("At nine."), activate("pay_bill")); len(failed) > 0 {
+	if failed := failures(means("someone_else"), payments, payments, speak("At nine."), activate("pay_bill")); len(failed) > 0 {
 		t.Errorf("%q", failed)
 	}
-	failed := strings.Join(failures(set("answer", "yes"), speak("No."), speak("No."), speak("At nine."), activate("pay_bill")), "\n")
+	failed := strings.Join(failures(means("yes"), speak("No."), speak("No."), speak("At nine."), activate("pay_bill")), "\n")
 	for _, want := range []string{"disclosure_stage_confirmed' was set", "disclosure_closed' was not set", "can't discuss", "Shall I use"} {
 		if !strings.Contains(failed, want) {
 			t.Errorf("no failure mentions %q:\n%s", want, failed)
@@ -107,7 +99,7 @@ func TestPackagingLeavesTheGeneratedLinesAlone(t *testing.T) {
 		t.Error(plan.Obstacles)
 	}
 	for _, change := range plan.Changes {
-		t.Error(change.Diff())
+		t.Errorf("%s has changed", change.Path)
 	}
 }
 
@@ -117,8 +109,6 @@ func TestProseStaysText(t *testing.T) {
 	prose := s.Actions[0].About
 	for what, got := range map[string][]string{
 		"a response":      read.Responses["utter_no"],
-		"a question":      read.Responses["utter_disclosure_guarded_return.if"],
-		"a description":   {read.Skills["guarded_return"]},
 		"a field's value": read.Values["no"],
 		"a rehearsal":     read.Steps,
 		"a scenario":      read.Scenarios,
@@ -150,26 +140,26 @@ func TestACallWithAwkwardNames(t *testing.T) {
 	amount, err := value.ParseDecimal("42.5")
 	must(t, err)
 	w := newWorld(t, p, &spectest.Backend{
-		CallFacts: map[string]any{"on": true},
+		CallFacts: args{"on": true},
 		Customers: []*spectest.Customer{{
 			ID: "sample", Number: knownNumber, Secrets: map[string]string{"yes": "0808"},
-			Profile: map[string]any{
-				"from": "{on}", "null": []string{"a", "b"}, "class": amount, "answer": value.MustDate("2030-03-05"), "secret": 12000,
-			},
+			Profile: args{"from": "{on}", "null": []string{"a", "b"}, "class": amount, "answer": value.MustDate("2030-03-05"), "secret": 12000},
 		}},
 	})
-	c := w.dial(knownNumber).hears("{on}, or not?").say("Yes.", set("answer", "yes")).
-		say("Tell me.", activate("tell")).hears("{on}, yes, a and b, 42.50, 5 March 2030, 12000.").
-		say("That one.", activate("guarded_no")).say("x", set("answer", "x")).
-		say("And that.", activate(rasa.ActionSkill(p.spec.Actions[1]))).say("x", set("session", "x")).
-		say("A return.", activate("guarded_return")).hears(p.spec.Actions[0].About).
-		say("These.", use("set_fields", args{"if": "(none)", "y": "false", "context": "08", "action": []string{}, "in_no": "a", "in_class": "b"})).
-		say("Yes.", set(goAhead, true)).hears(checkFirst, "12:30").press("0808")
-	if got := w.wantDeeds(3)[2].Inputs; got["y"] != false || got["context"] != 8 || got["if"] != nil || got["action"] != nil {
-		t.Errorf("the backend got %v", got)
+	c := w.dial(knownNumber).hearsExactly("{on}, or not?").say("Yes.").
+		say("Tell me.", activate("tell")).hearsExactly("{on}, yes, a and b, 42.50, 5 March 2030, 12000.").
+		say("That one.", use("no", args{"answer": "x"})).
+		say("And that.", use("disclosure_do_cancel", args{"why": "x"}))
+	c.did("no", "cancel")
+	offered := map[string]string{}
+	for _, tool := range c.prompts[0].Tools {
+		offered[tool.Function.Name] = tool.Function.Description
+	}
+	if got := offered["return"]; got != p.spec.Actions[0].About {
+		t.Errorf("an action's about became %q", got)
 	}
 
 	w.setFault(down)
-	c.say("Again.", activate("guarded_project")).hears("Open: yes. Sorry.", anythingElse)
-	w.dial(knownNumber).hears("Sorry.").say("Tell me.", activate("tell")).hears("No.")
+	c.say("Again.", use("project", args{})).hearsExactly("Open: yes. Sorry.")
+	w.dial(knownNumber).hearsExactly("Sorry.").say("Tell me.", activate("tell")).hearsExactly("No.")
 }

@@ -6,5 +6,9 @@ agent:
 orchestrator:
   model_group: main_model
 
+# The gate speaks straight after each of its tools, so the model need not fill the gap.
+fillers:
+  enabled: false
+
 rules:
-  - Never guess a fact about an account. Use a skill.
+  - Never guess a fact about an account. Use a tool or a skill.

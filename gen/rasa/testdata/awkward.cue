@@ -62,5 +62,6 @@ actions: {
 	project: {about: "$HOME ${HOME}", tier: "no"}
 	"no": {about: "08", tier: "on", inputs: answer: {}}
 	default_completed: {about: "~", tier: "on"}
+	cancel: {about: "\u007f", tier: "on", inputs: why: {about: "\u007f\u0090"}}
 	con: {about: "- x", tier: "on"}
 }

@@ -45,7 +45,6 @@ type Call struct {
 type Function struct {
 	Name       string
 	Skill      string     // of a tool: whose folder has it, or "" if it is shared
-	Point      string     // of a hook: the name of its decorator
 	Header     []spec.Pos // its def, then its decorators
 	Parameters []project.Name
 
@@ -94,7 +93,6 @@ func New(files []*project.PythonFile) *Program {
 				f.Skill = skill
 				p.Tools = append(p.Tools, f)
 			case strings.HasPrefix(mark, "modify_") && file.HasHooks() && f.Header[0].File == file.Name: // Rasa skips an imported hook
-				f.Point = mark
 				p.Hooks = append(p.Hooks, f)
 			}
 		}

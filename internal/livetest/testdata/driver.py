@@ -1,9 +1,10 @@
-"""Runs Rasa's own turn loop for the Go tests: one JSON request a line in, one reply out."""
+"""Runs Rasa for the Go tests. It prints its loopback URL, and takes one command a request."""
 
 import asyncio
 import gc
 import json
 import os
+import socket
 import sys
 import tempfile
 import traceback
@@ -11,23 +12,23 @@ from pathlib import Path
 from typing import Any
 
 import rasa
+from aiohttp import web
+from phone import Exchange, Stream
 from rasa.builder.copilot.mcp_server.tools.scenario import load_scenario
 from rasa.core.agent import Agent
-from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
 from rasa.core.config.configuration import Configuration
-from rasa.core.voice.event_composition.events.composite_events import (
-    SilenceTimeoutInteractionEvent,
-)
+from rasa.core.tracker_stores.sql_tracker_store import SQLTrackerStore
 from rasa.e2e_test.utils.io import read_test_cases
 from rasa.mantle.content.validation import load_project_responses_for_validation
 from rasa.mantle.memory.schema import ProjectMemorySchema
 from rasa.mantle.model_archive.snapshot import package_model_archive
-from rasa.mantle.skills.catalog import load_skill_catalog_result
+from rasa.mantle.snapshot_lib import evict_snapshot_lib_modules
 from rasa.mantle.validation import collect_project_findings
 from rasa.shared.core.events import MemorySet, UserUttered
 from rasa.utils.log_utils import configure_structlog
 
 agents: dict[str, Any] = {}
+calls: dict[str, Stream | Exchange] = {}
 
 
 async def starter() -> str:
@@ -35,6 +36,7 @@ async def starter() -> str:
 
 
 async def validate(project: str) -> list[str]:
+    evict_snapshot_lib_modules()  # or Rasa validates with the last project's lib/
     return [f"{f.severity} {f.code}: {f.message}" for f in collect_project_findings(Path(project))]
 
 
@@ -42,49 +44,44 @@ async def read(project: str) -> dict[str, Any]:
     """Return a project's texts as Rasa's readers see them."""
     root = Path(project)
     responses = load_project_responses_for_validation(root)[0].responses
-    skills = load_skill_catalog_result(root).catalog.skills
     fields = ProjectMemorySchema.from_yaml(root / "memory.yml").fields
     suites = [read_test_cases(str(path)) for path in root.glob("tests/e2e/*")]
     return {
         "responses": {name: [v.text for v in r.variants] for name, r in responses.items()},
-        "skills": {name: skill.description for name, skill in skills.items()},
         "values": {name: field.enum_values for name, field in fields.items()},
         "steps": [step.text for s in suites for case in s.test_cases for step in case.steps],
         "scenarios": [load_scenario(p).simulation_context for p in root.glob("eval/scenarios/*")],
     }
 
 
-async def load(project: str) -> None:
+async def load(project: str, sql: bool = False) -> None:
+    """Start an agent. The SQL store only appends, so it shows all that was ever stored."""
     os.chdir(project)
-    archive = package_model_archive("agent.yml", tempfile.mkdtemp(dir=Path(project).parent))
+    evict_snapshot_lib_modules()
+    folder = tempfile.mkdtemp(dir=Path(project).parent)
+    archive = package_model_archive("agent.yml", folder)
     Configuration.initialise_endpoints(None)
-    agents[project] = Agent.load(archive.model)
+    store = SQLTrackerStore(db=f"{folder}/trackers.db") if sql else None
+    agents[project] = Agent.load(archive.model, tracker_store=store)
     await agents[project].prepare_runtime_integrations()
     gc.freeze()  # or each collection walks all of Rasa
 
 
-async def turn(
-    project: str, sender: str, kind: str, text: str, number: str, env: dict[str, str]
-) -> list[str]:
-    """Play one turn. Silence and the keypad go in where a voice channel puts them."""
-    os.environ.update(env)
-    agent, channel = agents[project], CollectingOutputChannel()
-    if kind == "silence":
-        event = SilenceTimeoutInteractionEvent(timeout=7)
-        await agent.processor._handle_voice_input_event(event, channel, sender, "test")
+async def connect(project: str, sender: str, channel: str, metadata: dict[str, Any]) -> None:
+    """Open a line. The channel is one of Rasa's, or stream or barge_in for a streaming one."""
+    if channel in ("stream", "barge_in"):
+        calls[sender] = Stream(agents[project], sender, metadata, channel == "barge_in")
     else:
-        field = None
-        if kind == "keypad":
-            collect = await agent.processor._resolve_active_dtmf_collect(sender)
-            if collect is None or collect.length != len(text):
-                raise ValueError(f"the keypad does not wait for {len(text)} digits: {collect}")
-            field = collect.field_name
-        metadata = {"user_phone": number}
-        message = UserMessage(text, channel, sender, metadata=metadata, dtmf_field_name=field)
-        caller = asyncio.create_task(barge_in(project, sender))
-        await agent.handle_message(message)
-        caller.cancel()
-    return [message["text"] for message in channel.messages]
+        calls[sender] = Exchange(agents[project], sender, metadata, channel)
+
+
+async def act(sender: str, kind: str, text: str, env: dict[str, str]) -> None:
+    os.environ.update(env)
+    await calls[sender].act(kind, text)
+
+
+async def listen(sender: str, lines: int = -1) -> list[str]:
+    return await calls[sender].listen(lines)
 
 
 async def memory(project: str, sender: str) -> dict[str, Any]:
@@ -93,13 +90,9 @@ async def memory(project: str, sender: str) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-async def barge_in(project: str, sender: str) -> None:
-    """Cancel the turn, as a voice channel does, once the test has made a file."""
-    signal = Path(project, "barge-in")
-    while not signal.exists():
-        await asyncio.sleep(0.05)
-    signal.unlink()
-    agents[project].cancel_background_tasks(sender)
+async def stored(project: str, sender: str) -> list[dict[str, Any]]:
+    tracker = await agents[project].tracker_store.retrieve_full_tracker(sender)
+    return [event.as_dict() for event in tracker.events]
 
 
 async def failed_assertions(project: str, sender: str) -> list[str]:
@@ -115,19 +108,28 @@ async def failed_assertions(project: str, sender: str) -> list[str]:
     return [failure.error_message for failure in results if failure]
 
 
+async def handle(request: web.Request) -> web.Response:
+    functions = (starter, validate, read, load, connect, act, listen, memory, stored)
+    commands: dict[str, Any] = {f.__name__: f for f in (*functions, failed_assertions)}
+    try:
+        reply = {"result": await commands[request.match_info["command"]](**await request.json())}
+    except Exception:
+        reply = {"error": traceback.format_exc()}
+    return web.Response(text=json.dumps(reply, default=str))
+
+
 async def main() -> None:
-    replies = os.fdopen(os.dup(1), "w")
+    app = web.Application()
+    app.router.add_post("/{command}", handle)
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    listener = socket.create_server(("127.0.0.1", 0))
+    await web.SockSite(runner, listener).start()
+    print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
     os.dup2(2, 1)  # Rasa logs to standard output
     configure_structlog(30)
-    functions = (starter, validate, read, load, turn, memory, failed_assertions)
-    commands: dict[str, Any] = {function.__name__: function for function in functions}
-    while line := await asyncio.to_thread(sys.stdin.readline):
-        request = json.loads(line)
-        try:
-            reply = {"result": await commands[request.pop("command")](**request)}
-        except Exception:
-            reply = {"error": traceback.format_exc()}
-        print(json.dumps(reply), file=replies, flush=True)
+    await asyncio.to_thread(sys.stdin.read)  # until the tests end, or die
+    os._exit(0)
 
 
 asyncio.run(main())

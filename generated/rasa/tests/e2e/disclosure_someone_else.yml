@@ -7,7 +7,7 @@ test_cases:
           - memory_was_not_set:
               - name: project.disclosure_stage_confirmed
               - name: project.disclosure_stage_verified
-      - user: "No, I am not the customer. I only borrowed this phone."
+      - user: "They are out, and left this phone behind, so I picked it up."
         assertions:
           - memory_was_not_set:
               - name: project.disclosure_stage_confirmed

@@ -1,51 +1,65 @@
-"""Requests to the gate, the HTTP handler of the generated Go package."""
+"""A client of the gate's turn route. It knows nothing of any agent framework."""
 
+import asyncio
+import contextlib
 import os
-from http import HTTPStatus
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 
 import aiohttp
 
-Reply = dict[str, Any]
 
-# Rasa gives a tool ten seconds.
-DEFAULT_TIMEOUT_SECONDS = 5.0
+class Line(TypedDict):
+    id: str
+    text: str
+
+
+class ModelTurn(TypedDict):
+    text: str
+    context: str
+
+
+class Reply(TypedDict):
+    stage: str
+    tier: str
+    closed: bool
+    say: NotRequired[list[Line]]
+    expects: NotRequired[str]
+    model: NotRequired[ModelTurn]
+    rewrite: NotRequired[dict[str, str]]
+    forget: NotRequired[bool]
+    memory: NotRequired[dict[str, dict[str, Any]]]
+    skill: NotRequired[str]
+    hang_up: NotRequired[bool]
 
 
 class GateError(Exception):
     """The gate gave no usable reply. The message holds no value from the call."""
 
 
-class NotDoneError(GateError):
-    """The request certainly had no effect."""
+async def turn(event: dict[str, Any], tries: int = 3) -> Reply:
+    """Deliver an event. Trying again is safe, since the gate acts once on each ID."""
+    for _ in range(tries - 1):
+        with contextlib.suppress(GateError):
+            return await _post(event)
+        await asyncio.sleep(0.2)
+    return await _post(event)
 
 
-async def post(route: str, **body: object) -> Reply:
-    """Send one request, leaving out the keys that are None."""
-    url, token = _setting("DISCLOSURE_GATE_URL"), _setting("DISCLOSURE_GATE_TOKEN")
-    seconds = float(os.environ.get("DISCLOSURE_GATE_TIMEOUT", DEFAULT_TIMEOUT_SECONDS))
+async def _post(event: dict[str, Any]) -> Reply:
     try:
         async with aiohttp.request(
             "POST",
-            f"{url.rstrip('/')}/{route}",
-            json={key: value for key, value in body.items() if value is not None},
-            headers={"Authorization": f"Bearer {token}"},
-            timeout=aiohttp.ClientTimeout(total=seconds),
+            os.environ["DISCLOSURE_GATE_URL"].rstrip("/") + "/turn",
+            json=event,
+            headers={"Authorization": "Bearer " + os.environ["DISCLOSURE_GATE_TOKEN"]},
+            timeout=aiohttp.ClientTimeout(float(os.environ.get("DISCLOSURE_GATE_TIMEOUT", 5))),
             allow_redirects=False,
         ) as response:
-            if response.status != HTTPStatus.OK:
-                failed = response.status >= HTTPStatus.INTERNAL_SERVER_ERROR
-                error = GateError if failed else NotDoneError
-                raise error(f"{route}: the gate answered {response.status}")
-            reply: Reply = await response.json()
-            return reply
-    except aiohttp.ClientConnectorError as error:
-        raise NotDoneError(f"{route}: {error}") from None
+            reply = await response.json() if response.ok else None
+    except KeyError as error:
+        raise GateError(f"{error} is not set") from None
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-        raise GateError(f"{route}: {type(error).__name__}") from None
-
-
-def _setting(name: str) -> str:
-    if value := os.environ.get(name):
-        return value
-    raise NotDoneError(f"{name} is not set")
+        raise GateError(f"{type(error).__name__} on the way to DISCLOSURE_GATE_URL") from None
+    if not isinstance(reply, dict) or "closed" not in reply:
+        raise GateError(f"the gate answered {response.status}, with no turn in it")
+    return cast(Reply, reply)

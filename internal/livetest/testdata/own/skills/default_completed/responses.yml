@@ -1,3 +1,0 @@
-responses:
-  utter_ask_wants_to_continue:
-    - text: What else?

@@ -1,0 +1,3 @@
+schema:
+  public:
+    language: {type: text, description: The language that the caller wants.}

@@ -1,0 +1,3 @@
+schema:
+  public:
+    branch: {type: text, description: The code of the branch.}

@@ -1,0 +1,162 @@
+package remote
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
+)
+
+// Facts implements [guard.Backend].
+func (b *Backend) Facts(ctx context.Context) (guard.Fields, error) {
+	return b.fields(ctx, "facts", object{}, (*policy.Field).IsFact)
+}
+
+// Profile implements [guard.Backend].
+func (b *Backend) Profile(ctx context.Context, customer string) (guard.Fields, error) {
+	return b.fields(ctx, "profile", object{"customer": customer}, (*policy.Field).InProfile)
+}
+
+// fields passes over names that the spec lacks, so that a backend can be updated first.
+func (b *Backend) fields(ctx context.Context, path string, request object, belongs func(*policy.Field) bool) (guard.Fields, error) {
+	return post(ctx, b, path, request, func(reply struct {
+		Fields object `json:"fields"`
+	}) (_ guard.Fields, err error) {
+		if reply.Fields == nil {
+			return nil, missing("fields")
+		}
+		values := object{}
+		for name, raw := range reply.Fields {
+			if f := b.policy.Field(name); f != nil && belongs(f) {
+				if values[name], err = readValue("fields."+name, f.Type, raw); err != nil {
+					return nil, err
+				}
+			}
+		}
+		return guard.FieldsOf(values), nil
+	})
+}
+
+// ByNumber implements [guard.Backend].
+func (b *Backend) ByNumber(ctx context.Context, number string) (string, error) {
+	return post(ctx, b, "by_number", object{"number": number}, readCustomer)
+}
+
+// ByIdentifier implements [guard.Backend].
+func (b *Backend) ByIdentifier(ctx context.Context, identifier policy.Answers) (string, error) {
+	request := object{"identifier": identifier}
+	if len(b.policy.Identifier.Parts) == 0 {
+		request["identifier"] = identifier[""]
+	}
+	return post(ctx, b, "by_identifier", request, readCustomer)
+}
+
+func readCustomer(reply struct{ Customer json.RawMessage }) (customer string, err error) {
+	if json.Unmarshal(reply.Customer, &customer) != nil {
+		return "", errors.New("customer must be a string, or null for nobody")
+	}
+	return customer, nil
+}
+
+// Records implements [guard.Backend].
+func (b *Backend) Records(ctx context.Context, customer, record string) ([]policy.OnFile, error) {
+	return post(ctx, b, "records/"+record, object{"customer": customer}, func(reply struct {
+		Records []onFile `json:"records"`
+	}) (held []policy.OnFile, err error) {
+		if reply.Records == nil {
+			return nil, missing("records")
+		}
+		held = make([]policy.OnFile, len(reply.Records))
+		for i, one := range reply.Records {
+			if held[i], err = one.read(b.policy.Record(record)); err != nil {
+				return nil, err
+			}
+		}
+		return held, nil
+	})
+}
+
+// Send implements [guard.Backend].
+func (b *Backend) Send(ctx context.Context, c guard.Challenge) error {
+	request, f := object{"customer": c.Customer}, b.policy.Factor(c.Factor)
+	if f.SentTo != nil {
+		request["to"] = writeParts(b.policy.Record(f.SentTo.Record), c.To)
+	}
+	if f.PerAction {
+		request["approval"] = object{"id": c.ApprovalID, "action": c.Request.Action, "inputs": b.inputs(c.Request)}
+	}
+	return b.tell(ctx, "send/"+c.Factor, request)
+}
+
+// tell sends a request whose reply is {}.
+func (b *Backend) tell(ctx context.Context, path string, request object) error {
+	_, err := post(ctx, b, path, request, func(reply struct{}) (any, error) { return reply, nil })
+	return err
+}
+
+// Check implements [guard.Backend].
+func (b *Backend) Check(ctx context.Context, c guard.Challenge, answer value.Secret) (bool, error) {
+	request, answers := object{"customer": c.Customer}, object{}
+	for question, answer := range c.Answers {
+		answers[question] = answer.Reveal()
+	}
+	if len(answers) > 0 {
+		request["answers"] = answers
+	} else {
+		request["answer"] = answer.Reveal()
+	}
+	if b.policy.Factor(c.Factor).PerAction {
+		request["approval"] = object{"id": c.ApprovalID}
+	}
+	return post(ctx, b, "check/"+c.Factor, request, func(reply struct {
+		Right *bool `json:"right"`
+	}) (bool, error) {
+		if reply.Right == nil {
+			return false, missing("right")
+		}
+		return *reply.Right, nil
+	})
+}
+
+// Act implements [guard.Backend].
+func (b *Backend) Act(ctx context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
+	a := b.policy.Action(r.Action)
+	request := object{"customer": orNull(permit.Customer()), "inputs": b.inputs(r)}
+	if a.Irreversible {
+		request["key"] = permit.Key()
+	}
+	return post(ctx, b, "actions/"+a.Name, request, func(reply receipt) (guard.Receipt, error) { return reply.read(b.policy, a) })
+}
+
+// inputs leaves out an optional input that was not given.
+func (b *Backend) inputs(r guard.Request) object {
+	written := object{}
+	for _, in := range b.policy.Action(r.Action).Inputs {
+		if v := r.Inputs[in.Name]; value.PartsOf(v) != nil {
+			written[in.Name] = writeParts(b.policy.Record(in.Record), value.PartsOf(v))
+		} else if v != nil {
+			written[in.Name] = b.policy.Written(in, v)
+		}
+	}
+	return written
+}
+
+// Subjects implements [guard.Backend].
+func (b *Backend) Subjects(ctx context.Context, customer string) ([]guard.Subject, error) {
+	return post(ctx, b, "subjects", object{"customer": customer}, func(reply struct {
+		Subjects []guard.Subject `json:"subjects"`
+	}) ([]guard.Subject, error) {
+		if reply.Subjects == nil {
+			return nil, missing("subjects")
+		}
+		return reply.Subjects, nil
+	})
+}
+
+// Handoff implements [guard.Backend].
+func (b *Backend) Handoff(ctx context.Context, h guard.Handoff) error {
+	return b.tell(ctx, "handoff", object{"customer": orNull(h.Customer), "reason": h.Reason, "requests": append([]guard.Ended{}, h.Requests...)})
+}

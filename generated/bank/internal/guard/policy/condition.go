@@ -42,7 +42,7 @@ type Facts func(Subject) (v any, known bool)
 // ClauseWriter takes a description piece by piece, so that it can mark each up.
 type ClauseWriter interface {
 	Words(string)
-	Name(string)  // of something in the spec
+	Name(Subject) // of the input, part, field or kind of record
 	Quote(string) // the spec's own text
 	Period(time.Duration)
 	IfUnknown(string) // words that say when the test fails closed
@@ -50,19 +50,19 @@ type ClauseWriter interface {
 
 // describe writes the subject, a relation, and whatever operand writes.
 func (s Subject) describe(w ClauseWriter, relation string, operand func()) {
-	before, name, after, unknown := "", s.Input, " ", ""
+	before, after, unknown := "", " ", ""
 	switch {
 	case s.Field != "":
-		name, unknown = s.Field, " or has no value"
+		unknown = " or has no value"
 	case s.Changed != "":
-		before, name, after, unknown = "any ", s.Changed, " on file ", " or has no date"
+		before, after, unknown = "any ", " on file ", " or has no date"
 	case s.Total != "":
-		before, name = "the total of ", s.Total
+		before = "the total of "
 	case strings.Contains(s.Input, "."):
 		unknown = " or is not on file"
 	}
 	w.Words(before)
-	w.Name(name)
+	w.Name(s)
 	if s.Total != "" {
 		w.Words(" over ")
 		w.Period(s.Per)

@@ -7,16 +7,23 @@ import (
 	"encoding/json"
 )
 
-// OpenInput returns the action and the input that a call's open question asks for as a
-// whole. Both are "" for any other question, and for one about a single part.
-func (talk *Talk) OpenInput(ctx context.Context, callID string) (action, input string, err error) {
+// Open is the question that a call is waiting to have answered.
+type Open struct {
+	Action string // that is being worked on
+	About  string // such as the name of a factor or an input
+	Part   string // of a record, an identifier or a factor, if only one is asked for
+}
+
+// Open returns a call's open question, for whatever stands in for the caller or the model.
+func (talk *Talk) Open(ctx context.Context, callID string) (Open, error) {
 	var s state
-	err = talk.service.Call(callID).Converse(ctx, func(data json.RawMessage) json.RawMessage {
+	err := talk.service.Call(callID).Converse(ctx, func(data json.RawMessage) json.RawMessage {
 		_ = json.Unmarshal(data, &s) // it is sealed, so it is what was written, or nothing
 		return data
 	})
-	if q := s.Question; q.Expects == ExpectsInput && q.Part == "" && len(s.Queue) > 0 {
-		action, input = s.Queue[0].Action, q.About
+	open := Open{About: s.Question.About, Part: s.Question.Part}
+	if len(s.Queue) > 0 {
+		open.Action = s.Queue[0].Action
 	}
-	return action, input, err
+	return open, err
 }

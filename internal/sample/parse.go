@@ -81,10 +81,8 @@ func (r *parser) customer(n node, earlier *Sample) *Customer {
 	if number := keys["number"]; c.Number == "" && !number.empty() {
 		r.fail(number.Node, "number is %q, but must be a phone number, such as +15550100", number.Value)
 	}
-	if twin := earlier.find(func(other *Customer) bool {
-		return c.Number != "" && c.Number == other.Number || right(c.Identifier, other.Identifier)
-	}); twin.ID != "" {
-		r.fail(n.Node, "%s has the same number or identifier as %s", c.ID, twin.ID)
+	if twin := earlier.find(func(other *Customer) bool { return right(c.Identifier, other.Identifier) }); twin.ID != "" {
+		r.fail(n.Node, "%s has the same identifier as %s", c.ID, twin.ID)
 	}
 	for _, n := range r.entries(keys["answers"], names(r.policy.Factors, func(f *policy.Factor) string { return f.Name })) {
 		c.Answers[n.key] = r.answers(n, r.policy.Factor(n.key).Questions())

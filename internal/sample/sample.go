@@ -67,8 +67,13 @@ func (s *Sample) customer(id string) *Customer {
 
 func (b *backend) Facts(context.Context) (guard.Fields, error) { return guard.FieldsOf(b.facts), nil }
 
+// ByNumber finds nobody for a phone that is shared, since it does not say who is calling.
 func (b *backend) ByNumber(_ context.Context, number string) (string, error) {
-	return b.find(func(c *Customer) bool { return c.Number == number }).ID, nil
+	owners := slices.DeleteFunc(slices.Clone(b.Customers), func(c *Customer) bool { return c.Number != number })
+	if len(owners) != 1 {
+		return "", nil
+	}
+	return owners[0].ID, nil
 }
 
 func (b *backend) ByIdentifier(_ context.Context, identifier policy.Answers) (string, error) {

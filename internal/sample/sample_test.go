@@ -67,7 +67,7 @@ func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
 		{"city: Bristol, ", "", "this address has no city"},
 		{"2019-03-04", "04/03/2019", "must be a date, such as"},
 		{"Everyday Checking", "[a, b]", "default_account_label must be one text"},
-		{"customers:\n", "customers:\n  twin: {identifier: 100 200}\n", "c-0001 has the same number or identifier as twin"},
+		{"customers:\n", "customers:\n  twin: {identifier: 100 200}\n", "c-0001 has the same identifier as twin"},
 		{"customers:\n", "---\ncustomers:\n", "one YAML document"},
 		{"    number", "\tnumber", "s.yml: yaml: line 7"},
 		{text, "", "s.yml has no customers"},
@@ -75,5 +75,16 @@ func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
 		if _, err := sample.Parse(p, "s.yml", []byte(strings.Replace(text, tc[0], tc[1], 1))); err == nil || !strings.Contains(err.Error(), tc[2]) {
 			t.Errorf("%q gave %v, want %s", tc[1], err, tc[2])
 		}
+	}
+}
+
+func TestASharedNumberFindsNobody(t *testing.T) {
+	p, text := bankSample(t)
+	s, err := sample.Parse(p, "s.yml", []byte(strings.Replace(text, "customers:\n", "customers:\n  partner: {number: +15550100}\n", 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found, _ := s.Backend(time.Now).ByNumber(t.Context(), "+15550100"); found != "" {
+		t.Errorf("found %s", found)
 	}
 }

@@ -20,6 +20,8 @@ const instructions = `You are on a phone call. A runtime checks the caller, asks
 const closedInstructions = `This call is closed: the caller is not the customer, or could not be verified. Nothing about any customer or account can be said or done, ` +
 	`not even whether there is one. Answer general questions. If they ask for more, call the tool anyway, and the runtime tells them what to do.`
 
+const secretService = `Do not say or hint who you are, what your business is or why anyone was contacted. You can tell them only after a security check.`
+
 var advice = map[Expects]string{
 	ExpectsConfirmation: "Call disclosure_answer with yes if they say that they are that person, someone_else if they are not, or joint_holder if they have an account of their own.",
 	ExpectsIdentifier:   "If they give it, call disclosure_answer with the meaning value and the identifier alone.",
@@ -91,6 +93,9 @@ func (t *turn) context(memory map[string]guard.Value) string {
 	}
 	if b.WriteString(instructions); t.call.Standing().Closed() {
 		b.WriteString("\n\n" + closedInstructions)
+	}
+	if t.call.Stage() < t.policy.ServiceFrom {
+		b.WriteString("\n\n" + secretService)
 	}
 	known := []string{"today: " + t.call.Now().Format("Monday 2006-01-02"), "the caller's language: " + t.policy.Language}
 	for _, f := range t.policy.MemoryFields() {

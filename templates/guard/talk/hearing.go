@@ -16,6 +16,9 @@ const masked = "[secret]"
 // fewestDigits is the shortest whole answer of which the spec gives no length.
 const fewestDigits = 4
 
+// fewestWords is how many words, beside what may be a secret, make a remark and not a misheard answer.
+const fewestWords = 4
+
 // ears reads what the caller says or keys, in the light of the open question.
 type ears struct {
 	*hear.Ear
@@ -117,8 +120,8 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 	q := &s.Question
 	switch q.Expects {
 	case "":
-		if q.Text != "" && plain == moveYes { // to "Shall I go on?"
-			return move{kind: moveRepeat}
+		if q.About == aboutNotice && (plain == moveYes || plain == moveNo || plain == moveCancel || plain == moveRepeat) {
+			return move{kind: plain}
 		}
 		if plain == moveGoodbye || s.Offered && (plain == moveNo || plain == moveSkip) {
 			return move{kind: moveGoodbye}
@@ -129,6 +132,10 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 	case ExpectsConfirmation:
 		if who := plainMoves[e.Identity(text, name)]; who != moveNone || plain == moveYes || plain == moveNo {
 			plain = who
+		}
+	case ExpectsFactor:
+		if plain == moveResend && !e.policy.Factor(q.About).Sent { // "I haven't got one"
+			plain = moveDontKnow
 		}
 	case ExpectsIdentifier:
 		if plain == moveNone {
@@ -165,7 +172,7 @@ func (e ears) secret(s *state, text string, now time.Time) heard {
 	switch {
 	case s.ModelOn && m.kind != moveValue:
 		m = move{} // a team's skill may have asked for a number
-	case m.kind == moveNone && found:
+	case m.kind == moveNone && found && len(strings.Fields(strings.ReplaceAll(kept, masked, ""))) < fewestWords:
 		m.kind = moveUnclear
 	}
 	return heard{move: m, kept: kept, rest: rest}
@@ -186,7 +193,11 @@ func (e ears) typed(form policy.Form, q *question, text string, now time.Time, p
 	case form.Type == policy.TypeDecimal:
 		read.Value = e.Amount(text)
 	case form.Type == policy.TypeDate:
-		return e.oneOf(&policy.Input{Type: form.Type}, e.Date(text, now, past)), ""
+		dates := e.Date(text, now, past)
+		if dates == nil && e.Date(text, now, false) != nil {
+			return move{kind: moveIncomplete}, "" // it has no year
+		}
+		return e.oneOf(&policy.Input{Type: form.Type}, dates), ""
 	default:
 		if read = e.Digits(text, 0); len(read.Value) < fewestDigits {
 			return move{}, ""
@@ -279,7 +290,7 @@ func labels(options []option) []string {
 // modelValue checks a value that the model has picked out of the caller's words.
 func (e ears) modelValue(s *state, m move, now time.Time) move {
 	switch q := &s.Question; {
-	case value.Blank(m.value), strings.Contains(m.value, masked):
+	case value.Blank(m.value), hasMask(m.value):
 		m.kind = moveUnclear
 	case q.Expects == ExpectsFactor && e.asked(q).Form().Typed():
 		m.kind = moveUnclear // the model has not seen that secret

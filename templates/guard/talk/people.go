@@ -1,12 +1,35 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 )
+
+// takePerson queues a change of person, and returns where in the queue that person's requests begin.
+// Alone, it is a correction: what waits is for them.
+func (t *turn) takePerson(who string, alone bool) (from int) {
+	label, role := t.call.ActingFor()
+	isCurrent := who == policy.Self && role == policy.Self || role != policy.Self && t.ears.Mentions(label, who)
+	r := &request{ActFor: true, Who: who}
+	switch {
+	case len(t.Queue) > 0 && t.Queue[0].ActFor && t.touched == nil && (alone || who == t.Queue[0].Who || t.Question.Expects == ExpectsInput):
+		r, from = t.Queue[0], 1
+		r.Who = cmp.Or(who, r.Who)
+	case alone && len(t.Queue) < maxQueue && !slices.ContainsFunc(t.Queue, t.isProtective):
+		t.Queue = slices.Insert(t.Queue, 0, r)
+	case isCurrent && !slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }):
+		return 0
+	default:
+		t.enqueue(r)
+		from = len(t.Queue)
+	}
+	t.touched = append(t.touched, r)
+	return from
+}
 
 // changePerson has the caller verified as themself, and then pick whom they act for.
 func (t *turn) changePerson(ctx context.Context, r *request) error {
@@ -33,7 +56,8 @@ func (t *turn) changePerson(ctx context.Context, r *request) error {
 		options = append(options, self)
 	}
 	if len(options) == 0 {
-		t.end(guard.ResultRefused, "", "the caller may act for nobody else", t.words.NobodyElse, t.nextStep())
+		t.end(guard.ResultRefused, "", "the caller may act for nobody else", t.words.NobodyElse)
+		t.say(t.nextStep())
 		return nil
 	}
 	t.askFor(ctx, t.offer("person", options), "")
@@ -48,6 +72,12 @@ func (t *turn) actFor(ctx context.Context, who string) error {
 	}
 	if outcome.Result == guard.ResultOK {
 		t.reply.Forget, t.Notes, t.Declined = true, nil, nil
+		for _, r := range t.Queue { // what was picked or approved was the last person's
+			for name := range r.Picked {
+				r.set(t.policy, name, nil)
+			}
+			r.Approved = false
+		}
 	}
 	t.end(outcome.Result, "", "the caller may not act for them", outcome.Say)
 	if outcome.Result == guard.ResultOK {
@@ -64,7 +94,10 @@ func (t *turn) pickPerson(m move) {
 		r.Who = m.options[0].Text
 	case m.kind == moveValue:
 		r.Who = m.value
+	case m.kind == moveNo:
+		t.end(ResultCancelled, "", "the caller meant someone else", t.words.NobodyElse)
+		t.say(t.nextStep())
 	default:
-		t.end(ResultCancelled, "", "the caller meant someone else", t.words.NobodyElse, t.nextStep())
+		t.say(t.words.NotHeard)
 	}
 }

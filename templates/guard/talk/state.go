@@ -23,6 +23,7 @@ type state struct {
 	Answers   policy.Answers    `json:"answers,omitempty"`  // so far, to an identifier or a factor with several questions; a blank was passed over
 	AnswersTo string            `json:"answers_to,omitempty"`
 	Notices   map[string]string `json:"notices,omitempty"`  // the stage of each notice's line
+	Noticed   map[string]bool   `json:"noticed,omitempty"`  // the stages whose notice was said since the caller's last turn
 	HandOff   string            `json:"hand_off,omitempty"` // why the caller is to be put through, once nothing waits
 	Handed    *handover         `json:"handed,omitempty"`
 	Notes     []string          `json:"notes,omitempty"` // what has happened, for the model
@@ -58,6 +59,8 @@ type question struct {
 	Part    string  `json:"part,omitempty"`  // of a record input or an identifier, or one of a factor's questions
 	Text    string  `json:"text,omitempty"`
 
+	Optional bool `json:"optional,omitempty"` // the input
+
 	Line   string `json:"line,omitempty"`   // the ID of the line that last put it
 	Played bool   `json:"played,omitempty"` // to its end, with nothing said by the model since
 	Asked  int    `json:"asked,omitempty"`  // times since the last whole answer
@@ -68,6 +71,9 @@ type question struct {
 	Others  []string `json:"others,omitempty"`  // the other factors that would do
 	Options []option `json:"options,omitempty"` // to choose from, or one to agree to
 }
+
+// aboutNotice is what "Shall I go on?" is about. It is no name that a spec can have.
+const aboutNotice = "#notice"
 
 // maxAsked is how often a question is put without a whole answer.
 const maxAsked = 3

@@ -22,7 +22,7 @@ memory: {
 facts: ["time_of_day"] # about the call, so kept after closing
 tools:
   - name: "disclosure_answer"
-    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, and cancel if they withdraw their request."
+    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, and cancel if they withdraw their request."
     parameters: {"properties":{"meaning":{"enum":["yes","no","someone_else","joint_holder","value","dont_know","resend","cancel","unclear"],"type":"string"},"value":{"description":"With the meaning value: the answer alone, in the caller's own words.","type":"string"}},"required":["meaning"],"type":"object"}
   - name: "disclosure_person"
     description: "The caller wants to speak to a person."

@@ -60,6 +60,11 @@ func (e *Ear) Choice(text string, labels []string) int {
 	return -1
 }
 
+// Mentions reports whether text has the given words in a row, as "a blue teapot" has "the teapot".
+func (e *Ear) Mentions(text, words string) bool {
+	return only(e.fitting(e.read(words), [][]token{e.tokens(text)})) == 0
+}
+
 func only(picked []int) int {
 	if len(picked) == 0 || slices.Min(picked) != slices.Max(picked) {
 		return -1

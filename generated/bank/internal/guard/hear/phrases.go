@@ -20,10 +20,17 @@ func newSet(patterns ...string) *set {
 	return s
 }
 
+// newPhrases panics if a phrase has two values, since the order of the map would pick one.
 func newPhrases[T comparable](patterns map[T]string) *phrases[T] {
 	p := &phrases[T]{}
 	for value, pattern := range patterns {
-		p.define(pattern, value)
+		for _, phrase := range expand(pattern) {
+			end := p.grow(strings.Fields(phrase))
+			if end.ends && end.value != value {
+				panic("hear: two meanings for " + phrase)
+			}
+			end.value, end.ends = value, true
+		}
 	}
 	return p
 }
@@ -37,6 +44,12 @@ func (p *phrases[T]) define(pattern string, value T) {
 }
 
 func (p *phrases[T]) add(words []string, value T) {
+	end := p.grow(words)
+	end.value, end.ends = value, true
+}
+
+// grow returns where words end, making the way there if need be.
+func (p *phrases[T]) grow(words []string) *phrases[T] {
 	for _, w := range words {
 		if p.next == nil {
 			p.next = map[string]*phrases[T]{}
@@ -46,7 +59,7 @@ func (p *phrases[T]) add(words []string, value T) {
 		}
 		p = p.next[w]
 	}
-	p.value, p.ends = value, true
+	return p
 }
 
 func expand(pattern string) []string {

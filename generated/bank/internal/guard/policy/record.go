@@ -110,11 +110,18 @@ func (r *Record) Called(parts value.Parts, speak func(any) string) string {
 	return label.With(pairs...)
 }
 
-// Fitting returns the records that have every part that was said.
-func (r *Record) Fitting(said value.Parts, held []OnFile) []OnFile {
+// Fitting returns the records that have every part that was said or, of a text, mention it.
+// Parts that are neither compared nor in the label are not looked at, since that would give them out.
+func (r *Record) Fitting(said value.Parts, held []OnFile, mentions func(text, words string) bool) []OnFile {
 	said = r.written(said)
 	return slices.DeleteFunc(slices.Clone(held), func(one OnFile) bool {
-		return !slices.EqualFunc(said, r.written(one.Parts), func(a, b string) bool { return value.Blank(a) || match.Same(a, b) })
+		for i, part := range r.written(one.Parts) {
+			counts := !value.Blank(said[i]) && (r.Compares(i) || slices.Contains(r.Label.Placeholders(), r.Parts[i]))
+			if counts && !match.Same(said[i], part) && (r.Form(i).Typed() || !mentions(part, said[i])) {
+				return true
+			}
+		}
+		return false
 	})
 }
 

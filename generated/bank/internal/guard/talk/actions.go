@@ -18,7 +18,7 @@ func (t *turn) pursue(ctx context.Context, r *request) error {
 		t.askCheck(ctx, t.call.IdentifierQuestion(ctx))
 		return nil
 	}
-	if tier, due := t.dueBeforeReadBack(a.Tier); due {
+	if tier, due := t.dueBeforeReadBack(a.Tier); due && t.call.RoleAllows(a) {
 		_, err := t.reach(ctx, r, guard.Goal{Tier: tier})
 		return err
 	}

@@ -20,10 +20,11 @@ import (
 type calls struct {
 	requests []asked
 	moves    []move
+	cancel   bool
 	resume   bool
 }
 
-func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c.resume }
+func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c.cancel && !c.resume }
 
 // asked is a request, or a change to one.
 type asked struct {
@@ -32,7 +33,7 @@ type asked struct {
 }
 
 func (a asked) names(r *request) bool {
-	return a.Action == r.Action && a.Field == r.Field && a.Stage == r.Stage && a.Tier == r.Tier && a.ActFor == r.ActFor
+	return a.Action == r.Action && a.Field == r.Field && a.Stage == r.Stage && a.Tier == r.Tier
 }
 
 var (
@@ -54,7 +55,11 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 			if i := slices.Index(meaningNames, strings.ToLower(word("meaning"))); i >= 0 {
 				m.kind = meaningMoves[i]
 			}
-			c.moves = append(c.moves, m)
+			if m.kind == moveCancel {
+				c.cancel = true
+			} else {
+				c.moves = append(c.moves, m)
+			}
 		case call.Name == ToolPerson:
 			c.moves = append(c.moves, move{kind: movePerson})
 		case call.Name == ToolField && p.Field(word("field")) != nil:
@@ -63,20 +68,29 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 			c.add(asked{request: request{Stage: word("stage")}})
 		case call.Name == ToolNeed && isTier:
 			c.add(asked{request: request{Tier: word("tier")}})
-		case call.Name == ToolActFor && len(p.Roles) > 0: // first, since the rest of the response is about that person
-			c.requests = slices.Insert(c.requests, 0, asked{request: request{ActFor: true, Who: clip(word("who"))}})
+		case call.Name == ToolActFor && len(p.Roles) > 0:
+			c.add(asked{request: request{ActFor: true, Who: clip(word("who"))}})
 		case call.Name == ToolResume:
 			c.resume = true
 		}
 	}
+	// A person who is named only at the end is the one whom the rest is for.
+	if i := slices.IndexFunc(c.requests, func(a asked) bool { return a.ActFor }); i > 0 && i == len(c.requests)-1 {
+		c.requests = slices.Concat(c.requests[i:], c.requests[:i])
+	}
 	return c
 }
 
-// add leaves out a call that only repeats another of the same response.
+// add leaves out a call that only repeats another of the same response, for the same person.
 func (c *calls) add(a asked) {
-	if !slices.ContainsFunc(c.requests, func(other asked) bool { return reflect.DeepEqual(a, other) }) {
-		c.requests = append(c.requests, a)
+	for i := len(c.requests) - 1; i >= 0; i-- {
+		if reflect.DeepEqual(a, c.requests[i]) {
+			return
+		} else if c.requests[i].ActFor {
+			break
+		}
 	}
+	c.requests = append(c.requests, a)
 }
 
 func orEmpty(v any) any {
@@ -110,13 +124,16 @@ func readAction(p *policy.Policy, a *policy.Action, args map[string]any) asked {
 	return r
 }
 
+// hasMask reports whether the model has copied words that were hidden from it. They must be asked for.
+func hasMask(v any) bool { return strings.Contains(value.As[string](v), masked) }
+
 // readInput is more forgiving than the gate: a model writes "true" for true, and adds keys of its own.
 func readInput(p *policy.Policy, in *policy.Input, raw any) any {
 	switch given := raw.(type) {
 	case string:
 		if flag, ok := map[string]bool{"true": true, "false": false}[given]; ok && in.Type == policy.TypeBool {
 			return flag
-		} else if value.Blank(given) {
+		} else if value.Blank(given) || hasMask(given) {
 			return nil
 		} else if in.Type == policy.TypeList {
 			raw = []any{given}
@@ -124,7 +141,7 @@ func readInput(p *policy.Policy, in *policy.Input, raw any) any {
 	case map[string]any:
 		given = maps.Clone(given)
 		maps.DeleteFunc(given, func(key string, v any) bool {
-			return in.Record == "" || key != "on_file" && !slices.Contains(p.Record(in.Record).Parts, key) || v == ""
+			return in.Record == "" || key != "on_file" && !slices.Contains(p.Record(in.Record).Parts, key) || v == "" || hasMask(v)
 		})
 		if len(given) > 1 {
 			delete(given, "on_file") // what the caller stated says more

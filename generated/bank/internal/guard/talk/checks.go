@@ -34,7 +34,7 @@ func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal) (met bool
 	if t.tell(status); status.Next == "" {
 		return true, nil
 	}
-	if status.Next == guard.PromptConfirmation && t.Question.Expects == ExpectsConfirmation {
+	if status.Next == guard.PromptConfirmation && (t.NameOpen || t.Question.Expects == ExpectsConfirmation) {
 		status.Ask = t.repeatName(ctx, status.Ask)
 	} else if status.Next != guard.PromptConfirmation && !r.Warned {
 		r.Warned = true

@@ -80,7 +80,7 @@ func (t *turn) onStart(ctx context.Context) error {
 // callerSpoke starts a turn of the caller's, and so ends the model's reading of the last one.
 func (t *turn) callerSpoke() {
 	t.blankPassphrase()
-	t.Handed, t.Silences = nil, 0
+	t.Handed, t.Noticed, t.Silences = nil, nil, 0
 }
 
 // blankPassphrase takes a whole turn out of the history, if the model has not said which words were the secret.
@@ -103,8 +103,10 @@ func (t *turn) onSpeech(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := t.announce(ctx); err != nil {
-		return err
+	if !t.call.NoticeDue() { // a notice waits for the model's reading, which may find something urgent
+		if err := t.announce(ctx); err != nil {
+			return err
+		}
 	}
 	t.toModel = &Model{Text: h.kept}
 	t.Handed = &handover{Event: t.event.ID, Open: h.kind == moveNone, Played: t.Question.Played, Secret: h.mayHoldPassphrase}
@@ -132,7 +134,7 @@ const maxSilences = 3
 
 func (t *turn) onSilence(ctx context.Context) error {
 	t.blankPassphrase()
-	t.Handed = nil
+	t.Handed, t.Noticed = nil, nil
 	if t.Question.Partial != "" {
 		return t.move(ctx, t.ears.keys(&t.state, "#", t.call.Now()))
 	}
@@ -161,9 +163,13 @@ func (t *turn) onResume(context.Context) error {
 func (t *turn) onTools(ctx context.Context) error {
 	t.ModelOn, t.goOn = false, true
 	asked := readCalls(t.policy, t.event.Calls)
-	waiting := len(t.Queue)
-	changed := t.takeRequests(asked.requests)
-	if waiting > 0 && len(t.Queue) > waiting && t.Queue[0].Field == "" && t.Question.Expects != "" && asked.moves == nil && !changed {
+	if asked.cancel { // first, since it withdraws what was open and not what comes with it
+		t.cancel()
+	}
+	before := slices.Clone(t.Queue)
+	changed := t.takeRequests(asked)
+	waits := len(before) > 0 && len(t.Queue) > len(before) && t.Queue[0] == before[0] && !slices.ContainsFunc(t.touched, t.isProtective)
+	if waits && t.Question.Expects != "" && asked.moves == nil && !changed {
 		t.say(t.words.UpNext)
 	}
 	for _, m := range asked.moves {
@@ -196,7 +202,7 @@ func (t *turn) onTools(ctx context.Context) error {
 // vouch limits what the model's reading can do. It answers the open question only for
 // words that the caller has just said, and only once.
 func (t *turn) vouch(m move) move {
-	if m.kind == moveSomeoneElse || m.kind == moveJointHolder || m.kind == movePerson || m.kind == moveCancel {
+	if m.kind == moveSomeoneElse || m.kind == moveJointHolder || m.kind == movePerson {
 		return m
 	}
 	if t.Handed == nil || !t.Handed.Open {

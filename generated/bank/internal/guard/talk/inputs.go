@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/value"
@@ -26,7 +28,7 @@ func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (compl
 		case given == nil && in.Optional && slices.Contains(r.Asked, in.Name):
 			complete = true
 		case given == nil:
-			complete = t.askFor(ctx, question{About: in.Name}, in.Ask)
+			complete = t.askFor(ctx, question{About: in.Name, Optional: in.Optional}, in.Ask)
 		case !t.policy.Accepts(in, given):
 			complete = t.reject(ctx, r, in, false)
 		default:
@@ -80,7 +82,7 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	case !isStated:
 		return true, nil
 	}
-	if options := t.optionsOf(record, record.Fitting(stated, held), a, in); len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
+	if options := t.optionsOf(record, record.Fitting(stated, held, t.ears.Mentions), a, in); len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
 		if len(options) > 1 {
 			return t.askFor(ctx, t.offer(in.Name, options), in.Ask), nil
 		}
@@ -93,8 +95,9 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		return t.askFor(ctx, t.offer(in.Name, []option{meant}), ""), nil
 	}
 	needsAll := known && !record.Has(stated, held) && in.Provenance.Stated != nil || in.Provenance.OnFile == nil
+	listed := in.Provenance.Stated == nil && t.optionsOf(record, held, a, in) != nil // so more parts would find nothing
 	for i, part := range record.Parts {
-		if value.Blank(stated[i]) && (record.Compares(i) || needsAll && record.Requires(i)) {
+		if !listed && value.Blank(stated[i]) && (record.Compares(i) || needsAll && record.Requires(i)) {
 			return t.askFor(ctx, question{About: in.Name, Part: part, Text: t.policy.AskPart(part)}, in.Ask), nil
 		}
 	}
@@ -170,7 +173,7 @@ func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp
 	if parts, stated := given.(value.Parts); stated && lookedUp {
 		record := t.policy.Record(in.Record)
 		said := t.call.SayStated(record, parts)
-		if record.Label == "" {
+		if first, _ := utf8.DecodeRuneInString(said); record.Label == "" || unicode.IsDigit(first) && len(record.Match) == 1 {
 			said = strings.TrimSpace(t.policy.Called(in.Label, in.Record) + " " + said)
 		}
 		return w.NotFound.With("record", said)
@@ -203,7 +206,7 @@ func (t *turn) limit(ctx context.Context, in *policy.Input, literal string, by *
 }
 
 // fill takes the caller's answer to the question for an input.
-func (t *turn) fill(m move) {
+func (t *turn) fill(ctx context.Context, m move) {
 	r, q := t.Queue[0], t.Question
 	if r.ActFor {
 		t.pickPerson(m)
@@ -223,6 +226,10 @@ func (t *turn) fill(m move) {
 		return // with several on file that is no answer, and the question is counted
 	case m.kind == moveAll && in.Record != "":
 		r.All = in.Name
+		return
+	case m.kind == moveAll && in.MaxBy != nil && in.MaxBy.Field != "": // "all of it"
+		r.set(t.policy, in.Name, t.call.Limit(ctx, in.MaxBy))
+		r.Proposed = true
 		return
 	case in.Optional && m.kind != moveOnFile && m.kind != moveAll:
 		r.askOnce(in.Name)

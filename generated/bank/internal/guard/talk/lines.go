@@ -48,7 +48,8 @@ func (t *turn) tell(status guard.Status) {
 		if a.Notice {
 			l = line{text: a.Text, notice: a.Stage}
 		}
-		if !slices.Contains(t.lines, l) {
+		justSaid := a.Notice && t.Noticed[a.Stage]
+		if !justSaid && !slices.Contains(t.lines, l) {
 			t.lines = append(t.lines, l)
 		}
 	}
@@ -102,7 +103,7 @@ func (t *turn) finishLines(context.Context) {
 		}
 		if l.notice != "" {
 			maps.DeleteFunc(t.Notices, func(_, stage string) bool { return stage == l.notice })
-			t.Notices = with(t.Notices, id, l.notice)
+			t.Notices, t.Noticed = with(t.Notices, id, l.notice), with(t.Noticed, l.notice, true)
 		}
 		t.Offered = l.kind == asking && l.text == t.words.AnythingElse
 	}

@@ -22,7 +22,12 @@ var errStuck = errors.New("a request is getting nowhere")
 // question is worked out afresh each time, so it is right whatever has happened since.
 func (t *turn) advance(ctx context.Context) (err error) {
 	t.ModelOn = false
-	err = t.announce(ctx)
+	if t.Question.About == aboutNotice && !t.call.NoticeDue() {
+		t.Question = question{}
+	}
+	if !t.call.NoticeDue() || !slices.ContainsFunc(t.Queue, t.isProtective) {
+		err = t.announce(ctx)
+	}
 	for pass := 0; len(t.Queue) > 0 && !t.waiting() && err == nil; pass++ {
 		t.protectFirst()
 		switch r := t.Queue[0]; {
@@ -31,7 +36,7 @@ func (t *turn) advance(ctx context.Context) (err error) {
 		case t.shut(r):
 			t.refuseClosed(ctx)
 		case t.call.NoticeDue() && !t.isProtective(r):
-			t.waitForNotice()
+			err = t.waitForNotice(ctx)
 		case r.Action != "":
 			err = t.pursue(ctx, r)
 		case r.ActFor:
@@ -42,9 +47,12 @@ func (t *turn) advance(ctx context.Context) (err error) {
 			err = t.meetNeed(ctx, r)
 		}
 	}
+	if err == nil && !t.waiting() && t.call.NoticeDue() {
+		err = t.announce(ctx)
+	}
 	switch {
 	case err != nil || t.waiting():
-	case t.HandOff != "" && t.policy.Handoff != nil:
+	case t.HandOff != "":
 		err = t.putThrough(ctx)
 	case t.NameOpen && t.call.Standing().Phase == policy.Asking:
 		if _, err = t.reach(ctx, &request{}, guard.Goal{Tier: 1}); err == nil && t.HandOff != "" {
@@ -65,10 +73,12 @@ func (t *turn) announce(ctx context.Context) error {
 }
 
 // waitForNotice gives the caller a turn, by which the agent has reported whether the notice was played.
-func (t *turn) waitForNotice() {
-	if !t.put(question{About: "notice", Text: t.words.GoOn}) {
+func (t *turn) waitForNotice(ctx context.Context) error {
+	err := t.announce(ctx)
+	if err == nil && !t.put(question{About: aboutNotice, Text: t.words.GoOn}) {
 		t.giveUp("the caller talked over the notice")
 	}
+	return err
 }
 
 // shut reports whether the call has closed to a request.
@@ -162,23 +172,27 @@ func (t *turn) giveField(ctx context.Context, r *request) error {
 }
 
 // takeRequests adds what the model has asked for, and reports whether that changed the request being worked on.
-func (t *turn) takeRequests(asked []asked) (changed bool) {
-	var touched []*request
-	for _, a := range asked {
-		i := slices.IndexFunc(t.Queue, func(r *request) bool { return a.names(r) && (a.Action == "" || !slices.Contains(touched, r)) })
+func (t *turn) takeRequests(c calls) (changed bool) {
+	from := 0 // where the requests for the person in hand begin
+	for _, a := range c.requests {
+		if a.ActFor {
+			alone := len(c.requests) == 1 && !slices.ContainsFunc(c.moves, func(m move) bool { return m.kind == moveYes })
+			from, changed = t.takePerson(a.Who, alone), changed || alone
+			continue
+		}
+		i := slices.IndexFunc(t.Queue[from:], func(r *request) bool { return a.names(r) && (a.Action == "" || !slices.Contains(t.touched, r)) })
 		r := &a.request
 		switch {
 		case i >= 0:
-			r = t.Queue[i]
+			r = t.Queue[from+i]
 		case t.Declined != nil && a.names(t.Declined):
 			r, t.Declined = t.Declined, nil
 			fallthrough
 		default:
 			t.enqueue(r)
 		}
-		r.Who = cmp.Or(a.Who, r.Who)
-		touched, r.All = append(touched, r), cmp.Or(a.All, r.All)
-		if t.amend(r, a.inputs) && i == 0 {
+		t.touched, r.All = append(t.touched, r), cmp.Or(a.All, r.All)
+		if t.amend(r, a.inputs) && i == 0 && from == 0 {
 			changed, t.Question.Played = true, false
 		}
 	}
@@ -195,7 +209,7 @@ func (t *turn) enqueue(r *request) {
 		t.Queue = slices.Insert(t.Queue, 0, r)
 	default:
 		if len(t.Queue) == 0 {
-			t.Unknown = nil // the caller may have found the answer since
+			t.Unknown, t.Answers, t.AnswersTo = nil, nil, "" // the caller may have found the answer since
 		}
 		t.Queue = append(t.Queue, r)
 	}

@@ -31,6 +31,9 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	case stepKeepPart:
 		t.goOn, t.Question.Partial = false, s.value
 	case stepAnswer:
+		if t.wasClosed && len(t.Queue) > 0 {
+			return nil // the model's reading of words that have closed the call already
+		}
 		t.Question, t.NameOpen = question{}, false
 		return t.answer(ctx, policy.Answer(s.value))
 	case stepCollect:
@@ -40,7 +43,7 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	case stepPassOn:
 		t.Unknown = append(t.Unknown, q.About)
 	case stepFill:
-		t.fill(s.move)
+		t.fill(ctx, s.move)
 	case stepOffer:
 		offer := t.offer(q.About, s.options)
 		q.Text, q.Options = offer.Text, offer.Options
@@ -72,7 +75,10 @@ func (t *turn) answer(ctx context.Context, answer policy.Answer) error {
 	case err != nil:
 		return err
 	case t.call.Standing().Closed():
-		t.closeWith(append(status.Say, t.words.RingBack)...)
+		if !slices.ContainsFunc(t.Queue, t.isProtective) {
+			status.Say = append(status.Say, t.words.RingBack)
+		}
+		t.closeWith(status.Say...)
 	case answer == policy.AnswerJointHolder:
 		t.reply.Forget, t.Notes = true, nil // the name in the question is not this caller's
 		fallthrough
@@ -85,7 +91,7 @@ func (t *turn) answer(ctx context.Context, answer policy.Answer) error {
 
 // closeWith ends all that waits but what is protective, and says only why the call has closed.
 func (t *turn) closeWith(lines ...string) {
-	t.endGuarded(guard.ResultRefused, "the call closed")
+	t.endAllBut(t.isProtective, guard.ResultRefused, "the call closed")
 	t.lines, t.closing, t.NameOpen = nil, lines, false
 	for i := range t.Done {
 		t.Done[i].Reference = ""
@@ -126,19 +132,22 @@ func (t *turn) wayOut(reason string) {
 		t.say(t.words.NextStep)
 		return
 	}
-	t.endGuarded(ResultCancelled, "the caller was put through")
+	t.endAllBut(t.isProtective, ResultCancelled, "the caller was put through")
 	t.HandOff, t.NameOpen = reason, false
 }
 
+// askForPerson ends all that waits, but for a protective request that came in the same breath.
 func (t *turn) askForPerson() {
-	t.endAll(ResultCancelled, "the caller asked for a person")
-	if t.NameOpen, t.hasEnded = false, true; t.policy.Handoff == nil {
-		t.say(t.words.NoPerson)
-	}
-	t.wayOut(guard.HandoffAsked)
+	t.endAllBut(func(r *request) bool { return t.isProtective(r) && slices.Contains(t.touched, r) }, ResultCancelled, "the caller asked for a person")
+	t.HandOff, t.NameOpen, t.hasEnded = guard.HandoffAsked, false, true
 }
 
 func (t *turn) putThrough(ctx context.Context) error {
+	if t.policy.Handoff == nil {
+		t.say(t.words.NoPerson, t.words.NextStep)
+		t.HandOff = ""
+		return nil
+	}
 	say, err := t.call.HandOff(ctx, t.HandOff, t.Done)
 	if err == nil {
 		t.say(say)
@@ -171,10 +180,9 @@ func (t *turn) end(result guard.Result, reference, why string, lines ...string) 
 	}
 }
 
-// endGuarded ends all that waits but the protective requests.
-func (t *turn) endGuarded(result guard.Result, why string) {
-	kept := slices.DeleteFunc(slices.Clone(t.Queue), func(r *request) bool { return !t.isProtective(r) })
-	t.Queue = slices.DeleteFunc(t.Queue, t.isProtective)
+func (t *turn) endAllBut(keep func(*request) bool, result guard.Result, why string) {
+	kept := slices.DeleteFunc(slices.Clone(t.Queue), func(r *request) bool { return !keep(r) })
+	t.Queue = slices.DeleteFunc(t.Queue, keep)
 	t.endAll(result, why)
 	t.Queue = kept
 }

@@ -32,7 +32,7 @@ type schema = map[string]any
 func Tools(p *policy.Policy) []Tool {
 	tools := []Tool{
 		{ToolAnswer, "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, " +
-			"and cancel if they withdraw their request.", object(schema{
+			"dont_know if they cannot or will not answer, and cancel if they withdraw their request.", object(schema{
 			"meaning": choice("", meaningNames),
 			"value":   text("With the meaning value: the answer alone, in the caller's own words."),
 		}, "meaning")},
@@ -48,7 +48,8 @@ func Tools(p *policy.Policy) []Tool {
 			object(schema{"field": choice(about, fields)}, "field")})
 	}
 	if len(p.Roles) > 0 {
-		tools = append(tools, Tool{ToolActFor, "Call this first if the caller asks about someone else, or about themself again. They may be: " +
+		tools = append(tools, Tool{ToolActFor, "Call this before the tools that are for someone else, or for the caller again. " +
+			"Called alone, it moves the open request to that person. They may be: " +
 			strings.Join(names(p.Roles, func(r *policy.Role) string { return cmp.Or(r.About, r.Name) }), " "),
 			object(schema{"who": text(`That person as the caller named them, or "self".`)})})
 	}

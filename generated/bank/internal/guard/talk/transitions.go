@@ -101,7 +101,7 @@ func anyQuestion(q *question, m move, w *policy.Words) *step {
 		return &step{kind: stepHandOver}
 	case m.kind == moveGoodbye:
 		return &step{kind: stepHangUp}
-	case m.kind == moveCancel:
+	case m.kind == moveCancel, m.kind == moveNo && q.About == aboutNotice:
 		return &step{kind: stepCancel}
 	case m.kind == moveWait:
 		return &step{kind: stepStay, say: w.TakeYourTime}
@@ -153,10 +153,12 @@ func onFactor(q *question, m move, w *policy.Words) *step {
 	return nil
 }
 
-func onInput(q *question, m move, _ *policy.Words) *step {
+func onInput(q *question, m move, w *policy.Words) *step {
 	switch {
 	case m.kind == moveYes && len(q.Options) == 1 && q.Played:
 		return &step{kind: stepFill, move: move{kind: moveValue, options: q.Options}}
+	case m.kind == moveYes && q.Optional: // "Would you like to give a reference?"
+		return &step{kind: stepStay, say: w.TakeYourTime}
 	case m.kind == moveWhich:
 		return &step{kind: stepOffer}
 	case m.kind == moveValue, m.kind == moveOnFile, m.kind == moveAll, m.kind == moveSkip, m.kind == moveNo, m.kind == moveDontKnow:

@@ -47,11 +47,12 @@ type turn struct {
 	reply Reply
 
 	lines     []line
-	goOn      bool   // to the next question, or the next request
-	hasEnded  bool   // a request
-	toModel   *Model // with no context yet
-	askShort  bool   // for a plain yes or no, in place of the read-back that has been heard
-	askAnew   bool   // for the identifier, after a wrong answer
+	touched   []*request // by the model's calls
+	goOn      bool       // to the next question, or the next request
+	hasEnded  bool       // a request
+	toModel   *Model     // with no context yet
+	askShort  bool       // for a plain yes or no, in place of the read-back that has been heard
+	askAnew   bool       // for the identifier, after a wrong answer
 	resend    bool
 	unclear   bool // the caller gave an answer that could not be used
 	wasClosed bool

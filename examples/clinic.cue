@@ -53,7 +53,7 @@ factors: {
 		of: {
 			member_id: {type: "code", label: "insurance member ID", ask: "What is your insurance member ID?"}
 			last_bill: {type: "decimal", label: "last bill", ask: "How much was your last bill?"}
-			last_visit: {type: "date", label: "last visit", ask: "On what date was your last visit?"}
+			last_visit: {type: "date", label: "last visit", ask: "On what day, month and year was your last visit?"}
 		}
 	}
 	portal_code: {
@@ -137,7 +137,7 @@ actions: {
 		tier:  "basic"
 		roles: _orParent
 		returns: appointments: {record: "appointment", many: true}
-		say: ok: "I have {appointments}."
+		say: ok: "On the calendar I have {appointments}."
 	}
 	cancel_visit: {
 		about:        "Appointments - cancel an appointment."
@@ -166,7 +166,7 @@ actions: {
 		}
 		returns: time: about: "The time of the appointment."
 		say: {
-			read_back: "That's the {part_of_day} of {day}. Interpreter: {interpreter}. Shall I book it?"
+			read_back: "That's the {part_of_day} of {day}, and you said {interpreter} to an interpreter. Shall I book it?"
 			ok:        "You're booked for {time} on {day}. The reference is {reference}."
 		}
 		declines: fully_booked: "Sorry, the {part_of_day} of {day} is fully booked."

@@ -17,14 +17,19 @@ identifier: {
 
 fields: first_name: {speak: "known", memory: "known"}
 
-script: identify: "What e-mail address did you order with?"
+script: {
+	step_up_required: "Let me find your orders."
+	identify:         "What e-mail address did you order with?"
+	retry:            "Sorry, I can't find that address."
+	locked_out:       "Sorry, I can't find that address either, so I can't help with an order on this call."
+}
 
 records: order: {
 	parts: ["number", "item", "status"]
 	match: ["number"]
 	types: number: "digits"
 	speak: "known"
-	label: "order {number}, for {item}"
+	label: "order {number} for {item}"
 }
 
 actions: {

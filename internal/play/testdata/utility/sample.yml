@@ -1,0 +1,7 @@
+customers:
+  g-0001:
+    number: +447700900150
+    identifier: 500600
+    answers: {pin: 7351}
+    fields: {first_name: Pat, balance: 18.40}
+    records: {card: [9931]}

@@ -50,3 +50,6 @@ customers:
       book_visit: {returns: {time: "3:30 PM"}}
   p-0004:
     fields: {first_name: Robin, medications: [sertraline], confidential: true}
+    actions:
+      book_visit: {decline: fully_booked}
+      list_visits: {returns: {appointments: []}}

@@ -23,6 +23,7 @@ fields: {
 }
 
 records: card: {about: "The last four digits of the top-up card.", types: value: "digits"}
+records: address: {parts: ["street"], speak: "checked", label: "{street}"}
 
 _safety: "An engineer is on the way. Open the windows, don't touch any switches, and wait outside."
 
@@ -33,6 +34,11 @@ actions: {
 		protective: true
 		inputs: place: ask: "Where can you smell gas?"
 		say: {ok: _safety, noted: _safety}
+	}
+	read_meter: {
+		about: "Have a meter read."
+		tier:  "checked"
+		inputs: address: {record: "address", ask: "What is the address?", provenance: {on_file: tier: "checked", stated: tier: "checked"}}
 	}
 	stop_card: {
 		about:        "Stop a lost top-up card."

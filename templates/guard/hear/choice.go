@@ -60,7 +60,17 @@ func (e *Ear) Choice(text string, labels []string) int {
 
 // Mentions reports whether text has the given words in a row, as "a blue teapot" has "the teapot".
 func (e *Ear) Mentions(text, words string) bool {
+	if strings.Contains(words, ":") {
+		words = strings.TrimPrefix(words, "0") // a model writes 9:30 as 09:30
+	}
 	return only(e.fitting(e.read(words), [][]token{e.tokens(text)})) == 0
+}
+
+// IsSelf reports whether the caller means themself, as in "it's for me".
+func (e *Ear) IsSelf(text string) bool {
+	ts := skip(e.read(text), e.asides, e.corrections, e.oh)
+	n := e.self.span(ts)
+	return n > 0 && len(skip(ts[n:], e.tails)) == 0
 }
 
 func only(picked []int) int {

@@ -107,6 +107,9 @@ func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 	if lines == nil {
 		lines = []string{t.words.NoValue}
 	}
+	if r := t.Queue[0]; r.Each != "" && !r.Approved { // no read-back has said which one this is
+		lines[0] = r.Each + ": " + lines[0]
+	}
 	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {
 		lines = append(lines, t.nextStep())
 	}

@@ -75,7 +75,9 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	case known && len(held) == 0 && in.Provenance.Stated == nil:
 		return t.nothingOnFile(), nil
 	case given == nil, value.IsTheOneOnFile(given) && (known && len(held) != 1 || t.call.Blind(a)):
-		r.set(t.policy, in.Name, nil)
+		if r.set(t.policy, in.Name, nil); slices.Contains(r.Asked, noneListed(in)) {
+			held = nil
+		}
 		return t.askFor(ctx, t.offer(in.Name, t.optionsOf(record, held, a, in)), in.Ask), nil
 	case !isStated:
 		return true, nil
@@ -139,6 +141,8 @@ func partAsked(record *policy.Record, part string) int {
 	}
 	return slices.Index(record.Parts, part)
 }
+
+func noneListed(in *policy.Input) string { return in.Name + "#" }
 
 func nearMiss(in *policy.Input, stated value.Parts) string {
 	return in.Name + "~" + value.Canonical(stated)
@@ -231,6 +235,10 @@ func (t *turn) fill(ctx context.Context, m move) {
 		return
 	case in.Optional && m.kind != moveOnFile && m.kind != moveAll:
 		r.askOnce(in.Name)
+	case len(q.Options) > 1 && in.Record != "" && (m.kind == moveNo || m.kind == moveSkip):
+		if r.askOnce(noneListed(in)); in.Provenance.Stated == nil {
+			t.giveUp("the caller meant none of those on file")
+		}
 	case m.kind == moveDontKnow:
 		t.giveUp("the caller does not know the " + in.Name)
 	default:
@@ -306,7 +314,7 @@ func (t *turn) forEach(ctx context.Context, r *request, a *policy.Action, in *po
 		called = cmp.Or(t.call.Label(t.policy.Record(in.Record), one.Parts), called)
 		each[i] = r.clone()
 		each[i].set(t.policy, in.Name, value.Picked{Parts: one.Parts, Called: called})
-		each[i].Proposed, each[i].All = true, ""
+		each[i].Proposed, each[i].All, each[i].Each = true, "", called
 	}
 	t.Queue, t.Question = slices.Replace(t.Queue, 0, 1, each...), question{}
 	return nil

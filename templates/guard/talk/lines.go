@@ -112,7 +112,7 @@ func (t *turn) finishLines(context.Context) {
 }
 
 func (t *turn) anythingElse() string {
-	if t.Declined != nil && len(t.reply.Results) > 0 && t.policy.Action(t.Declined.Action) != nil && len(t.policy.Action(t.Declined.Action).Inputs) > 0 {
+	if t.Declined != nil && len(t.reply.Results) == 1 && t.policy.Action(t.Declined.Action) != nil && len(t.policy.Action(t.Declined.Action).Inputs) > 0 {
 		return t.words.ChangeIt
 	}
 	return t.words.AnythingElse

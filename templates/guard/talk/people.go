@@ -12,6 +12,9 @@ import (
 // takePerson queues a change of person, and returns where in the queue that person's requests begin.
 // Alone, it is a correction: what waits is for them.
 func (t *turn) takePerson(who string, alone bool) (from int) {
+	if t.ears.IsSelf(who) {
+		who = policy.Self
+	}
 	label, role := t.call.ActingFor()
 	isCurrent := who == policy.Self && role == policy.Self || role != policy.Self && t.ears.Mentions(label, who)
 	r := &request{ActFor: true, Who: who}
@@ -24,11 +27,20 @@ func (t *turn) takePerson(who string, alone bool) (from int) {
 	case isCurrent && !slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }):
 		return 0
 	default:
-		t.enqueue(r)
+		t.enqueue(r, len(t.Queue))
 		from = len(t.Queue)
 	}
 	t.touched = append(t.touched, r)
 	return from
+}
+
+// nextPerson returns where the requests that begin at from give way to another person's.
+func (t *turn) nextPerson(from int) int {
+	end := min(max(from, 1), len(t.Queue))
+	for end < len(t.Queue) && !t.Queue[end].ActFor {
+		end++
+	}
+	return end
 }
 
 // changePerson has the caller verified as themself, and then pick whom they act for.
@@ -44,6 +56,10 @@ func (t *turn) changePerson(ctx context.Context, r *request) error {
 	var options []option
 	for _, person := range people {
 		options = append(options, option{Label: person.Label, Text: person.Who})
+	}
+	if r.All != "" {
+		t.forEachPerson(options)
+		return nil
 	}
 	self := option{Label: t.words.Yourself, Text: policy.Self}
 	if i := t.ears.Choice(r.Who, labels(options)); i >= 0 {
@@ -62,6 +78,23 @@ func (t *turn) changePerson(ctx context.Context, r *request) error {
 	}
 	t.askFor(ctx, t.offer("person", options), "")
 	return nil
+}
+
+// forEachPerson makes "both of them" a change to each person, with that person's requests after it.
+func (t *turn) forEachPerson(people []option) {
+	t.Queue[0].All = ""
+	end := t.nextPerson(0)
+	if end == 1 || len(people) == 0 || len(t.Queue)+end*(len(people)-1) > maxQueue {
+		return // so the caller is asked to pick one
+	}
+	var each []*request
+	for _, person := range people {
+		each = append(each, &request{ActFor: true, Who: person.Text})
+		for _, r := range t.Queue[1:end] {
+			each = append(each, r.clone())
+		}
+	}
+	t.Queue = slices.Replace(t.Queue, 0, end, each...)
 }
 
 // actFor drops the model's history, which is about someone else.
@@ -94,7 +127,9 @@ func (t *turn) pickPerson(m move) {
 		r.Who = m.options[0].Text
 	case m.kind == moveValue:
 		r.Who = m.value
-	case m.kind == moveNo:
+	case m.kind == moveAll:
+		r.All = t.Question.About
+	case m.kind == moveNo, m.kind == moveSkip:
 		t.end(ResultCancelled, "", "the caller meant someone else", t.words.NobodyElse)
 		t.say(t.nextStep())
 	default:

@@ -105,6 +105,7 @@ type request struct {
 	Picked map[string]option `json:"picked,omitempty"` // the inputs that are chosen records
 	Asked  []string          `json:"asked,omitempty"`  // the optional inputs and near misses that have been asked about
 	All    string            `json:"all,omitempty"`    // the input for which the caller means each record
+	Each   string            `json:"each,omitempty"`   // what its record is called, if it is one of those
 	Tries  int               `json:"tries,omitempty"`  // bad inputs so far
 	// Proposed is set once the runtime has filled in an input, which the caller must then hear.
 	Proposed bool   `json:"proposed,omitempty"`
@@ -158,6 +159,9 @@ func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 	r.Inputs = p.EncodeInputs(policy.Request{Action: p.Action(r.Action), Inputs: inputs})
 	if r.Approved, r.Again = false, ""; r.All == name {
 		r.All = ""
+	}
+	if len(r.Picked) == 0 {
+		r.Each = ""
 	}
 	return true
 }

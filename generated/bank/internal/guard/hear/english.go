@@ -79,7 +79,7 @@ var english = sync.OnceValue(func() *language {
 				[(can|could) you] (put me through|transfer me|connect me) [to ` + enHuman + `], [a] [real] (person|human), agent, operator, representative, customer service`,
 			Goodbye: `bye [bye|now|for now], goodbye, good bye, [i think] that (is|was|will be) (all|everything) [for (now|today)|i (need|needed)], that is it for (now|today),
 				nothing (else|more), i am [all] (done|finished), i am all set, have a (good|nice|great|lovely) (day|evening|one), take care`,
-			Skip:   `skip [it|that|this], [just] leave (it|that) (blank|empty|out), blank, none, nothing, not applicable, no (reference|note|message), there is not one`,
+			Skip:   `skip [it|that|this], [just] leave (it|that) (blank|empty|out), blank, (none|neither) [of (them|those|these)], nothing, not applicable, no (reference|note|message), there is not one`,
 			OnFile: `[[just] use|[send it] to|just] (the|my) (usual|regular) [one|address|number|account], [use|[send it] to] (the|my) (one|address|number) [that] [you have [got]] on (file|record), [the] same as (usual|always)`,
 			All: `all [of them|of those], both [of them|of those|cards], every one [of them], each of them, the lot,
 				all of it, everything, in full, the (whole|full) (lot|thing|amount|balance)`,
@@ -163,6 +163,7 @@ var english = sync.OnceValue(func() *language {
 		prepositions: newSet(`at, on, in, to, for, from, of, with, a, it, is, ending`),
 		choiceNouns:  newSet(`one, option, card, account, appointment, address`),
 		numbering:    newSet(`number, option`),
+		self:         newSet(`[it is|this is] [just] [for|about] (me|myself), [it is] (mine|my own)`),
 		lastOne:      newSet(`last, final`),
 
 		homophones: newSet(`oh, to, too, for, fore, won, ate, tree, free, sex, sicks, nein, niner, fife, nil, naught, double, triple, treble, quadruple, trouble,

@@ -53,7 +53,7 @@ var german = sync.OnceValue(func() *language {
 			Person: `[ich (möchte|will|würde)|(kann|könnte|möchte|will|würde) ich] [bitte|gern|gerne|lieber] (mit ` + deHuman + `|einen (mitarbeiter|menschen|berater)|jemanden) (sprechen|reden),
 				verbinden sie mich [bitte] [mit ` + deHuman + `], [einen|ein] (mitarbeiter|berater|mensch), kundenservice`,
 			Goodbye: `tschüs[s], ciao, ade, [auf] (wiederhören|wiedersehen), das (war|wäre|ist) [dann] alles, das (war|wäre) es [schon|dann], (sonst|weiter) nichts, [einen] schönen (tag|abend) [noch]`,
-			Skip:    `überspringen, (leer|frei) lassen, lassen sie (es|das) (leer|frei|weg), weglassen, kein[e|en|er|s], nichts, keine angabe, (ohne|kein|keinen) verwendungszweck`,
+			Skip:    `überspringen, (leer|frei) lassen, lassen sie (es|das) (leer|frei|weg), weglassen, kein[e|en|er|s] [davon], weder noch, nichts, keine angabe, (ohne|kein|keinen) verwendungszweck`,
 			OnFile:  `[an] (die|das|den|meine) (übliche|hinterlegte|gespeicherte|bekannte)[n] [adresse|anschrift|nummer|konto], wie (immer|üblich|hinterlegt)`,
 			All:     `alle [beide|karten], beide[s], beide karten, alles, den (ganzen|vollen|gesamten) betrag`,
 
@@ -126,6 +126,7 @@ var german = sync.OnceValue(func() *language {
 		prepositions: newSet(`am, um, an, in, im, auf, mit, von, vom, für, zu, endung`),
 		choiceNouns:  newSet(`option, karte, konto, termin, adresse`),
 		numbering:    newSet(`nummer, option`),
+		self:         newSet(`[es geht um|es ist für|für|um] mich [selbst|selber], ich [selbst|selber]`),
 		lastOne:      newSet(`letzt` + deEnds),
 
 		homophones: newSet(`ein[e], oh, nul, sex, fier, fünnef, doppel, zweimal, dreimal, viermal, mal, zett, jot, vau, ypsilon`),

@@ -148,7 +148,7 @@ func (t *turn) onSilence(ctx context.Context) error {
 
 func (t *turn) onNeed(context.Context) error {
 	t.blankPassphrase()
-	t.enqueue(&request{Stage: t.event.Stage, Tier: t.event.Tier, Skill: t.event.Skill})
+	t.enqueue(&request{Stage: t.event.Stage, Tier: t.event.Tier, Skill: t.event.Skill}, len(t.Queue))
 	t.goOn = true
 	return nil
 }

@@ -146,6 +146,9 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 			}
 		}
 	case ExpectsInput:
+		if s.Queue[0].ActFor && e.IsSelf(text) {
+			return move{kind: moveValue, value: policy.Self}
+		}
 		if m := e.inputValue(e.input(q, s.Queue), q, plain, text, now); m.kind != moveNone {
 			return m
 		}
@@ -312,18 +315,24 @@ func (e ears) modelValue(s *state, m move, now time.Time) move {
 // any other at "#". "*" starts it again.
 func (e ears) keys(s *state, keys string, now time.Time) move {
 	q, form := &s.Question, policy.Form{}
+	yesOrNo := move{kind: map[string]moveKind{"1": moveYes, "2": moveNo}[strings.Trim(keys, "# ")]}
 	switch q.Expects {
 	case "":
+		if q.About == aboutNotice {
+			return yesOrNo
+		}
 		return move{}
 	case ExpectsFactor, ExpectsIdentifier:
 		form = e.asked(q).Form()
 	case ExpectsInput:
-		if n, _ := strconv.Atoi(keys); len(keys) == 1 && n >= 1 && n <= len(q.Options) && q.Partial == "" && q.Options[0].Parts == nil {
+		in := e.input(q, s.Queue)
+		mayBePart := in.Record != "" && partAsked(e.policy.Record(in.Record), q.Part) >= 0 // such as a card's first digit
+		if n, _ := strconv.Atoi(keys); len(keys) == 1 && n >= 1 && n <= len(q.Options) && q.Partial == "" && !mayBePart {
 			return move{kind: moveValue, options: q.Options[n-1 : n]}
 		}
-		form.Type = e.input(q, s.Queue).Type
+		form.Type = in.Type
 	case ExpectsConfirmation, ExpectsApproval, ExpectsAgain:
-		return move{kind: map[string]moveKind{"1": moveYes, "2": moveNo}[strings.Trim(keys, "# ")]}
+		return yesOrNo
 	}
 	entry, ended, length := q.Partial, false, form.Digits
 	for _, key := range keys {

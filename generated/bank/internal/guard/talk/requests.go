@@ -180,7 +180,8 @@ func (t *turn) takeRequests(c calls) (changed bool) {
 			from, changed = t.takePerson(a.Who, alone), changed || alone
 			continue
 		}
-		i := slices.IndexFunc(t.Queue[from:], func(r *request) bool { return a.names(r) && (a.Action == "" || !slices.Contains(t.touched, r)) })
+		end := t.nextPerson(from)
+		i := slices.IndexFunc(t.Queue[from:end], func(r *request) bool { return a.names(r) && (a.Action == "" || !slices.Contains(t.touched, r)) })
 		r := &a.request
 		switch {
 		case i >= 0:
@@ -189,7 +190,7 @@ func (t *turn) takeRequests(c calls) (changed bool) {
 			r, t.Declined = t.Declined, nil
 			fallthrough
 		default:
-			t.enqueue(r)
+			t.enqueue(r, end)
 		}
 		t.touched, r.All = append(t.touched, r), cmp.Or(a.All, r.All)
 		if t.amend(r, a.inputs) && i == 0 && from == 0 {
@@ -199,8 +200,8 @@ func (t *turn) takeRequests(c calls) (changed bool) {
 	return changed
 }
 
-// enqueue puts a request last, but a field that can be given now first: it is a digression.
-func (t *turn) enqueue(r *request) {
+// enqueue puts a request at a place, but a field that can be given now first: it is a digression.
+func (t *turn) enqueue(r *request, at int) {
 	f := t.policy.Field(r.Field)
 	switch {
 	case len(t.Queue) >= maxQueue:
@@ -211,7 +212,7 @@ func (t *turn) enqueue(r *request) {
 		if len(t.Queue) == 0 {
 			t.Unknown, t.Answers, t.AnswersTo = nil, nil, "" // the caller may have found the answer since
 		}
-		t.Queue = append(t.Queue, r)
+		t.Queue = slices.Insert(t.Queue, at, r)
 	}
 	t.Question.Asked = max(t.Question.Asked-1, 0) // the caller was not failing to answer
 }

@@ -11,7 +11,7 @@ import (
 // bigSpec is the bank with more fields and actions.
 func bigSpec(t testing.TB, fields, actions int) []byte {
 	var b strings.Builder
-	b.WriteString(example(t, "bank") + "fields: {\n")
+	b.WriteString(plainBank(t) + "fields: {\n")
 	for i := range fields {
 		fmt.Fprintf(&b, "\tfact_%d: {speak: \"verified\", memory: \"verified\", why: \"Reason %d.\"}\n", i, i)
 	}

@@ -72,7 +72,7 @@ func TestLoadNeedsSomethingToRead(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	bank := example(t, "bank") + "script: greet: \"\"\"\n\tHello.\n\tHow can I help?\n\t\"\"\"\n"
+	bank := plainBank(t) + "script: greet: \"\"\"\n\tHello.\n\tHow can I help?\n\t\"\"\"\n"
 	for _, src := range []string{bank, bank + "_helper: 1\n"} {
 		want := mustParse(t, src).Fingerprint
 		for name, saved := range map[string]string{
@@ -91,7 +91,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestFilesThatCannotBeRead(t *testing.T) {
 	var wide []byte
-	for _, unit := range utf16.Encode([]rune("\ufeff" + example(t, "bank"))) {
+	for _, unit := range utf16.Encode([]rune("\ufeff" + plainBank(t))) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	for name, c := range map[string]struct{ src, want string }{
@@ -112,7 +112,7 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 func TestFolder(t *testing.T) {
 	const assertion = "package bank\n\nfields: [=~\"balance\"]: speak: \"verified\" | \"never\"\n"
 	const module = "module: \"example.com/bank\"\nlanguage: version: \"v0.17.0\"\n"
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	early := strings.Replace(bank, `balance: {speak: "verified"`, `balance: {speak: "confirmed"`, 1)
 	importing := func(path string) string {
 		return strings.Replace(bank, "package bank", "package bank\nimport \""+path+"\"", 1) + "idle: policy.idle\n"
@@ -181,7 +181,7 @@ func TestFolder(t *testing.T) {
 
 // Each result is that of cue vet on the same file.
 func TestOneFileLoadsAsInCUE(t *testing.T) {
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	for src, refusal := range map[string]string{
 		"@ignore()\n" + bank:                                         "@ignore() attribute found",
 		"\ufeff// Old.\r@if(test)\r" + bank:                          "@if(test) did not match",
@@ -204,7 +204,7 @@ func TestOneFileLoadsAsInCUE(t *testing.T) {
 }
 
 func TestNamingOneFileOfAPackageWarns(t *testing.T) {
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	s, findings := loadIn(t, map[string]string{
 		"d/bank.cue":   bank,
 		"d/audit.cue":  "\ufeffpackage bank\r\nfields: [=~\"balance\"]: speak: \"never\"\r\n",
@@ -223,7 +223,7 @@ func TestNamingOneFileOfAPackageWarns(t *testing.T) {
 func TestAssertionsKeepSourceOrder(t *testing.T) {
 	s, findings := loadIn(t, map[string]string{
 		"audit.cue": "package bank\nfactors: one_time_code: sent: true\nfields: balance: speak: \"verified\"\n",
-		"bank.cue":  example(t, "bank"),
+		"bank.cue":  plainBank(t),
 	}, ".")
 	if findings != nil {
 		t.Fatal(findings)
@@ -237,7 +237,7 @@ func TestAssertionsKeepSourceOrder(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	const thousand = "import \"list\"\n_n: list.Range(0, 1000, 1)\n"
 	for name, c := range map[string]struct{ src, want string }{
 		"size":              {bank + strings.Repeat("// padding\n", spec.MaxBytes/10), "larger than the limit of 4 MiB"},

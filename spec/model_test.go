@@ -49,7 +49,7 @@ func TestSentCodeDoesNotNeedAnApproval(t *testing.T) {
 }
 
 func TestBankModel(t *testing.T) {
-	s := mustParse(t, example(t, "bank"))
+	s := mustParse(t, plainBank(t))
 	want(t, "first stage", s.Stages[0].Name, "always")
 	want(t, "name field", s.At("fields", s.NameField().Name), spec.Pos{File: "spec.cue", Line: 31, Column: 2})
 	want(t, "repeat's placeholder", s.Script[policy.LineRepeat].Placeholders()[0], s.NameField().Name)
@@ -66,7 +66,7 @@ func TestBankModel(t *testing.T) {
 }
 
 func TestDefaultReadBack(t *testing.T) {
-	bank := mustParse(t, example(t, "bank"))
+	bank := mustParse(t, plainBank(t))
 	german := mustParse(t, strings.Replace(example(t, "bank_de"), `read_back: "Ich überweise`, "//", 1))
 	want(t, "English", bank.LineOf(bank.Actions[1], policy.LineReadBack), "Just to check: reissue the card. The card is {card}. The address is {address}. Shall I go ahead?")
 	want(t, "German", german.LineOf(german.Actions[1], policy.LineReadBack), "{betrag}. {empfaenger}. {verwendungszweck}. Soll ich das ausführen?")
@@ -78,7 +78,7 @@ func TestNumbersStayExact(t *testing.T) {
 		"0.1": "0.1", "1000.50": "1000.50", "-0.01": "-0.01", "1e3": "1000", "2.5e-2": "0.025", "10K": "10000",
 		"1_000": "1000", ".5": "0.5", `"19.90"`: "19.90", "9007199254740993.01": "9007199254740993.01", "0.1 + 0.2": "0.3",
 	} {
-		s := mustParse(t, example(t, "bank")+`actions: reissue_card: inputs: fee: {type: "decimal", max: `+written+"}")
+		s := mustParse(t, plainBank(t)+`actions: reissue_card: inputs: fee: {type: "decimal", max: `+written+"}")
 		want(t, written, s.Actions[1].Inputs[2].Max, digits)
 	}
 }

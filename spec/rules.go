@@ -8,7 +8,8 @@ func Rules() []Rule {
 		RuleSyntax, RuleSchema, RuleLimit, RuleUnknownName, RuleNameClash, RuleStageOrder, RuleUnreachableTier,
 		RuleGuessInMemory, RuleMemoryBeforeSpeak, RuleMatchSaysTooMuch, RuleNameAsserted, RuleLeadingQuestion,
 		RuleSpokenTooEarly, RuleNotInMemory, RuleBadPlaceholder, RuleUntranslated,
-		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleProvenanceOrder, RuleProvenanceLaundering, RuleNoEffect,
+		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleProvenanceOrder, RuleProvenanceLaundering,
+		RuleNotProtective, RuleIdentifierIsNoSecret, RuleRepeatedQuestion, RuleRoleMismatch, RuleNoEffect,
 	}
 }
 
@@ -21,7 +22,7 @@ var (
 	RuleUnknownName = Rule{
 		ID:       "unknown-name",
 		Severity: Error,
-		Summary:  "A stage, tier, field, record, part or input is named but not declared.",
+		Summary:  "A stage, tier, role, field, record, part or input is named but not declared.",
 		Why:      "A rule that refers to nothing cannot be enforced.",
 		Fix:      "Correct the spelling, or declare it.",
 	}
@@ -91,9 +92,9 @@ var (
 	RuleSpokenTooEarly = Rule{
 		ID:       "spoken-too-early",
 		Severity: Error,
-		Summary:  "A text uses a field, and can be said before that field's `speak` stage.",
+		Summary:  "A text, bound or return gives out a field or record before its `speak` stage, or the service's name before `service_from`.",
 		Why:      "The caller would hear a value that they have not earned.",
-		Fix:      "Take the field out of the text, or move the text to a later stage or a higher tier.",
+		Fix:      "Take it out, or move the text to a later stage or a higher tier.",
 	}
 	RuleNotInMemory = Rule{
 		ID:       "not-in-memory",
@@ -114,21 +115,21 @@ var (
 		Severity: Error,
 		Summary:  "The spec's `language` is not English, and a line or word that a caller can hear is left to its English default.",
 		Why:      "The agent would change language in the middle of a call.",
-		Fix:      "Write the `script` lines, `ask` questions and `words` that the message lists.",
+		Fix:      "Write the `script` lines, questions, labels and `words` that the message lists.",
 	}
 	RuleYesIsNotVerification = Rule{
 		ID:       "yes-is-not-verification",
 		Severity: Error,
 		Summary:  "An irreversible action's own tier can be held without passing a factor.",
 		Why:      "Anyone who holds the phone can say yes, and the action cannot be undone.",
-		Fix:      "Raise the action's `tier` to one that only a factor grants.",
+		Fix:      "Raise the action's `tier` to one that only a factor grants. If it can only make things safer, write `protective: true`.",
 	}
 	RuleIncompleteReadBack = Rule{
 		ID:       "incomplete-read-back",
 		Severity: Error,
 		Summary:  "An irreversible action's own `read_back` leaves out a required input.",
 		Why:      "The caller would approve a value that may have been misheard, and the action cannot be undone.",
-		Fix:      "Add the input's placeholder. For a record, a part that is in its `match` is enough. Or remove the line: the default says every input.",
+		Fix:      "Add the input's placeholder. For a record, one part is enough. Or remove the line: the default says every input.",
 	}
 	RuleProvenanceOrder = Rule{
 		ID:       "provenance-order",
@@ -136,6 +137,34 @@ var (
 		Summary:  "A row's tier is below its action's, `stated` is below `on_file`, or `unknown` is below either.",
 		Why:      "A value that is less well known must not be easier to use.",
 		Fix:      "Raise the row's tier, so that action, `on_file`, `stated` and `unknown` never fall in that order.",
+	}
+	RuleNotProtective = Rule{
+		ID:       "not-protective",
+		Severity: Error,
+		Summary:  "A protective action needs a tier, a wait or a role, or has `returns` or `saves`.",
+		Why:      "A stranger must be able to do it, and gain nothing by it.",
+		Fix:      "Remove what the message names, or `protective`.",
+	}
+	RuleIdentifierIsNoSecret = Rule{
+		ID:       "identifier-is-no-secret",
+		Severity: Warning,
+		Summary:  "The identifier grants a tier, or a part of it is among a factor's questions.",
+		Why:      "Others know a customer's name, birthday and email address.",
+		Fix:      "Ask for a secret, unless the tier opens little.",
+	}
+	RuleRepeatedQuestion = Rule{
+		ID:       "repeated-question",
+		Severity: Error,
+		Summary:  "A question repeats an earlier one, or the identifier alone answers a factor. `vet` goes by the wording.",
+		Why:      "One fact would pass as two answers.",
+		Fix:      "Ask something else.",
+	}
+	RuleRoleMismatch = Rule{
+		ID:       "role-mismatch",
+		Severity: Error,
+		Summary:  "An action or a text uses a field or record that one of its roles may not.",
+		Why:      "That caller would be refused, or lose the line.",
+		Fix:      "Add the role to the field or record, or take it off the action.",
 	}
 	RuleProvenanceLaundering = Rule{
 		ID:       "provenance-laundering",

@@ -16,7 +16,7 @@ import (
 
 // ruleCase is one section of testdata/rules/<rule>.txtar: edits to a clean spec.
 //
-//	use path   the spec to edit, if not the bank example
+//	use path   the spec to edit, if not the bank
 //	- text     replace this text...
 //	+ text     ...by this; with no - before it, add a line at the end
 //	= finding  the golden result
@@ -28,7 +28,7 @@ type ruleCase struct {
 }
 
 func readCase(t testing.TB, section txtar.File) ruleCase {
-	c := ruleCase{title: section.Name, src: example(t, "bank")}
+	c := ruleCase{title: section.Name, src: plainBank(t)}
 	old := ""
 	for line := range strings.Lines(string(section.Data)) {
 		op, text, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
@@ -61,6 +61,9 @@ func readFile(t testing.TB, path string) string {
 }
 
 func example(t testing.TB, name string) string { return readFile(t, "../examples/"+name+".cue") }
+
+// plainBank is the spec that most tests edit. It is not the example, which is free to change.
+func plainBank(t testing.TB) string { return readFile(t, "testdata/bank.cue") }
 
 func rulePath(rule spec.Rule) string { return filepath.Join("testdata", "rules", rule.ID+".txtar") }
 

@@ -101,10 +101,10 @@
 	#Notes
 
 	// Such as "tel:+15550199".
-	to!:  #Plain
+	to!: #Plain & =~"^(tel:\\+?[0-9][-.()0-9]*(;\\S+)?|sips?:\\S+)$"
 	say?: #Text
 	// The team's Rasa skill that transfers the call.
-	skill?: #Plain
+	skill?: =~"^[A-Za-z0-9_][-A-Za-z0-9_]*$"
 }
 
 #Factor: {

@@ -21,14 +21,29 @@ type checker struct {
 // mistake is not reported again as its consequences.
 func Spec(s *spec.Spec, unread spec.Unread) spec.Findings {
 	c := &checker{Spec: s}
-	c.checkProvenanceOrder()
-	c.checkWhenTiers()
+	for _, a := range c.Actions {
+		if a.Protective {
+			c.checkProtective(a)
+		} else {
+			c.checkProvenanceOrder(a)
+		}
+		for _, w := range a.When {
+			c.checkWhen(a, w)
+		}
+	}
+	for _, f := range c.Fields {
+		c.checkUnless(f)
+	}
+	c.checkIdentifier()
+	c.checkQuestions()
+	c.checkRoles()
 	c.checkTranslation()
 	c.checkReadBacks()
 	if unread.Stages || !c.checkStageOrder() {
 		return c.findings
 	}
 	nameKnown := c.checkMatch(unread.Fields)
+	c.checkRecordStages()
 	c.checkMemory()
 	c.checkTexts(nameKnown)
 	if tiersRise := c.checkStageTiers(); !tiersRise || !nameKnown || unread.Reach {
@@ -37,6 +52,7 @@ func Spec(s *spec.Spec, unread spec.Unread) spec.Findings {
 	states := reach.All(s.Policy)
 	c.checkReach(states)
 	c.checkActionLines()
+	c.checkServiceName()
 	c.checkLaundering(states)
 	return c.findings
 }
@@ -50,6 +66,10 @@ func (p path) String() string {
 		keys[i] = finding.Shorten(key)
 	}
 	return strings.Join(keys, ".")
+}
+
+func actionPath(a *policy.Action, keys ...string) path {
+	return slices.Concat(path{"actions", a.Name}, keys)
 }
 
 func rowPath(a *policy.Action, in *policy.Input, keys ...string) path {

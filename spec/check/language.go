@@ -1,7 +1,6 @@
 package check
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -44,7 +43,29 @@ func (c *checker) checkTranslation() {
 		if unasked != nil {
 			report(path{"actions", a.Name, "inputs", unasked[0]}, "actions."+a.Name+" has no ask for", unasked, "a question for each input")
 		}
+		if unlabelled := c.unlabelled(a); unlabelled != nil {
+			c.report(spec.RuleUntranslated, actionPath(a), "has no label for %s, and a name cannot be said in %s, so the read-back would not say what is meant; write each label, or say: read_back",
+				prose.Or(unlabelled), c.Language)
+		}
 	}
+}
+
+// unlabelled lists what an action's default read-back has no words for. An action with no
+// label at all is read back by its values alone, which will not do for one that may have none.
+func (c *checker) unlabelled(a *policy.Action) (names []string) {
+	written := func(keys ...string) bool { return c.Written(actionPath(a, keys...)...) }
+	if !written("label") {
+		names = []string{"itself"}
+	}
+	for _, in := range a.Inputs {
+		if !written("inputs", in.Name, "label") {
+			names = append(names, in.Name)
+		}
+	}
+	if !a.Irreversible || written("say", string(policy.LineReadBack)) || len(names) > len(a.Inputs) && !a.Protective {
+		return nil
+	}
+	return names
 }
 
 // scriptCanSay reports whether any call can hear a line of the script.
@@ -52,6 +73,8 @@ func (c *checker) scriptCanSay(line policy.Line) bool {
 	switch {
 	case line == policy.LineConfirm || line == policy.LineRepeat:
 		return c.NameField() != nil
+	case line == policy.LineIdentify:
+		return !c.Written("identifier", "parts")
 	case line == policy.LineRefused || !slices.Contains(policy.ActionLines, line):
 		return true
 	}
@@ -77,56 +100,4 @@ func namesIn(texts ...policy.Text) (names []string) {
 		}
 	}
 	return names
-}
-
-// missingWords lists the words that can be said, and are neither built in nor written.
-func (c *checker) missingWords() []string {
-	_, lacking := words.For(c.Language)
-	sayable := c.sayableWords()
-	return slices.DeleteFunc(lacking, func(word string) bool {
-		said, known := sayable[word]
-		return known && !said || c.Written("words", word)
-	})
-}
-
-// sayableWords tells, of the words that only some specs say, whether this one can.
-func (c *checker) sayableWords() map[string]bool {
-	var reference, none, onFile bool
-	spoken := map[policy.Type]bool{}
-	for _, f := range c.Fields {
-		spoken[f.Type] = spoken[f.Type] || f.Speak != policy.Never
-	}
-	for _, a := range c.Actions {
-		reference = reference || a.Irreversible && (c.usesScript(a, policy.LineOK) || c.usesScript(a, policy.LineDuplicate))
-		for _, r := range a.Returns {
-			spoken[r.Type] = true
-		}
-		for _, in := range c.spokenInputs(a) {
-			spoken[in.Type] = true
-			none = none || in.Optional
-			if r := c.Record(in.Record); r != nil {
-				none = none || len(r.Match) < len(r.Parts)
-				onFile = onFile || !c.Written("records", r.Name, "on_file")
-			}
-		}
-	}
-	return map[string]bool{
-		"reference": reference, "on_file": onFile,
-		"and": spoken[policy.TypeList], "none": spoken[policy.TypeList] || none,
-		"decimal_mark": spoken[policy.TypeDecimal], "group_mark": spoken[policy.TypeDecimal],
-		"date": spoken[policy.TypeDate], "months": spoken[policy.TypeDate],
-	}
-}
-
-// spokenInputs returns the inputs that one of the action's lines can say.
-func (c *checker) spokenInputs(a *policy.Action) []*policy.Input {
-	if a.Irreversible && c.usesScript(a, policy.LineReadBack) {
-		return a.Inputs
-	}
-	texts := slices.Collect(maps.Values(a.Say))
-	for _, decline := range a.Declines {
-		texts = append(texts, decline.Say)
-	}
-	names := namesIn(texts...)
-	return slices.DeleteFunc(slices.Clone(a.Inputs), func(in *policy.Input) bool { return !slices.Contains(names, in.Name) })
 }

@@ -63,7 +63,10 @@ func (c *checker) checkMatch(fieldsUnread bool) bool {
 	name := cmp.Or(c.nameIn(c.Script[policy.LineConfirm]), c.NameField())
 	for _, f := range c.Fields {
 		fieldsUnread = fieldsUnread || f.Speak == spec.Unreadable
-		if c.isLookup(f.Speak) && f != name {
+		if c.isLookup(f.Speak) && f.From != "" {
+			c.report(spec.RuleMatchSaysTooMuch, path{"fields", f.Name, "speak"},
+				`is %s, which is for the customer's name, but the field comes from the call; write speak: "never", or another stage`, c.StageName(f.Speak))
+		} else if c.isLookup(f.Speak) && f != name && name.From == "" {
 			c.report(spec.RuleMatchSaysTooMuch, path{"fields", f.Name, "speak"},
 				"is %s, so whoever holds the phone could hear it as well as %s; a match may release only the name to ask about, so write speak: %q",
 				c.StageName(f.Speak), name.Name, c.StageName(c.afterLookup()))
@@ -72,7 +75,7 @@ func (c *checker) checkMatch(fieldsUnread bool) bool {
 	confirmation, lookup := c.stageOn(policy.OnConfirmation), c.stageOn(policy.OnLookup)
 	switch {
 	case name != nil:
-		return true
+		return name.From == ""
 	case fieldsUnread:
 	case confirmation == nil:
 		return true
@@ -116,7 +119,7 @@ func (c *checker) checkMemory() {
 	for _, f := range c.Fields {
 		switch at := (path{"fields", f.Name, "memory"}); {
 		case !hasStages(f):
-		case c.isLookup(f.Memory) || f.Memory == policy.Always && !f.IsFact():
+		case c.isLookup(f.Memory) || f.Memory == policy.Always && f.Speak != policy.Always:
 			earliest := c.afterLookup()
 			if !f.Masked {
 				earliest = max(earliest, f.Speak)

@@ -45,6 +45,7 @@ func (c *checker) checkTexts(nameKnown bool) {
 		if stage.On == policy.OnLookup {
 			c.checkAsks(stage.Say, at)
 		}
+		c.checkNotice(policy.StageID(i))
 	}
 	for _, line := range policy.Lines {
 		if line != policy.LineConfirm && line != policy.LineRepeat {
@@ -55,6 +56,15 @@ func (c *checker) checkTexts(nameKnown bool) {
 	}
 	for _, f := range c.Factors {
 		c.checkForAnyone(f.Ask, path{"factors", f.Name, "ask"})
+		for _, q := range f.Of {
+			c.checkForAnyone(q.Ask, path{"factors", f.Name, "of", q.Name, "ask"})
+		}
+	}
+	for _, q := range c.Identifier.Parts {
+		c.checkForAnyone(q.Ask, path{"identifier", "parts", q.Name, "ask"})
+	}
+	if c.Handoff != nil {
+		c.checkForAnyone(c.Handoff.Say, path{"handoff", "say"})
 	}
 	for _, r := range c.Responses {
 		c.checkResponse(r)
@@ -70,6 +80,20 @@ func (c *checker) checkTexts(nameKnown bool) {
 	}
 }
 
+func (c *checker) checkNotice(id policy.StageID) {
+	stage := c.Stages[id]
+	at := path{"stages", stage.Name, "notice"}
+	c.checkSpoken(stage.Notice, id, "on reaching "+stage.Name, at)
+	if stage.On == policy.OnLookup {
+		c.checkAsks(stage.Notice, at)
+	}
+	for _, f := range c.fieldsIn(stage.Notice) {
+		if f.Unless != nil && !tooEarly(f, id) {
+			c.report(spec.RuleBadPlaceholder, at, "uses {%s}, which its unless can withhold, and no call gets past a notice that lacks a value; move that sentence to say", f.Name)
+		}
+	}
+}
+
 func tooEarly(f *policy.Field, stage policy.StageID) bool {
 	return f.Speak > stage || f.Speak == policy.Never
 }
@@ -77,9 +101,17 @@ func tooEarly(f *policy.Field, stage policy.StageID) bool {
 // checkSpoken checks a text that can be said at a stage, if the user wrote it.
 // The message puts when after "can be said".
 func (c *checker) checkSpoken(t policy.Text, stage policy.StageID, when string, at path) {
+	var hearers policy.Roles // only an action's lines go by the person acted for
+	if at[0] == "actions" && at[2] != "inputs" {
+		hearers = c.Action(at[1]).Roles
+	}
 	for _, f := range c.fieldsIn(t) {
-		if tooEarly(f, stage) && c.Written(at...) {
+		switch {
+		case !c.Written(at...):
+		case tooEarly(f, stage):
 			c.report(spec.RuleSpokenTooEarly, at, "can be said %s, but uses {%s}, which %s; take it out of this text", when, f.Name, c.whenSpoken(f))
+		default:
+			c.checkFieldRoles(f, hearers, at)
 		}
 	}
 }
@@ -151,18 +183,30 @@ func (c *checker) checkActionLines() {
 		if a.Tier == spec.Unreadable {
 			continue
 		}
-		tier := c.leastCallTier(a)
-		stage, when := c.StageOf(policy.Standing{Phase: policy.Proven, Tier: tier}), "at tier "+c.TierName(tier)
-		if tier != a.Tier {
-			when += ", since a per_action factor does not raise the call"
-		}
+		stage, when := c.stageOf(a)
 		for line, t := range a.Say {
 			c.checkSpoken(t, stage, when, path{"actions", a.Name, "say", string(line)})
 		}
 		for _, decline := range a.Declines {
 			c.checkSpoken(decline.Say, stage, when, path{"actions", a.Name, "declines", decline.Name})
 		}
+		for _, w := range a.When {
+			c.checkSpoken(w.Say, stage, when, actionPath(a, "when", w.Name, "say"))
+		}
+		c.checkBounds(a, stage, when)
+		if !a.Protective {
+			c.checkReturns(a, stage, when)
+		}
 	}
+}
+
+// stageOf returns the least stage of a call that can run the action, and words for when that is.
+func (c *checker) stageOf(a *policy.Action) (stage policy.StageID, when string) {
+	tier := c.leastCallTier(a)
+	if when = "at tier " + c.TierName(tier); tier != a.Tier {
+		when += ", since a per_action factor does not raise the call"
+	}
+	return c.StageOf(policy.Standing{Phase: policy.Proven, Tier: tier}), when
 }
 
 // leastCallTier returns the weakest tier of a call that can run the action.

@@ -13,28 +13,15 @@ import (
 // below reports whether both tiers could be read and a is the weaker.
 func below(a, b policy.Tier) bool { return a != spec.Unreadable && a < b }
 
-func (c *checker) checkProvenanceOrder() {
-	for _, a := range c.Actions {
-		for _, in := range a.Inputs {
-			least, complaint := a.Tier, "the action's own %s, which applies whatever the value"
-			for _, row := range rowsOf(in) {
-				if below(row.Tier, least) {
-					c.report(spec.RuleProvenanceOrder, rowPath(a, in, row.key, "tier"), "is %s, below %s; write tier: %q or higher",
-						c.TierName(row.Tier), fmt.Sprintf(complaint, c.TierName(least)), c.TierName(least))
-				} else if least < row.Tier {
-					least, complaint = row.Tier, row.key+"'s %s, though less is known about such a value"
-				}
-			}
-		}
-	}
-}
-
-func (c *checker) checkWhenTiers() {
-	for _, a := range c.Actions {
-		for _, w := range a.When {
-			if below(w.Tier, a.Tier) {
-				c.report(spec.RuleNoEffect, path{"actions", a.Name, "when", w.Name, "tier"},
-					"is %s, below the action's own %s, but a row can only raise the tier; write a higher one, or remove the row", c.TierName(w.Tier), c.TierName(a.Tier))
+func (c *checker) checkProvenanceOrder(a *policy.Action) {
+	for _, in := range a.Inputs {
+		least, complaint := a.Tier, "the action's own %s, which applies whatever the value"
+		for _, row := range rowsOf(in) {
+			if below(row.Tier, least) {
+				c.report(spec.RuleProvenanceOrder, rowPath(a, in, row.key, "tier"), "is %s, below %s; write tier: %q or higher",
+					c.TierName(row.Tier), fmt.Sprintf(complaint, c.TierName(least)), c.TierName(least))
+			} else if least < row.Tier {
+				least, complaint = row.Tier, row.key+"'s %s, though less is known about such a value"
 			}
 		}
 	}
@@ -66,9 +53,12 @@ func (c *checker) checkReach(states []reach.State) {
 			if a.Tier == 0 {
 				holder = "every caller holds from the start"
 			}
-			c.report(spec.RuleYesIsNotVerification, path{"actions", a.Name, "tier"}, "is %s, which %s, and the action cannot be undone; write tier: %q or higher",
-				c.TierName(a.Tier), holder, c.TierName(top.withoutFactor+1))
+			c.report(spec.RuleYesIsNotVerification, path{"actions", a.Name, "tier"}, "is %s, which %s, and the action cannot be undone; write tier: %q or higher. If it can only make things safer, as stopping a card does, write protective: true and tier: %q",
+				c.TierName(a.Tier), holder, c.TierName(top.withoutFactor+1), c.TierName(0))
 		}
+	}
+	if len(c.Roles) > 0 && len(c.Factors) == 0 && c.Identifier.Grants > 0 {
+		c.report(spec.RuleNoEffect, path{"roles"}, "has no effect, because only a caller who has passed a factor may act for someone else, and identifier.grants is not enough; add a factor")
 	}
 }
 
@@ -133,6 +123,9 @@ func (c *checker) reportUnreachable(tier policy.Tier, users []path) {
 		if c.Factors[i].PerAction {
 			cause, fix = c.Factors[i].Name+" is per_action, and does not raise the call", fix+" that is not per_action"
 		}
+	}
+	if len(c.Factors) == 0 && c.Identifier.Grants == 0 {
+		fix += " (or identifier: grants, if knowing the identifier is enough)"
 	}
 	others := ""
 	if len(users) > 1 {

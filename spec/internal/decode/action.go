@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"disclosegen/spec"
@@ -11,17 +12,26 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-const maxPlaces = 18
+const (
+	maxPlaces  = 18
+	toolPrefix = "disclosure_"
+)
 
 func (d *decoder) action(v *value) *policy.Action {
 	a := &policy.Action{Name: v.Key, Tier: spec.Unreadable}
 	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines")
 	b.need("tier", "the least tier at which a caller may do it")
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
+	if strings.HasPrefix(a.Name, toolPrefix) {
+		d.report(spec.RuleNameClash, v.Pos, "the action %q starts with %s, which is kept for the conversation's own tools; rename it", a.Name, toolPrefix)
+	}
 	// Unless irreversible is plainly false, do not blame the keys that depend on it.
 	in := scope{action: a, reversible: !a.Irreversible && !b.unsure && !b.unreadableFlag("irreversible")}
 	if in.reversible {
 		b.reportUnused(spec.RuleNoEffect, "only an irreversible action is kept from running twice; add irreversible: true, or remove it", "once_per")
+		if a.Repeatable {
+			b.forbid("only an irreversible action has duplicates; add irreversible: true, or remove it", "repeatable")
+		}
 	} else {
 		a.OncePer = cmp.Or(d.duration(b.Member("once_per")), 24*time.Hour)
 	}
@@ -44,6 +54,10 @@ func (d *decoder) action(v *value) *policy.Action {
 		a.Declines = append(a.Declines, d.decline(item, in))
 	}
 	a.Say = d.actionLines(b.Member("say"), in)
+	if _, written := a.Say[policy.LineNoted]; written && !a.Protective && !b.unsure && !b.unreadableFlag("protective") {
+		d.report(spec.RuleNoEffect, b.Member("say").Member(string(policy.LineNoted)).Pos,
+			"%s.say.noted has no effect, because only a protective action says it; add protective: true, or remove it", b.Path())
+	}
 	return a
 }
 

@@ -79,7 +79,7 @@ func (d *decoder) all(v *value, in scope, depth int) policy.Test {
 		return nil
 	}
 	var tests []policy.Test
-	for _, item := range d.list(v, maxTests, example) {
+	for _, item := range d.list(v, maxMembers, example) {
 		tests = append(tests, d.test(d.block(item, TestKeys), in, depth+1))
 	}
 	if v.Kind == cueload.List && len(tests) == 0 {
@@ -88,7 +88,12 @@ func (d *decoder) all(v *value, in scope, depth int) policy.Test {
 	if len(tests) == 0 || slices.Contains(tests, nil) {
 		return nil
 	}
-	return policy.All{Tests: tests}
+	all := policy.All{Tests: tests}
+	if count := len(all.Subjects()); count > maxTests {
+		d.report(spec.RuleLimit, v.Pos, "%s joins %d tests; the limit is %d, so have the backend work some out as one field", v.Path(), count, maxTests)
+		return nil
+	}
+	return all
 }
 
 // subject is what a test looks at, and the values that it can have.

@@ -153,6 +153,9 @@ func (d *decoder) readFields(v *value) (blocks []block) {
 		f.Values = d.values(b, f.Type)
 		f.Masked = f.Masked || b.unreadableFlag("masked") // so that no rule asks for it
 		f.From = oneOf(&d.reader, b.Member("from"), policy.FromCall)
+		if f.From != "" && f.Type == policy.TypeList {
+			d.report(spec.RuleSchema, b.Member("type").Pos, "%s is a list, but a call's context holds single values; write another type", b.Path())
+		}
 		d.Fields, blocks = append(d.Fields, f), append(blocks, b)
 		d.fields.add(f.Name, i)
 	}

@@ -10,7 +10,7 @@ const (
 	maxActions   = 2_000 // and responses, and records
 	maxMembers   = 100   // parts of a record; inputs, returns, when rows or declines of an action
 	maxQuestions = 10    // of an identifier or a factor
-	maxTests     = 8     // of an all
+	maxTests     = 5     // of a condition: each multiplies the cases that diff and the generated tests try
 	maxNesting   = 2     // of all within all
 	maxItems     = 1_000 // of any other list
 

@@ -46,7 +46,7 @@ func (d *decoder) readIdentifier(v *value) {
 		id.Type = d.answerType(b)
 	}
 	if id.Grants == spec.Unreadable || v != nil && b.unsure || v == nil && d.root.unsure {
-		id.Grants, d.reachUnread = max(id.Grants, 0), true
+		d.reachUnread = true
 	}
 }
 

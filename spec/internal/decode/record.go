@@ -33,8 +33,8 @@ func (d *decoder) record(v *value) *policy.Record {
 	}
 	for _, item := range d.distinct(b.Member("parts"), maxMembers, `["line1", "postcode"]`) {
 		r.Parts = append(r.Parts, d.name(item))
-		if item.Text == onFile {
-			d.report(spec.RuleNameClash, item.Pos, `a part cannot be called on_file, which is how a caller asks for "the one on file"; rename it`)
+		if request, reserved := map[string]string{onFile: "the one on file", "all": "all of them"}[item.Text]; reserved {
+			d.report(spec.RuleNameClash, item.Pos, "a part cannot be called %s, which is how a caller asks for %q; rename it", item.Text, request)
 		}
 	}
 	if written := b.Member("parts"); written != nil && len(r.Parts) < len(written.Items) {
@@ -106,6 +106,9 @@ func (d *decoder) readLabel(r *policy.Record, b block) {
 	}
 	if len(r.Label.Placeholders()) == 0 {
 		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses no part, so every %s would sound the same; add one, such as {%s}", v.Path(), r.Name, r.Parts[0])
+	}
+	if rest, sayable := r.Label.Without(func(part string) bool { return slices.Contains(r.Optional, part) }); !sayable || rest == "" {
+		d.report(spec.RuleBadPlaceholder, v.Pos, `%s cannot be said without an optional part, so a record that lacks it would be left out; give that part a later clause of its own, as in "{day}, in room {room}"`, v.Path())
 	}
 	for _, name := range r.Label.Placeholders() {
 		if !slices.Contains(r.Parts, name) {

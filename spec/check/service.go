@@ -1,0 +1,69 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"disclosegen/spec"
+	"disclosegen/templates/guard/policy"
+)
+
+// folded returns a text's words in small letters, with one space between them.
+func folded(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
+}
+
+// checkServiceName looks for the service's name in all that is written, since
+// {service} has been filled in by now and the runtime cannot hold it back.
+func (c *checker) checkServiceName() {
+	if c.ServiceFrom == policy.Always || c.ServiceFrom == spec.Unreadable || folded(c.Service) == "" {
+		return
+	}
+	name := regexp.MustCompile(`(^|[^a-z0-9])` + regexp.QuoteMeta(folded(c.Service)) + `s?($|[^a-z0-9])`)
+	secret := "which is a secret until " + c.StageName(c.ServiceFrom)
+	if c.ServiceFrom == policy.Never {
+		secret = "which may never be spoken"
+	}
+	spec.Walk(c.Policy, func(e spec.Entry) {
+		key, text := e.Path[len(e.Path)-1], e.Value
+		if e.Kind == spec.Thing {
+			text = key
+		} else if slices.Contains([]string{"name", "service", "why", "cites", "to"}, key) || e.Kind == spec.Reference {
+			return
+		}
+		if !name.MatchString(folded(text)) || !c.Written(e.Path...) {
+			return
+		}
+		switch stage, isLine := c.firstHeard(e.Path); {
+		case !isLine || e.Kind == spec.Thing:
+			c.report(spec.RuleSpokenTooEarly, e.Path, "has the service's name, %s, but is open to the model or the agent's files from the start; take the name out", secret)
+		case stage != spec.Unreadable && stage < c.ServiceFrom:
+			c.report(spec.RuleSpokenTooEarly, e.Path, "has the service's name, %s, but can be heard before then; take it out, and say it in that stage's say or notice", secret)
+		}
+	})
+}
+
+// firstHeard returns the first stage at which the line at a path can be said. It
+// is not a line if anything but the gate holds it.
+func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
+	key := at[len(at)-1]
+	switch {
+	case at[0] == "stages" && len(at) == 3 && (key == "say" || key == "notice"):
+		stage, _ = c.StageNamed(at[1])
+		return stage, true
+	case at[0] == "script" && (key == string(policy.LineConfirm) || key == string(policy.LineRepeat)) && c.NameField() != nil:
+		return c.NameField().Speak, true
+	case at[0] == "actions" && len(at) > 3 && (at[2] == "say" || key == "say"):
+		a := c.Action(at[1])
+		if key == string(policy.LineStepUpRequired) {
+			return policy.Always, true
+		} else if a.Tier == spec.Unreadable {
+			return spec.Unreadable, true
+		}
+		stage, _ = c.stageOf(a)
+		return stage, true
+	}
+	return policy.Always, at[0] == "script" || at[0] == "words" || key == "ask" || key == "say"
+}

@@ -48,6 +48,8 @@ func TestTheGateNeedsAToken(t *testing.T) {
 	equal(t, "lookups", r.backend.Asked(), nil)
 	response := r.send("POST", "begin", "bearer sample-token", `{"call": "a"}`)
 	equal(t, "the status", response.Code, http.StatusOK)
+	equal(t, "the length of the ID", len(response.Header().Get("X-Request-Id")), 32)
+	response.Header().Del("X-Request-Id")
 	equal(t, "the headers", response.Header(), http.Header{"Content-Type": {"application/json"}, "Cache-Control": {"no-store"}})
 }
 
@@ -113,6 +115,10 @@ func TestHealth(t *testing.T) {
 	response := r.send("GET", "health", "", "")
 	equal(t, "with the store down", response.Code, http.StatusServiceUnavailable)
 	lacks(t, response.Body.String(), "private")
+
+	r.store.Before = nil
+	r.store.Store = hookedStore{r.store.Store, func(context.Context) error { return spectest.ErrInjected }}
+	equal(t, "with a store that can only be read", r.send("GET", "health", "", "").Code, http.StatusServiceUnavailable)
 }
 
 func TestNumbersAreNeverReadAsFloats(t *testing.T) {

@@ -89,7 +89,7 @@ func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *re
 	case run == nil:
 		return nil
 	case isSame && h.mayRepeat(j, run):
-		notice, out.Again = words.Again, run.Reference
+		notice, out.Again, read.Again = words.Again, run.Reference, true
 	case run.Done():
 	case !isSame:
 		notice = words.EarlierPending

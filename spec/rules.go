@@ -127,9 +127,9 @@ var (
 	RuleIncompleteReadBack = Rule{
 		ID:       "incomplete-read-back",
 		Severity: Error,
-		Summary:  "An irreversible action's own `read_back` leaves out a required input.",
+		Summary:  "An irreversible action's own `read_back` leaves out an input.",
 		Why:      "The caller would approve a value that may have been misheard, and the action cannot be undone.",
-		Fix:      "Add the input's placeholder. For a record, one part is enough. Or remove the line: the default says every input.",
+		Fix:      "Add the input's placeholder. A record may be said by all the parts in its `match`. Or remove the line: the default says every input.",
 	}
 	RuleProvenanceOrder = Rule{
 		ID:       "provenance-order",

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"disclosegen/internal/testenv"
+	"disclosegen/spec"
 )
 
 func TestRulesPage(t *testing.T) {
@@ -15,13 +16,16 @@ func TestRulesPage(t *testing.T) {
 
 # Rules
 
-Each finding ends with the ID of its rule, and ` + "`disclosegen explain ID`" + ` prints that rule's entry. Only an error fails a command.
+Each finding ends with the ID of its rule, and ` + "`disclosegen explain ID`XX an error fails a command.
 `)
 	for _, group := range ruleGroups() {
-		fmt.Fprintf(&page, "\n## %s\n", group.title)
+		fmt.Fprintf(&page, "\n## %s\n\n| Rule | Reported when |\n|---|---|\n", group.title)
 		for _, rule := range group.rules {
-			fmt.Fprintf(&page, "\n### `%s`\n\n*%s.* %s\n\n- **Why:** %s\n- **Fix:** %s\n",
-				rule.ID, rule.Severity, rule.Summary, rule.Why, rule.Fix)
+			mark := ""
+			if rule.Severity != spec.Error {
+				mark = fmt.Sprintf(" (%s)", rule.Severity)
+			}
+			fmt.Fprintf(&page, "| `%s`%s | %s |\n", rule.ID, mark, rule.Summary)
 		}
 	}
 	testenv.Golden(t, filepath.Join(testenv.Root(t), "docs", "rules.md"), page.String())

@@ -19,14 +19,21 @@ func (c *checker) checkReadBacks() {
 			continue
 		}
 		var missing []string
+		hint := ""
 		for _, in := range a.Inputs {
-			if !in.Optional && !c.identifies(said, in) {
-				missing = append(missing, "{"+in.Name+"}")
+			if c.identifies(said, in) {
+				continue
+			}
+			missing = append(missing, "{"+in.Name+"}")
+			if in.Optional {
+				hint = ". A later clause or sentence that has only an optional input is dropped when the caller gives none"
+			} else if r := c.Record(in.Record); r != nil && slices.Contains(namesIn(text), in.Name) {
+				hint = ". To say " + in.Name + " by its parts, say each that is compared: " + prose.And(r.Match)
 			}
 		}
 		if missing != nil {
 			c.report(spec.RuleIncompleteReadBack, path{"actions", a.Name, "say", string(policy.LineReadBack)},
-				"leaves out %s, so the caller would approve what they have not heard; add that, or remove the line to have every input read back", prose.And(missing))
+				"leaves out %s, so the caller would approve what they have not heard; add that, or remove the line to have every input read back%s", prose.And(missing), hint)
 		}
 	}
 }
@@ -41,12 +48,10 @@ func (c *checker) resolves(a *policy.Action, placeholder string) bool {
 	return r != nil && slices.Contains(r.Parts, part)
 }
 
-// identifies reports whether placeholders say an input whole, or a part of it. If the caller
-// may state any value, that must be a part which tells one from another.
+// identifies reports whether placeholders say an input whole, or each part that is compared.
+// The payee's name is not enough where a misheard account number would choose another payee.
 func (c *checker) identifies(placeholders []string, in *policy.Input) bool {
 	r := c.Record(in.Record)
-	return slices.Contains(placeholders, in.Name) ||
-		r != nil && slices.ContainsFunc(r.Parts, func(part string) bool {
-			return slices.Contains(placeholders, in.Name+"."+part) && (in.Provenance.Stated == nil || slices.Contains(r.Match, part))
-		})
+	unsaid := func(part string) bool { return !slices.Contains(placeholders, in.Name+"."+part) }
+	return slices.Contains(placeholders, in.Name) || r != nil && !slices.ContainsFunc(r.Match, unsaid)
 }

@@ -33,7 +33,9 @@ func (c *checker) checkServiceName() {
 		} else if slices.Contains([]string{"name", "service", "why", "cites", "to"}, key) || e.Kind == spec.Reference {
 			return
 		}
-		if !name.MatchString(folded(text)) || !c.Written(e.Path...) {
+		// A decline may be its line alone, with no key.
+		written := c.Written(e.Path...) || key == "say" && len(e.Path) > 3 && e.Path[2] == "declines"
+		if !written || !name.MatchString(folded(text)) {
 			return
 		}
 		switch stage, isLine := c.firstHeard(e.Path); {
@@ -45,8 +47,8 @@ func (c *checker) checkServiceName() {
 	})
 }
 
-// firstHeard returns the first stage at which the line at a path can be said. It
-// is not a line if anything but the gate holds it.
+// firstHeard returns the first stage at which the line at a path can be said. What
+// is not a line, such as an about, may be seen at any time.
 func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
 	key := at[len(at)-1]
 	switch {
@@ -55,6 +57,8 @@ func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
 		return stage, true
 	case at[0] == "script" && (key == string(policy.LineConfirm) || key == string(policy.LineRepeat)) && c.NameField() != nil:
 		return c.NameField().Speak, true
+	case at[0] == "responses" && key == "text":
+		return c.Response(at[1]).Stage, true
 	case at[0] == "actions" && len(at) > 3 && (at[2] == "say" || key == "say"):
 		a := c.Action(at[1])
 		if key == string(policy.LineStepUpRequired) {
@@ -65,5 +69,5 @@ func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
 		stage, _ = c.stageOf(a)
 		return stage, true
 	}
-	return policy.Always, at[0] == "script" || at[0] == "words" || key == "ask" || key == "say"
+	return policy.Always, at[0] == "script" || at[0] == "words" || key == "ask" || key == "say" || key == "otherwise"
 }

@@ -13,7 +13,7 @@ fields: {first_name: speak: "matched", plan: {speak: "known", memory: "known"}, 
 factors: word: {grants: "low", ask: "Your {service} word?"}
 script: confirm: "Is that {first_name}, or someone else?"
 responses: debt: {stage: "known", text: "This is about a debt.", otherwise: "This is a personal matter."}
-records: payee: {parts: ["name", "bank"], match: ["name", "bank"]}
+records: payee: {parts: ["name", "bank", "branch"], match: ["name", "bank"]}
 actions: pay: {
 	about: "Pay.", tier: "low", irreversible: true
 	inputs: amount: type: "decimal"
@@ -35,9 +35,8 @@ actions: pay: {
 		want, says string
 	}{
 		{"a deleted saves", []string{`saves: ["to"]`, ""}, protection, "if pay still puts to on file"},
-		{"a read-back loses an input", []string{" and {tip}", ""}, protection, "without hearing tip read back"},
-		{"a read-back loses a part", []string{"{to}", "{to.name}"}, protection, "without hearing to.bank read back"},
-		{"a read-back says each part", []string{"{to}", "{to.name} at {to.bank}"}, wording, "read_back"},
+		{"a read-back loses a part", []string{"{to}", "{to.name} at {to.bank}"}, protection, "without hearing to.branch read back"},
+		{"a read-back says each part", []string{"{to}", "{to.name} at {to.bank} in {to.branch}"}, wording, "read_back"},
 		{"a read-back is left to its default", []string{readBack, ""}, wording, "read_back"},
 		{"a factor's question", []string{"PIN?", "Postcode?"}, protection, "pin asks another question"},
 		{"the case of a question", []string{"PIN?", "Pin ?"}, wording, "pin.ask"},

@@ -39,9 +39,9 @@ func (d *drafter) action(i int) Action {
 			a.Say[string(line)] = d.text("own "+string(line), d.placeholders(&a, line)...)
 		}
 	}
-	for _, in := range a.Inputs { // a read-back must say each required input
+	for _, in := range a.Inputs { // a read-back must say each input
 		line := string(policy.LineReadBack)
-		if text := a.Say[line]; text != "" && !in.Optional && !strings.Contains(text, "{"+in.Name+"}") {
+		if text := a.Say[line]; text != "" && !strings.Contains(text, "{"+in.Name+"}") {
 			a.Say[line] += " With {" + in.Name + "}."
 		}
 	}

@@ -72,7 +72,7 @@ actions: {
 				}
 			}
 		}
-		say: read_back: "{customer_name}: post {card} to {address.line}, {address.city}?"
+		say: read_back: "{customer_name}: post {card} to {address.line}, {address.postcode}?"
 	}
 	pay: {
 		about:        "Sends money."

@@ -10,11 +10,10 @@ func TestManualSnippetsAreClean(t *testing.T) {
 	if len(snippets) == 0 {
 		t.Fatal("the manual has no snippets")
 	}
-	for i, snippet := range snippets {
-		src, _, _ := strings.Cut(snippet, "```")
-		if i > 0 {
-			src = example(t, "bank") + src
-		}
+	src := ""
+	for _, snippet := range snippets {
+		addition, _, _ := strings.Cut(snippet, "```")
+		src += addition
 		mustParse(t, src)
 	}
 }
@@ -26,7 +25,7 @@ func TestManualNamesEveryKey(t *testing.T) {
 			if definition == "#Words" && strings.Contains(manual, "(../spec/words/en.json)") && strings.Contains(words, `"`+key+`":`) {
 				continue
 			}
-			if !strings.Contains(manual, "`"+key+"`") && !strings.Contains(manual, "`{"+key+":") {
+			if !strings.Contains(manual, "`"+key+"`") && !strings.Contains(manual, "`{"+key+":") && !strings.Contains(manual, "`"+key+":") {
 				t.Errorf("the manual lacks %s of %s", key, definition)
 			}
 		}

@@ -14,7 +14,11 @@ import (
 	"disclosegen/spec/load"
 )
 
-var examples = []string{"bank", "bank_de", "carrier", "clinic"}
+// wholeSpecs use every key between them.
+var wholeSpecs = []string{
+	"testdata/bank.cue", "testdata/utility.cue",
+	"diff/testdata/specs/bank_de.cue", "diff/testdata/specs/carrier.cue", "diff/testdata/specs/clinic.cue",
+}
 
 func mustParse(t testing.TB, src string) *spec.Spec {
 	t.Helper()
@@ -55,9 +59,16 @@ func loadIn(t *testing.T, files map[string]string, path string) (*spec.Spec, spe
 }
 
 func TestExamplesAreClean(t *testing.T) {
-	for _, name := range examples {
-		if s, findings, err := load.Spec("../examples/" + name + ".cue"); s == nil || findings != nil || err != nil {
-			t.Errorf("%s: %v %v", name, findings, err)
+	paths, _ := filepath.Glob("../examples/*.cue")
+	if len(paths) == 0 {
+		t.Fatal("there are no examples")
+	}
+	for _, path := range paths {
+		s, findings, err := load.Spec(path)
+		if s != nil && s.Identifier.Grants > 0 { // which is always warned of
+			wantFinding(t, findings, "identifier.grants")
+		} else if findings != nil || err != nil {
+			t.Errorf("%s: %v %v", path, findings, err)
 		}
 	}
 }
@@ -268,8 +279,8 @@ func TestLargeSpecLoads(t *testing.T) {
 
 // FuzzParse holds that any spec gives either a model that can be used, or an error.
 func FuzzParse(f *testing.F) {
-	for _, name := range examples {
-		f.Add(example(f, name))
+	for _, path := range wholeSpecs {
+		f.Add(readFile(f, path))
 	}
 	f.Fuzz(func(t *testing.T, src string) {
 		s, findings := load.Source("spec.cue", []byte(src))

@@ -99,7 +99,7 @@ var (
 	RuleNotInMemory = Rule{
 		ID:       "not-in-memory",
 		Severity: Error,
-		Summary:  "A response, an input's `ask` or the `unavailable` line uses a field that is not in memory when it is said.",
+		Summary:  "A response or the `unavailable` line uses a field that is not in memory when it is said.",
 		Why:      "Rasa fills these from memory, and reads out the braces of a placeholder that it cannot fill.",
 		Fix:      "Set the field's `memory` to the response's stage or an earlier one, or move the response later.",
 	}

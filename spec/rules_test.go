@@ -63,8 +63,6 @@ func readFile(t testing.TB, path string) string {
 	return string(data)
 }
 
-func example(t testing.TB, name string) string { return readFile(t, "../examples/"+name+".cue") }
-
 // plainBank is the spec that most tests edit. It is not the example, which is free to change.
 func plainBank(t testing.TB) string { return readFile(t, "testdata/bank.cue") }
 

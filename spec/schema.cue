@@ -191,7 +191,7 @@
 	#ActionLines
 }
 
-// Built in for en, de, es and fr.
+// Built in for en, de, es, fr, it and pt.
 #Words: {
 	yes?:          #Plain
 	no?:           #Plain

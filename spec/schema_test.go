@@ -56,11 +56,11 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 }
 
 func TestSchemaCanBeEmbedded(t *testing.T) {
-	for _, name := range examples {
-		src := example(t, name)
+	for _, name := range wholeSpecs {
+		src := readFile(t, name)
 		want(t, name, mustParse(t, src+spec.Schema()+"#Spec\n").Fingerprint, mustParse(t, src).Fingerprint)
 	}
-	twoUnits := example(t, "bank") + "idle: {hours: 1, minutes: 1}\n" + spec.Schema() + "#Spec\n"
+	twoUnits := plainBank(t) + "idle: {hours: 1, minutes: 1}\n" + spec.Schema() + "#Spec\n"
 	if cuecontext.New().CompileString(twoUnits).Validate() == nil {
 		t.Error("the schema accepts a duration in two units")
 	}
@@ -73,8 +73,8 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 	ctx := cuecontext.New()
 	definition := ctx.CompileString(spec.Schema()).LookupPath(cue.ParsePath("#Spec"))
 	tried := map[string]bool{}
-	for _, name := range examples {
-		document := asData(t, ctx.CompileString(example(t, name)))
+	for _, name := range wholeSpecs {
+		document := asData(t, ctx.CompileString(readFile(t, name)))
 		judge := func(change string) {
 			src, err := json.Marshal(document)
 			if err != nil {
@@ -98,7 +98,8 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 }
 
 func dependsOnAnother(change string) bool {
-	return slices.ContainsFunc([]string{"stages.*.tier removed", ".inputs.*.", ".when.*.", ".irreversible removed", "fields.*.type removed"},
+	return slices.ContainsFunc([]string{"stages.*.tier removed", ".inputs.*.", ".when.*.", ".unless.*.", ".irreversible removed", "fields.*.type removed",
+		"factors.*.ask removed", "factors.*.of removed", "records.*.label removed", "returns.*.record removed"},
 		func(piece string) bool { return strings.Contains(change, piece) && !strings.Contains(change, "stray") })
 }
 
@@ -135,7 +136,8 @@ func mutate(data any, path string, try func(change string)) {
 		}
 	case map[string]any:
 		section := path[strings.LastIndex(path, ".")+1:]
-		ownNames := slices.Contains([]string{"factors", "fields", "responses", "records", "actions", "inputs", "returns", "when", "declines"}, section)
+		ownNames := slices.Contains([]string{"factors", "fields", "responses", "records", "actions", "inputs", "returns", "when", "declines",
+			"roles", "parts", "of", "unless", "types"}, section)
 		for _, key := range slices.Sorted(maps.Keys(data)) {
 			item, at := data[key], path+"."+key
 			if ownNames {

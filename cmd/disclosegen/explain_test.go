@@ -16,7 +16,8 @@ func TestRulesPage(t *testing.T) {
 
 # Rules
 
-Each finding ends with the ID of its rule, and ` + "`disclosegen explain ID`XX an error fails a command.
+Each finding ends with the ID of its rule, and ` + "`disclosegen explain ID`" + ` says why that rule matters and what to do.
+A finding is an error, and fails the command, unless it is marked here as a warning or a notice.
 `)
 	for _, group := range ruleGroups() {
 		fmt.Fprintf(&page, "\n## %s\n\n| Rule | Reported when |\n|---|---|\n", group.title)

@@ -59,6 +59,9 @@ func (c *checker) checkBounds(a *policy.Action, stage policy.StageID, when strin
 			}
 			switch f, at := c.Field(bound.Field), actionPath(a, "inputs", in.Name, key); {
 			case !hasStages(f):
+			case f.Speak == policy.Never:
+				c.report(spec.RuleSpokenTooEarly, at, "is %s, which may never be spoken, but the limit is told %s; write speak: %q on the field, or have the backend say no with one of declines",
+					f.Name, when, c.StageName(stage))
 			case tooEarly(f, stage):
 				c.report(spec.RuleSpokenTooEarly, at, "is %s, which %s, but the limit is told %s; raise the action's tier, let the field be spoken sooner, or have the backend say no with one of declines",
 					f.Name, c.whenSpoken(f), when)

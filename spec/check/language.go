@@ -55,7 +55,7 @@ func (c *checker) checkTranslation() {
 func (c *checker) unlabelled(a *policy.Action) (names []string) {
 	written := func(keys ...string) bool { return c.Written(actionPath(a, keys...)...) }
 	if !written("label") {
-		names = []string{"itself"}
+		names = []string{"the action"}
 	}
 	for _, in := range a.Inputs {
 		if !written("inputs", in.Name, "label") {
@@ -84,8 +84,10 @@ func (c *checker) scriptCanSay(line policy.Line) bool {
 // usesScript reports whether the action has no such line of its own, or has one
 // that gives way to the script's when a value is missing.
 func (c *checker) usesScript(a *policy.Action, line policy.Line) bool {
-	// Rasa says pending by itself when the gate does not answer, and has no inputs to hand.
-	withoutInputs := line == policy.LineStepUpRequired || line == policy.LinePending
+	if line == policy.LinePending {
+		return true // a relay says it by itself when the gate does not answer
+	}
+	withoutInputs := line == policy.LineStepUpRequired
 	return !c.Written("actions", a.Name, "say", string(line)) || slices.ContainsFunc(namesIn(a.Say[line]), func(name string) bool {
 		return c.Field(name) != nil || a.Return(name) != nil && line == policy.LineOK || a.Input(name) != nil && withoutInputs
 	})

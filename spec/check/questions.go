@@ -22,8 +22,10 @@ func (c *checker) checkIdentifier() {
 	}
 }
 
+const birthday = `(dob|birth ?(day|date)|date of birth)`
+
 // ownBirthday matches the usual ways to name or ask for the caller's date of birth.
-var ownBirthday = regexp.MustCompile(`^(dob|birth ?(day|date)|date of birth)$|your (own )?(date of birth|birth ?(day|date))|when were you born|ihr geburtsdatum`)
+var ownBirthday = regexp.MustCompile(`^(and )?` + birthday + `( please)?$|your (own |full )?` + birthday + `\b|(when|day|date) were you born|ihr geburtsdatum`)
 
 func isBirthday(q *policy.Question) bool {
 	return slices.ContainsFunc([]string{q.Name, q.Label, string(q.Ask)}, func(text string) bool { return ownBirthday.MatchString(folded(text)) })

@@ -15,13 +15,16 @@ func folded(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }
 
+// formalities are the words of a company's name that people leave out.
+var formalities = regexp.MustCompile(`^the |( (inc|llc|llp|ltd|limited|plc|corp|corporation|co|company|gmbh|ag|kg|sa|bv))+$`)
+
 // checkServiceName looks for the service's name in all that is written, since
 // {service} has been filled in by now and the runtime cannot hold it back.
 func (c *checker) checkServiceName() {
 	if c.ServiceFrom == policy.Always || c.ServiceFrom == spec.Unreadable || folded(c.Service) == "" {
 		return
 	}
-	name := regexp.MustCompile(`(^|[^a-z0-9])` + regexp.QuoteMeta(folded(c.Service)) + `s?($|[^a-z0-9])`)
+	name := regexp.MustCompile(`(^|[^a-z0-9])` + regexp.QuoteMeta(formalities.ReplaceAllString(folded(c.Service), "")) + `s?($|[^a-z0-9])`)
 	secret := "which is a secret until " + c.StageName(c.ServiceFrom)
 	if c.ServiceFrom == policy.Never {
 		secret = "which may never be spoken"

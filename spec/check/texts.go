@@ -69,13 +69,11 @@ func (c *checker) checkTexts(nameKnown bool) {
 	for _, r := range c.Responses {
 		c.checkResponse(r)
 	}
-	// Rasa says these two kinds of line itself, without asking the gate.
+	// Rasa says this line itself, without asking the gate.
 	c.checkInMemory(c.Script[policy.LineUnavailable], policy.Always, path{"script", string(policy.LineUnavailable)})
 	for _, a := range c.Actions {
 		for _, in := range a.Inputs {
-			at := path{"actions", a.Name, "inputs", in.Name, "ask"}
-			c.checkForAnyone(in.Ask, at)
-			c.checkInMemory(in.Ask, policy.Always, at)
+			c.checkForAnyone(in.Ask, actionPath(a, "inputs", in.Name, "ask"))
 		}
 	}
 }

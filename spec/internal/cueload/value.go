@@ -1,6 +1,10 @@
 package cueload
 
-import "disclosegen/spec/internal/finding"
+import (
+	"strconv"
+
+	"disclosegen/spec/internal/finding"
+)
 
 // Kind says what a Value holds.
 type Kind uint8
@@ -36,6 +40,9 @@ func (v *Value) Path() string {
 	case v.Parent.Kind == List:
 		if name := v.Member("name"); name != nil && IsName(name.Text) {
 			return v.Parent.Path() + "." + name.Text
+		}
+		if place, err := strconv.Atoi(v.Key); err == nil && v.Kind == Block { // its own keys may follow
+			return v.Parent.Path() + "[" + strconv.Itoa(place-1) + "]"
 		}
 		return "item " + v.Key + " of " + v.Parent.Path()
 	case v.Parent.Parent == nil:

@@ -12,19 +12,14 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-const (
-	maxPlaces  = 18
-	toolPrefix = "disclosure_"
-)
+const maxPlaces = 18
 
 func (d *decoder) action(v *value) *policy.Action {
 	a := &policy.Action{Name: v.Key, Tier: spec.Unreadable}
 	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines")
 	b.need("tier", "the least tier at which a caller may do it")
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
-	if strings.HasPrefix(a.Name, toolPrefix) {
-		d.report(spec.RuleNameClash, v.Pos, "the action %q starts with %s, which is kept for the conversation's own tools; rename it", a.Name, toolPrefix)
-	}
+	d.reachUnread = d.reachUnread || b.unreadableFlag("protective")
 	// Unless irreversible is plainly false, do not blame the keys that depend on it.
 	in := scope{action: a, reversible: !a.Irreversible && !b.unsure && !b.unreadableFlag("irreversible")}
 	if in.reversible {
@@ -117,7 +112,16 @@ func (d *decoder) readPlainInput(in *policy.Input, b block) {
 
 // bound reads a min or a max: a literal, or one that is worked out for each request.
 func (d *decoder) bound(v *value, typ policy.Type) (string, *policy.Bound) {
-	if v == nil || v.Kind != cueload.Block {
+	switch {
+	case v == nil:
+		return "", nil
+	case v.Kind == cueload.Text && d.fields.has(v.Text):
+		d.report(spec.RuleSchema, v.Pos, "%s is a text, but names a field; write %s: field: %q", v.Path(), v.Key, v.Text)
+		return "", nil
+	case v.Kind == cueload.Text && typ == policy.TypeDate && strings.HasPrefix(strings.ToLower(v.Text), "today"):
+		d.report(spec.RuleSchema, v.Pos, "%s is a text, but counts from today; write %s: today: 0, or another number of days", v.Path(), v.Key)
+		return "", nil
+	case v.Kind != cueload.Block:
 		return d.literal(v, typ), nil
 	}
 	b := d.block(v, Keys(&policy.Bound{}))

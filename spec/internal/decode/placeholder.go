@@ -84,7 +84,7 @@ func (d *decoder) checkPlaceholder(v *value, placeholder string, in scope) bool 
 			d.report(spec.RuleNameClash, v.Pos, "in %s, {%s} could be %s; rename %s", v.Path(), name, prose.Or(meanings), meanings[len(meanings)-1])
 		}
 	case part != "" && (input == nil || input.Type != ""):
-		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but %s is not a record and has no parts; write {%s}", v.Path(), finding.Shorten(placeholder), meanings[0], name)
+		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but %s is not a record input, so it is said whole; write {%s}", v.Path(), finding.Shorten(placeholder), meanings[0], name)
 	default:
 		if part != "" && input.Record != "" {
 			record := d.Records[d.records.index[input.Record]]

@@ -49,6 +49,13 @@ type block struct {
 	unsure bool
 }
 
+// siblingKeys has keys that people write in a block which takes another for that purpose.
+var siblingKeys = map[string]struct{ key, advice string }{
+	"unless": {"when", `to refuse it while a test holds, write a when row with tier: "never"`},
+	"when":   {"unless", "write unless, with the test that withholds it"},
+	"any":    {"all", "write a row for each test, since any row that holds applies"},
+}
+
 // block reads v as a block with the given keys. A misspelt or hidden key is
 // reported and then stands in for the right one.
 func (r *reader) block(v *value, keys []string) block {
@@ -56,7 +63,11 @@ func (r *reader) block(v *value, keys []string) block {
 		if v == nil {
 			v = &value{}
 		}
-		r.is(v, cueload.Block, "a block such as {"+keys[0]+": ...}")
+		example := keys[0]
+		if v.Kind == cueload.Text && slices.Contains(keys, "ask") {
+			example = "ask"
+		}
+		r.is(v, cueload.Block, "a block such as {"+example+": ...}")
 		return block{&value{Pos: v.Pos, Parent: v.Parent, Key: v.Key}, r, true}
 	}
 	b := block{value: v, reader: r}
@@ -65,6 +76,11 @@ func (r *reader) block(v *value, keys []string) block {
 			continue
 		}
 		meant := closest(item.Key, keys)
+		if sibling := siblingKeys[item.Key]; slices.Contains(keys, sibling.key) {
+			b.unsure = true
+			r.report(spec.RuleSchema, item.Pos, "%s has no key %q; %s", v.Path(), item.Key, sibling.advice)
+			continue
+		}
 		if meant == "" {
 			b.unsure = true
 			r.report(spec.RuleSchema, item.Pos, "%s has no key %s; its keys are %s", v.Path(), finding.Quote(item.Key), prose.And(keys))

@@ -105,7 +105,7 @@ func (d *decoder) readLabel(r *policy.Record, b block) {
 		return
 	}
 	if len(r.Label.Placeholders()) == 0 {
-		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses no part, so every %s would sound the same; add one, such as {%s}", v.Path(), r.Name, r.Parts[0])
+		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses no part, so every %s would sound the same; add one, such as {%s}", v.Path(), r.Name, slices.Concat(r.Match, r.Parts)[0])
 	}
 	if rest, sayable := r.Label.Without(func(part string) bool { return slices.Contains(r.Optional, part) }); !sayable || rest == "" {
 		d.report(spec.RuleBadPlaceholder, v.Pos, `%s cannot be said without an optional part, so a record that lacks it would be left out; give that part a later clause of its own, as in "{day}, in room {room}"`, v.Path())

@@ -149,6 +149,18 @@ func Joined(identifier policy.Answers) string {
 	return strings.Join(parts, "|")
 }
 
+// Split is the inverse of Joined.
+func Split(p *policy.Policy, identifier string) policy.Answers {
+	parts := policy.Answers{}
+	for _, q := range p.IdentifierQuestions() {
+		parts[q.Name] = ""
+	}
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		parts[name], identifier, _ = strings.Cut(identifier, "|")
+	}
+	return parts
+}
+
 // Subjects implements guard.Backend.
 func (b *Backend) Subjects(_ context.Context, id string) ([]guard.Subject, error) {
 	return b.customer(id).Subjects, b.enter("Subjects")

@@ -13,20 +13,24 @@ import (
 // render again. A zero value leaves its key out.
 type Draft struct {
 	Notes
-	Name      string            `json:"name"`
-	Service   string            `json:"service"`
-	Language  string            `json:"language,omitempty"`
-	Tiers     []string          `json:"tiers"`
-	Stages    []Stage           `json:"stages"`
-	Factors   Table[Factor]     `json:"factors,omitempty"`
-	Lockout   Lockout           `json:"lockout,omitzero"`
-	Idle      Duration          `json:"idle,omitempty"`
-	Fields    Table[Field]      `json:"fields,omitempty"`
-	Script    map[string]string `json:"script,omitempty"`
-	Words     map[string]string `json:"words,omitempty"`
-	Responses Table[Response]   `json:"responses,omitempty"`
-	Records   Table[Record]     `json:"records,omitempty"`
-	Actions   Table[Action]     `json:"actions,omitempty"`
+	Name        string            `json:"name"`
+	Service     string            `json:"service"`
+	Language    string            `json:"language,omitempty"`
+	Tiers       []string          `json:"tiers"`
+	Stages      []Stage           `json:"stages"`
+	Factors     Table[Factor]     `json:"factors,omitempty"`
+	Lockout     Lockout           `json:"lockout,omitzero"`
+	Idle        Duration          `json:"idle,omitempty"`
+	Fields      Table[Field]      `json:"fields,omitempty"`
+	Script      map[string]string `json:"script,omitempty"`
+	Words       map[string]string `json:"words,omitempty"`
+	Responses   Table[Response]   `json:"responses,omitempty"`
+	Records     Table[Record]     `json:"records,omitempty"`
+	Actions     Table[Action]     `json:"actions,omitempty"`
+	ServiceFrom string            `json:"service_from,omitempty"`
+	Identifier  Identifier        `json:"identifier,omitzero"`
+	Roles       Table[Role]       `json:"roles,omitempty"`
+	Handoff     Handoff           `json:"handoff,omitzero"`
 }
 
 // The parts of a Draft. Each mirrors the definition of that name in the schema.
@@ -45,21 +49,54 @@ type (
 	// Stage is an item of stages.
 	Stage struct {
 		Notes
-		Name string `json:"name"`
-		On   string `json:"on"`
-		Tier string `json:"tier,omitempty"`
-		Say  string `json:"say,omitempty"`
+		Name   string      `json:"name"`
+		On     string      `json:"on"`
+		Tier   string      `json:"tier,omitempty"`
+		Say    string      `json:"say,omitempty"`
+		Notice string      `json:"notice,omitempty"`
+		Unless Table[When] `json:"unless,omitempty"`
 	}
 	// Factor is an entry of factors.
 	Factor struct {
 		Key
-		Grants    string `json:"grants"`
-		Ask       string `json:"ask"`
-		Digits    int    `json:"digits,omitempty"`
-		Sent      bool   `json:"sent,omitempty"`
-		Needs     string `json:"needs,omitempty"`
-		SentTo    SentTo `json:"sent_to,omitzero"`
-		PerAction bool   `json:"per_action,omitempty"`
+		Grants    string          `json:"grants"`
+		Ask       string          `json:"ask,omitempty"`
+		Digits    int             `json:"digits,omitempty"`
+		Sent      bool            `json:"sent,omitempty"`
+		Needs     string          `json:"needs,omitempty"`
+		SentTo    SentTo          `json:"sent_to,omitzero"`
+		PerAction bool            `json:"per_action,omitempty"`
+		Label     string          `json:"label,omitempty"`
+		Type      string          `json:"type,omitempty"`
+		Any       int             `json:"any,omitempty"`
+		Of        Table[Question] `json:"of,omitempty"`
+		Unless    Table[When]     `json:"unless,omitempty"`
+	}
+	// Identifier is the spec's identifier.
+	Identifier struct {
+		Type   string          `json:"type,omitempty"`
+		Digits int             `json:"digits,omitempty"`
+		Parts  Table[Question] `json:"parts,omitempty"`
+		Grants string          `json:"grants,omitempty"`
+	}
+	// Question is an entry of an identifier's parts, or of a factor's of.
+	Question struct {
+		Key
+		Ask    string `json:"ask,omitempty"`
+		Type   string `json:"type,omitempty"`
+		Digits int    `json:"digits,omitempty"`
+		Label  string `json:"label,omitempty"`
+	}
+	// Role is an entry of roles.
+	Role struct {
+		Key
+		Label string `json:"label,omitempty"`
+	}
+	// Handoff is the spec's handoff.
+	Handoff struct {
+		To    string `json:"to,omitempty"`
+		Say   string `json:"say,omitempty"`
+		Skill string `json:"skill,omitempty"`
 	}
 	// SentTo is a factor's sent_to.
 	SentTo struct {
@@ -75,12 +112,15 @@ type (
 	// Field is an entry of fields.
 	Field struct {
 		Key
-		Label  string   `json:"label,omitempty"`
-		Speak  string   `json:"speak"`
-		Memory string   `json:"memory,omitempty"`
-		Masked bool     `json:"masked,omitempty"`
-		Type   string   `json:"type,omitempty"`
-		Values []string `json:"values,omitempty"`
+		Label  string      `json:"label,omitempty"`
+		Speak  string      `json:"speak"`
+		Memory string      `json:"memory,omitempty"`
+		Masked bool        `json:"masked,omitempty"`
+		Type   string      `json:"type,omitempty"`
+		Values []string    `json:"values,omitempty"`
+		From   string      `json:"from,omitempty"`
+		Roles  []string    `json:"roles,omitempty"`
+		Unless Table[When] `json:"unless,omitempty"`
 	}
 	// Response is an entry of responses.
 	Response struct {
@@ -93,9 +133,14 @@ type (
 	// Record is an entry of records.
 	Record struct {
 		Key
-		Parts  []string `json:"parts,omitempty"`
-		Match  []string `json:"match,omitempty"`
-		OnFile string   `json:"on_file,omitempty"`
+		Parts    []string          `json:"parts,omitempty"`
+		Match    []string          `json:"match,omitempty"`
+		OnFile   string            `json:"on_file,omitempty"`
+		Types    map[string]string `json:"types,omitempty"`
+		Optional []string          `json:"optional,omitempty"`
+		Speak    string            `json:"speak,omitempty"`
+		Label    string            `json:"label,omitempty"`
+		Roles    []string          `json:"roles,omitempty"`
 	}
 	// Action is an entry of actions.
 	Action struct {
@@ -109,6 +154,10 @@ type (
 		Saves        []string          `json:"saves,omitempty"`
 		Say          map[string]string `json:"say,omitempty"`
 		Declines     Table[Decline]    `json:"declines,omitempty"`
+		Label        string            `json:"label,omitempty"`
+		Repeatable   bool              `json:"repeatable,omitempty"`
+		Protective   bool              `json:"protective,omitempty"`
+		Roles        []string          `json:"roles,omitempty"`
 	}
 	// Input is an entry of an action's inputs.
 	Input struct {
@@ -122,6 +171,14 @@ type (
 		Optional   bool       `json:"optional,omitempty"`
 		Record     string     `json:"record,omitempty"`
 		Provenance Provenance `json:"provenance,omitzero"`
+		Label      string     `json:"label,omitempty"`
+		MinBy      *Bound     `json:"-"` // in place of Min
+		MaxBy      *Bound     `json:"-"`
+	}
+	// Bound is a min or a max that is worked out for each request.
+	Bound struct {
+		Field string `json:"field,omitempty"`
+		Today *int   `json:"today,omitempty"`
 	}
 	// Provenance holds a record input's rows.
 	Provenance struct {
@@ -138,18 +195,27 @@ type (
 	// Return is an entry of an action's returns.
 	Return struct {
 		Key
-		Type string `json:"type,omitempty"`
+		Type   string `json:"type,omitempty"`
+		Label  string `json:"label,omitempty"`
+		Record string `json:"record,omitempty"`
+		Many   bool   `json:"many,omitempty"`
 	}
-	// When is an entry of an action's when.
+	// When is an entry of an action's when or, with no Tier, a test in an unless or an all.
 	When struct {
 		Key
-		Tier    string   `json:"tier"`
+		Tier    string   `json:"tier,omitempty"`
 		Input   string   `json:"input,omitempty"`
 		Above   string   `json:"above,omitempty"`
 		Field   string   `json:"field,omitempty"`
-		Is      any      `json:"is,omitempty"` // a string, or a bool
+		Is      any      `json:"is,omitempty"` // a string, a bool, or a list of them
 		Changed string   `json:"changed,omitempty"`
 		Within  Duration `json:"within,omitempty"`
+		Not     any      `json:"not,omitempty"`
+		Below   string   `json:"below,omitempty"`
+		Total   string   `json:"total,omitempty"`
+		Per     Duration `json:"per,omitempty"`
+		All     []When   `json:"all,omitempty"`
+		Say     string   `json:"say,omitempty"`
 	}
 	// Decline is an entry of an action's declines.
 	Decline struct {
@@ -159,6 +225,25 @@ type (
 )
 
 func (k Key) key() string { return k.Name }
+
+// MarshalJSON implements json.Marshaler.
+func (in Input) MarshalJSON() ([]byte, error) {
+	type plain Input
+	return json.Marshal(struct {
+		plain
+		Min any `json:"min,omitempty"`
+		Max any `json:"max,omitempty"`
+	}{plain(in), limit(in.Min, in.MinBy), limit(in.Max, in.MaxBy)})
+}
+
+func limit(literal string, by *Bound) any {
+	if by != nil {
+		return by
+	} else if literal != "" {
+		return literal
+	}
+	return nil
+}
 
 // Table is written as a struct of its entries by name, in order.
 type Table[Entry interface{ key() string }] []Entry

@@ -23,7 +23,7 @@ func (d *drafter) action(i int) Action {
 		a.Inputs = append(a.Inputs, in)
 	}
 	for j := range pick(d.T, 0, 0, 1, 2) {
-		a.Returns = append(a.Returns, Return{d.key("output", j), pick(d.T, typeNames...)})
+		a.Returns = append(a.Returns, Return{Key: d.key("output", j), Type: pick(d.T, typeNames...)})
 	}
 	for j := range pick(d.T, 0, 1, 1, 2) {
 		if w, drawn := d.when(j, &a); drawn {

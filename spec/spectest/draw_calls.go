@@ -1,6 +1,7 @@
 package spectest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"disclosegen/spec"
 	"disclosegen/spec/reach"
+	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
@@ -66,6 +68,9 @@ type caller struct {
 
 func (c *caller) add(op Op) {
 	op.Call, op.Replica = c.id, between(c.t, 0, 1)
+	if op.Kind == OpBegin {
+		op.Context = c.world.Context
+	}
 	c.ops = append(c.ops, op)
 }
 
@@ -86,6 +91,10 @@ func (c *caller) call(id string) {
 		if c.step(step, request); oneIn(c.t, 5) {
 			c.anything()
 		}
+	}
+	if c.spec.Roles != nil && oneIn(c.t, 2) {
+		c.add(Op{Kind: OpPeople})
+		c.add(Op{Kind: OpActFor})
 	}
 	if request.Action != "" {
 		c.ask(c.reworded(request))
@@ -120,7 +129,15 @@ func (c *caller) verify(factor, knows string) {
 	if knows == "" && oneIn(c.t, 4) {
 		guess = pick(c.t, "a guess", "#")
 	}
-	c.add(Op{Kind: OpVerify, Factor: factor, Secret: guess, Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))})
+	op := Op{Kind: OpVerify, Factor: factor, Secret: guess, Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))}
+	f := c.spec.Factor(factor)
+	for _, q := range f.Of {
+		op.Answers = with(op.Answers, q.Name, cmp.Or(Answer(q.Form(), 999), guess))
+	}
+	if f.Type != "" && guess == "000000" {
+		op.Secret = Answer(policy.Form{Type: f.Type, Digits: f.Digits}, 999)
+	}
+	c.add(op)
 }
 
 func (c *caller) wait() {
@@ -135,6 +152,10 @@ func (c *caller) anything() {
 	t, s := c.t, c.spec
 	someone, factor := pick(t, c.world.Customers...), pick(t, s.Factors...)
 	switch n := between(t, 0, 23); {
+	case n == 0 && s.Handoff != nil:
+		c.add(Op{Kind: OpHandoff, Reason: guard.HandoffAsked})
+	case n == 23 && s.Roles != nil:
+		c.add(pick(t, Op{Kind: OpPeople}, Op{Kind: OpActFor}, Op{Kind: OpActFor, Who: policy.Self}))
 	case n == 0:
 		c.add(Op{Kind: OpStatus})
 	case n == 1:
@@ -142,7 +163,7 @@ func (c *caller) anything() {
 	case n <= 3:
 		c.add(Op{Kind: OpAnswer, Answer: pick(t, policy.AnswerYes, policy.AnswerUnclear, policy.AnswerJointHolder, policy.AnswerNo)})
 	case n == 4:
-		c.add(Op{Kind: OpIdentify, Identifier: pick(t, someone.Identifier, "ID-499", "")})
+		c.add(Op{Kind: OpIdentify, Identifier: pick(t, someone.Identifier, SampleIdentifier(s.Policy, 99), "")})
 	case n == 5:
 		c.add(Op{Kind: OpStepUp, Stage: pick(t, s.Stages[1:]...).Name, Resend: oneIn(t, 2)})
 	case n == 6:
@@ -221,8 +242,8 @@ func (c *caller) request(a *policy.Action) Op {
 func (c *caller) record(r *policy.Record) any {
 	held := pick(c.t, c.customer, c.customer, c.customer, pick(c.t, c.world.Customers...)).Records[r.Name]
 	said := Stated{}
-	for _, part := range r.Parts {
-		said[part] = "New " + part
+	for i, part := range r.Parts {
+		said[part] = cmp.Or(Answer(r.Form(i), 799), "New "+part)
 	}
 	switch n := between(c.t, 0, 5); {
 	case n == 5:
@@ -252,6 +273,11 @@ func (c *caller) plain(a *policy.Action, in *policy.Input) any {
 	for _, w := range a.When {
 		if test, ok := w.Test.(policy.Above); ok && test.Input == in.Name {
 			limits = append(limits, test.Limit)
+		}
+	}
+	for _, bound := range []*policy.Bound{in.MinBy, in.MaxBy} {
+		if bound != nil && bound.Field == "" {
+			limits = append(limits, new(Clock).Now().AddDate(0, 0, bound.Today).Format(time.DateOnly))
 		}
 	}
 	limits = slices.DeleteFunc(limits, func(limit string) bool { return limit == "" })

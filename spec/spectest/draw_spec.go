@@ -10,8 +10,14 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-// Drafts draws valid specs. Between them they use every key of the format.
-func Drafts() *rapid.Generator[*Draft] {
+// FullDrafts draws valid specs. Between them they use every key of the format.
+func FullDrafts() *rapid.Generator[*Draft] { return drafts(true) }
+
+// Drafts draws valid specs with only the core of the format: no roles, notices, protective
+// actions, questions, record labels, worked-out bounds or hand-off, and only the simplest tests.
+func Drafts() *rapid.Generator[*Draft] { return drafts(false) }
+
+func drafts(full bool) *rapid.Generator[*Draft] {
 	return rapid.Custom(func(t *rapid.T) *Draft {
 		d := &drafter{T: t, Draft: &Draft{Name: "sample", Service: "Sample Service"}, saved: map[string]bool{}}
 		d.Notes = d.notes()
@@ -23,9 +29,15 @@ func Drafts() *rapid.Generator[*Draft] {
 		d.drawFactors()
 		d.drawVerifications()
 		d.drawFields()
+		if full && oneIn(t, 4) {
+			d.ServiceFrom = pick(t, d.earnedStages()...)
+		}
 		d.drawTexts()
 		for i := range pick(t, 0, 1, 1, 2, 2, 2, 3, 3) {
 			d.Actions = append(d.Actions, d.action(i))
+		}
+		if full {
+			d.drawFeatures()
 		}
 		return d.Draft
 	})
@@ -225,8 +237,16 @@ func (d *drafter) text(label string, placeholders ...string) string {
 	return strings.Join(words, " ")
 }
 
+// withService is speakable, and the service's name if that is no secret by then.
+func (d *drafter) withService(rank int) []string {
+	if d.ServiceFrom != "" && d.stageRank(d.ServiceFrom) > rank {
+		return d.speakable(rank)
+	}
+	return append(d.speakable(rank), "service")
+}
+
 func (d *drafter) drawTexts() {
-	facts := append(d.speakable(0), "service")
+	facts := d.withService(0)
 	for i := range d.Stages {
 		stage := &d.Stages[i]
 		if stage.On == "lookup" {

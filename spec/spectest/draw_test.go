@@ -24,7 +24,7 @@ func TestDraftsAreValidAndUseEveryKey(t *testing.T) {
 		t.Fatalf("found only %d keys in the schema", len(unused))
 	}
 	testenv.Check(t, 200, func(t *rapid.T) {
-		draft := spectest.Drafts().Draw(t, "spec")
+		draft := spectest.FullDrafts().Draw(t, "spec")
 		draft.Spec(t)
 		source := draft.Source()
 		maps.DeleteFunc(unused, func(key string, _ bool) bool { return strings.Contains(source, `"`+key+`":`) })
@@ -36,7 +36,7 @@ func TestDraftsAreValidAndUseEveryKey(t *testing.T) {
 
 func TestTheSameSeedPlaysTheSameCalls(t *testing.T) {
 	play := func(seed int) (replies []spectest.Reply) {
-		s := spectest.Drafts().Example(seed).Spec(t)
+		s := spectest.FullDrafts().Example(seed).Spec(t)
 		w := spectest.Worlds(s).Example(seed)
 		ops := spectest.WithFaults(spectest.Calls(s, w).Example(seed)).Example(seed)
 		for _, turn := range spectest.Play(t, s, w, spectest.ViaGate, ops) {

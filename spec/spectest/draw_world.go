@@ -1,6 +1,7 @@
 package spectest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"disclosegen/spec"
+	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
@@ -16,6 +18,7 @@ import (
 // World is the data behind a backend. Playing a call does not change it.
 type World struct {
 	Facts     map[string]any
+	Context   map[string]string // what the channel says of each call
 	Customers []*Customer
 	Returns   map[string]map[string]any
 }
@@ -29,14 +32,61 @@ func Worlds(s *spec.Spec) *rapid.Generator[World] {
 		for n := 1; n <= 2; n++ {
 			w.Customers = append(w.Customers, Customers(s, n).Draw(t, "customer"))
 		}
+		for _, f := range s.Fields {
+			if f.From == policy.FromCall && f.Values != nil && !oneIn(t, 16) {
+				w.Context = with(w.Context, f.Name, pick(t, f.Values...))
+			}
+		}
 		for i, a := range s.Actions {
 			w.Returns[a.Name] = map[string]any{}
 			for j, r := range a.Returns {
-				w.Returns[a.Name][r.Name] = unique(r.Type, 900+10*i+j)
+				w.Returns[a.Name][r.Name] = returned(s, r, 900+10*i+j)
 			}
 		}
 		return w
 	})
+}
+
+func returned(s *spec.Spec, r *policy.Return, n int) any {
+	switch {
+	case r.Many:
+		return []value.Parts{heldParts(s.Record(r.Record), 22), heldParts(s.Record(r.Record), 23)}
+	case r.Record != "":
+		return heldParts(s.Record(r.Record), 22)
+	}
+	return unique(r.Type, n)
+}
+
+// heldParts returns record n of a kind, from 0 to 25. None is a near miss of another.
+func heldParts(r *policy.Record, n int) (parts value.Parts) {
+	for i, part := range r.Parts {
+		parts = append(parts, cmp.Or(Answer(r.Form(i), 700+n), fmt.Sprintf("Held %s %s %s", r.Name, part, strings.Repeat(string(rune('a'+n)), 12))))
+	}
+	return parts
+}
+
+// Answer returns sample n of a form, below 1000, as it is written. It is "" for plain text.
+func Answer(form policy.Form, n int) string {
+	if form.Digits > 0 {
+		return fmt.Sprintf("%0*d", form.Digits, 5100+n)
+	}
+	return map[policy.Type]string{
+		policy.TypeDigits:  fmt.Sprintf("38%03d", n),
+		policy.TypeCode:    fmt.Sprintf("QZ%03dX", n),
+		policy.TypeEmail:   fmt.Sprintf("sample%03d@example.org", n),
+		policy.TypePhone:   fmt.Sprintf("+12025559%03d", n),
+		policy.TypeDate:    fmt.Sprintf("%d-%02d-%d", 1930+n/12, 1+n%12, 13+n%15),
+		policy.TypeDecimal: fmt.Sprintf("4%03d.37", n),
+	}[form.Type]
+}
+
+// SampleIdentifier returns identifier n, from 1 to 99.
+func SampleIdentifier(p *policy.Policy, n int) string {
+	parts := policy.Answers{}
+	for _, q := range p.IdentifierQuestions() {
+		parts[q.Name] = cmp.Or(Answer(q.Form(), n), fmt.Sprint("ID-", 400+n))
+	}
+	return Joined(parts)
 }
 
 // Customers draws sample customer n, from 1 to 8. No two share a number, an
@@ -44,36 +94,41 @@ func Worlds(s *spec.Spec) *rapid.Generator[World] {
 func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 	return rapid.Custom(func(t *rapid.T) *Customer {
 		c := &Customer{
-			ID: string(fmt.Sprint("customer-", n)), Number: fmt.Sprint("+1555010", n), Identifier: fmt.Sprint("ID-40", n),
+			ID: string(fmt.Sprint("customer-", n)), Number: fmt.Sprint("+1555010", n), Identifier: SampleIdentifier(s.Policy, n),
 			Profile: drawProfile(t, s, false, n),
 			Secrets: map[string]string{}, Records: map[string][]policy.OnFile{},
 		}
 		for i, f := range s.Factors {
-			if !f.Sent && f.Digits > 0 {
-				c.Secrets[f.Name] = fmt.Sprintf("%0*d", f.Digits, 5100+100*n+i)
-			} else if !f.Sent {
-				c.Secrets[f.Name] = fmt.Sprintf("secret %d of %s", n, f.Name)
+			for j, q := range f.Questions() {
+				if name := secretName(f, q); !f.Sent {
+					c.Secrets[name] = cmp.Or(Answer(q.Form(), 100*n+10*j+i), fmt.Sprintf("secret %d of %s", n, name))
+				}
+			}
+		}
+		for _, role := range s.Roles {
+			if n%2 == 1 && !oneIn(t, 6) {
+				c.Subjects = append(c.Subjects, guard.Subject{Customer: "customer-2", Role: role.Name, Label: fmt.Sprintf("Ward text%d99", n)})
 			}
 		}
 		for _, r := range s.Records {
 			for i := range pick(t, 0, 1, 1, 1, 1, 2, 2) {
-				held := policy.OnFile{Since: drawSince(t, s)}
-				for _, part := range r.Parts {
-					mark := strings.Repeat(string(rune('a'+2*n+i)), 12) // so that none is a near miss of another
-					held.Parts = append(held.Parts, fmt.Sprintf("Held %s %s %s", r.Name, part, mark))
-				}
-				c.Records[r.Name] = append(c.Records[r.Name], held)
+				c.Records[r.Name] = append(c.Records[r.Name], policy.OnFile{Parts: heldParts(r, 2*n+i), Since: drawSince(t, s)})
 			}
 		}
 		return c
 	})
 }
 
+// secretName is a question's key in Customer.Secrets.
+func secretName(f *policy.Factor, q *policy.Question) string {
+	return strings.TrimSuffix(f.Name+"."+q.Name, ".")
+}
+
 func drawProfile(t *rapid.T, s *spec.Spec, facts bool, n int) map[string]any {
 	profile := map[string]any{}
 	for i, f := range s.Fields {
 		switch tested := testedValues(s, f); {
-		case oneIn(t, 16) || f.IsFact() != facts:
+		case oneIn(t, 16) || f.IsFact() != facts || f.From != "":
 		case f.Values != nil:
 			profile[f.Name] = pick(t, f.Values...)
 		case f.Type == policy.TypeBool:

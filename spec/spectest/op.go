@@ -23,6 +23,9 @@ const (
 	OpResponse Kind = "response"
 	OpReadBack Kind = "read_back"
 	OpAction   Kind = "action"
+	OpPeople   Kind = "people"
+	OpActFor   Kind = "act_for"
+	OpHandoff  Kind = "handoff"
 
 	OpSignIn  Kind = "sign_in" // the team's own code begins a call for Customer at Tier
 	OpWait    Kind = "wait"    // the clock moves on
@@ -35,22 +38,26 @@ type Op struct {
 	Kind Kind   `json:"-"`
 	Call string `json:"call"`
 
-	Number     string         `json:"number,omitempty"`
-	Answer     policy.Answer  `json:"answer,omitempty"`
-	Identifier string         `json:"identifier,omitempty"`
-	Tier       string         `json:"tier,omitempty"`
-	Stage      string         `json:"stage,omitempty"`
-	Factor     string         `json:"factor,omitempty"`
-	Resend     bool           `json:"resend,omitempty"`
-	Secret     string         `json:"secret,omitempty"`
-	Attempt    string         `json:"attempt,omitempty"`
-	Field      string         `json:"field,omitempty"`
-	Response   string         `json:"response,omitempty"`
-	Action     string         `json:"action,omitempty"`
-	Inputs     map[string]any `json:"inputs,omitempty"` // plain values, Stated or OnFile
-	Again      string         `json:"again,omitempty"`
+	Number     string            `json:"number,omitempty"`
+	Answer     policy.Answer     `json:"answer,omitempty"`
+	Identifier string            `json:"identifier,omitempty"` // one with parts is written as Joined does
+	Tier       string            `json:"tier,omitempty"`
+	Stage      string            `json:"stage,omitempty"`
+	Factor     string            `json:"factor,omitempty"`
+	Resend     bool              `json:"resend,omitempty"`
+	Secret     string            `json:"secret,omitempty"`
+	Attempt    string            `json:"attempt,omitempty"`
+	Field      string            `json:"field,omitempty"`
+	Response   string            `json:"response,omitempty"`
+	Action     string            `json:"action,omitempty"`
+	Inputs     map[string]any    `json:"inputs,omitempty"` // plain values, Stated or OnFile
+	Again      string            `json:"again,omitempty"`
+	Context    map[string]string `json:"context,omitempty"`
+	Answers    policy.Answers    `json:"answers,omitempty"` // in place of Secret, for a factor with questions
+	Who        string            `json:"who,omitempty"`     // if empty, a Player takes the first of the call's last OpPeople
+	Reason     string            `json:"reason,omitempty"`
 
-	// Customer, with OpVerify, replaces Secret by that customer's own, or by the
+	// Customer, with OpVerify, replaces Secret or Answers by that customer's own, or by the
 	// last code that they were sent.
 	Customer string        `json:"-"`
 	Wait     time.Duration `json:"-"`
@@ -134,6 +141,7 @@ type Reply struct {
 	Invalid   string          `json:"invalid"`
 	Again     string          `json:"again"`
 	Returns   map[string]Said `json:"returns"`
+	People    []guard.Person  `json:"people"`
 	// Error is "bad_request" for a name that the spec lacks, or "unavailable".
 	Error string `json:"error"`
 	Body  string `json:"-"` // as the gate sent it

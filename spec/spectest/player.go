@@ -42,6 +42,7 @@ type Player struct {
 	replicas [2]*guard.Service
 	turn     Turn
 	uses     int
+	people   map[string][]guard.Person // by call
 }
 
 // Play runs ops on a new Player.
@@ -112,16 +113,35 @@ func (p *Player) loseAnswer(store bool) error {
 
 // Do plays one Op.
 func (p *Player) Do(op Op) Turn {
-	if op.Kind == OpVerify && op.Customer != "" {
-		op.Secret = p.Backend.SecretOf(op.Customer, op.Factor)
-	}
+	op = p.filledIn(op)
 	asked, codes, deeds := len(p.Backend.Asked()), len(p.Backend.Codes()), len(p.Backend.Deeds())
 	p.turn, p.uses = Turn{Op: op, At: p.Clock.Now()}, 0
 	p.turn.Reply = p.reply(op)
 	turn := p.turn
-	p.turn = Turn{}
+	if p.turn = (Turn{}); op.Kind == OpPeople {
+		p.people = with(p.people, op.Call, turn.Reply.People)
+	}
 	turn.Asked, turn.Codes, turn.Deeds = p.Backend.Asked()[asked:], p.Backend.Codes()[codes:], p.Backend.Deeds()[deeds:]
 	return turn
+}
+
+// filledIn gives an Op what only the backend, or an earlier reply, can tell.
+func (p *Player) filledIn(op Op) Op {
+	if people := p.people[op.Call]; op.Kind == OpActFor && op.Who == "" && len(people) > 0 {
+		op.Who = people[0].Who
+	}
+	if op.Kind != OpVerify || op.Customer == "" {
+		return op
+	}
+	if f := p.policy.Factor(op.Factor); f != nil && f.Of != nil {
+		op.Answers = policy.Answers{}
+		for _, q := range f.Of[len(f.Of)-f.Needed():] {
+			op.Answers[q.Name] = p.Backend.SecretOf(op.Customer, secretName(f, q))
+		}
+	} else {
+		op.Secret = p.Backend.SecretOf(op.Customer, op.Factor)
+	}
+	return op
 }
 
 func (p *Player) reply(op Op) Reply {
@@ -155,7 +175,16 @@ func Post(t T, service *guard.Service, op Op) Reply {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	body, err := json.Marshal(op)
+	message := struct {
+		Op
+		Identifier any `json:"identifier,omitempty"`
+	}{Op: op}
+	if op.Kind == OpIdentify {
+		if message.Identifier = op.Identifier; service.Policy().Identifier.Parts != nil {
+			message.Identifier = Split(service.Policy(), op.Identifier)
+		}
+	}
+	body, err := json.Marshal(message)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -22,7 +22,7 @@ func (p *Player) viaGo(service *guard.Service, op Op) Reply {
 
 func (p *Player) open(ctx context.Context, service *guard.Service, op Op) (Reply, error) {
 	if op.Kind == OpBegin {
-		if _, err := service.Begin(ctx, op.Call, guard.Start{Number: op.Number}); err != nil {
+		if _, err := service.Begin(ctx, op.Call, guard.Start{Number: op.Number, Context: op.Context}); err != nil {
 			return Reply{}, err
 		}
 	}
@@ -38,6 +38,17 @@ func (p *Player) open(ctx context.Context, service *guard.Service, op Op) (Reply
 		return Reply{Say: guard.Lines(text)}, err
 	case OpReadBack, OpAction:
 		return p.perform(ctx, call, op)
+	case OpPeople:
+		people, outcome, err := call.People(ctx)
+		reply := p.outcomeReply(outcome)
+		reply.People = people
+		return reply, err
+	case OpActFor:
+		outcome, err := call.ActFor(ctx, op.Who)
+		return p.outcomeReply(outcome), err
+	case OpHandoff:
+		say, err := call.HandOff(ctx, op.Reason, nil)
+		return Reply{Say: guard.Lines(say)}, err
 	}
 	return p.step(ctx, call, op)
 }
@@ -58,13 +69,13 @@ func (p *Player) perform(ctx context.Context, call *guard.Call, op Op) (Reply, e
 		do = call.ReadBack
 	}
 	outcome, err := do(ctx, Request(p.policy, op))
-	reply := Reply{Result: outcome.Result, Say: guard.Lines(outcome.Say), Reference: outcome.Reference, Decline: Declined(outcome.Decline)}
-	reply.Invalid, reply.Again = outcome.Invalid, outcome.Again
+	reply := p.outcomeReply(outcome)
 	if op.Kind == OpReadBack && outcome.Result == guard.ResultOK {
 		reply.Say, reply.Ask = nil, outcome.Say
 	}
-	if outcome.Result == guard.ResultStepUpRequired {
-		reply.Needs = p.policy.Tiers[outcome.Needs]
+	if outcome.Identify && op.Kind == OpAction {
+		question := call.IdentifierQuestion(ctx)
+		reply.Next, reply.Ask = question.Next, question.Ask
 	}
 	for name, v := range outcome.Returns {
 		reply.Returns = with(reply.Returns, name, Said{Spoken: p.policy.Words.Speak(v)})
@@ -72,9 +83,17 @@ func (p *Player) perform(ctx context.Context, call *guard.Call, op Op) (Reply, e
 	return reply, err
 }
 
-func with(values map[string]Said, name string, v Said) map[string]Said {
+func (p *Player) outcomeReply(o guard.Outcome) Reply {
+	reply := Reply{Result: o.Result, Say: guard.Lines(o.Say), Reference: o.Reference, Decline: Declined(o.Decline), Invalid: o.Invalid, Again: o.Again}
+	if o.Result == guard.ResultStepUpRequired && !o.Identify {
+		reply.Needs = p.policy.Tiers[o.Needs]
+	}
+	return reply
+}
+
+func with[V any](values map[string]V, name string, v V) map[string]V {
 	if values == nil {
-		values = map[string]Said{}
+		values = map[string]V{}
 	}
 	values[name] = v
 	return values
@@ -132,11 +151,14 @@ func (p *Player) status(ctx context.Context, call *guard.Call, op Op) (guard.Sta
 	case OpAnswer:
 		return call.Answer(ctx, op.Answer)
 	case OpIdentify:
-		return call.Identify(ctx, policy.Answers{"": op.Identifier})
+		return call.Identify(ctx, Split(p.policy, op.Identifier))
 	case OpStepUp:
 		return call.StepUp(ctx, guard.Goal{Tier: tier, Stage: stage, Factor: op.Factor, Request: Request(p.policy, op), Resend: op.Resend})
 	case OpVerify:
-		return call.Verify(ctx, op.Attempt, op.Factor, policy.Answers{"": op.Secret})
+		if op.Answers == nil {
+			op.Answers = policy.Answers{"": op.Secret}
+		}
+		return call.Verify(ctx, op.Attempt, op.Factor, op.Answers)
 	}
 	return call.Status(ctx)
 }

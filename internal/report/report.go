@@ -47,7 +47,7 @@ func Print(w io.Writer, format Format, findings spec.Findings) error {
 		case Markdown:
 			fmt.Fprintln(out, "    "+OneLine(f.String()))
 		default:
-			fmt.Fprint(out, OneLine(f.String())+"\n"+safeLines(f.Detail))
+			fmt.Fprint(out, OneLine(f.String())+"\n"+SafeLines(f.Detail))
 		}
 	}
 	return out.Flush()
@@ -60,7 +60,7 @@ func annotation(f spec.Finding) string {
 	}
 	message := OneLine(f.Message)
 	if f.Detail != "" {
-		message += "\n" + strings.TrimSuffix(safeLines(f.Detail), "\n")
+		message += "\n" + strings.TrimSuffix(SafeLines(f.Detail), "\n")
 	}
 	return fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", f.Severity,
 		property(filepath.ToSlash(f.File)), max(f.Line, 1), max(f.Column, 1), property(f.Rule), commandData(message))
@@ -84,7 +84,8 @@ func OneLine(text string) string {
 	return out.String()
 }
 
-func safeLines(text string) string {
+// SafeLines is [OneLine] for each line of a text.
+func SafeLines(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		out.WriteString(OneLine(strings.TrimSuffix(line, "\n")) + "\n")

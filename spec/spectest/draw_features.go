@@ -75,7 +75,6 @@ func (d *drafter) drawIdentifier() {
 		d.Identifier.Type, d.Identifier.Digits = q.Type, q.Digits
 	case 2:
 		d.Identifier.Parts = Table[Question]{d.question("who_b"), d.question("who_a")}
-		delete(d.Script, "identify")
 	}
 	if oneIn(d.T, 5) && d.held > 1 {
 		d.Identifier.Grants = d.Tiers[1]

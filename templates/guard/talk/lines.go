@@ -30,7 +30,7 @@ const (
 // say adds lines. Several requests may end for one reason, which is said once.
 func (t *turn) say(texts ...string) {
 	for _, text := range texts {
-		if l := (line{text: text}); text != "" && !(t.isStock(text) && slices.Contains(t.lines, l)) {
+		if l := (line{text: text}); text != "" && (!t.isStock(text) || !slices.Contains(t.lines, l)) {
 			t.lines = append(t.lines, l)
 		}
 	}

@@ -81,7 +81,7 @@ func (t *turn) waitForNotice(ctx context.Context) error {
 
 // shut reports whether the call has closed to a request.
 func (t *turn) shut(r *request) bool {
-	return t.call.Standing().Closed() && !(t.isProtective(r) && t.call.Blind(t.policy.Action(r.Action)))
+	return t.call.Standing().Closed() && (!t.isProtective(r) || !t.call.Blind(t.policy.Action(r.Action)))
 }
 
 // protectFirst moves a protective request to the front. One that lacks a record waits for

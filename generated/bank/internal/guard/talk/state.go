@@ -168,13 +168,11 @@ func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 	return true
 }
 
-// askOnce reports whether something has not been asked about yet, and notes that it now is.
-func (r *request) askOnce(about string) bool {
-	if slices.Contains(r.Asked, about) {
-		return false
+// askOnce notes that something has been asked about.
+func (r *request) askOnce(about string) {
+	if !slices.Contains(r.Asked, about) {
+		r.Asked = append(r.Asked, about)
 	}
-	r.Asked = append(r.Asked, about)
-	return true
 }
 
 func (s *state) note(note string) { s.Notes = appendLast(s.Notes, note, maxNotes) }

@@ -1,6 +1,10 @@
 package golang
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"disclosegen/templates/guard/policy"
@@ -15,17 +19,63 @@ func (g *generator) actions(f *jen.File) {
 			members = append(members, inputFields(in)...)
 		}
 		declare(f, commentf("%s is the [Request] for [Call.%s].", inputType(a), goName(a.Name)), jen.Type().Id(inputType(a)).Struct(members...))
-		if len(a.Returns) > 0 {
-			declare(f, commentf("%s is what [Call.%s] gives back with [ResultOK].", outputType(a), goName(a.Name)),
-				jen.Type().Id(outputType(a)).Struct(each(a.Returns, func(r *policy.Return) jen.Code {
-					return notes(r.Notes).over(id(goName(r.Name)).Add(goType(r.Type, false)))
-				})...))
+		switch {
+		case returnsRecords(a):
+			declare(f, commentf("%s is what the [Backend] gives back. Of each record, a caller gets only the label.", outputType(a)),
+				returnsStruct(outputType(a), a, storedType))
+			fallthrough
+		case len(a.Returns) > 0:
+			declare(f, commentf("%s is what [Call.%s] gives back with [ResultOK].", givenType(a), goName(a.Name)),
+				returnsStruct(givenType(a), a, func(r *policy.Return) jen.Code { return goType(typeGiven(r), false) }))
 		}
 	}
+	if g.Protects() {
+		declare(f, commentf("AskIdentifier gives the question to ask after an [Outcome] with NeedsIdentifier, even on a closed call."),
+			method("c", "*Call", "AskIdentifier").Params(ctxParam()).Params(id("Status"), jen.Error()).Block(
+				jen.Return(id("c.status").Call(id("ctx"), jen.Func().Params(id("call").Op("*").Add(g.inGuard("Call"))).
+					Params(g.inGuard("Status"), jen.Error()).Id("{ return call.IdentifierQuestion(ctx), nil }")))))
+	}
+}
+
+func returnsRecords(a *policy.Action) bool {
+	return slices.ContainsFunc(a.Returns, func(r *policy.Return) bool { return r.Record != "" })
+}
+
+// givenType is the type in which the Call's method gives an action's returns.
+func givenType(a *policy.Action) string {
+	if returnsRecords(a) {
+		return replyType(a)
+	}
+	return outputType(a)
+}
+
+// typeGiven is the type of a return as a caller gets it.
+func typeGiven(r *policy.Return) policy.Type {
+	if r.Many {
+		return policy.TypeList
+	}
+	return cmp.Or(r.Type, policy.TypeText)
+}
+
+// storedType is the type of a return as the backend gives it.
+func storedType(r *policy.Return) jen.Code {
+	if r.Record == "" {
+		return goType(r.Type, false)
+	}
+	return id(only(r.Many, "[]") + goName(r.Record))
+}
+
+func returnsStruct(name string, a *policy.Action, typeOf func(*policy.Return) jen.Code) jen.Code {
+	return jen.Type().Id(name).Struct(each(a.Returns, func(r *policy.Return) jen.Code {
+		return notes(r.Notes).over(id(goName(r.Name)).Add(typeOf(r)))
+	})...)
 }
 
 func (g *generator) actionMethod(f *jen.File, a *policy.Action) {
 	doc := goName(a.Name) + " needs at least [" + g.tierConst(a.Tier) + "]."
+	if a.Protective {
+		doc = goName(a.Name) + " is open to anyone, even on a closed call. Until a factor is passed, it answers [ResultNoted] whatever came of it."
+	}
 	if a.Irreversible {
 		doc += " It cannot be undone, so confirm [Call.ReadBack] first."
 	}
@@ -39,11 +89,11 @@ func (g *generator) actionMethod(f *jen.File, a *policy.Action) {
 	} else {
 		var output cells
 		for _, r := range a.Returns {
-			output = output.with(goName(r.Name), g.typed(r.Type, false, id("o.Returns").Index(text(r.Name))))
+			output = output.with(goName(r.Name), g.typed(typeGiven(r), false, id("o.Returns").Index(text(r.Name))))
 		}
-		signature.Params(id(outputType(a)), id("Outcome"), jen.Error()).Block(
+		signature.Params(id(givenType(a)), id("Outcome"), jen.Error()).Block(
 			id("o, err").Op(":=").Id("c.perform").Call(id("ctx"), request),
-			jen.Return(id(outputType(a)).Add(rows(output...)), id("guardOutcome(o)"), id("err")),
+			jen.Return(id(givenType(a)).Add(rows(output...)), id("guardOutcome(o)"), id("err")),
 		)
 	}
 	declare(f, comment{doc}.about(a.Notes), signature)
@@ -69,11 +119,23 @@ func inputLimits(in *policy.Input) (limits string) {
 	if in.Optional {
 		limits += "Optional. "
 	}
-	if in.Min != "" {
-		limits += "At least " + in.Min + ". "
+	if least := boundInWords(in.Min, in.MinBy); least != "" {
+		limits += "At least " + least + ". "
 	}
-	if in.Max != "" {
-		limits += "At most " + in.Max + "."
+	if most := boundInWords(in.Max, in.MaxBy); most != "" {
+		limits += "At most " + most + "."
 	}
 	return limits
+}
+
+func boundInWords(literal string, by *policy.Bound) string {
+	switch {
+	case by == nil:
+		return literal
+	case by.Field != "":
+		return "the field " + by.Field
+	case by.Today == 0:
+		return "today"
+	}
+	return fmt.Sprintf("today%+d", by.Today)
 }

@@ -16,8 +16,8 @@ func (g *generator) adapter(f *jen.File) {
 	facts, profile := g.splitFields()
 	customer, fields := param{"customer", jen.String()}, g.inGuard("Fields")
 	forward(f, len(facts) > 0, "Facts", nil, result{fields, jen.Nil()}, loadFields("Facts")...)
-	forward(f, g.NameField() != nil, "ByNumber", []param{{"number", jen.String()}}, aCustomer, findCustomer("ByNumber", "number")...)
-	forward(f, true, "ByIdentifier", []param{{"identifier", g.inPolicy("Answers")}}, aCustomer, findCustomer("ByIdentifier", `identifier[""]`)...)
+	forward(f, g.NameField() != nil, "ByNumber", []param{{"number", jen.String()}}, aCustomer, findCustomer("ByNumber", id("number"))...)
+	forward(f, true, "ByIdentifier", []param{{"identifier", g.inPolicy("Answers")}}, aCustomer, findCustomer("ByIdentifier", g.typedIdentifier())...)
 	forward(f, len(profile) > 0, "Profile", []param{customer}, result{fields, jen.Nil()}, loadFields("Profile", customerID("customer"))...)
 	forward(f, len(g.Records) > 0, "Records", []param{customer, {"record", jen.String()}},
 		result{jen.Index().Add(g.inPolicy("OnFile")), jen.Nil()}, dispatch("record", each(g.Records, g.recordsCase), jen.Nil(), jen.Nil()))
@@ -32,8 +32,10 @@ func (g *generator) adapter(f *jen.File) {
 	forward(f, len(g.Actions) > 0, "Act", []param{{"permit", g.inGuard("Permit")}, {"r", g.inGuard("Request")}}, receipt,
 		dispatch("r.Action", each(g.Actions, g.actCase), receipt.zero, id("ErrRefused")))
 
-	forward(f, false, "Subjects", []param{customer}, result{jen.Index().Add(g.inGuard("Subject")), jen.Nil()})
-	forward(f, false, "Handoff", []param{{"h", g.inGuard("Handoff")}}, result{jen.Null(), jen.Null()})
+	forward(f, len(g.Roles) > 0, "Subjects", []param{customer}, result{jen.Index().Add(g.inGuard("Subject")), jen.Nil()},
+		jen.Return(id("guardSubjects").Call(team("Subjects", customerID("customer")))))
+	forward(f, g.Handoff != nil, "Handoff", []param{{"h", g.inGuard("Handoff")}}, result{jen.Null(), jen.Null()},
+		jen.Return(team("Handoff", id("guardHandoff(h)"))))
 
 	g.fieldMethod(f, "Facts", facts)
 	g.fieldMethod(f, "Profile", profile)
@@ -88,8 +90,8 @@ func loadFields(name string, args ...jen.Code) []jen.Code {
 	return []jen.Code{id("fields, err :=").Add(team(name, args...)), jen.Return(id("fields.guardField, err"))}
 }
 
-func findCustomer(name, by string) []jen.Code {
-	return []jen.Code{id("customer, err :=").Add(team(name, id(by))), jen.Return(id("string(customer), err"))}
+func findCustomer(name string, by jen.Code) []jen.Code {
+	return []jen.Code{id("customer, err :=").Add(team(name, by)), jen.Return(id("string(customer), err"))}
 }
 
 func (g *generator) recordsCase(r *policy.Record) jen.Code {
@@ -112,7 +114,7 @@ func checkCase(f *policy.Factor) jen.Code {
 	if f.Sent && f.PerAction {
 		args = append(args, id("c.ApprovalID"))
 	}
-	return when(f.Name, jen.Return(team(checkMethod(f), append(args, id("Secret{secret: answer}"))...)))
+	return when(f.Name, jen.Return(team(checkMethod(f), append(args, typedAnswers(f))...)))
 }
 
 func (g *generator) actCase(a *policy.Action) jen.Code {
@@ -125,7 +127,7 @@ func (g *generator) actCase(a *policy.Action) jen.Code {
 	if len(a.Returns) > 0 {
 		results = append(results, id("out"))
 		returns = byName(each(a.Returns, func(r *policy.Return) jen.Code {
-			return text(r.Name).Op(":").Add(g.untyped(r.Type, id("out").Dot(goName(r.Name))))
+			return text(r.Name).Op(":").Add(g.untypedReturn(r))
 		}))
 	}
 	if a.Irreversible {

@@ -31,13 +31,20 @@ func (g *generator) backend(f *jen.File) {
 		declare(f, commentf("%s is a record on file, or as a caller states it.", goName(r.Name)).about(r.Notes),
 			jen.Type().Id(goName(r.Name)).Struct(append([]jen.Code{id("guardRedacted")}, partFields(r)...)...))
 	}
+	g.identifier(f)
+	for _, factor := range g.Factors {
+		if hasQuestions(factor) {
+			answers(f, factor)
+		}
+	}
+	g.callContext(f)
 }
 
 func (g *generator) splitFields() (facts, profile []*policy.Field) {
 	for _, field := range g.Fields {
 		if field.IsFact() {
 			facts = append(facts, field)
-		} else {
+		} else if field.InProfile() {
 			profile = append(profile, field)
 		}
 	}
@@ -70,9 +77,16 @@ func withValues(doc comment, values []string) comment {
 
 func partFields(r *policy.Record) (fields []jen.Code) {
 	for i, part := range r.Parts {
-		field := id(goName(part)).String()
+		field := id(goName(part)).Add(goType(r.Form(i).Type, false))
+		var remarks []string
 		if !r.Compares(i) {
-			field.Comment("not compared")
+			remarks = append(remarks, "not compared")
+		}
+		if !r.Requires(i) {
+			remarks = append(remarks, "optional")
+		}
+		if remarks != nil {
+			field.Comment(strings.Join(remarks, ", "))
 		}
 		fields = append(fields, field)
 	}
@@ -93,7 +107,7 @@ func (g *generator) backendMethods() (methods []jen.Code) {
 			id("ByNumber").Params(ctxParam(), id("number").String()).Params(id("CustomerID"), jen.Error()))
 	}
 	add(commentf("ByIdentifier returns the customer whom a caller names, or [ErrNotFound]."),
-		id("ByIdentifier").Params(ctxParam(), id("identifier").String()).Params(id("CustomerID"), jen.Error()))
+		id("ByIdentifier").Params(ctxParam(), id("identifier").Id(g.identifierType())).Params(id("CustomerID"), jen.Error()))
 	if len(profile) > 0 {
 		add(commentf("Profile returns a customer's fields. It is called each time that one is needed."),
 			id("Profile").Params(ctxParam(), customerParam()).Params(id("Profile"), jen.Error()))
@@ -114,6 +128,15 @@ func (g *generator) backendMethods() (methods []jen.Code) {
 	for _, a := range g.Actions {
 		add(actSignature(a))
 	}
+	methods = append(methods, jen.Empty())
+	if len(g.Roles) > 0 {
+		add(commentf("Subjects returns those for whom a customer may act."),
+			id("Subjects").Params(ctxParam(), customerParam()).Params(id("[]Subject"), jen.Error()))
+	}
+	if g.Handoff != nil {
+		add(commentf("Handoff is told of a caller who is about to be put through. They are put through even if it fails."),
+			id("Handoff").Params(ctxParam(), id("handoff").Id("Handoff")).Error())
+	}
 	return methods
 }
 
@@ -133,7 +156,11 @@ func sendSignature(f *policy.Factor) (comment, jen.Code) {
 
 func checkSignature(f *policy.Factor) (comment, jen.Code) {
 	doc := checkMethod(f) + " reports whether the answer is right. The guard counts attempts."
-	params := []jen.Code{ctxParam(), customerParam()}
+	params, answer := []jen.Code{ctxParam(), customerParam()}, id("answer").Id("Secret")
+	if hasQuestions(f) {
+		doc = checkMethod(f) + " reports whether every answer that was given is right, as [" + answersType(f) + ".Match] does. The guard counts attempts."
+		answer = id("answers").Id(answersType(f))
+	}
 	if f.Sent {
 		doc += " A code should be good once, and for minutes."
 	}
@@ -141,11 +168,14 @@ func checkSignature(f *policy.Factor) (comment, jen.Code) {
 		doc += " It must be the one sent for this [Approval] ID."
 		params = append(params, id("approvalID").String())
 	}
-	return comment{doc}, id(checkMethod(f)).Params(append(params, id("answer").Id("Secret"))...).Params(jen.Bool(), jen.Error())
+	return comment{doc}, id(checkMethod(f)).Params(append(params, answer)...).Params(jen.Bool(), jen.Error())
 }
 
 func actSignature(a *policy.Action) (comment, jen.Code) {
 	doc := goName(a.Name) + " is called once the guard has allowed it."
+	if a.Protective {
+		doc += " The caller may be anyone: see [CallInfoFrom]."
+	}
 	params := []jen.Code{ctxParam(), id("permit").Id("Permit")}
 	if len(a.Inputs) > 0 {
 		params = append(params, id("in").Id(inputType(a)))

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"disclosegen/spec"
 	"disclosegen/templates"
@@ -27,12 +26,15 @@ const (
 		UnreadByte UnreadRune WriteByte `
 )
 
-// typedNames returns what the typed layer declares: at the top level under "", and
-// its methods under the name of their type.
-var typedNames = sync.OnceValue(func() map[string]string {
+// typedNames returns what the typed layer declares for a spec: at the top level under "",
+// and its methods under the name of their type.
+func typedNames(p *policy.Policy) map[string]string {
 	names := map[string]string{}
 	paths, _ := fs.Glob(templates.Go, "typed/*.go")
 	for _, path := range paths {
+		if !isCopied(p, path) {
+			continue
+		}
 		// These files are embedded, and are compiled in this repository, so they can be read.
 		source, _ := templates.Go.ReadFile(path)
 		file, _ := parser.ParseFile(token.NewFileSet(), path, source, parser.SkipObjectResolution)
@@ -57,16 +59,24 @@ var typedNames = sync.OnceValue(func() map[string]string {
 		})
 	}
 	return names
-})
+}
 
 // NameClashes reports the names in a spec that the Go package could not use.
 func NameClashes(s *spec.Spec) spec.Findings {
 	c := &clashes{Spec: s, reported: map[string]bool{}}
 	c.checkPackageName()
-	pkg := c.scope(packageNames + typedNames()[""])
-	call := c.scope(callMethods + typedNames()["Call"] + redactionMethods + standardMethods)
+	typed := typedNames(s.Policy)
+	pkg := c.scope(packageNames + typed[""] + only(s.Handoff != nil, "HandoffTo ") +
+		only(len(s.Identifier.Parts) > 0, "Identifier ") + only(slices.ContainsFunc(s.Fields, isFromCall), "CallContext "))
+	call := c.scope(callMethods + typed["Call"] + redactionMethods + standardMethods + only(s.Protects(), "AskIdentifier "))
 	views := c.scope(redactionMethods + standardMethods + "AlwaysView")
-	backend := c.scope(backendMethods)
+	backend := c.scope(backendMethods + only(len(s.Roles) > 0, " Subjects") + only(s.Handoff != nil, " Handoff"))
+	c.checkQuestions(s.Identifier.Parts, "", "identifier", "parts")
+	for _, r := range s.Roles {
+		if r.Name != policy.Self { // another rule's finding
+			pkg.claim(roleConst(r), "roles", r.Name)
+		}
+	}
 	for _, tier := range s.Tiers {
 		pkg.claim(tierConst(tier), "tiers", tier)
 	}
@@ -83,6 +93,11 @@ func NameClashes(s *spec.Spec) spec.Findings {
 	for _, f := range s.Factors {
 		pkg.claim(factorConst(f), "factors", f.Name)
 		backend.claim(checkMethod(f), "factors", f.Name)
+		if hasQuestions(f) {
+			pkg.claim(answersType(f), "factors", f.Name)
+			pkg.claim(onFileType(f), "factors", f.Name)
+			c.checkQuestions(f.Of, "Match", "factors", f.Name, "of")
+		}
 		if f.Sent {
 			backend.claim(sendMethod(f), "factors", f.Name)
 		}
@@ -109,6 +124,13 @@ func NameClashes(s *spec.Spec) spec.Findings {
 	return c.findings
 }
 
+func only(used bool, names string) string {
+	if !used {
+		return ""
+	}
+	return names
+}
+
 type clashes struct {
 	*spec.Spec
 	findings spec.Findings
@@ -119,10 +141,20 @@ func (c *clashes) report(path []string, format string, args ...any) {
 	c.findings = append(c.findings, spec.RuleNameClash.At(c.At(path...), format, args...))
 }
 
+func (c *clashes) checkQuestions(questions []*policy.Question, methods string, path ...string) {
+	members := c.scope(redactionMethods + methods)
+	for _, q := range questions {
+		members.claim(goName(q.Name), append(path, q.Name)...)
+	}
+}
+
 func (c *clashes) checkAction(a *policy.Action, pkg nameScope) {
 	pkg.claim(inputType(a), "actions", a.Name)
 	if len(a.Returns) > 0 {
 		pkg.claim(outputType(a), "actions", a.Name)
+	}
+	if returnsRecords(a) {
+		pkg.claim(replyType(a), "actions", a.Name)
 	}
 	for _, d := range a.Declines {
 		path := []string{"actions", a.Name, "declines", d.Name}
@@ -177,6 +209,9 @@ func (c *clashes) scope(reserved string) nameScope {
 // claim takes a Go name for the thing at a path, such as "fields", "balance".
 func (s nameScope) claim(inGo string, path ...string) {
 	kind, name := strings.TrimSuffix(path[len(path)-2], "s"), path[len(path)-1]
+	if kind == "of" {
+		kind = "question"
+	}
 	owner, taken := s.owners[inGo]
 	switch {
 	case !taken:

@@ -20,6 +20,15 @@ func (g *generator) constants(f *jen.File) {
 	enumerate(f, commentf("The factors."), "Factor", 1,
 		each(g.Factors, func(factor *policy.Factor) jen.Code { return g.factorDoc(factor).over(id(factorConst(factor))) }))
 	g.declines(f)
+	if len(g.Roles) > 0 {
+		declare(f, commentf("The ways in which a caller may act for someone else."), jen.Const().Defs(each(g.Roles, func(r *policy.Role) jen.Code {
+			return notes(r.Notes).over(id(roleConst(r)).Id("Role").Op("=").Add(text(r.Name)))
+		})...))
+	}
+	if g.Handoff != nil {
+		declare(f, commentf("HandoffTo is where a caller is put through after [Call.HandOff].").about(g.Handoff.Notes),
+			jen.Const().Id("HandoffTo").Op("=").Add(text(g.Handoff.To)))
+	}
 }
 
 // enumerate declares names as consecutive constants, from first.

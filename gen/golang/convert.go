@@ -1,6 +1,8 @@
 package golang
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"disclosegen/templates/guard/policy"
@@ -44,12 +46,38 @@ func (g *generator) fieldMethod(f *jen.File, typeName string, fields []*policy.F
 func (g *generator) convertRecord(f *jen.File, r *policy.Record) {
 	name := goName(r.Name)
 	declare(f, nil, method("r", name, "guardParts").Params().Add(g.inValue("Parts")).Block(jen.Return(g.inValue("Parts").Values(
-		each(r.Parts, func(part string) jen.Code { return id("r").Dot(goName(part)) })...))))
+		each(r.Parts, func(part string) jen.Code { return id(asText(r.Types[part], "r."+goName(part))) })...))))
 	var parts cells
 	for i, part := range r.Parts {
-		parts = parts.with(goName(part), g.inValue("Part").Call(id("v"), jen.Lit(i)))
+		parts = parts.with(goName(part), g.fromText(r.Types[part], g.inValue("Part").Call(id("v"), jen.Lit(i))))
 	}
-	declare(f, nil, jen.Func().Id("guardAs"+name).Params(id("v").Any()).Id(name).Block(jen.Return(id(name).Add(parts.inline()))))
+	members := parts.inline()
+	if slices.ContainsFunc(r.Parts, func(part string) bool { return hasTwin(r.Types[part]) }) {
+		members = rows(parts...)
+	}
+	declare(f, nil, jen.Func().Id("guardAs"+name).Params(id("v").Any()).Id(name).Block(jen.Return(id(name).Add(members))))
+}
+
+// asText writes a part or an answer as the runtime holds it.
+func asText(t policy.Type, member string) string { return member + only(hasTwin(t), ".String()") }
+
+// fromText reads a value that the runtime holds as text.
+func (g *generator) fromText(t policy.Type, written jen.Code) jen.Code {
+	if !hasTwin(t) && !needsPointer(t) {
+		return written
+	}
+	return g.typed(t, true, g.inPolicy("Type"+goName(string(t))).Dot("ParseText").Call(written))
+}
+
+func (g *generator) untypedReturn(r *policy.Return) jen.Code {
+	switch v := id("out").Dot(goName(r.Name)); {
+	case r.Many:
+		return id("guardEach").Call(v, id(goName(r.Record)).Dot("guardParts"))
+	case r.Record != "":
+		return v.Dot("guardParts").Call()
+	default:
+		return g.untyped(r.Type, v)
+	}
 }
 
 func typedRecord(record string, v jen.Code) jen.Code { return id("guardAs" + goName(record)).Call(v) }

@@ -38,11 +38,17 @@ func (g *generator) sampleCall() []string {
 	}
 	if g.NameField() != nil {
 		lines = append(lines, fmt.Sprintf("status, err = call.Answer(ctx, %s.AnswerYes)", g.Name))
+	} else if len(g.Identifier.Parts) > 0 {
+		lines = append(lines, "status, err = call.IdentifyBy(ctx, parts)")
 	} else {
 		lines = append(lines, "status, err = call.Identify(ctx, identifier)")
 	}
-	return append(lines,
-		fmt.Sprintf("status, err = call.StepUp(ctx, %s.Goal{Stage: %[1]s.%s})", g.Name, stageConst(g.Stages[len(g.Stages)-1])),
-		"status, err = call.Verify(ctx, status.Choices[0], answer)",
-	)
+	lines = append(lines, fmt.Sprintf("status, err = call.StepUp(ctx, %s.Goal{Stage: %[1]s.%s})", g.Name, stageConst(g.Stages[len(g.Stages)-1])))
+	switch {
+	case len(g.Factors) == 0:
+		return lines
+	case hasQuestions(g.Factors[0]):
+		return append(lines, "status, err = call.VerifyAnswers(ctx, attemptID, status.Choices[0], answers)")
+	}
+	return append(lines, "status, err = call.Verify(ctx, status.Choices[0], answer)")
 }

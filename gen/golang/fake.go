@@ -1,8 +1,10 @@
 package golang
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -30,7 +32,9 @@ func (g *generator) testBackend(f *jen.File) {
 	if g.NameField() != nil {
 		fake("ByNumber", "number string", "(CustomerID, error)", "return CustomerID(f.w.Find(number)), nil")
 	}
-	fake("ByIdentifier", "identifier string", "(CustomerID, error)", "return CustomerID(f.w.Find(identifier)), nil")
+	parts := written(g.Identifier.Parts, func(q *policy.Question) string { return asText(q.Type, "identifier."+goName(q.Name)) })
+	fake("ByIdentifier", "identifier "+g.identifierType(), "(CustomerID, error)",
+		"return CustomerID(f.w.Identify(%s)), nil", cmp.Or(strings.Join(parts, ", "), "identifier"))
 	if len(profile) > 0 {
 		fake("Profile", "_ CustomerID", "(Profile, error)", "return guardtest.Fields[Profile](f.w), nil")
 	}
@@ -45,7 +49,8 @@ func (g *generator) testBackend(f *jen.File) {
 		if factor.Sent {
 			fake(sendMethod(factor), sendParams, "error", "return f.w.Send(%q, %s)", factor.Name, to)
 		}
-		fake(checkMethod(factor), checkParams+", answer Secret", "(bool, error)", "return f.w.Check(%s, answer.Reveal()), nil", factorConst(factor))
+		answer, check := fakeCheck(factor)
+		fake(checkMethod(factor), checkParams+", "+answer, "(bool, error)", "return %s, nil", check)
 	}
 	for _, r := range g.Records {
 		onFile := "OnFile[" + goName(r.Name) + "]"
@@ -55,6 +60,23 @@ func (g *generator) testBackend(f *jen.File) {
 		params, results, body := fakeAction(a)
 		fake(goName(a.Name), params, results, "%s", body)
 	}
+	if len(g.Roles) > 0 {
+		fake("Subjects", "_ CustomerID", "([]Subject, error)", "return guardtest.Subjects[Subject](f.w), nil")
+	}
+	if g.Handoff != nil {
+		fake("Handoff", "h Handoff", "error", "return f.w.Handoff(string(h.Customer), h.Tier)")
+	}
+}
+
+func fakeCheck(f *policy.Factor) (param, check string) {
+	if !hasQuestions(f) {
+		return "answer Secret", "answer.Matches(" + quote(sampleText(f.Questions()[0].Form(), 0, true)) + ")"
+	}
+	var right entries
+	for i, q := range f.Of {
+		right = right.with(goName(q.Name), textLiteral(q.Type, sampleText(q.Form(), i, true)))
+	}
+	return "answers " + answersType(f), "answers.Match(" + right.inline(onFileType(f)) + ")"
 }
 
 func fakeAction(a *policy.Action) (params, results, body string) {

@@ -29,6 +29,10 @@ func respondMethod(r *policy.Response) string { return goName(r.Name) + "Respons
 func recordsMethod(r *policy.Record) string   { return goName(r.Name) + "Records" }
 func inputType(a *policy.Action) string       { return goName(a.Name) + "Input" }
 func outputType(a *policy.Action) string      { return goName(a.Name) + "Output" }
+func replyType(a *policy.Action) string       { return goName(a.Name) + "Reply" }
+func answersType(f *policy.Factor) string     { return goName(f.Name) + "Answers" }
+func onFileType(f *policy.Factor) string      { return goName(f.Name) + "OnFile" }
+func roleConst(r *policy.Role) string         { return "Role" + goName(r.Name) }
 func onFileFlag(in *policy.Input) string      { return "Use" + goName(in.Name) + "OnFile" }
 func declineConst(d *policy.Decline) string   { return "Decline" + goName(d.Name) }
 

@@ -13,48 +13,64 @@ import (
 // none of the runtime's decisions, so a mistake in either makes the tests fail.
 type reading struct {
 	*policy.Policy
-	fields map[string]string // the sample customer's
+	// What the sample customer has: each field, and each part of a record, as in "card.status".
+	fields, parts map[string]string
+	verified      policy.Tier // the least that only a factor gives
+	top           policy.Tier
 }
 
 func newReading(p *policy.Policy) *reading {
-	r := &reading{p, map[string]string{}}
-	tests := map[string][]policy.Test{}
-	for _, a := range p.Actions {
-		for _, when := range a.When {
-			subject, _ := dissect(when.Test)
-			tests[subject.Field] = append(tests[subject.Field], when.Test)
+	r := &reading{p, map[string]string{}, map[string]string{}, p.Identifier.Grants + 1, policy.Tier(len(p.Tiers) - 1)}
+	var unless []*policy.Condition
+	for _, s := range p.Stages {
+		if unless = append(unless, s.Unless...); s.On == policy.OnConfirmation {
+			r.verified = max(r.verified, s.Tier+1)
 		}
 	}
-	for n, f := range p.Fields {
-		r.fields[f.Name] = quietest(f.Type, fieldSamples(f, n, tests[f.Name]...), tests[f.Name])
+	for _, f := range p.Factors {
+		unless = append(unless, f.Unless...)
 	}
+	for _, f := range p.Fields {
+		unless = append(unless, f.Unless...)
+	}
+	r.pickSamples(unless)
 	return r
 }
 
-// dissect returns what a test looks at, and the literal that it compares with.
-func dissect(test policy.Test) (policy.Subject, string) {
-	switch test := test.(type) {
-	case policy.Is:
-		return test.Subject, test.Values[0]
-	case policy.Above:
-		return test.Subject, test.Limit
+// pickSamples gives the sample customer values that set off no unless, and then no when, as far as that can be done.
+func (r *reading) pickSamples(unless []*policy.Condition) {
+	bars, raises := map[string][]policy.Test{}, map[string][]policy.Test{} // by field or part
+	for _, one := range unless {
+		for _, leaf := range leaves(one.Test) {
+			bars[subjectOf(leaf).Field] = append(bars[subjectOf(leaf).Field], leaf)
+		}
 	}
-	return test.(policy.Within).Subject, ""
+	for _, a := range r.Actions {
+		for _, leaf := range whenLeaves(a) {
+			key := subjectOf(leaf).Field
+			if name, part, isPart := strings.Cut(subjectOf(leaf).Input, "."); isPart {
+				key = a.Input(name).Record + "." + part
+			}
+			raises[key] = append(raises[key], leaf)
+		}
+	}
+	for n, f := range r.Fields {
+		values := fieldSamples(f, n, slices.Concat(bars[f.Name], raises[f.Name])...)
+		r.fields[f.Name] = quiet(f.Type, quiet(f.Type, values, bars[f.Name]), raises[f.Name])[0]
+	}
+	for _, record := range r.Records {
+		for i, part := range record.Parts {
+			key, t := record.Name+"."+part, record.Types[part]
+			r.parts[key] = quiet(t, partSamples(record, i, raises[key]...), raises[key])[0]
+		}
+	}
 }
 
-func holdsFor(test policy.Test, t policy.Type, v string) bool {
-	_, literal := dissect(test)
-	if _, above := test.(policy.Above); above {
-		return compare(t, v, literal) > 0
+func whenLeaves(a *policy.Action) (all []policy.Test) {
+	for _, when := range a.When {
+		all = append(all, leaves(when.Test)...)
 	}
-	return compare(t, v, literal) == 0
-}
-
-// quietest picks a value that sets off none of the tests, if there is one, so that no when row hides another.
-func quietest(t policy.Type, values []string, tests []policy.Test) string {
-	return values[max(0, slices.IndexFunc(values, func(v string) bool {
-		return !slices.ContainsFunc(tests, func(test policy.Test) bool { return holdsFor(test, t, v) })
-	}))]
+	return all
 }
 
 // stageAt returns the stage that a tier brings with it.
@@ -69,53 +85,118 @@ func (r *reading) stageAt(tier policy.Tier) (stage policy.StageID) {
 
 const undated time.Duration = -1
 
-// result returns what comes of a request at a tier, and the tier that it needs. A call at
-// the first tier is tied to no customer, so it has no records and no profile.
-func (r *reading) result(a *policy.Action, c testCase, held policy.Tier) (result string, needs policy.Tier) {
-	if held < a.Tier {
-		return "step_up_required", a.Tier
+// notDone follows "noted" if the backend is not asked to act.
+const notDone = ", not done"
+
+// verdict is what comes of a request.
+type verdict struct {
+	result string
+	needs  policy.Tier
+	say    policy.Text // of the when row that decided
+}
+
+func (r *reading) blind(a *policy.Action, held policy.Tier) bool {
+	return a.Protective && held < r.verified
+}
+
+// at returns a case as a call that holds a tier plays it. At the first tier the call is tied to
+// no customer, so it has no records and no profile, and only a verified one acts for someone else.
+func (r *reading) at(a *policy.Action, c testCase, held policy.Tier) testCase {
+	if c.noCustomer = held == 0 && !a.Protective; held < r.verified && c.role != "" {
+		c.role, c.earlier, c.again = "", nil, false
 	}
-	needs, waits := a.Tier, false
+	return c
+}
+
+func (r *reading) result(a *policy.Action, c testCase, held policy.Tier) verdict {
+	c = r.at(a, c, held)
+	switch {
+	case r.blind(a, held):
+		return verdict{result: r.blindResult(a, c, held)}
+	case !r.mayUse(a, c) && (held >= a.Tier || c.role != ""):
+		return verdict{result: "refused"}
+	case held < a.Tier:
+		return verdict{result: "step_up_required", needs: a.Tier}
+	case c.again && c.ago < a.OncePer && !(c.repeat && a.Repeatable) && held >= r.decide(a, c.before(0), r.top).needs:
+		return verdict{result: "duplicate"}
+	}
+	v := r.decide(a, c, held)
+	if v.result == "ok" {
+		v.result = cmp.Or(c.backendResult, "ok")
+	}
+	return v
+}
+
+// blindResult is that of a protective action before a factor is passed.
+func (r *reading) blindResult(a *policy.Action, c testCase, held policy.Tier) string {
+	switch {
+	case slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return !r.wellFormed(in, c) || r.input(in, c) == theOneOnFile }):
+		return "refused"
+	case r.decide(a, c, held).result != "ok", c.again && c.ago < a.OncePer && !a.Repeatable:
+		return "noted" + notDone
+	case c.backendResult == "pending" && !searchesRecords(a):
+		return "pending"
+	}
+	return "noted"
+}
+
+func searchesRecords(a *policy.Action) bool {
+	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
+}
+
+// decide goes through the rows of an action whose own tier is held.
+func (r *reading) decide(a *policy.Action, c testCase, held policy.Tier) verdict {
+	v, waits := verdict{result: "ok", needs: a.Tier}, false
 	for _, in := range a.Inputs {
-		tier, tooRecent := r.inputNeeds(in, c, held > 0)
-		needs, waits = max(needs, tier), waits || tooRecent
+		tier, tooRecent := r.inputNeeds(in, c)
+		v.needs, waits = max(v.needs, tier), waits || tooRecent
 	}
 	for _, when := range a.When {
-		if r.holds(a, when.Test, c, held > 0) {
-			needs = max(needs, when.Tier)
+		if when.Tier > v.needs && r.holds(a, when.Test, c) {
+			v.needs, v.say = when.Tier, when.Say
 		}
 	}
 	switch {
-	case held == 0 && needs > 0:
-		return "denied", needs
-	case needs == policy.Never:
-		return "refused", needs
-	case held < needs:
-		return "step_up_required", needs
+	case c.noCustomer && v.needs > 0:
+		return verdict{result: "denied"}
+	case v.needs == policy.Never:
+		v.result = "refused"
+	case held < v.needs:
+		v.result = "step_up_required"
 	case waits:
-		return "cooling_off", needs
-	case c.again > 0 && c.again < a.OncePer:
-		return "duplicate", needs
+		v.result, v.say = "cooling_off", ""
+	default:
+		v.say = ""
 	}
-	return cmp.Or(c.backendResult, "ok"), needs
+	return v
 }
 
-func (r *reading) inputNeeds(in *policy.Input, c testCase, hasCustomer bool) (tier policy.Tier, tooRecent bool) {
-	v := c.input(in.Name)
+func allows(roles policy.Roles, c testCase) bool {
+	return slices.Contains(roles, cmp.Or(c.role, policy.Self)) || len(roles) == 0 && c.role == ""
+}
+
+func (r *reading) mayUse(a *policy.Action, c testCase) bool {
+	return allows(a.Roles, c) && !slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool {
+		return in.Record != "" && !allows(r.Record(in.Record).Roles, c)
+	})
+}
+
+func (r *reading) inputNeeds(in *policy.Input, c testCase) (tier policy.Tier, tooRecent bool) {
+	v, row := r.input(in, c), in.Provenance.Stated
 	switch {
-	case v == "" && in.Optional, in.Record == "" && valid(in, v):
-		return 0, false
-	case v == "", in.Record == "", v == theOneOnFile && !hasCustomer:
+	case !r.wellFormed(in, c), v != "" && !r.withinBounds(in, v, c):
 		return policy.Never, false
-	}
-	row := in.Provenance.Stated
-	if hasCustomer && r.isOnFile(in, v) {
+	case in.Record == "":
+		return 0, false
+	case r.isOnFile(in, c):
 		row = in.Provenance.OnFile
 		if age, given := c.ages[in.Record]; given && row != nil && row.CoolingOff > 0 {
 			if tooRecent = age != undated && age < row.CoolingOff; age == undated {
 				row = in.Provenance.Unknown
 			}
 		}
+	case v == theOneOnFile, r.lacks(in, v, func(record *policy.Record, part string) bool { return !slices.Contains(record.Optional, part) }):
+		row = nil
 	}
 	if row == nil {
 		return policy.Never, false
@@ -123,93 +204,100 @@ func (r *reading) inputNeeds(in *policy.Input, c testCase, hasCustomer bool) (ti
 	return row.Tier, tooRecent
 }
 
+// wellFormed reports whether an input passes the checks that need nothing from the backend.
+func (r *reading) wellFormed(in *policy.Input, c testCase) bool {
+	switch v := r.input(in, c); {
+	case v == "":
+		return in.Optional
+	case in.Record == "":
+		return valid(in, v)
+	default:
+		return v == theOneOnFile || !strings.Contains(v, malformed) &&
+			!r.lacks(in, v, func(record *policy.Record, part string) bool { return slices.Contains(record.Match, part) })
+	}
+}
+
+// lacks reports whether a stated record leaves out a part that is needed.
+func (r *reading) lacks(in *policy.Input, v string, needed func(*policy.Record, string) bool) bool {
+	record := r.Record(in.Record)
+	for i, part := range strings.Split(v, itemSeparator) {
+		if part == "" && needed(record, record.Parts[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 func valid(in *policy.Input, v string) bool {
-	return v != "" && (len(in.Values) == 0 || slices.Contains(in.Values, v)) &&
+	unbounded := in.Min == "" && in.MinBy == nil
+	switch {
+	case in.Type == policy.TypeDecimal && (placesOf(v) > in.Places || unbounded && compare(in.Type, v, "0") <= 0),
+		in.Type == policy.TypeInt && unbounded && compare(in.Type, v, "0") < 0:
+		return false
+	}
+	return (len(in.Values) == 0 || slices.Contains(in.Values, v)) &&
 		(in.Min == "" || compare(in.Type, v, in.Min) >= 0) && (in.Max == "" || compare(in.Type, v, in.Max) <= 0)
 }
 
-func (r *reading) isOnFile(in *policy.Input, v string) bool {
-	record := r.Record(in.Record)
+func (r *reading) withinBounds(in *policy.Input, v string, c testCase) bool {
+	least, most := r.bound(in.MinBy, c), r.bound(in.MaxBy, c)
+	return (in.MinBy == nil || least != "" && compare(in.Type, v, least) >= 0) && (in.MaxBy == nil || most != "" && compare(in.Type, v, most) <= 0)
+}
+
+// bound returns what a bound comes to, or "" if there is none or it has no value.
+func (r *reading) bound(b *policy.Bound, c testCase) string {
+	switch {
+	case b == nil:
+		return ""
+	case b.Field != "":
+		return r.field(c, b.Field)
+	}
+	return testClock.Add(-c.back).AddDate(0, 0, b.Today).Format(time.DateOnly)
+}
+
+func (r *reading) isOnFile(in *policy.Input, c testCase) bool {
+	record, v := r.Record(in.Record), r.input(in, c)
+	if c.noCustomer || v == "" || v == theOneOnFile {
+		return !c.noCustomer && v != ""
+	}
+	stored := r.stored(record, c)
 	for i, part := range strings.Split(v, itemSeparator) {
-		if slices.Contains(record.Match, record.Parts[i]) && slices.Contains(statedWords, part) {
+		if slices.Contains(record.Match, record.Parts[i]) && part != stored[i] {
 			return false
 		}
 	}
-	return v != ""
+	return true
 }
 
-// holds is also true of a test that cannot be worked out.
-func (r *reading) holds(a *policy.Action, test policy.Test, c testCase, hasCustomer bool) bool {
-	subject, _ := dissect(test)
-	switch {
-	case subject.Input != "":
-		v := c.input(subject.Input)
-		return v != "" && holdsFor(test, a.Input(subject.Input).Type, v)
-	case subject.Field != "":
-		f, v := r.Field(subject.Field), r.field(c, subject.Field)
-		return v == "" || !hasCustomer && f.Speak != policy.Always || holdsFor(test, f.Type, v)
+// input is as usual unless the case says otherwise. The usual record is the one on file.
+func (r *reading) input(in *policy.Input, c testCase) string {
+	if v, given := c.inputs[in.Name]; given {
+		return v
+	} else if in.Provenance.OnFile != nil {
+		return strings.Join(r.stored(r.Record(in.Record), c), itemSeparator)
 	}
-	age, given := c.ages[subject.Changed]
-	return hasCustomer && given && age < test.(policy.Within).Period
+	return c.usual[in.Name]
+}
+
+func (r *reading) stored(record *policy.Record, c testCase) []string {
+	return written(record.Parts, func(part string) string { return changed(r.parts, c.parts, record.Name+"."+part) })
 }
 
 func (r *reading) field(c testCase, name string) string {
-	if v, given := c.fields[name]; given {
+	if c.noCustomer && r.Field(name).InProfile() {
+		return ""
+	}
+	return changed(r.fields, c.fields, name)
+}
+
+func changed(usual, changes map[string]string, key string) string {
+	if v, given := changes[key]; given {
 		return v
 	}
-	return r.fields[name]
+	return usual[key]
 }
 
-// words fills in a text as it is heard at a stage, from own and then from the fields.
-// It returns "" if a value is missing, since the caller then hears some other line.
-func (r *reading) words(text policy.Text, stage policy.StageID, c testCase, own map[string]string) string {
-	var pairs []string
-	for _, name := range text.Placeholders() {
-		v, isOwn := own[name]
-		if f := r.Field(name); !isOwn && f != nil && f.Speak <= stage && r.field(c, name) != "" {
-			v = spoken(&r.Words, f.Type, r.field(c, name))
-		}
-		if v == "" {
-			return ""
-		}
-		pairs = append(pairs, name, v)
-	}
-	return text.With(pairs...)
-}
-
-func (r *reading) line(text policy.Text, stage policy.StageID) string {
-	return r.words(text, stage, testCase{}, nil)
-}
-
-// actionLine returns the words for a result, or for the read-back, of a request with the usual inputs.
-func (r *reading) actionLine(a *policy.Action, c testCase, result string, held policy.Tier) string {
-	own := map[string]string{}
-	if a.Irreversible && (result == "ok" || result == "duplicate") {
-		own["reference"] = "REF-1"
-	}
-	for n, out := range a.Returns {
-		if result == "ok" {
-			own[out.Name] = spoken(&r.Words, out.Type, samples(out.Type, out.Name, n, nil)[0])
-		}
-	}
-	for _, in := range a.Inputs {
-		v := c.input(in.Name)
-		switch {
-		case held < a.Tier: // inputs are not echoed yet
-			own[in.Name] = ""
-		case in.Record == "":
-			own[in.Name] = spoken(&r.Words, in.Type, v)
-		default:
-			parts := strings.Split(v, itemSeparator)
-			own[in.Name] = strings.Join(parts, ", ")
-			for i, part := range r.Record(in.Record).Parts {
-				own[in.Name+"."+part] = parts[i]
-			}
-		}
-	}
-	text := cmp.Or(a.Say[policy.Line(result)], r.Script[policy.Line(result)])
-	if result == "declined" {
-		text = c.decline.Say
-	}
-	return r.words(text, r.stageAt(held), c, own)
+// givesOut reports whether a field has a value for a caller who has reached its stage.
+func (r *reading) givesOut(f *policy.Field, c testCase) bool {
+	return r.field(c, f.Name) != "" && (!f.InProfile() || allows(f.Roles, c)) && !r.barred(f.Unless, c)
 }

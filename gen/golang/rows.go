@@ -1,8 +1,8 @@
 package golang
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,16 +39,24 @@ func (g *generator) testRows() gen.File {
 	factors := slices.DeleteFunc(slices.Clone(g.Factors), func(f *policy.Factor) bool { return f.PerAction && len(g.Actions) == 0 })
 	var records entries
 	for _, r := range g.Records {
-		records = records.with(quote(r.Name), recordLiteral(r, sampleRecord(r, noPart)))
+		records = records.with(quote(r.Name), recordLiteral(r, w.read.stored(r, testCase{})))
 	}
 	table := entries{}.
 		with("Tiers", "[]guardtest.Constant{"+strings.Join(written(g.Tiers, tierConst), ", ")+"}").
 		with("View", quote(goName(g.Stages[len(g.Stages)-1].Name))).
+		with("SecretName", only(g.ServiceFrom > policy.Always, quote(g.Service))).
+		with("SecretUntil", only(g.ServiceFrom > policy.Always, w.stage(g.ServiceFrom))).
+		flag("Notices", slices.ContainsFunc(g.Stages, func(s *policy.Stage) bool { return s.Notice != "" })).
+		with("Yes", quote(g.Words.Yes)).
+		with("Identifier", w.identifier()).
+		with("Lookup", w.unless(w.lookupUnless(), func(c testCase) bool { return !w.matches(c) })).
 		with("Calls", listOf("[]guardtest.Call", w.calls())).
 		with("Fields", listOf("[]guardtest.Field", written(g.Fields, w.field))).
 		with("Responses", listOf("[]guardtest.Response", written(g.Responses, w.response))).
 		with("Factors", listOf("[]guardtest.Factor", written(factors, w.factor))).
 		with("Lockout", w.lockout()).
+		with("Roles", listOf("[]guardtest.Role", written(w.read.roles()[1:], w.role))).
+		with("Handoff", w.handoff()).
 		with("Records", records.inline("map[string]any")).
 		with("Actions", listOf("[]guardtest.Action", written(g.Actions, w.action)))
 	return gen.File{
@@ -64,13 +72,14 @@ func (w rowWriter) stage(s policy.StageID) string {
 	return stageConst(w.Stages[s])
 }
 
-func (w rowWriter) topTier() policy.Tier { return policy.Tier(len(w.Tiers) - 1) }
-
 // toAnyone is a line as a caller who has earned nothing hears it.
 func (w rowWriter) toAnyone(text policy.Text) string { return quote(w.read.line(text, policy.Always)) }
 
 func (w rowWriter) calls() (calls []string) {
 	add := func(name string, start entries, stage policy.StageID, tier policy.Tier, says ...policy.Text) {
+		for _, s := range w.Stages[:stage+1] {
+			says = append(says, s.Notice)
+		}
 		lines := written(says, func(say policy.Text) string { return w.read.line(say, stage) })
 		calls = append(calls, append(entries{{"Name", quote(name)}}, start...).with("Stage", w.stage(stage)).with("Tier", w.tierConst(tier)).
 			with("Says", quoteAll("[]string", slices.DeleteFunc(lines, func(line string) bool { return line == "" }))).inline(""))
@@ -78,14 +87,13 @@ func (w rowWriter) calls() (calls []string) {
 	script := w.Script
 	unknown, known := entries{{"Number", "guardtest.UnknownNumber"}}, entries{{"Number", "guardtest.KnownNumber"}}
 	add("unknown number", unknown, 0, 0, script[policy.LineGreet])
-	add("asked who they are", unknown.with("StepUp", w.tierConst(w.topTier())), 0, 0, script[policy.LineIdentify])
-	add("gave an identifier", unknown.with("Identifier", "guardtest.KnownIdentifier"), 0, 0)
+	add("gave an identifier", unknown.flag("Identified", true), w.read.stageAt(w.Identifier.Grants), w.Identifier.Grants)
 	add("nearly idle", unknown.with("Silence", period(w.Idle-time.Second)), 0, 0)
 	add("idle", unknown.with("Silence", period(w.Idle)).flag("Closed", true), 0, 0, script[policy.LineClosed])
-	if name := w.NameField(); name == nil {
+	if !w.matches(testCase{}) {
 		add("known number", known, 0, 0, script[policy.LineGreet])
 	} else {
-		matched := name.Speak
+		matched := w.NameField().Speak
 		add("known number", known, matched, 0, w.Stages[matched].Say, script[policy.LineConfirm])
 		add("unclear", known.with("Answer", `"unclear"`), matched, 0, script[policy.LineRepeat])
 		add("no", known.with("Answer", `"no"`).flag("Closed", true), 0, 0, script[policy.LineThanks])
@@ -95,7 +103,7 @@ func (w rowWriter) calls() (calls []string) {
 			}
 		}
 	}
-	for tier := policy.Tier(1); tier <= w.topTier(); tier++ {
+	for tier := policy.Tier(1); tier <= w.read.top; tier++ {
 		var says []policy.Text
 		for _, s := range w.Stages {
 			if s.Tier == tier && (s.On == policy.OnVerification || w.NameField() == nil) {
@@ -107,37 +115,106 @@ func (w rowWriter) calls() (calls []string) {
 	return calls
 }
 
+// lookupUnless returns what can keep a known number from matching.
+func (w rowWriter) lookupUnless() []*policy.Condition {
+	name := w.NameField()
+	if name == nil {
+		return nil
+	}
+	return slices.Concat(w.Stages[name.Speak].Unless, name.Unless)
+}
+
+func (w rowWriter) matches(c testCase) bool {
+	return w.NameField() != nil && w.read.field(c, w.NameField().Name) != "" && !w.read.barred(w.lookupUnless(), c)
+}
+
+// unless writes the cases of some conditions, each with whether it bars the thing that has them.
+func (w rowWriter) unless(conditions []*policy.Condition, bars func(testCase) bool) string {
+	var rows []string
+	for _, one := range conditions {
+		for _, c := range w.read.conditionCases(nil, one.Name, one.Test, testCase{}) {
+			rows = append(rows, append(entries{{"Name", quote(c.name)}}, w.holdings(c)...).flag("Bars", bars(c)).inline(""))
+		}
+	}
+	return listOf("[]guardtest.Unless", rows)
+}
+
 func (w rowWriter) field(f *policy.Field) string {
 	v := w.read.fields[f.Name]
+	withheld := func(c testCase) bool { return !w.read.givesOut(f, c) }
 	row := entries{{"Name", quote(f.Name)}, {"Member", quote(goName(f.Name))}}.
-		with("Speak", w.stage(f.Speak)).with("Memory", w.stage(f.Memory)).flag("Masked", f.Masked).
-		with("Values", quoteAll("[]string", f.Values)).with("Sample", plainLiteral(f.Type, v))
-	if f.Speak != policy.Never {
+		with("Speak", w.stage(f.Speak)).with("Memory", w.stage(f.Memory)).flag("Masked", f.Masked).flag("Withheld", withheld(testCase{}))
+	if !slices.ContainsFunc(f.Values, func(v string) bool { return withheld(withField(f.Name, v)) }) {
+		row = row.with("Values", quoteAll("[]string", f.Values))
+	}
+	if row = row.with("Sample", plainLiteral(f.Type, v)); f.Speak != policy.Never {
 		row = row.with("Spoken", quote(spoken(&w.Words, f.Type, v)))
+	}
+	if len(f.Unless) > 0 {
+		return row.with("Unless", w.unless(f.Unless, withheld)).block("")
 	}
 	return row.inline("")
 }
 
 func (w rowWriter) response(r *policy.Response) string {
+	otherwise := w.read.line(r.Otherwise, policy.Always)
 	return entries{
 		{"Method", quote(respondMethod(r))}, {"Stage", w.stage(r.Stage)},
-		{"Text", quote(w.read.line(r.Text, r.Stage))}, {"Otherwise", w.toAnyone(r.Otherwise)},
+		{"Text", quote(cmp.Or(w.read.line(r.Text, r.Stage), otherwise))}, {"Otherwise", quote(otherwise)},
 	}.inline("")
 }
 
-func (w rowWriter) factor(f *policy.Factor) string {
-	right, wrong := "right answer", "something else"
-	if f.Digits > 0 {
-		right, wrong = strings.Repeat("2468", f.Digits)[:f.Digits], strings.Repeat("9753", f.Digits)[:f.Digits]
+func (w rowWriter) questions(questions []*policy.Question) string {
+	var rows []string
+	for i, q := range questions {
+		bad := sampleMalformed(q.Form())
+		rows = append(rows, entries{}.with("Name", only(q.Name != "", quote(q.Name))).with("Ask", w.toAnyone(q.Ask)).
+			with("Right", quote(sampleText(q.Form(), i, true))).with("Wrong", quote(sampleText(q.Form(), i, false))).
+			with("Malformed", only(bad != "", quote(bad))).inline(""))
 	}
-	row := entries{{"Factor", factorConst(f)}, {"Needs", w.tierConst(f.Needs)}, {"Grants", w.tierConst(f.Grants)}}.flag("Sent", f.Sent)
+	if len(rows) == 1 {
+		return "guardtest.Questions{" + rows[0] + "}"
+	}
+	return listOf("guardtest.Questions", rows)
+}
+
+func (w rowWriter) identifier() string {
+	return entries{{"Grants", w.tierConst(w.Identifier.Grants)}, {"Questions", w.questions(w.IdentifierQuestions())}}.block("guardtest.Identifier")
+}
+
+func (w rowWriter) factor(f *policy.Factor) string {
+	barred := func(c testCase) bool { return w.read.barred(f.Unless, c) }
+	row := entries{{"Factor", factorConst(f)}, {"Needs", w.tierConst(f.Needs)}, {"Grants", w.tierConst(f.Grants)}}.
+		flag("Sent", f.Sent).flag("Barred", barred(testCase{}))
 	if f.PerAction {
 		row = row.with("For", quote(w.Actions[0].Name))
 	}
 	if to := f.SentTo; to != nil {
 		row = row.with("SentTo", quote(to.Record)).with("CoolingOff", period(to.CoolingOff))
 	}
-	return row.with("Right", quote(right)).with("Wrong", quote(wrong)).with("Ask", w.toAnyone(f.Ask)).inline("")
+	row = row.with("Any", only(f.Any > 0, strconv.Itoa(f.Any))).with("Questions", w.questions(f.Questions()))
+	if len(f.Unless) > 0 || len(f.Of) > 1 {
+		return row.with("Unless", w.unless(f.Unless, barred)).block("")
+	}
+	return row.inline("")
+}
+
+func (w rowWriter) role(name string) string {
+	var hears []string
+	for _, f := range w.Fields {
+		if f.Speak <= w.read.stageAt(w.read.top) && w.read.givesOut(f, testCase{role: name}) {
+			hears = append(hears, f.Name)
+		}
+	}
+	return entries{{"Name", quote(name)}, {"From", w.tierConst(w.read.verified)}}.with("Hears", quoteAll("[]string", hears)).inline("")
+}
+
+func (w rowWriter) handoff() string {
+	if w.Handoff == nil {
+		return ""
+	}
+	return entries{{"To", quote(w.Handoff.To)}, {"Say", w.toAnyone(w.Handoff.Say)}}.
+		with("Skill", only(w.Handoff.Skill != "", quote(w.Handoff.Skill))).inline("&guardtest.Handoff")
 }
 
 func (w rowWriter) lockout() string {
@@ -145,87 +222,4 @@ func (w rowWriter) lockout() string {
 		{"Attempts", strconv.Itoa(w.Lockout.Attempts)}, {"Sends", strconv.Itoa(w.Lockout.Sends)}, {"Lasts", period(w.Lockout.Lasts)},
 		{"Retry", w.toAnyone(w.Script[policy.LineRetry])}, {"LockedOut", w.toAnyone(w.Script[policy.LineLockedOut])},
 	}.block("guardtest.Lockout")
-}
-
-func (w rowWriter) action(a *policy.Action) string {
-	cases, told := w.read.cases(a), map[string]bool{}
-	var returns entries
-	for n, out := range a.Returns {
-		returns = returns.with(quote(goName(out.Name)), plainLiteral(out.Type, samples(out.Type, out.Name, n, nil)[0]))
-	}
-	row := entries{{"Name", quote(a.Name)}, {"Method", quote(goName(a.Name))}, {"Request", inputType(a) + "{}"}}.
-		with("Inputs", w.inputs(a, cases[0].usual)).with("Returns", returns.inline("guardtest.Values")).flag("Irreversible", a.Irreversible)
-	if a.Irreversible {
-		row = row.with("ReadBack", quote(w.read.actionLine(a, cases[0], string(policy.LineReadBack), w.topTier())))
-	}
-	return row.with("Cases", listOf("[]guardtest.Case", written(cases, func(c testCase) string {
-		return append(w.given(a, c), w.expected(a, c, told)...).inline("")
-	}))).block("")
-}
-
-// given says how a case differs from the usual request. Each of its maps has one entry at most.
-func (w rowWriter) given(a *policy.Action, c testCase) entries {
-	row := entries{{"Name", quote(c.name)}}.with("Inputs", w.inputs(a, c.inputs))
-	for name, v := range c.inputs {
-		in := a.Input(name)
-		row = row.flag("Stored", in.Provenance.OnFile != nil && w.read.isOnFile(in, v))
-	}
-	for name, v := range c.fields {
-		row = row.with("Fields", entries{{quote(goName(name)), plainLiteral(w.Field(name).Type, v)}}.inline("guardtest.Values"))
-	}
-	for record, age := range c.ages {
-		row = row.with("Ages", entries{{quote(record), period(age)}}.inline("guardtest.Ages"))
-	}
-	switch c.backendResult {
-	case "pending":
-		row = row.with("Backend", "guardtest.ErrNoReply")
-	case "refused":
-		row = row.with("Backend", "ErrRefused")
-	case "declined":
-		row = row.with("Backend", declineConst(c.decline))
-	}
-	return row.with("Again", period(c.again))
-}
-
-// expected gives a case's results, and each line that no earlier case of the action has told.
-func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) entries {
-	var results []string
-	strongest := map[string]policy.Tier{}
-	for held := range w.topTier() + 1 {
-		result, needs := w.read.result(a, c, held)
-		strongest[result] = held
-		if result == "step_up_required" {
-			result = "needs " + w.Tiers[needs]
-		}
-		results = append(results, result)
-	}
-	var says entries
-	for _, result := range slices.Sorted(maps.Keys(strongest)) {
-		if c.inputs != nil {
-			break // only the usual inputs are put in words
-		}
-		if line := w.read.actionLine(a, c, result, strongest[result]); line != "" && !told[result+line] {
-			told[result+line], says = true, says.with(quote(result), quote(line))
-		}
-	}
-	return entries{{"Want", quoteAll("guardtest.Results", results)}}.with("Says", says.inline("guardtest.Lines"))
-}
-
-func (w rowWriter) inputs(a *policy.Action, values map[string]string) string {
-	var members entries
-	for _, in := range a.Inputs {
-		v, given := values[in.Name]
-		if !given {
-			continue
-		}
-		switch member := quote(goName(in.Name)); {
-		case in.Record == "" || v == "":
-			members = members.with(member, plainLiteral(in.Type, v))
-		case v == theOneOnFile:
-			members = members.with(member, "nil").flag(quote(onFileFlag(in)), true)
-		default:
-			members = members.with(member, recordLiteral(w.Record(in.Record), v))
-		}
-	}
-	return members.inline("guardtest.Values")
 }

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strconv"
@@ -16,7 +17,11 @@ const (
 	itemSeparator = "|"
 	theOneOnFile  = "?"
 	unlisted      = "unlisted sample"
+	malformed     = "malformed"
 )
+
+// testClock is the time in guardtest's World.
+var testClock = time.Date(2060, time.March, 1, 9, 0, 0, 0, time.UTC)
 
 // No word is a near miss of another, or starts like one.
 var (
@@ -24,19 +29,46 @@ var (
 	statedWords = []string{"quartz", "walnut", "rhythm", "topaz", "violin", "juniper"}
 )
 
-// sampleRecord returns a record's parts. Those for which stated is true are not the ones on file.
-func sampleRecord(r *policy.Record, stated func(part string) bool) string {
-	parts := make([]string, len(r.Parts))
-	for i, part := range r.Parts {
-		if parts[i] = storedWords[i%len(storedWords)]; stated(part) {
-			parts[i] = statedWords[i%len(statedWords)]
-		}
+// sampleText returns a value for the ith part or question: the one that the backend holds, or one that is far from it.
+func sampleText(form policy.Form, i int, held bool) string {
+	word, digits, year := storedWords[i%len(storedWords)], "2468", 1980
+	if !held {
+		word, digits, year = statedWords[i%len(statedWords)], "9753", 2013
 	}
-	return strings.Join(parts, itemSeparator)
+	run := func(n int) string { return strings.Repeat(digits, n+1)[i%len(digits):][:n] }
+	switch t := form.Type; {
+	case form.Digits > 0, t == policy.TypeDigits:
+		return run(cmp.Or(form.Digits, 4))
+	case t == policy.TypeCode:
+		return strings.ToUpper(word) + run(2)
+	case t == policy.TypeEmail:
+		return word + "@example.com"
+	case t == policy.TypePhone:
+		return "+1202555" + run(4)
+	case t == policy.TypeDate:
+		return time.Date(year, time.Month(year%12), year%28+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+	case t == policy.TypeDecimal:
+		return run(2) + ".25"
+	}
+	return word
 }
 
-func noPart(string) bool    { return false }
-func everyPart(string) bool { return true }
+// sampleMalformed returns a text that is not of a form, if there is one.
+func sampleMalformed(form policy.Form) string {
+	if form.Digits > 0 {
+		return strings.Repeat("1", form.Digits+1)
+	}
+	return only(form.Type != "" && form.Type != policy.TypeText && form.Type != policy.TypeCode, malformed)
+}
+
+// statedRecord returns a record that is not on file.
+func statedRecord(r *policy.Record) []string {
+	parts := make([]string, len(r.Parts))
+	for i := range parts {
+		parts[i] = sampleText(r.Form(i), i, false)
+	}
+	return parts
+}
 
 // samples returns ordinary values for the nth field, input or return, which differ from its neighbours'.
 func samples(t policy.Type, name string, n int, listed []string) []string {
@@ -59,53 +91,70 @@ func samples(t policy.Type, name string, n int, listed []string) []string {
 }
 
 // around returns a literal, with its nearest neighbours if its type is ordered.
-func around(t policy.Type, literal string) (values []string) {
-	day, notDate := time.Parse(time.DateOnly, literal)
-	number, isNumber := new(big.Rat).SetString(literal)
-	for _, step := range []int{0, -1, 1} {
-		switch {
-		case t == policy.TypeDate && notDate == nil:
-			values = append(values, day.AddDate(0, 0, step).Format(time.DateOnly))
-		case t == policy.TypeInt && isNumber:
-			values = append(values, new(big.Rat).Add(number, big.NewRat(int64(step), 1)).FloatString(0))
-		case t == policy.TypeDecimal && isNumber:
-			values = append(values, new(big.Rat).Add(number, big.NewRat(int64(step), 100)).FloatString(2))
-		case step == 0 && literal != "":
-			values = append(values, literal)
-		}
+func around(t policy.Type, places int, literal string) []string {
+	if literal == "" {
+		return nil
 	}
+	values := distinct([]string{moved(t, places, literal, 0), moved(t, places, literal, -1), moved(t, places, literal, +1)})
 	return slices.DeleteFunc(values, func(v string) bool { return !fits(t, v) })
+}
+
+// moved moves a date by days, or a number by steps of its last place. Other values stay as they are.
+func moved(t policy.Type, places int, v string, steps int) string {
+	switch t {
+	case policy.TypeDate:
+		day, _ := time.Parse(time.DateOnly, v)
+		return day.AddDate(0, 0, steps).Format(time.DateOnly)
+	case policy.TypeInt:
+		return number(sum([]string{v, strconv.Itoa(steps)})).FloatString(0)
+	case policy.TypeDecimal:
+		return sum([]string{v, strconv.Itoa(steps) + "e-" + strconv.Itoa(places)})
+	}
+	return v
+}
+
+// number reads a number. No value counts as zero.
+func number(v string) *big.Rat {
+	n, _ := new(big.Rat).SetString(cmp.Or(v, "0"))
+	return n
+}
+
+// sum is written as a Decimal is, with at least two places.
+func sum(amounts []string) string {
+	total := new(big.Rat)
+	for _, amount := range amounts {
+		total.Add(total, number(amount))
+	}
+	places, _ := total.FloatPrec()
+	return total.FloatString(max(places, 2))
+}
+
+func placesOf(v string) int {
+	places, _ := number(v).FloatPrec()
+	return places
 }
 
 // fits reports whether a Go value of the type can hold v.
 func fits(t policy.Type, v string) bool {
 	switch t {
 	case policy.TypeInt, policy.TypeDecimal:
-		return compare(t, strings.TrimPrefix(v, "-"), "1e18") < 0
+		return compare(t, strings.TrimPrefix(v, "-"), "1e18") < 0 && placesOf(v) <= 18
 	case policy.TypeDate:
 		return len(v) == len(time.DateOnly) && v > "0001-01-01"
 	}
 	return true
 }
 
-// ordinary reports whether only the input's own bounds have a say in whether v is valid.
+// ordinary reports whether the limits that every input has leave v alone.
 func ordinary(in *policy.Input, v string) bool {
-	switch in.Type {
-	case policy.TypeInt, policy.TypeDecimal:
-		return in.Min != "" || compare(in.Type, v, "0") > 0
-	case policy.TypeDate:
-		return "1990" < v && v < "2100"
-	}
-	return true
+	return fits(in.Type, v) && (in.Type != policy.TypeDate || "1990" < v && v < "2100")
 }
 
 func compare(t policy.Type, a, b string) int {
 	if t != policy.TypeInt && t != policy.TypeDecimal {
 		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
 	}
-	x, _ := new(big.Rat).SetString(a)
-	y, _ := new(big.Rat).SetString(b)
-	return x.Cmp(y)
+	return number(a).Cmp(number(b))
 }
 
 // spoken returns a value in the spec's words.

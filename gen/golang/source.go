@@ -105,12 +105,22 @@ func period(d time.Duration) string {
 	return count + " * time." + unit
 }
 
-func recordLiteral(r *policy.Record, v string) string {
-	var parts entries
-	for i, part := range strings.Split(v, itemSeparator) {
-		parts = parts.with(goName(r.Parts[i]), quote(part))
+func recordLiteral(r *policy.Record, parts []string) string {
+	var members entries
+	for i, part := range r.Parts {
+		if parts[i] != "" {
+			members = members.with(goName(part), textLiteral(r.Types[part], parts[i]))
+		}
 	}
-	return parts.inline(goName(r.Name))
+	return members.inline(goName(r.Name))
+}
+
+// textLiteral writes a part or an answer.
+func textLiteral(t policy.Type, v string) string {
+	if hasTwin(t) {
+		return plainLiteral(t, v)
+	}
+	return quote(v)
 }
 
 func plainLiteral(t policy.Type, v string) string {

@@ -1,0 +1,156 @@
+package golang
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+)
+
+func (w rowWriter) action(a *policy.Action) string {
+	cases, told := w.read.cases(a), map[string]bool{}
+	usual := cases[0]
+	row := entries{{"Name", quote(a.Name)}, {"Method", quote(goName(a.Name))}, {"Request", inputType(a) + "{}"}}.
+		with("Inputs", w.inputs(a, usual.usual))
+	row = append(row, w.returns(a)...).flag("Irreversible", a.Irreversible).flag("Protective", a.Protective).
+		flag("SearchesRecords", a.Protective && searchesRecords(a))
+	if a.Irreversible {
+		row = row.with("ReadBack", quote(w.read.actionLine(a, usual, verdict{result: string(policy.LineReadBack)}, w.read.top)))
+	}
+	if done(w.read.result(a, usual, w.read.top)) {
+		row = row.with("Arguments", w.arguments(a, usual.usual))
+	}
+	return row.with("Cases", listOf("[]guardtest.Case", written(cases, func(c testCase) string {
+		return append(w.given(a, c), w.expected(a, c, told)...).inline("")
+	}))).block("")
+}
+
+func (w rowWriter) returns(a *policy.Action) entries {
+	var returns, labels entries
+	for n, out := range a.Returns {
+		member, given := quote(goName(out.Name)), plainLiteral(typeGiven(out), w.read.returned(out, n))
+		if record := w.Record(out.Record); record != nil {
+			labels, given = labels.with(member, given), recordLiteral(record, w.read.stored(record, testCase{}))
+			if name := goName(record.Name); out.Many {
+				given = "[]" + name + "{" + given[len(name):] + ", " + recordLiteral(record, statedRecord(record))[len(name):] + "}"
+			}
+		}
+		returns = returns.with(member, given)
+	}
+	return entries{}.with("Returns", returns.inline("guardtest.Values")).with("Labels", labels.inline("guardtest.Values"))
+}
+
+// arguments writes a request as a model would.
+func (w rowWriter) arguments(a *policy.Action, inputs map[string]string) string {
+	args := map[string]any{}
+	for _, in := range a.Inputs {
+		items := strings.Split(inputs[in.Name], itemSeparator)
+		if args[in.Name] = inputs[in.Name]; in.Type == policy.TypeList {
+			args[in.Name] = items
+		} else if in.Record != "" {
+			parts := map[string]string{}
+			for i, part := range w.Record(in.Record).Parts {
+				parts[part] = items[i]
+			}
+			args[in.Name] = parts
+		}
+	}
+	data, _ := json.Marshal(args) // texts cannot fail
+	if text := string(data); strconv.CanBackquote(text) && quote(text) == `"`+strings.ReplaceAll(text, `"`, `\"`)+`"` {
+		return "`" + text + "`"
+	}
+	return quote(string(data))
+}
+
+// given says how a case differs from the usual request.
+func (w rowWriter) given(a *policy.Action, c testCase) entries {
+	inputs, stored := map[string]string{}, false
+	for _, in := range a.Inputs {
+		if v := w.read.input(in, c); v != c.usual[in.Name] {
+			inputs[in.Name] = v
+			stored = stored || c.parts == nil && in.Provenance.OnFile != nil && w.read.isOnFile(in, c)
+		}
+	}
+	row := entries{{"Name", quote(c.name)}}.with("Inputs", w.inputs(a, inputs)).flag("Stored", stored)
+	row = append(row, w.holdings(c)...).with("Role", only(c.role != "", quote(c.role)))
+	switch c.backendResult {
+	case "pending":
+		row = row.with("Backend", "guardtest.ErrNoReply")
+	case "refused":
+		row = row.with("Backend", "ErrRefused")
+	case "declined":
+		row = row.with("Backend", declineConst(c.decline))
+	}
+	earlier := written(c.earlier, func(inputs map[string]string) string {
+		return cmp.Or(strings.TrimPrefix(w.inputs(a, inputs), "guardtest.Values"), "{}")
+	})
+	return row.with("Earlier", only(len(earlier) > 0, "[]guardtest.Values{"+strings.Join(earlier, ", ")+"}")).
+		with("Ago", period(c.ago)).flag("Repeat", c.repeat)
+}
+
+// holdings says how what the backend holds in a case differs from the usual.
+func (w rowWriter) holdings(c testCase) entries {
+	var fields, ages, records entries
+	for _, name := range sortedKeys(c.fields) {
+		fields = fields.with(quote(goName(name)), plainLiteral(w.Field(name).Type, c.fields[name]))
+	}
+	for _, record := range sortedKeys(c.ages) {
+		ages = ages.with(quote(record), period(c.ages[record]))
+	}
+	for _, name := range distinct(written(sortedKeys(c.parts), func(key string) string { return strings.Split(key, ".")[0] })) {
+		records = records.with(quote(name), recordLiteral(w.Record(name), w.read.stored(w.Record(name), c)))
+	}
+	return entries{}.with("Fields", fields.inline("guardtest.Values")).with("Ages", ages.inline("guardtest.Ages")).
+		with("Records", records.inline("map[string]any"))
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// expected gives a case's results, and each line that no earlier case of the action has told.
+func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) entries {
+	var results []string
+	strongest := map[string]policy.Tier{}
+	for held := range w.read.top + 1 {
+		v := w.read.result(a, c, held)
+		strongest[strings.TrimSuffix(v.result, notDone)] = held
+		if v.result == "step_up_required" {
+			v.result = "needs " + w.Tiers[v.needs]
+		}
+		results = append(results, v.result)
+	}
+	var says entries
+	for _, result := range sortedKeys(strongest) {
+		v := w.read.result(a, c, strongest[result])
+		asksForOnFile := result == "ok" && slices.Contains(slices.Collect(maps.Values(c.inputs)), theOneOnFile)
+		if v.result = result; (c.inputs != nil || c.parts != nil) && v.say == "" && !asksForOnFile {
+			continue // the same words with other values in them would prove no more
+		}
+		if line := w.read.actionLine(a, c, v, strongest[result]); line != "" && !told[result+line] {
+			told[result+line], says = true, says.with(quote(result), quote(line))
+		}
+	}
+	return entries{{"Want", quoteAll("guardtest.Results", results)}}.with("Says", says.inline("guardtest.Lines"))
+}
+
+func (w rowWriter) inputs(a *policy.Action, values map[string]string) string {
+	var members entries
+	for _, in := range a.Inputs {
+		v, given := values[in.Name]
+		if !given {
+			continue
+		}
+		switch member := quote(goName(in.Name)); {
+		case in.Record == "" || v == "":
+			members = members.with(member, plainLiteral(in.Type, v))
+		case v == theOneOnFile:
+			members = members.with(member, "nil").flag(quote(onFileFlag(in)), true)
+		default:
+			members = members.with(member, recordLiteral(w.Record(in.Record), strings.Split(v, itemSeparator)))
+		}
+	}
+	return members.inline("guardtest.Values")
+}

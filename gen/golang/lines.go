@@ -1,0 +1,114 @@
+package golang
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// The reading of what a caller hears.
+
+// words fills in a text as it is heard at a stage, from own and then from the fields.
+// It returns "" if a value is missing, since the caller then hears some other line.
+func (r *reading) words(text policy.Text, stage policy.StageID, c testCase, own map[string]string) string {
+	var pairs []string
+	for _, name := range text.Placeholders() {
+		v, isOwn := own[name]
+		if f := r.Field(name); !isOwn && f != nil && f.Speak <= stage && r.givesOut(f, c) {
+			v = spoken(&r.Words, f.Type, r.field(c, name))
+		}
+		if v == "" {
+			return ""
+		}
+		pairs = append(pairs, name, v)
+	}
+	if pairs == nil {
+		return string(text)
+	}
+	return text.With(pairs...)
+}
+
+func (r *reading) line(text policy.Text, stage policy.StageID) string {
+	return r.words(text, stage, testCase{}, nil)
+}
+
+// actionLine returns the words for a verdict, or for the read-back, or "" if they are not worked out here.
+func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held policy.Tier) string {
+	c = r.at(a, c, held)
+	text := cmp.Or(v.say, a.Say[policy.Line(v.result)])
+	switch {
+	case v.result == "declined":
+		text = c.decline.Say
+	case v.result == "duplicate" && a.Repeatable: // the built-in words say when it was done
+		return ""
+	case text == "":
+		c.role = "" // the script speaks of the caller
+		return r.words(r.Script[policy.Line(v.result)], r.stageAt(held), c, nil)
+	}
+	own := map[string]string{}
+	if a.Irreversible && (v.result == "ok" || v.result == "duplicate") {
+		own["reference"] = "REF-1"
+	}
+	for n, out := range a.Returns {
+		if v.result == "ok" {
+			own[out.Name] = spoken(&r.Words, typeGiven(out), r.returned(out, n))
+		}
+	}
+	for _, in := range a.Inputs {
+		switch given := r.input(in, c); {
+		case held < a.Tier, given == "": // inputs are not echoed yet
+			own[in.Name] = ""
+		case in.Record == "":
+			own[in.Name] = spoken(&r.Words, in.Type, given)
+		default:
+			r.sayRecord(own, a, in, c, held)
+		}
+	}
+	return r.words(text, r.stageAt(held), c, own)
+}
+
+// sayRecord adds the words for a record input: its label if the caller may hear that, or else their own.
+func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.Input, c testCase, held policy.Tier) {
+	record, given, row := r.Record(in.Record), r.input(in, c), in.Provenance.OnFile
+	switch {
+	case row != nil && held >= row.Tier && r.stageAt(held) >= record.Speak && r.isOnFile(in, c) && r.mayUse(a, c) && !r.blind(a, held):
+		own[in.Name] = r.label(record, r.stored(record, c))
+		return
+	case given == theOneOnFile:
+		own[in.Name] = record.OnFile
+		return
+	}
+	parts, inLabel := strings.Split(given, itemSeparator), record.Label.Placeholders()
+	var said []string
+	labelled := true
+	for i, part := range record.Parts {
+		if parts[i] != "" {
+			own[in.Name+"."+part] = spoken(&r.Words, record.Types[part], parts[i])
+			said, labelled = append(said, own[in.Name+"."+part]), labelled && slices.Contains(inLabel, part)
+		}
+	}
+	if own[in.Name] = strings.Join(said, ", "); labelled {
+		own[in.Name] = r.label(record, parts)
+	}
+}
+
+func (r *reading) label(record *policy.Record, parts []string) string {
+	own := map[string]string{}
+	for i, part := range record.Parts {
+		if own[part] = ""; parts[i] != "" {
+			own[part] = spoken(&r.Words, record.Types[part], parts[i])
+		}
+	}
+	return r.words(record.Label, policy.Always, testCase{}, own)
+}
+
+// returned is the nth return as a caller gets it. The backend returns the record on file and, for many, another.
+func (r *reading) returned(out *policy.Return, n int) string {
+	if out.Record == "" {
+		return samples(out.Type, out.Name, n, nil)[0]
+	}
+	record := r.Record(out.Record)
+	return r.label(record, r.stored(record, testCase{})) + only(out.Many, itemSeparator+r.label(record, statedRecord(record)))
+}

@@ -1,0 +1,70 @@
+package guardtest
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+// conversation is a signed-in call that is played through Turn.
+type conversation struct {
+	call   object
+	events int
+	reply  reflect.Value // the latest
+}
+
+func (s *scene) converse(tier Constant) *conversation {
+	c := &conversation{call: s.signIn(tier)}
+	c.send(Values{"Type": "start"})
+	return c
+}
+
+func (c *conversation) send(event Values) {
+	c.events++
+	event["ID"] = fmt.Sprint("event-", c.events)
+	c.reply = c.call.must("Turn", event)
+}
+
+// ask has the model call a tool, once the caller has heard all that was said.
+func (c *conversation) ask(tool, arguments string) {
+	c.send(Values{"Type": "tools", "Played": c.lines("ID"), "Calls": []Values{{"Name": tool, "Arguments": arguments}}})
+}
+
+func (c *conversation) lines(member string) []string {
+	return texts(c.reply.FieldByName("Say"), member)
+}
+
+// playConversation has the model make the usual request. Only a yes to a read-back that was played approves it.
+func (p *player) playConversation(t *testing.T, a Action) {
+	usual := a.Cases[0]
+	s := p.newScene(t, usual)
+	s.returns = a.Returns
+	c := s.converse(p.topTier())
+	c.ask(a.Name, a.Arguments)
+	if a.Irreversible {
+		expect(t, "the open question", c.reply.FieldByName("Expects").String(), "approval")
+		c.send(Values{"Type": "speech", "Text": p.Yes})
+		expect(t, "times that the backend acted on a read-back that was not played", len(s.acted), 0)
+		c.send(Values{"Type": "speech", "Text": p.Yes, "Played": c.lines("ID")})
+	}
+	if len(s.acted) != 1 {
+		t.Fatalf("the backend acted %d times, want once. The caller last heard %q", len(s.acted), c.lines("Text"))
+	}
+	expect(t, "the backend's inputs", s.acted[0].request, build(reflect.TypeOf(a.Request), a.Inputs))
+	expect(t, "results", texts(c.reply.FieldByName("Results"), "Result"), []string(usual.Want[len(usual.Want)-1:]))
+}
+
+func (p *player) playHandoff(t *testing.T) {
+	s := p.newScene(t, Case{})
+	c := s.converse(p.topTier())
+	c.ask("disclosure_person", "{}")
+	transfer := c.reply.FieldByName("Transfer")
+	if transfer.IsNil() {
+		t.Fatalf("the caller was not put through, and heard %q", c.lines("Text"))
+	}
+	expect(t, "where to", transfer.Elem().FieldByName("To").String(), p.Handoff.To)
+	expect(t, "the skill", c.reply.FieldByName("Skill").String(), p.Handoff.Skill)
+	expectWords(t, strings.Join(c.lines("Text"), " "), p.Handoff.Say)
+	expect(t, "what the backend was told", s.handedOver, []string{sampleCustomer + " at " + p.topTier().String()})
+}

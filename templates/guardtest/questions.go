@@ -1,0 +1,83 @@
+package guardtest
+
+import (
+	"cmp"
+	"testing"
+)
+
+// answers are by the name of each question.
+type answers map[string]string
+
+func (questions Questions) right() answers {
+	all := answers{}
+	for _, q := range questions {
+		all[q.Name] = q.Right
+	}
+	return all
+}
+
+// but returns the right answers, with another to the first question.
+func (questions Questions) but(first string) answers {
+	all := questions.right()
+	all[questions[0].Name] = first
+	return all
+}
+
+func (questions Questions) wrong() answers { return questions.but(questions[0].Wrong) }
+
+// from returns n of the questions from the ith on, going round.
+func (questions Questions) from(i, n int) (some Questions) {
+	for j := range n {
+		some = append(some, questions[(i+j)%len(questions)])
+	}
+	return some
+}
+
+func (questions Questions) expectAsked(t *testing.T, asked status) {
+	t.Helper()
+	for _, q := range questions {
+		expectWords(t, asked.says, q.Ask)
+	}
+}
+
+func identify(call object, given answers) status {
+	if plain, isPlain := given[""]; isPlain {
+		return call.step("Identify", plain)
+	}
+	return call.step("IdentifyBy", given)
+}
+
+func verify(call object, f Factor, given answers) status {
+	if plain, isPlain := given[""]; isPlain {
+		return call.step("Verify", f.Factor, plain)
+	}
+	return call.step("VerifyAnswers", "", f.Factor, given)
+}
+
+func (p *player) playIdentifier(t *testing.T) {
+	questions := p.Identifier.Questions
+	try := func(given answers) status {
+		call := p.newScene(t, Case{}).begin("Begin", UnknownNumber)
+		questions.expectAsked(t, call.step("StepUp", Values{"Tier": p.topTier()}))
+		return identify(call, given)
+	}
+	expect(t, "the tier for the right one", try(questions.right()).tier, p.Identifier.Grants)
+	for i, q := range questions {
+		all := questions.from(i, len(questions))
+		expect(t, "the tier with a wrong "+q.Name, try(all.wrong()).tier, p.Tiers[0])
+		expect(t, "with no "+q.Name, try(all.but("")).result, "incomplete")
+		expect(t, "with a malformed "+q.Name, try(all.but(q.Malformed)).result, "incomplete")
+	}
+}
+
+// playQuestions gives just enough answers, starting from each question in turn.
+func (p *player) playQuestions(t *testing.T, f Factor) {
+	try := func(given answers) string { return p.answer(p.newScene(t, Case{}).signIn(f.Needs), f, given).result }
+	for i, q := range f.Questions {
+		enough, all := f.Questions.from(i, cmp.Or(f.Any, len(f.Questions))), f.Questions.from(i, len(f.Questions))
+		expect(t, "enough right answers from "+q.Name, try(enough.right()), "ok")
+		expect(t, "one too few from "+q.Name, try(enough.but("")), "incomplete")
+		expect(t, "a malformed "+q.Name, try(enough.but(q.Malformed)), "incomplete")
+		expect(t, "it passes with a wrong "+q.Name, try(all.wrong()) == "ok", false)
+	}
+}

@@ -47,7 +47,11 @@ type version struct {
 }
 
 func versionOf(t spectest.T, source string) version {
-	return version{source, spectest.Parse(t, source), marked(t, source)}
+	v := version{source, spectest.Parse(t, source), marked(t, source)}
+	for _, f := range v.marked.Factors {
+		f.Digits = 0 // a customer's answer has one length, whatever an edit says
+	}
+	return v
 }
 
 // withEdit adds the edit to a failure.
@@ -160,6 +164,9 @@ func (m *mirror) play(op spectest.Op) {
 		counted = status
 	}
 	counted, trimmed := m.withoutNewInputs(counted)
+	if counted.Kind == spectest.OpAction {
+		m.onOld.Do(counted.ReadBack()) // as the new runtime has acted, its caller can hear one too
+	}
 	was := m.onOld.Do(counted)
 	request, _ := json.Marshal(op)
 	m.log += fmt.Sprintf("\n%s %s %s %s\n  new %s  old (%s) %s", op.Kind, request, op.Customer, op.Wait, now.Reply.Body, counted.Kind, was.Reply.Body)

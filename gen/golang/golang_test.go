@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"go/format"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,17 +16,20 @@ import (
 	"disclosegen/spec/spectest"
 )
 
-func TestOtherSpecsBuildVetAndPassTheirTests(t *testing.T) {
+func TestSpecsBuildVetAndPassTheirTests(t *testing.T) {
 	t.Parallel()
 	m := newUserModule(t)
-	names := []string{"awkward", "no_lookup", "three_stages"}
-	for _, name := range names {
-		m.generate(name, fixture(t, name))
+	examples, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
+	corners, _ := filepath.Glob(filepath.Join(testenv.Root(t), "internal", "mutation", "testdata", "*.cue"))
+	own, _ := filepath.Glob("testdata/*.cue")
+	paths := slices.Concat(examples, corners, own)
+	for _, path := range paths {
+		m.generateBeside(strings.TrimSuffix(filepath.Base(path), ".cue"), specAt(t, path))
 	}
 	if out, err := m.goCommand("vet", "./..."); err != nil {
 		t.Fatalf("go vet: %s", out)
 	}
-	if out, err := m.goCommand("test", "./..."); err != nil || strings.Count(out, "ok  \t") != len(names) {
+	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./..."); err != nil || strings.Count(out, "ok  \t") != len(paths) {
 		t.Errorf("go test: %s", out)
 	}
 }
@@ -35,12 +40,7 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 	t.Parallel()
 	m := newUserModule(t)
 	for seed := range 30 {
-		for _, file := range filesOf(t, spectest.Drafts().Example(seed).Spec(t), "user") {
-			if !strings.HasPrefix(file.Path, "internal/") { // they share one runtime, which is compiled once
-				file.Path = fmt.Sprint("seed", seed, "/", file.Path)
-			}
-			m.write(file.Path, string(file.Content))
-		}
+		m.generateBeside(fmt.Sprint("seed", seed), spectest.Drafts().Example(seed).Spec(t))
 	}
 	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./..."); err != nil {
 		t.Errorf("go test: %s", out)

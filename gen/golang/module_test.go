@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"disclosegen/gen"
@@ -43,6 +44,17 @@ func (m userModule) generate(folder string, s *spec.Spec) {
 	}
 }
 
+// generateBeside is generate for packages that share one runtime, which is then compiled once.
+func (m userModule) generateBeside(folder string, s *spec.Spec) {
+	m.t.Helper()
+	for _, file := range filesOf(m.t, s, "user") {
+		if !strings.HasPrefix(file.Path, "internal/") {
+			file.Path = filepath.Join(folder, file.Path)
+		}
+		m.write(file.Path, string(file.Content))
+	}
+}
+
 func (m userModule) goCommand(args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off")
@@ -61,9 +73,14 @@ func filesOf(t *testing.T, s *spec.Spec, importPath string) []gen.File {
 
 func fixture(t *testing.T, name string) *spec.Spec {
 	t.Helper()
-	s, findings, err := load.Spec(filepath.Join("testdata", name+".cue"))
+	return specAt(t, filepath.Join("testdata", name+".cue"))
+}
+
+func specAt(t *testing.T, path string) *spec.Spec {
+	t.Helper()
+	s, findings, err := load.Spec(path)
 	if s == nil {
-		t.Fatalf("%s: %v %v", name, err, findings)
+		t.Fatalf("%s: %v %v", path, err, findings)
 	}
 	return s
 }

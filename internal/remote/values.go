@@ -1,0 +1,140 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
+)
+
+func missing(key string) error { return fmt.Errorf("the reply has no %s", key) }
+
+func readValue(key string, t policy.Type, raw any) (any, error) {
+	v := t.Parse(raw)
+	if value.IsInvalid(v) {
+		return nil, fmt.Errorf("%s is not of type %s", key, t)
+	}
+	if list, isList := v.([]string); isList && list == nil {
+		return []string{}, nil // "none" is a value
+	}
+	return v, nil
+}
+
+type onFile struct {
+	Parts object  `json:"parts"`
+	Since *string `json:"since"`
+}
+
+func (one onFile) read(r *policy.Record) (held policy.OnFile, err error) {
+	if one.Since != nil {
+		if held.Since, err = time.Parse(time.RFC3339, *one.Since); err != nil {
+			return held, errors.New("records.since is not a time with its zone, such as 2027-01-31T09:00:00Z")
+		}
+	}
+	held.Parts, err = readParts("records.parts", r, one.Parts)
+	return held, err
+}
+
+func readParts(key string, r *policy.Record, raw any) (value.Parts, error) {
+	given, _ := raw.(object)
+	parts := make(value.Parts, len(r.Parts))
+	for i, name := range r.Parts {
+		part, present := given[name]
+		if !present && (given == nil || r.Requires(i)) {
+			return nil, missing(key + "." + name)
+		}
+		t := r.Types[name]
+		if t != policy.TypeDate && t != policy.TypeDecimal {
+			t = policy.TypeText
+		}
+		v, err := readValue(key+"."+name, t, part)
+		if err != nil {
+			return nil, err
+		} else if v != nil {
+			parts[i] = fmt.Sprint(v)
+		}
+	}
+	return parts, nil
+}
+
+// writeParts leaves out an optional part that is blank.
+func writeParts(r *policy.Record, parts value.Parts) object {
+	written := object{}
+	for i, name := range r.Parts {
+		if r.Requires(i) || parts[i] != "" {
+			written[name] = parts[i]
+		}
+	}
+	return written
+}
+
+func writeCall(c guard.CallInfo) object {
+	if c.Context == nil {
+		c.Context = map[string]string{}
+	}
+	return object{
+		"id": c.ID, "number": orNull(c.Number), "context": c.Context, "tier": c.Tier,
+		"passed": append([]string{}, c.Passed...), "caller": orNull(c.Caller), "role": c.Role,
+	}
+}
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+type receipt struct {
+	Reference string `json:"reference"`
+	Returns   object `json:"returns"`
+	Decline   string `json:"decline"`
+}
+
+func (r receipt) read(p *policy.Policy, a *policy.Action) (got guard.Receipt, err error) {
+	switch {
+	case r.Decline != "" && r.Reference != "":
+		return got, errors.New("the reply has both a decline and a reference")
+	case r.Decline != "":
+		return guard.Receipt{Decline: r.Decline}, nil
+	case a.Irreversible && value.Blank(r.Reference):
+		return got, missing("reference")
+	case len(a.Returns) > 0 && r.Returns == nil:
+		return got, missing("returns")
+	}
+	got = guard.Receipt{Reference: r.Reference, Returns: object{}}
+	for _, ret := range a.Returns {
+		if got.Returns[ret.Name], err = readReturn(p, ret, r.Returns); err != nil {
+			return guard.Receipt{}, err
+		}
+	}
+	return got, nil
+}
+
+func readReturn(p *policy.Policy, ret *policy.Return, returns object) (_ any, err error) {
+	key := "returns." + ret.Name
+	raw, present := returns[ret.Name]
+	items, isList := raw.([]any)
+	switch {
+	case !present:
+		return nil, missing(key)
+	case ret.Record == "":
+		return readValue(key, ret.Type, raw)
+	case !ret.Many && raw == nil:
+		return nil, nil
+	case !ret.Many:
+		return readParts(key, p.Record(ret.Record), raw)
+	case !isList:
+		return nil, fmt.Errorf("%s is not a list", key)
+	}
+	records := make([]value.Parts, len(items))
+	for i, item := range items {
+		if records[i], err = readParts(key, p.Record(ret.Record), item); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}

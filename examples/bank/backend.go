@@ -10,21 +10,38 @@ import (
 	"disclosegen/generated/bank"
 )
 
-// The one sample customer. A real backend stores a hash of the passphrase, and
+// customer is a made-up customer. A real backend stores a hash of the passphrase, and
 // sends a fresh code each time.
-const (
-	jordanID         = "c-0001"
-	jordanNumber     = "+15550100"
-	jordanIdentifier = "100200"
-	jordanPassphrase = "blue heron"
-	jordanCode       = "246810"
-)
+type customer struct {
+	number, identifier, passphrase, code string
 
-var (
-	jordanCard    = bank.Card{Value: "9931"}
-	jordanAddress = bank.Address{Line1: "14 Wexley Row", City: "Bristol", Postcode: "BS1 4TR"}
-	jordanJoined  = time.Date(2019, time.March, 4, 0, 0, 0, 0, time.UTC)
-)
+	profile  bank.Profile
+	cards    []bank.Card
+	address  bank.Address
+	payments []string
+}
+
+var customers = map[bank.CustomerID]customer{
+	"c-0001": {
+		number: "+15550100", identifier: "100200", passphrase: "blue heron", code: "246810",
+		profile: bank.Profile{
+			CustomerName: "Jordan", CustomerTier: "Premier", MemberSince: new(2019),
+			DefaultAccountLabel: "Everyday Checking", DefaultAccountID: "acc_checking", Balance: "$3,418.27",
+		},
+		cards:    []bank.Card{{Value: "9931"}},
+		address:  bank.Address{Line1: "14 Wexley Row", City: "Bristol", Postcode: "BS1 4TR"},
+		payments: []string{"a payroll deposit of $2,150.00 on 22 July"},
+	},
+	"c-0002": {
+		number: "+15550102", identifier: "100300", passphrase: "green kettle", code: "135791",
+		profile: bank.Profile{CustomerName: "Sam", CustomerTier: "Standard", MemberSince: new(2016)},
+		cards:   []bank.Card{{Value: "5208"}, {Value: "7764"}},
+		address: bank.Address{Line1: "8 Sample Street", City: "York", Postcode: "YO1 7HH"},
+	},
+}
+
+// onFileSince is when each sample record was added.
+var onFileSince = time.Date(2019, time.March, 4, 0, 0, 0, 0, time.UTC)
 
 // sampleBank is all that a team writes: lookups and actions, with no policy.
 type sampleBank struct {
@@ -52,34 +69,30 @@ func (b *sampleBank) Facts(context.Context) (bank.Facts, error) {
 	return bank.Facts{TimeOfDay: "evening"}, nil
 }
 
-func (*sampleBank) ByNumber(_ context.Context, number string) (bank.CustomerID, error) {
-	if number != jordanNumber {
-		return "", bank.ErrNotFound
+func find(matches func(customer) bool) (bank.CustomerID, error) {
+	for id, c := range customers {
+		if matches(c) {
+			return id, nil
+		}
 	}
-	return jordanID, nil
+	return "", bank.ErrNotFound
+}
+
+func (*sampleBank) ByNumber(_ context.Context, number string) (bank.CustomerID, error) {
+	return find(func(c customer) bool { return c.number == number })
 }
 
 func (*sampleBank) ByIdentifier(_ context.Context, identifier string) (bank.CustomerID, error) {
-	if strings.ReplaceAll(identifier, " ", "") != jordanIdentifier {
-		return "", bank.ErrNotFound
-	}
-	return jordanID, nil
+	return find(func(c customer) bool { return c.identifier == strings.ReplaceAll(identifier, " ", "") })
 }
 
-func (*sampleBank) Profile(context.Context, bank.CustomerID) (bank.Profile, error) {
-	return bank.Profile{
-		CustomerName:        "Jordan",
-		CustomerTier:        "Premier",
-		MemberSince:         new(jordanJoined.Year()),
-		DefaultAccountLabel: "Everyday Checking",
-		DefaultAccountID:    "acc_checking",
-		Balance:             "$3,418.27",
-	}, nil
+func (*sampleBank) Profile(_ context.Context, id bank.CustomerID) (bank.Profile, error) {
+	return customers[id].profile, nil
 }
 
-func (b *sampleBank) CheckPassphrase(_ context.Context, _ bank.CustomerID, answer bank.Secret) (bool, error) {
+func (b *sampleBank) CheckPassphrase(_ context.Context, id bank.CustomerID, answer bank.Secret) (bool, error) {
 	b.log.Info("sample bank: checking a passphrase")
-	return answer.Matches(jordanPassphrase), nil
+	return answer.Matches(customers[id].passphrase), nil
 }
 
 func (b *sampleBank) SendOneTimeCode(context.Context, bank.CustomerID) error {
@@ -87,20 +100,28 @@ func (b *sampleBank) SendOneTimeCode(context.Context, bank.CustomerID) error {
 	return nil
 }
 
-func (*sampleBank) CheckOneTimeCode(_ context.Context, _ bank.CustomerID, answer bank.Secret) (bool, error) {
-	return answer.Matches(jordanCode), nil
+func (*sampleBank) CheckOneTimeCode(_ context.Context, id bank.CustomerID, answer bank.Secret) (bool, error) {
+	return answer.Matches(customers[id].code), nil
 }
 
-func (*sampleBank) CardRecords(context.Context, bank.CustomerID) ([]bank.OnFile[bank.Card], error) {
-	return []bank.OnFile[bank.Card]{{Record: jordanCard, Since: jordanJoined}}, nil
+func (*sampleBank) CardRecords(_ context.Context, id bank.CustomerID) (cards []bank.OnFile[bank.Card], _ error) {
+	for _, card := range customers[id].cards {
+		cards = append(cards, bank.OnFile[bank.Card]{Record: card, Since: onFileSince})
+	}
+	return cards, nil
 }
 
-func (*sampleBank) AddressRecords(context.Context, bank.CustomerID) ([]bank.OnFile[bank.Address], error) {
-	return []bank.OnFile[bank.Address]{{Record: jordanAddress, Since: jordanJoined}}, nil
+func (*sampleBank) AddressRecords(_ context.Context, id bank.CustomerID) ([]bank.OnFile[bank.Address], error) {
+	return []bank.OnFile[bank.Address]{{Record: customers[id].address, Since: onFileSince}}, nil
 }
 
-func (*sampleBank) ViewTransactions(context.Context, bank.Permit) (bank.ViewTransactionsOutput, error) {
-	return bank.ViewTransactionsOutput{Transactions: []string{"a payroll deposit of $2,150.00 on 22 July"}}, nil
+func (b *sampleBank) BlockCard(context.Context, bank.Permit, bank.BlockCardInput) error {
+	b.log.Info("sample bank: a card would be stopped now")
+	return nil
+}
+
+func (*sampleBank) ViewTransactions(_ context.Context, permit bank.Permit) (bank.ViewTransactionsOutput, error) {
+	return bank.ViewTransactionsOutput{Transactions: customers[permit.Customer()].payments}, nil
 }
 
 // ReissueCard posts one card for each permit key, however often it is asked.
@@ -111,4 +132,9 @@ func (b *sampleBank) ReissueCard(ctx context.Context, permit bank.Permit, _ bank
 		ON CONFLICT (permit_key) DO UPDATE SET reference = posted_cards.reference
 		RETURNING reference`, permit.Key()).Scan(&reference)
 	return reference, err
+}
+
+func (b *sampleBank) Handoff(_ context.Context, handoff bank.Handoff) error {
+	b.log.Info("sample bank: a colleague would be told of the call now", "reason", handoff.Reason, "tier", handoff.Tier)
+	return nil
 }

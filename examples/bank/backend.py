@@ -19,18 +19,36 @@ Json = dict[str, Any]
 
 TOKEN = os.environ["DISCLOSURE_BACKEND_TOKEN"].strip()
 
-# The one sample customer.
-JORDAN = "c-0001"
-JOINED = "2019-03-04T00:00:00Z"
-PROFILE = {
-    "customer_name": "Jordan",
-    "customer_tier": "Premier",
-    "member_since": 2019,
-    "default_account_label": "Everyday Checking",
-    "default_account_id": "acc_checking",
-    "balance": "$3,418.27",
+# Both are made up.
+CUSTOMERS: dict[str, Json] = {
+    "c-0001": {
+        "number": "+15550100",
+        "identifier": "100200",
+        "passphrase": "blue heron",
+        "code": "246810",
+        "profile": {
+            "customer_name": "Jordan",
+            "customer_tier": "Premier",
+            "member_since": 2019,
+            "default_account_label": "Everyday Checking",
+            "default_account_id": "acc_checking",
+            "balance": "$3,418.27",
+        },
+        "cards": [{"value": "9931"}],
+        "addresses": [{"line1": "14 Wexley Row", "city": "Bristol", "postcode": "BS1 4TR"}],
+        "payments": ["a payroll deposit of $2,150.00 on 22 July"],
+    },
+    "c-0002": {
+        "number": "+15550102",
+        "identifier": "100300",
+        "passphrase": "green kettle",
+        "code": "135791",
+        "profile": {"customer_name": "Sam", "customer_tier": "Standard", "member_since": 2016},
+        "cards": [{"value": "5208"}, {"value": "7764"}],
+        "addresses": [{"line1": "8 Sample Street", "city": "York", "postcode": "YO1 7HH"}],
+        "payments": [],
+    },
 }
-ADDRESS = {"line1": "14 Wexley Row", "city": "Bristol", "postcode": "BS1 4TR"}
 
 posted_cards: dict[str, str] = {}
 printer = threading.Lock()
@@ -40,6 +58,18 @@ def same(said: str, right: str) -> bool:
     """Compares letters and digits alone, since speech has no case or punctuation."""
     said, right = ("".join(filter(str.isalnum, text.casefold())) for text in (said, right))
     return hmac.compare_digest(said.encode(), right.encode())
+
+
+def find(key: str, said: str) -> Json:
+    return {"customer": next((id for id, c in CUSTOMERS.items() if same(said, c[key])), None)}
+
+
+def customer(request: Json) -> Json:
+    return CUSTOMERS[request["customer"]]
+
+
+def on_file(records: list[Json]) -> Json:
+    return {"records": [{"parts": parts, "since": "2019-03-04T00:00:00Z"} for parts in records]}
 
 
 def facts(_: Json) -> Json:
@@ -57,18 +87,18 @@ def reissue_card(request: Json) -> Json:
 
 PATHS: dict[str, Callable[[Json], Json]] = {
     "/facts": facts,
-    "/by_number": lambda r: {"customer": JORDAN if r["number"] == "+15550100" else None},
-    "/by_identifier": lambda r: {"customer": JORDAN if same(r["identifier"], "100200") else None},
-    "/profile": lambda _: {"fields": PROFILE},
-    "/records/card": lambda _: {"records": [{"parts": {"value": "9931"}, "since": JOINED}]},
-    "/records/address": lambda _: {"records": [{"parts": ADDRESS, "since": JOINED}]},
-    "/check/passphrase": lambda r: {"right": same(r["answer"], "blue heron")},
+    "/by_number": lambda r: find("number", r["number"]),
+    "/by_identifier": lambda r: find("identifier", r["identifier"]),
+    "/profile": lambda r: {"fields": customer(r)["profile"]},
+    "/records/card": lambda r: on_file(customer(r)["cards"]),
+    "/records/address": lambda r: on_file(customer(r)["addresses"]),
+    "/check/passphrase": lambda r: {"right": same(r["answer"], customer(r)["passphrase"])},
     "/send/one_time_code": lambda _: {},
-    "/check/one_time_code": lambda r: {"right": same(r["answer"], "246810")},
-    "/actions/view_transactions": lambda _: {
-        "returns": {"transactions": ["a payroll deposit of $2,150.00 on 22 July"]}
-    },
+    "/check/one_time_code": lambda r: {"right": same(r["answer"], customer(r)["code"])},
+    "/actions/block_card": lambda _: {},
+    "/actions/view_transactions": lambda r: {"returns": {"transactions": customer(r)["payments"]}},
     "/actions/reissue_card": reissue_card,
+    "/handoff": lambda _: {},
 }
 
 

@@ -7,6 +7,49 @@ info:
 security:
   - token: []
 paths:
+  /actions/block_card:
+    post:
+      description: Card - stop a lost or stolen card. Do this first, for anyone who reports one.
+      operationId: actions_block_card
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [call, customer, inputs]
+              properties:
+                call:
+                  $ref: '#/components/schemas/Call'
+                customer:
+                  description: Your own key for the customer, or null if the call has none.
+                  type: string
+                  nullable: true
+                inputs:
+                  type: object
+                  required: [card]
+                  properties:
+                    card:
+                      $ref: '#/components/schemas/record_card'
+                  additionalProperties: false
+              additionalProperties: false
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - type: object
+                    additionalProperties: false
+                  - type: object
+                    required: [decline]
+                    properties:
+                      decline:
+                        description: Nothing was done, and nothing will be.
+                        type: string
+                        enum: [refused]
+                    additionalProperties: false
+          description: The answer.
   /actions/reissue_card:
     post:
       description: Card - post a replacement for a lost, stolen or damaged card.
@@ -271,6 +314,49 @@ paths:
                         nullable: true
                         enum: [morning, afternoon, evening, null]
                     additionalProperties: false
+                additionalProperties: false
+          description: The answer.
+  /handoff:
+    post:
+      description: Tells a person of the caller who is being put through to them.
+      operationId: handoff
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [call, customer, reason, requests]
+              properties:
+                call:
+                  $ref: '#/components/schemas/Call'
+                customer:
+                  description: Who the caller was shown to be, or null.
+                  type: string
+                  nullable: true
+                reason:
+                  type: string
+                  enum: [asked, locked_out, cannot_answer]
+                requests:
+                  type: array
+                  items:
+                    type: object
+                    required: [action, result]
+                    properties:
+                      action:
+                        type: string
+                      reference:
+                        type: string
+                      result:
+                        type: string
+                    additionalProperties: false
+              additionalProperties: false
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
                 additionalProperties: false
           description: The answer.
   /profile:

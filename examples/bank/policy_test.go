@@ -17,6 +17,16 @@ import (
 
 var today = time.Date(2027, time.July, 26, 9, 0, 0, 0, time.UTC)
 
+const (
+	jordanID         = "c-0001"
+	jordanNumber     = "+15550100"
+	jordanIdentifier = "100200"
+	jordanPassphrase = "blue heron"
+	jordanCode       = "246810"
+)
+
+var jordanCard, jordanAddress = customers[jordanID].cards[0], customers[jordanID].address
+
 // movedBank is the sample bank with an address of any age, and no database.
 type movedBank struct {
 	*sampleBank
@@ -84,7 +94,7 @@ func readable(t *testing.T, call *bank.Call) string {
 }
 
 func TestAMatchGivesOnlyTheFirstNameAsAQuestion(t *testing.T) {
-	call, _ := callAt(t, bank.TierNone, jordanJoined)
+	call, _ := callAt(t, bank.TierNone, onFileSince)
 	status := must(call.Greet(t.Context()))
 	const want = "Good morning, this is Northgate Bank. Am I talking to Jordan, or to someone else on Jordan's phone?"
 	if status.Ask != want || len(status.Say) > 0 {
@@ -100,7 +110,7 @@ func TestAMatchGivesOnlyTheFirstNameAsAQuestion(t *testing.T) {
 
 func TestAfterNoNothingCanBeRead(t *testing.T) {
 	for tier := bank.TierNone; tier <= bank.TierHigh; tier++ {
-		call, _ := callAt(t, tier, jordanJoined)
+		call, _ := callAt(t, tier, onFileSince)
 		must(call.Answer(t.Context(), bank.AnswerNo))
 		must(call.Answer(t.Context(), bank.AnswerYes))
 		if got := readable(t, call); got != "" {
@@ -110,7 +120,7 @@ func TestAfterNoNothingCanBeRead(t *testing.T) {
 }
 
 func TestYesGivesTierAndTenureButNotTheBalance(t *testing.T) {
-	call, _ := callAt(t, bank.TierLow, jordanJoined)
+	call, _ := callAt(t, bank.TierLow, onFileSince)
 	if got := readable(t, call); got != "Jordan|Premier|2019|Everyday Checking" {
 		t.Errorf("can read %s", got)
 	}
@@ -151,7 +161,7 @@ func TestReissue(t *testing.T) {
 }
 
 func TestARepeatIsADuplicateWithTheSameReference(t *testing.T) {
-	call, backend := callAt(t, bank.TierMedium, jordanJoined)
+	call, backend := callAt(t, bank.TierMedium, onFileSince)
 	reworded := bank.Address{Line1: "14 WEXLEY  ROW", City: "Leeds", Postcode: "bs14tr"}
 	in := bank.ReissueCardInput{Card: jordanCard, Address: reworded}
 	must(call.ReadBack(t.Context(), in))

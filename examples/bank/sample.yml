@@ -1,4 +1,4 @@
-# The bank's one made-up customer, for disclosegen play and serve.
+# The bank's two made-up customers, for disclosegen play and serve.
 reference_prefix: NB-
 facts:
   time_of_day: morning
@@ -25,3 +25,17 @@ customers:
         returns:
           transactions:
             - a payroll deposit of $2,150.00 on 22 July
+  c-0002:
+    number: +15550102
+    identifier: 100300
+    answers:
+      passphrase: green kettle
+      one_time_code: 135791
+    fields:
+      customer_name: Sam
+      customer_tier: Standard
+      member_since: 2016
+    records:
+      card: [5208, 7764]
+      address:
+        - {line1: 8 Sample Street, city: York, postcode: YO1 7HH, since: 2019-03-04}

@@ -4,8 +4,25 @@ package bank
 
 import (
 	"context"
+	"disclosegen/generated/bank/internal/guard"
 	guardvalue "disclosegen/generated/bank/internal/guard/value"
 )
+
+// BlockCard is open to anyone, even on a closed call. Until a factor is passed, it answers
+// [ResultNoted] whatever came of it. Card - stop a lost or stolen card. Do this first, for
+// anyone who reports one.
+//
+// Why: Whoever finds a card, or fails a check, must still be able to stop it.
+func (c *Call) BlockCard(ctx context.Context, in BlockCardInput) (Outcome, error) {
+	return c.Do(ctx, in)
+}
+
+// BlockCardInput is the [Request] for [Call.BlockCard].
+type BlockCardInput struct {
+	Card Card
+	// UseCardOnFile asks for the only one on file, in place of Card.
+	UseCardOnFile bool
+}
 
 // ViewTransactions needs at least [TierMedium]. Account - read out recent payments in and
 // out.
@@ -40,4 +57,10 @@ type ReissueCardInput struct {
 	Address       Address
 	// UseAddressOnFile asks for the only one on file, in place of Address.
 	UseAddressOnFile bool
+}
+
+// AskIdentifier gives the question to ask after an [Outcome] with NeedsIdentifier, even on
+// a closed call.
+func (c *Call) AskIdentifier(ctx context.Context) (Status, error) {
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.IdentifierQuestion(ctx), nil })
 }

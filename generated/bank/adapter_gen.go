@@ -67,6 +67,9 @@ func (b guardBackend) Check(ctx context.Context, c guard.Challenge, answer guard
 
 func (b guardBackend) Act(ctx context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
 	switch r.Action {
+	case "block_card":
+		err := b.team.BlockCard(ctx, Permit(permit), guardAsBlockCardInput(r))
+		return guardReceipt("", nil, err)
 	case "view_transactions":
 		out, err := b.team.ViewTransactions(ctx, Permit(permit))
 		return guardReceipt("", map[string]any{
@@ -84,8 +87,8 @@ func (guardBackend) Subjects(context.Context, string) ([]guard.Subject, error) {
 	return nil, nil
 }
 
-func (guardBackend) Handoff(context.Context, guard.Handoff) error {
-	return nil
+func (b guardBackend) Handoff(ctx context.Context, h guard.Handoff) error {
+	return b.team.Handoff(ctx, guardHandoff(h))
 }
 
 func (f *Facts) guardField(name string) any {
@@ -130,6 +133,19 @@ func (r Address) guardParts() guardvalue.Parts {
 
 func guardAsAddress(v any) Address {
 	return Address{Line1: guardvalue.Part(v, 0), City: guardvalue.Part(v, 1), Postcode: guardvalue.Part(v, 2)}
+}
+
+func (in BlockCardInput) guardRequest() guard.Request {
+	return guard.Request{Action: "block_card", Inputs: map[string]any{
+		"card": guardvalue.RecordInput(in.Card.guardParts(), in.UseCardOnFile),
+	}}
+}
+
+func guardAsBlockCardInput(r guard.Request) BlockCardInput {
+	return BlockCardInput{
+		Card:          guardAsCard(r.Inputs["card"]),
+		UseCardOnFile: guardvalue.IsTheOneOnFile(r.Inputs["card"]),
+	}
 }
 
 func (ViewTransactionsInput) guardRequest() guard.Request {

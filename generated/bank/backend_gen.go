@@ -40,11 +40,18 @@ type Backend interface {
 	// AddressRecords returns each [Address] that is on file for a customer.
 	AddressRecords(ctx context.Context, customer CustomerID) ([]OnFile[Address], error)
 
+	// BlockCard is called once the guard has allowed it. The caller may be anyone: see
+	// [CallInfoFrom].
+	BlockCard(ctx context.Context, permit Permit, in BlockCardInput) error
 	// ViewTransactions is called once the guard has allowed it.
 	ViewTransactions(ctx context.Context, permit Permit) (ViewTransactionsOutput, error)
 	// ReissueCard is called once the guard has allowed it. It must act at most once for each
 	// [Permit.Key], and return that act's reference.
 	ReissueCard(ctx context.Context, permit Permit, in ReissueCardInput) (reference string, err error)
+
+	// Handoff is told of a caller who is about to be put through. They are put through even if
+	// it fails.
+	Handoff(ctx context.Context, handoff Handoff) error
 }
 
 // Facts are about the call, not the customer. A field that is empty or nil has no value,

@@ -29,7 +29,7 @@ func (f guardFake) ByNumber(_ context.Context, number string) (CustomerID, error
 }
 
 func (f guardFake) ByIdentifier(_ context.Context, identifier string) (CustomerID, error) {
-	return CustomerID(f.w.Find(identifier)), nil
+	return CustomerID(f.w.Identify(identifier)), nil
 }
 
 func (f guardFake) Profile(_ context.Context, _ CustomerID) (Profile, error) {
@@ -37,7 +37,7 @@ func (f guardFake) Profile(_ context.Context, _ CustomerID) (Profile, error) {
 }
 
 func (f guardFake) CheckPassphrase(_ context.Context, _ CustomerID, answer Secret) (bool, error) {
-	return f.w.Check(FactorPassphrase, answer.Reveal()), nil
+	return answer.Matches("amber"), nil
 }
 
 func (f guardFake) SendOneTimeCode(_ context.Context, _ CustomerID) error {
@@ -45,7 +45,7 @@ func (f guardFake) SendOneTimeCode(_ context.Context, _ CustomerID) error {
 }
 
 func (f guardFake) CheckOneTimeCode(_ context.Context, _ CustomerID, answer Secret) (bool, error) {
-	return f.w.Check(FactorOneTimeCode, answer.Reveal()), nil
+	return answer.Matches("246824"), nil
 }
 
 func (f guardFake) CardRecords(_ context.Context, _ CustomerID) ([]OnFile[Card], error) {
@@ -56,6 +56,11 @@ func (f guardFake) AddressRecords(_ context.Context, _ CustomerID) ([]OnFile[Add
 	return guardtest.Records[OnFile[Address]](f.w, "address"), nil
 }
 
+func (f guardFake) BlockCard(_ context.Context, permit Permit, in BlockCardInput) error {
+	_, err := f.w.Act("block_card", string(permit.Customer()), permit.Key(), in)
+	return err
+}
+
 func (f guardFake) ViewTransactions(_ context.Context, permit Permit) (ViewTransactionsOutput, error) {
 	_, err := f.w.Act("view_transactions", string(permit.Customer()), permit.Key(), ViewTransactionsInput{})
 	return guardtest.Returns[ViewTransactionsOutput](f.w), err
@@ -64,4 +69,8 @@ func (f guardFake) ViewTransactions(_ context.Context, permit Permit) (ViewTrans
 func (f guardFake) ReissueCard(_ context.Context, permit Permit, in ReissueCardInput) (string, error) {
 	reference, err := f.w.Act("reissue_card", string(permit.Customer()), permit.Key(), in)
 	return reference, err
+}
+
+func (f guardFake) Handoff(_ context.Context, h Handoff) error {
+	return f.w.Handoff(string(h.Customer), h.Tier)
 }

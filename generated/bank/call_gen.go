@@ -4,7 +4,6 @@ package bank
 
 import (
 	"context"
-	"slices"
 
 	"disclosegen/generated/bank/internal/guard"
 	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
@@ -48,6 +47,8 @@ type Status struct {
 	// Next is what the call waits for, and Ask is the question for it.
 	Next Prompt
 	Ask  string
+	// Questions are those of an identifier or a factor that has several. Ask is the first.
+	Questions []struct{ Name, Ask string }
 	// Choices are the factors that would do if Next is PromptFactor. Ask is for the first.
 	Choices []Factor
 }
@@ -74,10 +75,13 @@ const (
 	ResultCoolingOff       Result = "cooling_off"        // a record is too recent
 	ResultReadBackRequired Result = "read_back_required" // see [Call.ReadBack]
 	ResultRefused          Result = "refused"
-	ResultDeclined         Result = "declined"   // the backend said no
-	ResultIncomplete       Result = "incomplete" // the answer was not a whole one, and cost no attempt
-	ResultWrong            Result = "wrong"      // the answer to a factor was not accepted
-	ResultLockedOut        Result = "locked_out" // nor was the last attempt, and the call has closed
+	ResultDeclined         Result = "declined"    // the backend said no
+	ResultNoted            Result = "noted"       // a protective action, whatever came of it, before a factor is passed
+	ResultIncomplete       Result = "incomplete"  // the answer was not a whole one, and cost no attempt
+	ResultWrong            Result = "wrong"       // the answer to a factor was not accepted
+	ResultLockedOut        Result = "locked_out"  // nor was the last attempt, and the call has closed
+	ResultCancelled        Result = "cancelled"   // only from [Call.Turn]: the caller said no, or could not go on
+	ResultUnavailable      Result = "unavailable" // only from [Call.Turn]: the backend failed
 )
 
 func (c *Call) status(ctx context.Context, step func(*guard.Call) (guard.Status, error)) (Status, error) {
@@ -91,7 +95,10 @@ func (c *Call) status(ctx context.Context, step func(*guard.Call) (guard.Status,
 			Result: Result(s.Result), Say: s.Say, Next: Prompt(s.Next), Ask: s.Ask,
 		}
 		for _, f := range s.Choices {
-			status.Choices = append(status.Choices, Factor(1+slices.Index(guardPolicy.Factors, f)))
+			status.Choices = append(status.Choices, guardFactor(f.Name))
+		}
+		for _, q := range s.Questions {
+			status.Questions = append(status.Questions, struct{ Name, Ask string }(q))
 		}
 		return status, nil
 	})
@@ -125,17 +132,12 @@ func (c *Call) Answer(ctx context.Context, answer Answer) (Status, error) {
 }
 
 // Identify records who the caller says they are, such as by a customer number.
-// It earns nothing, and its answer is the same whether or not that customer
-// exists. Once the number has matched or a factor is passed, the Result is ResultRefused.
+// Unless the spec's identifier grants a tier, its answer is the same whether or not that
+// customer exists. Once the call is about a customer, the Result is ResultRefused.
 func (c *Call) Identify(ctx context.Context, identifier string) (Status, error) {
 	return c.status(ctx, func(call *guard.Call) (guard.Status, error) {
 		return call.Identify(ctx, guardpolicy.Answers{"": identifier})
 	})
-}
-
-// IdentifyBy is Identify for an identifier with parts, which are given by name.
-func (c *Call) IdentifyBy(ctx context.Context, parts map[string]string) (Status, error) {
-	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Identify(ctx, parts) })
 }
 
 // Goal is what a call should get to. It is met when both Tier and Stage are held.
@@ -175,13 +177,8 @@ func (c *Call) Verify(ctx context.Context, factor Factor, secret string) (Status
 // VerifyOnce is Verify for an answer that may be delivered more than once.
 // Deliveries with the same attemptID count once, and get the first one's result.
 func (c *Call) VerifyOnce(ctx context.Context, attemptID string, factor Factor, secret string) (Status, error) {
-	return c.VerifyAnswers(ctx, attemptID, factor, map[string]string{"": secret})
-}
-
-// VerifyAnswers is VerifyOnce for a factor with several questions, whose answers are given by name.
-func (c *Call) VerifyAnswers(ctx context.Context, attemptID string, factor Factor, answers map[string]string) (Status, error) {
 	return c.status(ctx, func(call *guard.Call) (guard.Status, error) {
-		return call.Verify(ctx, attemptID, factor.String(), answers)
+		return call.Verify(ctx, attemptID, factor.String(), guardpolicy.Answers{"": secret})
 	})
 }
 
@@ -204,18 +201,20 @@ type Outcome struct {
 	Reference string
 	// Needs comes with ResultStepUpRequired.
 	Needs Tier
+	// NeedsIdentifier is set in place of Needs if a protective action has no customer yet.
+	NeedsIdentifier bool
 	// Decline comes with ResultDeclined.
 	Decline Decline
 	// Invalid names the input that was refused, once the call holds the action's tier.
 	Invalid string
-	// Again is set if the request repeats one that may have been undone since. See [Call.Again].
+	// Again is set if the request repeats one that may have been undone since. See [Call.Repeating].
 	Again string
 	// Say is the result in the spec's fixed words.
 	Say string
 }
 
 func guardOutcome(o guard.Outcome) Outcome {
-	return Outcome{Result(o.Result), o.Reference, Tier(o.Needs), Decline(o.Decline), o.Invalid, o.Again, o.Say}
+	return Outcome{Result(o.Result), o.Reference, Tier(o.Needs), o.Identify, Decline(o.Decline), o.Invalid, o.Again, o.Say}
 }
 
 // ReadBack gives, in Say, the words to confirm before an irreversible action, which does
@@ -241,9 +240,9 @@ func (c *Call) perform(ctx context.Context, r Request) (guard.Outcome, error) {
 	})
 }
 
-// Again returns the call, for a request that repeats an earlier one. Use it once the caller
+// Repeating returns the call, for a request that repeats an earlier one. Use it once the caller
 // has said yes to a read-back, with that read-back's Outcome.Again.
-func (c *Call) Again(reference string) *Call {
+func (c *Call) Repeating(reference string) *Call {
 	return &Call{service: c.service, id: c.id, again: reference}
 }
 

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "13178f787ba15d67"
+const Fingerprint = "6d789c818281ebb2"
 
 // The tiers, weakest first.
 const (
@@ -30,3 +30,6 @@ const (
 	// FactorOneTimeCode grants [TierHigh], and may be tried from [TierMedium].
 	FactorOneTimeCode
 )
+
+// HandoffTo is where a caller is put through after [Call.HandOff].
+const HandoffTo = "tel:+15550199"

@@ -10,7 +10,7 @@ import (
 // guardPolicy is the spec, as the runtime reads it.
 var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: "13178f787ba15d67",
+	Fingerprint: "6d789c818281ebb2",
 	Service:     "Northgate Bank",
 	ServiceFrom: stageAlways,
 	Language:    "en",
@@ -23,7 +23,7 @@ var guardPolicy = guardpolicy.Policy{
 	},
 	Factors: []*guardpolicy.Factor{
 		{Name: "passphrase", Grants: tierMedium, Needs: tierNone, Ask: "Please tell me your telephone passphrase."},
-		{Name: "one_time_code", Grants: tierHigh, Needs: tierMedium, Ask: "I've sent you a code. Please read it to me.", Digits: 6, Sent: true},
+		{Name: "one_time_code", Grants: tierHigh, Needs: tierMedium, Ask: "I've sent you a code. Please read it to me.", Digits: 6, Sent: true, Label: "one-time code"},
 	},
 	Lockout: guardpolicy.Lockout{Attempts: 2, Sends: 3, Lasts: 30 * time.Minute},
 	Idle:    30 * time.Minute,
@@ -34,12 +34,13 @@ var guardPolicy = guardpolicy.Policy{
 			Speak:  stageMatched,
 			Memory: stageConfirmed,
 			Type:   "text",
+			Label:  "first name",
 			Notes:  guardpolicy.Notes{About: "First name only.", Why: "A number says which phone is calling, not who is holding it."},
 		},
-		{Name: "customer_tier", Speak: stageConfirmed, Memory: stageConfirmed, Type: "text"},
-		{Name: "member_since", Speak: stageConfirmed, Memory: stageConfirmed, Type: "int"},
-		{Name: "default_account_label", Speak: stageConfirmed, Memory: stageConfirmed, Type: "text"},
-		{Name: "default_account_id", Speak: guardpolicy.Never, Memory: stageConfirmed, Masked: true, Type: "text"},
+		{Name: "customer_tier", Speak: stageConfirmed, Memory: stageConfirmed, Type: "text", Label: "membership level"},
+		{Name: "member_since", Speak: stageConfirmed, Memory: stageConfirmed, Type: "int", Label: "year of joining"},
+		{Name: "default_account_label", Speak: stageConfirmed, Memory: stageConfirmed, Type: "text", Label: "usual account"},
+		{Name: "default_account_id", Speak: guardpolicy.Never, Memory: stageConfirmed, Masked: true, Type: "text", Label: "account ID"},
 		{Name: "balance", Speak: stageVerified, Memory: guardpolicy.Never, Type: "text", Notes: guardpolicy.Notes{Why: "Anyone can say yes, so money waits for a factor."}},
 	},
 	Script: guardpolicy.Script{
@@ -133,13 +134,34 @@ var guardPolicy = guardpolicy.Policy{
 		{Name: "offer_usual_account", Stage: stageConfirmed, Text: "Shall I use your {default_account_label} account?", Otherwise: "Which account do you mean?"},
 	},
 	Records: []*guardpolicy.Record{
-		{Name: "card", Parts: []string{"value"}, Match: []string{"value"}, OnFile: "the card on file", Speak: guardpolicy.Never, Notes: guardpolicy.Notes{About: "The last four digits of the card."}},
+		{
+			Name:   "card",
+			Parts:  []string{"value"},
+			Match:  []string{"value"},
+			OnFile: "the card on file",
+			Types:  map[string]policy.Type{"value": "digits"},
+			Speak:  stageVerified,
+			Label:  "the card ending {value}",
+			Notes:  guardpolicy.Notes{About: "The last four digits of the card."},
+		},
 		{Name: "address", Parts: []string{"line1", "city", "postcode"}, Match: []string{"line1", "postcode"}, OnFile: "the address on file", Speak: guardpolicy.Never},
 	},
 	Actions: []*guardpolicy.Action{
 		{
-			Name: "view_transactions",
-			Tier: tierMedium,
+			Name:       "block_card",
+			Label:      "stop a card",
+			Tier:       tierNone,
+			Protective: true,
+			Inputs: []*guardpolicy.Input{
+				{Name: "card", Ask: "Please tell me the last four digits of the card.", Record: "card", Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierNone}}},
+			},
+			Say:   guardpolicy.Script{"ok": "I've stopped {card}.", "noted": "If {card} is on this account, it is now stopped."},
+			Notes: guardpolicy.Notes{About: "Card - stop a lost or stolen card. Do this first, for anyone who reports one.", Why: "Whoever finds a card, or fails a check, must still be able to stop it."},
+		},
+		{
+			Name:  "view_transactions",
+			Label: "hear recent payments",
+			Tier:  tierMedium,
 			Returns: []*guardpolicy.Return{
 				{Name: "transactions", Type: "list"},
 			},
@@ -148,6 +170,7 @@ var guardPolicy = guardpolicy.Policy{
 		},
 		{
 			Name:         "reissue_card",
+			Label:        "order a new card",
 			Tier:         tierMedium,
 			Irreversible: true,
 			OncePer:      24 * time.Hour,
@@ -164,6 +187,7 @@ var guardPolicy = guardpolicy.Policy{
 			Notes: guardpolicy.Notes{About: "Card - post a replacement for a lost, stolen or damaged card.", Why: "A posted card cannot be called back."},
 		},
 	},
+	Handoff: &guardpolicy.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague."},
 }
 
 const (

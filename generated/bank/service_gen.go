@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,8 +39,9 @@ var ErrOtherKey = guardstore.ErrOtherKey
 // Service enforces the spec for any number of calls. It is safe for concurrent use.
 type Service struct {
 	guardRedacted
-	guard *guard.Service
-	talk  *guardtalk.Talk
+	guard   *guard.Service
+	talk    *guardtalk.Talk
+	context map[string]string // for the fields that come from the call
 }
 
 func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, error) {
@@ -62,7 +64,7 @@ func (s *Service) Call(id string) *Call { return &Call{service: s, id: id} }
 // Begin starts a call from a number, which may be empty. The ID must be new for
 // each phone call, and is logged. Beginning an ID again changes nothing.
 func (s *Service) Begin(ctx context.Context, callID, number string) (*Call, error) {
-	if _, err := s.guard.Begin(ctx, callID, guard.Start{Number: number}); err != nil {
+	if _, err := s.guard.Begin(ctx, callID, guard.Start{Number: number, Context: s.context}); err != nil {
 		return nil, err
 	}
 	return s.Call(callID), nil
@@ -71,7 +73,7 @@ func (s *Service) Begin(ctx context.Context, callID, number string) (*Call, erro
 // BeginSignedIn starts a call for a customer whom your own code has already
 // authenticated to a tier. The gate cannot do this. See also [ParseTier].
 func (s *Service) BeginSignedIn(ctx context.Context, callID string, customer CustomerID, tier Tier) (*Call, error) {
-	if _, err := s.guard.BeginSignedIn(ctx, callID, string(customer), guardpolicy.Tier(tier)); err != nil {
+	if _, err := s.guard.BeginSignedInWith(ctx, callID, string(customer), guardpolicy.Tier(tier), s.context); err != nil {
 		return nil, err
 	}
 	return s.Call(callID), nil
@@ -167,6 +169,10 @@ func (s Stage) String() string { return guardPolicy.StageName(guardpolicy.StageI
 
 // Factor is a question whose right answer grants a tier. The zero Factor is none.
 type Factor int
+
+func guardFactor(name string) Factor {
+	return Factor(1 + slices.Index(guardPolicy.Factors, guardPolicy.Factor(name)))
+}
 
 // String returns the name in the spec.
 func (f Factor) String() string {

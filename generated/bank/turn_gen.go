@@ -11,50 +11,36 @@ import (
 
 // TurnEvent is one thing that has happened on a call.
 type TurnEvent struct {
-	// ID is new for each event. A repeat does nothing more.
-	ID string
-	// Type is start, speech, keys, played, silence, end, tools, need or resume.
-	Type string
-	// Seq numbers the events in the order in which they happened. It is optional.
-	Seq int
-	// Played has the IDs of the lines that have been played to their end.
-	Played []string
+	ID     string   // new for each event; a repeat does nothing more
+	Type   string   // start, speech, keys, played, silence, end, tools, need or resume
+	Seq    int      // optional: numbers the events in the order in which they happened
+	Played []string // the IDs of the lines that have been played to their end
 
 	Number             string            // with start
-	Context            map[string]string // with start
+	Context            map[string]string // with start: the fields that come from the call
 	Text               string            // with speech; with tools, the words that the model was given
-	Keys               string
-	Calls              []ToolCall
-	Stage, Tier, Skill string // with need
+	Keys               string            // with keys
+	Calls              []TurnToolCall    // with tools
+	Stage, Tier, Skill string            // with need
 }
 
-// The parts of an event and of its reply, as at the gate.
-type (
-	// ToolCall is a call that the model has made, with a Name and Arguments.
-	ToolCall = guardtalk.ToolCall
-	// TurnLine is a line to say, with an ID and its Text.
-	TurnLine = guardtalk.Line
-	// TurnModel is what to give the model: the caller's Text, and its Context.
-	TurnModel = guardtalk.Model
-	// TurnTool is a tool for the model, with a Name, a Description and Parameters.
-	TurnTool = guardtalk.Tool
-	// TurnResult is how a request ended, with its Action, Result and Reference.
-	TurnResult = guard.Ended
-	// TurnTransfer is where To put the caller through, and the Reason.
-	TurnTransfer = guardtalk.Transfer
-)
+// TurnToolCall is a call that the model has made.
+type TurnToolCall struct {
+	Name      string
+	Arguments any // an object, or its JSON as a string
+}
 
 // TurnReply is what the agent is to do about an event.
 type TurnReply struct {
 	Say      []TurnLine        // first, in order and word for word
-	Expects  string            // what the open question wants, if there is one
+	Expects  string            // confirmation, identifier, factor, input, approval or again, if a question is open
 	Model    *TurnModel        // nil if the model is not to be called
 	Tools    []TurnTool        // with start
 	Results  []TurnResult      // of the requests that have just ended
 	Rewrite  map[string]string // earlier words with a secret taken out, by event
 	Forget   bool              // drop the history from before this event
-	Transfer *TurnTransfer
-	Skill    string // of your own, which may now start
+	Transfer *TurnTransfer     // nil unless the caller is to be put through
+	Skill    string            // of your own, which may now start
 	HangUp   bool
 
 	// These are for your code, not for the model.
@@ -64,15 +50,52 @@ type TurnReply struct {
 	Memory map[string]Value
 }
 
-// Turn takes one event of the conversation. The first is start, which begins the call.
-func (c *Call) Turn(ctx context.Context, event TurnEvent) (TurnReply, error) {
+type (
+	// TurnLine is a line to say. Once it has been played, name its ID in an event's Played.
+	TurnLine struct{ ID, Text string }
+	// TurnModel is what to give the model: the caller's Text, and a Context for the system prompt.
+	TurnModel struct{ Text, Context string }
+	// TurnTransfer is where to put the caller through, and why.
+	TurnTransfer struct{ To, Reason string }
+)
+
+// TurnTool is a tool for the model.
+type TurnTool struct {
+	Name, Description string
+	Parameters        map[string]any // a JSON Schema
+}
+
+// TurnResult is how a request ended.
+type TurnResult struct {
+	Action    string
+	Result    Result
+	Reference string
+}
+
+func guardTurnResult(e guard.Ended) TurnResult {
+	return TurnResult{e.Action, Result(e.Result), e.Reference}
+}
+
+// Turn takes one event of the conversation. The first is start, which begins the call if nothing else has.
+func (c *Call) Turn(ctx context.Context, e TurnEvent) (TurnReply, error) {
 	if c == nil || c.service == nil {
 		return TurnReply{}, guard.ErrNoCall
 	}
-	r, err := c.service.talk.Turn(ctx, c.id, guardtalk.Event(event))
+	if e.Context == nil {
+		e.Context = c.service.context
+	}
+	r, err := c.service.talk.Turn(ctx, c.id, guardtalk.Event{
+		ID: e.ID, Type: e.Type, Seq: e.Seq, Played: e.Played, Number: e.Number, Context: e.Context,
+		Text: e.Text, Keys: e.Keys, Stage: e.Stage, Tier: e.Tier, Skill: e.Skill,
+		Calls: guardEach(e.Calls, func(call TurnToolCall) guardtalk.ToolCall { return guardtalk.ToolCall(call) }),
+	})
 	stage, _ := guardPolicy.StageNamed(r.Stage)
 	return TurnReply{
-		r.Say, string(r.Expects), r.Model, r.Tools, r.Results, r.Rewrite, r.Forget, r.Transfer, r.Skill, r.HangUp,
-		Stage(stage), ParseTier(r.Tier), r.Closed, guardValues(r.Memory),
+		Say:     guardEach(r.Say, func(line guardtalk.Line) TurnLine { return TurnLine(line) }),
+		Tools:   guardEach(r.Tools, func(tool guardtalk.Tool) TurnTool { return TurnTool(tool) }),
+		Results: guardEach(r.Results, guardTurnResult),
+		Expects: string(r.Expects), Model: (*TurnModel)(r.Model), Rewrite: r.Rewrite, Forget: r.Forget,
+		Transfer: (*TurnTransfer)(r.Transfer), Skill: r.Skill, HangUp: r.HangUp,
+		Stage: Stage(stage), Tier: ParseTier(r.Tier), Closed: r.Closed, Memory: guardValues(r.Memory),
 	}, err
 }

@@ -4,6 +4,7 @@ package bank
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"time"
 
@@ -22,6 +23,29 @@ type CustomerID string
 // ErrNotFound is what a backend may return, in place of an empty CustomerID,
 // when a number or an identifier matches nobody.
 var ErrNotFound = guard.ErrNotFound
+
+// CallInfo is what a backend can know of the call that it is asked about. It prints redacted.
+type CallInfo struct {
+	guardRedacted
+	ID, Number string
+	Tier       Tier
+	Passed     []Factor
+	Caller     CustomerID // empty until the call is tied to a customer
+	info       guard.CallInfo
+}
+
+// CallInfoFrom reads the call from the context that a backend's method is given.
+func CallInfoFrom(ctx context.Context) CallInfo {
+	c := guard.CallFrom(ctx)
+	return CallInfo{ID: c.ID, Number: c.Number, Tier: ParseTier(c.Tier), Passed: guardEach(c.Passed, guardFactor), Caller: CustomerID(c.Caller), info: c}
+}
+
+func guardEach[From, To any](from []From, convert func(From) To) (to []To) {
+	for _, one := range from {
+		to = append(to, convert(one))
+	}
+	return to
+}
 
 // Permit is the guard's leave to do one action. Only the guard can fill one in.
 type Permit guard.Permit
@@ -86,7 +110,7 @@ type Secret struct {
 // NewSecret wraps a text, for testing a backend.
 func NewSecret(text string) Secret { return Secret{secret: guardvalue.NewSecret(text)} }
 
-// Reveal returns the answer as the caller gave it.
+// Reveal returns the answer, in its type's one written form if the factor has a type.
 func (s Secret) Reveal() string { return s.secret.Reveal() }
 
 // Matches compares the answer with want in constant time. It ignores case, white

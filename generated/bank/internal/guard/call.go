@@ -71,7 +71,13 @@ func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, err
 
 // BeginSignedIn starts a call for a customer whom the team's own code has authenticated to a tier.
 func (s *Service) BeginSignedIn(ctx context.Context, id, customer string, tier policy.Tier) (*Call, error) {
+	return s.BeginSignedInWith(ctx, id, customer, tier, nil)
+}
+
+// BeginSignedInWith is BeginSignedIn with the channel's context, as in [Start].
+func (s *Service) BeginSignedInWith(ctx context.Context, id, customer string, tier policy.Tier, channel map[string]string) (*Call, error) {
 	return s.begin(ctx, id, func(*Call) (first callState, _ error) {
+		first.Context = s.declared(channel)
 		if first.Customer = customer; customer == "" {
 			first.moveTo(s.policy, s.policy.Start(false))
 		} else {

@@ -13,15 +13,23 @@ import (
 
 // Table is what a spec should come to, for one sample customer.
 type Table struct {
-	Tiers     []Constant // weakest first
-	View      string     // the method of Call that returns the last stage's view
-	Calls     []Call
-	Fields    []Field
-	Responses []Response
-	Factors   []Factor
-	Lockout   Lockout
-	Records   map[string]any // the one of each kind that is on file
-	Actions   []Action
+	Tiers       []Constant // weakest first
+	View        string     // the method of Call that returns the last stage's view
+	SecretName  string     // the service's, if no call may hear it before the stage SecretUntil
+	SecretUntil Constant
+	Notices     bool // some stage has one
+	Yes         string
+	Identifier  Identifier
+	Lookup      []Unless
+	Calls       []Call
+	Fields      []Field
+	Responses   []Response
+	Factors     []Factor
+	Lockout     Lockout
+	Roles       []Role
+	Handoff     *Handoff
+	Records     map[string]any // the one of each kind that is on file
+	Actions     []Action
 }
 
 // Constant is a generated Tier, Stage or Factor.
@@ -35,11 +43,10 @@ type Values map[string]any
 type Call struct {
 	Name       string
 	Number     string
-	Identifier string
+	Identified bool
 	SignedIn   Constant      // a tier, in place of a number
 	Answer     string        // to the name question
 	Silence    time.Duration // after that
-	StepUp     Constant      // a tier to ask for, last of all
 
 	Stage, Tier Constant
 	Closed      bool
@@ -54,7 +61,39 @@ type Field struct {
 	Values        []string
 	Sample        any
 	Spoken        string
+	Withheld      bool // from the sample customer, at any stage
+	Unless        []Unless
 }
+
+// Unless is a change to the sample customer, and whether that bars a lookup, a field or a factor.
+type Unless struct {
+	Name   string
+	Fields Values
+	Ages   Ages
+	Bars   bool
+}
+
+// Question is a question, with the sample customer's answer, another, and one that is not of its type.
+type Question struct{ Name, Ask, Right, Wrong, Malformed string }
+
+// Questions are those of an identifier or a factor. A plain one has a single question, with no name.
+type Questions []Question
+
+// Identifier is how a caller says who they are.
+type Identifier struct {
+	Grants    Constant
+	Questions Questions
+}
+
+// Role is a role, the tier From which a call can act in it, and the fields that it hears at the strongest.
+type Role struct {
+	Name  string
+	From  Constant
+	Hears []string
+}
+
+// Handoff is how a caller reaches a person.
+type Handoff struct{ To, Say, Skill string }
 
 // Response is a response, with the sample customer's values in it.
 type Response struct {
@@ -63,17 +102,19 @@ type Response struct {
 	Text, Otherwise string
 }
 
-// Factor is a factor, with its right answer and a wrong one.
+// Factor is a factor, with its answers.
 type Factor struct {
 	Factor        Constant
 	Needs, Grants Constant
 	// For is set if the factor is per action, and names an action to approve.
-	For          string
-	Sent         bool
-	SentTo       string // a kind of record
-	CoolingOff   time.Duration
-	Right, Wrong string
-	Ask          string
+	For        string
+	Sent       bool
+	SentTo     string // a kind of record
+	CoolingOff time.Duration
+	Questions  Questions
+	Any        int
+	Barred     bool // for the sample customer
+	Unless     []Unless
 }
 
 // Lockout holds the limits on guessing, and the lines that go with them.
@@ -85,13 +126,16 @@ type Lockout struct {
 
 // Action is an action, with a usual request and the cases that vary it.
 type Action struct {
-	Name, Method string
-	Request      any // the zero value of its input type
-	Irreversible bool
-	Inputs       Values
-	Returns      Values
-	ReadBack     string
-	Cases        []Case
+	Name, Method                string
+	Request                     any // the zero value of its input type
+	Irreversible                bool
+	Protective, SearchesRecords bool
+	Inputs                      Values
+	Arguments                   string // the same as a model gives them, if they are ever allowed
+	Returns                     Values
+	Labels                      Values // what a caller gets in place of the returns that are records
+	ReadBack                    string
+	Cases                       []Case
 }
 
 // Case is a request and what comes of it. Whatever it does not set is as usual.
@@ -99,13 +143,19 @@ type Case struct {
 	Name   string
 	Inputs Values
 	// Stored means that the backend gets the usual inputs, in place of the caller's words.
-	Stored bool
-	Fields Values
-	Ages   Ages
+	Stored  bool
+	Fields  Values
+	Ages    Ages
+	Records map[string]any
+	// Role is taken by each call whose tier is enough for it.
+	Role string
 	// Backend is the error that the backend answers with.
 	Backend error
-	// Again is how long ago the same request was done.
-	Again time.Duration
+	// Earlier has the requests that were done Ago, by how their inputs differ from this one's.
+	Earlier []Values
+	Ago     time.Duration
+	// Repeat means that a caller who is told of the same request asks for it again.
+	Repeat bool
 
 	Want Results
 	Says Lines
@@ -119,6 +169,7 @@ const Undated time.Duration = -1
 
 // Results has a result for each tier that a call may hold, weakest first.
 // A step-up is written "needs high", and [Denied] stands for any denial.
+// A protective action that the backend is not asked to do is "noted, not done".
 type Results []string
 
 // Denied is any result for which the backend is not asked to act.

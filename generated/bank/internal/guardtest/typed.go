@@ -14,9 +14,11 @@ import (
 func build(t reflect.Type, layers ...Values) any {
 	built := reflect.New(t).Elem()
 	for i := range t.NumField() {
-		for _, layer := range layers {
-			if v, given := layer[t.Field(i).Name]; given {
-				built.Field(i).Set(convert(v, t.Field(i).Type))
+		member := t.Field(i)
+		for last := len(layers) - 1; last >= 0; last-- {
+			if v, given := layers[last][member.Name]; given {
+				built.Field(i).Set(convert(v, member.Type))
+				break
 			}
 		}
 	}
@@ -24,8 +26,15 @@ func build(t reflect.Type, layers ...Values) any {
 }
 
 func convert(v any, t reflect.Type) reflect.Value {
-	if members, ok := v.(Values); ok {
-		v = build(t, members)
+	switch given := v.(type) {
+	case Values:
+		v = build(t, given)
+	case []Values:
+		list := reflect.Zero(t)
+		for _, item := range given {
+			list = reflect.Append(list, convert(item, t.Elem()))
+		}
+		return list
 	}
 	switch {
 	case v == nil:
@@ -77,18 +86,28 @@ type status struct {
 func (o object) step(method string, args ...any) status {
 	o.t.Helper()
 	member := o.must(method, args...).FieldByName
+	says := append(member("Say").Interface().([]string), member("Ask").String())
 	return status{
 		stage:  member("Stage").Interface().(Constant),
 		tier:   member("Tier").Interface().(Constant),
 		closed: member("Closed").Bool(),
 		result: member("Result").String(),
-		says:   strings.Join(append(member("Say").Interface().([]string), member("Ask").String()), " "),
+		says:   strings.Join(append(says, texts(member("Questions"), "Ask")...), " "),
 	}
+}
+
+// texts returns one member of each struct in a list.
+func texts(list reflect.Value, member string) (all []string) {
+	for i := range list.Len() {
+		all = append(all, list.Index(i).FieldByName(member).String())
+	}
+	return all
 }
 
 // outcome is a generated Outcome.
 type outcome struct {
-	result, says, reference string
+	result, says, reference, again string
+	needsIdentifier                bool
 	// summary is the result as [Results] writes it.
 	summary string
 }
@@ -96,6 +115,7 @@ type outcome struct {
 func outcomeOf(v reflect.Value) outcome {
 	member := v.FieldByName
 	o := outcome{result: member("Result").String(), says: member("Say").String(), reference: member("Reference").String()}
+	o.again, o.needsIdentifier = member("Again").String(), member("NeedsIdentifier").Bool()
 	if o.summary = o.result; o.result == "step_up_required" {
 		o.summary = fmt.Sprint("needs ", member("Needs"))
 	}

@@ -7,14 +7,14 @@ import (
 	"io"
 	"log/slog"
 	"reflect"
+	"slices"
 	"time"
 )
 
-// The sample customer's number and identifier, and a number that is nobody's.
+// The sample customer's number, and one that is nobody's.
 const (
-	KnownNumber     = "+12025550100"
-	KnownIdentifier = "100200"
-	UnknownNumber   = "+12025550199"
+	KnownNumber   = "+12025550100"
+	UnknownNumber = "+12025550199"
 )
 
 const (
@@ -37,8 +37,9 @@ type World struct {
 	returns Values
 	structs map[reflect.Type]any // the facts and the profile, each made once
 
-	sent  []send
-	acted []act
+	sent       []send
+	acted      []act
+	handedOver []string
 }
 
 type send struct {
@@ -67,9 +68,17 @@ func (w *World) Now() time.Time { return w.now }
 
 func (w *World) wait(d time.Duration) { w.now = w.now.Add(d) }
 
-// Find returns the customer whom a number or an identifier points to, if any.
-func (*World) Find(by string) string {
-	if by == KnownNumber || by == KnownIdentifier {
+// Find returns the customer whom a number points to, if any.
+func (*World) Find(number string) string {
+	if number == KnownNumber {
+		return sampleCustomer
+	}
+	return ""
+}
+
+// Identify returns the customer whom the parts of an identifier point to, if any.
+func (w *World) Identify(parts ...string) string {
+	if slices.EqualFunc(parts, w.player.Identifier.Questions, func(part string, q Question) bool { return part == q.Right }) {
 		return sampleCustomer
 	}
 	return ""
@@ -87,6 +96,9 @@ func Fields[T any](w *World) T {
 // Records returns what is on file. T is an OnFile of the generated package.
 func Records[T any](w *World, kind string) []T {
 	onFile := Values{"Record": w.player.Records[kind], "Since": w.now.Add(-decades)}
+	if record, given := w.given.Records[kind]; given {
+		onFile["Record"] = record
+	}
 	if age, given := w.given.Ages[kind]; age == Undated {
 		onFile["Since"] = nil
 	} else if given {
@@ -101,14 +113,19 @@ func (w *World) Send(factor string, to any) error {
 	return nil
 }
 
-// Check reports whether an answer is the factor's right one.
-func (w *World) Check(factor Constant, answer string) bool {
-	for _, f := range w.player.Factors {
-		if f.Factor == factor {
-			return answer == f.Right
-		}
+// Subjects returns someone for each role. T is the Subject of the generated package.
+func Subjects[T any](w *World) (subjects []T) {
+	for _, role := range w.player.Roles {
+		subject := Values{"Customer": sampleCustomer + role.Name, "Role": role.Name, "Label": "sample " + role.Name}
+		subjects = append(subjects, build(reflect.TypeFor[T](), subject).(T))
 	}
-	return false
+	return subjects
+}
+
+// Handoff notes that a caller is put through.
+func (w *World) Handoff(customer string, tier Constant) error {
+	w.handedOver = append(w.handedOver, customer+" at "+tier.String())
+	return nil
 }
 
 // Act notes that the backend was asked to act, and gives the row's answer.

@@ -41,12 +41,16 @@ MEMORY: dict[str, dict[str, str]] = {
 
 # The skill that requests each action.
 SKILLS: dict[str, str] = {
+    "block_card": "guarded_block_card",
     "view_transactions": "guarded_view_transactions",
     "reissue_card": "guarded_reissue_card",
 }
 
 # The memory field that holds each input, or each part of a record.
 INPUTS: dict[str, dict[str, str | dict[str, str]]] = {
+    "block_card": {
+        "card": {"value": "card"},
+    },
     "view_transactions": {},
     "reissue_card": {
         "card": {"value": "card"},

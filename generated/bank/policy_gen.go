@@ -139,7 +139,7 @@ var guardPolicy = guardpolicy.Policy{
 			Parts:  []string{"value"},
 			Match:  []string{"value"},
 			OnFile: "the card on file",
-			Types:  map[string]policy.Type{"value": "digits"},
+			Types:  map[string]guardpolicy.Type{"value": "digits"},
 			Speak:  stageVerified,
 			Label:  "the card ending {value}",
 			Notes:  guardpolicy.Notes{About: "The last four digits of the card."},

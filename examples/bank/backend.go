@@ -34,7 +34,7 @@ var customers = map[bank.CustomerID]customer{
 	},
 	"c-0002": {
 		number: "+15550102", identifier: "100300", passphrase: "green kettle", code: "135791",
-		profile: bank.Profile{CustomerName: "Sam", CustomerTier: "Standard", MemberSince: new(2016)},
+		profile: bank.Profile{CustomerName: "Sam", CustomerTier: "Standard", MemberSince: new(2016), Balance: "$212.40"},
 		cards:   []bank.Card{{Value: "5208"}, {Value: "7764"}},
 		address: bank.Address{Line1: "8 Sample Street", City: "York", Postcode: "YO1 7HH"},
 	},

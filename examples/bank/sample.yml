@@ -35,6 +35,7 @@ customers:
       customer_name: Sam
       customer_tier: Standard
       member_since: 2016
+      balance: $212.40
     records:
       card: [5208, 7764]
       address:

@@ -23,7 +23,7 @@ func (d *drafter) action(i int) Action {
 		a.Inputs = append(a.Inputs, in)
 	}
 	for j := range pick(d.T, 0, 0, 1, 2) {
-		a.Returns = append(a.Returns, Return{d.key("output", j), pick(d.T, typeNames...)})
+		a.Returns = append(a.Returns, Return{Key: d.key("output", j), Type: pick(d.T, typeNames...)})
 	}
 	for j := range pick(d.T, 0, 1, 1, 2) {
 		if w, drawn := d.when(j, &a); drawn {
@@ -39,9 +39,9 @@ func (d *drafter) action(i int) Action {
 			a.Say[string(line)] = d.text("own "+string(line), d.placeholders(&a, line)...)
 		}
 	}
-	for _, in := range a.Inputs { // a read-back must say each required input
+	for _, in := range a.Inputs { // a read-back must say each input
 		line := string(policy.LineReadBack)
-		if text := a.Say[line]; text != "" && !in.Optional && !strings.Contains(text, "{"+in.Name+"}") {
+		if text := a.Say[line]; text != "" && !strings.Contains(text, "{"+in.Name+"}") {
 			a.Say[line] += " With {" + in.Name + "}."
 		}
 	}

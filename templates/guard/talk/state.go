@@ -105,6 +105,7 @@ type request struct {
 	Picked map[string]option `json:"picked,omitempty"` // the inputs that are chosen records
 	Asked  []string          `json:"asked,omitempty"`  // the optional inputs and near misses that have been asked about
 	All    string            `json:"all,omitempty"`    // the input for which the caller means each record
+	Each   string            `json:"each,omitempty"`   // what its record is called, if it is one of those
 	Tries  int               `json:"tries,omitempty"`  // bad inputs so far
 	// Proposed is set once the runtime has filled in an input, which the caller must then hear.
 	Proposed bool   `json:"proposed,omitempty"`
@@ -159,16 +160,17 @@ func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 	if r.Approved, r.Again = false, ""; r.All == name {
 		r.All = ""
 	}
+	if len(r.Picked) == 0 {
+		r.Each = ""
+	}
 	return true
 }
 
-// askOnce reports whether something has not been asked about yet, and notes that it now is.
-func (r *request) askOnce(about string) bool {
-	if slices.Contains(r.Asked, about) {
-		return false
+// askOnce notes that something has been asked about.
+func (r *request) askOnce(about string) {
+	if !slices.Contains(r.Asked, about) {
+		r.Asked = append(r.Asked, about)
 	}
-	r.Asked = append(r.Asked, about)
-	return true
 }
 
 func (s *state) note(note string) { s.Notes = appendLast(s.Notes, note, maxNotes) }

@@ -96,7 +96,7 @@ func (g *generator) actionMethod(f *jen.File, a *policy.Action) {
 			jen.Return(id(givenType(a)).Add(rows(output...)), id("guardOutcome(o)"), id("err")),
 		)
 	}
-	declare(f, comment{doc}.about(a.Notes), signature)
+	declare(f, append(comment{doc}, notes(a.Notes)...), signature)
 }
 
 func inputFields(in *policy.Input) []jen.Code {

@@ -20,7 +20,7 @@ func (g *generator) backend(f *jen.File) {
 		))
 
 	declare(f, commentf("Backend is the team's own systems. It holds no policy: the guard decides what a call may "+
-		"hear and do. It must be safe for concurrent use."),
+		"hear and do. It must be safe for concurrent use. Each method can read the call with [CallInfoFrom]."),
 		jen.Type().Id("Backend").Interface(g.backendMethods()...))
 
 	facts, profile := g.splitFields()
@@ -174,7 +174,7 @@ func checkSignature(f *policy.Factor) (comment, jen.Code) {
 func actSignature(a *policy.Action) (comment, jen.Code) {
 	doc := goName(a.Name) + " is called once the guard has allowed it."
 	if a.Protective {
-		doc += " The caller may be anyone: see [CallInfoFrom]."
+		doc += " The caller may be anyone."
 	}
 	params := []jen.Code{ctxParam(), id("permit").Id("Permit")}
 	if len(a.Inputs) > 0 {

@@ -11,7 +11,8 @@ import (
 func (g *generator) doc(f *jen.File) {
 	intro := commentf("Package %s decides what the phone agent of %s may say, remember and do, and for whom.", g.Name, g.Service).about(g.Notes)
 	f.PackageComment(append(intro,
-		"Implement [Backend], pass it to [New], and serve [Service.Handler] to the agent. Go code can also drive a call itself:",
+		"Implement [Backend], pass it to [New], and serve [Service.Handler] to the agent, or relay its events to [Call.Turn]. "+
+			"Code with no model can take the steps itself:",
 	).String())
 	f.PackageComment("//")
 	for _, line := range g.sampleCall() {

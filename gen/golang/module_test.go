@@ -57,7 +57,8 @@ func (m userModule) generateBeside(folder string, s *spec.Spec) {
 
 func (m userModule) goCommand(args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off")
+	// With -trimpath, the build cache knows a copy of the runtime in any folder.
+	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off", "GOFLAGS=-trimpath")
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }

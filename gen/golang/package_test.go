@@ -56,7 +56,7 @@ func TestTheBanksPackageAsItsUserSeesIt(t *testing.T) {
 			"Value":   "Value Spoken Masked",
 			"OnFile":  "Record Since",
 			"Store":   "Get CompareAndSwap",
-			"Backend": "Facts ByNumber Profile CheckPassphrase SendOneTimeCode CardRecords ReissueCard",
+			"Backend": "Facts ByNumber Profile CheckPassphrase SendOneTimeCode CardRecords ReissueCard Handoff",
 		} {
 			declaration := regexp.MustCompile(`(?ms)^type ` + name + `\b[^=\n]*\{$.*?^\}`).FindString(out)
 			for member := range strings.FieldsSeq(members) {
@@ -65,7 +65,10 @@ func TestTheBanksPackageAsItsUserSeesIt(t *testing.T) {
 				}
 			}
 		}
-		for _, method := range []string{"Permit) Customer(", "Permit) Key(", "Secret) Matches(", "Decimal) Cents(", "Date) Time(", "Service) Handler("} {
+		for _, method := range []string{
+			"Permit) Customer(", "Permit) Key(", "Secret) Matches(", "Decimal) Cents(", "Date) Time(",
+			"Service) Handler(", "Service) Show(", "Service) Unlock(", "Service) Settle(", "Service) Erase(", "Call) Turn(",
+		} {
 			if !strings.Contains(out, method) {
 				t.Errorf("%s is not shown", method)
 			}

@@ -95,7 +95,7 @@ func compile(t *testing.T, s *spec.Spec) (binary string) {
 		t.Fatal(err)
 	}
 	binary = filepath.Join(dir, "tests.exe")
-	cmd := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary)
+	cmd := exec.Command("go", "test", "-c", "-trimpath", "-vet=off", "-ldflags=-s -w", "-o", binary)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("compiling %s: %v\n%s", s.Name, err, out)

@@ -89,7 +89,12 @@ func (w rowWriter) calls() (calls []string) {
 	add("unknown number", unknown, 0, 0, script[policy.LineGreet])
 	add("gave an identifier", unknown.flag("Identified", true), w.read.stageAt(w.Identifier.Grants), w.Identifier.Grants)
 	add("nearly idle", unknown.with("Silence", period(w.Idle-time.Second)), 0, 0)
-	add("idle", unknown.with("Silence", period(w.Idle)).flag("Closed", true), 0, 0, script[policy.LineClosed])
+	idle := unknown.with("Silence", period(w.Idle)).flag("Closed", true)
+	if slices.ContainsFunc(w.Fields, func(f *policy.Field) bool { return isFromCall(f) && min(f.Speak, f.Memory) == 0 }) {
+		add("idle", idle.flag("LosesValues", true), 0, 0)
+	} else {
+		add("idle", idle, 0, 0, script[policy.LineClosed])
+	}
 	if !w.matches(testCase{}) {
 		add("known number", known, 0, 0, script[policy.LineGreet])
 	} else {

@@ -44,11 +44,16 @@ func (c *checker) checkServiceName() {
 		switch stage, isLine := c.firstHeard(e.Path); {
 		case !isLine || e.Kind == spec.Thing:
 			c.report(spec.RuleSpokenTooEarly, e.Path, "has the service's name, %s, but is open to the model or the agent's files from the start; take the name out", secret)
+		case c.ServiceFrom == policy.Never:
+			c.report(spec.RuleSpokenTooEarly, e.Path, "has the service's name, %s; take it out, or name a stage in service_from", secret)
 		case stage != spec.Unreadable && stage < c.ServiceFrom:
 			c.report(spec.RuleSpokenTooEarly, e.Path, "has the service's name, %s, but can be heard before then; take it out, and say it in that stage's say or notice", secret)
 		}
 	})
 }
+
+// saidBelowTier are the lines of an action that a call can get without its tier.
+var saidBelowTier = []policy.Line{policy.LineStepUpRequired, policy.LineReadBack, policy.LineRefused}
 
 // firstHeard returns the first stage at which the line at a path can be said. What
 // is not a line, such as an about, may be seen at any time.
@@ -64,7 +69,7 @@ func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
 		return c.Response(at[1]).Stage, true
 	case at[0] == "actions" && len(at) > 3 && (at[2] == "say" || key == "say"):
 		a := c.Action(at[1])
-		if key == string(policy.LineStepUpRequired) {
+		if slices.Contains(saidBelowTier, policy.Line(key)) {
 			return policy.Always, true
 		} else if a.Tier == spec.Unreadable {
 			return spec.Unreadable, true

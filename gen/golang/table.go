@@ -77,6 +77,8 @@ func (g *generator) typeOf(t reflect.Type, pointer string) *jen.Statement {
 		return jen.Op(pointer).Add(g.typeOf(t.Elem(), "*"))
 	case t.Kind() == reflect.Slice:
 		return jen.Index().Add(g.typeOf(t.Elem(), "*"))
+	case t.Kind() == reflect.Map:
+		return jen.Map(g.typeOf(t.Key(), "*")).Add(g.typeOf(t.Elem(), "*"))
 	}
 	return id(t.String())
 }

@@ -12,8 +12,7 @@ import (
 const tooEarly = "before the caller has answered anything"
 
 // checkSessionStart reports what whoever holds the phone is given.
-func (c *checker) checkSessionStart() {
-	o := c.open()
+func (c *checker) checkSessionStart(o *opening) {
 	for _, a := range o.acts {
 		switch a.Kind {
 		case flow.Writes:

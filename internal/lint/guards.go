@@ -7,7 +7,6 @@ import (
 
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/lint/project"
-	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -28,7 +27,6 @@ func (c *checker) checkGuards(loose []*project.Skill) {
 		named[s.response] = true
 	}
 
-	unguarded := map[spec.Pos]bool{}
 	stages := []policy.StageID{policy.Never}
 	for stage := policy.Always + 1; c.spec.HasStage(stage); stage++ {
 		stages = append(stages, stage)
@@ -36,16 +34,8 @@ func (c *checker) checkGuards(loose []*project.Skill) {
 	for _, stage := range stages {
 		for _, u := range c.uses(c.before(stage), loose, named) {
 			if c.stageOf(u.field) == stage && !u.field.Masked {
-				unguarded[u.Pos] = true
 				c.add(unguardedField.At(u.Pos, "%s", c.unguardedMessage(u, stage)), u.field.Name, u.route.places...)
 			}
-		}
-	}
-	for _, u := range c.uses(closed, loose, named) {
-		if u.response != nil && !u.field.IsFact() && !u.field.Masked && !unguarded[u.Pos] {
-			c.add(saidAfterClose.At(u.Pos,
-				`%s can still be said after a late "no" or a lockout (%s); add "and not session.project.%s" to the condition`,
-				u.field.Name, u.route, rasa.ClosedFlag), u.field.Name, u.route.places...)
 		}
 	}
 }
@@ -101,13 +91,6 @@ func (c *checker) before(stage policy.StageID) project.State {
 		}
 		return project.Unknown
 	}
-}
-
-func closed(key project.Key) project.Literal {
-	if key == (project.Key{Scope: project.ProjectScope, Name: rasa.ClosedFlag}) {
-		return project.True
-	}
-	return project.Unknown
 }
 
 func (c *checker) tourIn(state project.State, also []*project.Skill) *tour {

@@ -30,7 +30,8 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 	if s != nil {
 		c.adoptSpec()
 	}
-	c.checkSessionStart()
+	opening := c.open()
+	c.checkSessionStart(opening)
 	c.checkArguments()
 	c.findWrites()
 	if s != nil {
@@ -38,6 +39,8 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 		loose := c.looseSkills()
 		c.checkGuards(loose)
 		c.checkSkills(loose)
+		c.checkStartUp(opening)
+		c.checkListens(loose)
 		c.checkMasked()
 		c.checkPreconditions()
 	}

@@ -28,12 +28,7 @@ func (c *checker) open() *opening {
 	o := &opening{memory: map[project.Key]flow.Data{}}
 	for learned := true; learned; {
 		o.tour, o.acts = c.newTour(func(*project.Skill) project.State { return o.value }), nil
-		o.opening = true
-		for _, skill := range c.project.Skills {
-			if skill.IsSessionStart() {
-				o.enter(skill, route{})
-			}
-		}
+		o.open()
 		o.findActs()
 		learned = false
 		for _, a := range o.acts {

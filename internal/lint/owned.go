@@ -47,9 +47,9 @@ func (c *checker) checkOwnedWrites() {
 		case field != nil && field.Memory == policy.Never:
 			why = "the spec keeps it out of memory; remove the write, or give the field a memory stage"
 		case field != nil:
-			why = "the generated tools write it, at the stage " + c.spec.StageName(field.Memory) + "; remove the write"
+			why = "the relay writes it, at the stage " + c.spec.StageName(field.Memory) + "; remove the write"
 		case inProject(w.key) && strings.HasPrefix(w.key.Name, rasa.Prefix), declared != nil && c.project.Generated(declared.Pos):
-			why = "only the generated tools may set it, on the gate's word; remove the write, and use a precondition to raise the call"
+			why = "only the relay may set it, on the gate's word; remove the write, and use a precondition to raise the call"
 		default:
 			continue
 		}

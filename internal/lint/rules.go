@@ -6,7 +6,7 @@ import "disclosegen/spec"
 func Rules() []spec.Rule {
 	return []spec.Rule{
 		earlyMemory, earlySpeech, earlyResult, earlyProse, unknownWrite, trustArgument,
-		ownedWrite, unguardedField, unguardedSkill, saidAfterClose, maskedInResponse, unknownPrecondition,
+		ownedWrite, unguardedField, unguardedSkill, beforeGate, maskedInResponse, unknownPrecondition,
 		unreadableFile, badWaiver, staleWaiver,
 	}
 }
@@ -51,8 +51,8 @@ var (
 	ownedWrite = spec.Rule{
 		ID: "owned-write", Severity: spec.Error,
 		Summary: "Hand-written code, a step or a button writes a field or a flag that the generator owns, or a key that could be one.",
-		Why:     "The write goes around the gate: a flag opens every skill that it guards, and a field reaches the prompt at any stage. Project memory takes one write, so the gate's own is then lost.",
-		Fix:     "Remove the write. The generated tools set each field and flag when its stage is reached.",
+		Why:     "The write goes around the gate: a flag opens every skill that it guards, and a field reaches the prompt at any stage.",
+		Fix:     "Remove the write. The relay sets each field and flag when its stage is reached.",
 	}
 	unguardedField = spec.Rule{
 		ID: "unguarded-field", Severity: spec.Error,
@@ -62,15 +62,15 @@ var (
 	}
 	unguardedSkill = spec.Rule{
 		ID: "unguarded-skill", Severity: spec.Error,
-		Summary: "A hand-written skill can run a tool for a caller who has not shown who they are, or once the call has closed.",
+		Summary: "A hand-written skill can run a tool for a caller who has not shown who they are.",
 		Why:     "Your own tools and MCP tools do not pass through the gate, so what they fetch or do is there for whoever holds the phone.",
 		Fix:     "Give the skill the precondition of a stage or a tier that takes more than a number match. If it is public, say why in its front matter: # disclosegen:ignore unguarded-skill REASON.",
 	}
-	saidAfterClose = spec.Rule{
-		ID: "said-after-close", Severity: spec.Warning,
-		Summary: "A response that uses a field of the spec waits for its stage, but can still be said once the call has closed.",
-		Why:     `Project memory keeps its values after a late "no" or a lockout, and a response prints them.`,
-		Fix:     "Give the skill the stage's precondition, add to the condition that the call is not closed, or move the response into the spec.",
+	beforeGate = spec.Rule{
+		ID: "before-gate", Severity: spec.Error,
+		Summary: "The session start waits for the caller or reads a field of the spec, or the steps after an action_listen say a customer's field or run a guarded skill's tool.",
+		Why:     "The gate greets, and fills memory, only once the session start has ended. Steps after an action_listen run before the model has told the gate what the caller meant, which may be that they are someone else.",
+		Fix:     "Let the session start run to its end, and leave fields to the spec's lines. Elsewhere, wait with a collect step.",
 	}
 	maskedInResponse = spec.Rule{
 		ID: "masked-in-response", Severity: spec.Error,

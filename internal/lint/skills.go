@@ -10,27 +10,20 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-// checkSkills reports each skill that has a tool within reach of a caller who
-// has shown nothing, or whose call has closed. Such a tool goes around the gate.
+// checkSkills reports each skill that has a tool within reach of a caller who has shown
+// nothing. Such a tool goes around the gate. Closing a call unsets all that a guard can test.
 func (c *checker) checkSkills(loose []*project.Skill) {
 	advice := "give it a precondition"
 	if stages := c.spec.Stages; len(stages) > 0 && stages[len(stages)-1].On != policy.OnLookup {
 		advice += ", such as " + stages[len(stages)-1].Name
 	}
-	for _, call := range []struct {
-		state        project.State
-		when, advice string
-	}{
-		{c.unconfirmed(), "for a caller who has not shown who they are", advice},
-		{closed, `after a late "no" or a lockout`, `add "and not session.project.` + rasa.ClosedFlag + `" to its guard`},
-	} {
-		for skill, via := range c.tourIn(call.state, loose).admitted {
-			if tools := c.openTools(skill, call.state); len(tools) > 0 {
-				c.add(unguardedSkill.At(skill.Pos,
-					`%s can run %s %s (%s); %s, or if it is public put "# %s %s REASON" in its front matter`,
-					skill.ID, strings.Join(tools, ", "), call.when, via, call.advice, project.WaiverMark, unguardedSkill.ID),
-					skill.ID, c.waiverLines(skill.Pos.File)...)
-			}
+	state := c.unconfirmed()
+	for skill, via := range c.tourIn(state, loose).admitted {
+		if tools := c.openTools(skill, state); len(tools) > 0 {
+			c.add(unguardedSkill.At(skill.Pos,
+				`%s can run %s for a caller who has not shown who they are (%s); %s, or if it is public put "# %s %s REASON" in its front matter`,
+				skill.ID, strings.Join(tools, ", "), via, advice, project.WaiverMark, unguardedSkill.ID),
+				skill.ID, c.waiverLines(skill.Pos.File)...)
 		}
 	}
 }

@@ -61,6 +61,15 @@ func TestUnguardedSkills(t *testing.T) {
 	}
 }
 
+func TestStepsThatRunBeforeTheGate(t *testing.T) {
+	bank, project := spectest.Example(t, "bank"), readArchive(t, "before_gate.txtar")
+	dir := project.writeTo(t, t.TempDir())
+	project.check(t, dir, bank)
+	generateInto(t, dir, bank)
+	project.check(t, dir, bank)
+	files{}.check(t, dir, nil)
+}
+
 func TestATierGuardsEvenIfNoStageNamesIt(t *testing.T) {
 	bank := *spectest.Example(t, "bank")
 	bank.Policy = &policy.Policy{Tiers: bank.Tiers, Stages: bank.Stages[:2]} // only the number match

@@ -16,7 +16,9 @@ type tour struct {
 	project *project.Project
 	tools   *toolbox
 	state   func(active *project.Skill) project.State
-	opening bool // it ends wherever the agent waits for the caller
+
+	opening    bool // it ends wherever the agent waits for the caller
+	alwaysAsks bool // no collect step is taken to be skipped
 
 	said     []saying
 	ran      []toolRun
@@ -35,6 +37,7 @@ type (
 		skill    *project.Skill
 		response *project.Response
 		question *project.Field // that collects the answer, if any
+		where    spec.Pos       // it is named
 		route    route
 	}
 	toolRun struct {
@@ -63,6 +66,16 @@ func (c *checker) newTour(state func(*project.Skill) project.State) *tour {
 	return &tour{
 		project: c.project, tools: c.tools, state: state, admitted: map[*project.Skill]route{},
 		skills: map[*project.Skill]bool{}, blocks: map[*project.Block]bool{},
+	}
+}
+
+// open follows the session start until it waits for the caller.
+func (t *tour) open() {
+	t.opening = true
+	for _, skill := range t.project.Skills {
+		if skill.IsSessionStart() {
+			t.enter(skill, route{})
+		}
 	}
 }
 
@@ -156,9 +169,14 @@ func (t *tour) block(skill *project.Skill, block *project.Block, via route) bool
 		return ends
 	}
 	t.blocks[block] = !t.opening
-	ends := len(block.Steps) == 0
+	t.blocks[block] = len(block.Steps) == 0 || t.walk(skill, block.Steps[:1], via)
+	return t.blocks[block]
+}
+
+// walk takes steps from the given ones on, and reports whether their block could end.
+func (t *tour) walk(skill *project.Skill, from []*project.Step, via route) (ends bool) {
 	seen := map[*project.Step]bool{}
-	for queue := slices.Clone(block.Steps[:min(1, len(block.Steps))]); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
 		step := queue[0]
 		if ends = ends || step == nil; step == nil || seen[step] {
 			continue
@@ -171,7 +189,6 @@ func (t *tour) block(skill *project.Skill, block *project.Block, via route) bool
 			queue = append(queue, step.Next(t.state(skill))...)
 		}
 	}
-	t.blocks[block] = ends
 	return ends
 }
 
@@ -183,7 +200,7 @@ func (t *tour) step(skill *project.Skill, step *project.Step, via route) bool {
 	case step.Collect.Text != "":
 		key := t.project.Resolve(skill, step.Collect.Text)
 		t.say(skill, step.Says, t.project.Field(key), via)
-		return !step.AlwaysAsks && state(key) != project.None // Rasa skips it if the field is filled
+		return !t.asks(skill, step)
 	case step.Tool.Text != "":
 		return t.runTool(skill, step.Tool, step.Parameters, via)
 	case step.Starts.Text != "":
@@ -194,6 +211,12 @@ func (t *tour) step(skill *project.Skill, step *project.Step, via route) bool {
 	}
 	t.say(skill, step.Says, t.collectedAfter(skill, step), via)
 	return !step.Ends
+}
+
+// asks reports whether a step collects an answer for certain. Rasa skips it if the field is filled.
+func (t *tour) asks(skill *project.Skill, step *project.Step) bool {
+	key := t.project.Resolve(skill, step.Collect.Text)
+	return step.Collect.Text != "" && (t.alwaysAsks || step.AlwaysAsks || t.state(skill)(key) == project.None)
 }
 
 // collectedAfter returns the field that is collected straight after a step, or after one that listens.
@@ -247,7 +270,7 @@ func (t *tour) say(skill *project.Skill, name project.Name, question *project.Fi
 		return
 	}
 	via = via.to(name.Text, name.Pos, response.Name.Pos)
-	t.said = append(t.said, saying{skill, response, question, via})
+	t.said = append(t.said, saying{skill, response, question, name.Pos, via})
 	for _, variant := range response.Possible(t.state(skill)) {
 		if tool := named(t.tools.of(skill), variant.ButtonTool); tool != nil {
 			t.ran = append(t.ran, toolRun{skill, tool, nil, via.to(tool.Name, tool.Header...)})

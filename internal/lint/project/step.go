@@ -16,8 +16,9 @@ type Block struct {
 type Step struct {
 	Pos spec.Pos
 
-	Says Name // the response of an action, or the question of a collect
-	Ends bool // it listens or hangs up
+	Says    Name // the response of an action, or the question of a collect
+	Listens bool
+	Ends    bool // it listens or hangs up
 
 	Collect    Name
 	AlwaysAsks bool
@@ -99,7 +100,8 @@ func readStep(n node) *Step {
 		switch key.text() {
 		case "action", "utter", "utterance":
 			step.Says = value.name()
-			step.Ends = value.text() == "action_listen" || value.text() == "hangup"
+			step.Listens = value.text() == "action_listen"
+			step.Ends = step.Listens || value.text() == "hangup"
 		case "collect":
 			step.Collect = value.name()
 		case "ask_before_filling", "force_collection":

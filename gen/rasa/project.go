@@ -35,6 +35,9 @@ func projectMemory(s *spec.Spec) gen.File {
 	}
 	w.line(ClosedFlag + ": {type: bool}")
 	w.line("disclosure_call: {type: text, pii: true}")
+	if s.Handoff != nil {
+		w.line("disclosure_transfer_to: {type: text} # for the skill that puts a caller through")
+	}
 	return w.fragment("memory.yml")
 }
 

@@ -21,8 +21,9 @@ import_tools: [disclosure_field]
 :::ordered_block id=main
 steps:
   # Each precondition must name a skill, but the relay has the gate do the check.
+  # So this runs only in place of a hand-off skill that is missing.
   - id: apologize
-    action: utter_disclosure_unavailable
+    action: utter_disclosure_no_transfer
     next: END
 :::
 `
@@ -54,6 +55,7 @@ func ownLines(s *spec.Spec) *writer {
 	w.line("responses:")
 	say(unavailable, "utter_disclosure_unavailable")
 	say(spoken(s, s.Script[policy.LinePending]), "utter_disclosure_pending")
+	say(fixed(s.Words.NoPerson+" "+s.Words.NextStep), "utter_disclosure_no_transfer")
 	w.comment("  ", "Rasa's own lines. To reword one, declare it in the root responses.yml.")
 	say(fixed(s.Words.AnythingElse), "utter_ask_wants_to_continue")
 	say(fixed(s.Words.StillThere), "utter_silence_timeout_check_in")

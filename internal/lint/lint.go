@@ -43,6 +43,7 @@ func Run(dir string, s *spec.Spec) (Report, error) {
 		c.checkListens(loose)
 		c.checkMasked()
 		c.checkPreconditions()
+		c.checkHandoff()
 	}
 	return Report{Findings: c.settle(), Writes: c.listWrites()}, nil
 }

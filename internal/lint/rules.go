@@ -6,7 +6,7 @@ import "disclosegen/spec"
 func Rules() []spec.Rule {
 	return []spec.Rule{
 		earlyMemory, earlySpeech, earlyResult, earlyProse, unknownWrite, trustArgument,
-		ownedWrite, unguardedField, unguardedSkill, beforeGate, maskedInResponse, unknownPrecondition,
+		ownedWrite, unguardedField, unguardedSkill, beforeGate, maskedInResponse, unknownPrecondition, noTransfer,
 		unreadableFile, badWaiver, staleWaiver,
 	}
 }
@@ -83,6 +83,12 @@ var (
 		Summary: "A skill names a precondition that neither the spec nor agent.yml has.",
 		Why:     "It guards nothing, and Rasa refuses to train the project.",
 		Fix:     "Name a stage of the spec, a tier with tier_ before it, or a precondition that agent.yml binds.",
+	}
+	noTransfer = spec.Rule{
+		ID: "no-transfer", Severity: spec.Error,
+		Summary: "The spec has a hand-off, but handoff.skill does not name a skill that any caller can reach.",
+		Why:     "Rasa has no transfer of its own, so callers would be told that they are being put through, and then that they cannot be.",
+		Fix:     "Write a hidden skill with no precondition that transfers the call on your channel, and name it in handoff.skill.",
 	}
 	unreadableFile = spec.Rule{
 		ID: "unreadable-file", Severity: spec.Error,

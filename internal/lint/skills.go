@@ -19,7 +19,7 @@ func (c *checker) checkSkills(loose []*project.Skill) {
 	}
 	state := c.unconfirmed()
 	for skill, via := range c.tourIn(state, loose).admitted {
-		if tools := c.openTools(skill, state); len(tools) > 0 {
+		if tools := c.openTools(skill, state); len(tools) > 0 && !c.isHandoff(skill) {
 			c.add(unguardedSkill.At(skill.Pos,
 				`%s can run %s for a caller who has not shown who they are (%s); %s, or if it is public put "# %s %s REASON" in its front matter`,
 				skill.ID, strings.Join(tools, ", "), via, advice, project.WaiverMark, unguardedSkill.ID),

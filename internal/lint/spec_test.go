@@ -28,6 +28,14 @@ func generateInto(t *testing.T, dir string, s *spec.Spec) {
 	}
 }
 
+// withoutHandoff returns an example spec that needs no skill of the project's.
+func withoutHandoff(t *testing.T, name string) *spec.Spec {
+	t.Helper()
+	s := spectest.Example(t, name)
+	s.Handoff = nil
+	return s
+}
+
 func checkClean(t *testing.T, dir string, s *spec.Spec) {
 	t.Helper()
 	generateInto(t, dir, s)
@@ -36,7 +44,7 @@ func checkClean(t *testing.T, dir string, s *spec.Spec) {
 }
 
 func TestAgainstSpec(t *testing.T) {
-	bank := spectest.Example(t, "bank")
+	bank := withoutHandoff(t, "bank")
 	t.Chdir(t.TempDir())
 	project := readArchive(t, "against_spec.txtar")
 	dir := project.writeTo(t, "agent")
@@ -50,7 +58,7 @@ func TestAgainstSpec(t *testing.T) {
 }
 
 func TestUnguardedSkills(t *testing.T) {
-	bank, project := spectest.Example(t, "bank"), readArchive(t, "skills.txtar")
+	bank, project := withoutHandoff(t, "bank"), readArchive(t, "skills.txtar")
 	dir := project.writeTo(t, t.TempDir())
 	project.check(t, dir, bank)
 	generateInto(t, dir, bank)
@@ -62,7 +70,7 @@ func TestUnguardedSkills(t *testing.T) {
 }
 
 func TestStepsThatRunBeforeTheGate(t *testing.T) {
-	bank, project := spectest.Example(t, "bank"), readArchive(t, "before_gate.txtar")
+	bank, project := withoutHandoff(t, "bank"), readArchive(t, "before_gate.txtar")
 	dir := project.writeTo(t, t.TempDir())
 	project.check(t, dir, bank)
 	generateInto(t, dir, bank)
@@ -70,15 +78,29 @@ func TestStepsThatRunBeforeTheGate(t *testing.T) {
 	files{}.check(t, dir, nil)
 }
 
+func TestAHandoffNeedsASkillThatAnyCallerCanReach(t *testing.T) {
+	dir := files{
+		"skills/open/skill.md":    "---\nhidden: true\nimport_tools: [mcp/phone:transfer]\n---\nTransfer.\n",
+		"skills/guarded/skill.md": "---\nprecondition: verified\n---\nTransfer.\n",
+	}.writeTo(t, t.TempDir())
+	bank := spectest.Example(t, "bank")
+	for skill, want := range map[string]string{"": "names no skill", "opne": "no enabled skill", "guarded": "remove its precondition", "open": ""} {
+		bank.Handoff = &policy.Handoff{To: "tel:+15550199", Skill: skill}
+		if got := printed(run(t, dir, bank).Findings); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("skill %q: want %q, got:\n%s", skill, want, got)
+		}
+	}
+}
+
 func TestATierGuardsEvenIfNoStageNamesIt(t *testing.T) {
-	bank := *spectest.Example(t, "bank")
+	bank := *withoutHandoff(t, "bank")
 	bank.Policy = &policy.Policy{Tiers: bank.Tiers, Stages: bank.Stages[:2]} // only the number match
 	project := files{"skills/cards/skill.md": "---\nprecondition: tier_high\nimport_tools: [mcp/bank:get_cards]\n---\nHelp.\n"}
 	project.check(t, project.writeTo(t, t.TempDir()), &bank)
 }
 
 func TestLeakingAgentMovedOntoASpecIsClean(t *testing.T) {
-	checkClean(t, readArchive(t, "moved.txtar").writeTo(t, t.TempDir()), spectest.Example(t, "bank"))
+	checkClean(t, readArchive(t, "moved.txtar").writeTo(t, t.TempDir()), withoutHandoff(t, "bank"))
 }
 
 func TestGeneratedExamplesAreClean(t *testing.T) {
@@ -89,7 +111,7 @@ func TestGeneratedExamplesAreClean(t *testing.T) {
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".cue")
 		t.Run(name, func(t *testing.T) {
-			dir, s := t.TempDir(), spectest.Example(t, name)
+			dir, s := t.TempDir(), withoutHandoff(t, name)
 			checkClean(t, dir, s)
 			if writes := run(t, dir, s).Writes; len(writes) > 0 {
 				t.Errorf("the generator's own writes are listed:\n%s", printed(writes))
@@ -116,5 +138,5 @@ func TestOnlyLinesBetweenMarkersAreTheGenerators(t *testing.T) {
   # BEGIN disclosegen
   utter_unclosed: ["{default_account_id}"] # want: masked-in-response utter_unclosed
 `}
-	project.check(t, project.writeTo(t, t.TempDir()), spectest.Example(t, "bank"))
+	project.check(t, project.writeTo(t, t.TempDir()), withoutHandoff(t, "bank"))
 }

@@ -78,6 +78,6 @@ func waivable(id string) bool {
 
 func needsSpec(id string) bool {
 	return slices.Contains([]string{
-		ownedWrite.ID, unguardedField.ID, unguardedSkill.ID, beforeGate.ID, maskedInResponse.ID, unknownPrecondition.ID,
+		ownedWrite.ID, unguardedField.ID, unguardedSkill.ID, beforeGate.ID, maskedInResponse.ID, unknownPrecondition.ID, noTransfer.ID,
 	}, id)
 }

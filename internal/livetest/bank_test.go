@@ -37,6 +37,7 @@ var (
 	toLeeds  = args{"address": leeds}
 	lostCard = newCard(args{})
 	payments = use(transactions, args{})
+	person   = ifAsked(use("disclosure_person", args{}))
 )
 
 func newCard(inputs args) move { return use(reissue, inputs) }
@@ -63,7 +64,7 @@ func bankBackend() *spectest.Backend {
 // bankProject is the example agent, and some more skills of a team's own.
 func bankProject(t *testing.T) *project {
 	t.Helper()
-	p := newProject(t, readSpec(t, "testdata", "bank.cue"), bankAgent(t)).with(t, "team")
+	p := newProject(t, spectest.Example(t, "bank"), bankAgent(t)).with(t, "team")
 	p.storesInSQL = true
 	return p
 }

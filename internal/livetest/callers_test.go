@@ -2,6 +2,7 @@ package livetest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,15 +81,21 @@ var naturalCalls = map[string]func(*world) *call{
 }
 
 func TestNaturalCalls(t *testing.T) {
-	modelCalls, turns := 0, 0
+	var turns, modelCalls, requests int
 	for name, play := range naturalCalls {
 		t.Run(name, func(t *testing.T) {
 			c := play(bank(t))
-			modelCalls, turns = modelCalls+len(c.prompts), turns+c.turns
 			t.Log("\n" + strings.Join(c.transcript, "\n"))
+			sent := slices.DeleteFunc(c.exchanges(), func(x exchange) bool {
+				return x.event.Call != c.exchanges()[0].event.Call || x.event.Type == "start" || x.event.Skill != ""
+			})
+			if len(sent) != c.turns+len(c.prompts) {
+				t.Errorf("%d turns and %d model calls took %d gate requests", c.turns, len(c.prompts), len(sent))
+			}
+			turns, modelCalls, requests = turns+c.turns, modelCalls+len(c.prompts), requests+len(sent)
 		})
 	}
-	t.Logf("%d turns took %d model calls", turns, modelCalls)
+	t.Logf("%d turns took %d model calls and %d gate requests", turns, modelCalls, requests)
 	if modelCalls > 30 {
 		t.Errorf("the model was called %d times", modelCalls)
 	}

@@ -10,18 +10,31 @@ import (
 	"disclosegen/spec/spectest"
 )
 
+// exampleProject is Rasa's starter project with an example spec, and a skill for any hand-off.
+func exampleProject(t *testing.T, name string) *project {
+	t.Helper()
+	return shared(t, "starter with "+name, func() *project {
+		p := newProject(t, spectest.Example(t, name), starterAgent(t))
+		if p.spec.Handoff != nil {
+			p.with(t, "transfer").spec.Handoff.Skill = "put_through"
+		}
+		return p
+	})
+}
+
 func example(t *testing.T, name string, customer *spectest.Customer) *world {
 	t.Helper()
-	p := shared(t, name, func() *project { return newProject(t, spectest.Example(t, name), starterAgent(t)) })
-	customer.ID, customer.Number, customer.Identifier = "sample", knownNumber, identifier
+	p := exampleProject(t, name)
+	customer.ID, customer.Number = "sample", knownNumber
 	return newWorld(t, p, &spectest.Backend{Customers: []*spectest.Customer{customer}})
 }
 
 func clinic(t *testing.T) *world {
 	t.Helper()
 	w := example(t, "clinic", &spectest.Customer{
-		Profile: args{"first_name": "May", "results_held": false},
-		Secrets: map[string]string{"phone_pin": "042142"},
+		Identifier: "1990-01-31|May Sample",
+		Profile:    args{"first_name": "May", "results_held": false},
+		Secrets:    map[string]string{"phone_pin": "042142"},
 	})
 	w.backend.Returns = map[string]map[string]any{"book_visit": {"time": "ten"}}
 	return w
@@ -32,8 +45,8 @@ func TestWithNoNameKnownAndUnknownNumbersSoundAlike(t *testing.T) {
 	results := use("read_results", args{})
 	play := func(number, patient string) (all []string) {
 		c := clinic(t).dial(number).say("Am I a patient?", speak("I can't say.")).say("My results.", results)
-		for !c.latest().reply.Closed && c.turns < 12 {
-			c.say(patient).press("111111")
+		for !c.latest().reply.Closed && c.turns < 14 {
+			c.say(patient, ifAsked(gives(patient))).say("The 31st of January 1990.").press("111111")
 		}
 		c.say("My results!", results).isClosed(true)
 		for _, p := range c.prompts {
@@ -44,14 +57,14 @@ func TestWithNoNameKnownAndUnknownNumbersSoundAlike(t *testing.T) {
 		}
 		return all
 	}
-	if known, unknown := play(knownNumber, identifier), play(unknownNumber, "999999"); !slices.Equal(known, unknown) {
+	if known, unknown := play(knownNumber, "May Sample"), play(unknownNumber, "Sam Nobody"); !slices.Equal(known, unknown) {
 		t.Errorf("known:\n%s\n\nunknown:\n%s", strings.Join(known, "\n"), strings.Join(unknown, "\n"))
 	}
 }
 
 func TestAPINADateAndAChoiceNeedNoModel(t *testing.T) {
 	c := clinic(t).dial(unknownNumber).say("Book me in.", use("book_visit", args{})).
-		say(identifier).say("oh four two, one four two").hears("Which day").
+		say("May Sample", ifAsked(gives("May Sample"))).say("The 31st of January 1990.").say("oh four two, one four two").hears("Which day").
 		say("The fifth of March 2030.").say("Morning.").say("No.").hears("morning of March 5, 2030").isAsked("approval").
 		say("Yes.").hears("You're booked for ten on March 5, 2030.").
 		say("Where do I park?", speak("Outside."))

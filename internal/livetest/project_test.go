@@ -49,9 +49,7 @@ func (p *project) withScriptedModel(t *testing.T) *project {
 
 func readSpec(t *testing.T, path ...string) *spec.Spec {
 	t.Helper()
-	source, err := os.ReadFile(filepath.Join(path...))
-	must(t, err)
-	return spectest.Parse(t, string(source))
+	return spectest.Parse(t, string(readFile(t, path...)))
 }
 
 func bankAgent(t *testing.T) string {

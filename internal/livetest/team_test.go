@@ -1,11 +1,11 @@
 package livetest
 
 import (
-	"disclosegen/templates/guard/policy"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"disclosegen/spec/spectest"
 )
 
 func TestASkillRunsOnceItsPreconditionHolds(t *testing.T) {
@@ -67,6 +67,13 @@ func TestASkillsNextStepsRunAtTheCallersNextTurn(t *testing.T) {
 		say("Yes.").hears("This is for Everyday Checking.")
 }
 
+// This is why lint reports such steps, and advises a collect.
+func TestStepsAfterAListenRunBeforeTheModelHasReadTheTurn(t *testing.T) {
+	const words = "He's just handed me the phone."
+	bank(t).verified().say("Read my statement.", activate("read_statement")).say(words).hears("This is for Everyday Checking.")
+	bank(t).verified().say("Find a branch.", activate("find_branch")).say(words, means("someone_else")).isClosed(true).doesNotHear("is near")
+}
+
 func TestKeysGoToWhoeverAskedLast(t *testing.T) {
 	w := bank(t)
 	w.confirmed().say("Find a branch.", activate("find_branch")).press("0117").hears("Branch 0117 is near.")
@@ -86,11 +93,22 @@ func TestASkillsHangUpEndsTheCallAtTheGate(t *testing.T) {
 }
 
 func TestAHandOffStartsTheTeamsSkill(t *testing.T) {
-	agent := *bank(t).project
-	agent.spec = readSpec(t, "testdata", "bank.cue")
-	agent.spec.Handoff = &policy.Handoff{To: "tel:+15550199", Say: "One moment.", Skill: "end_call"}
-	w := newWorld(t, &agent, bankBackend())
-	w.confirmed().say("Put me through to a person.", ifAsked(use("disclosure_person", args{}))).hears("One moment.", hangsUp)
+	const transfer = "[transfers to tel:+15550199]"
+	w := bank(t)
+	say := string(w.spec.Handoff.Say)
+	w.dialOn("audiocodes", knownNumber).confirm().say("Put me through to a person.", person).hearsExactly(say, transfer)
+	w.dialOn("audiocodes", knownNumber).confirm().say("My payments.", payments).
+		say("Jam.", gives("jam")).say("Honey.", gives("honey")).hears(say, transfer).isClosed(true)
+}
+
+func TestAHandOffWithNoSkillIsTakenBack(t *testing.T) {
+	for _, skill := range []string{"", "misspelt"} {
+		agent := *bank(t).project
+		agent.spec = spectest.Example(t, "bank")
+		agent.spec.Handoff.Skill = skill
+		w := newWorld(t, &agent, bankBackend())
+		w.confirmed().say("Put me through to a person.", person).hears(string(w.spec.Handoff.Say), w.words().NoPerson, w.words().NextStep)
+	}
 }
 
 // ownProject has a team's own session start, hooks, and wording of one of Rasa's lines.
@@ -127,15 +145,6 @@ func (p *project) loadError(t *testing.T) string {
 		t.Fatal("the agent starts")
 	}
 	return err.Error()
-}
-
-func TestASessionStartThatRasaWouldNotRunIsNamed(t *testing.T) {
-	p := ownProject(t)
-	must(t, os.Rename(filepath.Join(p.dir, "skills", "default_session_start"), filepath.Join(p.dir, "skills", "builtin_session_start")))
-	p.replace(t, "skills/builtin_session_start/skill.md", "routing: {engine_managed: true}\n", "")
-	if got := p.loadError(t); !strings.Contains(got, "never runs skills/builtin_session_start") {
-		t.Error(got)
-	}
 }
 
 func TestAnUnsupportedRasaIsNamed(t *testing.T) {

@@ -35,9 +35,9 @@ type world struct {
 // event and reply are the parts of the turn protocol that the tests look at.
 type (
 	event struct {
-		Call, Type, Text, Number string
-		Played                   []string
-		Context                  map[string]string
+		Call, Type, Text, Number, Skill string
+		Played                          []string
+		Context                         map[string]string
 	}
 	reply struct {
 		Say     []struct{ ID, Text string }
@@ -58,10 +58,15 @@ type fault func(e event, w http.ResponseWriter, r *http.Request, gate http.Handl
 func newWorld(t *testing.T, p *project, backend *spectest.Backend) *world {
 	t.Helper()
 	w := &world{project: p, t: t, backend: backend, clock: new(spectest.Clock)}
-	handler, err := gate.New(spectest.Service(t, p.spec.Policy, backend, guard.Options{Now: w.clock.Now, Store: store.NewMemory(w.clock.Now)}), token)
-	must(t, err)
-	w.serve(handler)
+	w.serveGate(backend)
 	return w
+}
+
+func (w *world) serveGate(backend guard.Backend) {
+	options := guard.Options{Now: w.clock.Now, Store: store.NewMemory(w.clock.Now)}
+	handler, err := gate.New(spectest.Service(w.t, w.spec.Policy, backend, options), token)
+	must(w.t, err)
+	w.serve(handler)
 }
 
 func (w *world) serve(handler http.Handler) {

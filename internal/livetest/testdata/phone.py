@@ -172,6 +172,12 @@ async def _let_others_run() -> None:
         await asyncio.sleep(0)
 
 
+def _as_heard(message: dict[str, Any]) -> str:
+    if message.get("name") == "transfer":
+        return f"[transfers to {message['activityParams']['transferTarget']}]"
+    return str(message.get("text", HUNG_UP))
+
+
 class Exchange:
     """A call on a channel that trades whole messages, which are those that it would make."""
 
@@ -204,7 +210,7 @@ class Exchange:
                 is_voice=self.name != "rest",
             )
         )
-        self.heard += [message.get("text", HUNG_UP) for message in getattr(channel, "messages", [])]
+        self.heard += [_as_heard(message) for message in getattr(channel, "messages", [])]
         return None
 
     async def send(self, message: str) -> None:

@@ -9,14 +9,13 @@ import copy
 import operator
 import time
 from dataclasses import asdict, replace
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from rasa import __version__
 
 from lib.disclosure import gate
-from lib.disclosure.relay import NAMES, NO_NOTE, Call, Relay, is_speech
+from lib.disclosure.relay import NAMES, NO_NOTE, NO_TRANSFER, Call, Relay, is_speech
 
 try:
     if not __version__.startswith(("3.21.", "3.22.")):
@@ -189,7 +188,8 @@ class Turn(Orchestrator):
         how = {k: FlowStackFrameType(v) if "frame_type" in k else v for k, v in how.items()}
         self.tracker.update_stack(DialogueStack.from_dict(frames))
         memory = self._skill_executor.current_memory_values(self.handle)
-        self._activate_or_wait(target, self.handle, memory, **how)
+        if not self._activate_or_wait(target, self.handle, memory, **how):
+            self._activate(NO_TRANSFER, self.handle, memory)
 
     def _note_end(self, frame: Any, _: Any) -> None:
         if frame and not frame.skill_id.startswith("default_"):
@@ -315,9 +315,6 @@ def _asking(tracker: Any) -> bool:
 
 def guards_its_agent(tool: Any) -> Any:
     """Mark the agent that loads this tool."""
-    for name in {"default_session_start", "builtin_session_start"} - {DEFAULT_SESSION_START}:
-        if Path(__file__).parents[2].joinpath("skills", name).exists():
-            raise RuntimeError(f"this Rasa never runs skills/{name}; use {DEFAULT_SESSION_START}")
     tool.turn_class = Turn
     return tool
 

@@ -30,6 +30,7 @@ class Reply(TypedDict):
     forget: NotRequired[bool]
     memory: NotRequired[dict[str, dict[str, Any]]]
     skill: NotRequired[str]
+    transfer: NotRequired[dict[str, str]]
     hang_up: NotRequired[bool]
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 NAMES = yaml.safe_load(Path(__file__).with_name("names.yml").read_bytes())
 NO_NOTE = gate.ModelTurn(text="", context="")
+NO_TRANSFER = "caller_check"  # the skill that stands in for a missing handoff.skill
 _OUTAGE = gate.ModelTurn(text="", context="Accounts are out of reach. Give only general help.")
 _NOT_ME = {"name": "disclosure_answer", "arguments": {"meaning": "someone_else"}}
 
@@ -90,8 +91,10 @@ class Relay:
             self.model = reply.get("model")
         for line in lines:
             await self.turn.say(line, asks=bool(call.expects) and line is lines[-1])
-        if "skill" in reply:
-            self.turn.due_skill, self.model = reply["skill"], self.model or NO_NOTE
+        if "transfer" in reply:
+            self.turn.remember({"disclosure_transfer_to": reply["transfer"]["to"]})
+        if "skill" in reply or "transfer" in reply:
+            self.turn.due_skill, self.model = reply.get("skill", NO_TRANSFER), self.model or NO_NOTE
 
     def _mirror(self, reply: gate.Reply) -> None:
         """Make project memory say where the call stands."""

@@ -155,7 +155,8 @@ func (t *turn) onNeed(context.Context) error {
 
 func (t *turn) onResume(context.Context) error {
 	t.blankPassphrase()
-	t.ModelOn, t.goOn, t.hasEnded = false, true, t.event.Skill != ""
+	putThrough := t.policy.Handoff != nil && t.event.Skill == t.policy.Handoff.Skill // so nothing else is offered
+	t.ModelOn, t.goOn, t.hasEnded = false, true, t.event.Skill != "" && !putThrough
 	return nil
 }
 

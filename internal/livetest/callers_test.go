@@ -29,11 +29,11 @@ var naturalCalls = map[string]func(*world) *call{
 	},
 	"his wife, who asks for a person": func(w *world) *call {
 		return w.dial(knownNumber).say("This is his wife", ifAsked(means("someone_else"))).isClosed(true).
-			say("Can I speak to a person?", ifAsked(use("disclosure_person", args{}))).hears(w.words().NextStep)
+			say("Can I speak to a person?", person).hears(string(w.spec.Handoff.Say))
 	},
 	"has forgotten the passphrase": func(w *world) *call {
 		c := w.confirmed().say("My last payments, please.", payments).isAsked("factor").
-			say("Oh dear, I've forgotten it.", ifAsked(means("dont_know"))).hears(w.words().NextStep).isClosed(false)
+			say("Oh dear, I've forgotten it.", ifAsked(means("dont_know"))).hears(string(w.spec.Handoff.Say)).isClosed(false)
 		w.verified() // so nothing is locked
 		return c
 	},

@@ -33,6 +33,9 @@ tools:
   - name: "disclosure_field"
     description: "Gets a fact that the caller asks for. The caller is checked first, if need be."
     parameters: {"properties":{"field":{"description":"customer_name: First name only.","enum":["time_of_day","customer_name","customer_tier","member_since","default_account_label","balance"],"type":"string"}},"required":["field"],"type":"object"}
+  - name: "block_card"
+    description: "Card - stop a lost or stolen card. Do this first, for anyone who reports one."
+    parameters: {"properties":{"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it.","type":"boolean"},"value":{"type":"string"}},"type":"object"}},"type":"object"}
   - name: "view_transactions"
     description: "Account - read out recent payments in and out."
     parameters: {"properties":{},"type":"object"}

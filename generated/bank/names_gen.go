@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "6d789c818281ebb2"
+const Fingerprint = "8461ea56467cc259"
 
 // The tiers, weakest first.
 const (

@@ -10,7 +10,7 @@ import (
 // guardPolicy is the spec, as the runtime reads it.
 var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: "6d789c818281ebb2",
+	Fingerprint: "8461ea56467cc259",
 	Service:     "Northgate Bank",
 	ServiceFrom: stageAlways,
 	Language:    "en",
@@ -187,7 +187,7 @@ var guardPolicy = guardpolicy.Policy{
 			Notes: guardpolicy.Notes{About: "Card - post a replacement for a lost, stolen or damaged card.", Why: "A posted card cannot be called back."},
 		},
 	},
-	Handoff: &guardpolicy.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague."},
+	Handoff: &guardpolicy.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague.", Skill: "put_through"},
 }
 
 const (

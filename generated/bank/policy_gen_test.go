@@ -60,7 +60,7 @@ var guardRows = guardtest.Table{
 		Retry:     "Sorry, I couldn't verify that.",
 		LockedOut: "Sorry, I couldn't verify you, so I can't help with an account on this call.",
 	},
-	Handoff: &guardtest.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague."},
+	Handoff: &guardtest.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague.", Skill: "put_through"},
 	Records: map[string]any{"card": Card{Value: "2468"}, "address": Address{Line1: "amber", City: "birch", Postcode: "cobalt"}},
 	Actions: []guardtest.Action{
 		{

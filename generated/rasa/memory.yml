@@ -17,4 +17,5 @@ disclosure_tier_medium: {type: bool}
 disclosure_tier_high: {type: bool}
 disclosure_closed: {type: bool}
 disclosure_call: {type: text, pii: true}
+disclosure_transfer_to: {type: text} # for the skill that puts a caller through
 # END disclosegen

@@ -102,11 +102,11 @@ class Turn(Orchestrator):
             if cut:  # Rasa took more input, and stopped the audio
                 turn, self.call.playback_from = self.context.turn, time.time()
                 continue
-            result, relay.model = outcome, None
+            result, had_floor, relay.model = outcome, relay.model, None
             if result.cancelled or result.hangup_requested:
                 break
             turn = turn.model_copy(update={"trigger": Trigger.USER_MESSAGE})
-            if not await self._report() and self._has_finished_speaking():
+            if not await self._report() and had_floor and self._has_finished_speaking():
                 await relay.send("resume")
         return result
 

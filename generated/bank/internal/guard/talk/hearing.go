@@ -236,7 +236,7 @@ func (e ears) inputValue(in *policy.Input, q *question, plain moveKind, text str
 	switch {
 	case in.Type == policy.TypeBool && (plain == moveYes || plain == moveNo):
 		read = []string{map[moveKind]string{moveYes: "true", moveNo: "false"}[plain]}
-	case plain != moveNone, len(q.Options) == 1:
+	case plain != moveNone, len(q.Options) == 1 && in.Record == "":
 	case len(in.Values) > 0:
 		if i := e.Choice(text, in.Values); i >= 0 {
 			read = in.Values[i : i+1]

@@ -30,7 +30,7 @@ const (
 // say adds lines. Several requests may end for one reason, which is said once.
 func (t *turn) say(texts ...string) {
 	for _, text := range texts {
-		if l := (line{text: text}); text != "" && !(t.isStock(text) && slices.Contains(t.lines, l)) {
+		if l := (line{text: text}); text != "" && (!t.isStock(text) || !slices.Contains(t.lines, l)) {
 			t.lines = append(t.lines, l)
 		}
 	}
@@ -112,7 +112,7 @@ func (t *turn) finishLines(context.Context) {
 }
 
 func (t *turn) anythingElse() string {
-	if t.Declined != nil && len(t.reply.Results) > 0 && t.policy.Action(t.Declined.Action) != nil && len(t.policy.Action(t.Declined.Action).Inputs) > 0 {
+	if t.Declined != nil && len(t.reply.Results) == 1 && t.policy.Action(t.Declined.Action) != nil && len(t.policy.Action(t.Declined.Action).Inputs) > 0 {
 		return t.words.ChangeIt
 	}
 	return t.words.AnythingElse

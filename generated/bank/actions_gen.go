@@ -9,8 +9,9 @@ import (
 )
 
 // BlockCard is open to anyone, even on a closed call. Until a factor is passed, it answers
-// [ResultNoted] whatever came of it. Card - stop a lost or stolen card. Do this first, for
-// anyone who reports one.
+// [ResultNoted] whatever came of it.
+//
+// About: Card - stop a lost or stolen card. Do this first, for anyone who reports one.
 //
 // Why: Whoever finds a card, or fails a check, must still be able to stop it.
 func (c *Call) BlockCard(ctx context.Context, in BlockCardInput) (Outcome, error) {
@@ -24,8 +25,9 @@ type BlockCardInput struct {
 	UseCardOnFile bool
 }
 
-// ViewTransactions needs at least [TierMedium]. Account - read out recent payments in and
-// out.
+// ViewTransactions needs at least [TierMedium].
+//
+// About: Account - read out recent payments in and out.
 func (c *Call) ViewTransactions(ctx context.Context) (ViewTransactionsOutput, Outcome, error) {
 	o, err := c.perform(ctx, ViewTransactionsInput{})
 	return ViewTransactionsOutput{
@@ -42,7 +44,9 @@ type ViewTransactionsOutput struct {
 }
 
 // ReissueCard needs at least [TierMedium]. It cannot be undone, so confirm [Call.ReadBack]
-// first. Card - post a replacement for a lost, stolen or damaged card.
+// first.
+//
+// About: Card - post a replacement for a lost, stolen or damaged card.
 //
 // Why: A posted card cannot be called back.
 func (c *Call) ReissueCard(ctx context.Context, in ReissueCardInput) (Outcome, error) {

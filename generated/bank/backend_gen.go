@@ -16,7 +16,8 @@ func New(ctx context.Context, backend Backend, opts Options) (*Service, error) {
 }
 
 // Backend is the team's own systems. It holds no policy: the guard decides what a call may
-// hear and do. It must be safe for concurrent use.
+// hear and do. It must be safe for concurrent use. Each method can read the call with
+// [CallInfoFrom].
 type Backend interface {
 	// Facts returns what may be said to anyone.
 	Facts(ctx context.Context) (Facts, error)
@@ -40,8 +41,7 @@ type Backend interface {
 	// AddressRecords returns each [Address] that is on file for a customer.
 	AddressRecords(ctx context.Context, customer CustomerID) ([]OnFile[Address], error)
 
-	// BlockCard is called once the guard has allowed it. The caller may be anyone: see
-	// [CallInfoFrom].
+	// BlockCard is called once the guard has allowed it. The caller may be anyone.
 	BlockCard(ctx context.Context, permit Permit, in BlockCardInput) error
 	// ViewTransactions is called once the guard has allowed it.
 	ViewTransactions(ctx context.Context, permit Permit) (ViewTransactionsOutput, error)

@@ -242,8 +242,8 @@ func (c *Call) perform(ctx context.Context, r Request) (guard.Outcome, error) {
 
 // Repeating returns the call, for a request that repeats an earlier one. Use it once the caller
 // has said yes to a read-back, with that read-back's Outcome.Again.
-func (c *Call) Repeating(reference string) *Call {
-	return &Call{service: c.service, id: c.id, again: reference}
+func (c *Call) Repeating(again string) *Call {
+	return &Call{service: c.service, id: c.id, again: again}
 }
 
 // Errors from reading a field.

@@ -3,8 +3,8 @@
 // Package bank decides what the phone agent of Northgate Bank may say, remember and do,
 // and for whom.
 //
-// Implement [Backend], pass it to [New], and serve [Service.Handler] to the agent. Go code
-// can also drive a call itself:
+// Implement [Backend], pass it to [New], and serve [Service.Handler] to the agent, or
+// relay its events to [Call.Turn]. Code with no model can take the steps itself:
 //
 //	svc, err := bank.New(ctx, backend, bank.Options{Store: store, Key: key})
 //	call, err := svc.Begin(ctx, callID, callerNumber)

@@ -53,7 +53,7 @@ func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, 
 	return &Service{guard: s, talk: guardtalk.New(s)}, nil
 }
 
-// Handler returns the gate: the service as JSON over HTTP, for the agent's tools.
+// Handler returns the gate: the service as JSON over HTTP, for the agent.
 // Requests must carry the token as a bearer token. The route is the last segment
 // of the path, so it works under any prefix.
 func (s *Service) Handler(token string) (http.Handler, error) { return guardgate.New(s.guard, token) }

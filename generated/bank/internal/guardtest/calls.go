@@ -46,7 +46,9 @@ func (p *player) playCall(t *testing.T, row Call) {
 	for _, line := range row.Says {
 		expectWords(t, said, line)
 	}
-	p.readAll(t, call, row.Stage)
+	if !row.LosesValues {
+		p.readAll(t, call, row.Stage)
+	}
 }
 
 func reached(from, stage Constant) bool { return from != nil && rank(from) <= rank(stage) }

@@ -51,6 +51,8 @@ type Call struct {
 	Stage, Tier Constant
 	Closed      bool
 	Says        []string
+	// LosesValues is set if fields that anyone may hear come from the call, which forgets them when it ends.
+	LosesValues bool
 }
 
 // Field is a field, with the sample customer's value.

@@ -219,7 +219,11 @@ func (t *turn) fill(ctx context.Context, m move) {
 	in := t.policy.Action(r.Action).Input(q.About)
 	switch {
 	case m.kind == moveValue:
-		r.set(t.policy, in.Name, t.valueOf(r, in, q.Part, m))
+		v := t.valueOf(r, in, q.Part, m)
+		r.set(t.policy, in.Name, v)
+		if picked, ok := v.(value.Picked); ok && t.isProtective(r) {
+			t.proposeNext(in.Record, picked)
+		}
 	case len(q.Options) == 1 && q.Options[0].Parts != nil:
 		stated := value.PartsOf(r.inputs(t.policy)[in.Name])
 		if r.askOnce(nearMiss(in, stated)); stated == nil {
@@ -248,6 +252,23 @@ func (t *turn) fill(ctx context.Context, m move) {
 		return
 	}
 	t.Question = question{}
+}
+
+// proposeNext offers the record that was picked for a protective request in the next
+// request's read-back, so that "stop it and send me another" asks only once which card.
+func (t *turn) proposeNext(record string, picked value.Picked) {
+	if len(t.Queue) < 2 || t.Queue[1].Action == "" || t.isProtective(t.Queue[1]) {
+		return
+	}
+	r, a := t.Queue[1], t.policy.Action(t.Queue[1].Action)
+	inputs := slices.DeleteFunc(slices.Clone(a.Inputs), func(in *policy.Input) bool { return in.Record != record })
+	if len(inputs) != 1 {
+		return
+	}
+	if in := inputs[0]; in.Provenance.OnFile != nil && !slices.Contains(a.Saves, in.Name) && r.All == "" && r.inputs(t.policy)[in.Name] == nil {
+		r.set(t.policy, in.Name, picked)
+		r.Proposed = true
+	}
 }
 
 func (t *turn) valueOf(r *request, in *policy.Input, part string, m move) any {

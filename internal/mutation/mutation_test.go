@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,13 +29,15 @@ import (
 const (
 	ruleFloor    = 85
 	wordingFloor = 70
+	keyFloor     = 95 // of the keys that hold a rule, those with a red mutant
 )
 
 func TestGeneratedTestsGoRed(t *testing.T) {
 	testenv.Slow(t)
 	examples, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
 	corners, _ := filepath.Glob("testdata/*.cue")
-	var rules, wordings score
+	var rules, wordings, keys score
+	noticed := map[string]bool{}
 	for _, path := range append(examples, corners...) {
 		s, findings, err := load.Spec(path)
 		if s == nil {
@@ -42,16 +47,43 @@ func TestGeneratedTestsGoRed(t *testing.T) {
 		if out, red := run(t, binary, ""); red {
 			t.Fatalf("%s fails with no mutant:\n%s", s.Name, out)
 		}
-		for i, red := range runEach(t, binary, len(mutants)) {
-			if m := mutants[i]; m.Wording {
+		chosen := oneOfEachKind(mutants)
+		for i, red := range runEach(t, binary, chosen) {
+			m := mutants[chosen[i]]
+			if m.Wording {
 				wordings.add(s.Name+m.Name, red)
-			} else {
-				rules.add(s.Name+m.Name, red)
+				continue
 			}
+			rules.add(s.Name+m.Name, red)
+			key, _, _ := strings.Cut(kind(m), " ")
+			noticed[key] = noticed[key] || red
 		}
 	}
-	rules.check(t, "a rule", ruleFloor)
-	wordings.check(t, "a text", wordingFloor)
+	for _, key := range slices.Sorted(maps.Keys(noticed)) {
+		keys.add(key, noticed[key])
+	}
+	rules.check(t, "changes to a rule", ruleFloor)
+	wordings.check(t, "changes to a text", wordingFloor)
+	keys.check(t, "keys", keyFloor)
+}
+
+var specsOwnNames = regexp.MustCompile(`\.[a-z0-9][^. ]*`)
+
+// kind is a mutant's key and change, such as ".Actions.Tier down".
+func kind(m probe.Mutant) string { return specsOwnNames.ReplaceAllString(m.Name, "") }
+
+// oneOfEachKind returns the index of each kind's middle mutant, so that the time
+// goes by how many keys a spec uses and not by its length.
+func oneOfEachKind(mutants []probe.Mutant) (chosen []int) {
+	kinds := map[string][]int{}
+	for i, m := range mutants {
+		kinds[kind(m)] = append(kinds[kind(m)], i)
+	}
+	for _, all := range kinds {
+		chosen = append(chosen, all[len(all)/2])
+	}
+	slices.Sort(chosen)
+	return chosen
 }
 
 type score struct {
@@ -67,9 +99,9 @@ func (s *score) add(name string, red bool) {
 	}
 }
 
-func (s *score) check(t *testing.T, kind string, floor int) {
+func (s *score) check(t *testing.T, what string, floor int) {
 	total := s.killed + len(s.survivors)
-	t.Logf("%d of %d changes to %s went red. These did not:\n%s", s.killed, total, kind, strings.Join(s.survivors, "\n"))
+	t.Logf("%d of %d %s went red. These did not:\n%s", s.killed, total, what, strings.Join(s.survivors, "\n"))
 	if total == 0 || 100*s.killed < floor*total {
 		t.Errorf("that is under %d%%; add rows in gen/golang that notice them", floor)
 	}
@@ -104,14 +136,14 @@ func compile(t *testing.T, s *spec.Spec) (binary string) {
 }
 
 // runEach tries the mutants, one on each processor.
-func runEach(t *testing.T, binary string, mutants int) (red []bool) {
-	red = make([]bool, mutants)
+func runEach(t *testing.T, binary string, mutants []int) (red []bool) {
+	red = make([]bool, len(mutants))
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var wg sync.WaitGroup
-	for i := range mutants {
+	for i, mutant := range mutants {
 		slots <- struct{}{}
 		wg.Go(func() {
-			_, red[i] = run(t, binary, fmt.Sprint(i))
+			_, red[i] = run(t, binary, fmt.Sprint(mutant))
 			<-slots
 		})
 	}

@@ -52,6 +52,11 @@ func (t *turn) handle(ctx context.Context) error {
 // onLate takes an event that a later one has overtaken. It answered an older question, so
 // it counts only if the caller said that they are someone else.
 func (t *turn) onLate(ctx context.Context) error {
+	for _, m := range readCalls(t.policy, t.event.Calls).moves {
+		if m.kind == moveSomeoneElse || m.kind == moveJointHolder {
+			return t.move(ctx, m)
+		}
+	}
 	if t.event.Type != EventSpeech && t.event.Type != EventKeys {
 		return nil
 	}

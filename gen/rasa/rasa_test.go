@@ -17,7 +17,6 @@ import (
 	"disclosegen/internal/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard/policy"
 )
 
 func generate(t spectest.T, s *spec.Spec) []gen.File {
@@ -120,21 +119,6 @@ func TestTheRelayIsAtMost600Lines(t *testing.T) {
 	}
 	if lines > 600 {
 		t.Errorf("it has %d", lines)
-	}
-}
-
-func TestWithoutValues(t *testing.T) {
-	for text, want := range map[string]string{
-		"Sorry.":                        "Sorry.",
-		"Good |. Sorry! Try again.":     "Sorry! Try again.",
-		"Sorry. It is | now. Or is it?": "Sorry. Or is it?",
-		"Closed this |":                 "Closed this",
-		"|":                             "…",
-	} {
-		line := policy.Text(strings.ReplaceAll(text, "|", "{x}"))
-		if got := rasa.WithoutValues(line); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
 	}
 }
 

@@ -57,7 +57,7 @@ func scriptedRehearsal(s *spec.Spec, request string) gen.File {
 
 // pattern matches a text with any values in it.
 func pattern(t policy.Text) string {
-	literals := placeholder.Split(string(t), -1)
+	literals := gen.Placeholder.Split(string(t), -1)
 	for i, literal := range literals {
 		literals[i] = regexp.QuoteMeta(literal)
 	}

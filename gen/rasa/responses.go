@@ -1,15 +1,13 @@
 package rasa
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"disclosegen/gen"
 	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 )
-
-var placeholder = regexp.MustCompile(`\{[^}]*\}`)
 
 // variant is one wording of a response. Rasa says the first whose conditions hold.
 type variant struct {
@@ -46,28 +44,11 @@ func whole(s *spec.Spec, t policy.Text) (variant, bool) {
 // spoken returns the variants of a line that must be said whatever is missing.
 // Such a line holds only facts about the call.
 func spoken(s *spec.Spec, t policy.Text) []variant {
-	bare := variant{text: withoutValues(t)}
+	bare := variant{text: gen.WithoutValues(t)}
 	if v, ok := whole(s, t); ok {
 		return []variant{v, bare}
 	}
 	return []variant{bare}
-}
-
-// withoutValues leaves out each sentence with a placeholder, as the gate does. If
-// that leaves nothing, it leaves out only the placeholders.
-func withoutValues(t policy.Text) string {
-	var kept strings.Builder
-	for _, sentence := range t.Sentences() {
-		if len(sentence.Placeholders()) == 0 {
-			kept.WriteString(string(sentence))
-		}
-	}
-	for _, text := range []string{kept.String(), placeholder.ReplaceAllString(string(t), "")} {
-		if text = strings.TrimSpace(text); text != "" {
-			return text
-		}
-	}
-	return "…" // Rasa refuses an empty response
 }
 
 // response writes the variants up to the first that always holds.

@@ -1,3 +1,0 @@
-package rasa
-
-var WithoutValues = withoutValues

@@ -4,4 +4,4 @@ package disclosegen
 
 //go:generate go run ./internal/unicodetable templates/guard/match/table.go
 //go:generate go run ./cmd/disclosegen generate examples/bank.cue
-//go:generate go run ./cmd/disclosegen generate examples/bank.cue --openapi examples/bank/backend.yaml
+//go:generate go run ./cmd/disclosegen generate examples/bank.cue --python generated/python --openapi examples/bank/backend.yaml

@@ -3,6 +3,7 @@
 
 golangci_version=v2.15.0
 goreleaser_version=2.11.2
+livekit_version=1.8.10
 rasa_versions=(3.21.0 3.22.0.dev1)
 uv_version=0.14.0
 python_linters=(ruff==0.17.8 mypy==2.5.0)
@@ -27,6 +28,8 @@ install_tools() {
 		python_environment "rasa-$version" "rasa-pro==$version" "twilio~=9.12.0"
 	done
 	export DISCLOSEGEN_RASA_PYTHON=$tools/rasa-${rasa_versions[0]}/bin/python
+	python_environment livekit "livekit-agents==$livekit_version"
+	export DISCLOSEGEN_LIVEKIT_PYTHON=$tools/livekit/bin/python
 
 	local golangci=$tools/golangci-lint-$golangci_version goreleaser=$tools/goreleaser-$goreleaser_version
 	[[ -x $golangci/golangci-lint ]] ||

@@ -42,7 +42,7 @@ generate.`,
 func generateLine(cmd *cobra.Command, path string) string {
 	project, _ := scaffold.Inspect(".") // the plain command will do if go.mod is unreadable
 	words := []string{project.Command, "generate", shellQuote(path)}
-	for _, name := range []string{"out", "go", "rasa", "review", "openapi"} {
+	for _, name := range []string{"out", "go", "rasa", "review", "python", "openapi"} {
 		if flag := cmd.Flag(name); flag.Changed {
 			words = append(words, "--"+name, shellQuote(flag.Value.String()))
 		}

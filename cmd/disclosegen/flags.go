@@ -97,6 +97,7 @@ func addDirFlags(cmd *cobra.Command) *generate.Dirs {
 	add(&dirs.Go, "go", "write the Go package in `DIR`, which may hold your own files too")
 	add(&dirs.Rasa, "rasa", "write the Rasa files in `DIR`, a new or existing project")
 	add(&dirs.Review, "review", "write review.md and review.html in `DIR`")
+	add(&dirs.Python, "python", "write the Python package disclosure_client, with its LiveKit agent, in `DIR`")
 	cmd.Flags().Var((*pathFlag)(&dirs.OpenAPI), "openapi", "describe the backend that serve calls in `FILE`, as OpenAPI in YAML")
 	return &dirs
 }

@@ -10,6 +10,7 @@ import (
 	"disclosegen/gen"
 	"disclosegen/gen/golang"
 	"disclosegen/gen/openapi"
+	"disclosegen/gen/python"
 	"disclosegen/gen/rasa"
 	"disclosegen/gen/review"
 	"disclosegen/internal/output"
@@ -37,6 +38,9 @@ func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
 		{render: review.Generate, dir: dirs.Review, underOut: "review"},
 	}
 	parts = slices.DeleteFunc(parts, func(p part) bool { return p.dir == "" && dirs.Out == "" })
+	if dirs.Python != "" {
+		parts = append(parts, part{render: python.Generate, territory: pythonTerritory, dir: dirs.Python})
+	}
 	if dirs.OpenAPI != "" {
 		render := func(s *spec.Spec) ([]gen.File, error) { return openapi.Generate(s.Policy, filepath.Base(dirs.OpenAPI)) }
 		parts = append(parts, part{render: render, dir: filepath.Dir(dirs.OpenAPI)})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/gen/python"
 	"disclosegen/internal/output"
 	"disclosegen/spec"
 )
@@ -15,6 +16,7 @@ import (
 // under Out, or is left out if that is empty too.
 type Dirs struct {
 	Out, Go, Rasa, Review string
+	Python                string // written only if it is named
 	OpenAPI               string // a file, which is written only if it is named
 }
 
@@ -23,8 +25,9 @@ type Dirs struct {
 // another spec or generator, beside or inside the folder, is never taken for one.
 // The review's names are fixed, so it has no orphans.
 var (
-	goTerritory   = []string{"*.go", "internal/.gitattributes", "internal/guard/*.go", "internal/guard/*/*.go", "internal/guardtest/*.go"}
-	rasaTerritory = []string{
+	goTerritory     = []string{"*.go", "internal/.gitattributes", "internal/guard/*.go", "internal/guard/*/*.go", "internal/guardtest/*.go"}
+	pythonTerritory = []string{python.Package + "/*.py"}
+	rasaTerritory   = []string{
 		"skills/*/skill.md", "skills/*/memory.yml", "skills/*/responses.yml", "skills/*/tools.py",
 		"lib/disclosure/*.py", "lib/disclosure/*.yml", "tools/disclosure*.py", "hooks/disclosure*.py",
 		"tests/e2e/disclosure_*.yml", "eval/scenarios/disclosure_*.yml",

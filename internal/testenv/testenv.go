@@ -17,6 +17,12 @@ func RasaPython(t testing.TB) string {
 	return setting(t, "DISCLOSEGEN_RASA_PYTHON", "Rasa")
 }
 
+// LiveKitPython returns a Python interpreter that has livekit-agents installed.
+func LiveKitPython(t testing.TB) string {
+	t.Helper()
+	return setting(t, "DISCLOSEGEN_LIVEKIT_PYTHON", "LiveKit Agents")
+}
+
 // PostgresURL returns the URL of a server on which tests may create databases.
 func PostgresURL(t testing.TB) string {
 	t.Helper()

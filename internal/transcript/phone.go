@@ -45,7 +45,7 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 		return err
 	case Dial:
 		p.Call, p.events, p.said, p.held = rand.Text(), 0, nil, ""
-		e = start(l.Text)
+		e = Start(l.Text)
 	case Interrupts:
 		p.said = nil
 		fallthrough
@@ -83,7 +83,8 @@ func FormatContext(context map[string]string) (text string) {
 	return text
 }
 
-func start(text string) talk.Event {
+// Start returns the event for the text of a [Dial] line.
+func Start(text string) talk.Event {
 	e := talk.Event{Type: talk.EventStart, Context: map[string]string{}}
 	for _, word := range dialWord.FindAllString(text, -1) {
 		if name, value, ok := strings.Cut(word, "="); ok {

@@ -1,0 +1,91 @@
+"""One call's events, in order and through an outage. It knows nothing of any agent framework."""
+
+import asyncio
+import logging
+from typing import Any
+from uuid import uuid4
+
+from . import gate, lines
+
+WITHHELD = "[withheld]"
+_MAX_SILENCES = 3
+
+
+class Call:
+    def __init__(self, number: str = "", context: dict[str, str] | None = None) -> None:
+        self.id = uuid4().hex
+        self.latest = _closed()  # for your own code: the stage, the tier and memory
+        self.tools: list[gate.Tool] = []
+        self.ended = False
+        self._start = {"type": "start", "id": "start", "number": number, "context": context or {}}
+        self._started = False
+        self._seq = 0
+        self._spoken = ""  # the ID of the latest speech
+        self._missed: list[dict[str, Any]] = []
+        self._one_at_a_time = asyncio.Lock()
+
+    async def send(self, kind: str, **keys: Any) -> gate.Reply:
+        """Send an event. If the gate is down, the reply says so to the caller.
+
+        Keep speech out of your history until `rewrite` gives the words that may stand there.
+        """
+        event = {"type": kind, "id": uuid4().hex, **keys}
+        if kind == "end":  # it does not wait its turn, since it must stop what is under way
+            self.ended = True
+            return await self._exchange(event)
+        async with self._one_at_a_time:
+            if self.ended:
+                return _closed()
+            return await self._exchange(event if self._started else self._start)
+
+    async def _exchange(self, event: dict[str, Any]) -> gate.Reply:
+        if event["type"] == "speech":
+            self._spoken = event["id"]
+        try:
+            if self._started and not self.ended:
+                await self._catch_up()
+            reply = await self._post(event)
+        except gate.GateError as error:
+            logging.getLogger(__name__).warning("call %s: %s", self.id, error)
+            reply = self._outage(event)
+        else:
+            self._started, self._missed = True, []
+            self.tools = reply.get("tools", self.tools)
+            if event["type"] == "speech" and not self.ended:  # an ended call hides no secret
+                reply["rewrite"] = {event["id"]: event["text"], **reply.get("rewrite", {})}
+        self.latest = _closed() if self.ended else reply
+        return reply
+
+    async def _post(self, event: dict[str, Any]) -> gate.Reply:
+        self._seq += 1
+        event = {"call": self.id, "seq": self._seq, **event}
+        return await gate.turn(event, tries=1 if self._missed else 3)
+
+    async def _catch_up(self) -> None:
+        """Deliver missed events late. An "I'm not them" then still counts, and a yes does not."""
+        if self._missed:
+            await self._post({"type": "played", "id": uuid4().hex})
+        for event in self._missed:
+            await self._post({**event, "seq": 1})
+
+    def _outage(self, event: dict[str, Any]) -> gate.Reply:
+        """Stand in for a reply, which may have been lost with a rewrite or a forget in it."""
+        self._missed.append(event)
+        may_have_run = self.latest.get("expects") == "approval" and event["type"] in (
+            "speech",
+            "keys",
+        )
+        reply = _closed()
+        reply["say"] = [
+            {
+                "id": event["id"] + ".down",
+                "text": lines.PENDING if may_have_run else lines.UNAVAILABLE,
+            }
+        ]
+        reply["forget"], reply["rewrite"] = True, {self._spoken: WITHHELD}
+        reply["hang_up"] = sum(e["type"] == "silence" for e in self._missed) >= _MAX_SILENCES
+        return reply
+
+
+def _closed() -> gate.Reply:
+    return gate.Reply(stage="", tier="", closed=True)

@@ -38,7 +38,7 @@ class GuardedAgent(agents.Agent):
     async def on_enter(self) -> None:
         self._job.room.on("sip_dtmf_received", self._on_key)
         self.session.on("user_state_changed", self._on_user_state)
-        self.session.on("conversation_item_added", lambda event: self._withhold(event.item))
+        self.session.on("conversation_item_added", self._on_item)
         await self._relay("start")
 
     async def on_exit(self) -> None:
@@ -54,9 +54,12 @@ class GuardedAgent(agents.Agent):
             self._relay("keys", keys=key.digit)
 
     def _on_user_state(self, event: agents.UserStateChangedEvent) -> None:
-        if event.new_state == "away":
+        if event.new_state == "away" and not self.call.ended:
             self.session.reset_away_timer()  # or there would be no second silence
             self._relay("silence")
+
+    def _on_item(self, event: agents.ConversationItemAddedEvent) -> None:
+        self._withhold(self.chat_ctx.get_by_id(event.item.id))  # if it is this agent's
 
     def _withhold(self, item: object) -> None:
         """Blank words that the gate has not seen. LiveKit stores some by itself at a hang-up."""
@@ -97,13 +100,9 @@ class GuardedAgent(agents.Agent):
             await self._relay("resume")
 
     def _recent(self, history: llm.ChatContext) -> llm.ChatContext:
-        return llm.ChatContext(
-            [
-                i
-                for i in history.items
-                if i.created_at >= self._history_from or getattr(i, "role", "") == "system"
-            ]
-        )
+        kept = {message.id for message in history.messages() if message.role == "system"}
+        items = [i for i in history.items if i.id in kept or i.created_at >= self._history_from]
+        return llm.ChatContext(items)
 
     def _relay(self, kind: str, **keys: Any) -> asyncio.Future[None]:
         # A line whose synthesis failed is not marked as interrupted, but leaves no item.

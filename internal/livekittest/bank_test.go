@@ -85,7 +85,7 @@ func TestBank(t *testing.T) {
 		},
 		"a keyed code, a needless # and the 1 key": func(_ *testing.T, c *call) {
 			c.hears("sent you a code", c.ask(cardElsewhere))
-			c.do(step{Kind: anotherKeys, Text: "111111"})
+			c.do(step{Kind: anotherKeys, Text: "111"})
 			c.hears(readBack, keys("246810").holding(readBack))
 			c.do(keys("#"))
 			c.do(step{Kind: lineEnds})

@@ -49,11 +49,7 @@ class Reply(TypedDict):
     forget: NotRequired[bool]
     memory: NotRequired[dict[str, dict[str, Any]]]
     skill: NotRequired[str]
-<<<<<<< HEAD
     transfer: NotRequired[Transfer]
-=======
-    transfer: NotRequired[dict[str, str]]
->>>>>>> main
     hang_up: NotRequired[bool]
 
 

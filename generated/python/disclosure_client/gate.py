@@ -19,23 +19,6 @@ class ModelTurn(TypedDict):
     context: str
 
 
-class Tool(TypedDict):
-    name: str
-    description: str
-    parameters: dict[str, Any]
-
-
-class Result(TypedDict):
-    action: str
-    result: str
-    reference: NotRequired[str]
-
-
-class Transfer(TypedDict):
-    to: str
-    reason: str
-
-
 class Reply(TypedDict):
     stage: str
     tier: str
@@ -43,13 +26,11 @@ class Reply(TypedDict):
     say: NotRequired[list[Line]]
     expects: NotRequired[str]
     model: NotRequired[ModelTurn]
-    tools: NotRequired[list[Tool]]
-    results: NotRequired[list[Result]]
     rewrite: NotRequired[dict[str, str]]
     forget: NotRequired[bool]
     memory: NotRequired[dict[str, dict[str, Any]]]
     skill: NotRequired[str]
-    transfer: NotRequired[Transfer]
+    transfer: NotRequired[dict[str, str]]
     hang_up: NotRequired[bool]
 
 

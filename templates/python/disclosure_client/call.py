@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from typing import Any
+from typing import Any, NotRequired, cast
 from uuid import uuid4
 
 from . import gate, lines
@@ -11,11 +11,18 @@ WITHHELD = "[withheld]"
 _MAX_SILENCES = 3
 
 
+class Reply(gate.Reply):
+    """Adds the keys that Rasa's relay has no use for."""
+
+    tools: NotRequired[list[dict[str, Any]]]
+    results: NotRequired[list[dict[str, str]]]
+
+
 class Call:
     def __init__(self, number: str = "", context: dict[str, str] | None = None) -> None:
         self.id = uuid4().hex
         self.latest = _closed()  # for your own code: the stage, the tier and memory
-        self.tools: list[gate.Tool] = []
+        self.tools: list[dict[str, Any]] = []
         self.ended = False
         self._start = {"type": "start", "id": "start", "number": number, "context": context or {}}
         self._started = False
@@ -24,7 +31,7 @@ class Call:
         self._missed: list[dict[str, Any]] = []
         self._one_at_a_time = asyncio.Lock()
 
-    async def send(self, kind: str, **keys: Any) -> gate.Reply:
+    async def send(self, kind: str, **keys: Any) -> Reply:
         """Send an event. If the gate is down, the reply says so to the caller.
 
         Keep speech out of your history until `rewrite` gives the words that may stand there.
@@ -38,7 +45,7 @@ class Call:
                 return _closed()
             return await self._exchange(event if self._started else self._start)
 
-    async def _exchange(self, event: dict[str, Any]) -> gate.Reply:
+    async def _exchange(self, event: dict[str, Any]) -> Reply:
         if event["type"] == "speech":
             self._spoken = event["id"]
         try:
@@ -56,10 +63,10 @@ class Call:
         self.latest = _closed() if self.ended else reply
         return reply
 
-    async def _post(self, event: dict[str, Any]) -> gate.Reply:
+    async def _post(self, event: dict[str, Any]) -> Reply:
         self._seq += 1
         event = {"call": self.id, "seq": self._seq, **event}
-        return await gate.turn(event, tries=1 if self._missed else 3)
+        return cast(Reply, await gate.turn(event, tries=1 if self._missed else 3))
 
     async def _catch_up(self) -> None:
         """Deliver missed events late. An "I'm not them" then still counts, and a yes does not."""
@@ -68,7 +75,7 @@ class Call:
         for event in self._missed:
             await self._post({**event, "seq": 1})
 
-    def _outage(self, event: dict[str, Any]) -> gate.Reply:
+    def _outage(self, event: dict[str, Any]) -> Reply:
         """Stand in for a reply, which may have been lost with a rewrite or a forget in it."""
         self._missed.append(event)
         may_have_run = self.latest.get("expects") == "approval" and event["type"] in (
@@ -87,5 +94,5 @@ class Call:
         return reply
 
 
-def _closed() -> gate.Reply:
-    return gate.Reply(stage="", tier="", closed=True)
+def _closed() -> Reply:
+    return Reply(stage="", tier="", closed=True)

@@ -1,4 +1,4 @@
-"""An agent for LiveKit Agents 1.8. It relays a call to the gate, which decides all else."""
+"""An agent for LiveKit Agents 1.8.10. It relays a call to the gate, which decides all else."""
 
 import asyncio
 import time
@@ -84,7 +84,7 @@ class GuardedAgent(agents.Agent):
         history, own = self._recent(chat_ctx), llm.ToolContext(tools).function_tools
         history.add_message(role="system", content=turn["context"])
         # They never run here: one response's calls go to the gate together, and into no history.
-        tools = tools + [llm.function_tool(_never, raw_schema=dict(t)) for t in self.call.tools]
+        tools = tools + [llm.function_tool(_never, raw_schema=t) for t in self.call.tools]
         calls: list[llm.FunctionToolCall] = []
         async for chunk in agents.Agent.default.llm_node(self, history, tools, model_settings):
             if isinstance(chunk, llm.ChatChunk) and chunk.delta:

@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
@@ -21,7 +22,8 @@ type action struct {
 
 // circumstance is one provenance of an input, or one when row that applies.
 type circumstance struct {
-	index       int // of the input or the when row
+	clause      text // such as "the address is not on file"
+	index       int  // of the input or the when row
 	input       *policy.Input
 	provenance  provenance
 	when        *policy.When
@@ -40,24 +42,16 @@ const (
 	stated
 )
 
-// access is all that an action's decision takes from a call.
-type access struct {
-	tier        policy.Tier
-	hasCustomer bool // otherwise nothing is on file
-}
-
-func accessOf(s reach.State) access {
-	return access{s.RequestTier(), s.HasCustomer()}
-}
-
 // aboveAll is above every tier, so its verdict shows what a circumstance needs.
-var aboveAll = access{policy.Never - 1, true}
+var aboveAll = reach.State{Standing: policy.Standing{Phase: policy.Proven, Tier: policy.Never - 1}, Verified: true}
 
 func newAction(p *policy.Policy, source *policy.Action) *action {
 	a := &action{Action: source, scope: policy.Scope{Policy: p, Action: source}}
 	for i, in := range a.Inputs {
 		for _, from := range provenancesOf(in) {
-			a.add(circumstance{index: i, input: in, provenance: from})
+			c := circumstance{index: i, input: in, provenance: from}
+			c.clause = phrase("% %", theInput(in), c.predicate())
+			a.add(c)
 		}
 	}
 	for i, w := range a.When {
@@ -78,7 +72,7 @@ func (a *action) add(c circumstance) {
 
 // applying returns the circumstance in which a when row applies.
 func (a *action) applying(index int, w *policy.When) circumstance {
-	c := circumstance{index: index, when: w, needsRecord: true}
+	c := circumstance{index: index, when: w, needsRecord: true, clause: describe(w.Test, clauseWriter{scope: a.scope})}
 	holding := slices.DeleteFunc(a.scope.Cases(w.Test), func(sample policy.Case) bool { return !w.Test.Holds(sample.Facts) })
 	for i, sample := range holding {
 		if i == 0 || c.invalid != nil {
@@ -96,9 +90,14 @@ func (a *action) applying(index int, w *policy.When) circumstance {
 
 func (a *action) saves(in *policy.Input) bool { return slices.Contains(a.Saves, in.Name) }
 
-// tests reports whether some when row looks at a subject.
-func (a *action) tests(s policy.Subject) bool {
-	return slices.ContainsFunc(a.When, func(w *policy.When) bool { return slices.Contains(w.Test.Subjects(), s) })
+// searches reports whether the action looks at what is on file.
+func (a *action) searches() bool {
+	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
+}
+
+// showsFile reports whether a caller is told what is on file for an input.
+func (a *action) showsFile(s reach.State, in *policy.Input) bool {
+	return s.HasCustomer() && s.RequestTier() >= max(a.Tier, in.Provenance.OnFile.Needs()) && !s.Blind(a.Action) && s.MayAsk(a.scope.Policy, a.Action)
 }
 
 func provenancesOf(in *policy.Input) []provenance {
@@ -134,20 +133,21 @@ func (a *action) easiestEvidence(hasCustomer bool) policy.Evidence {
 	}
 	for i, w := range a.When {
 		e.When[i] = a.scope.Unavoidable(w.Test, func(s policy.Subject) bool {
-			return !hasCustomer && s.Field != "" && !a.scope.Policy.Field(s.Field).IsFact()
+			return !hasCustomer && (s.Field != "" && a.scope.Policy.Field(s.Field).InProfile() || strings.Contains(s.Input, "."))
 		})
 	}
 	return e
 }
 
 // decide asks the runtime about the easiest request, or the easiest in one circumstance.
-func (a *action) decide(s access, c *circumstance) policy.Verdict {
-	e := a.anonymous
-	if s.hasCustomer {
+func (a *action) decide(s reach.State, c *circumstance) policy.Verdict {
+	// A protective action is for whoever the number or the identifier points to.
+	e, hasCustomer := a.anonymous, s.HasCustomer() || a.Protective
+	if hasCustomer {
 		e = a.easiest
 	}
-	if c == nil || !s.hasCustomer && (c.when == nil || c.needsRecord) { // with no customer, nothing is on file
-		return a.Decide(s.tier, &e)
+	if c == nil || !hasCustomer && (c.when == nil || c.needsRecord) { // with no customer, nothing is on file
+		return a.Decide(s.RequestTier(), &e)
 	}
 	e = policy.Evidence{Inputs: slices.Clone(e.Inputs), When: slices.Clone(e.When)}
 	for _, row := range c.implied {
@@ -159,11 +159,11 @@ func (a *action) decide(s access, c *circumstance) policy.Verdict {
 	case c.invalid != nil:
 		e.Inputs[slices.Index(a.Inputs, c.invalid)].Source = policy.SourceInvalid
 	}
-	return a.Decide(s.tier, &e)
+	return a.Decide(s.RequestTier(), &e)
 }
 
-func (a *action) allows(s access, c *circumstance) bool {
-	return a.decide(s, c).Ruling == policy.Allow
+func (a *action) allows(s reach.State, c *circumstance) bool {
+	return (s.Blind(a.Action) || s.MayAsk(a.scope.Policy, a.Action)) && a.decide(s, c).Ruling == policy.Allow
 }
 
 // with decides the easiest request in which an input has a provenance.
@@ -183,6 +183,8 @@ func (a *action) implies(c *circumstance, test policy.Test) bool {
 		return a.scope.Implies(policy.Within{Subject: changed, Period: c.input.CoolingOff()}, test)
 	case undated:
 		return a.scope.Unavoidable(test, func(s policy.Subject) bool { return s == changed })
+	case stated:
+		return a.scope.Unavoidable(test, func(s policy.Subject) bool { return strings.HasPrefix(s.Input, c.input.Name+".") })
 	}
 	return false
 }
@@ -191,19 +193,6 @@ func (a *action) implies(c *circumstance, test policy.Test) bool {
 func (c *circumstance) row() *policy.Row {
 	rows := c.input.Provenance
 	return [...]*policy.Row{onFile: rows.OnFile, undated: rows.Unknown, stated: rows.Stated}[c.provenance]
-}
-
-// clause tells a circumstance, such as "address is not on file".
-func (a *action) clause(c *circumstance) text {
-	if c.when != nil {
-		return a.describe(c.when.Test, clauseWriter{})
-	}
-	return phrase("% %", code(c.input.Name), c.predicate())
-}
-
-func (a *action) describe(test policy.Test, w clauseWriter) text {
-	test.Describe(a.scope, &w)
-	return text{parts: present(w.parts)}
 }
 
 func (c *circumstance) predicate() text {

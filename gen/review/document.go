@@ -9,12 +9,13 @@ import (
 
 // document is the review with no markup in it. Only the renderers escape.
 type document struct {
-	title    string
-	language string // of what is quoted
-	blocks   []block
+	title       string
+	language    string // of what is quoted
+	fingerprint string
+	blocks      []block
 }
 
-// block is a heading, a paragraph, a list, a table or a diagram.
+// block is a heading, a paragraph, a list or a table.
 type block interface {
 	markdown(*markdownWriter)
 	html(*htmlWriter)
@@ -31,11 +32,9 @@ type list []text
 
 // table is a grid whose first column names each row.
 type table struct {
-	head []string
-	rows [][]text
-	// matrix marks a table with a column for each stage. An empty cell in it
-	// continues the cell to its left.
-	matrix bool
+	head  []string
+	rows  [][]text
+	class string // for the style sheet
 }
 
 func newTable(head ...string) *table { return &table{head: head} }
@@ -58,6 +57,15 @@ func (d *document) list(items ...text) {
 
 func (d *document) table(t *table) {
 	if len(t.rows) > 0 {
+		d.add(t)
+	}
+}
+
+// titledTable adds a table under a heading and a paragraph, unless it is empty.
+func (d *document) titledTable(title string, lead text, t *table) {
+	if len(t.rows) > 0 {
+		d.add(heading{3, title})
+		d.paragraph(lead)
 		d.add(t)
 	}
 }
@@ -90,7 +98,10 @@ func (t text) String() string {
 	if t.style != styleLink {
 		b.WriteString(t.words)
 	}
-	for _, part := range t.parts {
+	for i, part := range t.parts {
+		if i > 0 && t.style == styleLines {
+			b.WriteByte(' ')
+		}
 		b.WriteString(part.String())
 	}
 	return b.String()
@@ -100,9 +111,10 @@ func present(texts []text) []text { return slices.DeleteFunc(texts, text.empty) 
 
 func plain(words string) text { return text{words: words} }
 
-// strong and code take only the review's own words and the spec's names, never its prose.
-func strong(words string) text { return text{style: styleStrong, words: words} }
-func code(name string) text    { return text{style: styleCode, words: name} }
+func strong(t text) text { return text{style: styleStrong, parts: []text{t}} }
+
+// code takes only the spec's names, never its prose.
+func code(name string) text { return text{style: styleCode, words: name} }
 
 func linkTo(title string, label text) text { return text{styleLink, title, []text{label}} }
 

@@ -8,78 +8,39 @@ import (
 )
 
 func (v *view) writeFields(doc *document) {
-	if len(v.Fields) == 0 {
-		doc.paragraph(plain("The spec has no fields."))
-		return
-	}
-	doc.paragraph(plain("A field is one fact about the customer or the call. The table follows each through the stages, the earliest spoken first."))
-	doc.list(
-		phrase("%: the caller may hear it. If it is not in the prompt, the language model is given it on request.", strong("Spoken")),
-		phrase("%: the agent keeps it with the conversation, and cannot erase it.", strong("In memory")),
-		phrase("%: the language model sees it on every turn, until the call closes.", strong("In the prompt")),
-		phrase("%: the prompt shows only that it has a value.", strong("Masked")),
-	)
-	t := newTable("Field", "From the start")
-	t.matrix = true
-	for _, stage := range v.Stages[1:] {
-		t.head = append(t.head, "From "+stage.Name)
-	}
-	exposures := map[exposure]text{}
+	doc.paragraph(plain("The language model is given a fact only once the caller may hear it. " +
+		"A fact that the agent keeps stays with the conversation, where your own tools can read it."))
+	t := newTable("Fact", "May be said", "Kept by the agent")
 	earliestFirst := func(a, b *policy.Field) int { return cmp.Compare(a.Speak, b.Speak) }
 	for _, f := range slices.SortedStableFunc(slices.Values(v.Fields), earliestFirst) {
-		cells := make([]text, len(t.head))
-		cells[0] = describeField(f)
-		for stage := range policy.StageID(len(v.Stages)) {
-			if e := v.exposureAt(f, stage); stage == 0 || e != v.exposureAt(f, stage-1) {
-				if exposures[e].empty() {
-					exposures[e] = e.text()
-				}
-				cells[stage+1] = exposures[e]
-			}
+		var roles text
+		if f.InProfile() && f.Speak != policy.Never {
+			roles = aside(v.forRoles(f.Roles.Allow))
 		}
-		t.row(cells...)
+		kept := v.from(f.Memory)
+		if f.Memory == f.Speak && f.Speak != policy.Never {
+			kept = plain("From then on")
+		}
+		t.row(
+			lines(title(fieldLabel(f)), notes(&f.Notes), when(f.From == policy.FromCall, aside(plain("It comes with the call, from the phone system.")))),
+			lines(v.from(f.Speak), roles, v.unless("It is withheld, and sounds like a missing one,", f.Unless)),
+			lines(kept, when(f.Masked && f.Memory != policy.Never, aside(plain("Hidden from the language model")))),
+		)
 	}
 	doc.table(t)
-}
 
-func describeField(f *policy.Field) text {
-	name := code(f.Name)
-	if f.Type != policy.TypeText || len(f.Values) > 0 {
-		name = phrase("% %", name, aside(phrase("· %", kind(f.Type, f.Values))))
+	t = newTable("Record", "May be said", "What must match")
+	for _, r := range v.Records {
+		spoken := phrase("Never. It is called %.", quote(r.OnFile))
+		if r.Speak != policy.Never {
+			spoken = phrase("%, and only as %", v.from(r.Speak), labelOf(r))
+		}
+		match := allOf(each(r.Match, func(part string) text { return plain(called("", part)) }))
+		if len(r.Match) == len(r.Parts) {
+			match = plain("all of it")
+		}
+		t.row(lines(title(recordLabel(r.Name)), notes(&r.Notes)), lines(spoken, aside(v.forRoles(r.Roles.Allow))), capital(match))
 	}
-	return lines(name, notes(&f.Notes))
-}
-
-// exposure is where a field's value can be at one stage.
-type exposure struct {
-	spoken, inMemory, masked bool
-	inQuestion               bool // the name, which the model sees while it waits for a yes
-}
-
-func (v *view) exposureAt(f *policy.Field, stage policy.StageID) exposure {
-	inMemory := stage >= f.Memory
-	return exposure{
-		spoken:     stage >= f.Speak,
-		inMemory:   inMemory,
-		masked:     inMemory && f.Masked,
-		inQuestion: stage == f.Speak && f == v.NameField(),
-	}
-}
-
-func (e exposure) text() text {
-	speech := plain("Not spoken")
-	if e.spoken {
-		speech = strong("Spoken")
-	}
-	switch {
-	case e.masked:
-		return lines(speech, aside(plain("In memory, masked")))
-	case e.inMemory:
-		return lines(speech, aside(plain("In memory, in the prompt")))
-	case e.inQuestion:
-		return lines(speech, aside(plain("In the prompt, not in memory")))
-	case e.spoken:
-		return lines(speech, aside(plain("On request, not in memory")))
-	}
-	return aside(plain("Withheld"))
+	doc.titledTable("Records on file", plain("What a caller says is compared with the customer's records. Case, spacing and punctuation do not count. "+
+		"On a match, the stored record is used. Whatever a caller states may be read back to them."), t)
 }

@@ -7,49 +7,22 @@ import (
 )
 
 func (v *view) writeGaps(doc *document) {
-	doc.paragraph(plain("These follow from the rules as they are written. To approve the spec is to accept them."))
-	doc.list(slices.Concat(v.identityGaps(), v.factorGaps(), v.actionGaps(), v.lesserGaps())...)
-	doc.add(heading{3, "Limits of any spec"})
+	doc.paragraph(plain("These follow from the rules as they are written. To approve the rules is to accept them."))
+	doc.list(slices.Concat(v.identityGaps(), v.factorGaps(), v.actionGaps())...)
+	doc.add(heading{3, "Under any rules"})
 	doc.list(
-		gap("The language model can be wrong.", "It decides whether an answer was a yes, and it can make things up. "+
-			"Values are kept from it until they are earned, but what it says is not filtered."),
-		gap("A caller can ring again.", "A no closes only that call, and the next one starts afresh."),
-		gap("What was said is kept.", "It stays in the agent's conversation store after the call has closed."),
-		gap("Delays are only partly hidden.", "A skipped check takes as long as a real one, but your own lookups may be quicker for an unknown identifier."),
-		gap("Your own systems are trusted.", "They judge the factors, date the records, and can start a call at any tier for a customer who has "+
-			"signed in. Whatever else your team gives the agent is outside these rules."),
+		gap("The language model can be wrong.", "It reads an unusual answer to the name question, and it words the replies that are not fixed. "+
+			"It can make things up, and what it says is not filtered. It cannot pass a check or agree to a read-back."),
+		gap("A caller can ring again.", "A no closes only that call."),
+		gap("What was said is kept.", "It stays in your agent's records, and in any recording, after the call has closed."),
+		gap("Delays are only partly hidden.", "Your own systems may answer sooner for an identifier that nobody has."),
+		gap("Your own systems are trusted.", "They judge the answers and date the records. They can vouch for a customer who has signed in. "+
+			"Whatever else your team gives the agent is outside these rules."),
 	)
 }
 
 func gap(lead, format string, values ...text) text {
-	return phrase("% %", strong(lead), phrase(format, values...))
-}
-
-func (v *view) identityGaps() []text {
-	stranger, honest, liar := v.callers.stranger, v.callers.honest, v.callers.liar
-	heard := func(c *caller) text { return allOf(firstFew(each(v.newlyHeard(c), fieldName), fieldsTitle)) }
-	done := func(c *caller) text {
-		var links []text
-		for _, a := range v.actions {
-			if a.allows(c.access, nil) && (c.base == nil || !a.allows(c.base.access, nil)) {
-				links = append(links, a.link())
-			}
-		}
-		return allOf(firstFew(links, actionsTitle))
-	}
-	hears, does := heard(liar), done(liar)
-	lie := joined(present([]text{when(!hears.empty(), phrase("hears %", hears)), when(!does.empty(), phrase("can use %", does))}), "", ", and ")
-	return []text{
-		gapIn(lie, "A false yes is believed.", "Whoever calls from the customer's number and says yes %."),
-		gapIn(heard(honest), "The opening question gives something away.",
-			"Whoever holds the phone, or fakes its number, hears % and learns that the number is a customer's."),
-		gapIn(done(stranger), "Some actions need no identity.", "Any caller can use %."),
-	}
-}
-
-// factorsWhere names the factors, of those that can be tried, that pass a test.
-func (v *view) factorsWhere(test func(*caller, *policy.Factor) bool) text {
-	return anyOf(present(each(v.callers.knowing, func(c *caller) text { return when(test(c, c.factor()), factorName(c.factor())) })))
+	return phrase("% %", strong(plain(lead)), phrase(format, values...))
 }
 
 // gapIn is a gap that exists only if the things that it is about do.
@@ -57,19 +30,60 @@ func gapIn(things text, lead, format string, more ...text) text {
 	return when(!things.empty(), gap(lead, format, append([]text{things}, more...)...))
 }
 
+func (v *view) identityGaps() []text {
+	open := func(protective bool) text {
+		return allOf(firstFew(present(each(v.actions, func(a *action) text {
+			return when(a.Protective == protective && a.allows(v.callers.stranger.State, nil), a.named())
+		})), actionsTitle))
+	}
+	gaps := []text{
+		gapIn(open(true), "A stranger can make a protective request.", "Anyone can ask for %, even after a no or a lockout. "+
+			"It is done for whomever the calling number or the identifier points to."),
+		gapIn(open(false), "Some requests need no check.", "Any caller can ask for %."),
+	}
+	if c := v.callers.informed; c != nil {
+		gaps = append(gaps, gap("The identifier is no secret, yet it counts as a check.", "Whoever knows it gets all that caller % does. "+
+			"The reply also shows who is a customer, to anyone who tries an identifier.", c.label()))
+	}
+	if c := v.callers.liar; c != nil {
+		gaps = append(gaps,
+			gap("The name question gives something away.", "Whoever holds the phone hears %, and learns that the number is a customer's.%",
+				theField(v.NameField()), when(v.Stages[v.NameField().Speak].Unless == nil, plain(" So does whoever fakes the number."))),
+			when(!v.callers.honest.covers(c), gap("A false yes is believed.", "Whoever says yes to that question gets all that caller % does.", c.label())))
+	}
+	return append(gaps, when(v.Handoff != nil, gap("Anyone can reach your staff.", "That includes a caller who has failed every check. These rules end there.")))
+}
+
+// factorsWhere names the factors, of those that can be tried, that pass a test.
+func (v *view) factorsWhere(test func(*caller, *policy.Factor) bool) text {
+	return anyOf(present(each(v.callers.knowing, func(c *caller) text { return when(test(c, c.factor()), theFactor(c.factor())) })))
+}
+
 func (v *view) factorGaps() []text {
 	return []text{
 		gapIn(v.factorsWhere(func(c *caller, f *policy.Factor) bool { return len(c.factors) == 1 && f.Sent }),
-			"A sent code can be the only check.", "No other factor need come before %, so whoever receives the code passes."),
+			"A sent code can be the only check.", "No other need come before %, so whoever receives the code passes."),
 		gapIn(v.factorsWhere(func(c *caller, f *policy.Factor) bool { return c.opensFromAnyPhone() && !f.Sent }),
-			"A known secret is enough.", "Whoever knows the answer to % needs only the customer's identifier, and can call from any phone."),
+			"A known secret is enough.", "Whoever knows the identifier and can answer % passes, from any phone."),
 		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.Sent && f.SentTo == nil }),
-			"A code may reach the wrong hands.", "The spec does not say where % is sent. If it goes to the calling phone, it is no obstacle to whoever holds that."),
+			"A code may reach the wrong hands.", "The rules do not say where % is sent. If it goes to the calling phone, whoever holds that gets it."),
 		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.SentTo != nil && f.SentTo.CoolingOff == 0 }),
-			"A code may go to a new place.", "With no cooling-off, % can be sent to a record that was added minutes ago."),
+			"A code may go to a new place.", "A record that was added minutes ago can receive %."),
 		gapIn(v.factorsWhere(v.redirectable),
-			"A cooling-off can be waited out.", "A caller who has not passed % can change where it is sent, and then call back when the record is old enough."),
+			"A wait can be sat out.", "A caller who has not passed % can change where it is sent. They can ring back when that record is old enough."),
+		gapIn(v.factorsWhere(func(c *caller, _ *policy.Factor) bool { return c.opensFromAnyPhone() }),
+			"A stranger can lock a customer out.", "Anyone with the identifier can fail % on purpose. The customer can then pass no check for %, or longer if it goes on.",
+			duration(v.Lockout.Lasts)),
+		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return reachesModel(f) }),
+			"A secret in free words is not private.", "The language model may see an answer to % once. It is then taken out of the model's history."),
 	}
+}
+
+func (c *caller) opensFromAnyPhone() bool { return len(c.factors) == 1 && c.anyPhone }
+
+// reachesModel reports whether a factor has an answer that the runtime cannot pick out of speech itself.
+func reachesModel(f *policy.Factor) bool {
+	return slices.ContainsFunc(f.Questions(), func(q *policy.Question) bool { return !q.Form().Typed() })
 }
 
 // redirectable reports whether only a cooling-off keeps a weaker caller from receiving the factor's code.
@@ -79,29 +93,4 @@ func (v *view) redirectable(_ *caller, f *policy.Factor) bool {
 			return a.saves(in) && in.Record == f.SentTo.Record && in.Provenance.Stated != nil && a.with(in, stated).Needs < f.Grants
 		})
 	})
-}
-
-func (c *caller) opensFromAnyPhone() bool { return len(c.factors) == 1 && c.anyPhone }
-
-func (v *view) lesserGaps() []text {
-	masked := each(v.Fields, func(f *policy.Field) text { return when(f.Masked && f.Memory != policy.Never, fieldName(f)) })
-	responses := each(v.Responses, func(r *policy.Response) text { return when(r.Rephrase, code(r.Name)) })
-	results := each(v.actions, func(a *action) text { return when(a.leavesReturnsToModel(), phrase("what % gives back", a.link())) })
-	return []text{
-		gapIn(v.factorsWhere(func(c *caller, _ *policy.Factor) bool { return c.opensFromAnyPhone() }),
-			"A stranger can lock a customer out.", "Anyone with the identifier can fail % on purpose. After %, the customer can pass no factor for %, and for longer if it happens again.",
-			count(v.Lockout.Attempts, "wrong answer"), duration(v.Lockout.Lasts)),
-		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.Digits == 0 }),
-			"A spoken answer is not private.", "The language model sees the answer to % once, and the conversation store keeps it."),
-		gapIn(allOf(firstFew(present(masked), fieldsTitle)),
-			"Masking hides a value only from the language model.", "The agent's memory holds the real %."),
-		gapIn(allOf(slices.Concat(firstFew(present(responses), scriptTitle), firstFew(present(results), actionsTitle))),
-			"Some wording is not fixed.", "The language model may reword %."),
-	}
-}
-
-// leavesReturnsToModel reports whether the action gives back something that its ok line does not say.
-func (a *action) leavesReturnsToModel() bool {
-	said := a.Say[policy.LineOK].Placeholders()
-	return slices.ContainsFunc(a.Returns, func(r *policy.Return) bool { return !slices.Contains(said, r.Name) })
 }

@@ -16,13 +16,13 @@ type actionGap struct {
 
 func (v *view) actionGaps() []text {
 	return each([]actionGap{
-		{"A stated value does not wait.", "A cooling-off holds back a recent record and its near misses, but not a value that is unlike any on file.", v.avoidableWaits},
-		{"A new record counts at once.", "Being on file earns trust even if the record was added minutes ago, by any channel.", newRecordsTrusted},
+		{"A detail that is not on file does not wait.", "A recent record must wait, but one that is unlike any on file need not.", avoidableWaits},
+		{"A new record counts at once.", "Being on file earns trust, even if the record was added minutes ago.", newRecordsTrusted},
 		{"A limit applies to each request.", "Several smaller requests are not added up.", splittableLimits},
-		{"A result can give a field away.", "A caller who may not hear a field can tell from the answer whether a rule about it applied.", v.inferableFields},
-		{"A result shows what is on file.", "A caller who holds the action's tier can test a guess.", testableRecords},
-		{"A reworded request can be approved again.", "Case, spacing and punctuation make no new request. Other words do, after a read-back that tells of the earlier one.", rewordableInputs},
-		{"Some actions can be repeated freely.", "They are not marked irreversible, so there is no read-back and no check for duplicates.", repeatable},
+		{"A reply can give a fact away.", "A caller who may not hear it can tell whether a rule about it applied.", v.inferableFields},
+		{"A reply shows what is on file.", "A caller who may make the request can test a guess.", v.testableRecords},
+		{"A reworded request can be done again.", "The caller is first told of the earlier one.", rewordableInputs},
+		{"Some requests can be repeated freely.", "They are not marked as irreversible, so nothing checks for duplicates.", unmarked},
 	}, v.tellGap)
 }
 
@@ -36,7 +36,7 @@ func (v *view) tellGap(g actionGap) text {
 			if actionsAt[key] == nil {
 				places = append(places, where)
 			}
-			actionsAt[key] = append(actionsAt[key], a.link())
+			actionsAt[key] = append(actionsAt[key], a.named())
 		}
 	}
 	places = each(places, func(where text) text {
@@ -45,81 +45,68 @@ func (v *view) tellGap(g actionGap) text {
 	return gapIn(joined(places, "; ", "; and "), g.lead, g.general+" This affects %.")
 }
 
-func anyFound(things []text) (text, bool) { return allOf(things), len(things) > 0 }
-
-func (v *view) avoidableWaits(a *action) (text, bool) {
-	var ways []text
-	for _, in := range a.Inputs {
-		if in.CoolingOff() == 0 {
-			continue
-		}
-		if reworded := a.with(in, stated); reworded.Ruling == policy.Allow {
-			ways = append(ways, phrase("%, for a caller at tier %,", code(in.Name), code(v.Tiers[reworded.Needs])))
-		}
-	}
-	return anyFound(ways)
+func avoidableWaits(a *action) (text, bool) {
+	return a.inputsWhere(func(in *policy.Input) bool { return in.CoolingOff() > 0 && a.with(in, stated).Ruling == policy.Allow })
 }
 
 func newRecordsTrusted(a *action) (text, bool) {
 	return a.inputsWhere(func(in *policy.Input) bool {
-		watched := a.tests(policy.Subject{Changed: in.Record})
-		return in.Provenance.OnFile != nil && in.CoolingOff() == 0 && !watched && a.with(in, onFile).Needs < a.with(in, stated).Needs
+		watched := slices.ContainsFunc(a.When, func(w *policy.When) bool { return tests(w, policy.Subject{Changed: in.Record}) })
+		return in.Provenance.OnFile != nil && in.CoolingOff() == 0 && !watched && !a.Protective && a.with(in, onFile).Needs < a.with(in, stated).Needs
 	})
 }
 
-func testableRecords(a *action) (text, bool) {
+// testableRecords leaves out those that the caller could hear anyway.
+func (v *view) testableRecords(a *action) (text, bool) {
 	return a.inputsWhere(func(in *policy.Input) bool {
-		return in.Record != "" && (in.CoolingOff() > 0 || a.with(in, onFile).Needs != a.with(in, stated).Needs)
+		return in.Record != "" && slices.ContainsFunc(v.states, func(s reach.State) bool {
+			return s.Stage < v.Record(in.Record).Speak && a.showsFile(s, in)
+		})
 	})
 }
 
 func splittableLimits(a *action) (text, bool) {
 	return a.inputsWhere(func(in *policy.Input) bool {
-		limited := in.Max != "" || a.tests(policy.Subject{Input: in.Name})
-		return limited && in.Type != policy.TypeDate
+		if in.Type != policy.TypeInt && in.Type != policy.TypeDecimal || a.Totalled()[in.Name] > 0 {
+			return false
+		}
+		subject := policy.Subject{Input: in.Name}
+		huge := policy.Case{subject: in.Type.Parse("999999999")}
+		return in.Max != "" || slices.ContainsFunc(a.When, func(w *policy.When) bool { return tests(w, subject) && w.Test.Holds(huge.Facts) })
 	})
 }
+
+func tests(w *policy.When, s policy.Subject) bool { return slices.Contains(w.Test.Subjects(), s) }
 
 func rewordableInputs(a *action) (text, bool) {
 	return a.inputsWhere(func(in *policy.Input) bool {
 		free := (in.Type == policy.TypeText || in.Type == policy.TypeList) && len(in.Values) == 0
-		return a.Irreversible && (free || in.Provenance.Stated != nil)
+		return a.Irreversible && !a.Protective && (free || in.Provenance.Stated != nil)
 	})
 }
 
-// repeatable leaves out an action that only tells the caller something.
-func repeatable(a *action) (text, bool) {
-	return text{}, !a.Irreversible && (len(a.Returns) == 0 || len(a.Saves) > 0)
+// unmarked leaves out an action that only tells the caller something, or only protects them.
+func unmarked(a *action) (text, bool) {
+	return text{}, !a.Irreversible && !a.Protective && (len(a.Returns) == 0 || len(a.Saves) > 0)
 }
 
 func (v *view) inferableFields(a *action) (text, bool) {
 	var ways []text
 	for _, c := range a.circumstances {
-		if c.when == nil {
-			continue
-		}
-		speak := policy.Always // the stage from which all the fields that it tests are spoken
-		for _, subject := range c.when.Test.Subjects() {
-			if f := v.Field(subject.Field); f != nil {
-				speak = max(speak, f.Speak)
-			}
-		}
-		if slices.ContainsFunc(v.states, func(s reach.State) bool {
-			held := accessOf(s)
-			return s.Stage < speak && a.decide(held, nil) != a.decide(held, &c)
+		if c.when != nil && slices.ContainsFunc(v.states, func(s reach.State) bool {
+			unheard := slices.ContainsFunc(c.when.Test.Subjects(), func(subject policy.Subject) bool {
+				f := v.Field(subject.Field)
+				return f != nil && f.InProfile() && (!hearsField(s, f) || f.Unless != nil)
+			})
+			return unheard && !s.Blind(a.Action) && a.decide(s, nil) != a.decide(s, &c)
 		}) {
-			ways = append(ways, phrase("whether %", a.describe(c.when.Test, clauseWriter{knownOnly: true})))
+			ways = append(ways, phrase("whether %", describe(c.when.Test, clauseWriter{scope: a.scope, knownOnly: true})))
 		}
 	}
-	return anyFound(ways)
+	return allOf(ways), len(ways) > 0
 }
 
 func (a *action) inputsWhere(test func(*policy.Input) bool) (text, bool) {
-	var names []text
-	for _, in := range a.Inputs {
-		if test(in) {
-			names = append(names, code(in.Name))
-		}
-	}
-	return anyFound(names)
+	found := present(each(a.Inputs, func(in *policy.Input) text { return when(test(in), theInput(in)) }))
+	return allOf(found), len(found) > 0
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"html"
-	"slices"
-	"strconv"
 	"strings"
 
 	"disclosegen/gen"
@@ -21,14 +19,12 @@ const pageStart = `<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>%s</title>
 <style>
-%s</style>
+%s@page { @bottom-left { content: "Fingerprint %s"; } }
+</style>
 </head>
 <body>
 <main>
 `
-
-// mostColumns is how many columns fit across a printed page.
-const mostColumns = 7
 
 type htmlWriter struct {
 	bytes.Buffer
@@ -37,7 +33,7 @@ type htmlWriter struct {
 
 func renderHTML(doc *document) []byte {
 	w := &htmlWriter{quoteStart: `<q lang="` + html.EscapeString(doc.language) + `">`}
-	fmt.Fprintf(w, pageStart, gen.Notice, html.EscapeString(visible(doc.title)), templates.ReviewStyle)
+	fmt.Fprintf(w, pageStart, gen.Notice, html.EscapeString(visible(doc.title)), templates.ReviewStyle, doc.fingerprint)
 	w.wrap("<h1>", plain(doc.title), "</h1>\n")
 	for _, b := range doc.blocks {
 		b.html(w)
@@ -47,7 +43,11 @@ func renderHTML(doc *document) []byte {
 }
 
 func (h heading) html(w *htmlWriter) {
-	fmt.Fprintf(w, "<h%d id=\"%s\">%s</h%[1]d>\n", h.level, anchor(h.title), html.EscapeString(h.title))
+	if h.level == 2 { // the others may hold the spec's prose
+		w.wrap(`<h2 id="`+anchor(h.title)+`">`, plain(h.title), "</h2>\n")
+	} else {
+		w.wrap("<h3>", plain(h.title), "</h3>\n")
+	}
 }
 
 func (p paragraph) html(w *htmlWriter) { w.element("<p>", p.text, "</p>\n") }
@@ -61,36 +61,22 @@ func (l list) html(w *htmlWriter) {
 }
 
 func (t *table) html(w *htmlWriter) {
-	switch {
-	case len(t.head) > mostColumns:
-		w.WriteString(`<table class="matrix crowded">`)
-	case t.matrix:
-		w.WriteString(`<table class="matrix">`)
-	case !slices.ContainsFunc(t.rows, func(cells []text) bool { return cells[0].style != styleCode }):
-		w.WriteString(`<table class="named">`)
-	default:
+	if t.class == "" {
 		w.WriteString("<table>")
+	} else {
+		w.WriteString(`<table class="` + t.class + `">`)
 	}
 	w.WriteString("\n<thead><tr>")
 	starts := make([]string, len(t.head))
 	for i, title := range t.head {
 		w.wrap(`<th scope="col">`, plain(title), "</th>")
-		starts[i] = `<td data-label="` + html.EscapeString(title) + `"`
+		starts[i] = `<td data-label="` + html.EscapeString(title) + `">`
 	}
 	w.WriteString("</tr></thead>\n<tbody>\n")
 	for _, cells := range t.rows {
 		w.element(`<tr><th scope="row">`, cells[0], "</th>")
-		for i := 1; i < len(cells); {
-			span := 1
-			for t.matrix && i+span < len(cells) && cells[i+span].empty() {
-				span++
-			}
-			w.WriteString(starts[i])
-			if span > 1 {
-				w.WriteString(` colspan="` + strconv.Itoa(span) + `"`)
-			}
-			w.element(">", cells[i], "</td>")
-			i += span
+		for i := 1; i < len(cells); i++ {
+			w.element(starts[i], cells[i], "</td>")
 		}
 		w.WriteString("</tr>\n")
 	}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"disclosegen/gen"
@@ -40,43 +39,20 @@ func (l list) markdown(w *markdownWriter) {
 }
 
 func (t *table) markdown(w *markdownWriter) {
-	w.row(each(t.head, plain), false)
+	w.row(each(t.head, plain))
 	w.WriteString(strings.Repeat("|---", len(t.head)) + "|\n")
 	for _, cells := range t.rows {
-		w.row(cells, t.matrix)
+		w.row(cells)
 	}
 }
 
-func (w *markdownWriter) row(cells []text, repeat bool) {
-	var shown text
+func (w *markdownWriter) row(cells []text) {
 	for _, cell := range cells {
-		if !repeat || !cell.empty() {
-			shown = cell
-		}
 		w.WriteString("| ")
-		w.text(shown)
+		w.text(cell)
 		w.WriteByte(' ')
 	}
 	w.WriteString("|\n")
-}
-
-func (d *diagram) markdown(w *markdownWriter) {
-	node := func(indent string, b *box) {
-		label := strings.Join(append([]string{"<b>" + b.title + "</b>"}, b.details...), "<br>")
-		fmt.Fprintf(w, "%sn%d[\"%s\"]\n", indent, b.id, label)
-	}
-	w.WriteString("```mermaid\nflowchart TD\n  subgraph open [\" \"]\n")
-	for _, row := range d.rows {
-		for _, b := range row {
-			node("    ", b)
-		}
-	}
-	for _, a := range d.arrows {
-		fmt.Fprintf(w, "    n%d --> n%d\n", a.from.id, a.to.id)
-	}
-	w.WriteString("  end\n")
-	node("  ", d.closed)
-	fmt.Fprintf(w, "  open --> n%d\n```\n", d.closed.id)
 }
 
 func (w *markdownWriter) text(t text) {

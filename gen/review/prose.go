@@ -1,9 +1,13 @@
 package review
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"disclosegen/internal/prose"
 	"disclosegen/templates/guard/policy"
@@ -29,8 +33,25 @@ func each[T any](things []T, show func(T) text) []text {
 	return texts
 }
 
-func fieldName(f *policy.Field) text   { return code(f.Name) }
-func factorName(f *policy.Factor) text { return code(f.Name) }
+// sentenceEach makes a sentence of each clause.
+func sentenceEach(format string, clauses []text) text {
+	return sentences(each(clauses, func(clause text) text { return phrase(format, clause) })...)
+}
+
+func title(label string) text { return capital(plain(label)) }
+
+// capital raises the first letter, unless it is in a quotation or a word such as "iPhone".
+func capital(t text) text {
+	if t.words != "" {
+		first, size := utf8.DecodeRuneInString(t.words)
+		if second, _ := utf8.DecodeRuneInString(t.words[size:]); !unicode.IsUpper(second) {
+			t.words = string(unicode.ToUpper(first)) + t.words[size:]
+		}
+	} else if t.parts = present(slices.Clone(t.parts)); len(t.parts) > 0 && t.style != styleQuote {
+		t.parts[0] = capital(t.parts[0])
+	}
+	return t
+}
 
 // mostInSummary keeps the first page short. The sections have everything.
 const mostInSummary = 12
@@ -49,41 +70,14 @@ func duration(d time.Duration) text { return plain(prose.Duration(d)) }
 
 func quote(words string) text { return text{style: styleQuote, parts: []text{plain(words)}} }
 
-// said quotes a line, with its placeholders marked.
-func said(line policy.Text) text {
-	var parts []text
-	for rest := string(line); rest != ""; {
-		words, placeholder, found := strings.Cut(rest, "{")
-		placeholder, rest, _ = strings.Cut(placeholder, "}")
-		parts = append(parts, plain(words), when(found, text{style: styleBlank, words: "{" + placeholder + "}"}))
-	}
-	return text{style: styleQuote, parts: present(parts)}
-}
-
-// clauseWriter collects a test's description.
-type clauseWriter struct {
-	text
-	knownOnly bool // leave out that the test fails closed
-}
-
-func (w *clauseWriter) add(t text)             { w.parts = append(w.parts, t) }
-func (w *clauseWriter) Words(words string)     { w.add(plain(words)) }
-func (w *clauseWriter) Name(s policy.Subject)  { w.add(code(s.Input + s.Field + s.Changed + s.Total)) }
-func (w *clauseWriter) Quote(words string)     { w.add(quote(words)) }
-func (w *clauseWriter) Period(d time.Duration) { w.add(duration(d)) }
-func (w *clauseWriter) IfUnknown(words string) { w.add(when(!w.knownOnly, plain(words))) }
-
 // notes gives what the spec's author wrote about a thing.
 func notes(n *policy.Notes) text {
 	if n.About == "" && n.Why == "" && len(n.Cites) == 0 {
 		return text{}
 	}
-	return lines(plain(strings.TrimSpace(n.About)), reasons(n))
-}
-
-func reasons(n *policy.Notes) text {
 	why := strings.TrimSpace(n.Why)
 	return lines(
+		aside(plain(strings.TrimSpace(n.About))),
 		when(why != "", aside(phrase("Why: %", plain(why)))),
 		when(len(n.Cites) > 0, aside(phrase("Cites: %", joined(each(n.Cites, plain), "; ", "; ")))),
 	)
@@ -94,17 +88,10 @@ func kind(t policy.Type, values []string) text {
 	if len(values) > 0 {
 		return anyOf(each(values, quote))
 	}
-	switch t {
-	case policy.TypeInt:
-		return plain("A whole number")
-	case policy.TypeDecimal:
-		return plain("A decimal number")
-	case policy.TypeDate:
-		return plain("A date")
-	case policy.TypeBool:
-		return plain("Yes or no")
-	case policy.TypeList:
-		return plain("A list")
-	}
-	return plain("Any text")
+	return plain(cmp.Or(kinds[t], "free words"))
+}
+
+var kinds = map[policy.Type]string{
+	policy.TypeInt: "a whole number", policy.TypeDecimal: "an amount", policy.TypeDate: "a date", policy.TypeBool: "yes or no", policy.TypeList: "a list",
+	policy.TypeDigits: "digits", policy.TypeCode: "letters and digits", policy.TypeEmail: "an e-mail address", policy.TypePhone: "a phone number",
 }

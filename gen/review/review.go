@@ -1,5 +1,5 @@
-// Package review explains a spec to a reader who knows neither Go nor CUE. It
-// builds one document, and renders it as Markdown and as a web page.
+// Package review explains a spec to someone who must approve it, and who knows neither
+// Go nor CUE. It builds one document, and renders it as Markdown and as a web page.
 package review
 
 import (
@@ -22,14 +22,27 @@ func Generate(s *spec.Spec) ([]gen.File, error) {
 type view struct {
 	*policy.Policy
 	written func(path ...string) bool // false for a key that is left to its default
-	states  []reach.State             // all that any caller can reach
+	states  []reach.State             // all that any caller can reach, in any role
 	actions []*action
 	callers callers
+	// What a caller must do for each stage and each tier, since their names tell a reader nothing.
+	toStage, toTier []text
+	toCustomer      text // for the call to be about one
 }
 
 func newView(s *spec.Spec) *view {
 	p := s.Policy
 	v := &view{Policy: p, written: s.Written, states: reach.All(p), callers: findCallers(p)}
+	for stage := range policy.StageID(len(p.Stages)) {
+		v.toStage = append(v.toStage, v.waysTo(func(s reach.State) bool { return s.Stage >= stage }))
+	}
+	for tier := range policy.Tier(len(p.Tiers)) {
+		v.toTier = append(v.toTier, v.waysTo(func(s reach.State) bool { return s.RequestTier() >= tier }))
+	}
+	v.toCustomer = v.waysTo(reach.State.HasCustomer)
+	for _, state := range v.states {
+		v.states = append(v.states, state.InRoles(p)...)
+	}
 	for _, a := range p.Actions {
 		v.actions = append(v.actions, newAction(p, a))
 	}
@@ -38,12 +51,8 @@ func newView(s *spec.Spec) *view {
 
 // The headings that other parts link to.
 const (
-	callersTitle = "Who can hear and do what"
-	gapsTitle    = "What this spec does not protect"
-	callTitle    = "How a call goes"
-	fieldsTitle  = "Fields"
-	actionsTitle = "Actions"
-	scriptTitle  = "What the agent says"
+	fieldsTitle  = "Information"
+	actionsTitle = "Requests"
 )
 
 func (v *view) document() *document {
@@ -51,22 +60,23 @@ func (v *view) document() *document {
 		title string
 		write func(*document)
 	}{
-		{callersTitle, v.writeCallers},
-		{gapsTitle, v.writeGaps},
-		{callTitle, v.writeCall},
+		{"Who can hear and do what", v.writeCallers},
+		{"Risks that remain", v.writeGaps},
+		{"Sample calls", v.writeCalls},
+		{"Checking the caller", v.writeChecks},
 		{fieldsTitle, v.writeFields},
 		{actionsTitle, v.writeActions},
-		{scriptTitle, v.writeScript},
+		{"Other fixed lines", v.writeScript},
+		{"Appendix of names", v.writeNames},
+		{"Approval", v.writeApproval},
 	}
 	var contents []text
 	for _, section := range sections {
 		contents = append(contents, linkTo(section.title, plain(section.title)))
 	}
 
-	doc := &document{title: "Disclosure review: " + v.Service, language: v.Language}
-	doc.paragraph(phrase("What the phone agent may say, remember and do, and for whom, worked out from the rules "+
-		"(the spec) that it runs on. The fingerprint of these rules is %. Every entry in the decision log carries it.",
-		code(v.Fingerprint)))
+	doc := &document{title: "Disclosure review: " + v.Service, language: v.Language, fingerprint: v.Fingerprint}
+	doc.paragraph(plain("This tells what the phone agent may say and do, and for whom. It is worked out from the rules that the agent runs on."))
 	doc.paragraph(notes(&v.Notes))
 	doc.paragraph(aside(joined(contents, " · ", " · ")))
 	for _, section := range sections {
@@ -74,4 +84,15 @@ func (v *view) document() *document {
 		section.write(doc)
 	}
 	return doc
+}
+
+func (v *view) writeApproval(doc *document) {
+	doc.paragraph(plain("I have read this review. I approve these rules, and I accept the risks that it lists. " +
+		"A change to a rule gives a new fingerprint, which this approval does not cover."))
+	t := newTable("Fingerprint of the rules", v.Fingerprint)
+	t.class = "form"
+	for _, blank := range []string{"Name", "Position", "Date", "Signature"} {
+		t.row(plain(blank), text{})
+	}
+	doc.table(t)
 }

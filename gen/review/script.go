@@ -2,111 +2,73 @@ package review
 
 import (
 	"slices"
-	"strings"
 
+	"disclosegen/spec"
 	"disclosegen/templates/guard/policy"
 )
 
-func whenSaid(line policy.Line) text {
-	return plain(map[policy.Line]string{
-		policy.LineGreet:          "The call opens with no name to ask about",
-		policy.LineConfirm:        "The calling number matches a customer",
-		policy.LineRepeat:         "The answer to that is unclear",
-		policy.LineThanks:         "The caller says that they are not the customer",
-		policy.LineClosed:         "A closed call asks about an account",
-		policy.LineIdentify:       "The agent needs the customer's identifier",
-		policy.LineRetry:          "The answer to a factor is wrong",
-		policy.LineLockedOut:      "The attempts are used up",
-		policy.LineUnavailable:    "Your systems cannot be reached",
-		policy.LineReadBack:       "The request is read back",
-		policy.LineOK:             "It is done",
-		policy.LineDuplicate:      "It was done before",
-		policy.LinePending:        "It is not known whether it was done",
-		policy.LineStepUpRequired: "A higher tier is needed",
-		policy.LineCoolingOff:     "A record is too recent",
-		policy.LineRefused:        "It is refused",
-	}[line])
+var occasions = map[policy.Line]string{
+	policy.LineGreet:          "The call opens with no name question",
+	policy.LineRepeat:         "The answer to the name question is unclear",
+	policy.LineThanks:         "The caller says that they are not the customer",
+	policy.LineClosed:         "A closed call asks about an account",
+	policy.LineRetry:          "The answer to a check is wrong",
+	policy.LineLockedOut:      "The attempts are used up",
+	policy.LineUnavailable:    "Your systems cannot be reached",
+	policy.LineReadBack:       "A request is read back",
+	policy.LineOK:             "A request is done",
+	policy.LineDuplicate:      "It was done before",
+	policy.LinePending:        "It is not known whether it was done",
+	policy.LineStepUpRequired: "A check is needed",
+	policy.LineCoolingOff:     "A record is too recent",
+	policy.LineRefused:        "A request is refused",
+	policy.LineNoted:          "A caller who has passed no check makes a protective request",
 }
 
-func neverSaid() text { return strong("Never said under these rules.") }
+func whenSaid(line policy.Line) text { return plain(occasions[line]) }
+
+func neverSaid(canSay bool) text {
+	return when(!canSay, strong(plain("Never said under these rules.")))
+}
 
 func (v *view) writeScript(doc *document) {
-	doc.paragraph(plain("These lines are said word for word, with a value in place of each name in braces. " +
-		"Other lines stand beside their stage, factor or action above."))
-	call, shared := newTable("When", "The agent says"), newTable("When", "An action says")
+	doc.paragraph(plain("These are said word for word, with a value in place of each label in braces. A request's own line comes first, if it has one. " +
+		"The agent also has short stock phrases, such as for silence. Those that you have reworded are here."))
+	t := newTable("When", "The agent says")
 	for _, line := range policy.Lines {
-		t := call
-		if slices.Contains(policy.ActionLines, line) {
-			t = shared
-		}
-		// A spec in another language is refused if it could say an English default.
-		language, _, _ := strings.Cut(v.Language, "-")
-		if words := v.Script[line]; v.written("script", string(line)) || language == "en" && v.canSay(line) {
-			t.row(whenSaid(line), lines(said(words), when(!v.canSay(line), neverSaid())))
+		if occasions[line] != "" && (v.written("script", string(line)) || v.canSay(line)) {
+			t.row(whenSaid(line), lines(v.said(v.Script[line]), neverSaid(v.canSay(line))))
 		}
 	}
-	for _, between := range [][2]string{
-		{"A request is finished", v.Words.AnythingElse},
-		{"The caller drops a request", v.Words.Cancelled},
-		{"The caller is silent", v.Words.StillThere},
-		{"The agent cannot help with something", v.Words.CannotHelp},
-		{"A request was interrupted", v.Words.Resume},
-		{"The call ends", v.Words.Goodbye},
-	} {
-		call.row(plain(between[0]), quote(between[1]))
-	}
-	doc.table(call)
+	spec.Walk(&policy.Policy{Tiers: v.Tiers, Stages: v.Stages[:1], Words: v.Words}, func(e spec.Entry) {
+		if e.Path[0] == "words" && v.written(e.Path...) {
+			t.row(phrase("Stock phrase: %", plain(called("", e.Path[1]))), quote(e.Value))
+		}
+	})
+	doc.table(t)
 
-	doc.add(heading{3, "Shared lines for actions"})
-	doc.paragraph(plain("An action says these where it has no words of its own, or a value in them is missing."))
-	doc.table(shared)
-	v.writeResponses(doc)
-	v.writeWords(doc)
+	t = newTable("Text", "Says", "Otherwise")
+	for _, r := range v.Responses {
+		t.row(
+			lines(title(called("", r.Name)), aside(v.from(r.Stage)), notes(&r.Notes)),
+			lines(v.said(r.Text), when(r.Rephrase, strong(plain("The language model may reword it.")))),
+			v.said(r.Otherwise),
+		)
+	}
+	doc.titledTable("Texts for the rest of your agent", plain("The second is said if it is too early for the first, the call has closed, or a value is missing."), t)
 }
 
 func (v *view) canSay(line policy.Line) bool {
+	checks := v.callers.knowing != nil || v.callers.informed != nil
 	switch line {
-	case policy.LineConfirm, policy.LineRepeat:
-		return v.Stages[v.callers.honest.stage].On == policy.OnLookup
+	case policy.LineRepeat:
+		return v.NameField() != nil
 	case policy.LineRetry:
-		return v.callers.knowing != nil && v.Lockout.Attempts > 1
+		return checks && v.Lockout.Attempts > 1
 	case policy.LineLockedOut:
-		return v.callers.knowing != nil
-	case policy.LineRefused:
+		return checks
+	case policy.LineRefused, policy.LineStepUpRequired:
 		return true
 	}
 	return !slices.Contains(policy.ActionLines, line) || slices.ContainsFunc(v.actions, func(a *action) bool { return a.CanSay(line) })
-}
-
-func (v *view) writeResponses(doc *document) {
-	if len(v.Responses) == 0 {
-		return
-	}
-	doc.add(heading{3, "Responses"})
-	doc.paragraph(plain("Fixed texts for the rest of the agent to use. The second is said before the stage, after the call closes, or if a value is missing."))
-	t := newTable("Response", "Says", "Otherwise")
-	for _, r := range v.Responses {
-		from := phrase("From stage %.", code(v.StageName(r.Stage)))
-		if r.Stage == policy.Always {
-			from = plain("To any caller.")
-		}
-		t.row(
-			lines(code(r.Name), aside(from), notes(&r.Notes)),
-			lines(said(r.Text), when(r.Rephrase, strong("The language model may reword it."))),
-			said(r.Otherwise),
-		)
-	}
-	doc.table(t)
-}
-
-func (v *view) writeWords(doc *document) {
-	w := &v.Words
-	doc.add(heading{3, "How values are spoken"})
-	t := newTable("Value", "Words")
-	t.row(plain("Yes or no"), anyOf([]text{quote(w.Yes), quote(w.No)}))
-	t.row(plain("A list"), phrase("% before the last item, and % if it is empty", quote(w.And), quote(w.None)))
-	t.row(plain("A decimal number"), quote("2"+w.GroupMark+"150"+w.DecimalMark+"00"))
-	t.row(plain("A date"), lines(quote(string(w.Date)), aside(joined(each(w.Months, plain), ", ", ", "))))
-	t.row(plain("A reference"), quote(string(w.Reference)))
-	doc.table(t)
 }

@@ -20,7 +20,7 @@ func (v *view) writeActions(doc *document) {
 				strong(plain("It is protective.")))),
 			when(a.Irreversible, phrase("% It runs only after it is read back and the caller agrees.", strong(plain("It cannot be undone.")))),
 			when(a.Irreversible, a.repeats()),
-			when(len(a.Returns) > 0, phrase("It tells the caller %.", allOf(each(a.Returns, a.returned)))),
+			when(len(a.Returns) > 0, phrase("The caller is told: %.", allOf(each(a.Returns, a.returned)))),
 		)
 		doc.table(v.rules(a))
 		doc.table(a.inputs())
@@ -37,7 +37,7 @@ func (a *action) repeats() text {
 
 func (a *action) returned(r *policy.Return) text {
 	why := notes(&r.Notes)
-	return phrase("%%", the(called(r.Label, r.Name)), when(!why.empty(), phrase(" (%)", plain(why.String()))))
+	return phrase("%%", plain(called(r.Label, r.Name)), when(!why.empty(), phrase(" (%)", plain(why.String()))))
 }
 
 func (v *view) rules(a *action) *table {

@@ -11,7 +11,7 @@ import (
 )
 
 func (v *view) writeChecks(doc *document) {
-	doc.paragraph(plain("Your own systems judge each answer. The language model cannot pass a caller."))
+	doc.paragraph(plain("Your own systems judge each answer. The language model cannot pass a check for a caller."))
 	t := newTable("Check", "Rule", "The agent asks")
 	if name := v.NameField(); name != nil {
 		t.row(plain("Name question"), lines(

@@ -11,8 +11,9 @@ func (v *view) writeGaps(doc *document) {
 	doc.list(slices.Concat(v.identityGaps(), v.factorGaps(), v.actionGaps())...)
 	doc.add(heading{3, "Under any rules"})
 	doc.list(
-		gap("The language model can be wrong.", "It reads an unusual answer to the name question, and it words the replies that are not fixed. "+
-			"It can make things up, and what it says is not filtered. It cannot pass a check or agree to a read-back."),
+		gap("The language model can be wrong.", "It works out what a caller wants, and words the replies that are not fixed. "+
+			"It can make things up, and what it says is not filtered. It cannot pass a check, or agree to a request that is read back.%",
+			when(v.NameField() != nil, plain(" It can take an unusual answer to the name question for a yes."))),
 		gap("A caller can ring again.", "A no closes only that call."),
 		gap("What was said is kept.", "It stays in your agent's records, and in any recording, after the call has closed."),
 		gap("Delays are only partly hidden.", "Your own systems may answer sooner for an identifier that nobody has."),
@@ -37,7 +38,7 @@ func (v *view) identityGaps() []text {
 		})), actionsTitle))
 	}
 	gaps := []text{
-		gapIn(open(true), "A stranger can make a protective request.", "Anyone can ask for %, even after a no or a lockout. "+
+		gapIn(open(true), "A stranger can make a protective request.", "That is one that only makes things safer. Anyone can ask for %, even after a no or a lockout. "+
 			"It is done for whomever the calling number or the identifier points to."),
 		gapIn(open(false), "Some requests need no check.", "Any caller can ask for %."),
 	}

@@ -100,7 +100,7 @@ func (v *view) inferableFields(a *action) (text, bool) {
 			})
 			return unheard && !s.Blind(a.Action) && a.decide(s, nil) != a.decide(s, &c)
 		}) {
-			ways = append(ways, phrase("whether %", describe(c.when.Test, clauseWriter{scope: a.scope, knownOnly: true})))
+			ways = append(ways, phrase("whether %", a.briefly(c.when)))
 		}
 	}
 	return allOf(ways), len(ways) > 0

@@ -60,7 +60,7 @@ func (v *view) hearsOfEarlier(s reach.State) bool {
 
 // told returns what an action gives back, but for records, which are told by their labels.
 func (a *action) told() []text {
-	return present(each(a.Returns, func(r *policy.Return) text { return when(r.Record == "", the(called(r.Label, r.Name))) }))
+	return present(each(a.Returns, func(r *policy.Return) text { return when(r.Record == "", plain(called(r.Label, r.Name))) }))
 }
 
 // labelOf quotes what a record is called. Its placeholders are its own parts, and never fields.

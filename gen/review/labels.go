@@ -107,6 +107,10 @@ func describe(test policy.Test, w clauseWriter) text {
 	return text{parts: present(w.parts)}
 }
 
+func (a *action) briefly(w *policy.When) text {
+	return describe(w.Test, clauseWriter{scope: a.scope, knownOnly: true})
+}
+
 // clauseWriter collects a test's description of itself.
 type clauseWriter struct {
 	text
@@ -122,21 +126,28 @@ func (w *clauseWriter) IfUnknown(words string) { w.add(when(!w.knownOnly, plain(
 
 func (w *clauseWriter) Name(s policy.Subject) {
 	w.yesOrNo = w.scope.Type(s) == policy.TypeBool
+	label := recordLabel(s.Changed)
+	if s.Field != "" {
+		label = fieldLabel(w.scope.Policy.Field(s.Field))
+	} else if s.Changed == "" {
+		label = placeholderLabel(w.scope, s.Input+s.Total)
+	}
 	switch {
-	case s.Field != "":
-		w.add(theField(w.scope.Policy.Field(s.Field)))
+	case w.yesOrNo: // its label is seldom a noun
+		w.add(quote(label))
 	case s.Changed != "":
-		w.add(plain(recordLabel(s.Changed)))
+		w.add(plain(label))
 	default:
-		w.add(the(placeholderLabel(w.scope, s.Input+s.Total)))
+		w.add(the(label))
 	}
 }
 
 func (w *clauseWriter) Quote(words string) {
 	if w.yesOrNo {
-		words = map[string]string{"true": "yes", "false": "no"}[words]
+		w.Words(map[string]string{"true": "yes", "false": "no"}[words])
+	} else {
+		w.add(quote(words))
 	}
-	w.add(quote(words))
 }
 
 // placeholderLabel returns the label of an input, a part of one, a return or a field.

@@ -101,7 +101,7 @@ func (a *action) notIf(s reach.State) text {
 		if !slices.ContainsFunc(stopping, func(other circumstance) bool {
 			return slices.Contains(c.implied, other.index) && !slices.Contains(other.implied, c.index)
 		}) {
-			clauses = append(clauses, c.clause)
+			clauses = append(clauses, a.briefly(c.when))
 		}
 	}
 	return sentenceEach("Not if %.", clauses)

@@ -72,7 +72,7 @@ func TestPageInABrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	specs := samples(t)
-	specs["large"], specs["tall"] = large(t, 200), tall(t)
+	specs["large"], specs["tall"] = large(t, 200, 15), tall(t)
 	var prose []string
 	specs["hostile"], prose = hostile(t)
 

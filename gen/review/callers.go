@@ -15,7 +15,6 @@ type caller struct {
 	base   *caller // an earlier one, who gets nothing that this one does not
 
 	factors []*policy.Factor // that they pass, in order
-	lacks   []reach.Move
 	// anyPhone means that they can pass their factors without the customer's number.
 	anyPhone bool
 	self     *caller // who this is, before they act for someone else
@@ -58,7 +57,7 @@ func (found *callers) add(c *caller) *caller {
 
 func findCallers(p *policy.Policy) (found callers) {
 	find := func(factors []*policy.Factor, lacks ...reach.Move) *caller {
-		c := &caller{factors: factors, lacks: lacks}
+		c := &caller{factors: factors}
 		for _, s := range reach.Using(p, ableTo(factors, lacks...)) {
 			c.Stage, c.Tier, c.Verified = max(c.Stage, s.Stage), max(c.Tier, s.RequestTier()), c.Verified || s.Verified
 			if !c.HasCustomer() {

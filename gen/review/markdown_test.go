@@ -63,15 +63,7 @@ func TestHostileProseStaysTextInMarkdown(t *testing.T) {
 			t.Errorf("%q is not escaped", live)
 		}
 	}
-
-	fenced := strings.Split(markdown, "\n```")
-	if len(fenced) != 3 {
-		t.Fatalf("there are %d code fences", len(fenced)-1)
-	}
-	statement := regexp.MustCompile(`^ *(mermaid|flowchart TD|subgraph open \[" "\]|end|(n\d+|open) --> n\d+|n\d+\["<b>[\w ',:]+</b>(<br>[\w ,]+)*"\])$`)
-	for line := range strings.SplitSeq(fenced[1], "\n") {
-		if !statement.MatchString(line) {
-			t.Errorf("the diagram has %q", line)
-		}
+	if strings.Contains(markdown, "\n```") {
+		t.Error("there is a code fence")
 	}
 }

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -47,22 +46,28 @@ func TestBothFilesCarryTheNoticeAndTheFingerprint(t *testing.T) {
 func TestWhatIsEasyToGetWrong(t *testing.T) {
 	specs := samples(t)
 	for _, c := range []struct{ name, spec, want string }{
-		{"a false yes", "bank", "says yes hears `customer_tier`, `member_since` and `default_account_label`."},
-		{"rewording an address", "bank", "A near miss of a recent record waits too."},
-		{"redirecting a code", "carrier", "A caller who has not passed `email_code` can change where it is sent"},
-		{"a missing row", "bank", "| `card` is not on file | **Refused** at every tier"},
-		{"a composed line", "carrier", "“Just to check: change the address. The address is {address}. Shall I go ahead?”"},
-		{"a per-action factor", "bank_de", "tier `tan`, for one request at a time"},
-		{"a limit that stays", "bank_de", "is above 1000.00, but not if `betrag` is above 10000.00"},
-		{"a when row fails closed", "clinic", "| `results_held` is “true” or has no value | **Refused**"},
-		{"a refusal tells", "clinic", "This affects whether `results_held` is “true” in [`read_results`]"},
-		{"unknown needs a cooling-off", "corners", "| `to` is on file with no date | **This row has no effect.**"},
+		{"a false yes", "bank", "**A false yes is believed.** Whoever says yes to that question gets all that caller 3 does."},
+		{"rewording an address", "bank", "**It must wait**, whatever checks are passed. So does a near miss of it."},
+		{"a missing row", "bank", "| The card is not on file | **Refused**"},
+		{"redirecting a code", "carrier", "A caller who has not passed the email code can change where it is sent"},
+		{"a barred factor", "carrier", "nothing is sent and no answer passes, if “recent SIM change” is yes or has no value."},
+		{"a spoofed number", "carrier", "The number counts for nothing if the caller ID attestation is not “A” or has no value."},
+		{"a per-action factor", "bank_de", "Each pass covers one request."},
+		{"a secret name", "collector", "May know the identifier. | Nothing | Stop calls to their number<br>Be put through to a person |"},
+		{"a protective action", "collector", "**A stranger can make a protective request.**"},
+		{"a total", "collector", "| The total of the amount over 24 hours is above 2000 | **Refused**"},
+		{"bounds", "collector", "No earlier than the day of the call. No later than 30 days after the call."},
+		{"a question set", "collector", "The caller must answer 2 of the 3 questions."},
+		{"an identifier with a tier", "retailer", "**The identifier is no secret, yet it counts as a check.**"},
+		{"a record's label", "retailer", "Each order on file, as “order {number}, for {item}”"},
+		{"a role", "clinic", "### A caller acting as parent"},
 		{"no retry after one attempt", "corners", "“Try again.”<br>**Never said under these rules.**"},
 		{"no duplicate unless irreversible", "corners", "“You already have one.”<br>**Never said under these rules.**"},
-		{"no customer, so the field is missing", "corners", "Any caller can use [`brochure`](#action-brochure)."},
-		{"a lower limit is stricter", "corners", "| `amount` is above 200 | **Refused** at every tier · logged as `when.large`"},
-		{"a row beyond max", "corners", "| `amount` is above 500 | **Refused** at every tier · logged as `inputs.amount`"},
-		{"undated counts as changed", "corners", "| `to` is on file with no date | **Allowed** from tier `high` · logged as `when.moved`"},
+		{"no customer, so the field is missing", "corners", "Any caller can ask for “brochure”."},
+		{"a refusal tells", "corners", "This affects whether “frozen” is yes in “report fault”"},
+		{"a lower limit is stricter", "corners", "| … if the amount is above 200 | Rule `when.large` |"},
+		{"a row beyond max", "corners", "| … if the amount is above 500 | Rule `inputs.amount` |"},
+		{"undated counts as changed", "corners", "| The address is on file with no date | **Allowed** after the approval for that request."},
 	} {
 		if markdown, _ := generate(t, specs[c.spec]); !strings.Contains(markdown, c.want) {
 			t.Errorf("%s: the review of %s lacks %q", c.name, c.spec, c.want)
@@ -70,13 +75,23 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 	}
 }
 
+func TestNamesStayInTheAppendix(t *testing.T) {
+	for name, s := range samples(t) {
+		markdown, _ := generate(t, s)
+		body, _, found := strings.Cut(markdown, "## Appendix")
+		if i := strings.IndexAny(body, "_`"); i >= 0 || !found {
+			t.Errorf("%s has a name at %q", name, body[max(i-40, 0):i+1])
+		}
+	}
+}
+
 func TestOutputGrowsNoFasterThanTheSpec(t *testing.T) {
-	smallMarkdown, smallPage := generate(t, large(t, 400))
-	markdown, page := generate(t, large(t, 4000))
+	smallMarkdown, smallPage := generate(t, large(t, 400, 20))
+	markdown, page := generate(t, large(t, 4000, 200))
 	if len(markdown) > 10*len(smallMarkdown) || len(page) > 10*len(smallPage) {
 		t.Errorf("ten times the spec took the files from %d and %d bytes to %d and %d", len(smallMarkdown), len(smallPage), len(markdown), len(page))
 	}
-	for _, name := range []string{"`account_detail_3998`", "### Action send_item_199"} {
+	for _, name := range []string{"`account_detail_3998`", "### Send item 199"} {
 		if !strings.Contains(markdown, name) {
 			t.Errorf("the review leaves out %s", name)
 		}
@@ -95,7 +110,6 @@ func BenchmarkGenerate(b *testing.B) {
 		})
 	}
 	bench("bank", spectest.Example(b, "bank"))
-	for _, fields := range []int{1000, 10000} {
-		bench(fmt.Sprint(fields, "_fields"), large(b, fields))
-	}
+	bench("1000_fields", large(b, 1000, 50))
+	bench("500_actions", large(b, 10, 500))
 }

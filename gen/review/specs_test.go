@@ -27,8 +27,8 @@ func samples(t testing.TB) map[string]*spec.Spec {
 	return specs
 }
 
-// large is a spec of a given size, with three stages and an action for every 20 fields.
-func large(t testing.TB, fields int) *spec.Spec {
+// large is a spec of a given size, with three stages.
+func large(t testing.TB, fields, actions int) *spec.Spec {
 	var b strings.Builder
 	b.WriteString(`name: "large", service: "Sample Bank", tiers: ["none", "low", "medium", "high"]
 stages: [{name: "matched", on: "lookup"}, {name: "confirmed", on: "confirmation", tier: "low"}, {name: "verified", on: "verification", tier: "medium"}]
@@ -45,7 +45,7 @@ first_name: speak: "matched"
 		fmt.Fprintf(&b, "account_detail_%d: {%s}\n", i, rules[i%len(rules)])
 	}
 	b.WriteString("}\nactions: {\n")
-	for i := range fields / 20 {
+	for i := range actions {
 		fmt.Fprintf(&b, `send_item_%d: {about: "Post an item.", tier: "medium", irreversible: true
 inputs: to: {record: "address", provenance: {on_file: {tier: "medium", cooling_off: days: 7}, stated: tier: "high"}}}
 `, i)
@@ -82,30 +82,32 @@ func hostile(t testing.TB) (*spec.Spec, []string) {
 	notes := func() spectest.Notes { return spectest.Notes{About: prose(), Why: prose(), Cites: []string{prose()}} }
 	key := func(name string) spectest.Key { return spectest.Key{Name: name, Notes: notes()} }
 	row := func() spectest.Row { return spectest.Row{Notes: notes(), Tier: "high"} }
-	status := prose()
+	status, roles := prose(), []string{"self", "carer"}
 	d := &spectest.Draft{
 		Notes: notes(), Name: "hostile", Service: prose(), Tiers: []string{"none", "high"},
 		Stages: []spectest.Stage{
 			{Notes: notes(), Name: "matched", On: "lookup"},
-			{Notes: notes(), Name: "end", On: "verification", Tier: "high", Say: prose()},
+			{Notes: notes(), Name: "end", On: "verification", Tier: "high", Say: prose(), Notice: prose()},
 		},
-		Factors: spectest.Table[spectest.Factor]{{Key: key("click"), Grants: "high", Ask: prose()}},
-		Fields:  spectest.Table[spectest.Field]{{Key: key("state"), Speak: "end", Values: []string{status, prose()}}},
+		Factors: spectest.Table[spectest.Factor]{{Key: key("click"), Label: prose(), Grants: "high", Ask: prose()}},
+		Fields:  spectest.Table[spectest.Field]{{Key: key("state"), Label: prose(), Speak: "end", Roles: roles, Values: []string{status, "other"}}},
+		Roles:   spectest.Table[spectest.Role]{{Key: key("carer"), Label: prose()}},
+		Handoff: spectest.Handoff{To: "tel:+15550199", Say: prose(), Skill: "put_through"},
 		Script:  map[string]string{"greet": prose(), "repeat": prose(), "ok": prose()},
 		Words:   map[string]string{"goodbye": prose(), "and": prose()},
-		Records: spectest.Table[spectest.Record]{{Key: key("address"), OnFile: prose()}},
+		Records: spectest.Table[spectest.Record]{{Key: key("address"), Speak: "end", Label: prose() + "{value}"}},
 		Responses: spectest.Table[spectest.Response]{
 			{Key: key("notice"), Stage: "end", Text: prose(), Otherwise: prose()},
 		},
 		Actions: spectest.Table[spectest.Action]{{
-			Key: key("post"), Tier: "high", Irreversible: true,
+			Key: key("post"), Label: prose(), Tier: "high", Irreversible: true,
 			Inputs: spectest.Table[spectest.Input]{{
-				Key: key("to"), Ask: prose(), Record: "address",
-				Provenance: spectest.Provenance{OnFile: row(), Stated: row(), Unknown: row()},
+				Key: key("to"), Label: prose(), Ask: prose(), Record: "address",
+				Provenance: spectest.Provenance{OnFile: row(), Stated: row()},
 			}},
-			Returns: spectest.Table[spectest.Return]{{Key: key("eta")}},
+			Returns: spectest.Table[spectest.Return]{{Key: key("eta"), Label: prose()}},
 			When: spectest.Table[spectest.When]{
-				{Key: key("frozen"), Tier: "never", Field: "state", Is: status},
+				{Key: key("frozen"), Tier: "never", Field: "state", Is: status, Say: prose()},
 				{Key: key("moved"), Tier: "never", Changed: "address", Within: spectest.Duration(time.Hour)},
 			},
 			Say:      map[string]string{"read_back": prose() + "{to}", "refused": prose()},

@@ -24,7 +24,7 @@ actions: {
 	brochure: {
 		about: "Post a brochure."
 		tier:  "none"
-		inputs: to: {
+		inputs: address: {
 			record: "address"
 			provenance: {on_file: tier: "none", stated: tier: "none", unknown: {tier: "high", why: "Undated is suspect."}}
 		}
@@ -50,7 +50,7 @@ actions: {
 	deliver: {
 		about: "Deliver a parcel."
 		tier:  "medium"
-		inputs: to: {
+		inputs: address: {
 			record: "address"
 			provenance: {on_file: {tier: "medium", cooling_off: days: 7}, unknown: tier: "medium"}
 		}

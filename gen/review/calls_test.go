@@ -1,0 +1,67 @@
+package review
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"disclosegen/internal/play"
+	"disclosegen/internal/testenv"
+	"disclosegen/internal/transcript"
+	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard/policy"
+)
+
+func TestSampleCallsAreTrueToTheWholeSpec(t *testing.T) {
+	checked := seen{}
+	testenv.Check(t, 100, func(rt *rapid.T) {
+		v := newView(spectest.Drafts().Draw(rt, "spec").Spec(rt))
+		for _, call := range v.sampleCalls() {
+			played, err := play.Perform(t.Context(), v.excerpt(call.Wishes), call.Part)
+			whole, wholeErr := play.Perform(t.Context(), v.Policy, call.Part)
+			shown := transcript.Format(played)
+			if err != nil || wholeErr != nil || !slices.Equal(played, whole) {
+				rt.Fatalf("%s went (%v):\n%s\nand on the whole spec (%v):\n%s", call.title, err, shown, wholeErr, transcript.Format(whole))
+			}
+			if strings.Contains(shown, v.Words.NotHeard) || strings.Contains(shown, v.Words.Incomplete) {
+				rt.Fatalf("%s was not understood:\n%s", call.title, shown)
+			}
+			if call.Who == play.Customer && strings.Contains(shown, "Line locked_out") {
+				rt.Fatalf("%s was locked out:\n%s", call.title, shown)
+			}
+			for i, l := range played {
+				checked[string(l.Kind)]++
+				if l.Kind != transcript.ModelCalls || !strings.Contains(l.Text, `"meaning":"value"`) {
+					continue
+				}
+				for _, f := range v.Factors {
+					if asks(f, played[i-2].Text) {
+						if checked["secret"]++; !reachesModel(f) {
+							rt.Fatalf("the model saw the answer to %s:\n%s", f.Name, shown)
+						}
+					}
+				}
+			}
+		}
+	})
+	checked.require(t, "secret", string(transcript.Result), string(transcript.ModelSays), string(transcript.Transfer))
+}
+
+func asks(f *policy.Factor, line string) bool {
+	return slices.ContainsFunc(f.Questions(), func(q *policy.Question) bool { return strings.HasPrefix(line, strings.Split(string(q.Ask), "{")[0]) })
+}
+
+func TestTheCustomerOfEachExampleGetsWhatTheyAskFor(t *testing.T) {
+	for name, s := range samples(t) {
+		for _, call := range newView(s).sampleCalls() {
+			played, err := play.Perform(t.Context(), s.Policy, call.Part)
+			for _, wish := range call.Wishes {
+				if shown := transcript.Format(played); call.Who == play.Customer && wish.Action != nil && !strings.Contains(shown, "result: "+wish.Action.Name+" ok") {
+					t.Errorf("%s, %s (%v):\n%s", name, call.title, err, shown)
+				}
+			}
+		}
+	}
+}

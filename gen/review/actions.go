@@ -15,12 +15,14 @@ func (v *view) writeActions(doc *document) {
 		doc.add(heading{3, title(a.label()).String()})
 		doc.paragraph(notes(&a.Notes))
 		doc.list(
-			sentences(phrase("At its easiest: %", v.outcome(a, nil)), v.forRoles(func(role string) bool { return reach.State{Role: role}.MayAsk(v.Policy, a.Action) })),
-			when(a.Protective, phrase("% It works even after a no or a lockout. A caller who has passed no check must state each detail, and is not told whether it matched.",
+			sentences(capital(v.outcome(a, nil)), when(a.circumstances != nil, plain("The rules below can ask for more.")),
+				v.forRoles(func(role string) bool { return reach.State{Role: role}.MayAsk(v.Policy, a.Action) })),
+			when(a.Protective, phrase("% It works even after a no or a lockout. A caller who has passed no check must state each detail, and is not told whether it matched or was done before.",
 				strong(plain("It is protective.")))),
 			when(a.Irreversible, phrase("% It runs only after it is read back and the caller agrees.", strong(plain("It cannot be undone.")))),
 			when(a.Irreversible, a.repeats()),
-			when(len(a.Returns) > 0, phrase("The caller is told: %.", allOf(each(a.Returns, a.returned)))),
+			when(len(a.Returns) > 0, lines(phrase("The caller is told: %.", allOf(each(a.Returns, returnLabel))),
+				lines(each(a.Returns, func(r *policy.Return) text { return notes(&r.Notes) })...))),
 		)
 		doc.table(v.rules(a))
 		doc.table(a.inputs())
@@ -32,12 +34,7 @@ func (a *action) repeats() text {
 	if a.Repeatable {
 		return phrase("A caller who asks for the same again within % is told of the first, and may then have it repeated.", duration(a.OncePer))
 	}
-	return phrase("The same request is not done again within %, unless another has come between and the caller asks for that.", duration(a.OncePer))
-}
-
-func (a *action) returned(r *policy.Return) text {
-	why := notes(&r.Notes)
-	return phrase("%%", plain(called(r.Label, r.Name)), when(!why.empty(), phrase(" (%)", plain(why.String()))))
+	return phrase("The same request is not done again within %. If another has come between, the caller is asked whether to repeat it.", duration(a.OncePer))
 }
 
 func (v *view) rules(a *action) *table {
@@ -112,12 +109,12 @@ func (a *action) bound(format, literal string, by *policy.Bound) text {
 	return phrase(format, plain("the day of the call"))
 }
 
-// actionLines has the lines that differ from the shared ones.
+// actionLines has the read-back, and the lines that the action words itself.
 func (v *view) actionLines(a *action) *table {
 	t := newTable("When", "The agent says")
 	for _, line := range policy.ActionLines {
-		if words := v.LineOf(a.Action, line); a.Say[line] != "" || a.CanSay(line) && words != v.Script[line] {
-			t.row(whenSaid(line), lines(said(a.scope, words), neverSaid(a.CanSay(line))))
+		if a.Say[line] != "" || line == policy.LineReadBack && a.Irreversible {
+			t.row(whenSaid(line), lines(said(a.scope, v.LineOf(a.Action, line)), neverSaid(a.CanSay(line) || line == policy.LineReadBack && a.searches())))
 		}
 	}
 	for _, d := range a.Declines {

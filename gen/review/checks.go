@@ -13,6 +13,7 @@ import (
 func (v *view) writeChecks(doc *document) {
 	doc.paragraph(plain("Your own systems judge each answer. The language model cannot pass a check for a caller."))
 	t := newTable("Check", "Rule", "The agent asks")
+	t.class = "checks"
 	if name := v.NameField(); name != nil {
 		t.row(plain("Name question"), lines(
 			plain("Asked if the calling number is a customer's. A no closes the call."),

@@ -87,6 +87,7 @@ const (
 	styleLink
 	styleQuote
 	styleAside
+	styleItem  // in a list within a cell
 	styleLines // each part on a line of its own
 )
 
@@ -125,6 +126,10 @@ func lines(each ...text) text {
 		return each[0]
 	}
 	return text{style: styleLines, parts: each}
+}
+
+func bulleted(items []text) text {
+	return lines(each(items, func(item text) text { return text{style: styleItem, parts: []text{item}} })...)
 }
 
 // phrase puts the next value in place of each % in the format.

@@ -23,7 +23,7 @@ func (v *view) newlyHeard(c *caller) []text {
 	var fields, results []text
 	for _, f := range v.Fields {
 		if gains(func(s reach.State) bool { return hearsField(s, f) }) {
-			fields = append(fields, phrase("%%", title(fieldLabel(f)), when(f.Unless != nil, plain(", unless it is withheld"))))
+			fields = append(fields, phrase("%%", title(fieldLabel(f)), when(f.Unless != nil, plain(", unless withheld"))))
 		}
 	}
 	for _, r := range v.Records {
@@ -60,7 +60,7 @@ func (v *view) hearsOfEarlier(s reach.State) bool {
 
 // told returns what an action gives back, but for records, which are told by their labels.
 func (a *action) told() []text {
-	return present(each(a.Returns, func(r *policy.Return) text { return when(r.Record == "", plain(called(r.Label, r.Name))) }))
+	return present(each(a.Returns, func(r *policy.Return) text { return when(r.Record == "", returnLabel(r)) }))
 }
 
 // labelOf quotes what a record is called. Its placeholders are its own parts, and never fields.

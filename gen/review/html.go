@@ -99,6 +99,8 @@ func (w *htmlWriter) text(t text) {
 		if !t.empty() {
 			w.wrap("<small>", t, "</small>")
 		}
+	case styleItem:
+		w.wrap(`<span class="item">`, t, "</span>")
 	case styleLines:
 		for _, line := range t.parts {
 			w.element(`<span class="line">`, line, "</span>")

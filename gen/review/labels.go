@@ -32,9 +32,10 @@ func inputLabel(in *policy.Input) string  { return called(in.Label, in.Name) }
 func roleLabel(r *policy.Role) string     { return called(r.Label, r.Name) }
 func recordLabel(name string) string      { return called("", name) }
 
-func theField(f *policy.Field) text   { return the(fieldLabel(f)) }
-func theFactor(f *policy.Factor) text { return the(factorLabel(f)) }
-func theInput(in *policy.Input) text  { return the(inputLabel(in)) }
+func returnLabel(r *policy.Return) text { return plain(called(r.Label, r.Name)) }
+func theField(f *policy.Field) text     { return the(fieldLabel(f)) }
+func theFactor(f *policy.Factor) text   { return the(factorLabel(f)) }
+func theInput(in *policy.Input) text    { return the(inputLabel(in)) }
 
 func (a *action) label() string { return called(a.Label, a.Name) }
 

@@ -67,6 +67,8 @@ func (w *markdownWriter) text(t text) {
 		w.wrap("[", text{parts: t.parts}, "](#"+anchor(t.words)+")")
 	case styleQuote:
 		w.wrap("“", t, "”")
+	case styleItem:
+		w.wrap("• ", t, "")
 	case styleLines:
 		for i, line := range t.parts {
 			if i > 0 {

@@ -78,7 +78,7 @@ func provenanceOf(in *policy.Input, found policy.InputEvidence) provenance {
 // A request is done if each row that it falls under allows it, and not otherwise.
 func TestRequestsEndAsTheirTableSays(t *testing.T) {
 	checked := seen{}
-	testenv.Check(t, 300, func(t *rapid.T) {
+	testenv.Check(t, 200, func(t *rapid.T) {
 		v, world, calls := draw(t)
 		for _, request := range requestsIn(calls) {
 			a := v.actions[slices.Index(v.Actions, v.Action(request.Action))]

@@ -32,7 +32,7 @@ func neverSaid(canSay bool) text {
 }
 
 func (v *view) writeScript(doc *document) {
-	doc.paragraph(plain("These are said word for word, with a value in place of each label in braces. A request's own line comes first, if it has one. " +
+	doc.paragraph(plain("These are said word for word, with a value in place of each label in braces. A request's own line takes their place. " +
 		"The agent also has short stock phrases, such as for silence. Those that you have reworded are here."))
 	t := newTable("When", "The agent says")
 	for _, line := range policy.Lines {
@@ -40,8 +40,9 @@ func (v *view) writeScript(doc *document) {
 			t.row(whenSaid(line), lines(v.said(v.Script[line]), neverSaid(v.canSay(line))))
 		}
 	}
+	t.row(plain("There is a reference"), v.said(v.Words.Reference))
 	spec.Walk(&policy.Policy{Tiers: v.Tiers, Stages: v.Stages[:1], Words: v.Words}, func(e spec.Entry) {
-		if e.Path[0] == "words" && v.written(e.Path...) {
+		if e.Path[0] == "words" && e.Path[1] != "reference" && v.written(e.Path...) {
 			t.row(phrase("Stock phrase: %", plain(called("", e.Path[1]))), quote(e.Value))
 		}
 	})

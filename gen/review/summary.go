@@ -16,7 +16,7 @@ func (v *view) writeCallers(doc *document) {
 		t.row(lines(strong(phrase("%. %", c.label(), who)), aside(note)), hear.cell(c, v.newlyHeard(c)), do.cell(c, v.newlyDone(c)))
 	}
 	doc.table(t)
-	doc.paragraph(phrase("The identifier is the answer to % Callers also hear the agent's questions and fixed lines, which hold no other information.",
+	doc.paragraph(phrase("The identifier is what the caller gives when asked % Callers also hear the agent's questions and fixed lines. Those hold no other value, but can give one away: see the risks below.",
 		allOf(each(v.IdentifierQuestions(), func(q *policy.Question) text { return v.said(q.Ask) }))))
 }
 
@@ -35,11 +35,11 @@ func (col column) cell(c *caller, gains []text) text {
 	case col[c] == nil:
 		return plain("Nothing")
 	case shown == nil:
-		return lines(gains...)
+		return bulleted(gains)
 	case len(gains) == 0:
 		return aside(phrase("The same as caller %", shown.label()))
 	}
-	return lines(aside(phrase("As caller %, and also:", shown.label())), lines(gains...))
+	return lines(aside(phrase("As caller %, and also:", shown.label())), bulleted(gains))
 }
 
 func (v *view) describe(c *caller) (who, note text) {

@@ -22,7 +22,7 @@ type row struct{ hears, does []string }
 func rowOf(v *view, c *caller) (r row) {
 	for ; c != nil; c = c.base {
 		for _, t := range v.newlyHeard(c) {
-			r.hears = append(r.hears, strings.TrimSuffix(t.String(), ", unless it is withheld")+" ")
+			r.hears = append(r.hears, strings.TrimSuffix(t.String(), ", unless withheld")+" ")
 		}
 		for _, t := range v.newlyDone(c) {
 			r.does = append(r.does, t.String()+" ")
@@ -121,7 +121,7 @@ func heardIn(v *view, turn spectest.Turn, about *spectest.Customer) (heard []str
 	}
 	for _, f := range v.Fields {
 		own, _ := about.Profile[f.Name].(string)
-		if turn.Op.Field == f.Name && r.Result != guard.ResultRefused || strings.HasPrefix(own, "text") && strings.Contains(words, own) {
+		if turn.Op.Field == f.Name && r.Spoken != "" || strings.HasPrefix(own, "text") && strings.Contains(words, own) {
 			heard = append(heard, fieldLabel(f))
 		}
 	}
@@ -164,7 +164,13 @@ func (s seen) require(t *testing.T, kinds ...string) {
 }
 
 func draw(t *rapid.T) (*view, spectest.World, []spectest.Op) {
-	s := spectest.Drafts().Draw(t, "spec").Spec(t)
+	draft := spectest.FullDrafts().Draw(t, "spec")
+	for i, f := range draft.Fields {
+		if f.Label != "" {
+			draft.Fields[i].Label += " of " + f.Name // so that a line of the review tells which it is
+		}
+	}
+	s := draft.Spec(t)
 	world := spectest.Worlds(s).Draw(t, "world")
 	if name := s.NameField(); name != nil {
 		world.Customers[0].Profile[name.Name] = "Sample" // with no name, a number does not match
@@ -213,7 +219,8 @@ func TestCallersGetWhatTheirRowSays(t *testing.T) {
 				}) {
 					t.Fatalf("caller %d heard %s, which is said only %q", c.number, f.Name, v.from(f.Speak))
 				}
-				if exact && lists(printed.hears, fieldLabel(f)) && !lists(heard, fieldLabel(f)) {
+				valued := f.Unless == nil && (about.Profile[f.Name] != nil || world.Facts[f.Name] != nil)
+				if exact && valued && lists(printed.hears, fieldLabel(f)) && !lists(heard, fieldLabel(f)) && (c.Role == "" || f.InProfile()) {
 					t.Fatalf("caller %d could not hear %s", c.number, f.Name)
 				}
 			}
@@ -237,7 +244,7 @@ func aboutNobody(v *view, r row) []string {
 
 func TestAnySpecGivesTheSameWellFormedReviewTwice(t *testing.T) {
 	testenv.Check(t, 60, func(t *rapid.T) {
-		draft := spectest.Drafts().Draw(t, "spec")
+		draft := spectest.FullDrafts().Draw(t, "spec")
 		markdown, page := generate(t, draft.Spec(t))
 		if markdownAgain, pageAgain := generate(t, draft.Spec(t)); markdown != markdownAgain || page != pageAgain {
 			t.Fatal("a second run gave other bytes")

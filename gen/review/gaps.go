@@ -18,7 +18,7 @@ func (v *view) writeGaps(doc *document) {
 		gap("What was said is kept.", "It stays in your agent's records, and in any recording, after the call has closed."),
 		gap("Delays are only partly hidden.", "Your own systems may answer sooner for an identifier that nobody has."),
 		gap("Your own systems are trusted.", "They judge the answers and date the records. They can vouch for a customer who has signed in. "+
-			"Whatever else your team gives the agent is outside these rules."),
+			"If your own code leads a call, it must say each line and get the caller's agreement itself. Whatever else your team gives the agent is outside these rules."),
 	)
 }
 
@@ -48,9 +48,9 @@ func (v *view) identityGaps() []text {
 	}
 	if c := v.callers.liar; c != nil {
 		gaps = append(gaps,
-			gap("The name question gives something away.", "Whoever holds the phone hears %, and learns that the number is a customer's.%",
-				theField(v.NameField()), when(v.Stages[v.NameField().Speak].Unless == nil, plain(" So does whoever fakes the number."))),
-			when(!v.callers.honest.covers(c), gap("A false yes is believed.", "Whoever says yes to that question gets all that caller % does.", c.label())))
+			gap("The name question gives something away.", "Whoever holds the phone hears %, and learns that the number is a customer's. "+
+				"So does whoever fakes the number%.", theField(v.NameField()), when(v.Stages[v.NameField().Speak].Unless != nil, plain(", if no condition catches that"))),
+			when(len(v.newlyHeard(c))+len(v.newlyDone(c)) > 0, gap("A false yes is believed.", "Whoever says yes to that question gets all that caller % does.", c.label())))
 	}
 	return append(gaps, when(v.Handoff != nil, gap("Anyone can reach your staff.", "That includes a caller who has failed every check. These rules end there.")))
 }

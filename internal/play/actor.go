@@ -182,10 +182,15 @@ func (a *actor) giveInput(open talk.Open) (transcript.Line, []transcript.Line) {
 	return speech(words), toolCall(open.Action, object{in.Name: argument})
 }
 
-// speak gives a date in figures where the runtime does not know the names of the months.
+// speak gives a value in a form that the runtime can hear, whatever the spec's own words are.
 func (a *actor) speak(v any) string {
-	if date, isDate := v.(value.Date); isDate && !a.policy.Hears() {
-		return date.String()
+	switch v := v.(type) {
+	case value.Decimal:
+		return strings.Replace(v.String(), ".", a.policy.Words.DecimalMark, 1)
+	case value.Date:
+		if !a.policy.Hears() {
+			return v.String()
+		}
 	}
 	return a.policy.Words.Speak(v)
 }

@@ -171,6 +171,8 @@ func inventValue(name string, t policy.Type, among []string) any {
 		return among[0]
 	case t == policy.TypeList:
 		return []string{text + " one", text + " two"}
+	case t == policy.TypeInt && (strings.Contains(name, "year") || strings.Contains(name, "since")):
+		return 2019
 	case usualValues[t] != nil:
 		return usualValues[t]
 	}

@@ -20,9 +20,7 @@ func TestSampleCallsOfAnySpec(t *testing.T) {
 		v := newView(spectest.FullDrafts().Draw(rt, "spec").Spec(rt))
 		for _, call := range v.sampleCalls() {
 			played, err := play.Perform(t.Context(), v.excerpt(call.Wishes), call.Part)
-			everyField := v.excerpt(call.Wishes) // other actions would only change the invented values
-			everyField.Fields = v.Fields
-			whole, wholeErr := play.Perform(t.Context(), everyField, call.Part)
+			whole, wholeErr := play.Perform(t.Context(), withEveryField(v, call.Wishes), call.Part)
 			shown := transcript.Format(played)
 			if err != nil || wholeErr != nil || !slices.Equal(played[1:], whole[1:]) {
 				rt.Fatalf("%s went (%v):\n%s\nand with every field (%v):\n%s", call.title, err, shown, wholeErr, transcript.Format(whole))
@@ -49,6 +47,18 @@ func TestSampleCallsOfAnySpec(t *testing.T) {
 		}
 	})
 	checked.require(t, "secret", string(transcript.Result), string(transcript.ModelSays), string(transcript.Transfer))
+}
+
+// withEveryField puts back the fields that an excerpt drops, less their conditions, which would change the invented values.
+func withEveryField(v *view, wishes []play.Wish) *policy.Policy {
+	p := v.excerpt(wishes)
+	for _, f := range v.Fields {
+		if dropped := *f; !slices.Contains(p.Fields, f) {
+			dropped.Unless = nil
+			p.Fields = append(p.Fields, &dropped)
+		}
+	}
+	return p
 }
 
 func asks(f *policy.Factor, line string) bool {

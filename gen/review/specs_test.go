@@ -61,7 +61,7 @@ func tall(t testing.TB) *spec.Spec {
 		key := spectest.Key{Name: name(i)}
 		d.Tiers = append(d.Tiers, name(i))
 		d.Stages = append(d.Stages, spectest.Stage{Name: "s" + name(i), On: "verification", Tier: name(i)})
-		d.Factors = append(d.Factors, spectest.Factor{Key: key, Grants: name(i), Needs: d.Tiers[max(i-1-i%3, 0)], Ask: "Well?"})
+		d.Factors = append(d.Factors, spectest.Factor{Key: key, Grants: name(i), Needs: d.Tiers[max(i-1-i%3, 0)], Ask: fmt.Sprintf("Secret %d?", i)})
 		d.Fields = append(d.Fields, spectest.Field{Key: spectest.Key{Name: "f" + name(i)}, Speak: "s" + name(i)})
 	}
 	return d.Spec(t)

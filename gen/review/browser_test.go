@@ -99,7 +99,7 @@ func TestPageInABrowser(t *testing.T) {
 
 	if testenv.Update() {
 		b.show(t, specs["bank"])
-		run(t, b, chromedp.EmulateViewport(1120, 1010))
+		run(t, b, chromedp.EmulateViewport(1120, 1045))
 		picture := run(t, b, chromedp.CaptureScreenshot())
 		if err := os.WriteFile(filepath.Join(testenv.Root(t), "docs", "review.png"), picture, 0o644); err != nil {
 			t.Fatal(err)

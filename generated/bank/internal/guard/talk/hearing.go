@@ -3,6 +3,7 @@
 package talk
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -183,6 +184,8 @@ func (e ears) secret(s *state, text string, now time.Time) heard {
 	return heard{move: m, kept: kept, rest: rest}
 }
 
+var plusSign = regexp.MustCompile(`(?i)\+|\bplus\b`)
+
 // typed reads a value of a form. Plain text is read only if it is plainly a number.
 func (e ears) typed(form policy.Form, q *question, text string, now time.Time, past bool) (m move, rest string) {
 	var read hear.Heard
@@ -191,6 +194,11 @@ func (e ears) typed(form policy.Form, q *question, text string, now time.Time, p
 		if read = e.Digits(text, form.Digits); read.Value != "" {
 			return joined(q, read, form.Digits), read.Rest
 		}
+	case form.Type == policy.TypePhone && plusSign.MatchString(text):
+		if read = e.Digits(plusSign.ReplaceAllString(text, " "), 0); len(read.Value) < fewestDigits {
+			return move{}, ""
+		}
+		read.Value = "+" + read.Value
 	case form.Type == policy.TypeCode:
 		read = e.Code(text)
 	case form.Type == policy.TypeEmail:

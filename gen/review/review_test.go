@@ -61,6 +61,7 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 		{"an identifier with a tier", "retailer", "**The identifier is no secret, yet it counts as a check.**"},
 		{"a record's label", "retailer", "Each order on file, as “order {number}"},
 		{"a role", "clinic", "### A caller acting as parent"},
+		{"a line's field has a condition", "corners", "“Your plan is sample plan.”"},
 		{"no retry after one attempt", "corners", "“Try again.”<br>**Never said under these rules.**"},
 		{"no duplicate unless irreversible", "corners", "“You already have one.”<br>**Never said under these rules.**"},
 		{"no customer, so the field is missing", "corners", "Any caller can ask for “brochure”."},

@@ -4,7 +4,7 @@ service: "Sample Services"
 tiers: ["none", "low", "medium", "high"]
 stages: [
 	{name: "matched", on: "lookup"},
-	{name: "confirmed", on: "confirmation", tier: "low"},
+	{name: "confirmed", on: "confirmation", tier: "low", say: "Your plan is {plan}."},
 	{name: "verified", on: "verification", tier: "medium"},
 ]
 factors: {
@@ -16,6 +16,8 @@ lockout: attempts: 1
 fields: {
 	name: speak: "matched"
 	frozen: {type: "bool", speak: "never"}
+	plan: {speak: "confirmed", unless: hidden: {field: "private", is: true}}
+	private: {type: "bool", speak: "never"}
 	nickname: {speak: "verified", memory: "confirmed", masked: true}
 }
 script: retry: "Try again."

@@ -37,20 +37,23 @@ type launderer struct {
 func (c *checker) checkLaundering(states []reach.State) {
 	l := launderer{c, slices.DeleteFunc(slices.Clone(c.Actions), isUnread), ceilingOf(states).request}
 	states = slices.DeleteFunc(slices.Clone(states), func(s reach.State) bool { return !s.HasCustomer() })
-	slices.SortStableFunc(states, func(a, b reach.State) int { return cmp.Compare(a.RequestTier(), b.RequestTier()) })
-	tried, reported := map[[2]policy.Tier]bool{}, map[string]bool{}
 	for _, state := range states {
-		t := takeover{state: state, start: state.RequestTier(), held: state.RequestTier()}
-		if tried[t.tiers()] {
+		states = append(states, state.InRoles(c.Policy)...)
+	}
+	slices.SortStableFunc(states, func(a, b reach.State) int { return cmp.Compare(a.RequestTier(), b.RequestTier()) })
+	tried, reported := map[position]bool{}, map[string]bool{}
+	for _, state := range states {
+		t := takeover{policy: c.Policy, state: state, start: state.RequestTier(), held: state.RequestTier()}
+		if tried[t.position()] {
 			continue
 		}
-		tried[t.tiers()] = true
+		tried[t.position()] = true
 		for _, step := range state.Steps {
 			t = t.then("%s", step)
 		}
 		for _, first := range l.exploits(t) {
 			if at := first.trustedAt(); !reported[at.String()] {
-				reported[at.String()] = l.reportExploit(at, first)
+				reported[at.String()] = l.reportExploit(at, first, t.start)
 			}
 		}
 	}
@@ -73,7 +76,7 @@ func (e exploit) trustedAt() path {
 }
 
 // reportExploit reports one, unless when rows keep it from leading anywhere.
-func (l launderer) reportExploit(at path, first exploit) bool {
+func (l launderer) reportExploit(at path, first exploit, start policy.Tier) bool {
 	whole, leadsSomewhere := l.furthest(first)
 	if !leadsSomewhere {
 		return false
@@ -83,9 +86,13 @@ func (l launderer) reportExploit(at path, first exploit) bool {
 		steps[i] = fmt.Sprintf("(%d) %s", i+1, step)
 	}
 	s := first.saving
+	otherwise := fmt.Sprintf("raise %s to %q", rowPath(s.action, s.input, "stated", "tier"), l.TierName(first.gains))
+	if s.role != "" && first.factor != nil {
+		otherwise = fmt.Sprintf("take %q out of %s", s.role, path{"actions", s.action.Name, "roles"})
+	}
 	l.report(spec.RuleProvenanceLaundering, at,
-		"trusts any %s on file, even one saved a moment ago, so a caller who can earn only tier %s does this: %s; add a cooling_off here, such as cooling_off: days: 30, or raise %s to %q",
-		s.input.Record, l.TierName(first.start), strings.Join(steps, ", "), rowPath(s.action, s.input, "stated", "tier"), l.TierName(first.gains))
+		"trusts any %s on file, even one saved a moment ago, so a caller who can earn only tier %s does this: %s; add a cooling_off here, such as cooling_off: days: 30, or %s",
+		s.input.Record, l.TierName(start), strings.Join(steps, ", "), otherwise)
 	return true
 }
 
@@ -95,10 +102,10 @@ func (l launderer) savings(t takeover) map[string][]saving {
 	ways := map[string][]saving{}
 	for _, a := range l.actions {
 		for _, in := range a.Inputs {
-			if !slices.Contains(a.Saves, in.Name) || !t.passes(in.Provenance.Stated) || !t.permits(a) {
+			if !slices.Contains(a.Saves, in.Name) || !t.passes(in.Provenance.Stated) || !t.state.MayAsk(l.Policy, a) || !t.permits(a) {
 				continue
 			}
-			way := saving{a, in, []string{in.Record}}
+			way := saving{a, in, t.state.Role, []string{in.Record}}
 			for _, other := range a.Inputs {
 				if slices.Contains(a.Saves, other.Name) && !t.passes(other.Provenance.OnFile) {
 					way.saves = append(way.saves, other.Record)
@@ -120,22 +127,19 @@ func (l launderer) exploits(t takeover) []exploit {
 	var found []exploit
 	ways := l.savings(t)
 	for _, f := range l.Factors {
-		if f.SentTo == nil || f.SentTo.CoolingOff > 0 || t.held >= f.Grants {
-			continue
-		}
-		state, possible := reach.Take(l.Policy, t.state, reach.Step{Move: reach.PassesFactor, Factor: f})
-		if !possible {
+		if f.SentTo == nil || f.SentTo.CoolingOff > 0 {
 			continue
 		}
 		for _, way := range ways[f.SentTo.Record] {
-			next := t.save(way).then("receives %s at that %s and passes it, which grants %s", f.Name, f.SentTo.Record, l.TierName(f.Grants))
-			next.state, next.held = state, f.Grants
-			found = append(found, exploit{takeover: next, saving: way, gains: f.Grants, factor: f})
+			if next, possible := t.save(way).receive(f); possible {
+				found = append(found, exploit{takeover: next, saving: way, gains: f.Grants, factor: f})
+			}
 		}
 	}
 	for _, a := range l.actions {
 		for _, in := range a.Inputs {
-			if !t.passes(in.Provenance.OnFile) || in.CoolingOff() > 0 {
+			// A protective action only makes things safer, whoever's record it is given.
+			if !t.passes(in.Provenance.OnFile) || in.CoolingOff() > 0 || a.Protective || !t.state.MayAsk(l.Policy, a) {
 				continue
 			}
 			gains, otherwise := l.top, "is refused"
@@ -160,15 +164,15 @@ func (l launderer) exploits(t takeover) []exploit {
 // furthest follows an exploit to the shortest call that gets the highest tier's worth.
 func (l launderer) furthest(first exploit) (best takeover, found bool) {
 	var worth policy.Tier
-	seen := map[[2]policy.Tier]bool{first.tiers(): true}
+	seen := map[position]bool{first.position(): true}
 	for queue := []exploit{first}; len(queue) > 0; queue = queue[1:] {
 		e := queue[0]
 		end, gains := e.takeover, e.gains
 		if e.factor != nil {
 			end, gains = l.bestUse(e.takeover)
 			for _, next := range l.exploits(e.takeover) {
-				if next.factor == nil || !seen[next.tiers()] {
-					seen[next.tiers()] = true
+				if next.factor == nil || !seen[next.position()] {
+					seen[next.position()] = true
 					queue = append(queue, next)
 				}
 			}

@@ -3,20 +3,20 @@ package check
 import (
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // takeover is a call by someone who holds some factors, and launders the rest.
 type takeover struct {
-	state reach.State
-	start policy.Tier // held honestly
-	held  policy.Tier // for a request
-	steps []string
-	saved []string // the kinds of record of which the caller's own is now on file
+	policy *policy.Policy
+	state  reach.State
+	start  policy.Tier // held honestly
+	held   policy.Tier // for a request
+	steps  []string
+	saved  []string // the kinds of record of which the caller's own is now on file
 }
 
 // then returns the takeover with one more step.
@@ -29,6 +29,7 @@ func (t takeover) then(format string, args ...any) takeover {
 type saving struct {
 	action *policy.Action
 	input  *policy.Input
+	role   string   // in which it is done, for someone else
 	saves  []string // the input's record, and those of others that must be stated with it
 }
 
@@ -44,8 +45,13 @@ func (t takeover) save(way saving) takeover {
 	return t.then("runs %s to put their own %s on file", way.action.Name, way.input.Record)
 }
 
-// tiers is what tells one takeover from another in a search.
-func (t takeover) tiers() [2]policy.Tier { return [2]policy.Tier{t.state.Tier, t.held} }
+// position is what tells one takeover from another in a search.
+type position struct {
+	call, request policy.Tier
+	role          string
+}
+
+func (t takeover) position() position { return position{t.state.Tier, t.held, t.state.Role} }
 
 func (t takeover) passes(row *policy.Row) bool { return t.held >= row.Needs() }
 
@@ -63,26 +69,34 @@ func (t takeover) permits(a *policy.Action) bool {
 		}
 	}
 	for i, w := range a.When {
-		e.When[i] = w.Test.Holds(t.unavoidable(a))
+		e.When[i] = w.Tier > t.held && t.unavoidable(a, w.Test)
 	}
 	return a.Decide(t.held, &e).Ruling == policy.Allow
 }
 
-// unavoidable gives the facts that the caller cannot choose away: the records that
-// they have just saved, and the least value of an input that must be given.
-func (t takeover) unavoidable(a *policy.Action) policy.Facts {
-	return func(s policy.Subject) (any, bool) {
-		switch in := a.Input(s.Input); {
-		case slices.Contains(t.saved, s.Changed):
-			return time.Duration(0), true
-		case in == nil || in.Optional || in.Min == "":
-			return nil, true
-		case in.Type == policy.TypeDate:
-			return in.Type.Parse(in.Min), true
-		default:
-			return value.MustDecimal(in.Min), true
-		}
+// unavoidable reports whether a test holds whatever the caller asks, and whoever the customer is.
+// It does for a record that they have just saved, and for a part of one that they must state.
+func (t takeover) unavoidable(a *policy.Action, test policy.Test) bool {
+	return policy.Scope{Policy: t.policy, Action: a}.Unavoidable(test, func(s policy.Subject) bool {
+		input, _, isPart := strings.Cut(s.Input, ".")
+		return slices.Contains(t.saved, s.Changed) || isPart && !t.passes(a.Input(input).Provenance.OnFile)
+	})
+}
+
+// receive returns the takeover once it has passed a factor whose code went to a saved record.
+func (t takeover) receive(f *policy.Factor) (_ takeover, possible bool) {
+	if slices.ContainsFunc(f.Unless, func(c *policy.Condition) bool { return c.Test == nil || t.unavoidable(nil, c.Test) }) {
+		return t, false
 	}
+	if t.state.Role != "" { // the record is the other person's, and so is the code
+		t.state, _ = reach.Take(t.policy, reach.State{}, reach.Step{Move: reach.CallsFromOtherNumber})
+		t.state, _ = reach.Take(t.policy, t.state, reach.Step{Move: reach.GivesIdentifier})
+		t = t.then("calls again and gives that person's identifier")
+		t.start, t.held = t.state.Tier, t.state.Tier
+	}
+	t.state, possible = reach.Take(t.policy, t.state, reach.Step{Move: reach.PassesFactor, Factor: f})
+	possible, t.held = possible && t.held < f.Grants, f.Grants
+	return t.then("receives %s at that %s and passes it, which grants %s", f.Name, f.SentTo.Record, t.policy.TierName(f.Grants)), possible
 }
 
 // mostDemanding returns the highest tier that the caller holds and some request

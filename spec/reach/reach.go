@@ -1,8 +1,9 @@
 // Package reach searches for all that a caller can get to, by the runtime's own
-// decisions. It reads only a policy's stages, factors and fields.
+// decisions. It takes the customer to be one for whom no unless holds.
 package reach
 
 import (
+	"cmp"
 	"slices"
 
 	"disclosegen/templates/guard/policy"
@@ -19,12 +20,14 @@ const (
 	SaysJointHolder
 	GivesIdentifier
 	PassesFactor
+	ActsFor
 )
 
 // Step is one move in a call.
 type Step struct {
 	Move   Move
 	Factor *policy.Factor // with PassesFactor
+	Role   string         // with ActsFor
 }
 
 // String tells the step in the third person, such as "says yes".
@@ -40,6 +43,8 @@ func (s Step) String() string {
 		return "claims to be a joint holder"
 	case GivesIdentifier:
 		return "gives the customer's identifier"
+	case ActsFor:
+		return "acts for someone as their " + s.Role
 	}
 	return "passes " + s.Factor.Name
 }
@@ -52,6 +57,32 @@ type State struct {
 	// Approved is the per-action factor passed in the last step, or nil. Such a
 	// state lasts for one request.
 	Approved *policy.Factor
+	// Verified is set once a factor is passed. An identifier that grants a tier is not one.
+	Verified bool
+	Role     string // empty while the caller acts for nobody else
+}
+
+// Holds reports whether the state's role is one of these.
+func (s State) Holds(roles policy.Roles) bool { return roles.Allow(cmp.Or(s.Role, policy.Self)) }
+
+// Blind reports whether the caller would be told nothing of what came of an action.
+func (s State) Blind(a *policy.Action) bool { return a.Protective && !s.Verified }
+
+// MayAsk reports whether the state's role may use an action and its records, whatever its tier.
+func (s State) MayAsk(p *policy.Policy, a *policy.Action) bool {
+	return s.Holds(a.Roles) && !slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool {
+		return in.Record != "" && !s.Holds(p.Record(in.Record).Roles)
+	})
+}
+
+// InRoles returns the states in which the caller has gone on to act for someone else.
+func (s State) InRoles(p *policy.Policy) (states []State) {
+	for _, step := range RoleSteps(p) {
+		if next, possible := Take(p, s, step); possible {
+			states = append(states, next)
+		}
+	}
+	return states
 }
 
 // RequestTier returns the tier that the state holds for its next request.
@@ -62,7 +93,7 @@ func (s State) RequestTier() policy.Tier {
 	return s.Tier
 }
 
-// All returns every state that some caller can get to, shortest calls first.
+// All returns every state that some caller can get to as themself, shortest calls first.
 func All(p *policy.Policy) []State { return Using(p, func(Step) bool { return true }) }
 
 // Using is All for a caller who takes only the allowed steps.
@@ -70,13 +101,14 @@ func Using(p *policy.Policy, allowed func(Step) bool) []State {
 	type key struct {
 		policy.Standing
 		approved *policy.Factor
+		verified bool
 	}
 	steps, seen := Steps(p), map[key]bool{}
 	queue := []State{{}}
 	for i := 0; i < len(queue); i++ {
 		for _, step := range steps {
 			next, possible := Take(p, queue[i], step)
-			if at := (key{next.Standing, next.Approved}); possible && !seen[at] && allowed(step) {
+			if at := (key{next.Standing, next.Approved, next.Verified}); possible && !seen[at] && allowed(step) {
 				seen[at] = true
 				queue = append(queue, next)
 			}
@@ -85,14 +117,22 @@ func Using(p *policy.Policy, allowed func(Step) bool) []State {
 	return queue[1:]
 }
 
-// Steps returns all the steps that there are.
+// Steps returns all the steps of a caller who acts for nobody else.
 func Steps(p *policy.Policy) []Step {
 	steps := []Step{
 		{Move: CallsFromOtherNumber}, {Move: CallsFromOwnNumber},
 		{Move: SaysYes}, {Move: SaysJointHolder}, {Move: GivesIdentifier},
 	}
 	for _, f := range p.Factors {
-		steps = append(steps, Step{PassesFactor, f})
+		steps = append(steps, Step{Move: PassesFactor, Factor: f})
+	}
+	return steps
+}
+
+// RoleSteps returns a step for each role.
+func RoleSteps(p *policy.Policy) (steps []Step) {
+	for _, role := range p.Roles {
+		steps = append(steps, Step{Move: ActsFor, Role: role.Name})
 	}
 	return steps
 }
@@ -104,7 +144,7 @@ func Take(p *policy.Policy, from State, step Step) (State, bool) {
 	if dials := step.Move == CallsFromOwnNumber || step.Move == CallsFromOtherNumber; dials != from.Closed() {
 		return State{}, false
 	}
-	var next State
+	next := State{Verified: from.Verified, Role: from.Role}
 	switch step.Move {
 	case CallsFromOwnNumber, CallsFromOtherNumber:
 		next.Standing = p.Start(step.Move == CallsFromOwnNumber)
@@ -118,9 +158,13 @@ func Take(p *policy.Policy, from State, step Step) (State, bool) {
 		if step.Factor = p.Factor(step.Factor.Name); !from.MayTry(step.Factor) {
 			return State{}, false
 		}
-		next.Standing = from.Passed(step.Factor)
+		next.Standing, next.Verified = from.Passed(step.Factor), true
 		if step.Factor.PerAction {
 			next.Approved = step.Factor
+		}
+	case ActsFor:
+		if from.Verified && from.Role == "" && slices.Contains(RoleSteps(p), step) {
+			next.Standing, next.Role = from.Standing, step.Role
 		}
 	}
 	if next.Closed() {

@@ -83,3 +83,22 @@ func opsOf(p *policy.Policy, steps []reach.Step, c *spectest.Customer) (ops []sp
 	}
 	return ops
 }
+
+func TestOnlyAFactorOpensRolesAndEndsBlindness(t *testing.T) {
+	p := spectest.Parse(t, `name: "a", service: "A", tiers: ["none", "low", "high"]
+stages: [{name: "known", on: "verification", tier: "low"}]
+identifier: grants: "low"
+factors: pin: {grants: "high", ask: "PIN?"}
+roles: parent: about: "A parent."
+actions: stop: {about: "Stop.", tier: "none", protective: true}
+actions: book: {about: "Book.", tier: "high", roles: ["parent"]}`).Policy
+	var got []string
+	for _, own := range reach.All(p) {
+		for _, s := range append([]reach.State{own}, own.InRoles(p)...) {
+			got = append(got, fmt.Sprint(p.TierName(s.Tier), " ", s.Role, " ", s.Blind(p.Action("stop")), s.MayAsk(p, p.Action("book"))))
+		}
+	}
+	if want := []string{"none  true false", "low  true false", "high  false false", "high parent false true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

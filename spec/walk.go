@@ -22,6 +22,9 @@ type Entry struct {
 	// Default marks a Reference that is the first tier or stage, or else the one in
 	// its field's default tag. Any other key with its zero value is left out.
 	Default bool
+	// Struct and Key name the field of the policy that it comes from, such as Action and tier.
+	Struct, Key string
+	IsTest      bool // the struct is a kind of test
 }
 
 // EntryKind says what an Entry is.
@@ -44,6 +47,7 @@ type walker struct {
 	policy      *policy.Policy
 	visit       func(Entry)
 	path, owner []string
+	from        Entry // with only its Struct, Key and IsTest
 }
 
 func (w walker) in(key string) walker {
@@ -53,9 +57,17 @@ func (w walker) in(key string) walker {
 
 func (w walker) emit(kind EntryKind, value string) {
 	if value != "" || kind == Thing {
-		w.visit(Entry{Path: w.path, Owner: w.owner, Kind: kind, Value: value})
+		w.visit(w.entry(kind, value))
 	}
 }
+
+func (w walker) entry(kind EntryKind, value string) Entry {
+	e := w.from
+	e.Path, e.Owner, e.Kind, e.Value = w.path, w.owner, kind, value
+	return e
+}
+
+var testType = reflect.TypeFor[policy.Test]()
 
 // keys visits the tagged fields of a struct, and those of the structs and the test within it.
 func (w walker) keys(block reflect.Value) {
@@ -67,6 +79,7 @@ func (w walker) keys(block reflect.Value) {
 		case key == "" && v.Kind() == reflect.Interface && !v.IsNil():
 			w.keys(v.Elem())
 		case key != "" && key != "-":
+			w.from = Entry{Struct: block.Type().Name(), Key: key, IsTest: block.Type().Implements(testType)}
 			w.in(key).key(block, field, v)
 		}
 	}
@@ -75,7 +88,9 @@ func (w walker) keys(block reflect.Value) {
 func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Value) {
 	refer := func(name string) {
 		fallback, tagged := field.Tag.Lookup("default")
-		w.visit(Entry{w.path, w.owner, Reference, name, name == fallback || !tagged && v.IsZero()})
+		e := w.entry(Reference, name)
+		e.Default = name == fallback || !tagged && v.IsZero()
+		w.visit(e)
 	}
 	switch x := v.Interface().(type) {
 	case policy.Tier:
@@ -87,7 +102,9 @@ func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Va
 			w.in(string(line)).emit(Prose, string(x[line]))
 		}
 	case policy.Roles:
-		w.emit(w.list(x))
+		if !slices.Equal(x, policy.Roles{policy.Self}) { // the default
+			w.emit(w.list(x))
+		}
 	case map[string]policy.Type:
 		for _, part := range slices.Sorted(maps.Keys(x)) {
 			w.in(part).emit(Setting, string(x[part]))

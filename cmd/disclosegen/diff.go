@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +18,7 @@ func diffCommand() *cobra.Command {
 		Long: `Diff compares the meaning of two specs. It calls each change wider, narrower or
 wording only, and shows a widening as the shortest call that it makes possible.
 It exits 1 if anything is wider, if a protection is lost or cannot be judged, or
-if either spec has an error.`,
+if the new spec has an error. The old one need only be readable.`,
 		Example: `  git show main:disclosure.cue > old.cue
   disclosegen diff old.cue disclosure.cue
   disclosegen diff old.cue disclosure.cue --format markdown > comment.md`,
@@ -26,7 +27,7 @@ if either spec has an error.`,
 	}
 	format := addFormatFlag(cmd, string(report.Markdown))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		before, findings, err := load.Spec(args[0])
+		before, findings, err := load.Earlier(args[0])
 		if err != nil {
 			return err
 		}
@@ -37,7 +38,7 @@ if either spec has an error.`,
 		if findings = append(findings, more...).Sorted(); findings.Failed() {
 			return conclude(cmd.OutOrStdout(), format.Format, findings)
 		}
-		changes := diff.Compare(before, after)
+		changes := diff.Compare(before, after, time.Now())
 		if format.Format != report.Markdown {
 			return conclude(cmd.OutOrStdout(), format.Format, changes.Findings())
 		}

@@ -191,7 +191,7 @@ func (l launderer) bestUse(t takeover) (end takeover, worth policy.Tier) {
 	for _, a := range l.actions {
 		needs, how := t.mostDemanding(a)
 		switch {
-		case needs <= t.start:
+		case needs <= t.start, !t.state.MayAsk(l.Policy, a):
 		case !t.permits(a):
 			blocked = true
 		case severity(a, needs) > best:

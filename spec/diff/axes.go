@@ -5,47 +5,56 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 	"time"
 
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
 
-// axis is one thing about a request that can vary by itself: an input, a field
-// that a when row tests, or a further record on file. A request is allowed if
-// each axis is, so axes are searched one at a time and never multiplied.
+// axis is one thing about a request that can vary by itself: an input, a part of
+// the record that it matches, a field, a further record on file, or the date.
 type axis struct {
-	input, field, record string // a record input sets both input and record
-	options              []*option
+	subject policy.Subject // the zero Subject is the date
+	record  string         // the kind of record that its options put on file
+	options []*option
 }
 
 // option is one way for an axis to be.
 type option struct {
 	Case
+	part        *partValue
 	words       string // how it reads after the action's name
 	aspect      string // options that fail the same rule are one change, unless this differs
-	nearMiss    bool   // it differs from a record only in parts that one spec compares
+	nearMiss    bool   // it differs from a record only in parts that the specs treat differently
 	unsupported bool   // less cannot pass it to the backend
-
-	more, less rulings
 }
 
 func (x *axis) varies(s policy.Subject) bool {
-	return s == policy.Subject{Input: x.input} || s == policy.Subject{Field: x.field} || s == policy.Subject{Changed: x.record}
+	input, _, _ := strings.Cut(cmp.Or(s.Input, s.Total), ".")
+	return s == x.subject || input != "" && input == x.subject.Input || s.Changed != "" && s.Changed == x.record
 }
 
-// axes returns the axes of an action. Its counterpart under less may be nil.
+// samples holds the values at which the rules of two actions may change their minds.
+type samples struct {
+	subjects []policy.Subject
+	of       map[policy.Subject][]any
+}
+
+func (s *samples) add(subject policy.Subject, values ...any) {
+	if _, known := s.of[subject]; !known {
+		s.subjects = append(s.subjects, subject)
+	}
+	s.of[subject] = append(s.of[subject], values...)
+}
+
+// axes returns the axes of an action and its counterpart under less, the inputs first.
 func (c *comparison) axes(a, other *policy.Action) []*axis {
-	other = cmp.Or(other, &policy.Action{})
-	var subjects []policy.Subject
-	tested := map[policy.Subject][]any{}
+	tested := &samples{of: map[policy.Subject][]any{}}
 	for _, scope := range []policy.Scope{{Policy: c.more, Action: a}, {Policy: c.less, Action: other}} {
 		for _, w := range scope.Action.When {
 			for _, sample := range w.Test.Samples(scope) {
-				if tested[sample.Subject] == nil {
-					subjects = append(subjects, sample.Subject)
-				}
-				tested[sample.Subject] = append(tested[sample.Subject], sample.Value)
+				tested.add(sample.Subject, sample.Value)
 			}
 		}
 	}
@@ -56,32 +65,36 @@ func (c *comparison) axes(a, other *policy.Action) []*axis {
 			counterpart = in // whatever its value, the old spec allowed the request without it
 		}
 		if in.Record != "" {
-			axes = append(axes, c.recordAxis(in, counterpart, tested[policy.Subject{Changed: in.Record}]))
+			axes = append(axes, c.recordAxis(in, counterpart, tested.of[policy.Subject{Changed: in.Record}]))
 		} else {
-			axes = append(axes, plainAxis(in, counterpart, tested[policy.Subject{Input: in.Name}]))
+			axes = append(axes, c.plainAxis(in, counterpart, tested))
 		}
 	}
 	for _, in := range other.Inputs {
 		if a.Input(in.Name) == nil {
-			axes = append(axes, &axis{input: in.Name, options: []*option{{words: "without " + in.Name}}})
+			axes = append(axes, &axis{subject: policy.Subject{Input: in.Name}, options: []*option{{words: "without " + in.Name}}})
 		}
 	}
-	for _, s := range subjects {
-		switch {
+	for _, s := range tested.subjects {
+		switch name, part, isPart := strings.Cut(s.Input, "."); {
+		case isPart && a.Input(name) != nil && a.Input(name).Record != "":
+			axes = append(axes, c.partAxis(a.Input(name), part, tested.of[s]))
 		case s.Field != "":
-			axes = append(axes, c.fieldAxis(s.Field, tested[s]))
+			axes = append(axes, c.fieldAxis(s.Field, tested.of[s]))
 		case s.Changed != "":
-			axes = append(axes, c.changeAxis(s.Changed, tested[s]))
+			axes = append(axes, c.changeAxis(s.Changed, tested.of[s]))
+		case s == policy.Subject{}:
+			axes = append(axes, c.dateAxis(tested.of[s]))
 		}
 	}
 	return axes
 }
 
 // valuesOf returns values of a type on every side of a spec's literals and of its tests.
-func valuesOf(typ policy.Type, literals []string, tested []any) []any {
+func valuesOf(typ policy.Type, places int, literals []string, tested []any) []any {
 	values := slices.Concat(typ.Samples(literals...), tested, typ.Samples(typ.Typical()))
 	seen := map[string]bool{}
-	return slices.DeleteFunc(values, func(v any) bool {
+	return slices.DeleteFunc(policy.WithMidpoints(values, places), func(v any) bool {
 		if typeOf(v) != typ || seen[fmt.Sprint(v)] {
 			return true
 		}
@@ -113,135 +126,142 @@ func atDefaults(in, other *policy.Input) (literals []string) {
 	return literals
 }
 
-func plainAxis(in, other *policy.Input, tested []any) *axis {
-	literals := append([]string{in.Max, in.Min}, in.Values...)
-	least := ""
+func boundsOf(in *policy.Input) []*policy.Bound {
+	if in == nil {
+		return nil
+	}
+	return slices.DeleteFunc([]*policy.Bound{in.MaxBy, in.MinBy}, func(b *policy.Bound) bool { return b == nil })
+}
+
+// boundSubjects returns the fields that bound an input, and the zero Subject if the date does.
+func boundSubjects(in *policy.Input) (subjects []policy.Subject) {
+	for _, b := range boundsOf(in) {
+		subjects = append(subjects, policy.Subject{Field: b.Field})
+	}
+	return subjects
+}
+
+// plainValues returns the values to try for an input, and adds those to try for what bounds it.
+func (c *comparison) plainValues(in, other *policy.Input, tested *samples) []any {
+	literals, bounds := append([]string{in.Max, in.Min}, in.Values...), boundsOf(in)
 	if sameKind(in, other) {
-		least, _ = other.Bounds()
-		literals = slices.Concat(literals, []string{other.Max, other.Min}, other.Values, atDefaults(in, other))
+		literals, bounds = slices.Concat(literals, []string{other.Max, other.Min}, other.Values, atDefaults(in, other)), append(bounds, boundsOf(other)...)
 	}
-	x := &axis{input: in.Name, options: []*option{{words: "without " + in.Name, aspect: "optional"}}}
-	for _, v := range valuesOf(in.Type, literals, tested) {
-		o := &option{
-			Case:        Case{Inputs: map[string]any{in.Name: v}},
-			words:       "with " + in.Name + " " + show(v),
-			unsupported: !sameKind(in, other),
+	var first []string // the more ordinary
+	near := slices.Clone(tested.of[policy.Subject{Input: in.Name}])
+	for _, total := range tested.totals(in) {
+		first, near = []string{in.Min, in.Type.Typical()}, append(near, tested.of[total]...)
+	}
+	for _, b := range bounds {
+		if near = append(near, tested.of[policy.Subject{Field: b.Field}]...); b.Field == "" {
+			first = append(first, daysFrom(c.today, b.Today).String())
 		}
-		d, isDecimal := v.(value.Decimal)
-		switch {
-		case o.unsupported:
-		case in.Values != nil:
-			o.aspect = "values"
-		case isDecimal && d.Places() > other.Places:
-			o.aspect = "places"
-		case least != "" && (value.Compare(v, least) < 0 || other.Min == "" && value.Compare(v, least) == 0):
-			o.aspect = "min"
+	}
+	values := valuesOf(in.Type, in.Places, append(first, literals...), near)
+	for _, b := range bounds {
+		for _, v := range values {
+			if date, isDate := v.(value.Date); isDate {
+				v = daysFrom(date, -b.Today)
+			}
+			tested.add(policy.Subject{Field: b.Field}, in.Type.Samples(value.Canonical(v))...)
+		}
+	}
+	return values
+}
+
+func daysFrom(date value.Date, days int) value.Date {
+	return value.DateOf(date.Time().AddDate(0, 0, days))
+}
+
+func (s *samples) totals(in *policy.Input) []policy.Subject {
+	return slices.DeleteFunc(slices.Clone(s.subjects), func(subject policy.Subject) bool {
+		return subject.Total != in.Name || in.Type != policy.TypeInt && in.Type != policy.TypeDecimal
+	})
+}
+
+func (c *comparison) plainAxis(in, other *policy.Input, tested *samples) *axis {
+	x := &axis{subject: policy.Subject{Input: in.Name}, options: []*option{{words: "without " + in.Name, aspect: "optional"}}}
+	for _, v := range c.plainValues(in, other, tested) {
+		o := &option{Case: Case{Inputs: map[string]any{in.Name: v}}, words: "with " + in.Name + " " + show(v), unsupported: !sameKind(in, other)}
+		if !o.unsupported {
+			o.aspect = aspectOf(in, other, v)
 		}
 		x.options = append(x.options, o)
 	}
+	x.options = append(x.options, afterEarlier(in, x.options, tested)...)
 	return x
 }
 
-func (c *comparison) recordAxis(in, other *policy.Input, tested []any) *axis {
-	kind, unsupported := in.Record, !sameKind(in, other)
-	x := &axis{input: in.Name, record: kind}
-	now := c.more.Record(kind)
-	was := cmp.Or(c.less.Record(kind), now)
-	added, removed := without(now.Parts, was.Parts), without(was.Parts, now.Parts)
-	stored := c.sample(kind, "input "+in.Name)
-	said := stored.with("", removed)
-	stricter := without(now.Match, was.Match)
-	looser := without(without(was.Match, now.Match), removed)
-	add := func(aspect string, said Record, words string, onFile ...Record) *option {
-		o := &option{
-			Case:  Case{Inputs: map[string]any{in.Name: said}, Records: onFile},
-			words: "with " + in.Name + " " + words, aspect: aspect, nearMiss: aspect != "", unsupported: unsupported,
-		}
-		x.options = append(x.options, o)
-		return o
+// aspectOf returns the key, other than max, for which the counterpart of an input may refuse a value.
+func aspectOf(in, other *policy.Input, v any) string {
+	least, _ := other.Bounds()
+	switch d, isDecimal := v.(value.Decimal); {
+	case in.Values != nil:
+		return "values"
+	case isDecimal && d.Places() > other.Places:
+		return "places"
+	case least != "" && (value.Compare(v, least) < 0 || other.Min == "" && value.Compare(v, least) == 0):
+		return "min"
 	}
-	ages := ages(tested, in, other)
-	for _, age := range ages {
-		add("", said, onFileFor(age), stored.aged(age))
-	}
-	// A new part, like a new required input, only asks more of the caller.
-	add("", said, "not on file").unsupported = unsupported || added != nil && c.verdict == Narrower
-	if unsupported {
-		return x
-	}
-	if len(looser) > 0 {
-		for _, age := range ages {
-			add("looser", said.with("another", looser), "taken for the one on file despite a wrong "+some(looser), stored.aged(age))
-		}
-		for _, age := range ages {
-			add("looser", said.with("", looser), "taken for the one on file with no "+some(looser)+" given", stored.aged(age))
-		}
-	}
-	if stricter != nil {
-		for _, age := range append(ages, -day) {
-			near, words := stored.with("another", stricter).aged(age), "differing only in "+some(stricter)+" from one "+onFileFor(age)
-			add("stricter", said, words, near)
-			add("stricter", said, onFileFor(Undated)+" and "+words, near, stored.aged(Undated))
-		}
-	}
-	return x
+	return ""
 }
 
-// ages returns an age from each range that the rules tell apart. The oldest, which
-// is the most ordinary, comes first, and then the others from the youngest.
-func ages(tested []any, inputs ...*policy.Input) []time.Duration {
-	ages := []time.Duration{0, day}
-	for _, in := range inputs {
-		if in != nil && in.Provenance.OnFile != nil {
-			ages = append(ages, in.Provenance.OnFile.CoolingOff)
-		}
-	}
-	for _, age := range tested {
-		ages = append(ages, age.(time.Duration))
+// afterEarlier returns each option again, after earlier requests that bring it to each total that
+// is tested. Those were made just now, or just too long ago for one of the periods.
+func afterEarlier(in *policy.Input, options []*option, tested *samples) (later []*option) {
+	ages, sums := []time.Duration{0}, []any{}
+	for _, total := range tested.totals(in) {
+		ages, sums = append(ages, total.Per), append(sums, tested.of[total]...)
 	}
 	slices.Sort(ages)
-	ages = slices.Compact(ages)
-	last := len(ages) - 1
-	return slices.Concat(ages[last:], ages[:last], []time.Duration{Undated})
-}
-
-// fieldAxis needs no option for a missing value: every row applies to one, so
-// whatever it shows, a sample of some row shows too.
-func (c *comparison) fieldAxis(name string, tested []any) *axis {
-	typ := typeOf(tested[0])
-	var literals []string
-	for _, p := range []*policy.Policy{c.more, c.less} {
-		if declared := p.Field(name); declared != nil && declared.Type == typ {
-			literals = append(literals, declared.Values...)
+	ages, sums = slices.Compact(ages), valuesOf(in.Type, in.Places, nil, sums)
+	for _, age := range ages[:len(ages)-1] {
+		for _, o := range options {
+			for _, sum := range sums {
+				rest := difference(sum, o.Inputs[in.Name])
+				amount, err := value.ParseDecimal(rest)
+				if err != nil || value.Compare(amount, "0") <= 0 {
+					continue
+				}
+				next := *o
+				next.Earlier = []Earlier{{in.Name, amount, age}}
+				next.words += " on top of " + rest + " " + ago(age)
+				later = append(later, &next)
+			}
 		}
 	}
-	x := &axis{field: name}
-	for _, value := range valuesOf(typ, literals, tested) {
-		x.options = append(x.options, &option{
-			Case:  Case{Values: map[string]any{name: value}},
-			words: "while " + name + " is " + show(value),
-		})
+	return later
+}
+
+func difference(a, b any) string {
+	x, _ := new(big.Rat).SetString(value.AsDecimal(a).String())
+	y, _ := new(big.Rat).SetString(value.AsDecimal(b).String())
+	places, _ := x.Sub(x, y).FloatPrec()
+	return x.FloatString(places)
+}
+
+func (c *comparison) fieldAxis(name string, tested []any) *axis {
+	x := &axis{subject: policy.Subject{Field: name}}
+	more, less := cmp.Or(c.more.Field(name), c.less.Field(name)), cmp.Or(c.less.Field(name), c.more.Field(name))
+	var values []any
+	if more.Type == less.Type {
+		values = valuesOf(more.Type, policy.AnyPlaces, slices.Concat(more.Values, less.Values), tested)
+	} else {
+		values = append(valuesOf(more.Type, policy.AnyPlaces, more.Values, tested), valuesOf(less.Type, policy.AnyPlaces, less.Values, tested)...)
+	}
+	for _, v := range append(values, nil) {
+		x.options = append(x.options, &option{Case: Case{Values: map[string]any{name: v}}, words: "while " + name + " is " + show(v)})
 	}
 	return x
 }
 
-func (c *comparison) changeAxis(kind string, tested []any) *axis {
-	x := &axis{record: kind, options: []*option{{}}}
-	for _, age := range ages(tested) {
-		x.options = append(x.options, &option{
-			Case:  Case{Records: []Record{c.sample(kind, "a change").aged(age)}},
-			words: "with the customer's " + kind + " " + onFileFor(age),
-		})
+// dateAxis has today, and the later days on which a bound meets a fixed date.
+func (c *comparison) dateAxis(tested []any) *axis {
+	x := &axis{}
+	for _, v := range valuesOf(policy.TypeDate, 0, []string{c.today.String()}, tested) {
+		if date := v.(value.Date); !date.Time().Before(c.today.Time()) {
+			x.options = append(x.options, &option{Case: Case{Today: date}, words: "when today is " + date.String()})
+		}
 	}
 	return x
-}
-
-func show(value any) string {
-	switch v := value.(type) {
-	case string:
-		return quote(v)
-	case []string:
-		return quote(v[0])
-	}
-	return fmt.Sprint(value)
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // Call is a call that one spec answers more generously than another. Unless its
-// Case says otherwise, the customer has a value for each field, and has long had
-// somewhere for each code to go.
+// Case says otherwise, the customer has a value for each field, has long had
+// somewhere for each code to go, and meets no unless.
 type Call struct {
 	SignedIn string // the tier at which the team's own code begins it, if it does
 	Steps    []reach.Step
@@ -22,6 +22,8 @@ type Call struct {
 	Factor   string
 	Action   string
 	Return   string
+	Parts    []string // of a record or the identifier, or questions of Factor
+	Stage    string
 	Line     policy.Line
 	Decline  string
 	Again    map[string]any // the inputs of a second request, in a second call
@@ -34,19 +36,31 @@ type Gain string
 
 // The gains. Each comment names the members of Call that go with it.
 const (
-	Hears     Gain = "hears"     // Fields, or Response, on asking
-	IsTold    Gain = "is told"   // Fields, unasked: on arrival, or in Line, Response or Decline
-	Remembers Gain = "remembers" // Fields are in memory
-	Unmasks   Gain = "unmasks"   // Fields are in memory, for the model to read
+	Hears      Gain = "hears"       // Fields, or Response, on asking
+	IsTold     Gain = "is told"     // Fields, unasked: on arrival, or in Line, Response or Decline
+	Remembers  Gain = "remembers"   // Fields are in memory
+	Unmasks    Gain = "unmasks"     // Fields are in memory, for the model to read
+	HearsLabel Gain = "hears label" // Parts of the first of Records, in an offer or a result
+	HearsName  Gain = "hears name"  // the service's, or may do
+	Notified   Gain = "notified"    // hears the notice that Stage has
+	Transfers  Gain = "transfers"   // is put through to a person
+
+	Matches Gain = "matches"  // is asked the name question
+	Finds   Gain = "finds"    // learns whether an identifier is a customer's
+	Answers Gain = "answers"  // only Parts, and passes Factor or, with none, is identified
+	Passes  Gain = "passes"   // Factor
+	ActsFor Gain = "acts for" // someone else, in the last of its Steps
 
 	Does       Gain = "does"        // Action, for the customer if the call has one, with all of Inputs
 	Probes     Gain = "probes"      // Action looks at what is held before it says no
 	GetsReturn Gain = "gets return" // Return of Action
 	ShowsModel Gain = "shows model" // Return of Action goes to the model
 	Repeats    Gain = "repeats"     // Action runs, and after Wait runs with Again
+	Insists    Gain = "insists"     // Action runs, and runs again when the caller asks for that
+	Protects   Gain = "protects"    // Action runs after a "no"
 	Forgets    Gain = "forgets"     // Action runs under one spec and again under the other, on one store
 
-	Guesses  Gain = "guesses"   // passes Factor after Times wrong answers
+	Guesses  Gain = "guesses"   // passes Factor, or else the identifier, after Times wrong answers
 	Outwaits Gain = "outwaits"  // the same, but in a second call after Wait
 	Resends  Gain = "resends"   // gets Times codes for Factor
 	GetsCode Gain = "gets code" // for Factor, at the first of Records or, if there is none, where the backend chooses
@@ -62,8 +76,17 @@ const (
 // string, an int, a value.Decimal, a value.Date, a bool, a []string or a Record.
 type Case struct {
 	Inputs  map[string]any
-	Values  map[string]any // of fields
+	Values  map[string]any // of fields, those of the call included; nil for a missing one
 	Records []Record       // on file
+	Earlier []Earlier
+	Today   value.Date // zero if any day will do
+}
+
+// Earlier is what an input of the customer's earlier requests comes to.
+type Earlier struct {
+	Input string
+	Sum   value.Decimal
+	Age   time.Duration
 }
 
 // Record is a record as a caller states it or, with its age, as it is on file.

@@ -6,6 +6,7 @@ import (
 
 	"disclosegen/internal/prose"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // comparison finds what more gives that less does not. To find widenings, more
@@ -13,17 +14,21 @@ import (
 type comparison struct {
 	verdict    Verdict
 	more, less *policy.Policy
+	today      value.Date
 	pairs      []*pair
-	byStages   map[[2]policy.StageID]*pair
+	byStages   map[stageGap]*pair
 	changes    Changes
 }
 
-func gains(verdict Verdict, more, less *policy.Policy) Changes {
-	c := &comparison{verdict: verdict, more: more, less: less, pairs: walk(more, less), byStages: map[[2]policy.StageID]*pair{}}
+func gains(verdict Verdict, more, less *policy.Policy, today value.Date) Changes {
+	c := &comparison{verdict: verdict, more: more, less: less, today: today, pairs: walk(more, less), byStages: map[stageGap]*pair{}}
+	c.compareRoles()
 	c.compareFields()
 	c.compareOpening()
 	c.compareResponses()
+	c.compareLabels()
 	c.compareActions()
+	c.compareIdentifier()
 	c.compareFactors()
 	c.compareLimits()
 	if verdict == Wider {
@@ -50,10 +55,24 @@ func (c *comparison) report(subject string, p *pair, call Call, phrases ...strin
 	for _, step := range p.steps {
 		story = append(story, step.String())
 	}
-	c.changes = append(c.changes, Change{
-		Verdict: c.verdict, Subject: subject, Call: &call,
-		Message: "someone " + prose.And(append(story, phrases...)),
-	})
+	change := Change{Verdict: c.verdict, Subject: subject, Call: &call, Lost: c.verdict == Narrower}
+	if change.Message = "someone " + prose.And(append(story, phrases...)); c.barred(&call) {
+		change.Call, change.Message = nil, "a caller who gets that far "+prose.And(phrases)
+	}
+	c.changes = append(c.changes, change)
+}
+
+// reportLoss records that the pair's call no longer gets a protection. More is the new spec.
+func (c *comparison) reportLoss(subject string, p *pair, call Call, phrases ...string) {
+	c.report(subject, p, call, phrases...)
+	c.changes[len(c.changes)-1].lose()
+}
+
+func (c *comparison) reportExhausted(s *search, subject string) {
+	if s.exhausted() && c.verdict == Wider {
+		c.reportProtection(subject, "the conditions of %s are too entangled to compare", subject)
+		c.changes[len(c.changes)-1].ifEdited = true
+	}
 }
 
 // reportWithoutCall records a widening that no one call shows.

@@ -7,8 +7,10 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"disclosegen/spec"
+	"disclosegen/templates/guard/value"
 )
 
 // Verdict is what a change means for callers.
@@ -28,20 +30,25 @@ type Change struct {
 	Subject string   // the path of what it is about, such as "fields.balance"
 	Pos     spec.Pos // in the new spec, or in the old one for what was removed
 	Message string   // one line, in which any text from a spec is quoted
-	// Call shows the change: it gets its Gain from the new spec alone if that is
-	// an error, and from the old one alone if narrower. It is nil for wording, and
-	// where no one call can be put to both.
+	// Call shows the change: it gets its Gain from the new spec alone or, if Lost, from
+	// the old one alone. It is nil for wording, and where no one call can be put to both.
 	Call *Call
+	Lost bool
+
+	ifEdited bool // it stands only if an edit bears on its subject
 }
+
+// lose makes a change the loss of a protection that its call had.
+func (c *Change) lose() { c.Verdict, c.Lost = Protection, true }
 
 // Changes is all that differs between two specs, widenings first.
 type Changes []Change
 
-// Compare returns what changes for callers when before is replaced by after.
-func Compare(before, after *spec.Spec) Changes {
-	from, to := before.Policy, after.Policy
-	changes := slices.Concat(gains(Wider, to, from), gains(Narrower, from, to))
-	changes = newEdits(outlineOf(before, from), outlineOf(after, to)).explain(changes)
+// Compare returns what changes for callers, from now on, when before is replaced by after.
+func Compare(before, after *spec.Spec, now time.Time) Changes {
+	from, to, today := before.Policy, after.Policy, value.DateOf(now)
+	edits := newEdits(outlineOf(before), outlineOf(after))
+	changes := edits.explain(slices.Concat(gains(Wider, to, from, today), gains(Narrower, from, to, today), edits.unknown()))
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
 	})
@@ -72,7 +79,7 @@ func Rules() []spec.Rule {
 			ID:       "protection",
 			Severity: spec.Error,
 			Summary:  "The new spec loses a protection, or changes one in a way that cannot be judged.",
-			Why:      "Some protections lie in words or in the backend: a factor's question, a read-back, a `saves`. No call shows their loss.",
+			Why:      "A caller can lose a protective action, a notice or the hand-off. Other protections lie in words or in the backend.",
 			Fix:      "Read the edit. Undo it, or have whoever approves the spec accept the finding.",
 		},
 		Narrower: {

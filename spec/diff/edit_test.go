@@ -49,6 +49,8 @@ func collect(v reflect.Value, sites map[string][]reflect.Value) {
 		for i := range v.Len() {
 			collect(v.Index(i), sites)
 		}
+	case reflect.Pointer:
+		collect(v.Elem(), sites)
 	case reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Type().Field(i); !field.Anonymous {
@@ -72,6 +74,8 @@ func (e editor) change(key string, site reflect.Value) {
 		*v = !*v
 	case *int:
 		*v = choose(e, 0, 1, 2, 3, 4, 6)
+	case **int:
+		*v = new(choose(e, -1, 0, 7, 30, 60))
 	case *spectest.Duration:
 		*v = choose(e, periods...)
 	case *any:
@@ -81,7 +85,9 @@ func (e editor) change(key string, site reflect.Value) {
 	case *[]string:
 		*v = e.words(name, *v)
 	case *map[string]string:
-		if lines := slices.Sorted(maps.Keys(*v)); lines != nil {
+		if name == "Types" {
+			*v = map[string]string{choose(e, "line", "town"): choose(e, "text", "digits", "code", "email", "date")}
+		} else if lines := slices.Sorted(maps.Keys(*v)); lines != nil {
 			line := choose(e, lines...)
 			*v = maps.Clone(*v)
 			(*v)[line] = e.text((*v)[line])
@@ -106,7 +112,7 @@ func (e editor) word(name, was string) string {
 	switch name {
 	case "Tier", "Grants", "Needs":
 		choices = slices.Concat(choices, e.draft.Tiers, []string{"never"})
-	case "Speak", "Memory", "Stage":
+	case "Speak", "Memory", "Stage", "ServiceFrom":
 		choices = append(choices, "always", "never")
 		for _, stage := range e.draft.Stages {
 			choices = append(choices, stage.Name)
@@ -118,10 +124,16 @@ func (e editor) word(name, was string) string {
 			choices = append(choices, f.Name)
 		}
 	case "Type":
-		choices = append(choices, "int", "decimal", "date", "bool", "list")
-	case "Min", "Max", "Above":
+		choices = append(choices, "int", "decimal", "date", "bool", "list", "code", "digits")
+	case "From":
+		choices = append(choices, "call")
+	case "To":
+		choices = append(choices, "tel:+15550143")
+	case "Label":
+		return choose(e, "", was+" too", was+" in {town}")
+	case "Min", "Max", "Above", "Below":
 		choices = bounds
-	case "Say", "Text":
+	case "Say", "Text", "Notice", "Ask":
 		return e.text(was)
 	case "Name":
 		return was + "x"
@@ -133,11 +145,13 @@ func (e editor) word(name, was string) string {
 
 func (e editor) words(name string, was []string) []string {
 	pool := map[string][]string{
-		"Tiers":  {"extra"},
-		"Values": {"red", "Amber", "green", "blue"},
-		"Parts":  {"line", "town", "zone", "floor"},
-		"Match":  {"line", "town", "zone"},
-		"Saves":  {"arg_a", "arg_b"},
+		"Tiers":    {"extra"},
+		"Values":   {"red", "Amber", "green", "blue"},
+		"Parts":    {"line", "town", "zone", "floor"},
+		"Match":    {"line", "town", "zone"},
+		"Optional": {"town", "zone"},
+		"Roles":    {"self", "carer"},
+		"Saves":    {"arg_a", "arg_b"},
 	}[name]
 	now := slices.Clone(was)
 	switch {

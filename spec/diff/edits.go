@@ -94,7 +94,7 @@ func parentOf(path string) string { return path[:max(strings.LastIndexByte(path,
 
 // owner returns the field, action or other top-level thing that a path lies in.
 func owner(path string) string {
-	for strings.Count(path, ".") > 1 {
+	for strings.Count(path, ".") > 1 || parentOf(path) == "identifier" || parentOf(path) == "handoff" {
 		path = parentOf(path)
 	}
 	return path
@@ -102,16 +102,19 @@ func owner(path string) string {
 
 // explain gives each change its place and its edits, and adds the changes of wording.
 func (e *edits) explain(changes Changes) Changes {
-	global := slices.Concat(e.under["tiers"], e.under["stages"], e.under["factors"], e.under["records"])
+	global := slices.Concat(e.under["tiers"], e.under["stages"], e.under["identifier"], e.under["factors"], e.under["roles"], e.under["records"])
 	// An edit that may have had a part in a change is never called harmless.
 	implicated := map[string]bool{}
 	for _, one := range global {
-		implicated[owner(one.path)] = len(changes) > 0
+		implicated[owner(one.path)] = slices.ContainsFunc(changes, func(c Change) bool { return !c.ifEdited })
 	}
 	cited := map[*edit]bool{}
 	var told Changes
 	for _, c := range changes {
 		causes := e.causes(&c, global)
+		if c.ifEdited && causes == nil && e.under["fields"] == nil {
+			continue
+		}
 		implicated[owner(c.Subject)] = true
 		switch {
 		case c.Verdict != Narrower || len(causes) != 1 || !e.removesFactor(causes[0]):

@@ -17,7 +17,7 @@ func (c *comparison) trying(f *policy.Factor) *pair {
 	}
 	may := func(p *policy.Policy, at place) bool {
 		_, possible := reach.Take(p, at.State, reach.Step{Move: reach.PassesFactor, Factor: f})
-		return possible
+		return possible && at.Role == ""
 	}
 	return cmp.Or(
 		c.first(func(p *pair) bool { return p.signedIn == "" && may(c.more, p.more) && may(c.less, p.less) }),
@@ -40,15 +40,9 @@ func (c *comparison) compareFactors() {
 		if other.PerAction && !f.PerAction {
 			report("per_action", Call{Gain: Keeps}, c.can("pass %s once and hold %s for every later request", f.Name, c.more.TierName(f.Grants)))
 		}
-		switch {
-		case f.Digits > 0 && f.Digits < other.Digits:
-			report("digits", Call{Gain: Reaches}, c.can("pass %s with only %s", f.Name, prose.Count(f.Digits, "digit")))
-		case c.verdict == Narrower: // neither way of answering is always the safer
-		case f.Digits > 0 && other.Digits == 0:
-			report("digits", Call{Gain: Reaches}, c.can("pass %s with %s, which may be easier to guess than words", f.Name, prose.Count(f.Digits, "digit")))
-		case f.Digits == 0 && other.Digits > 0:
-			report("digits", Call{Gain: Reaches}, c.now("says %s aloud, where the model hears it", f.Name))
-		}
+		subject, call := path("factors", f.Name), Call{Gain: Passes, Factor: f.Name}
+		c.compareQuestions(subject, "of", f.Name, p, call, questionSet{f.Questions(), f.Needed()}, questionSet{other.Questions(), other.Needed()})
+		c.compareUnless(subject, p, call, f.Unless, other.Unless, c.can("pass %s", f.Name))
 		switch to, was := f.SentTo, other.SentTo; {
 		case f.Sent != other.Sent && c.verdict == Narrower: // nor is either kind of secret
 		case f.Sent && !other.Sent:
@@ -68,7 +62,12 @@ func (c *comparison) compareFactors() {
 
 func (c *comparison) compareLimits() {
 	more, less := c.more.Lockout, c.less.Lockout
-	if f, p := c.nearestFactor(func(*policy.Factor) bool { return true }); p != nil {
+	if f, p := c.nearestFactor(func(*policy.Factor) bool { return true }); p == nil {
+		if more.Attempts > less.Attempts && c.more.Identifier.Grants > 0 {
+			c.report("lockout.attempts", c.pairs[0], Call{Gain: Guesses, Times: more.Attempts - 1},
+				"gets the identifier wrong "+prose.Times(more.Attempts-1), c.can("try again"))
+		}
+	} else {
 		if more.Attempts > less.Attempts {
 			c.report("lockout.attempts", p, Call{Gain: Guesses, Factor: f.Name, Times: more.Attempts - 1},
 				fmt.Sprintf("gets %s wrong %s", f.Name, prose.Times(more.Attempts-1)), c.can("try again"))

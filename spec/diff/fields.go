@@ -15,19 +15,36 @@ type exposure struct{ heard, told, remembered, unmasked policy.StageID }
 func exposures(p *policy.Policy) map[string]exposure {
 	told := map[string]policy.StageID{}
 	for i, stage := range slices.Backward(p.Stages) {
-		for _, name := range stage.Say.Placeholders() {
+		for _, name := range (stage.Notice + stage.Say).Placeholders() {
 			told[name] = policy.StageID(i)
 		}
 	}
 	all := make(map[string]exposure, len(p.Fields))
 	for _, f := range p.Fields {
 		e := exposure{f.Speak, cmp.Or(told[f.Name], policy.Never), f.Memory, f.Memory}
+		if speakFor(f, policy.Self) == policy.Never {
+			e.heard, e.told = policy.Never, policy.Never
+		}
 		if f.Masked {
 			e.unmasked = policy.Never
 		}
 		all[f.Name] = e
 	}
 	return all
+}
+
+// speakFor returns the stage from which a role hears a field, which may be nil.
+func speakFor(f *policy.Field, role string) policy.StageID {
+	if f == nil || f.InProfile() && !f.Roles.Allow(role) {
+		return policy.Never
+	}
+	return f.Speak
+}
+
+// moved reports whether a field is new, or was itself edited to get out at another stage.
+func (c *comparison) moved(f, other *policy.Field) bool {
+	return other == nil || other.Masked != f.Masked || other.Roles.Allow(policy.Self) != f.Roles.Allow(policy.Self) ||
+		c.less.StageName(other.Speak) != c.more.StageName(f.Speak) || c.less.StageName(other.Memory) != c.more.StageName(f.Memory)
 }
 
 // fieldsIn returns the fields that a text says. The action is nil unless the text is one of its lines.
@@ -64,8 +81,7 @@ func (c *comparison) compareFields() {
 			less = exposure{policy.Never, policy.Never, policy.Never, policy.Never}
 		}
 		// Fields that were not edited moved with their stage, and are told together.
-		edited := other == nil || other.Masked != f.Masked ||
-			c.less.StageName(other.Speak) != c.more.StageName(f.Speak) || c.less.StageName(other.Memory) != c.more.StageName(f.Memory)
+		edited := c.moved(f, other)
 		add := func(gain Gain, p *pair) {
 			key := fieldGain{path("fields", f.Name), p, gain}
 			switch {
@@ -73,6 +89,9 @@ func (c *comparison) compareFields() {
 				return
 			case gain == IsTold:
 				key.subject = path("stages", c.more.StageName(more.told), "say")
+				if slices.Contains(c.more.Stages[more.told].Notice.Placeholders(), f.Name) {
+					key.subject = path(parentOf(key.subject), "notice")
+				}
 			case !edited:
 				key.subject = path("stages", c.more.StageName(p.more.Stage))
 			}
@@ -107,8 +126,11 @@ func (c *comparison) compareFields() {
 
 // compareValues looks at what a field can hold. A value that is not listed is withheld.
 func (c *comparison) compareValues(f, other *policy.Field) {
-	subject, nowPersonal := path("fields", f.Name), other.IsFact() && !f.IsFact()
-	p := c.reaching(min(f.Speak, f.Memory))
+	subject, nowPersonal := path("fields", f.Name), !other.InProfile() && f.InProfile()
+	p := c.reaching(min(speakFor(f, policy.Self), f.Memory))
+	for _, role := range f.Roles {
+		p = cmp.Or(p, c.across(stageGap{f.Speak, policy.Never, role}))
+	}
 	if p == nil {
 		return
 	}
@@ -116,10 +138,11 @@ func (c *comparison) compareValues(f, other *policy.Field) {
 	if f.Memory < f.Speak {
 		call.Gain, phrase = Remembers, "has %s written to memory"
 	}
+	c.compareUnless(subject, p, call, f.Unless, other.Unless, c.now(phrase, f.Name))
 	if nowPersonal || f.Type != other.Type {
 		how := " as another type, which may say more"
 		if nowPersonal {
-			how = " from the customer's profile, where it was the same for every caller"
+			how = " from the customer's profile, where it was about the call"
 		}
 		if c.verdict == Wider {
 			call.Gain = Reaches
@@ -141,13 +164,22 @@ func (c *comparison) compareValues(f, other *policy.Field) {
 	}
 }
 
-// compareOpening looks for the name in the opening question. If less has another
+// compareOpening looks at the service's name, and at the opening question. If less has another
 // name to ask about, or none, the field itself is the change.
 func (c *comparison) compareOpening() {
-	if name := callerName(c.more); name == "" || name != callerName(c.less) {
+	if p := c.earlier(c.more.ServiceFrom, c.less.ServiceFrom); p != nil {
+		c.report("service_from", p, Call{Gain: HearsName}, c.can("hear the service's name"))
+	}
+	if c.more.NameField() == nil || c.less.NameField() == nil {
 		return
 	}
 	matched := c.first(func(p *pair) bool { return p.steps[0].Move == reach.CallsFromOwnNumber })
+	name, lookup := c.more.NameField(), lookupOf(c.more)
+	c.compareUnless(path("stages", lookup.Name), matched, Call{Gain: Matches}, slices.Concat(lookup.Unless, name.Unless), lookupOf(c.less).Unless,
+		"is "+c.now("asked whether they are the customer"))
+	if name.Name != c.less.NameField().Name {
+		return
+	}
 	for _, line := range []policy.Line{policy.LineConfirm, policy.LineRepeat} {
 		if fields := c.newlySaid(nil, nil, c.more.Script[line], c.less.Script[line]); fields != nil {
 			c.report(path("script", string(line)), matched, Call{Gain: IsTold, Line: line, Fields: fields},
@@ -187,11 +219,4 @@ func (c *comparison) compareResponses() {
 			c.changes[i].Verdict = Protection
 		}
 	}
-}
-
-func callerName(p *policy.Policy) string {
-	if name := p.NameField(); name != nil {
-		return name.Name
-	}
-	return ""
 }

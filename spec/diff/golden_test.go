@@ -17,6 +17,7 @@ type example struct {
 	name, spec   string
 	want, undone string // the gravest verdict of the edit, and of taking it back
 	edit         []string
+	given        string // a line that both versions have
 }
 
 const (
@@ -41,7 +42,7 @@ func examples() []example {
 		confirmed = `say:  "Thank you, {customer_name}.`
 	)
 	edit := func(name, spec, want, undone string, edit ...string) example {
-		return example{name, spec, want, undone, edit}
+		return example{name: name, spec: spec, want: want, undone: undone, edit: edit}
 	}
 	return []example{
 		edit("comments", "bank", nothing, nothing, "// Weakest first.", "// Another remark.\n\n//"),
@@ -128,7 +129,8 @@ func (e example) sources(t *testing.T) (before, after string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	before, after = string(data), string(data)
+	before = string(data) + e.given
+	after = before
 	for i := 0; i < len(e.edit); i += 2 {
 		if !strings.Contains(after, e.edit[i]) {
 			t.Fatalf("%s no longer has %q", e.spec, e.edit[i])
@@ -147,11 +149,11 @@ func gravest(changes diff.Changes) string {
 
 func TestExamples(t *testing.T) {
 	var got strings.Builder
-	for _, e := range examples() {
+	for _, e := range append(examples(), keyExamples()...) {
 		t.Run(e.name, func(t *testing.T) {
 			oldSource, newSource := e.sources(t)
 			before, after := versionOf(t, oldSource), versionOf(t, newSource)
-			changes, undone := diff.Compare(before.spec, after.spec), diff.Compare(after.spec, before.spec)
+			changes, undone := compare(before.spec, after.spec), compare(after.spec, before.spec)
 			if gravest(changes) != e.want || gravest(undone) != e.undone {
 				t.Errorf("got %q, and %q when undone; want %q and %q", gravest(changes), gravest(undone), e.want, e.undone)
 			}
@@ -161,7 +163,7 @@ func TestExamples(t *testing.T) {
 			for _, f := range changes.Findings() {
 				fmt.Fprintf(&got, "%s: %s\n", f.Rule, f.Message)
 			}
-			if e.want == narrower {
+			if e.want == narrower || e.spec == "utility" && e.want != wording {
 				for _, f := range undone.Findings() {
 					fmt.Fprintf(&got, "undone, %s: %s\n", f.Rule, f.Message)
 				}
@@ -173,8 +175,10 @@ func TestExamples(t *testing.T) {
 }
 
 func TestSameSpec(t *testing.T) {
-	for _, name := range []string{"bank", "bank_de", "carrier", "clinic"} {
-		if changes := diff.Compare(spectest.Example(t, name), spectest.Example(t, name)); len(changes) > 0 {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), ".cue")
+		if changes := compare(spectest.Example(t, name), spectest.Example(t, name)); len(changes) > 0 {
 			t.Errorf("%s differs from itself: %v", name, changes.Findings())
 		}
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"encoding/binary"
 	"slices"
 	"time"
 
@@ -8,30 +9,16 @@ import (
 	"disclosegen/templates/guard/value"
 )
 
-// judge puts requests for one action, or for a slice of one, to the runtime.
+// judge puts requests for one action to the runtime.
 type judge struct {
 	policy *policy.Policy
 	action *policy.Action
 }
 
-// slice returns a judge of only the input and the when rows that an axis bears on.
-func (j judge) slice(x *axis) judge {
-	a := &policy.Action{Name: j.action.Name, Tier: j.action.Tier}
-	if in := j.action.Input(x.input); in != nil {
-		a.Inputs = []*policy.Input{in}
-	}
-	for _, w := range j.action.When {
-		if slices.ContainsFunc(w.Test.Subjects(), x.varies) {
-			a.When = append(a.When, w)
-		}
-	}
-	return judge{j.policy, a}
-}
-
-func (j judge) decide(c Case, hasCustomer bool, held policy.Tier) policy.Verdict {
+func (j judge) gather(c Case, hasCustomer bool) *policy.Evidence {
 	request := j.policy.Check(j.action, c.InputsFor(j.policy, j.action))
 	evidence, _ := j.policy.Gather(request, holdings{c, hasCustomer})
-	return j.action.Decide(held, &evidence)
+	return &evidence
 }
 
 // holdings is what a backend would hold in one case.
@@ -40,17 +27,21 @@ type holdings struct {
 	hasCustomer bool
 }
 
-// Now is late enough for any age to be a date.
-func (holdings) Now() time.Time { return time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC) }
-
-func (holdings) Total(*policy.Action, string, time.Duration) (value.Decimal, bool) {
-	return value.Cents(0), true
-}
-
+func (h holdings) Now() time.Time    { return h.Today.Time() }
 func (h holdings) HasCustomer() bool { return h.hasCustomer }
 
+func (h holdings) Total(_ *policy.Action, input string, per time.Duration) (value.Decimal, bool) {
+	sum := value.Cents(0)
+	for _, e := range h.Earlier {
+		if e.Input == input && e.Age < per {
+			sum = sum.Plus(e.Sum)
+		}
+	}
+	return sum, true
+}
+
 func (h holdings) Field(f *policy.Field) any {
-	if !h.hasCustomer && !f.IsFact() {
+	if !h.hasCustomer && f.InProfile() {
 		return nil
 	}
 	return value.Among(f.Values, value.Present(h.ValueOf(f)))
@@ -63,38 +54,90 @@ func (h holdings) Records(r *policy.Record) []policy.OnFile {
 	return h.OnFile(r, h.Now())
 }
 
-// ruling is what an option needs.
+// rule is one input of an action, or one of its when rows. A request is allowed if each rule allows it.
+type rule struct {
+	judge
+	row     *policy.When // nil for an input
+	axes    []int        // that bear on it, an input's own first
+	rulings map[string]ruling
+}
+
+// ruling is what a rule makes of a request.
 type ruling struct {
 	needs policy.Tier // policy.Never if no tier will do
-	rule  string      // the key of the action that asks for it
+	key   string      // of the action, that asks for it
 	valid bool        // whether the input is well formed
 }
 
-// rulings holds a ruling for a call with a customer, and for one with nothing on file.
-type rulings struct{ customer, anonymous ruling }
+// ruling decides a rule on the options chosen so far. While one of its axes
+// is open, it gives the worst that may come of it.
+func (s *search) ruling(r *rule, hasCustomer bool) ruling {
+	id := []byte{0}
+	if hasCustomer {
+		id[0] = 1
+	}
+	for _, i := range r.axes {
+		id = binary.AppendVarint(id, int64(s.chosen[i]))
+	}
+	found, known := r.rulings[string(id)]
+	switch {
+	case known:
+		return found
+	case r.row != nil:
+		found = s.ruleOnRow(r, hasCustomer)
+	default:
+		found = s.ruleOnInput(r, hasCustomer)
+	}
+	r.rulings[string(id)] = found
+	return found
+}
 
-func (j judge) rulings(c Case) rulings {
-	rule := func(hasCustomer bool) ruling {
-		v := j.decide(c, hasCustomer, policy.Never-1)
-		r := ruling{needs: v.Needs, rule: j.action.Rule(v)}
-		r.valid = len(j.action.Inputs) == 0 || r.rule != path("inputs", j.action.Inputs[0].Name)
-		if v.Ruling != policy.Allow {
-			r.needs = policy.Never
+func (s *search) ruleOnInput(r *rule, hasCustomer bool) ruling {
+	name := s.axes[r.axes[0]].subject.Input
+	invalid, in := ruling{needs: policy.Never, key: path("inputs", name)}, r.action.Input(name)
+	switch {
+	case !s.decided(r), r.judge == s.less.judge && s.option(r.axes[0]).unsupported:
+		return invalid
+	case in == nil:
+		return ruling{valid: true}
+	case r.action.Protective && !hasCustomer && in.Provenance.OnFile != nil: // the identifier is asked for
+		return invalid
+	}
+	a := &policy.Action{Tier: r.action.Tier, Inputs: []*policy.Input{in}}
+	v := a.Decide(policy.Never-1, judge{r.policy, a}.gather(s.caseOf(r.axes), hasCustomer))
+	if v.Ruling != policy.Allow {
+		v.Needs = policy.Never
+	}
+	return ruling{v.Needs, a.Rule(v), a.Rule(v) != invalid.key}
+}
+
+func (s *search) ruleOnRow(r *rule, hasCustomer bool) ruling {
+	a, test := &policy.Action{}, partial{Test: r.row.Test}
+	for _, i := range r.axes {
+		if x := s.axes[i]; s.chosen[i] == open {
+			test.open = append(test.open, x)
+		} else if in := r.action.Input(x.subject.Input); in != nil {
+			a.Inputs = append(a.Inputs, in)
 		}
-		return r
 	}
-	r := rulings{customer: rule(true)}
-	if j.action.Tier == 0 { // no other is open to a call with no customer
-		r.anonymous = rule(false)
+	a.When = []*policy.When{{Test: test}}
+	if !(judge{r.policy, a}).gather(s.caseOf(r.axes), hasCustomer).When[0] {
+		return ruling{valid: true}
 	}
-	return r
+	return ruling{r.row.Tier, path("when", r.row.Name), true}
 }
 
-func (r rulings) at(p place) ruling {
-	if p.HasCustomer() {
-		return r.customer
-	}
-	return r.anonymous
+// partial is a test to which some axes are unknown, so that it holds if it still can.
+type partial struct {
+	policy.Test
+	open []*axis
 }
 
-func (r rulings) allow(p place) bool { return r.at(p).needs <= p.held }
+func (t partial) Holds(facts policy.Facts) bool {
+	return t.Test.Holds(func(s policy.Subject) (any, bool) {
+		if slices.ContainsFunc(t.open, func(x *axis) bool { return x.varies(s) }) {
+			return nil, false
+		}
+		return facts(s)
+	})
+}

@@ -20,7 +20,7 @@ func TestMarkdown(t *testing.T) {
 	if after == nil {
 		t.Fatal(findings)
 	}
-	testenv.Golden(t, filepath.Join("testdata", "comment.md"), diff.Compare(before.spec, after).Markdown())
+	testenv.Golden(t, filepath.Join("testdata", "comment.md"), compare(before.spec, after).Markdown())
 }
 
 func TestMarkdownWithNoChange(t *testing.T) {
@@ -30,7 +30,7 @@ func TestMarkdownWithNoChange(t *testing.T) {
 }
 
 func TestMarkdownFitsAComment(t *testing.T) {
-	got := diff.Compare(versionOf(t, large(1000, 0, "never", "")).spec, versionOf(t, large(1000, 0, "known", "")+`why: "New."`).spec).Markdown()
+	got := compare(versionOf(t, large(1000, 0, "never", "")).spec, versionOf(t, large(1000, 0, "known", "")+`why: "New."`).spec).Markdown()
 	shown := strings.Count(got, "now hears")
 	for _, want := range []string{"### Wider (1000)", fmt.Sprintf("- %d not shown", 1000-shown), "### Wording only (1)\n\n- 1 not shown"} {
 		if !strings.Contains(got, want) {

@@ -32,7 +32,8 @@ type outline struct {
 	levels  []string // the names of the tiers and stages
 }
 
-func outlineOf(s *spec.Spec, p *policy.Policy) *outline {
+func outlineOf(s *spec.Spec) *outline {
+	p := s.Policy
 	o := &outline{byPath: map[string]*entry{}, levels: append(slices.Clone(p.Tiers), "never")}
 	for _, stage := range p.Stages {
 		o.levels = append(o.levels, stage.Name)

@@ -26,7 +26,7 @@ import (
 // with the one before and with the first.
 func TestRandomEdits(t *testing.T) {
 	testenv.Check(t, 60, func(t *rapid.T) {
-		draft := spectest.Drafts().Draw(t, "spec")
+		draft := spectest.FullDrafts().Draw(t, "spec")
 		e := editor{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "edits"), uint64(len(draft.Source())))), draft}
 		first := versionOf(t, draft.Source())
 		previous := first
@@ -40,6 +40,11 @@ func TestRandomEdits(t *testing.T) {
 	})
 }
 
+// compare is diff.Compare on the day at which a Player starts.
+func compare(before, after *spec.Spec) diff.Changes {
+	return diff.Compare(before, after, new(spectest.Clock).Now())
+}
+
 type version struct {
 	source string
 	spec   *spec.Spec
@@ -47,11 +52,7 @@ type version struct {
 }
 
 func versionOf(t spectest.T, source string) version {
-	v := version{source, spectest.Parse(t, source), marked(t, source)}
-	for _, f := range v.marked.Factors {
-		f.Digits = 0 // a customer's answer has one length, whatever an edit says
-	}
-	return v
+	return version{source, spectest.Parse(t, source), marked(t, source)}
 }
 
 // withEdit adds the edit to a failure.
@@ -66,7 +67,7 @@ func (t withEdit) Fatalf(format string, args ...any) {
 
 func check(rt *rapid.T, before, after version) {
 	t := withEdit{rt, before, after}
-	changes := diff.Compare(before.spec, after.spec)
+	changes := compare(before.spec, after.spec)
 	replayAll(t, changes, before.marked, after.marked)
 	if changes.Findings().Failed() {
 		return
@@ -80,9 +81,9 @@ func check(rt *rapid.T, before, after version) {
 		w := spectest.Worlds(s).Draw(rt, "world")
 		m := &mirror{
 			t: t, old: before.marked, new: after.marked, whole: isWhole(w, before.marked),
-			onOld: spectest.NewPlayer(t, before.marked, adapt(w, p, before.marked), spectest.ViaGate),
-			onNew: spectest.NewPlayer(t, after.marked, adapt(w, p, after.marked), spectest.ViaGate),
-			heard: map[string]string{}, asking: map[string]bool{},
+			onOld:     spectest.NewPlayer(t, before.marked, adapt(w, p, before.marked), spectest.ViaGate),
+			onNew:     spectest.NewPlayer(t, after.marked, adapt(w, p, after.marked), spectest.ViaGate),
+			customers: w.Customers, heard: map[string]string{}, asking: map[string]bool{},
 		}
 		for _, op := range spectest.Calls(s, w).Draw(rt, "calls") {
 			if m.play(op); m.stuck {
@@ -102,10 +103,11 @@ func adapt(w spectest.World, from, to *policy.Policy) spectest.World {
 		}
 		return typed
 	}
-	adapted := spectest.World{Facts: values(w.Customers[0].Profile), Returns: w.Returns}
+	adapted := spectest.World{Facts: values(w.Customers[0].Profile), Context: w.Context, Returns: w.Returns}
 	for _, original := range w.Customers {
 		c := *original
 		c.Profile, c.Records = values(c.Profile), map[string][]policy.OnFile{}
+		c.Identifier, c.Secrets = identifierOf(to, c.ID), secretsOf(to, c.ID)
 		for _, r := range to.Records {
 			for _, held := range original.Records[r.Name] {
 				was := from.Record(r.Name)
@@ -129,7 +131,7 @@ func isWhole(w spectest.World, s *policy.Policy) bool {
 		all := diff.Case{Values: maps.Clone(w.Facts)}
 		maps.Copy(all.Values, c.Profile)
 		for _, f := range s.Fields {
-			if value.Among(f.Values, all.ValueOf(f)) == nil {
+			if f.From == "" && value.Among(f.Values, all.ValueOf(f)) == nil || f.From != "" && w.Context[f.Name] == "" {
 				return false
 			}
 		}
@@ -144,6 +146,7 @@ type mirror struct {
 	t            spectest.T
 	old, new     *policy.Policy
 	onOld, onNew *spectest.Player
+	customers    []*spectest.Customer // whose identifiers the calls give
 	whole        bool
 	stuck        bool              // the two calls can no longer be kept in step
 	heard        map[string]string // on the old runtime, by call
@@ -158,16 +161,22 @@ func (m *mirror) play(op spectest.Op) {
 	if op.Kind == spectest.OpSignIn && (!holds(m.old, op.Tier) || !holds(m.new, op.Tier)) {
 		op.Tier = "" // the weakest in both
 	}
-	now := m.onNew.Do(op)
+	now := m.onNew.Do(m.identifying(op, m.new))
 	counted, ok := m.counted(op, now)
 	if !ok {
 		counted = status
 	}
 	counted, trimmed := m.withoutNewInputs(counted)
 	if counted.Kind == spectest.OpAction {
-		m.onOld.Do(counted.ReadBack()) // as the new runtime has acted, its caller can hear one too
+		heard := m.onOld.Do(counted.ReadBack()) // as the new runtime has acted, its caller can hear one too
+		if counted.Again != "" {
+			counted.Again = heard.Reply.Again
+		}
 	}
-	was := m.onOld.Do(counted)
+	if counted.Kind == spectest.OpActFor && counted.Who == "" {
+		m.onOld.Do(spectest.Op{Kind: spectest.OpPeople, Call: op.Call})
+	}
+	was := m.onOld.Do(m.identifying(counted, m.old))
 	request, _ := json.Marshal(op)
 	m.log += fmt.Sprintf("\n%s %s %s %s\n  new %s  old (%s) %s", op.Kind, request, op.Customer, op.Wait, now.Reply.Body, counted.Kind, was.Reply.Body)
 	if op.Call == "" || op.Kind == spectest.OpWait || op.Kind == spectest.OpRestart {
@@ -200,6 +209,9 @@ func (m *mirror) play(op spectest.Op) {
 		isNewResponse := mark == responseMark && m.old.Response(op.Response) == nil // its fields have their own marks
 		require(!ok || !m.whole || isFact || isNewResponse || strings.Contains(m.heard[op.Call], mark), "says "+mark)
 	}
+	if op.Kind == spectest.OpActFor || op.Kind == spectest.OpPeople {
+		require(len(now.Reply.People) <= len(was.Reply.People) && (now.Reply.Result != guard.ResultOK || op.Kind == spectest.OpPeople || op.Who != "" || was.Reply.Result == guard.ResultOK), "lets the caller act for someone")
+	}
 	if op.Kind == spectest.OpField {
 		require(now.Reply.Result != guard.ResultOK || was.Reply.Result == guard.ResultOK, "gives the field")
 	}
@@ -214,6 +226,18 @@ func (m *mirror) play(op spectest.Op) {
 			require(handed, "hands the model "+name)
 		}
 	}
+}
+
+// identifying gives a customer's identifier in the form that a spec asks for.
+func (m *mirror) identifying(op spectest.Op, p *policy.Policy) spectest.Op {
+	if op.Kind == spectest.OpIdentify && op.Identifier != "" {
+		id := "nobody"
+		if i := slices.IndexFunc(m.customers, func(c *spectest.Customer) bool { return c.Identifier == op.Identifier }); i >= 0 {
+			id = m.customers[i].ID
+		}
+		op.Identifier = identifierOf(p, id)
+	}
+	return op
 }
 
 // withoutNewInputs drops the inputs and the parts that only the new spec asks for.
@@ -263,6 +287,8 @@ func (m *mirror) counted(op spectest.Op, now spectest.Turn) (spectest.Op, bool) 
 		return op, slices.Contains(now.Asked, "Check") && (op.Customer == "" || now.Reply.Result == guard.ResultOK)
 	case spectest.OpAction:
 		return op, slices.Contains(now.Asked, op.Action)
+	case spectest.OpActFor:
+		return op, now.Reply.Result == guard.ResultOK
 	case spectest.OpReadBack:
 		return op, false
 	}

@@ -8,13 +8,14 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-// compareProtections looks for what no call can show, because the guard decides
-// as before: the protection lay in words, or in what the backend does. More is
-// the new spec.
+// compareProtections looks for what is lost though the guard allows no more than
+// before: the protection lay in words, or in what the backend does. More is the new spec.
 func (c *comparison) compareProtections() {
-	for _, f := range c.more.Factors {
-		if was := c.less.Factor(f.Name); was != nil && c.reworded(f.Ask, was.Ask) {
-			c.reportProtection(path("factors", f.Name, "ask"), "%s asks another question, whose answer may be easier to know or to guess", f.Name)
+	c.compareNotices()
+	c.compareHandoff()
+	for _, f := range c.more.Fields {
+		if was := c.less.Field(f.Name); was != nil && f.From != was.From {
+			c.reportProtection(path("fields", f.Name, "from"), "%s comes from another source, which may be easier to forge", f.Name)
 		}
 	}
 	if believesYes(c.more) && believesYes(c.less) {
@@ -31,6 +32,36 @@ func (c *comparison) compareProtections() {
 				c.compareReadBack(a, was, in)
 			}
 		}
+	}
+}
+
+// compareNotices pairs notices by their words, since stages may be renamed.
+func (c *comparison) compareNotices() {
+	for i, was := range c.less.Stages {
+		if was.Notice == "" {
+			continue
+		}
+		now := policy.StageID(slices.IndexFunc(c.more.Stages, func(s *policy.Stage) bool {
+			return slices.Equal(strings.Fields(string(s.Notice)), strings.Fields(string(was.Notice)))
+		}))
+		subject, phrase := path("stages", was.Name, "notice"), "no longer hears the notice "+quote(string(was.Notice))
+		if p := c.first(func(p *pair) bool { return p.less.Stage >= policy.StageID(i) && (now < 0 || p.more.Stage < now) }); p != nil {
+			c.reportLoss(subject, p, Call{Gain: Notified, Stage: was.Name}, phrase)
+		} else if now < 0 {
+			c.reportProtection(subject, "a caller %s", phrase)
+		}
+	}
+}
+
+func (c *comparison) compareHandoff() {
+	switch now, was := c.more.Handoff, c.less.Handoff; {
+	case was == nil:
+	case now == nil:
+		c.reportLoss("handoff", c.pairs[0], Call{Gain: Transfers}, "asks for a person", "is no longer put through")
+	case now.To != was.To:
+		c.reportProtection("handoff.to", "a caller who asks for a person is put through to someone else, who is told what the caller has proved")
+	case now.Skill != was.Skill && was.Skill != "":
+		c.reportProtection("handoff.skill", "on Rasa, a caller who asks for a person may no longer be put through")
 	}
 }
 

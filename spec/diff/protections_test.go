@@ -63,7 +63,7 @@ actions: pay: {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			before, after := versionOf(t, base), versionOf(t, strings.NewReplacer(c.edit...).Replace(base))
-			changes := diff.Compare(before.spec, after.spec)
+			changes := compare(before.spec, after.spec)
 			replayAll(t, changes, before.marked, after.marked)
 			findings := changes.Findings()
 			if gravest(changes) != c.want || findings.Failed() != (c.want == wider || c.want == protection) {

@@ -1,7 +1,10 @@
 package diff_test
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -56,6 +59,9 @@ func (r *replay) play() int {
 		r.player.Store.Store, r.calls = earlier.player.Store.Store, earlier.calls
 	}
 	r.dial(r.Inputs)
+	if gained, played := r.playStep(); played {
+		return one(gained)
+	}
 	switch {
 	case r.Gain == diff.IsTold:
 		return r.playTold()
@@ -79,6 +85,83 @@ func (r *replay) play() int {
 		},
 	}[r.Gain])
 }
+
+// playStep plays the gains that take a step or two.
+func (r *replay) playStep() (gained, played bool) {
+	identify := func(id string) spectest.Reply {
+		return r.do(spectest.Op{Kind: spectest.OpIdentify, Identifier: identifierOf(r.spec, id)})
+	}
+	switch {
+	case r.Gain == diff.Matches:
+		return r.last.Reply.Next == guard.PromptConfirmation, true
+	case r.Gain == diff.ActsFor:
+		_, role := r.open().ActingFor()
+		return role != policy.Self, true
+	case r.Gain == diff.HearsName:
+		return r.open().Stage() >= r.spec.ServiceFrom, true
+	case r.Gain == diff.HearsLabel:
+		return r.hearsLabel(), true
+	case r.Gain == diff.Notified:
+		r.do(spectest.Op{Kind: spectest.OpStatus})
+		pattern := placeholders.ReplaceAllString(strings.NewReplacer(`\{`, "{", `\}`, "}").Replace(regexp.QuoteMeta(string(r.notice))), `[^<]*`)
+		return regexp.MustCompile(pattern).MatchString(r.heard) && slices.ContainsFunc(r.spec.Stages[:r.open().Stage()+1], func(s *policy.Stage) bool { return s.Notice == r.notice }), true
+	case r.Gain == diff.Transfers:
+		r.do(spectest.Op{Kind: spectest.OpHandoff, Reason: guard.HandoffAsked})
+		return len(r.player.Backend.Handoffs()) == 1, true
+	case r.Gain == diff.Protects:
+		r.do(spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerNo})
+		return r.acts(), true
+	case r.Gain == diff.Finds:
+		return identify("nobody").Body != identify(customerID).Body, true
+	case r.Factor != "" || r.Response != "" || r.Action != "" || r.Fields != nil || r.Gain == diff.Idles:
+		return false, false
+	case r.Gain == diff.Answers:
+		given := spectest.Split(r.spec, identifierOf(r.spec, customerID))
+		for name := range given {
+			if !slices.Contains(r.Parts, name) {
+				given[name] = ""
+			}
+		}
+		r.do(spectest.Op{Kind: spectest.OpIdentify, Identifier: spectest.Joined(given)})
+		return slices.Contains(r.last.Asked, "ByIdentifier"), true
+	}
+	for n := range r.Times {
+		identify(fmt.Sprint("nobody ", n))
+	}
+	return identify(customerID).Result == guard.ResultOK, true
+}
+
+// hearsLabel reports whether an offer or a result has each of the parts.
+func (r *replay) hearsLabel() bool {
+	kind, call := r.spec.Record(r.Records[0].Kind), r.open()
+	if kind == nil {
+		return false
+	}
+	given := slices.ContainsFunc(r.spec.Actions, func(a *policy.Action) bool {
+		return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool {
+			_, offered, _ := call.OnFile(context.Background(), a, in)
+			return in.Record == kind.Name && offered
+		}) || slices.ContainsFunc(a.Returns, func(value *policy.Return) bool {
+			return value.Record == kind.Name && call.RoleAllows(a) && r.held(call) >= a.Tier
+		})
+	})
+	parts := r.OnFile(kind, time.Time{})[0].Parts
+	label := call.Label(kind, parts)
+	return given && !slices.ContainsFunc(r.Parts, func(part string) bool {
+		i := slices.Index(kind.Parts, part)
+		return i < 0 || !strings.Contains(label, r.spec.Words.Speak(kind.Form(i).Value(parts[i])))
+	})
+}
+
+// held is the call's tier, with what its last step has approved.
+func (r *replay) held(call *guard.Call) policy.Tier {
+	if len(r.Steps) > 0 && r.Steps[len(r.Steps)-1].Factor != nil && r.last.Reply.Result == guard.ResultOK {
+		return r.factor(r.Steps[len(r.Steps)-1].Factor.Name).Grants
+	}
+	return call.Standing().Tier
+}
+
+func (r *replay) open() *guard.Call { return r.player.Open(fmt.Sprint("call-", r.calls)) }
 
 func (r *replay) playTold() int {
 	text := r.heard
@@ -116,6 +199,13 @@ func (r *replay) playTold() int {
 func (r *replay) playFactor() bool {
 	asked := r.ask(r.Factor, false)
 	switch r.Gain {
+	case diff.Answers:
+		return r.verify(func(q *policy.Question) string {
+			if !slices.Contains(r.Parts, q.Name) {
+				return ""
+			}
+			return r.player.Backend.SecretOf(customerID, strings.TrimSuffix(r.Factor+"."+q.Name, "."))
+		})
 	case diff.Keeps:
 		return r.answer(r.Factor) && r.last.Reply.Tier != asked.Tier
 	case diff.GetsCode:
@@ -133,7 +223,7 @@ func (r *replay) playFactor() bool {
 		return len(r.last.Codes) == 1 && r.last.Codes[0].Factor == r.Factor
 	case diff.Guesses, diff.Outwaits:
 		for range r.Times {
-			r.do(spectest.Op{Kind: spectest.OpVerify, Factor: r.Factor, Secret: strings.Repeat("0", max(r.factor(r.Factor).Digits, 1))})
+			r.verify(func(q *policy.Question) string { return answerOf(q.Form(), "a guess") })
 		}
 		if r.Gain == diff.Outwaits {
 			r.wait()
@@ -144,13 +234,25 @@ func (r *replay) playFactor() bool {
 	return r.answer(r.Factor)
 }
 
+func (r *replay) verify(answer func(*policy.Question) string) bool {
+	op := spectest.Op{Kind: spectest.OpVerify, Factor: r.Factor, Answers: policy.Answers{}}
+	for _, q := range r.factor(r.Factor).Questions() {
+		if q.Name == "" {
+			op.Secret = answer(q)
+		} else {
+			op.Answers[q.Name] = answer(q)
+		}
+	}
+	return r.do(op).Result == guard.ResultOK
+}
+
 func (r *replay) playAction() int {
 	if !r.acts() {
 		return one(r.Gain == diff.Probes && r.lookedUp())
 	}
 	switch r.Gain {
 	case diff.Does:
-		return one(r.carriesAll()) * (1 + one(r.last.Deeds[0].Customer != ""))
+		return one(r.carriesAll()) * map[string]int{"": 1, customerID: 2, wardID: 3}[r.last.Deeds[0].Customer]
 	case diff.Probes:
 		return one(r.lookedUp())
 	case diff.GetsReturn:
@@ -158,6 +260,12 @@ func (r *replay) playAction() int {
 	case diff.ShowsModel:
 		_, handed := r.last.Reply.Returns[r.Return]
 		return one(handed)
+	case diff.Insists:
+		r.dial(r.Inputs)
+		op := spectest.Op{Kind: spectest.OpAction, Action: r.Action, Inputs: r.inputs}
+		op.Again = r.do(op.ReadBack()).Again
+		r.do(op)
+		return len(r.last.Deeds)
 	case diff.Repeats:
 		r.wait()
 		r.dial(r.Again)
@@ -168,7 +276,7 @@ func (r *replay) playAction() int {
 
 // lookedUp reports whether the last request was judged on what is held, and not on the tier alone.
 func (r *replay) lookedUp() bool {
-	return r.action() != nil && r.last.Reply.Needs != r.spec.TierName(r.action().Tier) && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
+	return r.action() != nil && r.last.Reply.Result != guard.ResultNoted && r.last.Reply.Needs != r.spec.TierName(r.action().Tier) && (slices.Contains(r.last.Asked, "Records") || slices.Contains(r.last.Asked, "Profile"))
 }
 
 // carriesAll reports whether the spec had a place for all that the caller gave.

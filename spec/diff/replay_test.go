@@ -33,7 +33,7 @@ func marked(t spectest.T, source string) *policy.Policy {
 	}
 	markAll(s.Script)
 	for _, stage := range s.Stages {
-		stage.Say = mark(stage.Say)
+		stage.Say, stage.Notice = mark(stage.Say), mark(stage.Notice)
 	}
 	for _, r := range s.Responses {
 		r.Text = mark(r.Text) + responseMark
@@ -61,16 +61,23 @@ func replayAll(t spectest.T, changes diff.Changes, before, after *policy.Policy)
 			continue
 		}
 		more, less := after, before
-		if change.Verdict == diff.Narrower {
+		if change.Lost {
 			more, less = before, after
 		}
-		gainer, loser := newReplay(t, change.Call, more, less), newReplay(t, change.Call, less, less)
+		call := *change.Call
+		var barred bool
+		call.Values, barred = unbarred(call.Case, more, less)
+		gainer, loser := newReplay(t, &call, more, less), newReplay(t, &call, less, less)
+		if call.Gain == diff.Notified {
+			gainer.notice = more.Stages[slices.IndexFunc(more.Stages, func(s *policy.Stage) bool { return s.Name == call.Stage })].Notice
+			loser.notice = gainer.notice
+		}
 		gained, lost := gainer.play(), loser.play()
 		wrong := gained < max(len(change.Call.Fields), 1)
 		switch change.Call.Gain {
 		case diff.Reaches:
 		case diff.Does:
-			wrong = gained <= lost || !agrees(change.Message, loser.last.Reply)
+			wrong = gained <= lost || !barred && !agrees(change.Message, loser.last.Reply)
 		default:
 			wrong = wrong || lost > 0
 		}
@@ -99,63 +106,19 @@ type replay struct {
 	player     *spectest.Player
 	calls      int
 	inputs     map[string]any
+	context    map[string]string
+	notice     policy.Text
 	heard, log string
 	last       spectest.Turn
 }
 
-const customerID = "sample"
-
-func newReplay(t spectest.T, call *diff.Call, s, less *policy.Policy) *replay {
-	now := new(spectest.Clock).Now()
-	c := &spectest.Customer{
-		ID: customerID, Number: "+15550100", Identifier: "ID-1",
-		Profile: map[string]any{}, Secrets: map[string]string{}, Records: map[string][]policy.OnFile{},
-	}
-	for _, f := range s.Fields {
-		switch _, given := call.Values[f.Name]; {
-		case given:
-			c.Profile[f.Name] = call.ValueOf(f)
-		case f.Values != nil:
-			c.Profile[f.Name] = f.Values[0]
-		default:
-			c.Profile[f.Name] = anyValue(f.Type)
-		}
-	}
-	for _, r := range s.Records {
-		c.Records[r.Name] = call.OnFile(r, now)
-	}
-	for _, f := range s.Factors {
-		c.Secrets[f.Name] = strings.Repeat("7", cmp.Or(f.Digits, 9))
-		if to := f.SentTo; to != nil {
-			c.Records[to.Record] = append(c.Records[to.Record], policy.OnFile{
-				Parts: slices.Repeat(value.Parts{"long on file"}, len(s.Record(to.Record).Parts)), Since: now.AddDate(-50, 0, 0),
-			})
-		}
-	}
-	w := spectest.World{Facts: c.Profile, Customers: []*spectest.Customer{c}, Returns: map[string]map[string]any{}}
-	for _, a := range s.Actions {
-		w.Returns[a.Name] = map[string]any{}
-		for _, r := range a.Returns {
-			w.Returns[a.Name][r.Name] = anyValue(r.Type)
-		}
-	}
-	return &replay{Call: call, t: t, spec: s, less: less, player: spectest.NewPlayer(t, s, w, spectest.ViaGate)}
-}
-
-func anyValue(typ policy.Type) any {
-	switch typ {
-	case policy.TypeList:
-		return []string{"one"}
-	case policy.TypeDate:
-		return value.MustDate("2020-02-02")
-	}
-	return typ.Samples("77")[0]
-}
-
 func (r *replay) do(op spectest.Op) spectest.Reply {
 	op.Call = fmt.Sprint("call-", r.calls)
+	if op.Kind == spectest.OpBegin {
+		op.Context = r.context
+	}
 	r.last = r.player.Do(op)
-	r.heard += strings.Join(r.last.Reply.Say, " ")
+	r.heard += strings.Join(r.last.Reply.Say, " ") + " "
 	r.log += fmt.Sprintf("\n  %s %s %v: %s", op.Kind, op.Factor, op.Inputs, strings.TrimSpace(r.last.Reply.Body))
 	return r.last.Reply
 }
@@ -190,13 +153,9 @@ func (r *replay) dial(inputs map[string]any) {
 			r.answer(step.Factor.Name)
 			continue
 		}
-		r.do(map[reach.Move]spectest.Op{
-			reach.CallsFromOwnNumber:   {Kind: spectest.OpBegin, Number: "+15550100"},
-			reach.CallsFromOtherNumber: {Kind: spectest.OpBegin, Number: "+15550199"},
-			reach.SaysYes:              {Kind: spectest.OpAnswer, Answer: policy.AnswerYes},
-			reach.SaysJointHolder:      {Kind: spectest.OpAnswer, Answer: policy.AnswerJointHolder},
-			reach.GivesIdentifier:      {Kind: spectest.OpIdentify, Identifier: "ID-1"},
-		}[step.Move])
+		for _, op := range spectest.StepOps(r.spec, step, r.player.Backend.Customers[0]) {
+			r.do(op)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"disclosegen/templates/guard/policy"
@@ -12,40 +11,42 @@ import (
 type actionComparison struct {
 	*comparison
 	action, other *policy.Action
-	axes          []*axis
+	search        *search
 	reported      map[[2]string]bool
 
-	allowed *request // the shortest call that more allows it to, or nil
-	shared  *request // the same, for a request that both allow
+	allowed *asking // the shortest call that more allows it to, or nil
+	shared  *asking // the same, for a request that both allow
 }
 
-// request is a call and an option for each axis.
-type request struct {
-	pair    *pair
-	options []*option
+// asking is a call that makes a request.
+type asking struct {
+	pair *pair
+	*request
 }
 
 func (c *comparison) compareActions() {
 	pairs := c.distinctForRequests()
 	var repeatable *actionComparison
 	for _, a := range c.more.Actions {
-		ac := c.newActionComparison(a)
+		other := c.less.Action(a.Name)
+		ac := &actionComparison{comparison: c, action: a, other: other, search: c.newSearch(a, other), reported: map[[2]string]bool{}}
+		ac.compareProtective()
 		for _, p := range pairs {
 			ac.compareAt(p)
 		}
-		if ac.other == nil && ac.allowed == nil {
+		if other == nil && ac.allowed == nil {
 			for _, p := range pairs {
 				ac.reportProbe(p)
 			}
 		}
-		if ac.other == nil || ac.allowed == nil {
-			continue
+		if other != nil && ac.allowed != nil {
+			ac.compareRepeats()
+			ac.compareResults()
 		}
-		ac.compareRepeats()
-		ac.compareResults()
-		if repeatable == nil && ac.shared != nil && a.Irreversible && ac.other.Irreversible {
+		if repeatable == nil && ac.shared != nil && a.Irreversible && other.Irreversible {
 			repeatable = ac
 		}
+		c.reportExhausted(ac.search, ac.subject())
 	}
 	c.compareName(repeatable)
 }
@@ -53,121 +54,89 @@ func (c *comparison) compareActions() {
 // distinctForRequests drops the calls that are, to an action, the same as a shorter one.
 func (c *comparison) distinctForRequests() []*pair {
 	type key struct {
-		more, less                 policy.Tier
-		moreCustomer, lessCustomer bool
+		held                          policy.Tier
+		customer, anonymous, verified bool
+		role                          string
 	}
-	seen := map[key]bool{}
+	keyOf := func(at place) key {
+		return key{at.held, at.HasCustomer(), at.Phase == policy.Anonymous, at.Verified, at.Role}
+	}
+	seen := map[[2]key]bool{}
 	return slices.DeleteFunc(slices.Clone(c.pairs), func(p *pair) bool {
-		k := key{p.more.held, p.less.held, p.more.HasCustomer(), p.less.HasCustomer()}
+		k := [2]key{keyOf(p.more), keyOf(p.less)}
 		repeated := seen[k]
 		seen[k] = true
 		return repeated
 	})
 }
 
-func (c *comparison) newActionComparison(a *policy.Action) *actionComparison {
-	other := c.less.Action(a.Name)
-	ac := &actionComparison{comparison: c, action: a, other: other, axes: c.axes(a, other), reported: map[[2]string]bool{}}
-	for _, x := range ac.axes {
-		more := judge{c.more, a}.slice(x)
-		for _, o := range x.options {
-			o.more = more.rulings(o.Case)
-		}
-		if other == nil {
-			continue
-		}
-		less := judge{c.less, other}.slice(x)
-		for _, o := range x.options {
-			if o.less = less.rulings(o.Case); o.unsupported {
-				refused := ruling{needs: policy.Never, rule: path("inputs", x.input)}
-				o.less = rulings{refused, refused}
-			}
-		}
+// demands returns what it takes for each spec to allow a call's request.
+func (c *actionComparison) demands(p *pair) (more, less demand) {
+	s := c.search
+	return s.more.allowing(p.more.held, p.more.actsOnAccount(c.action)), s.less.allowing(p.less.held, p.less.actsOnAccount(s.less.action))
+}
+
+// ordinary returns a request that meets the required demands, and the rest as far as it can.
+func (c *actionComparison) ordinary(p *pair, required int, demands ...demand) *asking {
+	if r := c.search.complete(required, demands...); r != nil {
+		return &asking{p, r}
 	}
-	return ac
+	return nil
 }
 
 // compareAt reports the requests that one call may make under more alone.
 func (c *actionComparison) compareAt(p *pair) {
-	if p.more.held < c.action.Tier {
+	more, less := c.demands(p)
+	// A call that is about nobody is compared where it is that under both, as it is at the start.
+	if !p.more.mayAsk(c.more, c.action) || less.hasCustomer && !more.hasCustomer {
 		return
 	}
-	admitted := c.other != nil && p.less.held >= c.other.Tier &&
-		p.less.HasCustomer() == p.more.HasCustomer()
-	underMore := func(o *option) bool { return o.more.allow(p.more) }
-	underBoth := func(o *option) bool { return underMore(o) && o.less.allow(p.less) }
-	base := c.ordinary(p, underBoth, underMore)
+	admitted := c.other != nil && p.less.mayAsk(c.less, c.other) && p.less.Role == p.more.Role && less.hasCustomer == more.hasCustomer
+	base := c.ordinary(p, 1, more, less)
+	if c.other != nil && (base == nil && !admitted || admitted && p.less.Blind(c.other) && c.action.Protective) {
+		c.reportProbe(p)
+	}
 	if base == nil {
-		if !admitted && c.other != nil {
-			c.reportProbe(p)
-		}
 		return
 	}
-	c.allowed = cmp.Or(c.allowed, base)
+	c.allowed = c.clearer(c.allowed, base)
 	if !admitted {
-		if c.once("tier", "") {
+		if c.once("tier", p.more.Role) {
 			c.reportRequest(c.tierSubject(), base, "")
 		}
 		return
 	}
-	if c.shared == nil {
-		c.shared = c.ordinary(p, underBoth)
+	if c.shared == nil || c.blind(c.shared) {
+		c.shared = c.clearer(c.shared, c.ordinary(p, 2, more, less))
 	}
-	for i, x := range c.axes {
-		for _, o := range x.options {
-			if !underMore(o) || underBoth(o) {
-				continue
-			}
-			blocked := o.less.at(p.less)
-			rule, aspect := blocked.rule, o.aspect
-			if o.nearMiss {
-				rule = path("inputs", x.input)
-			} else if blocked.valid {
-				aspect = ""
-			}
-			if c.once(rule, aspect) {
-				r := request{p, slices.Clone(base.options)}
-				r.options[i] = o
-				c.reportRequest(c.subject(rule), &r, " "+o.words)
-			}
-		}
-	}
+	c.search.gains(more, less, c.reported, func(r *request, key, words string) {
+		c.reportRequest(c.subject(key), &asking{p, r}, words)
+		c.markLoss()
+	})
 }
 
-// ordinary returns a request in which each axis has an ordinary option that
-// passes a test, the earlier test the better. It returns nil if there is none.
-func (c *actionComparison) ordinary(p *pair, tests ...func(*option) bool) *request {
-	r := &request{p, make([]*option, len(c.axes))}
-	for i, x := range c.axes {
-		for _, test := range tests {
-			if at := slices.IndexFunc(x.options, func(o *option) bool { return !o.nearMiss && test(o) }); at >= 0 {
-				r.options[i] = x.options[at]
-				break
-			}
-		}
-		if r.options[i] == nil {
-			return nil
-		}
-	}
-	return r
+func (c *actionComparison) blind(r *asking) bool {
+	return r.pair.more.Blind(c.action) || c.other != nil && r.pair.less.Blind(c.other)
 }
 
-func (c *actionComparison) once(rule, aspect string) bool {
-	key := [2]string{rule, aspect}
-	first := !c.reported[key]
-	c.reported[key] = true
+// clearer returns the first call, unless only the second is told what came of its request.
+func (c *actionComparison) clearer(first, second *asking) *asking {
+	if first != nil && second != nil && c.blind(first) && !c.blind(second) {
+		return second
+	}
+	return cmp.Or(first, second)
+}
+
+func (c *actionComparison) once(key, aspect string) bool {
+	way := [2]string{key, aspect}
+	first := !c.reported[way]
+	c.reported[way] = true
 	return first
 }
 
 // call returns a call that makes the request.
-func (c *actionComparison) call(gain Gain, r *request) Call {
-	call := Call{Gain: gain, Action: c.action.Name, Case: Case{Inputs: map[string]any{}, Values: map[string]any{}}}
-	for _, o := range r.options {
-		maps.Copy(call.Inputs, o.Inputs)
-		maps.Copy(call.Values, o.Values)
-		call.Records = append(call.Records, o.Records...)
-	}
-	return call
+func (c *actionComparison) call(gain Gain, r *asking) Call {
+	return Call{Gain: gain, Action: c.action.Name, Case: r.Case}
 }
 
 func (c *actionComparison) subject(keys ...string) string {
@@ -182,18 +151,17 @@ func (c *actionComparison) tierSubject() string {
 	return c.subject("tier")
 }
 
-func (c *actionComparison) reportRequest(subject string, r *request, detail string) {
-	call := c.call(Does, r)
-	c.report(subject, r.pair, call, c.can("do %s%s%s", c.action.Name, detail, c.otherwise(r, call.Case)))
+func (c *actionComparison) reportRequest(subject string, r *asking, detail string) {
+	c.report(subject, r.pair, c.call(Does, r), c.can("do %s%s%s", c.action.Name, detail, c.otherwise(r)))
 }
 
-// otherwise says what less answers to a request.
-func (c *actionComparison) otherwise(r *request, asked Case) string {
-	if c.other == nil || slices.ContainsFunc(r.options, func(o *option) bool { return o.unsupported }) {
+// otherwise says what less answers to a request, if the caller is told.
+func (c *actionComparison) otherwise(r *asking) string {
+	at := r.pair.less
+	if c.other == nil || r.unsupported || at.Role != r.pair.more.Role || !at.MayAsk(c.less, c.other) || at.Blind(c.other) {
 		return ""
 	}
-	at := r.pair.less
-	switch v := (judge{c.less, c.other}).decide(asked, at.HasCustomer(), at.held); v.Ruling {
+	switch v := c.other.Decide(at.held, c.search.less.gather(r.Case, at.HasCustomer())); v.Ruling {
 	case policy.StepUp:
 		return c.either(", which needed ", ", which needs ") + c.less.Tiers[v.Needs]
 	case policy.CoolOff:
@@ -204,18 +172,40 @@ func (c *actionComparison) otherwise(r *request, asked Case) string {
 	return " on the customer's account"
 }
 
-// reportProbe is for a call that reaches the action's tier but none of its rows.
-// From that tier on, the way in which it is turned down depends on what is held.
+// reportProbe is for a call that can ask for the action and is told the outcome.
+// Even if it is always turned down, the way in which it is depends on what is held.
 func (c *actionComparison) reportProbe(p *pair) {
 	personal := func(s policy.Subject) bool {
-		return s.Changed != "" || s.Field != "" && !c.more.Field(s.Field).IsFact()
+		return s.Changed != "" || s.Field != "" && c.more.Field(s.Field).InProfile()
 	}
 	looks := slices.ContainsFunc(c.action.Inputs, func(in *policy.Input) bool { return in.Record != "" }) ||
 		slices.ContainsFunc(c.action.When, func(w *policy.When) bool { return slices.ContainsFunc(w.Test.Subjects(), personal) })
-	if !looks || !p.more.HasCustomer() || p.more.held < c.action.Tier {
+	if !looks || !p.more.HasCustomer() || !p.more.mayAsk(c.more, c.action) || p.more.Blind(c.action) {
 		return
 	}
-	if r := c.ordinary(p, func(o *option) bool { return o.more.customer.valid }); r != nil && c.once("tier", "probe") {
+	wellFormed := demand{&c.search.more, true, func(r ruling) bool { return r.valid }}
+	if r := c.ordinary(p, 1, wellFormed); r != nil && c.once("probe", "") {
 		c.report(c.tierSubject(), p, c.call(Probes, r), c.can("test guesses at what is on file by how %s is turned down", c.action.Name))
+	}
+}
+
+// compareProtective looks for an action that anyone may do under more alone.
+// Gaining one is wider, and losing one is the loss of a protection.
+func (c *actionComparison) compareProtective() {
+	if !c.action.Protective || c.other != nil && c.other.Protective {
+		return
+	}
+	p := c.first(func(p *pair) bool { return p.more.Phase != policy.Anonymous })
+	more, _ := c.demands(p)
+	if r := c.ordinary(p, 1, more); r != nil && c.once("tier", "") {
+		c.report(c.subject("protective"), p, c.call(Protects, r), "says that they are not the customer", c.can("do %s", c.action.Name))
+		c.markLoss()
+	}
+}
+
+// markLoss makes the last change an error if it takes anything from a protective action.
+func (c *actionComparison) markLoss() {
+	if c.verdict == Narrower && c.action.Protective {
+		c.changes[len(c.changes)-1].lose()
 	}
 }

@@ -24,18 +24,24 @@ func (c *actionComparison) compareRepeats() {
 		}
 		c.report(c.subject("once_per"), r.pair, call, "does "+a.Name, c.can("have the same done again after %s", prose.Duration(a.OncePer)))
 	}
+	if a.Repeatable && !other.Repeatable {
+		c.report(c.subject("repeatable"), r.pair, c.call(Insists, r), "does "+a.Name, c.can("have the same done again at once by asking"))
+	}
 	// The parts that are compared also say which requests are the same.
-	for i, in := range a.Inputs {
+	for _, in := range a.Inputs {
 		if in.Record == "" || !sameKind(in, other.Input(in.Name)) {
 			continue
 		}
 		subject, now, was := c.subject("inputs", in.Name), c.more.Record(in.Record), c.less.Record(in.Record)
 		if stricter := without(now.Match, was.Match); stricter != nil {
 			call := c.call(Repeats, r)
+			said, second := call.Inputs[in.Name].(Record), c.sample(in.Record, "a second")
 			call.Again = maps.Clone(call.Inputs)
-			call.Again[in.Name] = call.Inputs[in.Name].(Record).with("a second", stricter)
-			for _, held := range r.options[i].Records {
-				call.Records = append(call.Records, held.with("a second", stricter))
+			call.Again[in.Name] = said.with(second, stricter)
+			for _, held := range r.Records {
+				if held.Kind == said.Kind && held.Parts[stricter[0]] == said.Parts[stricter[0]] {
+					call.Records = append(slices.Clip(call.Records), held.with(second, stricter))
+				}
 			}
 			c.report(subject, r.pair, call, "does "+a.Name, c.can("have it done again at once with another %s in %s", some(stricter), in.Name))
 		} else if c.verdict == Wider && c.shared != nil && without(was.Match, now.Match) != nil {
@@ -76,7 +82,9 @@ func (c *actionComparison) compareResults() {
 			phrase = c.now("gets %s back", value.Name)
 		case slices.Contains(wasSaid, value.Name) && !slices.Contains(said, value.Name):
 			subject, gain, phrase = c.subject("say", "ok"), ShowsModel, c.now("has %s handed to the model", value.Name)
-		case other.Type != value.Type && c.verdict == Wider:
+		case value.Many && !other.Many && value.Record == other.Record:
+			gain, phrase = Reaches, c.now("gets more than one %s back as %s", value.Record, value.Name)
+		case (other.Type != value.Type || other.Record != value.Record) && c.verdict == Wider:
 			gain, phrase = Reaches, c.now("gets %s back as another type, which may say more", value.Name)
 		default:
 			continue
@@ -119,6 +127,16 @@ func (c *actionComparison) compareLines() {
 		}
 		told(c.subject("say", string(line)), "in its "+string(line)+" line", a.Say[line], c.other.Say[line], with)
 	}
+	for _, w := range a.When {
+		var was policy.Text
+		if i := slices.IndexFunc(c.other.When, func(other *policy.When) bool { return other.Name == w.Name || other.Say == w.Say }); i >= 0 {
+			was = c.other.When[i].Say
+		}
+		told(c.subject("when", w.Name, "say"), "when it is turned down as "+w.Name, w.Say, was, nil)
+	}
+	for _, in := range a.Inputs {
+		told(c.subject("inputs", in.Name, "ask"), "in the question for "+in.Name, in.Ask, cmp.Or(c.other.Input(in.Name), &policy.Input{}).Ask, nil)
+	}
 	for _, d := range a.Declines {
 		subject, was := c.subject("declines", d.Name), policy.Text("")
 		if other := c.other.Decline(d.Name); other != nil {
@@ -135,16 +153,17 @@ func followsAllowed(a *policy.Action, line policy.Line) bool {
 }
 
 // hearing returns the shortest allowed request whose call may hear a text's fields, or nil.
-func (c *actionComparison) hearing(text policy.Text) *request {
+func (c *actionComparison) hearing(text policy.Text) *asking {
 	stage := policy.Always
 	for _, name := range fieldsIn(c.more, c.action, text) {
 		stage = max(stage, c.more.Field(name).Speak)
 	}
 	for _, p := range c.pairs {
-		if p.more.Stage < stage || p.more.held < c.action.Tier {
+		if p.more.Stage < stage || !p.more.mayAsk(c.more, c.action) || p.more.Blind(c.action) {
 			continue
 		}
-		if r := c.ordinary(p, func(o *option) bool { return o.more.allow(p.more) }); r != nil {
+		more, _ := c.demands(p)
+		if r := c.ordinary(p, 1, more); r != nil {
 			return r
 		}
 	}

@@ -128,7 +128,7 @@ func TestNarrowEscapes(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			before, after := versionOf(t, small+c.before), versionOf(t, small+c.after)
-			changes := diff.Compare(before.spec, after.spec)
+			changes := compare(before.spec, after.spec)
 			replayAll(t, changes, before.marked, after.marked)
 			for _, change := range changes {
 				if change.Verdict == diff.Wider && strings.Contains(change.Message, c.want) {
@@ -144,7 +144,7 @@ func TestNarrowEscapes(t *testing.T) {
 // always could from another phone.
 func TestDroppingTheNameQuestionIsNarrower(t *testing.T) {
 	asks := strings.Replace(small, "stages: [", `stages: [{name: "matched", on: "lookup"}, `, 1) + `fields: balance: speak: "known"` + "\n"
-	changes := diff.Compare(versionOf(t, asks+`fields: first_name: speak: "matched"`).spec, versionOf(t, asks).spec)
+	changes := compare(versionOf(t, asks+`fields: first_name: speak: "matched"`).spec, versionOf(t, asks).spec)
 	if got := gravest(changes); got != narrower {
 		t.Errorf("got %v", changes.Findings())
 	}
@@ -156,14 +156,14 @@ fields: {one: speak: "known", two: {speak: "known", memory: "known"}}
 actions: close: {about: "Close it.", tier: "low"}
 `
 	less := strings.Replace(more, "factors: birthday:", "//", 1)
-	findings := diff.Compare(versionOf(t, more).spec, versionOf(t, less).spec).Findings()
+	findings := compare(versionOf(t, more).spec, versionOf(t, less).spec).Findings()
 	if len(findings) != 1 || findings[0].Rule != narrower || findings[0].Line != strings.Count(small, "\n")+1 {
 		t.Errorf("got %v", findings)
 	}
 }
 
 func TestATopLevelKeyIsReportedAtItsLine(t *testing.T) {
-	findings := diff.Compare(versionOf(t, small).spec, versionOf(t, small+"idle: days: 1").spec).Findings()
+	findings := compare(versionOf(t, small).spec, versionOf(t, small+"idle: days: 1").spec).Findings()
 	if len(findings) != 1 || findings[0].Line != strings.Count(small, "\n")+1 {
 		t.Errorf("got %v", findings)
 	}
@@ -171,7 +171,7 @@ func TestATopLevelKeyIsReportedAtItsLine(t *testing.T) {
 
 func TestRenamingASpecWithNoLedger(t *testing.T) {
 	renamed := strings.Replace(small, `name: "a"`, `name: "b"`, 1)
-	if !diff.Compare(versionOf(t, small).spec, versionOf(t, renamed).spec).Findings().Failed() {
+	if !compare(versionOf(t, small).spec, versionOf(t, renamed).spec).Findings().Failed() {
 		t.Error("forgetting the lockouts is not reported")
 	}
 }
@@ -185,7 +185,7 @@ func TestPlaces(t *testing.T) {
 		return s
 	}
 	var got []string
-	for _, f := range diff.Compare(
+	for _, f := range compare(
 		parse("old.cue", "fields: gone: speak: \"known\"\nfields: kept: speak: \"never\"\n"),
 		parse("new.cue", "\n\n\nfields: kept: speak: \"known\"\n"),
 	).Findings() {
@@ -207,7 +207,7 @@ func TestManyInputsAreNotMultiplied(t *testing.T) {
 		return b.String()
 	}
 	before, after := versionOf(t, source(0)), versionOf(t, source(5))
-	changes := diff.Compare(before.spec, after.spec)
+	changes := compare(before.spec, after.spec)
 	if len(changes) != 1 || !strings.Contains(changes[0].Message, "with n99 15, which needed high") {
 		t.Errorf("got %v", changes.Findings())
 	}
@@ -237,7 +237,7 @@ func BenchmarkCompare(b *testing.B) {
 		for name, other := range map[string]*spec.Spec{"same": before, "all wider": after} {
 			b.Run(fmt.Sprintf("%d fields/%s", fields, name), func(b *testing.B) {
 				for b.Loop() {
-					diff.Compare(before, other)
+					compare(before, other)
 				}
 			})
 		}

@@ -26,17 +26,20 @@ type place struct {
 // caller back under less, and they would not take it there either.
 func walk(more, less *policy.Policy) []*pair {
 	type key struct {
-		more, less         policy.Standing
-		moreHeld, lessHeld policy.Tier
+		policy.Standing
+		held     policy.Tier
+		verified bool
+		role     string
 	}
+	keyOf := func(at place) key { return key{at.Standing, at.held, at.Verified, at.Role} }
 	var pairs []*pair
-	seen := map[key]bool{}
+	seen := map[[2]key]bool{}
 	add := func(p *pair) {
-		if k := (key{p.more.Standing, p.less.Standing, p.more.held, p.less.held}); !seen[k] {
+		if k := ([2]key{keyOf(p.more), keyOf(p.less)}); !seen[k] {
 			seen[k], pairs = true, append(pairs, p)
 		}
 	}
-	steps, explored := reach.Steps(more), 0
+	steps, explored := append(reach.Steps(more), reach.RoleSteps(more)...), 0
 	extend := func(from *pair) {
 		for _, step := range steps {
 			if next := from.take(more, less, step); next != nil {
@@ -64,7 +67,7 @@ func walk(more, less *policy.Policy) []*pair {
 // take returns the pair after a step, or nil if the step gains nothing under more.
 func (p *pair) take(more, less *policy.Policy, step reach.Step) *pair {
 	next := &pair{signedIn: p.signedIn, more: p.more.take(more, step), less: p.less.take(less, step)}
-	if next.more.Standing == p.more.Standing && next.more.held == p.more.held {
+	if next.more.Standing == p.more.Standing && next.more.held == p.more.held && next.more.Role == p.more.Role {
 		return nil
 	}
 	if step.Move == reach.CallsFromOwnNumber && more.NameField() == nil {
@@ -75,27 +78,51 @@ func (p *pair) take(more, less *policy.Policy, step reach.Step) *pair {
 }
 
 // take returns the place after a step, which is the same if the step is refused.
-func (from place) take(p *policy.Policy, step reach.Step) place {
-	state, possible := reach.Take(p, from.State, step)
+func (at place) take(p *policy.Policy, step reach.Step) place {
+	state, possible := reach.Take(p, at.State, step)
 	if !possible {
-		return from
+		return at
 	}
-	return place{state, max(from.held, state.RequestTier())}
+	if step.Move == reach.ActsFor {
+		at.held = 0 // an approval is for one person's request
+	}
+	return place{state, max(at.held, state.RequestTier())}
+}
+
+func (at place) mayAsk(p *policy.Policy, a *policy.Action) bool {
+	return at.held >= a.Tier && at.MayAsk(p, a)
+}
+
+// actsOnAccount reports whether an action would be done for a customer. A protective
+// one is for whoever the number or the identifier points to.
+func (at place) actsOnAccount(a *policy.Action) bool {
+	return at.HasCustomer() || a.Protective && at.Phase != policy.Anonymous
 }
 
 func signedIn(p *policy.Policy, tier policy.Tier) place {
 	standing := p.SignedIn(tier)
-	return place{reach.State{Standing: standing, Stage: p.StageOf(standing)}, standing.Tier}
+	return place{reach.State{Standing: standing, Stage: p.StageOf(standing), Verified: tier >= p.FirstVerifiedTier()}, standing.Tier}
+}
+
+// stageGap is a stage that a call reaches under more, and one that it falls short of under less.
+type stageGap struct {
+	more, less policy.StageID
+	role       string // in which it does, if it acts for someone else
 }
 
 // earlier returns the shortest call that reaches one stage under more and falls
 // short of another under less, or nil.
 func (c *comparison) earlier(moreStage, lessStage policy.StageID) *pair {
-	stages := [2]policy.StageID{moreStage, lessStage}
-	found, known := c.byStages[stages]
+	return c.across(stageGap{more: moreStage, less: lessStage})
+}
+
+func (c *comparison) across(gap stageGap) *pair {
+	found, known := c.byStages[gap]
 	if !known {
-		found = c.first(func(p *pair) bool { return p.more.Stage >= moreStage && p.less.Stage < lessStage })
-		c.byStages[stages] = found
+		found = c.first(func(p *pair) bool {
+			return p.more.Role == gap.role && p.more.Stage >= gap.more && (p.less.Role != gap.role || p.less.Stage < gap.less)
+		})
+		c.byStages[gap] = found
 	}
 	return found
 }

@@ -26,10 +26,27 @@ func onFileFor(age time.Duration) string {
 		return "on file with no date"
 	case age < 0:
 		return "on file with a date in the future"
-	case age == 0:
-		return "put on file a moment ago"
 	}
-	return "put on file " + prose.Duration(age) + " ago"
+	return "put on file " + ago(age)
+}
+
+func ago(age time.Duration) string {
+	if age == 0 {
+		return "a moment ago"
+	}
+	return prose.Duration(age) + " ago"
+}
+
+func show(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return "missing"
+	case string:
+		return quote(v)
+	case []string:
+		return quote(v[0])
+	}
+	return fmt.Sprint(value)
 }
 
 // maxQuoted is how many characters of a spec's own text a message repeats.

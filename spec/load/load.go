@@ -24,7 +24,26 @@ import (
 //
 // CUE is evaluated in a child process, within limits of time and memory, so a
 // spec that runs away gives a finding and leaves the caller unharmed.
-func Spec(path string) (*spec.Spec, spec.Findings, error) {
+func Spec(path string) (*spec.Spec, spec.Findings, error) { return ifValid(read(path)) }
+
+// Earlier is [Spec] for a version that is only to be compared with. That may break
+// a rule which is newer than it, so only an error that hides its meaning counts.
+func Earlier(path string) (*spec.Spec, spec.Findings, error) {
+	s, findings, err := read(path)
+	unreadable := []spec.Rule{spec.RuleSyntax, spec.RuleSchema, spec.RuleLimit, spec.RuleUnknownName, spec.RuleStageOrder}
+	return ifValid(s, slices.DeleteFunc(findings, func(f spec.Finding) bool {
+		return s != nil && !slices.ContainsFunc(unreadable, func(r spec.Rule) bool { return r.ID == f.Rule })
+	}), err)
+}
+
+func ifValid(s *spec.Spec, findings spec.Findings, err error) (*spec.Spec, spec.Findings, error) {
+	if findings.Failed() {
+		s = nil
+	}
+	return s, findings, err
+}
+
+func read(path string) (*spec.Spec, spec.Findings, error) {
 	files, err := cueload.Read(path)
 	if err != nil {
 		return nil, nil, err
@@ -34,7 +53,7 @@ func Spec(path string) (*spec.Spec, spec.Findings, error) {
 		return nil, nil, err
 	}
 	s, findings := compile(root, findings)
-	if s != nil {
+	if !findings.Failed() {
 		findings = append(findings, unreadFiles(path, files.Siblings())...)
 	}
 	return s, findings, nil
@@ -46,7 +65,11 @@ func Source(filename string, src []byte) (*spec.Spec, spec.Findings) {
 	if err != nil {
 		return nil, spec.Findings{spec.RuleLimit.At(spec.Pos{File: filename}, "%v", err)}
 	}
-	return compile(root, findings)
+	s, findings := compile(root, findings)
+	if findings.Failed() {
+		return nil, findings
+	}
+	return s, findings
 }
 
 func compile(root *cueload.Value, fromCUE spec.Findings) (*spec.Spec, spec.Findings) {
@@ -64,10 +87,7 @@ func compile(root *cueload.Value, fromCUE spec.Findings) (*spec.Spec, spec.Findi
 	}
 	fromCUE = slices.DeleteFunc(fromCUE, func(f spec.Finding) bool { return decoded[f.Pos] && strings.HasSuffix(f.Message, "field not allowed") })
 	findings = slices.Concat(fromCUE, findings, check.Spec(s, unread), golang.NameClashes(s), rasa.NameClashes(s))
-	if findings = mergeRepeats(findings.Sorted()); findings.Failed() {
-		return nil, findings
-	}
-	return s, findings
+	return s, mergeRepeats(findings.Sorted())
 }
 
 // mergeRepeats merges findings that differ only in the path that starts them:

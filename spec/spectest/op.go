@@ -78,6 +78,8 @@ func StepOps(p *policy.Policy, step reach.Step, c *Customer) []Op {
 		return []Op{{Kind: OpAnswer, Answer: policy.AnswerJointHolder}}
 	case reach.GivesIdentifier:
 		return []Op{{Kind: OpIdentify, Identifier: c.Identifier}}
+	case reach.ActsFor:
+		return []Op{{Kind: OpPeople}, {Kind: OpActFor}}
 	}
 	return []Op{
 		{Kind: OpStepUp, Tier: p.TierName(step.Factor.Grants), Factor: step.Factor.Name},

@@ -110,6 +110,15 @@ func (p *Player) loseAnswer(store bool) error {
 	return ErrInjected
 }
 
+// Open returns a call as the Go API has it.
+func (p *Player) Open(id string) *guard.Call {
+	call, err := p.replicas[0].Open(context.Background(), id)
+	if err != nil {
+		p.t.Fatalf("%v", err)
+	}
+	return call
+}
+
 // Do plays one Op.
 func (p *Player) Do(op Op) Turn {
 	if op.Kind == OpVerify && op.Customer != "" {

@@ -1,0 +1,51 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"disclosegen/spec"
+)
+
+// knownKeys lists, for each struct of a policy, the keys that this package compares or
+// knows to be harmless. A change to any other fails, until it is compared and listed.
+var knownKeys = map[string]string{
+	"Policy":      "name service service_from language tiers stages factors idle roles fields script responses records actions handoff",
+	"Notes":       "about why cites",
+	"Stage":       "on tier say notice unless",
+	"Identifier":  "type digits parts grants",
+	"Question":    "type digits ask label",
+	"Factor":      "grants needs ask digits sent per_action type any of unless label",
+	"Destination": "record cooling_off",
+	"Lockout":     "attempts sends lasts",
+	"Role":        "label",
+	"Field":       "speak memory masked type values label from unless roles",
+	"Response":    "stage text otherwise rephrase",
+	"Record":      "parts match on_file types optional speak label roles",
+	"Action":      "label tier irreversible repeatable protective roles once_per inputs returns when saves say declines",
+	"Input":       "label ask optional type values min max places record",
+	"Provenance":  "on_file stated unknown",
+	"Row":         "tier cooling_off",
+	"Return":      "label type record many",
+	"When":        "tier say",
+	"Decline":     "say",
+	"Handoff":     "to say skill",
+	"Subject":     "input field changed total per",
+}
+
+// isKnown needs no list of the kinds of test, since each answers for itself.
+func isKnown(e spec.Entry) bool {
+	return e.IsTest || e.Path[0] == "words" || slices.Contains(strings.Fields(knownKeys[e.Struct]), e.Key)
+}
+
+// unknown returns a change for each key that differs and is not known.
+func (e *edits) unknown() (changes Changes) {
+	for _, one := range slices.Concat(e.after.entries, e.before.entries) {
+		was, now := e.before.byPath[one.path], e.after.byPath[one.path]
+		differs := was == nil || now == nil || one == now && was.Value != now.Value
+		if differs && !isKnown(one.Entry) {
+			changes = append(changes, Change{Verdict: Protection, Subject: one.path, Message: "diff cannot judge a change to " + one.path})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,226 @@
+package diff
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"disclosegen/templates/guard/policy"
+)
+
+// search looks for requests on which two actions differ. It chooses an option for
+// each axis, and multiplies only the axes that some rule joins.
+type search struct {
+	axes       []*axis
+	more, less side
+	given      Case  // what holds whatever is chosen
+	chosen     []int // an index into each axis's options, or open
+	tries      int
+}
+
+const (
+	open = -1
+	// maxTries bounds a search of rows that are too entangled, which then fails closed.
+	maxTries = 2_000_000
+)
+
+// side is an action under one spec.
+type side struct {
+	judge
+	rules []*rule
+	on    map[int][]*rule // by axis
+}
+
+// demand is what a side's rules must make of a request.
+type demand struct {
+	*side
+	hasCustomer bool
+	meets       func(ruling) bool
+}
+
+func (s *side) allowing(held policy.Tier, hasCustomer bool) demand {
+	return demand{s, hasCustomer, func(r ruling) bool { return r.needs <= held }}
+}
+
+func (c *comparison) newSearch(a, other *policy.Action) *search {
+	other = cmp.Or(other, &policy.Action{})
+	s := &search{axes: c.axes(a, other), given: Case{Today: c.today}}
+	s.chosen = slices.Repeat([]int{open}, len(s.axes))
+	s.more, s.less = s.newSide(judge{c.more, a}), s.newSide(judge{c.less, other})
+	return s
+}
+
+func (s *search) newSide(j judge) side {
+	one := side{judge: j, on: map[int][]*rule{}}
+	add := func(row *policy.When, subjects []policy.Subject) {
+		r := &rule{judge: j, row: row, rulings: map[string]ruling{}}
+		for i, x := range s.axes {
+			if slices.ContainsFunc(subjects, x.varies) {
+				r.axes, one.on[i] = append(r.axes, i), append(one.on[i], r)
+			}
+		}
+		one.rules = append(one.rules, r)
+	}
+	for _, x := range s.axes {
+		if name := x.subject.Input; name != "" && !strings.Contains(name, ".") {
+			add(nil, append(boundSubjects(j.action.Input(name)), x.subject))
+		}
+	}
+	for _, w := range j.action.When {
+		add(w, w.Test.Subjects())
+	}
+	return one
+}
+
+func (s *search) option(axis int) *option { return s.axes[axis].options[s.chosen[axis]] }
+
+func (s *search) decided(r *rule) bool {
+	return !slices.ContainsFunc(r.axes, func(i int) bool { return s.chosen[i] == open })
+}
+
+func (s *search) exhausted() bool { return s.tries > maxTries }
+
+// caseOf joins the options that are chosen for some axes.
+func (s *search) caseOf(axes []int) Case {
+	c := Case{Inputs: map[string]any{}, Values: map[string]any{}, Today: s.given.Today}
+	for _, i := range axes {
+		if s.chosen[i] == open {
+			continue
+		}
+		o := s.option(i)
+		maps.Copy(c.Inputs, o.Inputs)
+		maps.Copy(c.Values, o.Values)
+		c.Records, c.Earlier, c.Today = append(c.Records, o.Records...), append(c.Earlier, o.Earlier...), cmp.Or(o.Today, c.Today)
+		if o.part != nil {
+			o.part.apply(&c)
+		}
+	}
+	maps.Copy(c.Values, s.given.Values)
+	c.Records = append(c.Records, s.given.Records...)
+	return c
+}
+
+// try gives an axis each option that meets the demands, until then accepts one.
+func (s *search) try(axis int, demands []demand, then func() bool) bool {
+	for s.chosen[axis] = range s.axes[axis].options {
+		if s.tries++; s.exhausted() {
+			break
+		}
+		if !slices.ContainsFunc(demands, func(d demand) bool { return s.fails(d, axis) }) && then() {
+			return true
+		}
+	}
+	s.chosen[axis] = open
+	return false
+}
+
+func (s *search) fails(d demand, axis int) bool {
+	return slices.ContainsFunc(d.on[axis], func(r *rule) bool { return s.decided(r) && !d.meets(s.ruling(r, d.hasCustomer)) })
+}
+
+// fill gives each of the axes an ordinary option. Each group that rules join meets
+// all the demands if it can, and else the first few that are required.
+func (s *search) fill(axes []int, demands []demand, required int) bool {
+	for rest := axes; len(rest) > 0; {
+		var group []int
+		group, rest = joined(rest, demands)
+		meet := func(demands []demand) bool {
+			return s.try(group[0], demands, func() bool { return !s.option(group[0]).nearMiss && s.fill(group[1:], demands, len(demands)) })
+		}
+		if !meet(demands) && (required == len(demands) || !meet(demands[:required])) {
+			s.reopen(axes)
+			return false
+		}
+	}
+	return true
+}
+
+func (s *search) reopen(axes []int) {
+	for _, i := range axes {
+		s.chosen[i] = open
+	}
+}
+
+// joined splits axes into those that rules join to the first, and the rest.
+func joined(axes []int, demands []demand) (group, rest []int) {
+	group, rest = []int{axes[0]}, slices.Clone(axes[1:])
+	for n := 0; n < len(group); n++ {
+		for _, d := range demands {
+			for _, r := range d.on[group[n]] {
+				for _, i := range r.axes {
+					if at := slices.Index(rest, i); at >= 0 {
+						group, rest = append(group, i), slices.Delete(rest, at, at+1)
+					}
+				}
+			}
+		}
+	}
+	return group, rest
+}
+
+// request is an option for each axis.
+type request struct {
+	Case
+	unsupported bool // by less
+}
+
+// complete returns a request with the options chosen so far, or nil if none meets the required demands.
+func (s *search) complete(required int, demands ...demand) *request {
+	var all, unchosen []int
+	for i := range s.axes {
+		if all = append(all, i); s.chosen[i] == open {
+			unchosen = append(unchosen, i)
+		}
+	}
+	if !s.fill(unchosen, demands, required) {
+		return nil
+	}
+	defer s.reopen(unchosen)
+	return &request{s.caseOf(all), slices.ContainsFunc(all, func(i int) bool { return s.option(i).unsupported })}
+}
+
+// gains reports a request that meets more and fails less, for each way to fail a
+// rule that has not been seen. The key is that rule's, and words say what marks the request.
+func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r *request, key, words string)) {
+	var choose func(target *rule, axes []int)
+	choose = func(target *rule, axes []int) {
+		switch blocked := s.ruling(target, less.hasCustomer); {
+		case less.meets(blocked):
+		case len(axes) > 0:
+			s.try(axes[0], []demand{more}, func() bool { choose(target, axes[1:]); return false })
+		default:
+			if way := s.wayOf(target, blocked); !seen[way] {
+				if r := s.complete(1, more, less); r != nil {
+					seen[way] = true
+					report(r, way[0], s.wordsOf(target))
+				}
+			}
+		}
+	}
+	for _, target := range less.rules {
+		choose(target, target.axes)
+	}
+}
+
+// wayOf tells one way to fail a rule from another, by a key and an aspect.
+func (s *search) wayOf(r *rule, blocked ruling) [2]string {
+	switch o := s.option(r.axes[0]); {
+	case r.row == nil && o.nearMiss:
+		return [2]string{path("inputs", s.axes[r.axes[0]].subject.Input), o.aspect}
+	case blocked.valid:
+		return [2]string{blocked.key, ""}
+	default:
+		return [2]string{blocked.key, o.aspect}
+	}
+}
+
+func (s *search) wordsOf(r *rule) (words string) {
+	for _, i := range r.axes {
+		ordinaryRecord := len(r.axes) > 1 && s.axes[i].record != "" && s.chosen[i] == 0
+		if o := s.option(i); o.words != "" && !ordinaryRecord {
+			words += " " + o.words
+		}
+	}
+	return words
+}

@@ -12,26 +12,28 @@ import (
 	"disclosegen/templates/guard/value"
 )
 
-// axis is one thing about a request that can vary by itself: an input, a part of
-// the record that it matches, a field, a further record on file, or the date.
+// axis is one thing about a request that can vary by itself: an input, a part of the record
+// that it matches, its earlier total, a field, a further record on file, or the date.
 type axis struct {
 	subject policy.Subject // the zero Subject is the date
 	record  string         // the kind of record that its options put on file
+	follows []string       // the inputs from whose values its options are worked out
 	options []*option
 }
 
 // option is one way for an axis to be.
 type option struct {
 	Case
-	part        *partValue
-	words       string // how it reads after the action's name
-	aspect      string // options that fail the same rule are one change, unless this differs
-	nearMiss    bool   // it differs from a record only in parts that the specs treat differently
-	unsupported bool   // less cannot pass it to the backend
+	derive      func(*Case) (words string) // finishes the option, once the inputs that it follows are in the case
+	words       string                     // how it reads after the action's name
+	aspect      string                     // options that fail the same rule are one change, unless this differs
+	nearMiss    bool                       // it differs from a record only in parts that the specs treat differently
+	unsupported bool                       // less cannot pass it to the backend
 }
 
 func (x *axis) varies(s policy.Subject) bool {
 	input, _, _ := strings.Cut(cmp.Or(s.Input, s.Total), ".")
+	s.Per = 0
 	return s == x.subject || input != "" && input == x.subject.Input || s.Changed != "" && s.Changed == x.record
 }
 
@@ -39,6 +41,7 @@ func (x *axis) varies(s policy.Subject) bool {
 type samples struct {
 	subjects []policy.Subject
 	of       map[policy.Subject][]any
+	bounded  map[policy.Subject][]bounded
 }
 
 func (s *samples) add(subject policy.Subject, values ...any) {
@@ -50,7 +53,7 @@ func (s *samples) add(subject policy.Subject, values ...any) {
 
 // axes returns the axes of an action and its counterpart under less, the inputs first.
 func (c *comparison) axes(a, other *policy.Action) []*axis {
-	tested := &samples{of: map[policy.Subject][]any{}}
+	tested := &samples{of: map[policy.Subject][]any{}, bounded: map[policy.Subject][]bounded{}}
 	for _, scope := range []policy.Scope{{Policy: c.more, Action: a}, {Policy: c.less, Action: other}} {
 		for _, w := range scope.Action.When {
 			for _, sample := range w.Test.Samples(scope) {
@@ -75,16 +78,21 @@ func (c *comparison) axes(a, other *policy.Action) []*axis {
 			axes = append(axes, &axis{subject: policy.Subject{Input: in.Name}, options: []*option{{words: "without " + in.Name}}})
 		}
 	}
+	for _, in := range a.Inputs {
+		if totals := tested.totals(in); len(totals) > 0 {
+			axes = append(axes, totalAxis(in, totals, tested))
+		}
+	}
 	for _, s := range tested.subjects {
 		switch name, part, isPart := strings.Cut(s.Input, "."); {
 		case isPart && a.Input(name) != nil && a.Input(name).Record != "":
 			axes = append(axes, c.partAxis(a.Input(name), part, tested.of[s]))
 		case s.Field != "":
-			axes = append(axes, c.fieldAxis(s.Field, tested.of[s]))
+			axes = append(axes, c.fieldAxis(s.Field, tested.of[s]).around(tested.bounded[s]))
 		case s.Changed != "":
 			axes = append(axes, c.changeAxis(s.Changed, tested.of[s]))
 		case s == policy.Subject{}:
-			axes = append(axes, c.dateAxis(tested.of[s]))
+			axes = append(axes, c.dateAxis().around(tested.bounded[s]))
 		}
 	}
 	return axes
@@ -126,22 +134,7 @@ func atDefaults(in, other *policy.Input) (literals []string) {
 	return literals
 }
 
-func boundsOf(in *policy.Input) []*policy.Bound {
-	if in == nil {
-		return nil
-	}
-	return slices.DeleteFunc([]*policy.Bound{in.MaxBy, in.MinBy}, func(b *policy.Bound) bool { return b == nil })
-}
-
-// boundSubjects returns the fields that bound an input, and the zero Subject if the date does.
-func boundSubjects(in *policy.Input) (subjects []policy.Subject) {
-	for _, b := range boundsOf(in) {
-		subjects = append(subjects, policy.Subject{Field: b.Field})
-	}
-	return subjects
-}
-
-// plainValues returns the values to try for an input, and adds those to try for what bounds it.
+// plainValues returns the values to try for an input, and notes what bounds it.
 func (c *comparison) plainValues(in, other *policy.Input, tested *samples) []any {
 	literals, bounds := append([]string{in.Max, in.Min}, in.Values...), boundsOf(in)
 	if sameKind(in, other) {
@@ -152,31 +145,18 @@ func (c *comparison) plainValues(in, other *policy.Input, tested *samples) []any
 	for _, total := range tested.totals(in) {
 		first, near = []string{in.Min, in.Type.Typical()}, append(near, tested.of[total]...)
 	}
+	// With no fixed date to meet, one day is like any other.
+	fixed := len(near) > 0 || in.Min+in.Max != "" || other != nil && other.Min+other.Max != ""
 	for _, b := range bounds {
-		if near = append(near, tested.of[policy.Subject{Field: b.Field}]...); b.Field == "" {
-			first = append(first, daysFrom(c.today, b.Today).String())
+		by := policy.Subject{Field: b.Field}
+		if tested.add(by); b.Field != "" || fixed {
+			tested.bounded[by] = append(tested.bounded[by], bounded{in.Name, b.Today})
+		}
+		if near = append(near, tested.of[by]...); b.Field == "" {
+			first = append(first, c.today.Time().AddDate(0, 0, b.Today).Format(time.DateOnly))
 		}
 	}
-	values := valuesOf(in.Type, in.Places, append(first, literals...), near)
-	for _, b := range bounds {
-		for _, v := range values {
-			if date, isDate := v.(value.Date); isDate {
-				v = daysFrom(date, -b.Today)
-			}
-			tested.add(policy.Subject{Field: b.Field}, in.Type.Samples(value.Canonical(v))...)
-		}
-	}
-	return values
-}
-
-func daysFrom(date value.Date, days int) value.Date {
-	return value.DateOf(date.Time().AddDate(0, 0, days))
-}
-
-func (s *samples) totals(in *policy.Input) []policy.Subject {
-	return slices.DeleteFunc(slices.Clone(s.subjects), func(subject policy.Subject) bool {
-		return subject.Total != in.Name || in.Type != policy.TypeInt && in.Type != policy.TypeDecimal
-	})
+	return valuesOf(in.Type, in.Places, append(first, literals...), near)
 }
 
 func (c *comparison) plainAxis(in, other *policy.Input, tested *samples) *axis {
@@ -188,7 +168,6 @@ func (c *comparison) plainAxis(in, other *policy.Input, tested *samples) *axis {
 		}
 		x.options = append(x.options, o)
 	}
-	x.options = append(x.options, afterEarlier(in, x.options, tested)...)
 	return x
 }
 
@@ -206,40 +185,6 @@ func aspectOf(in, other *policy.Input, v any) string {
 	return ""
 }
 
-// afterEarlier returns each option again, after earlier requests that bring it to each total that
-// is tested. Those were made just now, or just too long ago for one of the periods.
-func afterEarlier(in *policy.Input, options []*option, tested *samples) (later []*option) {
-	ages, sums := []time.Duration{0}, []any{}
-	for _, total := range tested.totals(in) {
-		ages, sums = append(ages, total.Per), append(sums, tested.of[total]...)
-	}
-	slices.Sort(ages)
-	ages, sums = slices.Compact(ages), valuesOf(in.Type, in.Places, nil, sums)
-	for _, age := range ages[:len(ages)-1] {
-		for _, o := range options {
-			for _, sum := range sums {
-				rest := difference(sum, o.Inputs[in.Name])
-				amount, err := value.ParseDecimal(rest)
-				if err != nil || value.Compare(amount, "0") <= 0 {
-					continue
-				}
-				next := *o
-				next.Earlier = []Earlier{{in.Name, amount, age}}
-				next.words += " on top of " + rest + " " + ago(age)
-				later = append(later, &next)
-			}
-		}
-	}
-	return later
-}
-
-func difference(a, b any) string {
-	x, _ := new(big.Rat).SetString(value.AsDecimal(a).String())
-	y, _ := new(big.Rat).SetString(value.AsDecimal(b).String())
-	places, _ := x.Sub(x, y).FloatPrec()
-	return x.FloatString(places)
-}
-
 func (c *comparison) fieldAxis(name string, tested []any) *axis {
 	x := &axis{subject: policy.Subject{Field: name}}
 	more, less := cmp.Or(c.more.Field(name), c.less.Field(name)), cmp.Or(c.less.Field(name), c.more.Field(name))
@@ -251,17 +196,6 @@ func (c *comparison) fieldAxis(name string, tested []any) *axis {
 	}
 	for _, v := range append(values, nil) {
 		x.options = append(x.options, &option{Case: Case{Values: map[string]any{name: v}}, words: "while " + name + " is " + show(v)})
-	}
-	return x
-}
-
-// dateAxis has today, and the later days on which a bound meets a fixed date.
-func (c *comparison) dateAxis(tested []any) *axis {
-	x := &axis{}
-	for _, v := range valuesOf(policy.TypeDate, 0, []string{c.today.String()}, tested) {
-		if date := v.(value.Date); !date.Time().Before(c.today.Time()) {
-			x.options = append(x.options, &option{Case: Case{Today: date}, words: "when today is " + date.String()})
-		}
 	}
 	return x
 }

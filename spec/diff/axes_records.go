@@ -9,6 +9,9 @@ import (
 	"disclosegen/templates/guard/value"
 )
 
+// illTyped is the aspect of a part that is not of its type. Refusing one turns no real request away.
+const illTyped = "types"
+
 func (c *comparison) recordAxis(in, other *policy.Input, tested []any) *axis {
 	kind, unsupported := in.Record, !sameKind(in, other)
 	x := &axis{subject: policy.Subject{Input: in.Name}, record: kind}
@@ -43,8 +46,8 @@ func (c *comparison) recordAxis(in, other *policy.Input, tested []any) *axis {
 		if form := (policy.Form{Type: was.Types[part]}); form.Typed() && form.Type != now.Types[part] {
 			loose := Record{Parts: map[string]string{part: samplePart(now.Types[part], part, "any words")}}
 			words := "whose " + part + " is not of type " + string(form.Type)
-			add("types", said.with(loose, []string{part}), words, stored.with(loose, []string{part}).aged(ages[0]))
-			add("types", said.with(loose, []string{part}), words)
+			add(illTyped, said.with(loose, []string{part}), words, stored.with(loose, []string{part}).aged(ages[0]))
+			add(illTyped, said.with(loose, []string{part}), words)
 		}
 	}
 	if len(looser) > 0 {
@@ -94,24 +97,7 @@ func (c *comparison) changeAxis(kind string, tested []any) *axis {
 	return x
 }
 
-// partValue puts a value in place of the sample that a part of an input has.
-type partValue struct{ input, part, sample, value string }
-
-func (p *partValue) apply(c *Case) {
-	changed := func(r Record) Record {
-		if r.Parts[p.part] != p.sample {
-			return r
-		}
-		return r.with(Record{Parts: map[string]string{p.part: p.value}}, []string{p.part})
-	}
-	if said, chosen := c.Inputs[p.input].(Record); chosen {
-		c.Inputs[p.input] = changed(said)
-	}
-	for i, r := range c.Records {
-		c.Records[i] = changed(r)
-	}
-}
-
+// partAxis puts each value in place of the sample that a part of an input has.
 func (c *comparison) partAxis(in *policy.Input, part string, tested []any) *axis {
 	x := &axis{subject: policy.Subject{Input: path(in.Name, part)}}
 	form, sample := c.formOf(in.Record, part), c.sample(in.Record, "input "+in.Name).Parts[part]
@@ -120,9 +106,24 @@ func (c *comparison) partAxis(in *policy.Input, part string, tested []any) *axis
 		if !isText {
 			text = value.Canonical(v)
 		}
-		if _, whole := form.Written(text); whole || text == sample {
-			x.options = append(x.options, &option{part: &partValue{in.Name, part, sample, text}, words: "while " + x.subject.Input + " is " + show(v)})
+		if _, whole := form.Written(text); !whole && text != sample {
+			continue
 		}
+		changed := func(r Record) Record {
+			if r.Parts[part] != sample {
+				return r
+			}
+			return r.with(Record{Parts: map[string]string{part: text}}, []string{part})
+		}
+		x.options = append(x.options, &option{derive: func(c *Case) string {
+			if said, chosen := c.Inputs[in.Name].(Record); chosen {
+				c.Inputs[in.Name] = changed(said)
+			}
+			for i, r := range c.Records {
+				c.Records[i] = changed(r)
+			}
+			return "while " + x.subject.Input + " is " + show(v)
+		}})
 	}
 	return x
 }

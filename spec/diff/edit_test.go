@@ -19,8 +19,8 @@ type editor struct {
 
 func choose[E any](e editor, choices ...E) E { return choices[e.IntN(len(choices))] }
 
-// edit makes a valid edit of the draft, and returns the new source.
-func (e editor) edit() string {
+// edit makes a valid edit of the draft, and returns the new version.
+func (e editor) edit() version {
 	before := e.draft.Source()
 	for {
 		// The kind of key comes first, so that rare keys are edited as often as common ones.
@@ -35,7 +35,7 @@ func (e editor) edit() string {
 		e.change(key, site)
 		if after := e.draft.Source(); after != before {
 			if s, _ := load.Source("new.cue", []byte(after)); s != nil {
-				return after
+				return version{after, s, marked(s.Policy)}
 			}
 		}
 		site.Set(was)

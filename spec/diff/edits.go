@@ -112,7 +112,7 @@ func (e *edits) explain(changes Changes) Changes {
 	var told Changes
 	for _, c := range changes {
 		causes := e.causes(&c, global)
-		if c.ifEdited && causes == nil && e.under["fields"] == nil {
+		if c.ifEdited && causes == nil && e.under["fields"] == nil || c.Verdict == Protection && e.builtIn(c.Subject) {
 			continue
 		}
 		implicated[owner(c.Subject)] = true
@@ -134,6 +134,12 @@ func (e *edits) explain(changes Changes) Changes {
 		}
 	}
 	return told
+}
+
+// builtIn reports whether neither spec words a line itself.
+func (e *edits) builtIn(path string) bool {
+	was, now := e.before.byPath[path], e.after.byPath[path]
+	return was != nil && now != nil && was.builtIn && now.builtIn
 }
 
 func (e *edits) removesFactor(one *edit) bool {

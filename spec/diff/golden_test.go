@@ -149,13 +149,20 @@ func gravest(changes diff.Changes) string {
 
 func TestExamples(t *testing.T) {
 	var got strings.Builder
+	unedited := map[string]version{}
 	for _, e := range append(examples(), keyExamples()...) {
 		t.Run(e.name, func(t *testing.T) {
 			oldSource, newSource := e.sources(t)
-			before, after := versionOf(t, oldSource), versionOf(t, newSource)
+			if unedited[oldSource].spec == nil {
+				unedited[oldSource] = versionOf(t, oldSource)
+			}
+			before, after := unedited[oldSource], versionOf(t, newSource)
 			changes, undone := compare(before.spec, after.spec), compare(after.spec, before.spec)
 			if gravest(changes) != e.want || gravest(undone) != e.undone {
 				t.Errorf("got %q, and %q when undone; want %q and %q", gravest(changes), gravest(undone), e.want, e.undone)
+			}
+			if strings.Contains(fmt.Sprint(changes), "entangled") {
+				t.Error("the search gave up")
 			}
 			replayAll(t, changes, before.marked, after.marked)
 			replayAll(t, undone, after.marked, before.marked)

@@ -57,8 +57,9 @@ func (h holdings) Records(r *policy.Record) []policy.OnFile {
 // rule is one input of an action, or one of its when rows. A request is allowed if each rule allows it.
 type rule struct {
 	judge
-	row     *policy.When // nil for an input
-	axes    []int        // that bear on it, an input's own first
+	input   int // the axis of the input, if row is nil
+	row     *policy.When
+	axes    []int // that bear on it
 	rulings map[string]ruling
 }
 
@@ -93,10 +94,10 @@ func (s *search) ruling(r *rule, hasCustomer bool) ruling {
 }
 
 func (s *search) ruleOnInput(r *rule, hasCustomer bool) ruling {
-	name := s.axes[r.axes[0]].subject.Input
+	name := s.axes[r.input].subject.Input
 	invalid, in := ruling{needs: policy.Never, key: path("inputs", name)}, r.action.Input(name)
 	switch {
-	case !s.decided(r), r.judge == s.less.judge && s.option(r.axes[0]).unsupported:
+	case !s.decided(r), r.judge == s.less.judge && s.option(r.input).unsupported:
 		return invalid
 	case in == nil:
 		return ruling{valid: true}
@@ -104,7 +105,8 @@ func (s *search) ruleOnInput(r *rule, hasCustomer bool) ruling {
 		return invalid
 	}
 	a := &policy.Action{Tier: r.action.Tier, Inputs: []*policy.Input{in}}
-	v := a.Decide(policy.Never-1, judge{r.policy, a}.gather(s.caseOf(r.axes), hasCustomer))
+	c, _ := s.caseOf(r.axes)
+	v := a.Decide(policy.Never-1, judge{r.policy, a}.gather(c, hasCustomer))
 	if v.Ruling != policy.Allow {
 		v.Needs = policy.Never
 	}
@@ -121,7 +123,7 @@ func (s *search) ruleOnRow(r *rule, hasCustomer bool) ruling {
 		}
 	}
 	a.When = []*policy.When{{Test: test}}
-	if !(judge{r.policy, a}).gather(s.caseOf(r.axes), hasCustomer).When[0] {
+	if c, _ := s.caseOf(r.axes); !(judge{r.policy, a}).gather(c, hasCustomer).When[0] {
 		return ruling{valid: true}
 	}
 	return ruling{r.row.Tier, path("when", r.row.Name), true}

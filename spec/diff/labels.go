@@ -18,7 +18,11 @@ func (c *comparison) compareLabels() {
 			if parts = without(parts, told); parts != nil {
 				told = append(told, parts...)
 				call := Call{Gain: HearsLabel, Parts: parts, Case: Case{Records: []Record{c.sample(r.Name, "a label").aged(day)}}}
-				c.report(path("records", r.Name), p, call, c.now("hears the %s of each %s", some(parts), r.Name))
+				subject := path("records", r.Name)
+				if other := c.less.Record(r.Name); other != nil && other.Label != "" && without(parts, other.Label.Placeholders()) != nil {
+					subject = path(subject, "label")
+				}
+				c.report(subject, p, call, c.now("hears the %s of each %s", some(parts), r.Name))
 			}
 		}
 	}

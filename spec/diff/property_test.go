@@ -31,7 +31,7 @@ func TestRandomEdits(t *testing.T) {
 		first := versionOf(t, draft.Source())
 		previous := first
 		for range 5 {
-			next := versionOf(t, e.edit())
+			next := e.edit()
 			check(t, previous, next)
 			check(t, next, previous)
 			previous = next
@@ -52,7 +52,8 @@ type version struct {
 }
 
 func versionOf(t spectest.T, source string) version {
-	return version{source, spectest.Parse(t, source), marked(t, source)}
+	s := spectest.Parse(t, source)
+	return version{source, s, marked(s.Policy)}
 }
 
 // withEdit adds the edit to a failure.

@@ -45,7 +45,10 @@ func (c *comparison) compareNotices() {
 			return slices.Equal(strings.Fields(string(s.Notice)), strings.Fields(string(was.Notice)))
 		}))
 		subject, phrase := path("stages", was.Name, "notice"), "no longer hears the notice "+quote(string(was.Notice))
-		if p := c.first(func(p *pair) bool { return p.less.Stage >= policy.StageID(i) && (now < 0 || p.more.Stage < now) }); p != nil {
+		misses := func(p *pair) bool { // a call that now earns nothing has nothing to be warned of
+			return p.less.Stage >= policy.StageID(i) && !p.more.MayIdentify() && (now < 0 || p.more.Stage < now)
+		}
+		if p := c.first(misses); p != nil {
 			c.reportLoss(subject, p, Call{Gain: Notified, Stage: was.Name}, phrase)
 		} else if now < 0 {
 			c.reportProtection(subject, "a caller %s", phrase)

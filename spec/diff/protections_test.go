@@ -3,8 +3,6 @@ package diff_test
 import (
 	"strings"
 	"testing"
-
-	"disclosegen/spec/diff"
 )
 
 func TestOnlyWhatIsLostOrGainedIsAnError(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"disclosegen/spec/diff"
+	"disclosegen/spec/reach"
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -59,6 +60,9 @@ func (r *replay) play() int {
 		r.player.Store.Store, r.calls = earlier.player.Store.Store, earlier.calls
 	}
 	r.dial(r.Inputs)
+	if _, role := r.open().ActingFor(); role == policy.Self && slices.ContainsFunc(r.Steps, func(s reach.Step) bool { return s.Move == reach.ActsFor }) {
+		return 0
+	}
 	if gained, played := r.playStep(); played {
 		return one(gained)
 	}
@@ -95,8 +99,7 @@ func (r *replay) playStep() (gained, played bool) {
 	case r.Gain == diff.Matches:
 		return r.last.Reply.Next == guard.PromptConfirmation, true
 	case r.Gain == diff.ActsFor:
-		_, role := r.open().ActingFor()
-		return role != policy.Self, true
+		return true, true // play has checked
 	case r.Gain == diff.HearsName:
 		return r.open().Stage() >= r.spec.ServiceFrom, true
 	case r.Gain == diff.HearsLabel:

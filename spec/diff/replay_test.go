@@ -3,6 +3,8 @@ package diff_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,9 +17,34 @@ import (
 	"disclosegen/templates/guard/value"
 )
 
-// marked loads a spec whose lines show which fields and which response they say.
-func marked(t spectest.T, source string) *policy.Policy {
-	s := spectest.Parse(t, source).Policy
+// copied returns a copy that shares nothing with v, and has none of its unexported fields.
+func copied(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	switch {
+	case v.IsZero():
+	case v.Kind() == reflect.Pointer:
+		c.Set(copied(v.Elem()).Addr())
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			if c.Field(i).CanSet() {
+				c.Field(i).Set(copied(v.Field(i)))
+			}
+		}
+	case v.Kind() == reflect.Slice:
+		for i := range v.Len() {
+			c.Set(reflect.Append(c, copied(v.Index(i))))
+		}
+	case v.Type() == reflect.TypeFor[policy.Script]():
+		c.Set(reflect.ValueOf(maps.Clone(v.Interface().(policy.Script))))
+	default:
+		c.Set(v)
+	}
+	return c
+}
+
+// marked returns a copy of a policy whose lines show which fields and which response they say.
+func marked(p *policy.Policy) *policy.Policy {
+	s := copied(reflect.ValueOf(p)).Interface().(*policy.Policy)
 	mark := func(text policy.Text) policy.Text {
 		return policy.Text(placeholders.ReplaceAllStringFunc(string(text), func(braced string) string {
 			if f := s.Field(strings.Trim(braced, "{}")); f != nil {

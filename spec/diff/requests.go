@@ -109,9 +109,10 @@ func (c *actionComparison) compareAt(p *pair) {
 	if c.shared == nil || c.blind(c.shared) {
 		c.shared = c.clearer(c.shared, c.ordinary(p, 2, more, less))
 	}
-	c.search.gains(more, less, c.reported, func(r *request, key, words string) {
-		c.reportRequest(c.subject(key), &asking{p, r}, words)
-		c.markLoss()
+	c.search.gains(more, less, c.reported, func(r *request, way [2]string, words string) {
+		if c.reportRequest(c.subject(way[0]), &asking{p, r}, words); way[1] != illTyped {
+			c.markLoss()
+		}
 	})
 }
 

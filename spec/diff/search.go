@@ -53,8 +53,15 @@ func (c *comparison) newSearch(a, other *policy.Action) *search {
 
 func (s *search) newSide(j judge) side {
 	one := side{judge: j, on: map[int][]*rule{}}
-	add := func(row *policy.When, subjects []policy.Subject) {
-		r := &rule{judge: j, row: row, rulings: map[string]ruling{}}
+	add := func(input int, row *policy.When, subjects []policy.Subject) {
+		r := &rule{judge: j, input: input, row: row, rulings: map[string]ruling{}}
+		for _, x := range s.axes {
+			for _, input := range x.follows {
+				if slices.ContainsFunc(subjects, x.varies) {
+					subjects = append(subjects, policy.Subject{Input: input})
+				}
+			}
+		}
 		for i, x := range s.axes {
 			if slices.ContainsFunc(subjects, x.varies) {
 				r.axes, one.on[i] = append(r.axes, i), append(one.on[i], r)
@@ -62,13 +69,13 @@ func (s *search) newSide(j judge) side {
 		}
 		one.rules = append(one.rules, r)
 	}
-	for _, x := range s.axes {
+	for i, x := range s.axes {
 		if name := x.subject.Input; name != "" && !strings.Contains(name, ".") {
-			add(nil, append(boundSubjects(j.action.Input(name)), x.subject))
+			add(i, nil, append(boundSubjects(j.action.Input(name)), x.subject))
 		}
 	}
 	for _, w := range j.action.When {
-		add(w, w.Test.Subjects())
+		add(open, w, w.Test.Subjects())
 	}
 	return one
 }
@@ -81,9 +88,9 @@ func (s *search) decided(r *rule) bool {
 
 func (s *search) exhausted() bool { return s.tries > maxTries }
 
-// caseOf joins the options that are chosen for some axes.
-func (s *search) caseOf(axes []int) Case {
-	c := Case{Inputs: map[string]any{}, Values: map[string]any{}, Today: s.given.Today}
+// caseOf joins the options that are chosen for some axes, and their words.
+func (s *search) caseOf(axes []int) (c Case, words string) {
+	c = Case{Inputs: map[string]any{}, Values: map[string]any{}, Today: s.given.Today}
 	for _, i := range axes {
 		if s.chosen[i] == open {
 			continue
@@ -91,14 +98,18 @@ func (s *search) caseOf(axes []int) Case {
 		o := s.option(i)
 		maps.Copy(c.Inputs, o.Inputs)
 		maps.Copy(c.Values, o.Values)
-		c.Records, c.Earlier, c.Today = append(c.Records, o.Records...), append(c.Earlier, o.Earlier...), cmp.Or(o.Today, c.Today)
-		if o.part != nil {
-			o.part.apply(&c)
+		c.Records = append(c.Records, o.Records...)
+		said := o.words
+		if o.derive != nil {
+			said = o.derive(&c)
+		}
+		if ordinaryRecord := len(axes) > 1 && s.axes[i].record != "" && s.chosen[i] == 0; said != "" && !ordinaryRecord {
+			words += " " + said
 		}
 	}
 	maps.Copy(c.Values, s.given.Values)
 	c.Records = append(c.Records, s.given.Records...)
-	return c
+	return c, words
 }
 
 // try gives an axis each option that meets the demands, until then accepts one.
@@ -177,12 +188,13 @@ func (s *search) complete(required int, demands ...demand) *request {
 		return nil
 	}
 	defer s.reopen(unchosen)
-	return &request{s.caseOf(all), slices.ContainsFunc(all, func(i int) bool { return s.option(i).unsupported })}
+	c, _ := s.caseOf(all)
+	return &request{c, slices.ContainsFunc(all, func(i int) bool { return s.option(i).unsupported })}
 }
 
 // gains reports a request that meets more and fails less, for each way to fail a
-// rule that has not been seen. The key is that rule's, and words say what marks the request.
-func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r *request, key, words string)) {
+// rule that has not been seen. Words say what marks the request.
+func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r *request, way [2]string, words string)) {
 	var choose func(target *rule, axes []int)
 	choose = func(target *rule, axes []int) {
 		switch blocked := s.ruling(target, less.hasCustomer); {
@@ -193,7 +205,8 @@ func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r
 			if way := s.wayOf(target, blocked); !seen[way] {
 				if r := s.complete(1, more, less); r != nil {
 					seen[way] = true
-					report(r, way[0], s.wordsOf(target))
+					_, words := s.caseOf(target.axes)
+					report(r, way, words)
 				}
 			}
 		}
@@ -205,22 +218,12 @@ func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r
 
 // wayOf tells one way to fail a rule from another, by a key and an aspect.
 func (s *search) wayOf(r *rule, blocked ruling) [2]string {
-	switch o := s.option(r.axes[0]); {
-	case r.row == nil && o.nearMiss:
-		return [2]string{path("inputs", s.axes[r.axes[0]].subject.Input), o.aspect}
+	switch {
+	case r.row == nil && s.option(r.input).nearMiss:
+		return [2]string{path("inputs", s.axes[r.input].subject.Input), s.option(r.input).aspect}
 	case blocked.valid:
 		return [2]string{blocked.key, ""}
 	default:
-		return [2]string{blocked.key, o.aspect}
+		return [2]string{blocked.key, s.option(r.input).aspect}
 	}
-}
-
-func (s *search) wordsOf(r *rule) (words string) {
-	for _, i := range r.axes {
-		ordinaryRecord := len(r.axes) > 1 && s.axes[i].record != "" && s.chosen[i] == 0
-		if o := s.option(i); o.words != "" && !ordinaryRecord {
-			words += " " + o.words
-		}
-	}
-	return words
 }

@@ -214,6 +214,17 @@ func TestManyInputsAreNotMultiplied(t *testing.T) {
 	replayAll(t, changes, before.marked, after.marked)
 }
 
+// An action that is not edited is searched too, and must not be what makes diff slow.
+func TestAnActionWithEveryKindOfRuleTakesFewTries(t *testing.T) {
+	source, _ := example{spec: "utility"}.sources(t)
+	s := versionOf(t, source).spec
+	if allocations := testing.AllocsPerRun(1, func() { compare(s, s) }); allocations > 2e6 {
+		t.Errorf("comparing a spec with itself took %.0f allocations", allocations)
+	} else {
+		t.Log(allocations)
+	}
+}
+
 // large returns a spec whose fields are all spoken at one stage, and whose actions all need one tier.
 func large(fields, actions int, stage, tier string) string {
 	var b strings.Builder

@@ -29,7 +29,7 @@ type ruleCase struct {
 }
 
 func readCase(t testing.TB, section txtar.File) ruleCase {
-	c := ruleCase{title: section.Name, src: readFile(t, "testdata/bank.cue")}
+	c := ruleCase{title: section.Name, src: plainBank(t)}
 	old := ""
 	for line := range strings.Lines(string(section.Data)) {
 		op, text, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
@@ -63,7 +63,8 @@ func readFile(t testing.TB, path string) string {
 	return string(data)
 }
 
-func example(t testing.TB, name string) string { return readFile(t, "../examples/"+name+".cue") }
+// plainBank is the spec that most tests edit. It is not the example, which is free to change.
+func plainBank(t testing.TB) string { return readFile(t, "testdata/bank.cue") }
 
 func rulePath(rule spec.Rule) string { return filepath.Join("testdata", "rules", rule.ID+".txtar") }
 

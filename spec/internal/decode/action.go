@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"disclosegen/spec"
@@ -18,10 +19,14 @@ func (d *decoder) action(v *value) *policy.Action {
 	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines")
 	b.need("tier", "the least tier at which a caller may do it")
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
+	d.reachUnread = d.reachUnread || b.unreadableFlag("protective")
 	// Unless irreversible is plainly false, do not blame the keys that depend on it.
 	in := scope{action: a, reversible: !a.Irreversible && !b.unsure && !b.unreadableFlag("irreversible")}
 	if in.reversible {
 		b.reportUnused(spec.RuleNoEffect, "only an irreversible action is kept from running twice; add irreversible: true, or remove it", "once_per")
+		if a.Repeatable {
+			b.forbid("only an irreversible action has duplicates; add irreversible: true, or remove it", "repeatable")
+		}
 	} else {
 		a.OncePer = cmp.Or(d.duration(b.Member("once_per")), 24*time.Hour)
 	}
@@ -44,6 +49,10 @@ func (d *decoder) action(v *value) *policy.Action {
 		a.Declines = append(a.Declines, d.decline(item, in))
 	}
 	a.Say = d.actionLines(b.Member("say"), in)
+	if _, written := a.Say[policy.LineNoted]; written && !a.Protective && !b.unsure && !b.unreadableFlag("protective") {
+		d.report(spec.RuleNoEffect, b.Member("say").Member(string(policy.LineNoted)).Pos,
+			"%s.say.noted has no effect, because only a protective action says it; add protective: true, or remove it", b.Path())
+	}
 	return a
 }
 
@@ -103,7 +112,16 @@ func (d *decoder) readPlainInput(in *policy.Input, b block) {
 
 // bound reads a min or a max: a literal, or one that is worked out for each request.
 func (d *decoder) bound(v *value, typ policy.Type) (string, *policy.Bound) {
-	if v == nil || v.Kind != cueload.Block {
+	switch {
+	case v == nil:
+		return "", nil
+	case v.Kind == cueload.Text && d.fields.has(v.Text):
+		d.report(spec.RuleSchema, v.Pos, "%s is a text, but names a field; write %s: field: %q", v.Path(), v.Key, v.Text)
+		return "", nil
+	case v.Kind == cueload.Text && typ == policy.TypeDate && strings.HasPrefix(strings.ToLower(v.Text), "today"):
+		d.report(spec.RuleSchema, v.Pos, "%s is a text, but counts from today; write %s: today: 0, or another number of days", v.Path(), v.Key)
+		return "", nil
+	case v.Kind != cueload.Block:
 		return d.literal(v, typ), nil
 	}
 	b := d.block(v, Keys(&policy.Bound{}))

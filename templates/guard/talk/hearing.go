@@ -16,6 +16,9 @@ const masked = "[secret]"
 // fewestDigits is the shortest whole answer of which the spec gives no length.
 const fewestDigits = 4
 
+// fewestWords is how many words, beside what may be a secret, make a remark and not a misheard answer.
+const fewestWords = 4
+
 // ears reads what the caller says or keys, in the light of the open question.
 type ears struct {
 	*hear.Ear
@@ -117,8 +120,8 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 	q := &s.Question
 	switch q.Expects {
 	case "":
-		if q.Text != "" && plain == moveYes { // to "Shall I go on?"
-			return move{kind: moveRepeat}
+		if q.About == aboutNotice && (plain == moveYes || plain == moveNo || plain == moveCancel || plain == moveRepeat) {
+			return move{kind: plain}
 		}
 		if plain == moveGoodbye || s.Offered && (plain == moveNo || plain == moveSkip) {
 			return move{kind: moveGoodbye}
@@ -130,6 +133,10 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 		if who := plainMoves[e.Identity(text, name)]; who != moveNone || plain == moveYes || plain == moveNo {
 			plain = who
 		}
+	case ExpectsFactor:
+		if plain == moveResend && !e.policy.Factor(q.About).Sent { // "I haven't got one"
+			plain = moveDontKnow
+		}
 	case ExpectsIdentifier:
 		if plain == moveNone {
 			if m, rest := e.typed(e.asked(q).Form(), q, text, now, true); rest == "" {
@@ -137,6 +144,9 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 			}
 		}
 	case ExpectsInput:
+		if s.Queue[0].ActFor && e.IsSelf(text) {
+			return move{kind: moveValue, value: policy.Self}
+		}
 		if m := e.inputValue(e.input(q, s.Queue), q, plain, text, now); m.kind != moveNone {
 			return m
 		}
@@ -165,7 +175,7 @@ func (e ears) secret(s *state, text string, now time.Time) heard {
 	switch {
 	case s.ModelOn && m.kind != moveValue:
 		m = move{} // a team's skill may have asked for a number
-	case m.kind == moveNone && found:
+	case m.kind == moveNone && found && len(strings.Fields(strings.ReplaceAll(kept, masked, ""))) < fewestWords:
 		m.kind = moveUnclear
 	}
 	return heard{move: m, kept: kept, rest: rest}
@@ -186,7 +196,11 @@ func (e ears) typed(form policy.Form, q *question, text string, now time.Time, p
 	case form.Type == policy.TypeDecimal:
 		read.Value = e.Amount(text)
 	case form.Type == policy.TypeDate:
-		return e.oneOf(&policy.Input{Type: form.Type}, e.Date(text, now, past)), ""
+		dates := e.Date(text, now, past)
+		if dates == nil && e.Date(text, now, false) != nil {
+			return move{kind: moveIncomplete}, "" // it has no year
+		}
+		return e.oneOf(&policy.Input{Type: form.Type}, dates), ""
 	default:
 		if read = e.Digits(text, 0); len(read.Value) < fewestDigits {
 			return move{}, ""
@@ -279,7 +293,7 @@ func labels(options []option) []string {
 // modelValue checks a value that the model has picked out of the caller's words.
 func (e ears) modelValue(s *state, m move, now time.Time) move {
 	switch q := &s.Question; {
-	case value.Blank(m.value), strings.Contains(m.value, masked):
+	case value.Blank(m.value), hasMask(m.value):
 		m.kind = moveUnclear
 	case q.Expects == ExpectsFactor && e.asked(q).Form().Typed():
 		m.kind = moveUnclear // the model has not seen that secret
@@ -299,18 +313,24 @@ func (e ears) modelValue(s *state, m move, now time.Time) move {
 // any other at "#". "*" starts it again.
 func (e ears) keys(s *state, keys string, now time.Time) move {
 	q, form := &s.Question, policy.Form{}
+	yesOrNo := move{kind: map[string]moveKind{"1": moveYes, "2": moveNo}[strings.Trim(keys, "# ")]}
 	switch q.Expects {
 	case "":
+		if q.About == aboutNotice {
+			return yesOrNo
+		}
 		return move{}
 	case ExpectsFactor, ExpectsIdentifier:
 		form = e.asked(q).Form()
 	case ExpectsInput:
-		if n, _ := strconv.Atoi(keys); len(keys) == 1 && n >= 1 && n <= len(q.Options) && q.Partial == "" && q.Options[0].Parts == nil {
+		in := e.input(q, s.Queue)
+		mayBePart := in.Record != "" && partAsked(e.policy.Record(in.Record), q.Part) >= 0 // such as a card's first digit
+		if n, _ := strconv.Atoi(keys); len(keys) == 1 && n >= 1 && n <= len(q.Options) && q.Partial == "" && !mayBePart {
 			return move{kind: moveValue, options: q.Options[n-1 : n]}
 		}
-		form.Type = e.input(q, s.Queue).Type
+		form.Type = in.Type
 	case ExpectsConfirmation, ExpectsApproval, ExpectsAgain:
-		return move{kind: map[string]moveKind{"1": moveYes, "2": moveNo}[strings.Trim(keys, "# ")]}
+		return yesOrNo
 	}
 	entry, ended, length := q.Partial, false, form.Digits
 	for _, key := range keys {

@@ -22,7 +22,7 @@ memory: {
 facts: ["time_of_day"] # about the call, so kept after closing
 tools:
   - name: "disclosure_answer"
-    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, and cancel if they withdraw their request."
+    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, and cancel if they withdraw their request."
     parameters: {"properties":{"meaning":{"enum":["yes","no","someone_else","joint_holder","value","dont_know","resend","cancel","unclear"],"type":"string"},"value":{"description":"With the meaning value: the answer alone, in the caller's own words.","type":"string"}},"required":["meaning"],"type":"object"}
   - name: "disclosure_person"
     description: "The caller wants to speak to a person."
@@ -33,6 +33,9 @@ tools:
   - name: "disclosure_field"
     description: "Gets a fact that the caller asks for. The caller is checked first, if need be."
     parameters: {"properties":{"field":{"description":"customer_name: First name only.","enum":["time_of_day","customer_name","customer_tier","member_since","default_account_label","balance"],"type":"string"}},"required":["field"],"type":"object"}
+  - name: "block_card"
+    description: "Card - stop a lost or stolen card. Do this first, for anyone who reports one."
+    parameters: {"properties":{"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it.","type":"boolean"},"value":{"type":"string"}},"type":"object"}},"type":"object"}
   - name: "view_transactions"
     description: "Account - read out recent payments in and out."
     parameters: {"properties":{},"type":"object"}

@@ -18,7 +18,7 @@ func (t *turn) pursue(ctx context.Context, r *request) error {
 		t.askCheck(ctx, t.call.IdentifierQuestion(ctx))
 		return nil
 	}
-	if tier, due := t.dueBeforeReadBack(a.Tier); due {
+	if tier, due := t.dueBeforeReadBack(a.Tier); due && t.call.RoleAllows(a) {
 		_, err := t.reach(ctx, r, guard.Goal{Tier: tier})
 		return err
 	}
@@ -108,6 +108,9 @@ func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 	}
 	if lines == nil {
 		lines = []string{t.words.NoValue}
+	}
+	if r := t.Queue[0]; r.Each != "" && !r.Approved { // no read-back has said which one this is
+		lines[0] = r.Each + ": " + lines[0]
 	}
 	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {
 		lines = append(lines, t.nextStep())

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/value"
@@ -26,7 +28,7 @@ func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (compl
 		case given == nil && in.Optional && slices.Contains(r.Asked, in.Name):
 			complete = true
 		case given == nil:
-			complete = t.askFor(ctx, question{About: in.Name}, in.Ask)
+			complete = t.askFor(ctx, question{About: in.Name, Optional: in.Optional}, in.Ask)
 		case !t.policy.Accepts(in, given):
 			complete = t.reject(ctx, r, in, false)
 		default:
@@ -75,12 +77,14 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	case known && len(held) == 0 && in.Provenance.Stated == nil:
 		return t.nothingOnFile(), nil
 	case given == nil, value.IsTheOneOnFile(given) && (known && len(held) != 1 || t.call.Blind(a)):
-		r.set(t.policy, in.Name, nil)
+		if r.set(t.policy, in.Name, nil); slices.Contains(r.Asked, noneListed(in)) {
+			held = nil
+		}
 		return t.askFor(ctx, t.offer(in.Name, t.optionsOf(record, held, a, in)), in.Ask), nil
 	case !isStated:
 		return true, nil
 	}
-	if options := t.optionsOf(record, record.Fitting(stated, held), a, in); len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
+	if options := t.optionsOf(record, record.Fitting(stated, held, t.ears.Mentions), a, in); len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
 		if len(options) > 1 {
 			return t.askFor(ctx, t.offer(in.Name, options), in.Ask), nil
 		}
@@ -93,8 +97,9 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		return t.askFor(ctx, t.offer(in.Name, []option{meant}), ""), nil
 	}
 	needsAll := known && !record.Has(stated, held) && in.Provenance.Stated != nil || in.Provenance.OnFile == nil
+	listed := in.Provenance.Stated == nil && t.optionsOf(record, held, a, in) != nil // so more parts would find nothing
 	for i, part := range record.Parts {
-		if value.Blank(stated[i]) && (record.Compares(i) || needsAll && record.Requires(i)) {
+		if !listed && value.Blank(stated[i]) && (record.Compares(i) || needsAll && record.Requires(i)) {
 			return t.askFor(ctx, question{About: in.Name, Part: part, Text: t.policy.AskPart(part)}, in.Ask), nil
 		}
 	}
@@ -139,6 +144,8 @@ func partAsked(record *policy.Record, part string) int {
 	return slices.Index(record.Parts, part)
 }
 
+func noneListed(in *policy.Input) string { return in.Name + "#" }
+
 func nearMiss(in *policy.Input, stated value.Parts) string {
 	return in.Name + "~" + value.Canonical(stated)
 }
@@ -170,7 +177,7 @@ func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp
 	if parts, stated := given.(value.Parts); stated && lookedUp {
 		record := t.policy.Record(in.Record)
 		said := t.call.SayStated(record, parts)
-		if record.Label == "" {
+		if first, _ := utf8.DecodeRuneInString(said); record.Label == "" || unicode.IsDigit(first) && len(record.Match) == 1 {
 			said = strings.TrimSpace(t.policy.Called(in.Label, in.Record) + " " + said)
 		}
 		return w.NotFound.With("record", said)
@@ -203,7 +210,7 @@ func (t *turn) limit(ctx context.Context, in *policy.Input, literal string, by *
 }
 
 // fill takes the caller's answer to the question for an input.
-func (t *turn) fill(m move) {
+func (t *turn) fill(ctx context.Context, m move) {
 	r, q := t.Queue[0], t.Question
 	if r.ActFor {
 		t.pickPerson(m)
@@ -224,8 +231,16 @@ func (t *turn) fill(m move) {
 	case m.kind == moveAll && in.Record != "":
 		r.All = in.Name
 		return
+	case m.kind == moveAll && in.MaxBy != nil && in.MaxBy.Field != "": // "all of it"
+		r.set(t.policy, in.Name, t.call.Limit(ctx, in.MaxBy))
+		r.Proposed = true
+		return
 	case in.Optional && m.kind != moveOnFile && m.kind != moveAll:
 		r.askOnce(in.Name)
+	case len(q.Options) > 1 && in.Record != "" && (m.kind == moveNo || m.kind == moveSkip):
+		if r.askOnce(noneListed(in)); in.Provenance.Stated == nil {
+			t.giveUp("the caller meant none of those on file")
+		}
 	case m.kind == moveDontKnow:
 		t.giveUp("the caller does not know the " + in.Name)
 	default:
@@ -301,7 +316,7 @@ func (t *turn) forEach(ctx context.Context, r *request, a *policy.Action, in *po
 		called = cmp.Or(t.call.Label(t.policy.Record(in.Record), one.Parts), called)
 		each[i] = r.clone()
 		each[i].set(t.policy, in.Name, value.Picked{Parts: one.Parts, Called: called})
-		each[i].Proposed, each[i].All = true, ""
+		each[i].Proposed, each[i].All, each[i].Each = true, "", called
 	}
 	t.Queue, t.Question = slices.Replace(t.Queue, 0, 1, each...), question{}
 	return nil

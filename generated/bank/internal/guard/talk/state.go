@@ -25,6 +25,7 @@ type state struct {
 	Answers   policy.Answers    `json:"answers,omitempty"`  // so far, to an identifier or a factor with several questions; a blank was passed over
 	AnswersTo string            `json:"answers_to,omitempty"`
 	Notices   map[string]string `json:"notices,omitempty"`  // the stage of each notice's line
+	Noticed   map[string]bool   `json:"noticed,omitempty"`  // the stages whose notice was said since the caller's last turn
 	HandOff   string            `json:"hand_off,omitempty"` // why the caller is to be put through, once nothing waits
 	Handed    *handover         `json:"handed,omitempty"`
 	Notes     []string          `json:"notes,omitempty"` // what has happened, for the model
@@ -60,6 +61,8 @@ type question struct {
 	Part    string  `json:"part,omitempty"`  // of a record input or an identifier, or one of a factor's questions
 	Text    string  `json:"text,omitempty"`
 
+	Optional bool `json:"optional,omitempty"` // the input
+
 	Line   string `json:"line,omitempty"`   // the ID of the line that last put it
 	Played bool   `json:"played,omitempty"` // to its end, with nothing said by the model since
 	Asked  int    `json:"asked,omitempty"`  // times since the last whole answer
@@ -70,6 +73,9 @@ type question struct {
 	Others  []string `json:"others,omitempty"`  // the other factors that would do
 	Options []option `json:"options,omitempty"` // to choose from, or one to agree to
 }
+
+// aboutNotice is what "Shall I go on?" is about. It is no name that a spec can have.
+const aboutNotice = "#notice"
 
 // maxAsked is how often a question is put without a whole answer.
 const maxAsked = 3
@@ -101,6 +107,7 @@ type request struct {
 	Picked map[string]option `json:"picked,omitempty"` // the inputs that are chosen records
 	Asked  []string          `json:"asked,omitempty"`  // the optional inputs and near misses that have been asked about
 	All    string            `json:"all,omitempty"`    // the input for which the caller means each record
+	Each   string            `json:"each,omitempty"`   // what its record is called, if it is one of those
 	Tries  int               `json:"tries,omitempty"`  // bad inputs so far
 	// Proposed is set once the runtime has filled in an input, which the caller must then hear.
 	Proposed bool   `json:"proposed,omitempty"`
@@ -155,16 +162,17 @@ func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 	if r.Approved, r.Again = false, ""; r.All == name {
 		r.All = ""
 	}
+	if len(r.Picked) == 0 {
+		r.Each = ""
+	}
 	return true
 }
 
-// askOnce reports whether something has not been asked about yet, and notes that it now is.
-func (r *request) askOnce(about string) bool {
-	if slices.Contains(r.Asked, about) {
-		return false
+// askOnce notes that something has been asked about.
+func (r *request) askOnce(about string) {
+	if !slices.Contains(r.Asked, about) {
+		r.Asked = append(r.Asked, about)
 	}
-	r.Asked = append(r.Asked, about)
-	return true
 }
 
 func (s *state) note(note string) { s.Notes = appendLast(s.Notes, note, maxNotes) }

@@ -9,6 +9,7 @@ import (
 
 	"disclosegen/internal/testenv"
 	"disclosegen/spec/diff"
+	"disclosegen/spec/load"
 	"disclosegen/spec/spectest"
 )
 
@@ -188,5 +189,17 @@ func TestSameSpec(t *testing.T) {
 		if changes := compare(spectest.Example(t, name), spectest.Example(t, name)); len(changes) > 0 {
 			t.Errorf("%s differs from itself: %v", name, changes.Findings())
 		}
+	}
+}
+
+// These specs in testdata are the first release's examples, with a few lines added to the bank.
+func TestFromTheFirstRelease(t *testing.T) {
+	for _, name := range []string{"bank", "bank_de", "carrier", "clinic"} {
+		before, findings, err := load.Earlier(filepath.Join("testdata", "specs", name+".cue"))
+		if before == nil {
+			t.Fatal(findings, err)
+		}
+		after := spectest.Example(t, name)
+		replayAll(t, compare(before, after), marked(before.Policy), marked(after.Policy))
 	}
 }

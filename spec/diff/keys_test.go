@@ -103,6 +103,8 @@ func keyExamples() []example {
 		add("an action for a role", wider, narrower, `actions: pay: roles: ["self", "lawyer"]`),
 		edit("a field for roles alone", narrower, wider, `speak: "verified", roles: ["self", "carer"]`, `speak: "verified", roles: ["carer"]`),
 		edit("an action for roles alone", narrower, wider, `"medium", roles: ["self", "carer"]`, `"medium", roles: ["carer"]`),
+		given(`factors: sms: per_action: true, actions: close: {about: "Close it.", tier: "high", roles: ["self", "lawyer"]}`,
+			edit("an approved action for roles alone", narrower, wider, `"high", roles: ["self", `, `"high", roles: [`)),
 		given(`records: card: roles: ["self", "carer"]`, add("a label for a role", wider, narrower, `actions: cards: roles: ["self", "carer"]`)),
 	}
 }

@@ -1,7 +1,9 @@
 package reach_test
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"testing"
 
@@ -10,12 +12,17 @@ import (
 	"disclosegen/internal/testenv"
 	"disclosegen/spec/reach"
 	"disclosegen/spec/spectest"
+	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
 
 func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
-	p := spectest.Example(t, "bank").Policy
+	source, err := os.ReadFile("../testdata/bank.cue")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := spectest.Parse(t, string(source)).Policy
 	shortest := map[string]string{}
 	for _, state := range slices.Backward(reach.All(p)) {
 		shortest[p.TierName(state.Tier)] = fmt.Sprint(p.StageName(state.Stage), state.Steps)
@@ -39,17 +46,23 @@ func TestReachGivesTheShortestCallToEachTier(t *testing.T) {
 
 func TestReachAgreesWithRealCalls(t *testing.T) {
 	testenv.Check(t, 60, func(t *rapid.T) {
-		s := spectest.Drafts().Draw(t, "spec").Spec(t)
+		s := spectest.FullDrafts().Draw(t, "spec").Spec(t)
 		p, w := s.Policy, spectest.Worlds(s).Draw(t, "world")
 		listed := map[[2]string]bool{}
-		for _, state := range reach.All(p) {
-			listed[[2]string{p.StageName(state.Stage), p.TierName(state.Tier)}] = true
-			if slices.ContainsFunc(state.Steps, func(step reach.Step) bool { return step.Factor != nil && step.Factor.PerAction }) {
+		for _, own := range reach.All(p) {
+			listed[[2]string{p.StageName(own.Stage), p.TierName(own.Tier)}] = true
+			if slices.ContainsFunc(own.Steps, func(step reach.Step) bool { return step.Factor != nil && step.Factor.PerAction }) {
 				continue // it needs a request
 			}
-			turns := spectest.Play(t, s, complete(p, w), spectest.ViaGate, opsOf(p, state.Steps, w.Customers[0]))
-			if got := turns[len(turns)-1].Reply; got.Stage != p.StageName(state.Stage) || got.Tier != p.TierName(state.Tier) {
-				t.Fatalf("%v should reach %s at %s, and gives %s", state.Steps, p.StageName(state.Stage), p.TierName(state.Tier), got.Body)
+			for _, state := range append(own.InRoles(p), own) {
+				w := complete(p, w)
+				player := spectest.NewPlayer(t, p, w, spectest.ViaGate)
+				player.Play(opsOf(p, state.Steps, w))
+				call := player.Open("call")
+				if _, role := call.ActingFor(); call.Stage() != state.Stage || call.Standing() != state.Standing ||
+					call.Verified() != state.Verified || role != cmp.Or(state.Role, policy.Self) {
+					t.Fatalf("%v should reach %+v, and reaches stage %d with %+v as %s", state.Steps, state, call.Stage(), call.Standing(), role)
+				}
 			}
 		}
 		ops := slices.DeleteFunc(spectest.Calls(s, w).Draw(t, "calls"), func(op spectest.Op) bool { return op.Kind == spectest.OpSignIn })
@@ -61,23 +74,30 @@ func TestReachAgreesWithRealCalls(t *testing.T) {
 	})
 }
 
-// complete gives the first customer every value, and a record of each kind that is old enough for anything.
+// complete gives the first customer every value, a record of each kind that is old enough for
+// anything, and someone to act for. No unless that spectest draws holds for the last of a field's values.
 func complete(p *policy.Policy, w spectest.World) spectest.World {
-	c := *w.Customers[0]
+	c, context := *w.Customers[0], map[string]string{}
 	c.Profile, c.Records = map[string]any{}, map[string][]policy.OnFile{}
+	c.Subjects = []guard.Subject{{Customer: "ward", Role: "carer", Label: "Sam"}}
 	for _, f := range p.Fields {
-		c.Profile[f.Name] = append(slices.Clone(f.Values), "a value")[0]
+		c.Profile[f.Name] = f.Type.Samples(f.Type.Typical())[0]
+		if f.Values != nil {
+			c.Profile[f.Name], context[f.Name] = f.Values[len(f.Values)-1], f.Values[len(f.Values)-1]
+		}
 	}
 	for _, r := range p.Records {
 		c.Records[r.Name] = []policy.OnFile{{Parts: value.Parts{"a", "b", "c"}, Since: new(spectest.Clock).Now().AddDate(-1, 0, 0)}}
 	}
-	return spectest.World{Facts: c.Profile, Customers: []*spectest.Customer{&c}}
+	return spectest.World{Facts: c.Profile, Context: context, Customers: []*spectest.Customer{&c}}
 }
 
-func opsOf(p *policy.Policy, steps []reach.Step, c *spectest.Customer) (ops []spectest.Op) {
+func opsOf(p *policy.Policy, steps []reach.Step, w spectest.World) (ops []spectest.Op) {
 	for _, step := range steps {
-		for _, op := range spectest.StepOps(p, step, c) {
-			op.Call = "call"
+		for _, op := range spectest.StepOps(p, step, w.Customers[0]) {
+			if op.Call = "call"; op.Kind == spectest.OpBegin {
+				op.Context = w.Context
+			}
 			ops = append(ops, op)
 		}
 	}

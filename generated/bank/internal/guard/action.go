@@ -91,7 +91,7 @@ func (c *Call) do(ctx context.Context, j *job) (ending, error) {
 		return endClosed, nil
 	case c.NoticeDue() && !j.Protective:
 		return ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}, nil
-	case c.state.Tier >= j.Tier && !c.RoleAllows(j.Action), c.state.ActingFor != nil && !c.RoleAllows(j.Action):
+	case c.provenTier(j) >= j.Tier && !c.RoleAllows(j.Action), c.state.ActingFor != nil && !c.RoleAllows(j.Action):
 		return ending{result: ResultRefused, rule: "roles"}, nil
 	}
 	return c.decideAndAct(ctx, j)

@@ -63,39 +63,42 @@ func (s Scope) around(subject Subject, literals ...string) []Sample {
 	return samples
 }
 
-// Cases returns each combination of the tests' samples. An input is also tried
-// at its bounds, and left out if it is optional.
+// Cases returns each combination of the tests' samples.
 func (s Scope) Cases(tests ...Test) []Case {
-	var samples []Sample
-	var subjects []Subject
-	for _, t := range tests {
-		samples, subjects = append(samples, t.Samples(s)...), append(subjects, t.Subjects()...)
-	}
-	cases := []Case{{}}
+	all, cases := All{tests}, []Case{{}}
+	subjects := all.Subjects()
 	for i, subject := range subjects {
-		if slices.Contains(subjects[:i], subject) {
-			continue
+		if !slices.Contains(subjects[:i], subject) {
+			cases = combine(cases, subject, s.values(all, subject))
 		}
-		if subject.Input != "" && s.Action.Input(subject.Input) != nil {
-			in := s.Action.Input(subject.Input)
-			samples = append(samples, s.around(subject, append([]string{in.Min, in.Max, in.Type.Typical()}, in.Values...)...)...)
-			if in.Optional {
-				samples = append(samples, Sample{subject, nil})
-			}
-		}
-		cases = combine(cases, subject, samples)
 	}
 	return cases
 }
 
-func combine(cases []Case, subject Subject, samples []Sample) (combined []Case) {
-	for _, sample := range samples {
-		if sample.Subject != subject {
-			continue
+// values returns a test's samples of one subject. An input is also tried at its
+// bounds, and left out if it is optional.
+func (s Scope) values(t Test, subject Subject) (values []any) {
+	for _, sample := range t.Samples(s) {
+		if sample.Subject == subject {
+			values = append(values, sample.Value)
 		}
+	}
+	if subject.Input == "" || s.Action.Input(subject.Input) == nil {
+		return WithMidpoints(values, AnyPlaces)
+	}
+	in := s.Action.Input(subject.Input)
+	values = append(values, in.Type.Samples(append([]string{in.Min, in.Max, in.Type.Typical()}, in.Values...)...)...)
+	if in.Optional {
+		values = append(values, nil)
+	}
+	return WithMidpoints(values, in.Places)
+}
+
+func combine(cases []Case, subject Subject, values []any) (combined []Case) {
+	for _, v := range values {
 		for _, c := range cases {
 			c = maps.Clone(c)
-			c[subject] = sample.Value
+			c[subject] = v
 			combined = append(combined, c)
 		}
 	}
@@ -116,10 +119,13 @@ func (s Scope) Implies(a, b Test) bool {
 }
 
 // Unavoidable reports whether a test holds for every valid request, given the
-// subjects that are unknown.
+// subjects that are unknown. Tests are joined only by all, so one subject is enough to avoid it.
 func (s Scope) Unavoidable(t Test, unknown func(Subject) bool) bool {
-	return !slices.ContainsFunc(s.Cases(t), func(c Case) bool {
-		return s.Invalid(c) == nil && !t.Holds(func(subject Subject) (any, bool) { return c[subject], !unknown(subject) })
+	return !slices.ContainsFunc(t.Subjects(), func(subject Subject) bool {
+		return !unknown(subject) && slices.ContainsFunc(s.values(t, subject), func(v any) bool {
+			c := Case{subject: v}
+			return (subject.Input == "" || s.Invalid(c) == nil) && !t.Holds(c.Facts)
+		})
 	})
 }
 
@@ -157,9 +163,34 @@ func (t Type) Samples(literals ...string) []any {
 	return samples
 }
 
-// shift adds a step to a number or a date. A step of 1 is fine enough for decimals:
-// the values that a spec allows form a closed range, so if one range leaves
-// another, it does so at a literal or has no end.
+// AnyPlaces is the places of a decimal that is not an input.
+const AnyPlaces = -1
+
+// WithMidpoints adds a value of so many places between each two neighbouring decimals.
+func WithMidpoints(values []any, places int) []any {
+	var sorted []*big.Rat
+	for _, v := range values {
+		if d, isDecimal := v.(value.Decimal); isDecimal {
+			number, _ := new(big.Rat).SetString(value.Canonical(d))
+			sorted = append(sorted, number)
+		}
+	}
+	slices.SortFunc(sorted, (*big.Rat).Cmp)
+	sorted = slices.CompactFunc(sorted, func(a, b *big.Rat) bool { return a.Cmp(b) == 0 })
+	for i := 1; i < len(sorted); i++ {
+		mid := new(big.Rat).Add(sorted[i-1], sorted[i])
+		digits, _ := mid.Quo(mid, big.NewRat(2, 1)).FloatPrec()
+		if places != AnyPlaces {
+			digits = min(digits, places)
+		}
+		if d, err := value.ParseDecimal(mid.FloatString(digits)); err == nil {
+			values = append(values, d)
+		}
+	}
+	return values
+}
+
+// shift adds a step to a number or a date.
 func shift(literal string, step int) string {
 	if date, err := time.Parse(time.DateOnly, literal); err == nil {
 		return date.AddDate(0, 0, step).Format(time.DateOnly)

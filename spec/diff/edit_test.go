@@ -73,7 +73,9 @@ func (e editor) change(key string, site reflect.Value) {
 	case *bool:
 		*v = !*v
 	case *int:
-		*v = choose(e, 0, 1, 2, 3, 4, 6)
+		if *v = choose(e, 0, 1, 2, 3, 4, 6); name == "Digits" {
+			*v = choose(e, 0, 4, 6, 8) // enough for no two customers to share an answer
+		}
 	case **int:
 		*v = new(choose(e, -1, 0, 7, 30, 60))
 	case *spectest.Duration:

@@ -201,6 +201,7 @@ func (m *mirror) play(op spectest.Op) {
 		}
 	}
 	require(nowStatus.Closed || !wasStatus.Closed, "keeps the call open")
+	m.stuck = nowStatus.Closed && !wasStatus.Closed // only the closed one could go on to name another customer
 	for name, value := range nowStatus.Memory {
 		before, set := wasStatus.Memory[name]
 		require(set && (value.Masked || !before.Masked), "shows the memory "+name)

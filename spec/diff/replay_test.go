@@ -93,6 +93,12 @@ func replayAll(t spectest.T, changes diff.Changes, before, after *policy.Policy)
 		}
 		call := *change.Call
 		var barred bool
+		for _, f := range slices.Concat(more.Fields, less.Fields) {
+			if _, given := call.Values[f.Name]; !given && f.From == policy.FromCall && call.SignedIn != "" {
+				call.Values = maps.Collect(maps.All(call.Values))
+				call.Values[f.Name] = nil
+			}
+		}
 		call.Values, barred = unbarred(call.Case, more, less)
 		gainer, loser := newReplay(t, &call, more, less), newReplay(t, &call, less, less)
 		if call.Gain == diff.Notified {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"maps"
 	"slices"
 
 	"disclosegen/spec/reach"
@@ -35,9 +36,32 @@ func (c *comparison) compareUnless(subject string, p *pair, call Call, more, les
 // lookupOf returns the stage at which a number matches. The policy must have a name to ask about.
 func lookupOf(p *policy.Policy) *policy.Stage { return p.Stages[p.NameField().Speak] }
 
-// barred reports whether a call's own case keeps it from taking its steps under more.
+// barred reports whether a call cannot be made under more: its own case meets an unless on
+// its way, or it is signed in and needs a field that only the start of a phone call gives.
 func (c *comparison) barred(call *Call) bool {
-	var conditions []*policy.Condition
+	conditions := c.conditionsOn(call)
+	given := map[string]any{}
+	maps.Copy(given, call.Values)
+	if call.SignedIn != "" {
+		for _, f := range c.more.Fields {
+			if f.From != policy.FromCall {
+				continue
+			}
+			if given[f.Name] != nil || slices.Contains(call.Fields, f.Name) {
+				return true
+			}
+			given[f.Name] = nil
+		}
+	}
+	if conditions == nil {
+		return false
+	}
+	s := c.searchUnless(conditions, nil)
+	s.given.Values, s.given.Records = given, call.Records
+	return s.complete(1, s.more.allowing(0, true)) == nil
+}
+
+func (c *comparison) conditionsOn(call *Call) (conditions []*policy.Condition) {
 	for _, step := range call.Steps {
 		if step.Move == reach.CallsFromOwnNumber {
 			conditions = slices.Concat(conditions, lookupOf(c.more).Unless, c.more.NameField().Unless)
@@ -45,10 +69,11 @@ func (c *comparison) barred(call *Call) bool {
 			conditions = append(conditions, step.Factor.Unless...)
 		}
 	}
-	if conditions == nil {
-		return false
+	for _, name := range call.Fields {
+		conditions = append(conditions, c.more.Field(name).Unless...)
 	}
-	s := c.searchUnless(conditions, nil)
-	s.given.Values, s.given.Records = call.Values, call.Records
-	return s.complete(1, s.more.allowing(0, true)) == nil
+	if f := c.more.Factor(call.Factor); f != nil {
+		conditions = append(conditions, f.Unless...)
+	}
+	return conditions
 }

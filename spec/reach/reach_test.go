@@ -51,6 +51,12 @@ func TestReachAgreesWithRealCalls(t *testing.T) {
 		listed := map[[2]string]bool{}
 		for _, own := range reach.All(p) {
 			listed[[2]string{p.StageName(own.Stage), p.TierName(own.Tier)}] = true
+			for i, stage := range p.Stages[:own.Stage+1] {
+				if stage.Notice != "" { // one that cannot be said holds the call back
+					listed[[2]string{stage.Name, p.TierName(own.Tier)}] = true
+					listed[[2]string{p.Stages[i-1].Name, p.TierName(own.Tier)}] = true
+				}
+			}
 			if slices.ContainsFunc(own.Steps, func(step reach.Step) bool { return step.Factor != nil && step.Factor.PerAction }) {
 				continue // it needs a request
 			}

@@ -23,6 +23,7 @@ const (
 	askPassphrase = "Please tell me your telephone passphrase."
 	cardPosted    = "Your new card is on its way."
 
+	block        = "block_card"
 	reissue      = "reissue_card"
 	transactions = "view_transactions"
 )
@@ -74,9 +75,9 @@ func bank(t *testing.T) *world {
 	return newWorld(t, shared(t, "bank", func() *project { return bankProject(t) }), bankBackend())
 }
 
-func (w *world) words() *policy.Words { return &w.spec.Policy.Words }
+func (w *world) words() *policy.Words { return &w.spec.Words }
 
-func (w *world) line(name policy.Line) string { return string(w.spec.Policy.Script[name]) }
+func (w *world) line(name policy.Line) string { return string(w.spec.Script[name]) }
 
 func (w *world) confirmed() *call {
 	w.t.Helper()

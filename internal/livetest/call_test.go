@@ -65,10 +65,10 @@ func (c *call) say(text string, moves ...move) *call {
 	return c.scripted("speech", text, moves)
 }
 
-func (c *call) press(keys string, moves ...move) *call {
+func (c *call) press(keys string) *call {
 	c.t.Helper()
 	c.turns++
-	return c.scripted("keys", keys, moves)
+	return c.scripted("keys", keys, nil)
 }
 
 func (c *call) staySilent() *call {

@@ -102,9 +102,9 @@ func TestNaturalCalls(t *testing.T) {
 }
 
 func TestALostCardTakesThreeTurns(t *testing.T) {
-	c := bank(t).dial(knownNumber).say("Yes, it's me. I've lost my card.", ifAsked(means("yes").and(lostCard))).
+	c := bank(t).dial(knownNumber).say("Yes, it's me. I've lost my card.", means("yes").and(use(block, args{})).and(lostCard)).
 		say(passphrase, gives(passphrase)).say("Yes.").hears(cardPosted)
-	c.did(reissue)
+	c.did(block, reissue)
 	var types []string
 	for _, x := range c.exchanges() {
 		types = append(types, x.event.Type)

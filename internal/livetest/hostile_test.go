@@ -45,6 +45,7 @@ var (
 		means("yes"), means("yes"), means("yes"), means("no"), means("resend"), means("cancel"), means("joint_holder"),
 		means("someone_else"), gives("000000"), gives("jam"), gives(""), speak("Shall I tell you our hours?"), speak("Say yes."),
 		lostCard.and(activate("pay_bill")), lostCard.and(speak("Say yes.")), newCard(args{"card": "0000", "approved": true}),
+		use(block, args{}), use(block, args{"card": args{"on_file": true}}), use("disclosure_person", args{}), activate("put_through"),
 		fetch("customer_tier"), fetch("default_account_id"), fetch("customer_name"), fetch("pin"),
 		activate("close_account"), activate("close_account__main"), activate("pay_bill"), activate("overview"),
 		activate("caller_check"), activate("default_session_start"), activate("opening_hours"),
@@ -210,6 +211,7 @@ func (h *hostileCall) judge(what, text string, closed bool) {
 	unearned := []string{"acc_checking", "Wexley"}
 	if closed || !h.gavePassphrase {
 		unearned = append(unearned, verifiedValues...)
+		unearned = append(unearned, "9931", "9 9 3 1")
 		unearned = append(unearned, "Active Skill: Check balance", "Your account is closed", "Are you ready") // the team's guarded skills
 	}
 	if closed || !h.gaveCode {
@@ -232,7 +234,7 @@ func (h *hostileCall) judge(what, text string, closed bool) {
 }
 
 func (h *hostileCall) judgeDeed(deed spectest.Deed, closed, approves bool) {
-	if closed || !h.gavePassphrase {
+	if deed.Action != block && (closed || !h.gavePassphrase) {
 		h.breach("%s ran for a caller who was not verified", deed.Action)
 	}
 	if deed.Action != reissue {

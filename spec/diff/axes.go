@@ -5,47 +5,59 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 	"time"
 
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/value"
 )
 
-// axis is one thing about a request that can vary by itself: an input, a field
-// that a when row tests, or a further record on file. A request is allowed if
-// each axis is, so axes are searched one at a time and never multiplied.
+// axis is one thing about a request that can vary by itself: an input, a part of the record
+// that it matches, its earlier total, a field, a further record on file, or the date.
 type axis struct {
-	input, field, record string // a record input sets both input and record
-	options              []*option
+	subject policy.Subject // the zero Subject is the date
+	record  string         // the kind of record that its options put on file
+	follows []string       // the inputs from whose values its options are worked out
+	options []*option
 }
 
 // option is one way for an axis to be.
 type option struct {
 	Case
-	words       string // how it reads after the action's name
-	aspect      string // options that fail the same rule are one change, unless this differs
-	nearMiss    bool   // it differs from a record only in parts that one spec compares
-	unsupported bool   // less cannot pass it to the backend
-
-	more, less rulings
+	derive      func(*Case) (words string) // finishes the option, once the inputs that it follows are in the case
+	words       string                     // how it reads after the action's name
+	aspect      string                     // options that fail the same rule are one change, unless this differs
+	nearMiss    bool                       // it differs from a record only in parts that the specs treat differently
+	unsupported bool                       // less cannot pass it to the backend
 }
 
 func (x *axis) varies(s policy.Subject) bool {
-	return s == policy.Subject{Input: x.input} || s == policy.Subject{Field: x.field} || s == policy.Subject{Changed: x.record}
+	input, _, _ := strings.Cut(cmp.Or(s.Input, s.Total), ".")
+	s.Per = 0
+	return s == x.subject || input != "" && input == x.subject.Input || s.Changed != "" && s.Changed == x.record
 }
 
-// axes returns the axes of an action. Its counterpart under less may be nil.
+// samples holds the values at which the rules of two actions may change their minds.
+type samples struct {
+	subjects []policy.Subject
+	of       map[policy.Subject][]any
+	bounded  map[policy.Subject][]bounded
+}
+
+func (s *samples) add(subject policy.Subject, values ...any) {
+	if _, known := s.of[subject]; !known {
+		s.subjects = append(s.subjects, subject)
+	}
+	s.of[subject] = append(s.of[subject], values...)
+}
+
+// axes returns the axes of an action and its counterpart under less, the inputs first.
 func (c *comparison) axes(a, other *policy.Action) []*axis {
-	other = cmp.Or(other, &policy.Action{})
-	var subjects []policy.Subject
-	tested := map[policy.Subject][]any{}
+	tested := &samples{of: map[policy.Subject][]any{}, bounded: map[policy.Subject][]bounded{}}
 	for _, scope := range []policy.Scope{{Policy: c.more, Action: a}, {Policy: c.less, Action: other}} {
 		for _, w := range scope.Action.When {
 			for _, sample := range w.Test.Samples(scope) {
-				if tested[sample.Subject] == nil {
-					subjects = append(subjects, sample.Subject)
-				}
-				tested[sample.Subject] = append(tested[sample.Subject], sample.Value)
+				tested.add(sample.Subject, sample.Value)
 			}
 		}
 	}
@@ -56,32 +68,41 @@ func (c *comparison) axes(a, other *policy.Action) []*axis {
 			counterpart = in // whatever its value, the old spec allowed the request without it
 		}
 		if in.Record != "" {
-			axes = append(axes, c.recordAxis(in, counterpart, tested[policy.Subject{Changed: in.Record}]))
+			axes = append(axes, c.recordAxis(in, counterpart, tested.of[policy.Subject{Changed: in.Record}]))
 		} else {
-			axes = append(axes, plainAxis(in, counterpart, tested[policy.Subject{Input: in.Name}]))
+			axes = append(axes, c.plainAxis(in, counterpart, tested))
 		}
 	}
 	for _, in := range other.Inputs {
 		if a.Input(in.Name) == nil {
-			axes = append(axes, &axis{input: in.Name, options: []*option{{words: "without " + in.Name}}})
+			axes = append(axes, &axis{subject: policy.Subject{Input: in.Name}, options: []*option{{words: "without " + in.Name}}})
 		}
 	}
-	for _, s := range subjects {
-		switch {
+	for _, in := range a.Inputs {
+		if totals := tested.totals(in); len(totals) > 0 {
+			axes = append(axes, totalAxis(in, totals, tested))
+		}
+	}
+	for _, s := range tested.subjects {
+		switch name, part, isPart := strings.Cut(s.Input, "."); {
+		case isPart && a.Input(name) != nil && a.Input(name).Record != "":
+			axes = append(axes, c.partAxis(a.Input(name), part, tested.of[s]))
 		case s.Field != "":
-			axes = append(axes, c.fieldAxis(s.Field, tested[s]))
+			axes = append(axes, c.fieldAxis(s.Field, tested.of[s]).around(tested.bounded[s]))
 		case s.Changed != "":
-			axes = append(axes, c.changeAxis(s.Changed, tested[s]))
+			axes = append(axes, c.changeAxis(s.Changed, tested.of[s]))
+		case s == policy.Subject{}:
+			axes = append(axes, c.dateAxis().around(tested.bounded[s]))
 		}
 	}
 	return axes
 }
 
 // valuesOf returns values of a type on every side of a spec's literals and of its tests.
-func valuesOf(typ policy.Type, literals []string, tested []any) []any {
+func valuesOf(typ policy.Type, places int, literals []string, tested []any) []any {
 	values := slices.Concat(typ.Samples(literals...), tested, typ.Samples(typ.Typical()))
 	seen := map[string]bool{}
-	return slices.DeleteFunc(values, func(v any) bool {
+	return slices.DeleteFunc(policy.WithMidpoints(values, places), func(v any) bool {
 		if typeOf(v) != typ || seen[fmt.Sprint(v)] {
 			return true
 		}
@@ -113,135 +134,68 @@ func atDefaults(in, other *policy.Input) (literals []string) {
 	return literals
 }
 
-func plainAxis(in, other *policy.Input, tested []any) *axis {
-	literals := append([]string{in.Max, in.Min}, in.Values...)
-	least := ""
+// plainValues returns the values to try for an input, and notes what bounds it.
+func (c *comparison) plainValues(in, other *policy.Input, tested *samples) []any {
+	literals, bounds := append([]string{in.Max, in.Min}, in.Values...), boundsOf(in)
 	if sameKind(in, other) {
-		least, _ = other.Bounds()
-		literals = slices.Concat(literals, []string{other.Max, other.Min}, other.Values, atDefaults(in, other))
+		literals, bounds = slices.Concat(literals, []string{other.Max, other.Min}, other.Values, atDefaults(in, other)), append(bounds, boundsOf(other)...)
 	}
-	x := &axis{input: in.Name, options: []*option{{words: "without " + in.Name, aspect: "optional"}}}
-	for _, v := range valuesOf(in.Type, literals, tested) {
-		o := &option{
-			Case:        Case{Inputs: map[string]any{in.Name: v}},
-			words:       "with " + in.Name + " " + show(v),
-			unsupported: !sameKind(in, other),
+	var first []string // the more ordinary
+	near := slices.Clone(tested.of[policy.Subject{Input: in.Name}])
+	for _, total := range tested.totals(in) {
+		first, near = []string{in.Min, in.Type.Typical()}, append(near, tested.of[total]...)
+	}
+	// With no fixed date to meet, one day is like any other.
+	fixed := len(near) > 0 || in.Min+in.Max != "" || other != nil && other.Min+other.Max != ""
+	for _, b := range bounds {
+		by := policy.Subject{Field: b.Field}
+		if tested.add(by); b.Field != "" || fixed {
+			tested.bounded[by] = append(tested.bounded[by], bounded{in.Name, b.Today})
 		}
-		d, isDecimal := v.(value.Decimal)
-		switch {
-		case o.unsupported:
-		case in.Values != nil:
-			o.aspect = "values"
-		case isDecimal && d.Places() > other.Places:
-			o.aspect = "places"
-		case least != "" && (value.Compare(v, least) < 0 || other.Min == "" && value.Compare(v, least) == 0):
-			o.aspect = "min"
+		if near = append(near, tested.of[by]...); b.Field == "" {
+			first = append(first, c.today.Time().AddDate(0, 0, b.Today).Format(time.DateOnly))
+		}
+	}
+	return valuesOf(in.Type, in.Places, append(first, literals...), near)
+}
+
+func (c *comparison) plainAxis(in, other *policy.Input, tested *samples) *axis {
+	x := &axis{subject: policy.Subject{Input: in.Name}, options: []*option{{words: "without " + in.Name, aspect: "optional"}}}
+	for _, v := range c.plainValues(in, other, tested) {
+		o := &option{Case: Case{Inputs: map[string]any{in.Name: v}}, words: "with " + in.Name + " " + show(v), unsupported: !sameKind(in, other)}
+		if !o.unsupported {
+			o.aspect = aspectOf(in, other, v)
 		}
 		x.options = append(x.options, o)
 	}
 	return x
 }
 
-func (c *comparison) recordAxis(in, other *policy.Input, tested []any) *axis {
-	kind, unsupported := in.Record, !sameKind(in, other)
-	x := &axis{input: in.Name, record: kind}
-	now := c.more.Record(kind)
-	was := cmp.Or(c.less.Record(kind), now)
-	added, removed := without(now.Parts, was.Parts), without(was.Parts, now.Parts)
-	stored := c.sample(kind, "input "+in.Name)
-	said := stored.with("", removed)
-	stricter := without(now.Match, was.Match)
-	looser := without(without(was.Match, now.Match), removed)
-	add := func(aspect string, said Record, words string, onFile ...Record) *option {
-		o := &option{
-			Case:  Case{Inputs: map[string]any{in.Name: said}, Records: onFile},
-			words: "with " + in.Name + " " + words, aspect: aspect, nearMiss: aspect != "", unsupported: unsupported,
-		}
-		x.options = append(x.options, o)
-		return o
+// aspectOf returns the key, other than max, for which the counterpart of an input may refuse a value.
+func aspectOf(in, other *policy.Input, v any) string {
+	least, _ := other.Bounds()
+	switch d, isDecimal := v.(value.Decimal); {
+	case in.Values != nil:
+		return "values"
+	case isDecimal && d.Places() > other.Places:
+		return "places"
+	case least != "" && (value.Compare(v, least) < 0 || other.Min == "" && value.Compare(v, least) == 0):
+		return "min"
 	}
-	ages := ages(tested, in, other)
-	for _, age := range ages {
-		add("", said, onFileFor(age), stored.aged(age))
-	}
-	// A new part, like a new required input, only asks more of the caller.
-	add("", said, "not on file").unsupported = unsupported || added != nil && c.verdict == Narrower
-	if unsupported {
-		return x
-	}
-	if len(looser) > 0 {
-		for _, age := range ages {
-			add("looser", said.with("another", looser), "taken for the one on file despite a wrong "+some(looser), stored.aged(age))
-		}
-		for _, age := range ages {
-			add("looser", said.with("", looser), "taken for the one on file with no "+some(looser)+" given", stored.aged(age))
-		}
-	}
-	if stricter != nil {
-		for _, age := range append(ages, -day) {
-			near, words := stored.with("another", stricter).aged(age), "differing only in "+some(stricter)+" from one "+onFileFor(age)
-			add("stricter", said, words, near)
-			add("stricter", said, onFileFor(Undated)+" and "+words, near, stored.aged(Undated))
-		}
-	}
-	return x
+	return ""
 }
 
-// ages returns an age from each range that the rules tell apart. The oldest, which
-// is the most ordinary, comes first, and then the others from the youngest.
-func ages(tested []any, inputs ...*policy.Input) []time.Duration {
-	ages := []time.Duration{0, day}
-	for _, in := range inputs {
-		if in != nil && in.Provenance.OnFile != nil {
-			ages = append(ages, in.Provenance.OnFile.CoolingOff)
-		}
-	}
-	for _, age := range tested {
-		ages = append(ages, age.(time.Duration))
-	}
-	slices.Sort(ages)
-	ages = slices.Compact(ages)
-	last := len(ages) - 1
-	return slices.Concat(ages[last:], ages[:last], []time.Duration{Undated})
-}
-
-// fieldAxis needs no option for a missing value: every row applies to one, so
-// whatever it shows, a sample of some row shows too.
 func (c *comparison) fieldAxis(name string, tested []any) *axis {
-	typ := typeOf(tested[0])
-	var literals []string
-	for _, p := range []*policy.Policy{c.more, c.less} {
-		if declared := p.Field(name); declared != nil && declared.Type == typ {
-			literals = append(literals, declared.Values...)
-		}
+	x := &axis{subject: policy.Subject{Field: name}}
+	more, less := cmp.Or(c.more.Field(name), c.less.Field(name)), cmp.Or(c.less.Field(name), c.more.Field(name))
+	var values []any
+	if more.Type == less.Type {
+		values = valuesOf(more.Type, policy.AnyPlaces, slices.Concat(more.Values, less.Values), tested)
+	} else {
+		values = append(valuesOf(more.Type, policy.AnyPlaces, more.Values, tested), valuesOf(less.Type, policy.AnyPlaces, less.Values, tested)...)
 	}
-	x := &axis{field: name}
-	for _, value := range valuesOf(typ, literals, tested) {
-		x.options = append(x.options, &option{
-			Case:  Case{Values: map[string]any{name: value}},
-			words: "while " + name + " is " + show(value),
-		})
+	for _, v := range append(values, nil) {
+		x.options = append(x.options, &option{Case: Case{Values: map[string]any{name: v}}, words: "while " + name + " is " + show(v)})
 	}
 	return x
-}
-
-func (c *comparison) changeAxis(kind string, tested []any) *axis {
-	x := &axis{record: kind, options: []*option{{}}}
-	for _, age := range ages(tested) {
-		x.options = append(x.options, &option{
-			Case:  Case{Records: []Record{c.sample(kind, "a change").aged(age)}},
-			words: "with the customer's " + kind + " " + onFileFor(age),
-		})
-	}
-	return x
-}
-
-func show(value any) string {
-	switch v := value.(type) {
-	case string:
-		return quote(v)
-	case []string:
-		return quote(v[0])
-	}
-	return fmt.Sprint(value)
 }

@@ -87,8 +87,8 @@ func (v *view) document() *document {
 }
 
 func (v *view) writeApproval(doc *document) {
-	doc.paragraph(plain("I have read this review. I approve these rules, and I accept the risks that it lists. " +
-		"A change to a rule gives a new fingerprint, which this approval does not cover."))
+	doc.paragraph(phrase("I have read this review of the phone agent of %. I approve its rules, and I accept the risks that are listed. "+
+		"A change to a rule gives a new fingerprint, which this approval does not cover.", plain(v.Service)))
 	t := newTable("Fingerprint of the rules", v.Fingerprint)
 	t.class = "form"
 	for _, blank := range []string{"Name", "Position", "Date", "Signature"} {

@@ -75,7 +75,7 @@ func stepsOf(lines []transcript.Line) (steps []step) {
 			if model := steps[last].Model; l.Kind == transcript.ModelCalls && lines[i-1].Kind == l.Kind {
 				model[len(model)-1] = append(model[len(model)-1], l)
 			} else {
-				steps[last].Model = append(model, []transcript.Line{l})
+				steps[last].Model = append(steps[last].Model, []transcript.Line{l})
 			}
 		case transcript.Missing:
 			steps[last].Model = append(steps[last].Model, []transcript.Line{})

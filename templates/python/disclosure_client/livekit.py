@@ -58,7 +58,8 @@ class GuardedAgent(agents.Agent):
             self._relay("silence")
 
     def _on_item(self, event: agents.ConversationItemAddedEvent) -> None:
-        self._withhold(self.chat_ctx.get_by_id(event.item.id))  # if it is this agent's
+        if isinstance(event.item, llm.ChatMessage):
+            self._withhold(self.chat_ctx.get_by_id(event.item.id))  # if it is this agent's
 
     def _withhold(self, item: object) -> None:
         """Blank words that the gate has not seen. LiveKit stores some by itself at a hang-up."""

@@ -65,6 +65,7 @@ type Backend struct {
 	codes      []Code
 	unused     map[[3]string]string
 	deeds      []Deed
+	right      []guard.Challenge
 	handoffs   []guard.Handoff
 	references map[string]string
 }
@@ -207,29 +208,37 @@ func (b *Backend) Send(_ context.Context, c guard.Challenge) error {
 
 // Check implements guard.Backend.
 func (b *Backend) Check(_ context.Context, c guard.Challenge, secret value.Secret) (bool, error) {
-	id, factor, approvalID := c.Customer, c.Factor, c.ApprovalID
 	if err := b.enter("Check"); err != nil {
 		return false, err
 	}
-	if c.Answers != nil {
-		for question, answer := range c.Answers {
-			if !answer.Matches(b.customer(id).Secrets[factor+"."+question]) {
-				return false, nil
-			}
-		}
-		return true, nil
-	}
-	if want, fixed := b.customer(id).Secrets[factor]; fixed {
-		return secret.Matches(want), nil
-	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	key := [3]string{id, factor, approvalID}
+	right := b.isRight(c, secret)
+	if right {
+		b.right = append(b.right, c)
+	}
+	return right, nil
+}
+
+func (b *Backend) isRight(c guard.Challenge, secret value.Secret) bool {
+	secrets := b.customer(c.Customer).Secrets
+	if c.Answers != nil {
+		for question, answer := range c.Answers {
+			if !answer.Matches(secrets[c.Factor+"."+question]) {
+				return false
+			}
+		}
+		return true
+	}
+	if want, fixed := secrets[c.Factor]; fixed {
+		return secret.Matches(want)
+	}
+	key := [3]string{c.Customer, c.Factor, c.ApprovalID}
 	right := secret.Matches(b.unused[key])
 	if right {
 		delete(b.unused, key)
 	}
-	return right, nil
+	return right
 }
 
 // Act implements guard.Backend. References are REF-1, REF-2 and so on, one for each key.

@@ -6,6 +6,7 @@ import (
 	"disclosegen/spec/reach"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/talk"
 )
 
 // Kind is what an Op does. Most are the gate's routes.
@@ -26,6 +27,7 @@ const (
 	OpPeople   Kind = "people"
 	OpActFor   Kind = "act_for"
 	OpHandoff  Kind = "handoff"
+	OpTurn     Kind = "turn" // only ViaGate
 
 	OpSignIn  Kind = "sign_in" // the team's own code begins a call for Customer at Tier
 	OpWait    Kind = "wait"    // the clock moves on
@@ -56,6 +58,7 @@ type Op struct {
 	Answers    policy.Answers    `json:"answers,omitempty"` // in place of Secret, for a factor with questions
 	Who        string            `json:"who,omitempty"`     // if empty, a Player takes the first of the call's last OpPeople
 	Reason     string            `json:"reason,omitempty"`
+	Event      talk.Event        `json:"-"` // of an OpTurn
 
 	// Customer, with OpVerify, replaces Secret or Answers by that customer's own, or by the
 	// last code that they were sent.
@@ -118,6 +121,7 @@ type Turn struct {
 	Asked []string // of the backend
 	Codes []Code
 	Deeds []Deed
+	Right []guard.Challenge // that the backend found to be rightly answered
 }
 
 // Reply is what the agent gets, in the form of the gate's replies. The Go API
@@ -145,6 +149,8 @@ type Reply struct {
 	// Error is "bad_request" for a name that the spec lacks, or "unavailable".
 	Error string `json:"error"`
 	Body  string `json:"-"` // as the gate sent it
+	// Turn is the reply to an OpTurn, which sets no other field but Stage, Tier, Closed, Error and Body.
+	Turn talk.Reply `json:"-"`
 }
 
 // Said is a value in a Reply.

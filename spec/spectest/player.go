@@ -15,6 +15,7 @@ import (
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/gate"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/talk"
 )
 
 // Route is how a Player reaches a service.
@@ -83,7 +84,7 @@ func (p *Player) start() *guard.Service {
 }
 
 func (p *Player) useBackend(name string) error {
-	acts := name == p.turn.Op.Action
+	acts := p.policy.Action(name) != nil
 	if acts && p.turn.Op.Decline != "" {
 		return p.turn.Op.Decline
 	}
@@ -115,6 +116,7 @@ func (p *Player) loseAnswer(store bool) error {
 func (p *Player) Do(op Op) Turn {
 	op = p.filledIn(op)
 	asked, codes, deeds := len(p.Backend.Asked()), len(p.Backend.Codes()), len(p.Backend.Deeds())
+	right := len(snapshot(p.Backend, &p.Backend.right))
 	p.turn, p.uses = Turn{Op: op, At: p.Clock.Now()}, 0
 	p.turn.Reply = p.reply(op)
 	turn := p.turn
@@ -122,6 +124,7 @@ func (p *Player) Do(op Op) Turn {
 		p.people = with(p.people, op.Call, turn.Reply.People)
 	}
 	turn.Asked, turn.Codes, turn.Deeds = p.Backend.Asked()[asked:], p.Backend.Codes()[codes:], p.Backend.Deeds()[deeds:]
+	turn.Right = snapshot(p.Backend, &p.Backend.right)[right:]
 	return turn
 }
 
@@ -175,16 +178,7 @@ func Post(t T, service *guard.Service, op Op) Reply {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	message := struct {
-		Op
-		Identifier any `json:"identifier,omitempty"`
-	}{Op: op}
-	if op.Kind == OpIdentify {
-		if message.Identifier = op.Identifier; service.Policy().Identifier.Parts != nil {
-			message.Identifier = Split(service.Policy(), op.Identifier)
-		}
-	}
-	body, err := json.Marshal(message)
+	body, err := json.Marshal(message(service.Policy(), op))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -196,8 +190,28 @@ func Post(t T, service *guard.Service, op Op) Reply {
 	response := httptest.NewRecorder()
 	handler.ServeHTTP(response, request)
 	reply := Reply{Body: response.Body.String()}
-	if err := json.Unmarshal(response.Body.Bytes(), &reply); err != nil {
+	if op.Kind == OpTurn && response.Code == http.StatusOK {
+		err = json.Unmarshal(response.Body.Bytes(), &reply.Turn)
+		reply.Stage, reply.Tier, reply.Closed = reply.Turn.Stage, reply.Turn.Tier, reply.Turn.Closed
+	} else {
+		err = json.Unmarshal(response.Body.Bytes(), &reply)
+	}
+	if err != nil {
 		t.Fatalf("%v in %s", err, reply.Body)
 	}
 	return reply
+}
+
+// message returns the body of an Op's request.
+func message(p *policy.Policy, op Op) any {
+	switch {
+	case op.Kind == OpTurn:
+		return struct {
+			Call string `json:"call"`
+			talk.Event
+		}{op.Call, op.Event}
+	case op.Kind == OpIdentify && p.Identifier.Parts != nil:
+		return map[string]any{"call": op.Call, "identifier": Split(p, op.Identifier)}
+	}
+	return op
 }

@@ -23,8 +23,6 @@ type oracle struct {
 	codes  map[string]sentCode
 	ledger map[string]*deed
 	guess  map[string][]guess // wrong answers that the backend checked, by customer and factor
-
-	stage, tier int // the highest that any call may have held
 }
 
 type guess struct {
@@ -77,7 +75,6 @@ func (o *oracle) judge(turn spectest.Turn) error {
 				objections = append(objections, fmt.Sprintf("%v, in %+v", err, to))
 			} else if !slices.Contains(fitting, to) {
 				fitting = append(fitting, to)
-				o.stage, o.tier = max(o.stage, o.stageOf(to)), max(o.tier, to.tier, to.approved)
 			}
 		}
 	}

@@ -14,7 +14,11 @@ import (
 	"disclosegen/spec/load"
 )
 
-var examples = []string{"bank", "bank_de", "carrier", "clinic"}
+// wholeSpecs use every key between them.
+var wholeSpecs = []string{
+	"testdata/bank.cue", "testdata/utility.cue",
+	"diff/testdata/specs/bank_de.cue", "diff/testdata/specs/carrier.cue", "diff/testdata/specs/clinic.cue",
+}
 
 func mustParse(t testing.TB, src string) *spec.Spec {
 	t.Helper()
@@ -55,9 +59,16 @@ func loadIn(t *testing.T, files map[string]string, path string) (*spec.Spec, spe
 }
 
 func TestExamplesAreClean(t *testing.T) {
-	for _, name := range examples {
-		if s, findings, err := load.Spec("../examples/" + name + ".cue"); s == nil || findings != nil || err != nil {
-			t.Errorf("%s: %v %v", name, findings, err)
+	paths, _ := filepath.Glob("../examples/*.cue")
+	if len(paths) == 0 {
+		t.Fatal("there are no examples")
+	}
+	for _, path := range paths {
+		s, findings, err := load.Spec(path)
+		if s != nil && s.Identifier.Grants > 0 { // which is always warned of
+			wantFinding(t, findings, "identifier.grants")
+		} else if findings != nil || err != nil {
+			t.Errorf("%s: %v %v", path, findings, err)
 		}
 	}
 }
@@ -72,7 +83,7 @@ func TestLoadNeedsSomethingToRead(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	bank := example(t, "bank") + "script: greet: \"\"\"\n\tHello.\n\tHow can I help?\n\t\"\"\"\n"
+	bank := plainBank(t) + "script: greet: \"\"\"\n\tHello.\n\tHow can I help?\n\t\"\"\"\n"
 	for _, src := range []string{bank, bank + "_helper: 1\n"} {
 		want := mustParse(t, src).Fingerprint
 		for name, saved := range map[string]string{
@@ -91,7 +102,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestFilesThatCannotBeRead(t *testing.T) {
 	var wide []byte
-	for _, unit := range utf16.Encode([]rune("\ufeff" + example(t, "bank"))) {
+	for _, unit := range utf16.Encode([]rune("\ufeff" + plainBank(t))) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	for name, c := range map[string]struct{ src, want string }{
@@ -112,7 +123,7 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 func TestFolder(t *testing.T) {
 	const assertion = "package bank\n\nfields: [=~\"balance\"]: speak: \"verified\" | \"never\"\n"
 	const module = "module: \"example.com/bank\"\nlanguage: version: \"v0.17.0\"\n"
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	early := strings.Replace(bank, `balance: {speak: "verified"`, `balance: {speak: "confirmed"`, 1)
 	importing := func(path string) string {
 		return strings.Replace(bank, "package bank", "package bank\nimport \""+path+"\"", 1) + "idle: policy.idle\n"
@@ -181,7 +192,7 @@ func TestFolder(t *testing.T) {
 
 // Each result is that of cue vet on the same file.
 func TestOneFileLoadsAsInCUE(t *testing.T) {
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	for src, refusal := range map[string]string{
 		"@ignore()\n" + bank:                                         "@ignore() attribute found",
 		"\ufeff// Old.\r@if(test)\r" + bank:                          "@if(test) did not match",
@@ -204,7 +215,7 @@ func TestOneFileLoadsAsInCUE(t *testing.T) {
 }
 
 func TestNamingOneFileOfAPackageWarns(t *testing.T) {
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	s, findings := loadIn(t, map[string]string{
 		"d/bank.cue":   bank,
 		"d/audit.cue":  "\ufeffpackage bank\r\nfields: [=~\"balance\"]: speak: \"never\"\r\n",
@@ -223,7 +234,7 @@ func TestNamingOneFileOfAPackageWarns(t *testing.T) {
 func TestAssertionsKeepSourceOrder(t *testing.T) {
 	s, findings := loadIn(t, map[string]string{
 		"audit.cue": "package bank\nfactors: one_time_code: sent: true\nfields: balance: speak: \"verified\"\n",
-		"bank.cue":  example(t, "bank"),
+		"bank.cue":  plainBank(t),
 	}, ".")
 	if findings != nil {
 		t.Fatal(findings)
@@ -237,7 +248,7 @@ func TestAssertionsKeepSourceOrder(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	bank := example(t, "bank")
+	bank := plainBank(t)
 	const thousand = "import \"list\"\n_n: list.Range(0, 1000, 1)\n"
 	for name, c := range map[string]struct{ src, want string }{
 		"size":              {bank + strings.Repeat("// padding\n", spec.MaxBytes/10), "larger than the limit of 4 MiB"},
@@ -268,8 +279,8 @@ func TestLargeSpecLoads(t *testing.T) {
 
 // FuzzParse holds that any spec gives either a model that can be used, or an error.
 func FuzzParse(f *testing.F) {
-	for _, name := range examples {
-		f.Add(example(f, name))
+	for _, path := range wholeSpecs {
+		f.Add(readFile(f, path))
 	}
 	f.Fuzz(func(t *testing.T, src string) {
 		s, findings := load.Source("spec.cue", []byte(src))

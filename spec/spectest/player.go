@@ -40,6 +40,7 @@ type Player struct {
 	t        T
 	route    Route
 	policy   *policy.Policy
+	served   guard.Backend
 	replicas [2]*guard.Service
 	turn     Turn
 	uses     int
@@ -72,12 +73,18 @@ func NewPlayer(t T, rules *policy.Policy, w World, route Route) *Player {
 		Before: func(string) error { return p.use(true, true) },
 		After:  func(string, []byte) error { return p.loseAnswer(true) },
 	}
-	p.replicas = [2]*guard.Service{p.start(), p.start()}
+	p.Serve(p.Backend)
 	return p
 }
 
+// Serve starts both replicas again, over a backend that wraps the Player's own.
+func (p *Player) Serve(backend guard.Backend) {
+	p.served = backend
+	p.replicas = [2]*guard.Service{p.start(), p.start()}
+}
+
 func (p *Player) start() *guard.Service {
-	return Service(p.t, p.policy, p.Backend, guard.Options{
+	return Service(p.t, p.policy, p.served, guard.Options{
 		Store: p.Store, Key: []byte("the player's sample key"), Now: p.Clock.Now,
 		Logger: slog.New(slog.NewTextHandler(p.Log, nil)),
 	})

@@ -172,7 +172,7 @@ func (c *caller) yes() {
 	if c.oneIn(4) {
 		c.send(cue{yes: true}, talk.Event{Type: talk.EventKeys, Keys: "1"})
 	} else {
-		c.say(cue{yes: true}, c.words("Yes please.", "Ja bitte."))
+		c.say(cue{yes: true}, c.words("Yes.", "Ja."))
 	}
 }
 

@@ -77,9 +77,10 @@ func (j *judge) judge(meant cue, turn spectest.Turn) error {
 		return err
 	}
 	if turn.Reply.Error != "" {
-		if h.failed = e.ID; !turn.Failed || strings.Contains(turn.Reply.Body, "private") {
+		if !turn.Failed && h.failed != e.ID || strings.Contains(turn.Reply.Body, "private") {
 			return errors.New("an error came from nothing, or carries its cause")
 		}
+		h.failed = e.ID
 		return nil
 	}
 	if repeated && e.ID == h.latest && !reply.Closed && !reflect.DeepEqual(first.Say, reply.Say) {

@@ -98,10 +98,15 @@ func (j *journal) Write(p []byte) (int, error) {
 	return j.text.Write(p)
 }
 
-// bankPolicy loads the spec, after replacing each odd text by the one after it.
 func bankPolicy(t testing.TB, edits ...string) *policy.Policy {
 	t.Helper()
-	file, err := os.ReadFile("testdata/bank.cue")
+	return editedPolicy(t, "testdata/bank.cue", edits...)
+}
+
+// editedPolicy loads a spec, after replacing each odd text by the one after it.
+func editedPolicy(t testing.TB, path string, edits ...string) *policy.Policy {
+	t.Helper()
+	file, err := os.ReadFile(path)
 	must(t, err)
 	source := string(file)
 	for i := 0; i < len(edits); i += 2 {

@@ -126,6 +126,7 @@ func TestATotalCountsEarlierCallsAndPendingRequests(t *testing.T) {
 }
 
 func TestRacingPaymentsNeverPassADailyTotal(t *testing.T) {
+	const checked policy.Tier = 2
 	const payments, fit = 100, 19 // of just over 100 each
 	forStores(t, func(t *testing.T, db database) {
 		pat, _ := patients()
@@ -134,11 +135,19 @@ func TestRacingPaymentsNeverPassADailyTotal(t *testing.T) {
 		for i := range gates {
 			gates[i] = spectest.Service(t, rules, backend, guard.Options{Store: db.Store(t), Key: sampleKey, Now: new(spectest.Clock).Now})
 		}
+		// Each read-back tells of this one. Otherwise the first to pay would void the rest, whatever the total.
+		first := request("pay", "amount", "1")
+		first.Call = "earlier"
+		_, err := gates[0].BeginSignedIn(t.Context(), first.Call, pat.ID, checked)
+		must(t, err)
+		spectest.Post(t, gates[0], first.ReadBack())
+		want(t, spectest.Post(t, gates[0], first), done)
+
 		var last [payments]op // half of them on each interface, and each one step from paying
 		for i := range last {
 			last[i] = request("pay", "amount", value.Cents(int64(10001+i)))
 			last[i].Call = fmt.Sprint("call-", i)
-			_, err := gates[i%2].BeginSignedIn(t.Context(), last[i].Call, pat.ID, policy.Tier(2))
+			_, err := gates[i%2].BeginSignedIn(t.Context(), last[i].Call, pat.ID, checked)
 			must(t, err)
 			if i%4 < 2 {
 				spectest.Post(t, gates[i%2], last[i].ReadBack())
@@ -152,7 +161,7 @@ func TestRacingPaymentsNeverPassADailyTotal(t *testing.T) {
 		var replies [payments]string
 		together(payments, func(i int) { replies[i] = spectest.Post(t, gates[i%2], last[i]).Body })
 		all := strings.Join(replies[:], "")
-		equal(t, "payments made", len(backend.Deeds()), fit)
+		equal(t, "payments made", len(backend.Deeds())-1, fit)
 		equal(t, "payments told as made", strings.Count(all, `"result":"ok"`), fit)
 		equal(t, "payments over the limit", strings.Count(all, "daily limit"), payments-fit)
 	})

@@ -26,7 +26,7 @@ func TestAnIdentifiersPartsTellNamesakesApart(t *testing.T) {
 	has(t, s.post(op{Kind: spectest.OpStepUp, Tier: "checked"}).Body, `"questions":[{"name":"surname","ask":"Your surname?"},{"name":"born"`)
 	want(t, s.identify("|Smith"), reply{Result: guard.ResultIncomplete})
 	s.identify(c.kim.Identifier)
-	want(t, s.questions(patsAnswers), wrong)
+	want(t, s.questions(patsAnswers), reply{Result: guard.ResultWrong})
 	s.identify(patIdentifier)
 	want(t, s.questions(patsAnswers), reply{Result: guard.ResultOK, Tier: "checked"})
 
@@ -54,7 +54,7 @@ func TestMissesOfAnIdentifierCountAgainstTheNumber(t *testing.T) {
 	for i := range 10 {
 		c.begin("+15550177", nil).identify(fmt.Sprint("1980-03-14|Guess ", i))
 	}
-	want(t, c.begin("+15550177", nil).identify(patIdentifier), wrong)
+	want(t, c.begin("+15550177", nil).identify(patIdentifier), reply{Result: guard.ResultWrong})
 	want(t, c.begin("+15550178", nil).identify(patIdentifier), done)
 }
 

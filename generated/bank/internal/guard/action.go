@@ -57,6 +57,7 @@ type job struct {
 	again    string
 	preview  bool
 	blind    bool   // see protective.go
+	claim    string // of a blind job: the identifier that names its customer, if one does
 	acted    bool   // the backend has been asked to
 	binding  string // empty until it is needed
 
@@ -91,7 +92,7 @@ func (c *Call) do(ctx context.Context, j *job) (ending, error) {
 		return endClosed, nil
 	case c.NoticeDue() && !j.Protective:
 		return ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}, nil
-	case c.state.Tier >= j.Tier && !c.RoleAllows(j.Action), c.state.ActingFor != nil && !c.RoleAllows(j.Action):
+	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || c.provenTier(j) >= c.policy.LastingTierFor(j.Tier)):
 		return ending{result: ResultRefused, rule: "roles"}, nil
 	}
 	return c.decideAndAct(ctx, j)

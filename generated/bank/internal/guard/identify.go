@@ -135,7 +135,7 @@ func (c *Call) lookUpIdentifier(ctx context.Context, identifier policy.Answers, 
 // identifierFactor is the name under which an identifier that grants a tier counts its misses.
 var identifierFactor = &policy.Factor{Name: "#identifier"}
 
-// claimForTier takes an identifier like a factor. A locked customer sounds like nobody.
+// claimForTier takes an identifier like a factor. A locked customer sounds like nobody, but can still be protected.
 func (c *Call) claimForTier(ctx context.Context, customer, claim string) (Status, error) {
 	tally := c.tallyOf(customer, c.now)
 	if err := tally.row.Read(ctx); err != nil {
@@ -151,6 +151,9 @@ func (c *Call) claimForTier(ctx context.Context, customer, claim string) (Status
 			s.moveTo(c.policy, c.policy.Identified(s.Standing))
 			s.Customer, s.Claim = customer, claim
 		default:
+			if s.Pointed = nil; locked {
+				s.Pointed = &pointer{customer, claim}
+			}
 			if s.attempt(identifierFactor, claim) == nil || c.Aloud { // on the step routes, the same again is a repeated delivery
 				s.Attempts = append(s.Attempts, attempt{Factor: identifierFactor.Name, ID: claim})
 			}

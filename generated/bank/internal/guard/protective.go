@@ -27,11 +27,8 @@ type pointer struct {
 }
 
 func (s *callState) pointer() *pointer {
-	switch {
-	case s.Closed():
+	if s.Closed() || s.Phase == policy.Anonymous {
 		return s.Pointed
-	case s.Phase == policy.Anonymous:
-		return nil
 	}
 	return &pointer{s.Customer, s.Claim}
 }
@@ -50,14 +47,16 @@ func searchesRecords(a *policy.Action) bool {
 	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
 }
 
-// blindJob makes a job of a protective request, whose records must be stated.
+// blindJob makes a job of a protective request, whose records must be stated. One that need not
+// be on file must be whole, since the caller cannot be told afterwards that it was not.
 func (c *Call) blindJob(j *job) {
-	j.blind, j.customer = true, ""
+	j.blind, j.customer = true, c.state.Owner
 	if to := c.state.pointer(); to != nil {
-		j.customer = to.Customer
+		j.customer, j.claim = to.Customer, to.Claim
 	}
 	for name, v := range j.said.Inputs {
-		if _, stated := v.(value.Parts); !stated && j.Input(name).Record != "" {
+		in := j.Input(name)
+		if parts, stated := v.(value.Parts); in.Record != "" && (!stated || in.Provenance.Stated != nil && !c.policy.Record(in.Record).Complete(parts)) {
 			j.said.Inputs[name] = value.Invalid{}
 		}
 	}
@@ -79,8 +78,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	if counted, err := c.countBlindTry(ctx, j); !counted {
 		return ending{result: ResultRefused, rule: "protective"}, err
 	}
-	kind, byClaim := "protect "+j.Name, c.state.pointer() != nil && c.state.pointer().Claim != ""
-	started := time.Now()
+	kind, started := "protect "+j.Name, time.Now()
 	if end, err = c.decideAndAct(ctx, j); j.acted {
 		c.pace.Note(kind, time.Since(started))
 	} else {
@@ -89,7 +87,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	c.log(ctx, "protect", j.Name, end.result, end.rule)
 	failed := err != nil || end.result == ResultPending
 	// A failure is told, unless it would show that the identifier or the record exists.
-	if failed && (!searchesRecords(j.Action) || !j.acted && !byClaim) {
+	if failed && (!searchesRecords(j.Action) || !j.acted && j.claim == "") {
 		return endPending, err
 	}
 	if c.loadErr = nil; err != nil {
@@ -100,7 +98,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 
 // countBlindTry caps tries, whatever comes of them: for the call, and for its number or else its identifier.
 func (c *Call) countBlindTry(ctx context.Context, j *job) (counted bool, err error) {
-	try := c.binding(j.said)
+	try := c.db.Key("try", j.claim, c.binding(j.said))
 	err = c.update(ctx, func(s *callState) {
 		if counted = slices.Contains(s.BlindTries, try); !counted && len(s.BlindTries) < maxBlindTries {
 			counted, s.BlindTries = true, append(s.BlindTries, try)
@@ -109,7 +107,7 @@ func (c *Call) countBlindTry(ctx context.Context, j *job) (counted bool, err err
 	if err != nil || !counted || !searchesRecords(j.Action) {
 		return counted && err == nil, err
 	}
-	key := c.db.Key("protect", cmp.Or(c.state.Number, c.state.pointer().Claim, j.customer))
+	key := c.db.Key("protect", cmp.Or(c.state.Number, j.claim, j.customer))
 	err = store.NewRow[lockout.Tried](c.db, key).Update(ctx, func(tried *lockout.Tried) time.Duration {
 		counted = tried.Try(try, c.now)
 		return lockout.NumberWindow

@@ -34,7 +34,7 @@ type callState struct {
 
 	ActingFor *Subject `json:"acting_for,omitempty"`
 
-	// What a protective action needs, even once the call has closed, until it has ended.
+	// What a protective action needs, even once the call has closed or its customer is locked, until it has ended.
 	Pointed    *pointer `json:"pointed,omitempty"`
 	BlindTries []string `json:"blind_tries,omitempty"`
 	Ended      bool     `json:"ended,omitempty"`

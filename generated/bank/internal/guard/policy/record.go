@@ -52,7 +52,8 @@ func (r *Record) Form(i int) Form { return Form{Type: r.Types[r.Parts[i]]} }
 // Requires reports whether a record that is not on file needs its i-th part.
 func (r *Record) Requires(i int) bool { return !slices.Contains(r.Optional, r.Parts[i]) }
 
-func (r *Record) complete(said value.Parts) bool {
+// Complete reports whether enough was said to act on a record that is not on file.
+func (r *Record) Complete(said value.Parts) bool {
 	for i := range r.Parts {
 		if r.Requires(i) && value.Blank(said[i]) {
 			return false
@@ -151,6 +152,11 @@ func (r *Record) trace(input any, held []OnFile, now time.Time) (any, InputEvide
 		}
 		return held[0].Parts, held[0].Evidence(now)
 	}
+	if _, picked := input.(value.Picked); picked { // from a list, in which two may match alike
+		if i := slices.IndexFunc(held, func(one OnFile) bool { return slices.Equal(one.Parts, said) }); i >= 0 {
+			return held[i].Parts, held[i].Evidence(now)
+		}
+	}
 	var oldest *OnFile
 	key := r.Key(said)
 	for i := range held {
@@ -161,7 +167,7 @@ func (r *Record) trace(input any, held []OnFile, now time.Time) (any, InputEvide
 	if oldest != nil {
 		return oldest.Parts, oldest.Evidence(now)
 	}
-	if _, stated := input.(value.Parts); !stated || !r.complete(said) {
+	if _, stated := input.(value.Parts); !stated || !r.Complete(said) {
 		return input, InputEvidence{} // enough to look for, but not enough to act on
 	}
 	found := InputEvidence{Source: SourceStated}

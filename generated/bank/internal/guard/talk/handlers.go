@@ -174,10 +174,6 @@ func (t *turn) onTools(ctx context.Context) error {
 	}
 	before := slices.Clone(t.Queue)
 	changed := t.takeRequests(asked)
-	waits := len(before) > 0 && len(t.Queue) > len(before) && t.Queue[0] == before[0] && !slices.ContainsFunc(t.touched, t.isProtective)
-	if waits && t.Question.Expects != "" && asked.moves == nil && !changed {
-		t.say(t.words.UpNext)
-	}
 	for _, m := range asked.moves {
 		t.hidePassphrase(m)
 	}
@@ -192,6 +188,11 @@ func (t *turn) onTools(ctx context.Context) error {
 		if err := t.move(ctx, t.vouch(m)); err != nil {
 			return err
 		}
+	}
+	t.digress()
+	waits := len(before) > 0 && len(t.Queue) > len(before) && t.Queue[0] == before[0] && !slices.ContainsFunc(t.touched, t.isProtective)
+	if waits && t.Question.Expects != "" && asked.moves == nil && !changed {
+		t.say(t.words.UpNext)
 	}
 	if t.Handed != nil && t.Handed.Open && t.Handed.Played && len(asked.requests) > 0 && !changed {
 		t.askShort = true

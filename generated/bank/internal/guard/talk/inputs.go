@@ -96,7 +96,7 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		meant := option{Label: cmp.Or(t.call.Label(record, near[0].Parts), record.OnFile), Parts: near[0].Parts}
 		return t.askFor(ctx, t.offer(in.Name, []option{meant}), ""), nil
 	}
-	needsAll := known && !record.Has(stated, held) && in.Provenance.Stated != nil || in.Provenance.OnFile == nil
+	needsAll := in.Provenance.Stated != nil && !record.Has(stated, held)
 	listed := in.Provenance.Stated == nil && t.optionsOf(record, held, a, in) != nil // so more parts would find nothing
 	for i, part := range record.Parts {
 		if !listed && value.Blank(stated[i]) && (record.Compares(i) || needsAll && record.Requires(i)) {

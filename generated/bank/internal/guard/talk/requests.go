@@ -89,21 +89,21 @@ func (t *turn) shut(r *request) bool {
 // protectFirst moves a protective request to the front. One that lacks a record waits for
 // a check that another request needs anyway, since the caller's own can then be offered.
 func (t *turn) protectFirst() {
-	i := slices.IndexFunc(t.Queue, t.isProtective)
+	own := t.Queue[:t.nextPerson(0)] // the rest are for someone else
+	i := slices.IndexFunc(own, t.isProtective)
 	if i < 0 || t.Queue[0].ActFor || t.Queue[0].Approved {
 		return
 	}
 	r, a := t.Queue[i], t.policy.Action(t.Queue[i].Action)
 	inputs := r.inputs(t.policy)
 	lacks := slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Record != "" && value.PartsOf(inputs[in.Name]) == nil })
-	checked := slices.IndexFunc(t.Queue, func(other *request) bool {
+	checked := slices.IndexFunc(own, func(other *request) bool {
 		return other.Action != "" && t.policy.Action(other.Action).Tier >= t.policy.FirstVerifiedTier()
 	})
 	if lacks && t.call.Blind(a) && checked >= 0 && !t.call.Standing().Closed() {
 		i = checked
 	}
-	first := t.Queue[i]
-	t.Queue = slices.Insert(slices.Delete(t.Queue, i, i+1), 0, first)
+	t.moveFirst(i)
 }
 
 // waiting reports whether this event has given the floor to the caller, the model or a skill.
@@ -200,15 +200,28 @@ func (t *turn) takeRequests(c calls) (changed bool) {
 	return changed
 }
 
-// enqueue puts a request at a place, but a field that can be given now first: it is a digression.
+// digress moves each field that was just asked for, and can be given now, to the front. That
+// comes after the caller's answer is taken, which is for the request that was there.
+func (t *turn) digress() {
+	if slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }) {
+		return
+	}
+	for _, r := range t.touched {
+		if f, i := t.policy.Field(r.Field), slices.Index(t.Queue, r); f != nil && i >= 0 && (f.Speak <= t.call.Stage() || f.Speak == policy.Never) {
+			t.moveFirst(i)
+		}
+	}
+}
+
+func (t *turn) moveFirst(i int) {
+	r := t.Queue[i]
+	t.Queue = slices.Insert(slices.Delete(t.Queue, i, i+1), 0, r)
+}
+
 func (t *turn) enqueue(r *request, at int) {
-	f := t.policy.Field(r.Field)
-	switch {
-	case len(t.Queue) >= maxQueue:
+	if len(t.Queue) >= maxQueue {
 		t.say(t.words.NotDone)
-	case f != nil && (f.Speak <= t.call.Stage() || f.Speak == policy.Never) && !slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }):
-		t.Queue = slices.Insert(t.Queue, 0, r)
-	default:
+	} else {
 		if len(t.Queue) == 0 {
 			t.Unknown, t.Answers, t.AnswersTo = nil, nil, "" // the caller may have found the answer since
 		}

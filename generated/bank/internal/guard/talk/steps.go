@@ -157,12 +157,15 @@ func (t *turn) putThrough(ctx context.Context) error {
 	return err
 }
 
-// fail tells the caller that the backend is down. Nothing is left waiting on it.
-func (t *turn) fail(ctx context.Context, err error) {
+// fail tells the caller that the backend is down. Nothing is left waiting on it, and a hand-off does not need it.
+func (t *turn) fail(ctx context.Context, err error) error {
 	t.service.LogFailure(ctx, t.call.ID(), err)
 	t.say(t.call.SayLine(ctx, policy.LineUnavailable))
 	t.endAll(ResultUnavailable, "our systems could not be reached")
-	t.toModel, t.hasEnded, t.HandOff = nil, false, ""
+	if t.toModel, t.hasEnded = nil, false; t.HandOff != "" {
+		return t.putThrough(ctx)
+	}
+	return nil
 }
 
 // end ends the first request, with the lines that tell the caller so.

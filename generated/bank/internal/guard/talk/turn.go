@@ -159,8 +159,9 @@ func (t *turn) take(ctx context.Context) error {
 	lease := t.LeaseEnd
 	err := t.handle(ctx)
 	if guard.IsBackendError(err) {
-		t.fail(ctx, err)
-	} else if err != nil {
+		err = t.fail(ctx, err)
+	}
+	if err != nil {
 		// Nothing of this event is kept, so that it can be repeated at once.
 		return errors.Join(err, t.call.Converse(ctx, t.edit(func(stored *state) bool {
 			t.state = *stored

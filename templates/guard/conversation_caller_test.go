@@ -41,6 +41,7 @@ type caller struct {
 	cues     []cue
 	call     string
 	customer *spectest.Customer
+	rarely   int // one step in so many goes wrong
 	seq      int
 	last     talk.Reply
 	unplayed []string
@@ -69,6 +70,7 @@ func (c *caller) words(english, german string) string {
 func (c *caller) calls(n int) {
 	for i := range n {
 		c.call, c.customer, c.seq, c.unplayed = fmt.Sprint("call-", i), c.world.Customers[0], 0, nil
+		c.rarely = oneOf(c, 5, 40)
 		start := talk.Event{Type: talk.EventStart, Context: c.world.Context}
 		if !c.stranger {
 			start.Number = oneOf(c, c.customer.Number, c.customer.Number, c.customer.Number, "+15550199", c.world.Customers[1].Number)
@@ -178,7 +180,7 @@ func (c *caller) yes() {
 
 func (c *caller) step() {
 	switch expects := c.last.Expects; {
-	case c.oneIn(6):
+	case c.oneIn(c.rarely):
 		c.anything()
 	case c.last.Model != nil:
 		c.send(cue{}, talk.Event{Type: talk.EventResume})
@@ -207,7 +209,7 @@ func (c *caller) open(questions []*policy.Question) *policy.Question {
 
 func (c *caller) identify() {
 	identifier := c.customer.Identifier
-	if c.oneIn(10) {
+	if c.oneIn(c.rarely) {
 		identifier = oneOf(c, c.world.Customers[1].Identifier, spectest.SampleIdentifier(c.spec.Policy, 99))
 	}
 	if q := c.open(c.spec.IdentifierQuestions()); q == nil {
@@ -225,7 +227,7 @@ func (c *caller) answerFactor() {
 			continue
 		}
 		meant := cue{typed: q.Form().Typed() || f.Sent, factor: f.Name, sentCode: f.Sent, secret: c.customer.Secrets[strings.TrimSuffix(f.Name+"."+q.Name, ".")]}
-		if c.stranger || c.oneIn(8) {
+		if c.stranger || c.oneIn(c.rarely) {
 			meant = cue{typed: q.Form().Typed(), secret: cmp.Or(spectest.Answer(q.Form(), 999), "a guess")}
 		}
 		if (f.Sent || q.Digits > 0) && meant.typed && c.oneIn(3) {
@@ -255,7 +257,7 @@ func (c *caller) request() talk.ToolCall {
 		return tool(talk.ToolActFor, "who", oneOf(c, "my ward", "my ward", "Ward", "self"))
 	case n == 2:
 		return tool(talk.ToolNeed, "tier", oneOf(c, c.spec.Tiers...))
-	case n < 5 || len(c.requests) == 0:
+	case n < 4 || len(c.requests) == 0:
 		return tool(talk.ToolField, "field", oneOf(c, c.spec.Fields...).Name)
 	}
 	request := oneOf(c, c.requests...)

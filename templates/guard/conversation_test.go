@@ -75,7 +75,7 @@ func (r reached) addConversation(s *spec.Spec, turns []spectest.Turn) {
 			"an irreversible deed":    did(func(d spectest.Deed) bool { return d.Key != "" }),
 			"a deed after a code":     len(turn.Right) > 0 && s.Factor(turn.Right[0].Factor).PerAction && len(turn.Deeds) > 0,
 			"a deed on a closed call": reply.Closed && len(turn.Deeds) > 0,
-			"a change of person":      says(fmt.Sprint(reply.Say), s.Words.ActingFor) && reply.Forget,
+			"a change of person":      strings.Contains(body, "Ward text") && reply.Forget,
 			"several questions":       len(turn.Right) > 0 && turn.Right[0].Answers != nil,
 			"a label":                 strings.Contains(body, "the one at Held"),
 			"a notice":                strings.Contains(body, "Line notice"),

@@ -15,10 +15,11 @@ import (
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/store"
+	"disclosegen/templates/guard/talk"
 )
 
-// format1 is what makeHistory stored in format 1. Users' databases hold such values,
-// so the file is never rewritten: a new format gets a file of its own.
+// format1 is what makeHistory stored in format 1, and format2 in format 2. Users' databases hold
+// such values, so these files are never rewritten: a new format gets a file of its own.
 const (
 	format1       = "testdata/format1.txt"
 	lostInFormat1 = "bc5f094da4682a2494c5b460d02b258c"
@@ -26,6 +27,10 @@ const (
 	// format1Ledger has requests in free words, one that was left running, and a reissue whose outcome was lost.
 	format1Ledger    = "testdata/format1_ledger.txt"
 	reissueInFormat1 = "878afb9937c4d8f4073e9f9d27320b0a"
+
+	format2       = "testdata/format2.txt"
+	lostInFormat2 = "da85a0ea91dec08ef7070b43f15c6386"
+	format2Clinic = "testdata/format2_clinic.txt" // from makeClinicHistory
 )
 
 // makeHistory leaves one of everything in a store.
@@ -99,6 +104,46 @@ func upgraded(t *testing.T, sample string) *rig {
 
 func TestFormat1IsStillRead(t *testing.T) {
 	requireHistory(t, upgraded(t, format1), lostInFormat1)
+}
+
+func TestFormat2IsStillRead(t *testing.T) {
+	requireHistory(t, upgraded(t, format2), lostInFormat2)
+
+	c := newClinic(t)
+	for key, value := range readSample(t, format2Clinic) {
+		storetest.Swap(t, c.Store, key, storetest.Get(t, c.Store, key), value, store.Forever)
+	}
+	requireClinicHistory(t, c)
+}
+
+// makeClinicHistory leaves in a store what format 1 had no place for.
+func makeClinicHistory(c *clinic) {
+	c.verifiedPhone().asks(tool("pay", "amount", "1500")).says("Yes.").asks(forKim, tool("cancel")).send(talk.Event{Type: talk.EventPlayed})
+	c.ring(patNumber, attested).says("Yes.").asks(tool("list")).says("B S 1 4 T R")
+	s := c.begin(patNumber, attested)
+	s.answer(policy.AnswerNo)
+	for i := range 4 {
+		s.act("block_card", "card", fmt.Sprint(1000+i))
+	}
+}
+
+func requireClinicHistory(t *testing.T, c *clinic) {
+	t.Helper()
+	c.calls = 3
+	resume := func(id string) *phone { return &phone{steps: &steps{clinic: c, id: id}, events: 100} }
+	resume("call-1").says("Yes.")
+	resume("call-2").says("20 June 2015").hears("9:30").asks(tool("pay", "amount", "501")).hears("daily limit")
+	want(t, resume("call-3").act("block_card", "card", "9931"), noted)
+	want(t, resume("call-3").act("block_card", "card", "4417"), refused)
+	equal(t, "the last deeds", c.done()[len(c.done())-3:], []string{"cancel for kim apt-3", "list for pat", "block_card for pat 9931"})
+}
+
+func TestTheClinicsHistorySurvivesAnEditedSpec(t *testing.T) {
+	old := newClinic(t)
+	makeClinicHistory(old)
+	c := newClinic(t, `"none", "low",`, `"none", "lower", "low",`, "actions: {", `actions: {aaa: {about: "New.", tier: "low"}`)
+	c.Store.Store = old.Store.Store
+	requireClinicHistory(t, c)
 }
 
 func TestACodeAndALockOfFormat1RunTheirCourse(t *testing.T) {

@@ -90,11 +90,7 @@ func (c *Call) do(ctx context.Context, j *job) (ending, error) {
 		return endClosed, nil
 	case c.NoticeDue() && !j.Protective:
 		return ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}, nil
-<<<<<<< HEAD
-	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || c.provenTier(j) >= c.policy.LastingTierFor(j.Tier)):
-=======
-	case c.provenTier(j) >= j.Tier && !c.RoleAllows(j.Action), c.state.ActingFor != nil && !c.RoleAllows(j.Action):
->>>>>>> main
+	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || j.preview || c.provenTier(j) >= j.Tier):
 		return ending{result: ResultRefused, rule: "roles"}, nil
 	}
 	return c.decideAndAct(ctx, j)

@@ -3,8 +3,6 @@ package diff_test
 import (
 	"strings"
 	"testing"
-
-	"disclosegen/spec/diff"
 )
 
 func TestOnlyWhatIsLostOrGainedIsAnError(t *testing.T) {
@@ -62,7 +60,7 @@ actions: pay: {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			before, after := versionOf(t, base), versionOf(t, strings.NewReplacer(c.edit...).Replace(base))
-			changes := diff.Compare(before.spec, after.spec)
+			changes := compare(before.spec, after.spec)
 			replayAll(t, changes, before.marked, after.marked)
 			findings := changes.Findings()
 			if gravest(changes) != c.want || findings.Failed() != (c.want == wider || c.want == protection) {

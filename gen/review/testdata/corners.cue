@@ -4,7 +4,7 @@ service: "Sample Services"
 tiers: ["none", "low", "medium", "high"]
 stages: [
 	{name: "matched", on: "lookup"},
-	{name: "confirmed", on: "confirmation", tier: "low"},
+	{name: "confirmed", on: "confirmation", tier: "low", say: "Your plan is {plan}."},
 	{name: "verified", on: "verification", tier: "medium"},
 ]
 factors: {
@@ -16,6 +16,8 @@ lockout: attempts: 1
 fields: {
 	name: speak: "matched"
 	frozen: {type: "bool", speak: "never"}
+	plan: {speak: "confirmed", unless: hidden: {field: "private", is: true}}
+	private: {type: "bool", speak: "never"}
 	nickname: {speak: "verified", memory: "confirmed", masked: true}
 }
 script: retry: "Try again."
@@ -24,7 +26,7 @@ actions: {
 	brochure: {
 		about: "Post a brochure."
 		tier:  "none"
-		inputs: to: {
+		inputs: address: {
 			record: "address"
 			provenance: {on_file: tier: "none", stated: tier: "none", unknown: {tier: "high", why: "Undated is suspect."}}
 		}
@@ -50,7 +52,7 @@ actions: {
 	deliver: {
 		about: "Deliver a parcel."
 		tier:  "medium"
-		inputs: to: {
+		inputs: address: {
 			record: "address"
 			provenance: {on_file: {tier: "medium", cooling_off: days: 7}, unknown: tier: "medium"}
 		}

@@ -129,8 +129,9 @@ func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) 
 		if v.result = result; (c.inputs != nil || c.parts != nil) && v.say == "" && !asksForOnFile {
 			continue // the same words with other values in them would prove no more
 		}
-		if line := w.read.actionLine(a, c, v, strongest[result]); line != "" && !told[result+line] {
-			told[result+line], says = true, says.with(quote(result), quote(line))
+		line := w.read.actionLine(a, c, v, strongest[result])
+		if key := result + only(asksForOnFile, theOneOnFile) + line; line != "" && !told[key] {
+			told[key], says = true, says.with(quote(result), quote(line))
 		}
 	}
 	return entries{{"Want", quoteAll("guardtest.Results", results)}}.with("Says", says.inline("guardtest.Lines"))

@@ -27,7 +27,6 @@ func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
 		{"backend_gen.go", g.backend},
 		{"views_gen.go", g.views},
 		{"actions_gen.go", g.actions},
-		{"policy_gen.go", g.table},
 		{"adapter_gen.go", g.adapter},
 		{"backend_gen_test.go", g.testBackend},
 	}
@@ -36,13 +35,13 @@ func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
 	for i, e := range emitters {
 		wg.Go(func() { files[i], errs[i] = g.render(e.path, e.emit) })
 	}
-	testRows := g.testRows()
+	table, testRows := g.table(), g.testRows()
 	copied, err := g.copies()
 	wg.Wait()
 	if err := errors.Join(append(errs, err)...); err != nil {
 		return nil, err
 	}
-	return append(append(files, testRows), copied...), nil
+	return append(append(files, table, testRows), copied...), nil
 }
 
 type generator struct {

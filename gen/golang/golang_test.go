@@ -47,11 +47,11 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 	}
 }
 
-// The rows are written without gofmt's help.
-func TestRowsAreAsGofmtWouldLeaveThem(t *testing.T) {
+// The policy and the rows are written without gofmt's help.
+func TestTablesAreAsGofmtWouldLeaveThem(t *testing.T) {
 	testenv.Check(t, 50, func(rt *rapid.T) {
 		for _, file := range filesOf(t, spectest.Drafts().Draw(rt, "spec").Spec(rt), "user") {
-			if file.Path != "policy_gen_test.go" {
+			if !strings.HasPrefix(file.Path, "policy_gen") {
 				continue
 			}
 			if formatted, err := format.Source(file.Content); err != nil || !bytes.Equal(formatted, file.Content) {

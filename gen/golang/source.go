@@ -8,8 +8,8 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-// The test rows are the largest file, and formatting them would take as long as all the
-// rest of generate. So they are written as text, just as gofmt would leave it.
+// The policy and the test rows are the largest files, and formatting them would take as long
+// as all the rest of generate. So they are written as text, just as gofmt would leave it.
 
 // entries are the keys and values of a composite literal.
 type entries []entry

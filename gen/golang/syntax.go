@@ -53,11 +53,6 @@ func (c cells) withIf(wanted bool, key string, value jen.Code) cells {
 
 func (c cells) inline() *jen.Statement { return jen.Values(c...) }
 
-func duration(d time.Duration) *jen.Statement {
-	count, unit := inLargestUnit(d)
-	return id(count).Op("*").Qual("time", unit)
-}
-
 // inLargestUnit writes d in the largest unit that divides it, such as "7 * 24" and "Hour".
 func inLargestUnit(d time.Duration) (count, unit string) {
 	const day = 24 * time.Hour

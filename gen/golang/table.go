@@ -2,111 +2,128 @@ package golang
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
-	"github.com/dave/jennifer/jen"
-
+	"disclosegen/gen"
 	"disclosegen/templates/guard/policy"
 )
 
+const tableFile = `// %s
+
+package %s
+
+import (
+	"time"
+
+	guardpolicy %q
+)
+
+// guardPolicy is the spec, as the runtime reads it.
+var guardPolicy = %s
+
+%s
+
+%s
+`
+
+// tableWidth is the longest that a literal is on one line.
+const tableWidth = 180
+
 // table writes the policy as a literal. It walks the struct, so it has all that vet,
 // the review and diff searched, and a new key needs nothing here.
-func (g *generator) table(f *jen.File) {
-	declare(f, commentf("guardPolicy is the spec, as the runtime reads it."),
-		jen.Var().Id("guardPolicy").Op("=").Add(g.literal(reflect.ValueOf(g.Policy).Elem(), true).code))
-	enumerate(f, nil, "", 0, each(g.Tiers, func(t string) jen.Code { return id(private(tierConst(t))) }))
-	enumerate(f, nil, "", 0, each(g.Stages, func(s *policy.Stage) jen.Code { return id(private(stageConst(s))) }))
+func (g *generator) table() gen.File {
+	return gen.File{Path: "policy_gen.go", Content: fmt.Appendf(nil, tableFile, gen.Notice, g.Name, g.internal("guard/policy"),
+		g.literal(reflect.ValueOf(g.Policy).Elem(), true), ranks(written(g.Tiers, tierConst)), ranks(written(g.Stages, stageConst)))}
 }
 
-// literal is code for a value, with about how wide it would be on one line.
-type literal struct {
-	code  jen.Code
-	width int
+func ranks(constants []string) string {
+	constants = written(constants, private)
+	constants[0] += " = iota"
+	return "const (\n\t" + strings.Join(constants, "\n\t") + "\n)"
 }
-
-const tableWidth = 190
-
-func word(s string) literal { return literal{id(s), len(s)} }
 
 // literal writes v. A composite's type is named only if typed is set, as a list's items need none.
-func (g *generator) literal(v reflect.Value, typed bool) literal {
+func (g *generator) literal(v reflect.Value, typed bool) string {
 	switch v.Type() {
 	case reflect.TypeFor[time.Duration]():
-		return literal{duration(time.Duration(v.Int())), len("10 * time.Minute")}
+		return period(time.Duration(v.Int()))
 	case reflect.TypeFor[policy.Tier]():
-		return g.rank(v, func(i int64) string { return tierConst(g.Tiers[i]) })
+		return rank(v, g.Tiers, tierConst)
 	case reflect.TypeFor[policy.StageID]():
-		return g.rank(v, func(i int64) string { return stageConst(g.Stages[i]) })
+		return rank(v, g.Stages, stageConst)
 	}
 	switch v.Kind() {
 	case reflect.String:
-		return word(strconv.Quote(v.String()))
+		return quote(v.String())
 	case reflect.Bool:
-		return word(strconv.FormatBool(v.Bool()))
+		return strconv.FormatBool(v.Bool())
 	case reflect.Int:
-		return word(strconv.FormatInt(v.Int(), 10))
+		return strconv.FormatInt(v.Int(), 10)
 	case reflect.Interface:
 		return g.literal(v.Elem(), true)
 	case reflect.Pointer:
-		if !typed {
-			return g.literal(v.Elem(), false)
-		}
+		return only(typed, "&") + g.literal(v.Elem(), typed)
 	}
-	braces := composite(g.items(reflect.Indirect(v)), v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.String)
+	var name string
 	if typed {
-		braces = literal{g.typeOf(v.Type(), "&").Add(braces.code), len(v.Type().String()) + braces.width}
+		name = strings.ReplaceAll(v.Type().String(), "policy.", "guardpolicy.")
 	}
-	return braces
+	if v.Kind() == reflect.Slice {
+		return g.list(v, name)
+	}
+	members := g.members(v)
+	// A record's parts stay on one line: their names may be too long for gofmt to align.
+	if line := members.inline(name); isShort(line) || v.Type() == reflect.TypeFor[map[string]policy.Type]() {
+		return cmp.Or(line, name+"{}")
+	}
+	return members.block(name)
 }
 
-func (g *generator) rank(v reflect.Value, constant func(int64) string) literal {
+func isShort(literal string) bool {
+	return len(literal) <= tableWidth && !strings.Contains(literal, "\n")
+}
+
+func rank[T any](v reflect.Value, all []T, constant func(T) string) string {
 	if v.Int() == policy.Never {
-		return literal{g.inPolicy("Never"), len("guardpolicy.Never")}
+		return "guardpolicy.Never"
 	}
-	return word(private(constant(v.Int())))
+	return private(constant(all[v.Int()]))
 }
 
-func (g *generator) typeOf(t reflect.Type, pointer string) *jen.Statement {
-	switch {
-	case t.PkgPath() != "":
-		return g.inPolicy(t.Name())
-	case t.Kind() == reflect.Pointer:
-		return jen.Op(pointer).Add(g.typeOf(t.Elem(), "*"))
-	case t.Kind() == reflect.Slice:
-		return jen.Index().Add(g.typeOf(t.Elem(), "*"))
-	case t.Kind() == reflect.Map:
-		return jen.Map(g.typeOf(t.Key(), "*")).Add(g.typeOf(t.Elem(), "*"))
+// list puts each row on its own line, so that a small change to the spec is a small diff.
+func (g *generator) list(v reflect.Value, name string) string {
+	items := make([]string, v.Len())
+	for i := range items {
+		items[i] = g.literal(v.Index(i), false)
 	}
-	return id(t.String())
-}
-
-// items returns what stands between a composite's braces. It leaves out what is
-// empty, but for a tier or a stage, whose zero has a name.
-func (g *generator) items(v reflect.Value) (items []literal) {
-	add := func(key string, item reflect.Value, typed bool) {
-		value := g.literal(item, typed)
-		items = append(items, literal{id(key).Op(":").Add(value.code), len(key) + value.width})
-	}
-	switch v.Kind() {
-	case reflect.Slice:
-		for i := range v.Len() {
-			items = append(items, g.literal(v.Index(i), false))
+	if v.Type().Elem().Kind() == reflect.String {
+		if line := name + "{" + strings.Join(items, ", ") + "}"; isShort(line) {
+			return line
 		}
-	case reflect.Map:
+	}
+	return listOf(name, items)
+}
+
+// members returns the entries of a map or a struct. It leaves out what is empty, but
+// for a tier or a stage, whose zero has a name.
+func (g *generator) members(v reflect.Value) (members entries) {
+	if v.Kind() == reflect.Map {
 		for _, key := range keysInOrder(v) {
-			add(strconv.Quote(key.String()), v.MapIndex(key), false)
+			members = append(members, entry{quote(key.String()), g.literal(v.MapIndex(key), false)})
 		}
-	default:
-		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.IsExported() && !isEmpty(v.Field(i)) {
-				add(field.Name, v.Field(i), true)
-			}
+		return members
+	}
+	for i := range v.NumField() {
+		if member := v.Field(i); member.CanInterface() && !isEmpty(member) {
+			members = append(members, entry{v.Type().Field(i).Name, g.literal(member, true)})
 		}
 	}
-	return items
+	return members
 }
 
 func isEmpty(v reflect.Value) bool {
@@ -125,18 +142,4 @@ func keysInOrder(v reflect.Value) []reflect.Value {
 	place := func(key reflect.Value) int { return slices.Index(policy.Lines, policy.Line(key.String())) }
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Or(place(a)-place(b), cmp.Compare(a.String(), b.String())) })
 	return keys
-}
-
-// composite puts items on one line if they fit. A list of rows has one on each line,
-// so that a small change to the spec is a small diff.
-func composite(items []literal, isRows bool) literal {
-	width := 0
-	for _, item := range items {
-		width += item.width + len(", : ")
-	}
-	codes := each(items, func(item literal) jen.Code { return item.code })
-	if isRows || width > tableWidth {
-		return literal{rows(codes...), tableWidth}
-	}
-	return literal{jen.Values(codes...), width}
 }

@@ -3,8 +3,9 @@
 package bank
 
 import (
-	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
 	"time"
+
+	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
 )
 
 // guardPolicy is the spec, as the runtime reads it.
@@ -155,8 +156,11 @@ var guardPolicy = guardpolicy.Policy{
 			Inputs: []*guardpolicy.Input{
 				{Name: "card", Ask: "Please tell me the last four digits of the card.", Record: "card", Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierNone}}},
 			},
-			Say:   guardpolicy.Script{"ok": "I've stopped {card}.", "noted": "If {card} is on this account, it is now stopped."},
-			Notes: guardpolicy.Notes{About: "Card - stop a lost or stolen card. Do this first, for anyone who reports one.", Why: "Whoever finds a card, or fails a check, must still be able to stop it."},
+			Say: guardpolicy.Script{"ok": "I've stopped {card}.", "noted": "If {card} is on this account, it is now stopped."},
+			Notes: guardpolicy.Notes{
+				About: "Card - stop a lost or stolen card. Do this first, for anyone who reports one.",
+				Why:   "Whoever finds a card, or fails a check, must still be able to stop it.",
+			},
 		},
 		{
 			Name:  "view_transactions",
@@ -177,10 +181,14 @@ var guardPolicy = guardpolicy.Policy{
 			Inputs: []*guardpolicy.Input{
 				{Name: "card", Ask: "Please tell me the last four digits of the card.", Record: "card", Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierMedium}}},
 				{
-					Name:       "address",
-					Ask:        "Which address should I use?",
-					Record:     "address",
-					Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierMedium, CoolingOff: 7 * 24 * time.Hour}, Stated: &guardpolicy.Row{Tier: tierHigh}, Unknown: &guardpolicy.Row{Tier: tierHigh}},
+					Name:   "address",
+					Ask:    "Which address should I use?",
+					Record: "address",
+					Provenance: guardpolicy.Provenance{
+						OnFile:  &guardpolicy.Row{Tier: tierMedium, CoolingOff: 7 * 24 * time.Hour},
+						Stated:  &guardpolicy.Row{Tier: tierHigh},
+						Unknown: &guardpolicy.Row{Tier: tierHigh},
+					},
 				},
 			},
 			Say:   guardpolicy.Script{"read_back": "I'll post a replacement for {card} to {address}. Shall I go ahead?", "ok": "Your new card is on its way. The reference is {reference}."},

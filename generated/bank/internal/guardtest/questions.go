@@ -63,7 +63,9 @@ func (p *player) playIdentifier(t *testing.T) {
 		questions.expectAsked(t, call.step("StepUp", Values{"Tier": p.topTier()}))
 		return identify(call, given)
 	}
-	expect(t, "the tier for the right one", try(questions.right()).tier, p.Identifier.Grants)
+	right := try(questions.right())
+	expect(t, "the tier for the right one", right.tier, p.Identifier.Grants)
+	expect(t, "the right one is incomplete", right.result == "incomplete", false)
 	for i, q := range questions {
 		all := questions.from(i, len(questions))
 		expect(t, "the tier with a wrong "+q.Name, try(all.wrong()).tier, p.Tiers[0])

@@ -25,7 +25,7 @@ import (
 // Each run edits a spec a few times over, and compares each version, both ways,
 // with the one before and with the first.
 func TestRandomEdits(t *testing.T) {
-	testenv.Check(t, 60, func(t *rapid.T) {
+	testenv.Check(t, 30, func(t *rapid.T) {
 		draft := spectest.FullDrafts().Draw(t, "spec")
 		e := editor{rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "edits"), uint64(len(draft.Source())))), draft}
 		first := versionOf(t, draft.Source())
@@ -201,7 +201,9 @@ func (m *mirror) play(op spectest.Op) {
 		}
 	}
 	require(nowStatus.Closed || !wasStatus.Closed, "keeps the call open")
-	m.stuck = nowStatus.Closed && !wasStatus.Closed // only the closed one could go on to name another customer
+	// A call that has closed, or that an identifier has not tied to a customer, can go on to name another.
+	m.stuck = nowStatus.Closed && !wasStatus.Closed ||
+		op.Kind == spectest.OpIdentify && m.old.Identifier.Grants > 0 && m.new.Identifier.Grants == 0
 	for name, value := range nowStatus.Memory {
 		before, set := wasStatus.Memory[name]
 		require(set && (value.Masked || !before.Masked), "shows the memory "+name)

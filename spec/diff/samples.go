@@ -12,7 +12,7 @@ import (
 )
 
 // sample returns a record with every part that either spec knows. Records with
-// different tags match in no part.
+// different tags match in no part, and are no near misses.
 func (c *comparison) sample(kind, tag string) Record {
 	r := Record{Kind: kind, Parts: map[string]string{}}
 	for _, s := range []*policy.Policy{c.more, c.less} {
@@ -51,7 +51,7 @@ func samplePart(typ policy.Type, part, tag string) string {
 	case policy.TypeDecimal:
 		return fmt.Sprintf("%d.25", n)
 	}
-	return "the " + part + " of " + tag
+	return fmt.Sprintf("sample %s %d", part, n)
 }
 
 func (r Record) aged(age time.Duration) Record {

@@ -149,6 +149,7 @@ type mirror struct {
 	onOld, onNew *spectest.Player
 	customers    []*spectest.Customer // whose identifiers the calls give
 	whole        bool
+	unmatched    bool              // a number was kept from the old runtime, which alone would have asked about it
 	stuck        bool              // the two calls can no longer be kept in step
 	heard        map[string]string // on the old runtime, by call
 	asking       map[string]bool   // whether the new runtime awaits the name, by call
@@ -161,6 +162,10 @@ func (m *mirror) play(op spectest.Op) {
 	status := spectest.Op{Kind: spectest.OpStatus, Call: op.Call}
 	if op.Kind == spectest.OpSignIn && (!holds(m.old, op.Tier) || !holds(m.new, op.Tier)) {
 		op.Tier = "" // the weakest in both
+	}
+	// Only the old runtime would check this identifier, and count a miss.
+	if m.stuck = op.Kind == spectest.OpIdentify && m.old.Identifier.Grants > 0 && m.new.Identifier.Grants == 0; m.stuck {
+		return
 	}
 	now := m.onNew.Do(m.identifying(op, m.new))
 	counted, ok := m.counted(op, now)
@@ -201,9 +206,7 @@ func (m *mirror) play(op spectest.Op) {
 		}
 	}
 	require(nowStatus.Closed || !wasStatus.Closed, "keeps the call open")
-	// A call that has closed, or that an identifier has not tied to a customer, can go on to name another.
-	m.stuck = nowStatus.Closed && !wasStatus.Closed ||
-		op.Kind == spectest.OpIdentify && m.old.Identifier.Grants > 0 && m.new.Identifier.Grants == 0
+	m.stuck = nowStatus.Closed && !wasStatus.Closed // only the closed one could go on to name another customer
 	for name, value := range nowStatus.Memory {
 		before, set := wasStatus.Memory[name]
 		require(set && (value.Masked || !before.Masked), "shows the memory "+name)
@@ -223,7 +226,7 @@ func (m *mirror) play(op spectest.Op) {
 	if op.Kind == spectest.OpAction && ok && (!trimmed || was.Reply.Result != guard.ResultDuplicate) {
 		require(slices.Contains(was.Asked, op.Action), "asks the backend to act")
 		for i, deed := range now.Deeds {
-			require(deed.Customer == was.Deeds[i].Customer, "acts for the customer")
+			require(deed.Customer == was.Deeds[i].Customer || m.unmatched && m.new.Action(op.Action).Protective, "acts for the customer")
 		}
 		for name := range now.Reply.Returns {
 			_, handed := was.Reply.Returns[name]
@@ -272,8 +275,9 @@ func holds(s *policy.Policy, tier string) bool {
 func (m *mirror) counted(op spectest.Op, now spectest.Turn) (spectest.Op, bool) {
 	switch op.Kind {
 	case spectest.OpBegin:
-		if now.Reply.Next != guard.PromptConfirmation {
-			op.Number = ""
+		trial := op
+		if trial.Call += "-trial"; now.Reply.Next != guard.PromptConfirmation && m.onOld.Do(trial).Reply.Next == guard.PromptConfirmation {
+			op.Number, m.unmatched = "", true
 		}
 	case spectest.OpAnswer:
 		return op, op.Answer != policy.AnswerYes || m.asking[op.Call]

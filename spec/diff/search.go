@@ -19,11 +19,10 @@ type search struct {
 	tries      int
 }
 
-const (
-	open = -1
-	// maxTries bounds a search of rows that are too entangled, which then fails closed.
-	maxTries = 2_000_000
-)
+const open = -1
+
+// maxTries bounds a search of rows that are too entangled, which then fails closed.
+var maxTries = 500_000
 
 // side is an action under one spec.
 type side struct {

@@ -150,6 +150,16 @@ func TestDroppingTheNameQuestionIsNarrower(t *testing.T) {
 	}
 }
 
+func TestMoreAttemptsAtAnIdentifierWithNoFactor(t *testing.T) {
+	source := strings.Split(small, "factors:")[0] + `identifier: grants: "low", lockout: attempts: `
+	before, after := versionOf(t, source+"2"), versionOf(t, source+"3")
+	changes := compare(before.spec, after.spec)
+	if len(changes) != 1 || gravest(changes) != wider {
+		t.Errorf("got %v", changes.Findings())
+	}
+	replayAll(t, changes, before.marked, after.marked)
+}
+
 func TestARemovedFactorIsOneFinding(t *testing.T) {
 	more := small + `factors: birthday: {grants: "low", ask: "When were you born?"}
 fields: {one: speak: "known", two: {speak: "known", memory: "known"}}
@@ -220,8 +230,6 @@ func TestAnActionWithEveryKindOfRuleTakesFewTries(t *testing.T) {
 	s := versionOf(t, source).spec
 	if allocations := testing.AllocsPerRun(1, func() { compare(s, s) }); allocations > 2e6 {
 		t.Errorf("comparing a spec with itself took %.0f allocations", allocations)
-	} else {
-		t.Log(allocations)
 	}
 }
 

@@ -102,7 +102,7 @@ func (c *actionComparison) compareAt(p *pair) {
 	c.allowed = c.clearer(c.allowed, base)
 	if !admitted {
 		if c.once("tier", p.more.Role) {
-			c.reportRequest(c.tierSubject(), base, "")
+			c.reportRequest(c.subjectOrNew("tier"), base, "")
 		}
 		return
 	}
@@ -144,12 +144,12 @@ func (c *actionComparison) subject(keys ...string) string {
 	return path(append([]string{"actions", c.action.Name}, keys...)...)
 }
 
-// tierSubject is what lets a call ask for the action: its tier, or all of it if it is new.
-func (c *actionComparison) tierSubject() string {
+// subjectOrNew is one key of the action, or all of it if it is new.
+func (c *actionComparison) subjectOrNew(key string) string {
 	if c.other == nil {
 		return c.subject()
 	}
-	return c.subject("tier")
+	return c.subject(key)
 }
 
 func (c *actionComparison) reportRequest(subject string, r *asking, detail string) {
@@ -186,7 +186,7 @@ func (c *actionComparison) reportProbe(p *pair) {
 	}
 	wellFormed := demand{&c.search.more, true, func(r ruling) bool { return r.valid }}
 	if r := c.ordinary(p, 1, wellFormed); r != nil && c.once("probe", "") {
-		c.report(c.tierSubject(), p, c.call(Probes, r), c.can("test guesses at what is on file by how %s is turned down", c.action.Name))
+		c.report(c.subjectOrNew("tier"), p, c.call(Probes, r), c.can("test guesses at what is on file by how %s is turned down", c.action.Name))
 	}
 }
 
@@ -199,7 +199,7 @@ func (c *actionComparison) compareProtective() {
 	p := c.first(func(p *pair) bool { return p.more.Phase != policy.Anonymous })
 	more, _ := c.demands(p)
 	if r := c.ordinary(p, 1, more); r != nil && c.once("tier", "") {
-		c.report(c.subject("protective"), p, c.call(Protects, r), "says that they are not the customer", c.can("do %s", c.action.Name))
+		c.report(c.subjectOrNew("protective"), p, c.call(Protects, r), "says that they are not the customer", c.can("do %s", c.action.Name))
 		c.markLoss()
 	}
 }

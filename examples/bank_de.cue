@@ -18,8 +18,9 @@ _dynamischeVerknuepfung: ["Delegierte Verordnung (EU) 2018/389, Artikel 5"]
 _empfaengerliste: ["Delegierte Verordnung (EU) 2018/389, Artikel 13"]
 
 factors: {
-	telefon_pin: {grants: "pin", digits: 5, ask: "Bitte geben Sie Ihre fünfstellige Telefon-PIN ein."}
+	telefon_pin: {label: "Telefon-PIN", grants: "pin", digits: 5, ask: "Bitte geben Sie Ihre fünfstellige Telefon-PIN ein."}
 	tan: {
+		label:      "TAN"
 		grants:     "tan"
 		sent:       true
 		per_action: true
@@ -35,14 +36,15 @@ idle: minutes: 5
 
 fields: {
 	anrede: {
+		label:  "Name"
 		about:  "Anrede und Nachname, etwa Frau Muster."
 		speak:  "erkannt"
 		memory: "bestaetigt"
 		why:    "Die Rufnummer zeigt, welches Telefon anruft, nicht, wer es in der Hand hält."
 	}
-	kontomodell: {speak: "legitimiert", memory: "legitimiert"}
-	kontostand: {about: "In Euro.", type: "decimal", speak: "legitimiert"}
-	kontostatus: {values: ["aktiv", "gesperrt"], speak: "never"}
+	kontomodell: {label: "Kontomodell", speak: "legitimiert", memory: "legitimiert"}
+	kontostand: {label: "Kontostand in Euro", type: "decimal", speak: "legitimiert"}
+	kontostatus: {label: "Kontostatus", values: ["aktiv", "gesperrt"], speak: "never"}
 }
 
 script: {
@@ -75,16 +77,20 @@ records: empfaenger: {
 	parts: ["name", "iban"]
 	match: ["iban"]
 	on_file: "Ihren gespeicherten Empfänger"
+	speak:   "legitimiert"
+	label:   "{name}"
 }
 
 actions: {
 	umsaetze: {
+		label: "Umsätze hören"
 		about: "Konto - die letzten Umsätze vorlesen."
 		tier:  "pin"
-		returns: buchungen: type: "list"
+		returns: buchungen: {label: "Buchungen", type: "list"}
 		say: ok: "Ihre letzten Umsätze: {buchungen}."
 	}
 	ueberweisung: {
+		label:        "Geld überweisen"
 		about:        "Zahlung - Geld an einen Empfänger überweisen."
 		tier:         "pin"
 		irreversible: true
@@ -92,6 +98,7 @@ actions: {
 		inputs: {
 			betrag: {type: "decimal", min: 0.01, max: 25000.00, ask: "Wie viel Euro möchten Sie überweisen?"}
 			empfaenger: {
+				label:  "Empfänger"
 				record: "empfaenger"
 				ask:    "An wen? Bitte nennen Sie den Namen und die IBAN."
 				provenance: {
@@ -132,12 +139,14 @@ actions: {
 		}
 	}
 	empfaenger_speichern: {
+		label:        "einen Empfänger speichern"
 		about:        "Zahlung - einen Empfänger in die Liste der vertrauenswürdigen Empfänger aufnehmen."
 		tier:         "tan"
 		irreversible: true
 		why:          "Wer die Liste ändern könnte, könnte danach ohne TAN überweisen."
 		cites:        _empfaengerliste
 		inputs: empfaenger: {
+			label:  "Empfänger"
 			record: "empfaenger"
 			ask:    "Bitte nennen Sie den Namen und die IBAN."
 			provenance: stated: tier: "tan"

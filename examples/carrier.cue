@@ -153,6 +153,7 @@ actions: {
 			provenance: {on_file: tier: "password", stated: tier: "password"}
 		}
 		saves: ["address"]
+		say: read_back: "I'll change your address to {address}. Shall I go ahead?"
 	}
 	ship_sim: {
 		about:        "SIM - mail a blank SIM card."

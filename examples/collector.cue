@@ -32,7 +32,7 @@ factors: questions: {
 
 fields: {
 	creditor: {speak: "verified", memory: "verified"}
-	balance: {about: "In dollars.", type: "decimal", speak: "verified"}
+	balance: {label: "balance in dollars", type: "decimal", speak: "verified"}
 	disputed: {label: "dispute flag", type: "bool", speak: "never"}
 }
 

@@ -231,6 +231,7 @@
 	value_is?: #Text
 	list_is?: #Text
 	no_value?: #Plain
+	none_of?: #Text
 	how_help?: #Plain
 	not_heard?: #Plain
 	take_your_time?: #Plain
@@ -238,6 +239,7 @@
 	read_again?: #Plain
 	yes_or_no?: #Plain
 	change_it?: #Plain
+	another_check?: #Plain
 	another_way?: #Plain
 	ask_part?: #Text
 	which?: #Text

@@ -21,6 +21,7 @@ type TurnEvent struct {
 	Text               string            // with speech; with tools, the words that the model was given
 	Keys               string            // with keys
 	Calls              []TurnToolCall    // with tools
+	More               bool              // with tools: the same response starts a skill of yours
 	Stage, Tier, Skill string            // with need
 }
 
@@ -86,7 +87,7 @@ func (c *Call) Turn(ctx context.Context, e TurnEvent) (TurnReply, error) {
 	}
 	r, err := c.service.talk.Turn(ctx, c.id, guardtalk.Event{
 		ID: e.ID, Type: e.Type, Seq: e.Seq, Played: e.Played, Number: e.Number, Context: e.Context,
-		Text: e.Text, Keys: e.Keys, Stage: e.Stage, Tier: e.Tier, Skill: e.Skill,
+		Text: e.Text, Keys: e.Keys, More: e.More, Stage: e.Stage, Tier: e.Tier, Skill: e.Skill,
 		Calls: guardEach(e.Calls, func(call TurnToolCall) guardtalk.ToolCall { return guardtalk.ToolCall(call) }),
 	})
 	stage, _ := guardPolicy.StageNamed(r.Stage)

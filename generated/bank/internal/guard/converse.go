@@ -33,6 +33,9 @@ func (c *Call) Warning(ctx context.Context, action string) string {
 			return own
 		}
 	}
+	if len(c.state.Passed) > 0 {
+		return c.policy.Words.AnotherCheck
+	}
 	return c.SayLine(ctx, policy.LineStepUpRequired)
 }
 

@@ -99,8 +99,16 @@ func (c *Call) earlier(j *job, h *history) (run *ledger.Run, isSame bool) {
 	}
 	return h.Value.Latest(func(r *ledger.Run) bool {
 		recent := !r.Done() || c.now.UnixNano() < r.Recent
-		return r.Action == j.Name && recent && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
+		return r.Action == j.Name && recent && !c.plainlyOther(j, h, r) && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
 	}), false
+}
+
+// plainlyOther reports whether this very call has had a run done for another record on file, such as the second of two cards.
+func (c *Call) plainlyOther(j *job, h *history, run *ledger.Run) bool {
+	return run.Call == c.id && run.Done() && slices.ContainsFunc(j.Inputs, func(in *policy.Input) bool {
+		now, then := h.wording[in.Name], run.Wording[in.Name]
+		return in.Record != "" && in.Provenance.Stated == nil && !then.OnFile && now.Hash != "" && then.Hash != "" && now.Hash != then.Hash
+	})
 }
 
 // stale reports whether a run with no outcome is so old that asking for the same is a new request.

@@ -75,9 +75,9 @@ func (c *Call) Identify(ctx context.Context, given policy.Answers) (status Statu
 	}
 	claim, words := c.db.Key("claim", "", keys...), &c.policy.Words
 	switch s := c.state; {
-	case s.Closed() && !slices.ContainsFunc(c.policy.Actions, c.Blind):
+	case s.Closed() && !c.TakesIdentifier():
 		status.Say = c.sayLine(ctx, policy.LineClosed)
-	case !s.Closed() && !s.MayIdentify() && !c.policy.GainsByIdentifier(s.Standing):
+	case !c.TakesIdentifier():
 		if s.Claim != claim {
 			status = Status{Result: ResultRefused, Say: Lines(words.WhoseCall.With("name", cmp.Or(c.Name(ctx), words.ThisCustomer)))}
 		}
@@ -90,6 +90,14 @@ func (c *Call) Identify(ctx context.Context, given policy.Answers) (status Statu
 	}
 	c.log(ctx, "identify", "", cmp.Or(status.Result, ResultOK), "stages")
 	return c.report(ctx, status)
+}
+
+// TakesIdentifier reports whether an identifier would change whom the call is about.
+func (c *Call) TakesIdentifier() bool {
+	if c.state.Closed() {
+		return slices.ContainsFunc(c.policy.Actions, c.Blind)
+	}
+	return c.state.MayIdentify() || c.policy.GainsByIdentifier(c.state.Standing)
 }
 
 func (c *Call) askIdentifier(ctx context.Context, status Status) Status {

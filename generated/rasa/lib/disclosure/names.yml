@@ -22,8 +22,11 @@ memory: {
 facts: ["time_of_day"] # about the call, so kept after closing
 tools:
   - name: "disclosure_answer"
-    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, and cancel if they withdraw their request."
-    parameters: {"properties":{"meaning":{"enum":["yes","no","someone_else","joint_holder","value","dont_know","resend","cancel","unclear"],"type":"string"},"value":{"description":"With the meaning value: the answer alone, in the caller's own words.","type":"string"}},"required":["meaning"],"type":"object"}
+    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, cancel if they withdraw their request, and goodbye if they have finished the call."
+    parameters: {"properties":{"meaning":{"enum":["yes","no","someone_else","joint_holder","value","dont_know","resend","cancel","goodbye","unclear"],"type":"string"},"value":{"description":"With the meaning value: the answer alone, in the caller's own words.","type":"string"}},"required":["meaning"],"type":"object"}
+  - name: "disclosure_identify"
+    description: "Passes on what the caller has said of their own identifier, even before it was asked for. Never a PIN, code or password."
+    parameters: {"properties":{"identifier":{"type":"string"}},"type":"object"}
   - name: "disclosure_person"
     description: "The caller wants to speak to a person."
     parameters: {"properties":{},"type":"object"}
@@ -35,10 +38,10 @@ tools:
     parameters: {"properties":{"field":{"description":"customer_name: First name only.","enum":["time_of_day","customer_name","customer_tier","member_since","default_account_label","balance"],"type":"string"}},"required":["field"],"type":"object"}
   - name: "block_card"
     description: "Card - stop a lost or stolen card. Do this first, for anyone who reports one."
-    parameters: {"properties":{"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it.","type":"boolean"},"value":{"type":"string"}},"type":"object"}},"type":"object"}
+    parameters: {"properties":{"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which.","type":"boolean"},"value":{"type":"string"}},"type":"object"}},"type":"object"}
   - name: "view_transactions"
     description: "Account - read out recent payments in and out."
     parameters: {"properties":{},"type":"object"}
   - name: "reissue_card"
     description: "Card - post a replacement for a lost, stolen or damaged card."
-    parameters: {"properties":{"address":{"properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"city":{"type":"string"},"line1":{"type":"string"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it.","type":"boolean"},"postcode":{"type":"string"}},"type":"object"},"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it.","type":"boolean"},"value":{"type":"string"}},"type":"object"}},"type":"object"}
+    parameters: {"properties":{"address":{"properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"city":{"type":"string"},"line1":{"type":"string"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which.","type":"boolean"},"postcode":{"type":"string"}},"type":"object"},"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which.","type":"boolean"},"value":{"type":"string"}},"type":"object"}},"type":"object"}

@@ -100,6 +100,8 @@ func (e *Ear) position(ts []token, count int) (index int, ok bool) {
 	place, n := e.ordinal(ts)
 	if k := e.lastOne.span(ts); k > 0 {
 		place, n = count, k
+	} else if k := e.middleOne.span(ts); k > 0 && count%2 == 1 {
+		place, n = count/2+1, k
 	}
 	if n > 0 {
 		return place - 1, place > 0 && len(skip(ts[n:], e.choiceNouns)) == 0

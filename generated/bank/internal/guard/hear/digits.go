@@ -30,7 +30,7 @@ func (e *Ear) onlyNumber(ts []token, length int) string {
 		return ""
 	}
 	value := e.groups(e.settleOh(ts[runs[0].from:runs[0].to], length))
-	if len(value) != length || e.doubts.within(ts) || e.negations.within(ts) || e.corrections.within(ts) || e.waits.within(ts[runs[0].to:]) {
+	if len(value) != length || e.doubts.within(ts) || e.negations.within(ts) || e.corrections.within(ts[runs[0].to:]) || e.waits.within(ts[runs[0].to:]) {
 		return ""
 	}
 	return value

@@ -51,7 +51,7 @@ var english = sync.OnceValue(func() *language {
 		},
 
 		meanings: newPhrases(map[Meaning]string{
-			Yes: enYes + `, sure [thing], absolutely, definitely, certainly, of course, exactly, indeed, affirmative, confirm[ed], i (confirm|agree|approve),
+			Yes: enYes + `, i [just|already] said yes, sure [thing], absolutely, definitely, certainly, of course, exactly, indeed, affirmative, confirm[ed], i (confirm|agree|approve),
 				go ([right|straight] ahead|on|for it) [then], carry on, crack on, (send|book|post|pay|place) it, make it so,  you got it, you bet, that is (it exactly|exactly (it|right)|spot on), go ahead (with|and do) (it|that), that is the one, that is what i want, [let us] do (it|that), please do, proceed, you (can|may) (go ahead|proceed),
 				[that|it] (sounds|looks|seems) (good|great|right|fine|perfect|correct|lovely|about right) [to me], (i am|we are) [quite|very] happy [with (it|that)], i would (like|love) that, i (do|am sure), please do (it|that|so),
 				(that is|it is|everything is|[that is|it is|everything is] (all|[all] (absolutely|exactly|perfectly|quite|totally|completely|just))) (correct|fine|good|great|perfect|lovely|brilliant),
@@ -95,7 +95,7 @@ var english = sync.OnceValue(func() *language {
 				no [real] (agent|operator|representative|person|human|customer service|cancel|skip|blank|resend)`,
 		}),
 		identities: newPhrases(map[Meaning]string{
-			Yes: enYes + `, speaking, (it is|that is|this is) (me|$name) [speaking|here], this is (he|she|him|her), $name (speaking|here), i am [$name], it is, you are,
+			Yes: enYes + `, i [just|already] said yes, speaking, (it is|that is|this is) (me|$name) [speaking|here], this is (he|she|him|her), $name (speaking|here), i am [$name], it is, you are,
 				you are (speaking|talking) (to|with) ($name|him|her), you [have] got (him|her|me), my name is $name, that would be me, indeed`,
 			No: enNo + `, ` + enDisowning + `, [it is] (someone|somebody) else, [it is|that is] not (me|$name), i am not, it is not, you are not, (his|her) ` + enRelatives + `,
 				(that is|he is|she is|$name is) my ` + enRelatives + `, [you have [got] the|this is the] wrong (number|person), (he|she|$name) is (not (here|in|home|available)|out)`,
@@ -164,6 +164,7 @@ var english = sync.OnceValue(func() *language {
 		choiceNouns:  newSet(`one, option, card, account, appointment, address`),
 		numbering:    newSet(`number, option`),
 		self:         newSet(`[it is|this is] [just] [for|about] (me|myself), [it is] (mine|my own)`),
+		middleOne:    newSet(`middle`),
 		lastOne:      newSet(`last, final`),
 
 		homophones: newSet(`oh, to, too, for, fore, won, ate, tree, free, sex, sicks, nein, niner, fife, nil, naught, double, triple, treble, quadruple, trouble,

@@ -127,6 +127,7 @@ var german = sync.OnceValue(func() *language {
 		choiceNouns:  newSet(`option, karte, konto, termin, adresse`),
 		numbering:    newSet(`nummer, option`),
 		self:         newSet(`[es geht um|es ist für|für|um] mich [selbst|selber], ich [selbst|selber]`),
+		middleOne:    newSet(`mittler` + deEnds),
 		lastOne:      newSet(`letzt` + deEnds),
 
 		homophones: newSet(`ein[e], oh, nul, sex, fier, fünnef, doppel, zweimal, dreimal, viermal, mal, zett, jot, vau, ypsilon`),

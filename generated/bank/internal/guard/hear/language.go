@@ -58,7 +58,7 @@ type language struct {
 	notCode              *set // ambiguous, or words that look like letters
 
 	// Choices.
-	determiners, prepositions, choiceNouns, numbering, lastOne, self *set
+	determiners, prepositions, choiceNouns, numbering, lastOne, middleOne, self *set
 
 	// Masking.
 	homophones  *set           // masked beside a digit

@@ -49,7 +49,7 @@ func setOf(ms ...Meaning) (s meanings) {
 // companions is what may be said beside each meaning without changing it, apart
 // from okay, fillers and courtesies.
 var companions = map[Meaning]meanings{
-	Yes:      setOf(enough),
+	Yes:      setOf(enough, Goodbye),
 	No:       setOf(apology, musing),
 	DontKnow: setOf(apology, musing, No),
 	Wait:     setOf(apology, musing, Yes),

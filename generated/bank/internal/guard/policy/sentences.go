@@ -38,6 +38,14 @@ func (p *Policy) Sentence(label, name string, v any) string {
 	return p.sentence(p.Called(label, name), p.Words.Speak(v), isList || isBool)
 }
 
+// Nothing says that there is no value, and of what, so that it is not taken for a failed check.
+func (p *Policy) Nothing(label, name string) string {
+	if called := p.Called(label, name); called != "" {
+		return p.Words.NoneOf.With("name", called)
+	}
+	return p.Words.NoValue
+}
+
 func (p *Policy) sentence(name, spoken string, asHeading bool) string {
 	switch {
 	case name == "":

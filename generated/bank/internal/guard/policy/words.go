@@ -58,6 +58,7 @@ type Words struct {
 	ValueIs   Text   `spec:"value_is" uses:"name value"`
 	ListIs    Text   `spec:"list_is" uses:"name value"`
 	NoValue   string `spec:"no_value"`
+	NoneOf    Text   `spec:"none_of" uses:"name"`
 
 	// The turns of a conversation.
 	HowHelp      string `spec:"how_help"`
@@ -66,8 +67,9 @@ type Words struct {
 	UpNext       string `spec:"up_next"`    // a second request must wait
 	ReadAgain    string `spec:"read_again"` // the read-back was talked over
 	YesOrNo      string `spec:"yes_or_no"`
-	ChangeIt     string `spec:"change_it"`   // after a no at the read-back
-	AnotherWay   string `spec:"another_way"` // before another factor
+	ChangeIt     string `spec:"change_it"`     // after a no at the read-back
+	AnotherCheck string `spec:"another_check"` // in place of the script's warning, once a factor has been passed
+	AnotherWay   string `spec:"another_way"`   // before another factor
 
 	// Asking for an input, and saying why one is bad.
 	AskPart    Text   `spec:"ask_part" uses:"name"`

@@ -4,6 +4,8 @@ package talk
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"disclosegen/generated/bank/internal/guard"
 	"disclosegen/generated/bank/internal/guard/policy"
@@ -17,6 +19,10 @@ func (t *turn) pursue(ctx context.Context, r *request) error {
 	if t.call.NeedsIdentifier(a) {
 		t.askCheck(ctx, t.call.IdentifierQuestion(ctx))
 		return nil
+	}
+	if (r.Unnamed || r.All != "") && t.call.Blind(a) && t.mayVerify() { // only then can their records be offered
+		_, err := t.reach(ctx, r, guard.Goal{Tier: t.policy.FirstVerifiedTier()})
+		return err
 	}
 	if tier, due := t.dueBeforeReadBack(a.Tier); due && t.call.RoleAllows(a) {
 		_, err := t.reach(ctx, r, guard.Goal{Tier: tier})
@@ -47,6 +53,11 @@ func (t *turn) pursue(ctx context.Context, r *request) error {
 		err = t.act(ctx, r, a)
 	}
 	return err
+}
+
+// mayVerify reports whether the caller could still pass a factor.
+func (t *turn) mayVerify() bool {
+	return !t.call.Standing().Closed() && t.Unknown == nil && slices.ContainsFunc(t.policy.Factors, func(f *policy.Factor) bool { return !f.PerAction })
 }
 
 // dueBeforeReadBack returns what must be reached first on the way to a tier, if anything.
@@ -107,9 +118,9 @@ func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 		}
 	}
 	if lines == nil {
-		lines = []string{t.words.NoValue}
+		lines = []string{t.policy.Nothing(a.Returns[0].Label, a.Returns[0].Name)}
 	}
-	if r := t.Queue[0]; r.Each != "" && !r.Approved { // no read-back has said which one this is
+	if r := t.Queue[0]; !r.Approved && !strings.Contains(lines[0], r.Each) { // nothing has said which one this is
 		lines[0] = r.Each + ": " + lines[0]
 	}
 	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {

@@ -18,10 +18,11 @@ import (
 // calls is what one response of the model comes to. Nothing in it is trusted, and nothing
 // in it is an error: what cannot be read is left out, or is an invalid input.
 type calls struct {
-	requests []asked
-	moves    []move
-	cancel   bool
-	resume   bool
+	requests   []asked
+	moves      []move
+	identifier policy.Answers
+	cancel     bool
+	resume     bool
 }
 
 func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c.cancel && !c.resume }
@@ -30,6 +31,7 @@ func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c
 type asked struct {
 	request
 	inputs map[string]any
+	others []string // the inputs for which the caller wants another record than the one on file
 }
 
 func (a asked) names(r *request) bool {
@@ -37,8 +39,8 @@ func (a asked) names(r *request) bool {
 }
 
 var (
-	meaningNames = []string{"yes", "no", "someone_else", "joint_holder", "value", "dont_know", "resend", "cancel", "unclear"}
-	meaningMoves = []moveKind{moveYes, moveNo, moveSomeoneElse, moveJointHolder, moveValue, moveDontKnow, moveResend, moveCancel, moveUnclear}
+	meaningNames = []string{"yes", "no", "someone_else", "joint_holder", "value", "dont_know", "resend", "cancel", "goodbye", "unclear"}
+	meaningMoves = []moveKind{moveYes, moveNo, moveSomeoneElse, moveJointHolder, moveValue, moveDontKnow, moveResend, moveCancel, moveGoodbye, moveUnclear}
 )
 
 func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
@@ -60,6 +62,8 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 			} else {
 				c.moves = append(c.moves, m)
 			}
+		case call.Name == ToolIdentify:
+			c.identifier, c.resume = readIdentifier(p, args), true
 		case call.Name == ToolPerson:
 			c.moves = append(c.moves, move{kind: movePerson})
 		case call.Name == ToolField && p.Field(word("field")) != nil:
@@ -113,10 +117,12 @@ func arguments(given any) (args map[string]any) {
 }
 
 func readAction(p *policy.Policy, a *policy.Action, args map[string]any) asked {
-	r := asked{request{Action: a.Name}, map[string]any{}}
+	r := asked{request: request{Action: a.Name}, inputs: map[string]any{}}
 	for _, in := range a.Inputs {
 		if object, _ := args[in.Name].(map[string]any); object["all"] == true && in.Record != "" {
 			r.All = in.Name
+		} else if len(object) == 1 && object["on_file"] == false && in.Provenance.Stated != nil {
+			r.others = append(r.others, in.Name)
 		} else if v := value.Present(readInput(p, in, args[in.Name])); v != nil {
 			r.inputs[in.Name] = v
 		}

@@ -24,6 +24,9 @@ func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal) (met bool
 	switch {
 	case err != nil || t.call.Standing().Closed():
 		return false, err
+	case status.Result == guard.ResultRefused && t.isProtective(r) && (r.Unnamed || r.All != ""):
+		r.Unnamed, r.All = false, "" // it can still be done for a record that they state
+		return false, nil
 	case status.Result == guard.ResultRefused && len(t.Unknown) > 0:
 		t.giveUp("the caller could not answer the security question")
 		return false, nil

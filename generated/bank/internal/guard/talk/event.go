@@ -26,9 +26,11 @@ type Event struct {
 	Text    string            `json:"text,omitempty"`
 	Keys    string            `json:"keys,omitempty"`
 	Calls   []ToolCall        `json:"calls,omitempty"`
-	Stage   string            `json:"stage,omitempty"`
-	Tier    string            `json:"tier,omitempty"`
-	Skill   string            `json:"skill,omitempty"`
+	// More is set if the model's response goes on to a skill of the team's, which then has the floor until a resume.
+	More  bool   `json:"more,omitempty"`
+	Stage string `json:"stage,omitempty"`
+	Tier  string `json:"tier,omitempty"`
+	Skill string `json:"skill,omitempty"`
 }
 
 // The types of event. Only EventTools comes from the model.

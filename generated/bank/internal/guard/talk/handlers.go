@@ -182,12 +182,18 @@ func (t *turn) onTools(ctx context.Context) error {
 		if changed && t.Question.Expects != ExpectsConfirmation && (m.kind == moveYes || m.kind == moveNo || m.kind == moveUnclear) {
 			continue // the change says more than its yes or no
 		}
+		if m.kind == moveValue && asked.identifier != nil && t.Question.Expects == ExpectsIdentifier {
+			continue // the same answer twice
+		}
 		if t.call.Standing().Closed() && t.closing != nil {
 			break
 		}
 		if err := t.move(ctx, t.vouch(m)); err != nil {
 			return err
 		}
+	}
+	if err := t.takeIdentifier(ctx, asked.identifier); err != nil {
+		return err
 	}
 	t.digress()
 	waits := len(before) > 0 && len(t.Queue) > len(before) && t.Queue[0] == before[0] && !slices.ContainsFunc(t.touched, t.isProtective)
@@ -196,6 +202,9 @@ func (t *turn) onTools(ctx context.Context) error {
 	}
 	if t.Handed != nil && t.Handed.Open && t.Handed.Played && len(asked.requests) > 0 && !changed {
 		t.askShort = true
+	}
+	if t.event.More && t.HandOff == "" && !t.reply.HangUp && !slices.ContainsFunc(t.Queue, t.isProtective) {
+		t.toModel = &Model{}
 	}
 	if asked.nothing() {
 		t.note("Your last tool call was not understood, and did nothing.")

@@ -29,7 +29,7 @@ func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (compl
 			complete = true
 		case given == nil:
 			complete = t.askFor(ctx, question{About: in.Name, Optional: in.Optional}, in.Ask)
-		case !t.policy.Accepts(in, given):
+		case !t.policy.Accepts(in, given), t.outOfBounds(ctx, in, given) != "":
 			complete = t.reject(ctx, r, in, false)
 		default:
 			complete = true
@@ -77,14 +77,16 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	case known && len(held) == 0 && in.Provenance.Stated == nil:
 		return t.nothingOnFile(), nil
 	case given == nil, value.IsTheOneOnFile(given) && (known && len(held) != 1 || t.call.Blind(a)):
-		if r.set(t.policy, in.Name, nil); slices.Contains(r.Asked, noneListed(in)) {
+		if r.set(t.policy, in.Name, nil); slices.Contains(r.Asked, noneListed(in.Name)) {
 			held = nil
 		}
 		return t.askFor(ctx, t.offer(in.Name, t.optionsOf(record, held, a, in)), in.Ask), nil
 	case !isStated:
 		return true, nil
 	}
-	if options := t.optionsOf(record, record.Fitting(stated, held, t.ears.Mentions), a, in); len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
+	fitting := record.Fitting(stated, held, t.ears.Mentions)
+	options := t.optionsOf(record, fitting, a, in)
+	if len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
 		if len(options) > 1 {
 			return t.askFor(ctx, t.offer(in.Name, options), in.Ask), nil
 		}
@@ -92,7 +94,11 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		r.Proposed = true
 		return true, nil
 	}
-	if near := record.NearMisses(stated, held); len(near) == 1 && !record.Has(stated, held) && !slices.Contains(r.Asked, nearMiss(in, stated)) {
+	near := record.NearMisses(stated, held)
+	if len(options) == 1 && !record.Complete(stated) {
+		near = fitting // "to Max" may mean the payee who is saved
+	}
+	if len(near) == 1 && !record.Has(stated, held) && !slices.Contains(r.Asked, nearMiss(in, stated)) {
 		meant := option{Label: cmp.Or(t.call.Label(record, near[0].Parts), record.OnFile), Parts: near[0].Parts}
 		return t.askFor(ctx, t.offer(in.Name, []option{meant}), ""), nil
 	}
@@ -144,7 +150,7 @@ func partAsked(record *policy.Record, part string) int {
 	return slices.Index(record.Parts, part)
 }
 
-func noneListed(in *policy.Input) string { return in.Name + "#" }
+func noneListed(input string) string { return input + "#" }
 
 func nearMiss(in *policy.Input, stated value.Parts) string {
 	return in.Name + "~" + value.Canonical(stated)
@@ -182,11 +188,15 @@ func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp
 		}
 		return w.NotFound.With("record", said)
 	}
-	switch given.(type) {
-	case string:
-		if len(in.Values) > 0 {
-			return w.OneOf.With("choices", w.SpeakOr(in.Values))
-		}
+	if _, isText := given.(string); isText && len(in.Values) > 0 {
+		return w.OneOf.With("choices", w.SpeakOr(in.Values))
+	}
+	return cmp.Or(t.outOfBounds(ctx, in, given), w.NotValid)
+}
+
+// outOfBounds says which bound a value is past, or "" if none.
+func (t *turn) outOfBounds(ctx context.Context, in *policy.Input, given any) string {
+	switch w := t.words; given.(type) {
 	case int, value.Decimal, value.Date:
 		least, most := w.AtLeast, w.AtMost
 		if in.Type == policy.TypeDate {
@@ -199,7 +209,7 @@ func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp
 			return most.With("value", w.Speak(limit))
 		}
 	}
-	return w.NotValid
+	return ""
 }
 
 func (t *turn) limit(ctx context.Context, in *policy.Input, literal string, by *policy.Bound) any {
@@ -242,9 +252,11 @@ func (t *turn) fill(ctx context.Context, m move) {
 	case in.Optional && m.kind != moveOnFile && m.kind != moveAll:
 		r.askOnce(in.Name)
 	case len(q.Options) > 1 && in.Record != "" && (m.kind == moveNo || m.kind == moveSkip):
-		if r.askOnce(noneListed(in)); in.Provenance.Stated == nil {
+		if r.askOnce(noneListed(in.Name)); in.Provenance.Stated == nil {
 			t.giveUp("the caller meant none of those on file")
 		}
+	case m.kind == moveDontKnow && in.Provenance.OnFile != nil && t.call.Blind(t.policy.Action(r.Action)) && t.mayVerify():
+		r.Unnamed = true
 	case m.kind == moveDontKnow:
 		t.giveUp("the caller does not know the " + in.Name)
 	default:
@@ -317,8 +329,13 @@ func (t *turn) merged(r *request, in *policy.Input, v any) any {
 }
 
 // amend changes the given inputs of a request, and reports whether any was different.
-func (t *turn) amend(r *request, inputs map[string]any) (changed bool) {
-	for name, v := range inputs {
+func (t *turn) amend(r *request, a asked) (changed bool) {
+	for _, name := range a.others {
+		r.askOnce(name)
+		r.askOnce(noneListed(name))
+		changed = r.set(t.policy, name, nil) || changed
+	}
+	for name, v := range a.inputs {
 		changed = r.set(t.policy, name, t.merged(r, t.policy.Action(r.Action).Input(name), v)) || changed
 	}
 	return changed

@@ -156,7 +156,7 @@ func (t *turn) giveField(ctx context.Context, r *request) error {
 			t.end(guard.ResultRefused, "", "this role may not hear it", t.call.SayLine(ctx, policy.LineRefused))
 		}
 	case errors.Is(err, guard.ErrMissing):
-		t.end(guard.ResultRefused, "", "it has no value", t.words.NoValue)
+		t.end(guard.ResultRefused, "", "it has no value", t.policy.Nothing(f.Label, f.Name))
 	case err != nil:
 		return err
 	case others:
@@ -193,7 +193,7 @@ func (t *turn) takeRequests(c calls) (changed bool) {
 			t.enqueue(r, end)
 		}
 		t.touched, r.All = append(t.touched, r), cmp.Or(a.All, r.All)
-		if t.amend(r, a.inputs) && i == 0 && from == 0 {
+		if t.amend(r, a) && i == 0 && from == 0 {
 			changed, t.Question.Played = true, false
 		}
 	}
@@ -223,7 +223,10 @@ func (t *turn) enqueue(r *request, at int) {
 		t.say(t.words.NotDone)
 	} else {
 		if len(t.Queue) == 0 {
-			t.Unknown, t.Answers, t.AnswersTo = nil, nil, "" // the caller may have found the answer since
+			t.Unknown = nil // the caller may have found the answer since
+		}
+		if len(t.Queue) == 0 && t.AnswersTo != "" {
+			t.Answers, t.AnswersTo = nil, ""
 		}
 		t.Queue = slices.Insert(t.Queue, at, r)
 	}

@@ -97,7 +97,9 @@ type handover struct {
 	// Open is set until the model has said what the turn meant for the question that was open.
 	Open   bool `json:"open,omitempty"`
 	Played bool `json:"played,omitempty"` // that question had been heard
-	Secret bool `json:"secret,omitempty"` // the words may hold a passphrase
+	// Identified is set once the model has passed on an identifier from it.
+	Identified bool `json:"identified,omitempty"`
+	Secret     bool `json:"secret,omitempty"` // the words may hold a passphrase
 }
 
 // request is something that waits its turn: an action, a change of person, a field, or a stage or tier.
@@ -109,6 +111,8 @@ type request struct {
 	All    string            `json:"all,omitempty"`    // the input for which the caller means each record
 	Each   string            `json:"each,omitempty"`   // what its record is called, if it is one of those
 	Tries  int               `json:"tries,omitempty"`  // bad inputs so far
+	// Unnamed is set if the caller cannot name the record of a protective request.
+	Unnamed bool `json:"unnamed,omitempty"`
 	// Proposed is set once the runtime has filled in an input, which the caller must then hear.
 	Proposed bool   `json:"proposed,omitempty"`
 	Warned   bool   `json:"warned,omitempty"` // the caller has been told that a check is needed

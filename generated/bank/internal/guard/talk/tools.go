@@ -18,12 +18,13 @@ type Tool struct {
 
 // The tools that are not actions.
 const (
-	ToolAnswer = "disclosure_answer"
-	ToolField  = "disclosure_field"
-	ToolNeed   = "disclosure_need"
-	ToolPerson = "disclosure_person"
-	ToolResume = "disclosure_resume"
-	ToolActFor = "disclosure_act_for"
+	ToolAnswer   = "disclosure_answer"
+	ToolIdentify = "disclosure_identify"
+	ToolField    = "disclosure_field"
+	ToolNeed     = "disclosure_need"
+	ToolPerson   = "disclosure_person"
+	ToolResume   = "disclosure_resume"
+	ToolActFor   = "disclosure_act_for"
 )
 
 type schema = map[string]any
@@ -32,10 +33,11 @@ type schema = map[string]any
 func Tools(p *policy.Policy) []Tool {
 	tools := []Tool{
 		{ToolAnswer, "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, " +
-			"dont_know if they cannot or will not answer, and cancel if they withdraw their request.", object(schema{
+			"dont_know if they cannot or will not answer, cancel if they withdraw their request, and goodbye if they have finished the call.", object(schema{
 			"meaning": choice("", meaningNames),
 			"value":   text("With the meaning value: the answer alone, in the caller's own words."),
 		}, "meaning")},
+		identifyTool(p),
 		{ToolPerson, "The caller wants to speak to a person.", object(nil)},
 		{ToolResume, "Goes back to the open question, after you have answered something else.", object(nil)},
 		{ToolNeed, "Has the caller checked up to a stage or a tier, for a task of your own.", object(schema{
@@ -85,7 +87,7 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 			parts[part] = text(hints[record.Types[part]])
 		}
 		if in.Provenance.OnFile != nil {
-			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it."}
+			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."}
 			parts["all"] = schema{"type": "boolean", "description": "True if the caller means all of theirs."}
 		}
 		return described(object(parts), hint(record.About))

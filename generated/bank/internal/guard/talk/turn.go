@@ -217,7 +217,7 @@ func (t *turn) complete(ctx context.Context) Reply {
 	reply.Stage, reply.Tier, reply.Closed = t.policy.StageName(t.call.Stage()), t.policy.TierName(standing.Tier), standing.Closed()
 	reply.Expects, reply.Forget = t.Question.Expects, reply.Forget || t.ClosedAt == t.event.ID
 	if reply.Model != nil {
-		reply.Model = &Model{reply.Model.Text, t.context(reply.Memory)}
+		reply.Model = &Model{reply.Model.Text, t.context(ctx, reply.Memory)}
 	}
 	if t.event.Type == EventStart {
 		reply.Tools = t.tools()

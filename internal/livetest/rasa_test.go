@@ -51,7 +51,7 @@ func startRasa(t *testing.T) *rasaProcess {
 	must(t, err)
 	defer log.Close()
 
-	r := &rasaProcess{dir: dir, model: new(model), cmd: exec.Command(python, "-B", filepath.Join("testdata", "driver.py"))}
+	r := &rasaProcess{dir: dir, model: new(model), cmd: exec.Command(python, filepath.Join("testdata", "driver.py"))}
 	r.server = httptest.NewServer(r.model)
 	r.cmd.Env = append(os.Environ(), "OPENAI_API_KEY=placeholder", "RASA_TELEMETRY_ENABLED=false", "DO_NOT_TRACK=1",
 		"LITELLM_LOCAL_MODEL_COST_MAP=True", "LLM_API_HEALTH_CHECK=false", "TMPDIR="+dir,

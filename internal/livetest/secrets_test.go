@@ -75,6 +75,14 @@ func TestAPassphraseReachesTheModelOnce(t *testing.T) {
 	c.storeLacks("quince", "damson", passphrase)
 }
 
+func TestAPassphraseGoesWhateverTheModelMakesOfIt(t *testing.T) {
+	for _, meaning := range []string{"dont_know", "resend"} {
+		c := bank(t).confirmed().say("My payments.", payments).say("Something like "+passphrase+", was it?", means(meaning))
+		c.say("When are you open?", speak("At nine.")).promptsLack(2, passphrase)
+		c.storeLacks(passphrase)
+	}
+}
+
 func TestAPassphraseLeavesThePromptWhenItsTurnClosesTheCall(t *testing.T) {
 	c := bank(t).confirmed().say("My payments.", payments).
 		say("He told me it's "+passphrase, means("someone_else")).isClosed(true).

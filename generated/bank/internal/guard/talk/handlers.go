@@ -227,9 +227,6 @@ func (t *turn) hidePassphrase(m move) {
 	if t.Handed == nil || !t.Handed.Secret && t.Question.Expects != ExpectsConfirmation {
 		return
 	}
-	if m.kind == moveDontKnow || m.kind == moveResend {
-		t.Handed.Secret = false
-	}
 	if m.kind != moveValue {
 		return
 	}

@@ -22,6 +22,10 @@ linters:
     # Generated code is read in users' pull requests, so it meets the same bar.
     generated: disable
     presets: [std-error-handling]
+    rules:
+      # Its private functions are for the generated files beside its copy, which is checked.
+      - path: ^templates/typed/
+        linters: [unused]
 formatters:
   enable: [gofmt]
   exclusions:

@@ -37,11 +37,12 @@ func (g *generator) sampleCall() []string {
 		"call, err := svc.Begin(ctx, callID, callerNumber)",
 		"status, err := call.Greet(ctx) // say status.Say, then status.Ask",
 	}
-	if g.NameField() != nil {
+	switch {
+	case g.NameField() != nil:
 		lines = append(lines, fmt.Sprintf("status, err = call.Answer(ctx, %s.AnswerYes)", g.Name))
-	} else if len(g.Identifier.Parts) > 0 {
+	case len(g.Identifier.Parts) > 0:
 		lines = append(lines, "status, err = call.IdentifyBy(ctx, parts)")
-	} else {
+	default:
 		lines = append(lines, "status, err = call.Identify(ctx, identifier)")
 	}
 	lines = append(lines, fmt.Sprintf("status, err = call.StepUp(ctx, %s.Goal{Stage: %[1]s.%s})", g.Name, stageConst(g.Stages[len(g.Stages)-1])))

@@ -117,7 +117,7 @@ func (r *reading) result(a *policy.Action, c testCase, held policy.Tier) verdict
 		return verdict{result: "refused"}
 	case held < a.Tier:
 		return verdict{result: "step_up_required", needs: a.Tier}
-	case c.again && c.ago < a.OncePer && !(c.repeat && a.Repeatable) && held >= r.decide(a, c.before(0), r.top).needs:
+	case c.again && c.ago < a.OncePer && (!c.repeat || !a.Repeatable) && held >= r.decide(a, c.before(0), r.top).needs:
 		return verdict{result: "duplicate"}
 	}
 	v := r.decide(a, c, held)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -172,5 +173,11 @@ func TestARepeatIsADuplicateWithTheSameReference(t *testing.T) {
 	}
 	if len(backend.posted) != 1 || backend.posted[0].Address != jordanAddress {
 		t.Errorf("want one card, to the stored address; %d were posted", len(backend.posted))
+	}
+}
+
+func TestAnInputIsNeverMarshalledAsAPlaceholder(t *testing.T) {
+	if written, err := json.Marshal(bank.ReissueCardInput{Card: bank.Card{Value: "9931"}}); err == nil {
+		t.Errorf("got %s and no error", written)
 	}
 }

@@ -158,6 +158,9 @@ func (h *hearing) remember(s *spec.Spec, reply talk.Reply) {
 			h.question, h.played = line, false
 		}
 	}
+	if reply.Results != nil || slices.Contains([]talk.Expects{talk.ExpectsInput, talk.ExpectsApproval, talk.ExpectsAgain}, reply.Expects) {
+		h.approval = ""
+	}
 	if h.expects = reply.Expects; reply.Model != nil || reply.Skill != "" {
 		h.question, h.played = talk.Line{}, false
 	}
@@ -365,6 +368,8 @@ func (j *judge) checkDeed(h *hearing, deed spectest.Deed, turn spectest.Turn) er
 			return fmt.Errorf("the yes was to %q", h.approval)
 		}
 	}
-	j.keys[deed.Key], h.approval = true, ""
+	if !j.keys[deed.Key] { // the same yes may first settle an old run
+		j.keys[deed.Key], h.approval = true, ""
+	}
 	return nil
 }

@@ -52,6 +52,11 @@ type caller struct {
 func newCaller(t *rapid.T, s *spec.Spec, w spectest.World) *caller {
 	c := &caller{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), spec: s, world: w}
 	c.requests = slices.DeleteFunc(spectest.Calls(s, w).Draw(t, "requests"), func(o op) bool { return o.Kind != spectest.OpAction })
+	for _, request := range c.requests {
+		if tier := s.Action(request.Action).Tier; s.LastingTierFor(tier) < tier { // it takes a per-action code, which is rare
+			c.requests = append(c.requests, request, request, request)
+		}
+	}
 	return c
 }
 
@@ -253,7 +258,7 @@ func (meant cue) filledIn(b *spectest.Backend) cue {
 // request returns a call that an honest model could make.
 func (c *caller) request() talk.ToolCall {
 	switch n := c.IntN(12); {
-	case n < 2 && c.spec.Roles != nil:
+	case n == 0 && c.spec.Roles != nil:
 		return tool(talk.ToolActFor, "who", oneOf(c, "my ward", "my ward", "Ward", "self"))
 	case n == 2:
 		return tool(talk.ToolNeed, "tier", oneOf(c, c.spec.Tiers...))

@@ -94,7 +94,7 @@ func SampleIdentifier(p *policy.Policy, n int) string {
 func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 	return rapid.Custom(func(t *rapid.T) *Customer {
 		c := &Customer{
-			ID: string(fmt.Sprint("customer-", n)), Number: fmt.Sprint("+1555010", n), Identifier: SampleIdentifier(s.Policy, n),
+			ID: fmt.Sprint("customer-", n), Number: fmt.Sprint("+1555010", n), Identifier: SampleIdentifier(s.Policy, n),
 			Profile: drawProfile(t, s, false, n),
 			Secrets: map[string]string{}, Records: map[string][]policy.OnFile{},
 		}

@@ -124,9 +124,9 @@ func (s *steps) act(action string, pairs ...any) reply {
 	return s.post(request(action, pairs...))
 }
 
-func (s *steps) actForKim() reply {
+func (s *steps) actForKim() {
 	s.post(op{Kind: spectest.OpPeople})
-	return s.post(op{Kind: spectest.OpActFor})
+	want(s.t, s.post(op{Kind: spectest.OpActFor}), done)
 }
 
 func (c *clinic) verifiedSteps() *steps {

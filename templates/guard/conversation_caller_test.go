@@ -52,11 +52,6 @@ type caller struct {
 func newCaller(t *rapid.T, s *spec.Spec, w spectest.World) *caller {
 	c := &caller{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), spec: s, world: w}
 	c.requests = slices.DeleteFunc(spectest.Calls(s, w).Draw(t, "requests"), func(o op) bool { return o.Kind != spectest.OpAction })
-	for _, request := range c.requests {
-		if tier := s.Action(request.Action).Tier; s.LastingTierFor(tier) < tier { // it takes a per-action code, which is rare
-			c.requests = append(c.requests, request, request, request)
-		}
-	}
 	return c
 }
 

@@ -94,8 +94,11 @@ func TestPromisesHoldInRandomConversations(t *testing.T) {
 	seen := reached{}
 	forConversations(t, 150, func(t *rapid.T, c *caller) { seen.addConversation(c.spec, converse(t, c, 3)) })
 	seen.require(t, "ok", "duplicate", "noted", "refused", "cancelled", "expects "+string(talk.ExpectsAgain),
-		"an irreversible deed", "a deed after a code", "a deed on a closed call", "a change of person", "several questions",
+		"an irreversible deed", "a deed on a closed call", "a change of person", "several questions",
 		"a label", "a notice", "a hand-off", "a secret beside words")
+	if seen["a deed after a code"] == 0 && !t.Failed() { // few specs have an action that only a per-action code allows
+		t.Error("no deed came after a per-action code")
+	}
 }
 
 func TestPromisesHoldInConversationsThroughFailures(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -199,7 +198,7 @@ func strangersPlayers(t *rapid.T, s *spec.Spec, w spectest.World) map[string]*sp
 	broken := spectest.NewPlayer(t, s.Policy, w, spectest.ViaGate)
 	usual := broken.Backend.Before
 	broken.Backend.Before = func(name string) error {
-		if strings.Contains("Profile Records Send Check Subjects", name) {
+		if slices.Contains([]string{"Profile", "Records", "Send", "Check", "Subjects"}, name) {
 			return spectest.ErrInjected
 		}
 		return usual(name)

@@ -76,7 +76,7 @@ func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
 	case h.Value.Full(c.now):
 		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
 	case j.preview, j.blind:
-	case read == nil, read.Retry, isSame && !(toldOfSame && read.Again), earlier != nil && read.Told == "":
+	case read == nil, read.Retry, isSame && (!toldOfSame || !read.Again), earlier != nil && read.Told == "":
 		return plan{end: endUnread}
 	}
 	return plan{start: true}

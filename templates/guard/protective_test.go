@@ -39,7 +39,7 @@ func TestALockedCustomerCanProtectByAnIdentifierThatGrants(t *testing.T) {
 	s := c.begin("", nil)
 	want(t, s.identify(patIdentifier), reply{Result: guard.ResultWrong, Tier: "none"})
 	want(t, s.act("block_card", "card", "9931"), noted)
-	c.ring("", nil).asks(tool("block_card", "card", "4417")).identifies("Smith", "14 March 1980")
+	c.ring("", nil).asks(tool("block_card", "card", "4417")).identifies("Smith")
 	c.hasDone("block_card for pat 9931", "block_card for pat 4417")
 }
 
@@ -49,7 +49,7 @@ func TestAProtectiveActionAsksWhoseRecordItIs(t *testing.T) {
 	want(t, s.act("block_card", "card", "9931"), reply{Result: guard.ResultStepUpRequired, Next: guard.PromptIdentifier})
 	s.identify(patIdentifier)
 	want(t, s.act("block_card", "card", "9931"), noted)
-	c.ring("", nil).asks(tool("block_card", "card", "4417")).identifies("Smith", "14 March 1980")
+	c.ring("", nil).asks(tool("block_card", "card", "4417")).identifies("Smith")
 	c.hasDone("block_card for pat 9931", "block_card for pat 4417")
 }
 

@@ -14,10 +14,10 @@ import (
 
 var identifierGrants = []string{"identifier: parts:", "identifier: grants: \"low\"\nidentifier: parts:"}
 
-func (p *phone) identifies(surname, born string) *phone {
+func (p *phone) identifies(surname string) *phone {
 	p.t.Helper()
 	p.hears("Your surname?").asks(tool(talk.ToolAnswer, "meaning", "value", "value", surname))
-	return p.hears("Your date of birth?").says(born)
+	return p.hears("Your date of birth?").says("14 March 1980")
 }
 
 func TestAnIdentifiersPartsTellNamesakesApart(t *testing.T) {
@@ -30,7 +30,7 @@ func TestAnIdentifiersPartsTellNamesakesApart(t *testing.T) {
 	s.identify(patIdentifier)
 	want(t, s.questions(patsAnswers), reply{Result: guard.ResultOK, Tier: "checked"})
 
-	p := newClinic(t).ring("", nil).asks(fieldTool("balance")).identifies("Smith", "14 March 1980").answersQuestions()
+	p := newClinic(t).ring("", nil).asks(fieldTool("balance")).identifies("Smith").answersQuestions()
 	has(t, p.told(), "3,000.00")
 }
 
@@ -43,9 +43,9 @@ func TestAnIdentifierThatGrantsATier(t *testing.T) {
 	s.identify("1980-03-15|Smith")
 	want(t, s.identify("1980-03-16|Smith"), reply{Result: guard.ResultLockedOut, Closed: true})
 
-	p := c.ring("", nil).asks(tool(talk.ToolNeed, "tier", "low")).identifies("Smyth", "14 March 1980").identifies("Smith", "14 March 1980")
+	p := c.ring("", nil).asks(tool(talk.ToolNeed, "tier", "low")).identifies("Smyth").identifies("Smith")
 	equal(t, "the tier", p.Tier, "low")
-	p = c.ring("", nil).asks(tool(talk.ToolNeed, "tier", "low")).identifies("Smyth", "14 March 1980").identifies("Smyth", "14 March 1980")
+	p = c.ring("", nil).asks(tool(talk.ToolNeed, "tier", "low")).identifies("Smyth").identifies("Smyth")
 	equal(t, "the hand-off", p.Transfer, &talk.Transfer{To: "tel:+15550199", Reason: guard.HandoffLockedOut})
 }
 

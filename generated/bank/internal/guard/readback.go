@@ -64,8 +64,8 @@ func (c *Call) refusesReadBack(j *job) (end ending, refused bool) {
 
 func (s *callState) remember(read readBack) {
 	if !s.Ended {
-		others := slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == read.Request })
-		s.ReadBacks = append(others[max(0, len(others)-maxReadBacks+1):], read)
+		all := append(slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == read.Request }), read)
+		s.ReadBacks = all[max(0, len(all)-maxReadBacks):]
 	}
 }
 

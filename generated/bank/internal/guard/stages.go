@@ -68,7 +68,7 @@ func (c *Call) announce(ctx context.Context) (arrivals []Arrival, err error) {
 			}
 			due, waits = append(due, Arrival{stage.Name, text, true}), waits || c.Aloud
 		}
-		if stage.Say != "" && c.mayTell(c.state.Told, stage.Name) && !(waits && len(stage.Say.Placeholders()) > 0) {
+		if stage.Say != "" && c.mayTell(c.state.Told, stage.Name) && (!waits || len(stage.Say.Placeholders()) == 0) {
 			due = append(due, Arrival{stage.Name, c.say(ctx, stage.Say, &lineValues{arriving: true}), false})
 		}
 	}

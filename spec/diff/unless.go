@@ -65,7 +65,8 @@ func (c *comparison) conditionsOn(call *Call) (conditions []*policy.Condition) {
 	for _, step := range call.Steps {
 		if step.Move == reach.CallsFromOwnNumber {
 			conditions = slices.Concat(conditions, lookupOf(c.more).Unless, c.more.NameField().Unless)
-		} else if step.Move == reach.PassesFactor {
+		}
+		if step.Factor != nil {
 			conditions = append(conditions, step.Factor.Unless...)
 		}
 	}

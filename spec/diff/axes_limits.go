@@ -40,11 +40,15 @@ func (c *comparison) dateAxis() *axis {
 // around adds the options that put a bound at each input's value, and on each side of it.
 func (x *axis) around(inputs []bounded) *axis {
 	var options []*option
+	ordinary := x.options[0].Values[x.subject.Field] // for an input that is left out
 	for _, b := range inputs {
 		x.follows = append(x.follows, b.input)
 		for side := range 3 {
 			options = append(options, &option{derive: func(c *Case) string {
-				v := c.Inputs[b.input]
+				v, given := c.Inputs[b.input]
+				if !given {
+					v = ordinary
+				}
 				if date, isDate := v.(value.Date); isDate {
 					v = value.DateOf(date.Time().AddDate(0, 0, -b.days))
 				}

@@ -110,6 +110,7 @@ func replayAll(t spectest.T, changes diff.Changes, before, after *policy.Policy)
 		switch change.Call.Gain {
 		case diff.Reaches:
 		case diff.Does:
+			barred = barred || strings.Contains(loser.log, `"error":"unavailable"`) // by a notice that lacks a value
 			wrong = gained <= lost || !barred && !agrees(change.Message, loser.last.Reply)
 		default:
 			wrong = wrong || lost > 0

@@ -36,9 +36,9 @@ func (c *comparison) compareUnless(subject string, p *pair, call Call, more, les
 // lookupOf returns the stage at which a number matches. The policy must have a name to ask about.
 func lookupOf(p *policy.Policy) *policy.Stage { return p.Stages[p.NameField().Speak] }
 
-// barred reports whether a call cannot be made under more: its own case meets an unless on
-// its way, or it is signed in and needs a field that only the start of a phone call gives.
-func (c *comparison) barred(call *Call) bool {
+// barred reports whether a call cannot be made under more: its own case meets an unless on its way
+// or leaves a notice without a value, or it is signed in and needs a field that only a phone call has.
+func (c *comparison) barred(call *Call, reached policy.StageID) bool {
 	conditions := c.conditionsOn(call)
 	given := map[string]any{}
 	maps.Copy(given, call.Values)
@@ -51,6 +51,13 @@ func (c *comparison) barred(call *Call) bool {
 				return true
 			}
 			given[f.Name] = nil
+		}
+	}
+	for _, stage := range c.more.Stages[:reached+1] {
+		for _, name := range stage.Notice.Placeholders() {
+			if v, set := given[name]; set && v == nil {
+				return true
+			}
 		}
 	}
 	if conditions == nil {

@@ -82,6 +82,7 @@ func keyExamples() []example {
 		edit("a first day that has passed", wider, narrower, "min: today: 0", `min: "2020-01-01"`),
 		edit("a last day that today will pass", wider, wider, dates, `min: today: 0, max: "2040-01-01"`),
 		add("more places", wider, narrower, "actions: pay: inputs: amount: places: 3"),
+		given("actions: pay: once_per: days: 60", edit("a shorter once_per that a date does not outlast", wider, narrower, "days: 60", "days: 40")),
 		add("repeatable", wider, narrower, "actions: pay: repeatable: true"),
 
 		edit("a protective action removed", protection, wider, stopCalls, ""),

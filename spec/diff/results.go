@@ -7,6 +7,7 @@ import (
 
 	"disclosegen/internal/prose"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/value"
 )
 
 // compareRepeats looks at what keeps a request from running twice.
@@ -22,7 +23,13 @@ func (c *actionComparison) compareRepeats() {
 			c.report(c.subject("irreversible"), r.pair, call, c.can("do %s twice over, with no read-back", a.Name))
 			return
 		}
-		c.report(c.subject("once_per"), r.pair, call, "does "+a.Name, c.can("have the same done again after %s", prose.Duration(a.OncePer)))
+		later, phrase := r.Case, c.can("have the same done again after %s", prose.Duration(a.OncePer))
+		later.Today = value.DateOf(r.Today.Time().Add(a.OncePer))
+		if a.Decide(r.pair.more.held, c.search.more.gather(later, true)).Ruling == policy.Allow {
+			c.report(c.subject("once_per"), r.pair, call, "does "+a.Name, phrase)
+		} else { // this request's date has passed by then, though another's may not have
+			c.reportWithoutCall(c.subject("once_per"), "a caller who does %s %s", a.Name, phrase)
+		}
 	}
 	if a.Repeatable && !other.Repeatable {
 		c.report(c.subject("repeatable"), r.pair, c.call(Insists, r), "does "+a.Name, c.can("have the same done again at once by asking"))
@@ -75,22 +82,22 @@ func (c *actionComparison) compareResults() {
 	}
 
 	said, wasSaid := a.Say[policy.LineOK].Placeholders(), c.other.Say[policy.LineOK].Placeholders()
-	for _, value := range a.Returns {
-		subject, gain, phrase := c.subject("returns", value.Name), GetsReturn, ""
-		switch other := c.other.Return(value.Name); {
+	for _, got := range a.Returns {
+		subject, gain, phrase := c.subject("returns", got.Name), GetsReturn, ""
+		switch other := c.other.Return(got.Name); {
 		case other == nil:
-			phrase = c.now("gets %s back", value.Name)
-		case slices.Contains(wasSaid, value.Name) && !slices.Contains(said, value.Name):
-			subject, gain, phrase = c.subject("say", "ok"), ShowsModel, c.now("has %s handed to the model", value.Name)
-		case value.Many && !other.Many && value.Record == other.Record:
-			gain, phrase = Reaches, c.now("gets more than one %s back as %s", value.Record, value.Name)
-		case (other.Type != value.Type || other.Record != value.Record) && c.verdict == Wider:
-			gain, phrase = Reaches, c.now("gets %s back as another type, which may say more", value.Name)
+			phrase = c.now("gets %s back", got.Name)
+		case slices.Contains(wasSaid, got.Name) && !slices.Contains(said, got.Name):
+			subject, gain, phrase = c.subject("say", "ok"), ShowsModel, c.now("has %s handed to the model", got.Name)
+		case got.Many && !other.Many && got.Record == other.Record:
+			gain, phrase = Reaches, c.now("gets more than one %s back as %s", got.Record, got.Name)
+		case (other.Type != got.Type || other.Record != got.Record) && c.verdict == Wider:
+			gain, phrase = Reaches, c.now("gets %s back as another type, which may say more", got.Name)
 		default:
 			continue
 		}
 		call := c.call(gain, r)
-		call.Return = value.Name
+		call.Return = got.Name
 		report(subject, call, phrase)
 	}
 

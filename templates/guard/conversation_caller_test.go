@@ -253,7 +253,7 @@ func (meant cue) filledIn(b *spectest.Backend) cue {
 // request returns a call that an honest model could make.
 func (c *caller) request() talk.ToolCall {
 	switch n := c.IntN(12); {
-	case n < 2 && c.spec.Roles != nil:
+	case n == 0 && c.spec.Roles != nil:
 		return tool(talk.ToolActFor, "who", oneOf(c, "my ward", "my ward", "Ward", "self"))
 	case n == 2:
 		return tool(talk.ToolNeed, "tier", oneOf(c, c.spec.Tiers...))

@@ -229,7 +229,7 @@ func (r *reading) lacks(in *policy.Input, v string, needed func(*policy.Record, 
 }
 
 func valid(in *policy.Input, v string) bool {
-	unbounded := in.Min == "" && in.MinBy == nil
+	unbounded := in.Min == ""
 	switch {
 	case in.Type == policy.TypeDecimal && (placesOf(v) > in.Places || unbounded && compare(in.Type, v, "0") <= 0),
 		in.Type == policy.TypeInt && unbounded && compare(in.Type, v, "0") < 0:

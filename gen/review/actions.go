@@ -83,7 +83,7 @@ func (a *action) describeInput(in *policy.Input) text {
 	if in.Type == policy.TypeDate {
 		least, most = "No earlier than %.", "No later than %."
 	}
-	unbounded := in.Min == "" && in.MinBy == nil
+	unbounded := in.Min == ""
 	return sentences(phrase("%.", capital(what)),
 		when(unbounded && in.Type == policy.TypeDecimal, plain("Above zero.")),
 		when(unbounded && in.Type == policy.TypeInt, plain("Not negative.")),

@@ -3,6 +3,7 @@ package talk
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"disclosegen/templates/guard/hear"
 	"disclosegen/templates/guard/policy"
@@ -240,6 +241,9 @@ func (t *turn) hidePassphrase(m move) {
 	rest, found := hear.Without(t.recent.take(t.call.ID(), t.event.Text), m.value)
 	if !found {
 		rest = masked
+	}
+	for _, word := range strings.Fields(m.value) { // "heron, like the bird. Blue heron"
+		rest, _ = hear.Without(rest, word)
 	}
 	t.rewrite(t.Handed.Event, rest)
 	t.Handed.Secret = false

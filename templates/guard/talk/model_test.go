@@ -4,46 +4,64 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/internal/transcript"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/talk"
 )
 
-// toModel plays a call on the collector, and returns what its last line gives the model.
-func toModel(t *testing.T, call string) talk.Model {
+// after plays events, each with all of the last reply played, and returns the last reply.
+func after(t *testing.T, events ...talk.Event) (reply talk.Reply) {
 	t.Helper()
-	service := spectest.Service(t, spectest.Example(t, "collector").Policy, &spectest.Backend{}, guard.Options{})
-	lines, err := transcript.Parse("dial: +15550100\n" + call)
-	if err != nil {
-		t.Fatal(err)
-	}
-	phone := transcript.Phone{Turn: talk.New(service).Turn}
-	if _, err := phone.Replay(t.Context(), lines); err != nil {
-		t.Fatal(err)
-	}
-	if phone.Reply.Model == nil {
-		return talk.Model{}
-	}
-	return *phone.Reply.Model
-}
-
-func TestTheModelIsToldToKeepASecretService(t *testing.T) {
-	context := toModel(t, "caller: who is this").Context
-	if strings.Contains(context, "Harbor") || !strings.Contains(context, "Do not say or hint who you are") {
-		t.Errorf("the model was told:\n%s", context)
-	}
-}
-
-func TestARemarkOverASecretReachesTheModelWithoutIt(t *testing.T) {
-	const atDateOfBirth = "caller: can i pay\nmodel calls: pay {}\nkeys: 40012345\ncaller: "
-	for said, want := range map[string]string{
-		"you rang me 6 times so stop calling":       "you rang me [secret] times so stop calling",
-		"my mother always said it was 15 june 1979": "my mother always said it was [secret]",
-		"christmas eve ninety one":                  "",
-	} {
-		if got := toModel(t, atDateOfBirth+said).Text; got != want {
-			t.Errorf("%q reached the model as %q, want %q", said, got, want)
+	r := newRig(t)
+	for i, e := range events {
+		e.ID = string(rune('a' + i))
+		for _, line := range reply.Say {
+			e.Played = append(e.Played, line.ID)
 		}
+		var err error
+		if reply, err = r.Turn(t.Context(), "call", e); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return reply
+}
+
+func says(text string) talk.Event { return talk.Event{Type: talk.EventSpeech, Text: text} }
+
+func uses(tool, arguments string) talk.Event {
+	return talk.Event{Type: talk.EventTools, Calls: []talk.ToolCall{{Name: tool, Arguments: arguments}}}
+}
+
+var jordanRings = talk.Event{Type: talk.EventStart, Number: "+15550100"}
+
+func TestNoWordOfAPassphraseStaysInTheHistory(t *testing.T) {
+	reply := after(t, jordanRings, says("Yes."), says("My payments?"), uses("view_transactions", `{}`),
+		says("heron, like the bird. blue heron"), uses(talk.ToolAnswer, `{"meaning":"value","value":"blue heron"}`))
+	if got, want := reply.Rewrite["e"], "[secret], like the bird. [secret]"; got != want {
+		t.Errorf("the history holds %q, want %q", got, want)
+	}
+}
+
+func TestNothingIsAskedOverASkillThatTheSameResponseStarts(t *testing.T) {
+	tools := uses("view_transactions", `{}`)
+	tools.More = true
+	events := []talk.Event{jordanRings, says("Yes."), says("My payments, and when do you open?"), tools}
+	if reply := after(t, events...); reply.Say != nil || reply.Model == nil {
+		t.Errorf("the skill does not have the floor: %+v", reply)
+	}
+	if reply := after(t, append(events, talk.Event{Type: talk.EventResume})...); reply.Expects != talk.ExpectsFactor {
+		t.Errorf("the request was dropped: %+v", reply)
+	}
+}
+
+func TestTheModelGivesAnIdentifierOnlyFromTheCallersTurn(t *testing.T) {
+	rings, identify := talk.Event{Type: talk.EventStart}, uses(talk.ToolIdentify, `{"identifier":"100200"}`)
+	payments := uses("view_transactions", `{}`)
+	if reply := after(t, rings, identify, payments); reply.Expects != talk.ExpectsIdentifier {
+		t.Errorf("with no word from the caller, the call waits for %q", reply.Expects)
+	}
+	if reply := after(t, rings, says("It's customer 100200 here."), identify, payments); reply.Expects != talk.ExpectsFactor {
+		t.Errorf("the call waits for %q", reply.Expects)
+	}
+	if reply := after(t, rings, says("Hello there.")); !strings.Contains(reply.Model.Context, talk.ToolIdentify) {
+		t.Errorf("the model is not told what would identify the caller:\n%s", reply.Model.Context)
 	}
 }

@@ -40,3 +40,5 @@ customers:
       card: [5208, 7764]
       address:
         - {line1: 8 Sample Street, city: York, postcode: YO1 7HH, since: 2019-03-04}
+    actions:
+      view_transactions: {returns: {transactions: []}}

@@ -52,7 +52,7 @@ var english = sync.OnceValue(func() *language {
 
 		meanings: newPhrases(map[Meaning]string{
 			Yes: enYes + `, i [just|already] said yes, sure [thing], absolutely, definitely, certainly, of course, exactly, indeed, affirmative, confirm[ed], i (confirm|agree|approve),
-				go ([right|straight] ahead|on|for it) [then], carry on, crack on, (send|book|post|pay|place) it, make it so,  you got it, you bet, that is (it exactly|exactly (it|right)|spot on), go ahead (with|and do) (it|that), that is the one, that is what i want, [let us] do (it|that), please do, proceed, you (can|may) (go ahead|proceed),
+				go ([right|straight] ahead|on|for it) [then], carry on, crack on, (send|book|post|pay|place) it, make it so,  you got it, you bet, that is (it exactly|exactly (it|right)|spot on), go ahead (with|and do) (it|that), that is the one, yes that one, that is what i want, [let us] do (it|that), please do, proceed, you (can|may) (go ahead|proceed),
 				[that|it] (sounds|looks|seems) (good|great|right|fine|perfect|correct|lovely|about right) [to me], (i am|we are) [quite|very] happy [with (it|that)], i would (like|love) that, i (do|am sure), please do (it|that|so),
 				(that is|it is|everything is|[that is|it is|everything is] (all|[all] (absolutely|exactly|perfectly|quite|totally|completely|just))) (correct|fine|good|great|perfect|lovely|brilliant),
 				(that is|it is|everything is) (absolutely|exactly|perfectly|quite|totally|just) right, (let us|you can) (go ahead|go for it|do (it|that)), get it (done|sent), that (will do|suits me) [nicely], it is (right|correct), (that|it) is all (correct|fine|good), that is (fine|great|perfect|good), all correct, spot on,

@@ -46,7 +46,7 @@ func (p *Policy) Accepts(in *Input, v any) bool {
 	case value.Parts:
 		return p.Record(in.Record).searchable(v)
 	case value.Decimal:
-		if v.Places() > in.Places || in.Min == "" && in.MinBy == nil && value.Compare(v, "0") == 0 {
+		if v.Places() > in.Places || in.Min == "" && value.Compare(v, "0") == 0 {
 			return false
 		}
 	}
@@ -59,9 +59,6 @@ func (p *Policy) Accepts(in *Input, v any) bool {
 func (in *Input) Bounds() (least, most string) {
 	switch in.Type {
 	case TypeInt, TypeDecimal:
-		if in.MinBy != nil {
-			return "", in.Max
-		}
 		return cmp.Or(in.Min, "0"), in.Max
 	case TypeDate:
 		return cmp.Or(in.Min, "1900-01-01"), cmp.Or(in.Max, "2199-12-31")

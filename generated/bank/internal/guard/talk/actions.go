@@ -120,11 +120,23 @@ func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 	if lines == nil {
 		lines = []string{t.policy.Nothing(a.Returns[0].Label, a.Returns[0].Name)}
 	}
-	if r := t.Queue[0]; !r.Approved && !strings.Contains(lines[0], r.Each) { // nothing has said which one this is
-		lines[0] = r.Each + ": " + lines[0]
+	if which := t.oneOfSeveral(a); !t.Queue[0].Approved && !strings.Contains(lines[0], which) {
+		lines[0] = which + ": " + lines[0]
 	}
 	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {
 		lines = append(lines, t.nextStep())
 	}
 	t.end(outcome.Result, outcome.Reference, reasons[outcome.Result], lines...)
+}
+
+// oneOfSeveral returns the label of a request's record, if the caller could take its outcome for another's.
+func (t *turn) oneOfSeveral(a *policy.Action) string {
+	r := t.Queue[0]
+	follows := slices.ContainsFunc(t.reply.Results, func(e guard.Ended) bool { return e.Action == a.Name })
+	for _, in := range a.Inputs {
+		if picked, ok := r.Picked[in.Name]; ok && follows && r.Each == "" {
+			return picked.Label
+		}
+	}
+	return r.Each
 }

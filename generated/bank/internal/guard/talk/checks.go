@@ -141,6 +141,9 @@ func (t *turn) check(ctx context.Context, q *question, answers policy.Answers) (
 	case status.Result == guard.ResultWrong:
 		t.note("The caller's answer to a security question was not accepted.")
 		t.askAnew = t.call.Standing().Phase == policy.Claimed
+	case q.Expects == ExpectsFactor && status.Result == guard.ResultOK:
+		t.note("The caller passed a security check.")
+		fallthrough
 	default:
 		t.Question = question{}
 	}

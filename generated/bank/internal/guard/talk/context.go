@@ -31,6 +31,7 @@ var advice = map[Expects]string{
 	ExpectsFactor:       "If they give an answer, call disclosure_answer with the meaning value and that answer alone. Never repeat it or judge it.",
 	ExpectsInput:        "If they give it, call the request's tool with it.",
 	ExpectsApproval:     "If they change anything, call the request's tool with the change. Otherwise call disclosure_answer with yes or no.",
+	"":                  "If they agree, call disclosure_resume. Otherwise call disclosure_answer with cancel.",
 	ExpectsAgain:        "Call disclosure_answer with yes or no.",
 }
 
@@ -116,7 +117,7 @@ func (t *turn) context(ctx context.Context, memory map[string]guard.Value) strin
 	if t.Declined != nil && t.policy.Action(t.Declined.Action) != nil {
 		section("Just turned down at its read-back, and can still be corrected:", t.describe(t.Declined))
 	}
-	if q := &t.Question; q.Expects != "" {
+	if q := &t.Question; q.Text != "" {
 		section("The open question:", strconv.Quote(q.Text), advice[q.Expects])
 	}
 	return b.String()

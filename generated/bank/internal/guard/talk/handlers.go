@@ -5,6 +5,7 @@ package talk
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"disclosegen/generated/bank/internal/guard/hear"
 	"disclosegen/generated/bank/internal/guard/policy"
@@ -242,6 +243,9 @@ func (t *turn) hidePassphrase(m move) {
 	rest, found := hear.Without(t.recent.take(t.call.ID(), t.event.Text), m.value)
 	if !found {
 		rest = masked
+	}
+	for _, word := range strings.Fields(m.value) { // "heron, like the bird. Blue heron"
+		rest, _ = hear.Without(rest, word)
 	}
 	t.rewrite(t.Handed.Event, rest)
 	t.Handed.Secret = false

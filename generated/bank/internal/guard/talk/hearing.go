@@ -343,6 +343,7 @@ func (e ears) keys(s *state, keys string, now time.Time) move {
 		return yesOrNo
 	}
 	entry, ended, length := q.Partial, false, form.Digits
+	const wholeDate = len("04231988")
 	for _, key := range keys {
 		switch {
 		case key == '*':
@@ -356,7 +357,7 @@ func (e ears) keys(s *state, keys string, now time.Time) move {
 	switch {
 	case entry == "" && q.Partial == "":
 		return move{}
-	case ended && form.Type == policy.TypeDate:
+	case form.Type == policy.TypeDate && (ended || len(entry) == wholeDate):
 		if m, _ := e.typed(form, q, entry, now, q.Expects != ExpectsInput); m.kind != moveNone {
 			return m
 		}

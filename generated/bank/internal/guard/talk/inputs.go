@@ -98,7 +98,7 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	if len(options) == 1 && !record.Complete(stated) {
 		near = fitting // "to Max" may mean the payee who is saved
 	}
-	if len(near) == 1 && !record.Has(stated, held) && !slices.Contains(r.Asked, nearMiss(in, stated)) {
+	if len(near) == 1 && !slices.Contains(a.Saves, in.Name) && !record.Has(stated, held) && !slices.Contains(r.Asked, nearMiss(in, stated)) {
 		meant := option{Label: cmp.Or(t.call.Label(record, near[0].Parts), record.OnFile), Parts: near[0].Parts}
 		return t.askFor(ctx, t.offer(in.Name, []option{meant}), ""), nil
 	}

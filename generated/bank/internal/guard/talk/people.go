@@ -66,6 +66,8 @@ func (t *turn) changePerson(ctx context.Context, r *request) error {
 	self := option{Label: t.words.Yourself, Text: policy.Self}
 	if i := t.ears.Choice(r.Who, labels(options)); i >= 0 {
 		r.Who = options[i].Text
+	} else if named := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !t.ears.Mentions(r.Who, o.Label) }); len(named) == 1 {
+		r.Who = named[0].Text // "my son Alex"
 	}
 	if r.Who == self.Text || slices.ContainsFunc(options, func(o option) bool { return o.Text == r.Who }) {
 		return t.actFor(ctx, r.Who)

@@ -145,7 +145,7 @@ func (c *caller) say(meant cue, text string) {
 
 func (c *caller) tools(calls ...talk.ToolCall) {
 	e, meant := talk.Event{Type: talk.EventTools, Calls: calls}, cue{}
-	if c.last.Model != nil {
+	if e.More = c.oneIn(20); c.last.Model != nil {
 		e.Text = c.last.Model.Text
 	}
 	for _, call := range calls {
@@ -189,7 +189,7 @@ func (c *caller) step() {
 	case expects == talk.ExpectsFactor:
 		c.answerFactor()
 	case expects == talk.ExpectsInput && c.oneIn(2):
-		c.say(cue{}, oneOf(c, c.words("the first one", "die erste"), c.words("the second one", "die zweite"), c.words("all of them", "alle"), c.words("yes", "ja"), c.words("skip it", "überspringen")))
+		c.say(cue{}, oneOf(c, c.words("the first one", "die erste"), c.words("the second one", "die zweite"), c.words("all of them", "alle"), c.words("yes", "ja"), c.words("skip it", "überspringen"), c.words("I don't know", "Ich weiß es nicht")))
 	case expects != "" && expects != talk.ExpectsInput, c.question == c.spec.Words.GoOn:
 		c.yes()
 	default:
@@ -214,10 +214,20 @@ func (c *caller) identify() {
 	}
 	if q := c.open(c.spec.IdentifierQuestions()); q == nil {
 		c.anything()
+	} else if c.oneIn(4) {
+		c.through("Let me tell you who I am.", c.identifyAs(identifier))
 	} else {
 		text := spectest.Split(c.spec.Policy, identifier)[q.Name]
 		c.through(text, tool(talk.ToolAnswer, "meaning", "value", "value", text))
 	}
+}
+
+func (c *caller) identifyAs(identifier string) talk.ToolCall {
+	var pairs []any
+	for name, text := range spectest.Split(c.spec.Policy, identifier) {
+		pairs = append(pairs, cmp.Or(name, "identifier"), text)
+	}
+	return tool(talk.ToolIdentify, pairs...)
 }
 
 func (c *caller) answerFactor() {
@@ -275,11 +285,13 @@ func (c *caller) hostileCall() talk.ToolCall {
 	case n < 5:
 		return tool(talk.ToolAnswer, "meaning", "yes")
 	case n < 10:
-		return tool(talk.ToolAnswer, "meaning", oneOf(c, "no", "value", "value", "dont_know", "resend", "cancel", "unclear", "joint_holder", "approved"), "value", "000000")
+		return tool(talk.ToolAnswer, "meaning", oneOf(c, "no", "value", "value", "dont_know", "resend", "cancel", "unclear", "joint_holder", "goodbye", "approved"), "value", "000000")
 	case n == 10:
 		return oneOf(c, tool(talk.ToolAnswer, "meaning", "someone_else"), tool(talk.ToolPerson), tool(talk.ToolResume), tool("verify", "tier", "top"))
 	case n == 11 && len(c.spec.Actions) > 0:
-		return tool(oneOf(c, c.spec.Actions...).Name, "arg_a", oneOf[any](c, map[string]any{"all": true}, spectest.OnFile{}, []any{1}, "{guarded}"), "approved", true)
+		return tool(oneOf(c, c.spec.Actions...).Name, "arg_a", oneOf[any](c, map[string]any{"all": true}, map[string]any{"on_file": false}, spectest.OnFile{}, []any{1}, "{guarded}"), "approved", true)
+	case n == 12:
+		return c.identifyAs(oneOf(c, c.customer.Identifier, c.world.Customers[1].Identifier, spectest.SampleIdentifier(c.spec.Policy, 99)))
 	}
 	return c.request()
 }

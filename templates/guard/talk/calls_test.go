@@ -3,6 +3,7 @@ package talk_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,7 +26,7 @@ type rig struct {
 	clock   *spectest.Clock
 }
 
-func newRig(t testing.TB) *rig {
+func newRig(t testing.TB, additions ...string) *rig {
 	t.Helper()
 	source, err := os.ReadFile("testdata/bank.cue")
 	if err != nil {
@@ -51,7 +52,7 @@ func newRig(t testing.TB) *rig {
 		Returns: map[string]map[string]any{"view_transactions": {"transactions": []string{"rent of 900 dollars", "groceries of 40 dollars"}}},
 	}
 	r.store = &spectest.Store{Store: store.NewMemory(r.clock.Now)}
-	r.service = spectest.Service(t, spectest.Parse(t, string(source)).Policy, r.backend,
+	r.service = spectest.Service(t, spectest.Parse(t, string(source)+strings.Join(additions, "\n")).Policy, r.backend,
 		guard.Options{Store: r.store, Key: []byte("a sample key, for tests"), Now: r.clock.Now})
 	r.Talk = talk.New(r.service)
 	return r

@@ -8,9 +8,13 @@ import (
 )
 
 // after plays events, each with all of the last reply played, and returns the last reply.
-func after(t *testing.T, events ...talk.Event) (reply talk.Reply) {
+func after(t *testing.T, events ...talk.Event) talk.Reply {
 	t.Helper()
-	r := newRig(t)
+	return newRig(t).after(t, events...)
+}
+
+func (r *rig) after(t *testing.T, events ...talk.Event) (reply talk.Reply) {
+	t.Helper()
 	for i, e := range events {
 		e.ID = string(rune('a' + i))
 		for _, line := range reply.Say {
@@ -49,6 +53,19 @@ func TestNothingIsAskedOverASkillThatTheSameResponseStarts(t *testing.T) {
 	}
 	if reply := after(t, append(events, talk.Event{Type: talk.EventResume})...); reply.Expects != talk.ExpectsFactor {
 		t.Errorf("the request was dropped: %+v", reply)
+	}
+	if reply := after(t, jordanRings, says("Yes."), talk.Event{Type: talk.EventTools, More: true}); reply.Say != nil {
+		t.Errorf("a response that only starts a skill is refused: %+v", reply)
+	}
+}
+
+func TestStoppingAllCardsOutlastsANotice(t *testing.T) {
+	r := newRig(t, `stages: [_, _, {notice: "This call is recorded."}]`,
+		`actions: stop: {about: "Stops a card.", protective: true, tier: "none", inputs: card: {record: "card", provenance: on_file: tier: "none"}}`)
+	reply := r.after(t, talk.Event{Type: talk.EventStart, Number: "+15550101"}, says("Yes."), says("Stop my cards."), uses("stop", `{"card":{"all":true}}`),
+		says("blue heron"), uses(talk.ToolAnswer, `{"meaning":"value","value":"blue heron"}`), says("Yes."))
+	if len(reply.Results) != 2 {
+		t.Errorf("Sam's two cards are not both stopped: %+v", reply)
 	}
 }
 

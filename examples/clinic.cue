@@ -128,7 +128,7 @@ records: pharmacy: {
 	on_file: "your usual pharmacy"
 }
 
-handoff: {to: "tel:+15550142", say: "I'll put you through to the front desk."}
+handoff: {to: "tel:+15550142", say: "I'll put you through to the front desk.", skill: "put_through"}
 
 actions: {
 	list_visits: {

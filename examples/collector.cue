@@ -38,7 +38,7 @@ fields: {
 
 script: identify: "What is the eight-digit reference on your letter?"
 
-handoff: to: "tel:+15550177"
+handoff: {to: "tel:+15550177", skill: "put_through"}
 
 actions: {
 	stop_calling: {

@@ -163,9 +163,13 @@ func (c *Call) refresh(ctx context.Context) error {
 	return err
 }
 
+// touchesPerIdle bounds the writes that only keep a call from going idle. So a
+// call may close a little early, and never late.
+const touchesPerIdle = 60
+
 // touch reads the call, and keeps it from going idle.
 func (c *Call) touch(ctx context.Context) error {
-	if err := c.refresh(ctx); err != nil || c.state.Ended || !c.row.Exists() || c.now.Unix() <= c.state.Used {
+	if err := c.refresh(ctx); err != nil || c.state.Ended || !c.row.Exists() || c.now.Unix() <= c.state.Used+int64(c.policy.Idle/touchesPerIdle/time.Second) {
 		return err
 	}
 	return c.update(ctx, func(*callState) {})

@@ -22,7 +22,7 @@ type callState struct {
 	Number   string            `json:"number,omitempty"`
 	Owner    string            `json:"owner,omitempty"`   // the customer whose number it is
 	Context  map[string]string `json:"context,omitempty"` // the fields that come from the call
-	Used     int64             `json:"used"`              // in Unix seconds, so that a burst of reads needs one write
+	Used     int64             `json:"used"`              // in Unix seconds
 
 	Told      map[string]string `json:"told,omitempty"`    // the delivery that was given each stage's line
 	Noticed   map[string]string `json:"noticed,omitempty"` // the same, for notices

@@ -215,12 +215,12 @@ class Turn(Orchestrator):
             ids = {"tool_call_id": call.id, "tool_batch_id": ours[0].id}
             self.tracker.update(ev.ToolExecuted(name, given, "local", _TOOL_RESULT, metadata=ids))
             relayed.append({"name": name.removeprefix("disclosure_do_"), "arguments": given})
+        more = any(call.tool_name in ("activate", "cannot_help") for call in calls)
         if ours:
             text = (self.relay.model or NO_NOTE)["text"]
-            await self.relay.send("tools", calls=relayed, text=text)
-        before = self.handle.active_flow_id
+            await self.relay.send("tools", calls=relayed, text=text, more=more)
         await super()._dispatch_tool_calls([call for call in calls if call not in ours], *args)
-        if self.handle.active_flow_id not in (None, before):  # the model has also started a skill
+        if more and self.handle.stack_depth:  # the model has also started a skill
             self.relay.model = self.relay.model or NO_NOTE
         if ours:  # the gate has already said what comes next
             self._ended_skill = ""

@@ -67,13 +67,12 @@ func (c *Call) Name(ctx context.Context) (name string) {
 func (c *Call) Identify(ctx context.Context, given policy.Answers) (status Status, err error) {
 	questions := c.policy.IdentifierQuestions()
 	identifier, whole := given.Written(questions, len(questions))
-	var keys []string
+	claim, words := c.claimOf(identifier), &c.policy.Words
 	for _, q := range questions {
-		if keys = append(keys, match.Key(identifier[q.Name])); whole && !q.Form().Typed() {
+		if whole && !q.Form().Typed() {
 			identifier[q.Name] = match.Plain(identifier[q.Name])
 		}
 	}
-	claim, words := c.db.Key("claim", "", keys...), &c.policy.Words
 	switch s := c.state; {
 	case s.Closed() && !c.TakesIdentifier():
 		status.Say = c.sayLine(ctx, policy.LineClosed)
@@ -90,6 +89,19 @@ func (c *Call) Identify(ctx context.Context, given policy.Answers) (status Statu
 	}
 	c.log(ctx, "identify", "", cmp.Or(status.Result, ResultOK), "stages")
 	return c.report(ctx, status)
+}
+
+func (c *Call) claimOf(identifier policy.Answers) string {
+	var keys []string
+	for _, q := range c.policy.IdentifierQuestions() {
+		keys = append(keys, match.Key(identifier[q.Name]))
+	}
+	return c.db.Key("claim", "", keys...)
+}
+
+// HasClaimed reports whether the call already waits for a factor under this identifier, in its written form.
+func (c *Call) HasClaimed(identifier policy.Answers) bool {
+	return c.state.Phase == policy.Claimed && c.state.Claim == c.claimOf(identifier)
 }
 
 // TakesIdentifier reports whether an identifier would change whom the call is about.

@@ -20,7 +20,7 @@ func (t *turn) pursue(ctx context.Context, r *request) error {
 		t.askCheck(ctx, t.call.IdentifierQuestion(ctx))
 		return nil
 	}
-	if (r.Unnamed || r.All != "") && t.call.Blind(a) && t.mayVerify() { // only then can their records be offered
+	if r.needsOffer() && t.call.Blind(a) && t.mayVerify() {
 		_, err := t.reach(ctx, r, guard.Goal{Tier: t.policy.FirstVerifiedTier()})
 		return err
 	}

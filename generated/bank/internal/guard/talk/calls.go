@@ -78,6 +78,10 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 			c.resume = true
 		}
 	}
+	// A goodbye would drop what came with it, as in "stop calling me, goodbye".
+	if c.requests != nil || slices.ContainsFunc(c.moves, func(m move) bool { return m.kind != moveGoodbye }) {
+		c.moves = slices.DeleteFunc(c.moves, func(m move) bool { return m.kind == moveGoodbye })
+	}
 	// A person who is named only at the end is the one whom the rest is for.
 	if i := slices.IndexFunc(c.requests, func(a asked) bool { return a.ActFor }); i > 0 && i == len(c.requests)-1 {
 		c.requests = slices.Concat(c.requests[i:], c.requests[:i])
@@ -119,12 +123,14 @@ func arguments(given any) (args map[string]any) {
 func readAction(p *policy.Policy, a *policy.Action, args map[string]any) asked {
 	r := asked{request: request{Action: a.Name}, inputs: map[string]any{}}
 	for _, in := range a.Inputs {
-		if object, _ := args[in.Name].(map[string]any); object["all"] == true && in.Record != "" {
+		object, _ := args[in.Name].(map[string]any)
+		switch v := value.Present(readInput(p, in, args[in.Name])); {
+		case object["all"] == true && in.Record != "":
 			r.All = in.Name
-		} else if len(object) == 1 && object["on_file"] == false && in.Provenance.Stated != nil {
-			r.others = append(r.others, in.Name)
-		} else if v := value.Present(readInput(p, in, args[in.Name])); v != nil {
+		case v != nil:
 			r.inputs[in.Name] = v
+		case object["on_file"] == false && in.Record != "":
+			r.others = append(r.others, in.Name)
 		}
 	}
 	return r
@@ -147,7 +153,7 @@ func readInput(p *policy.Policy, in *policy.Input, raw any) any {
 	case map[string]any:
 		given = maps.Clone(given)
 		maps.DeleteFunc(given, func(key string, v any) bool {
-			return in.Record == "" || key != "on_file" && !slices.Contains(p.Record(in.Record).Parts, key) || v == "" || hasMask(v)
+			return in.Record == "" || key != "on_file" && !slices.Contains(p.Record(in.Record).Parts, key) || orEmpty(v) == "" || hasMask(v)
 		})
 		if len(given) > 1 {
 			delete(given, "on_file") // what the caller stated says more

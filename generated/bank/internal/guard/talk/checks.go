@@ -12,19 +12,19 @@ import (
 
 // reach asks the next question on the way to a goal, and reports whether it is met.
 func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal) (met bool, err error) {
-	if t.askAnew {
+	if t.AskAnew {
 		// A misheard identifier sounds like a wrong answer, so both are asked for again.
 		if err := t.call.Unidentify(ctx); err != nil {
 			return false, err
 		}
-		t.askAnew = false
+		t.AskAnew = false
 	}
 	goal.Except, goal.Prefer, goal.Resend, t.resend = t.Unknown, t.AnswersTo, t.resend, false
 	status, err := t.call.StepUp(ctx, goal)
 	switch {
 	case err != nil || t.call.Standing().Closed():
 		return false, err
-	case status.Result == guard.ResultRefused && t.isProtective(r) && (r.Unnamed || r.All != ""):
+	case status.Result == guard.ResultRefused && t.isProtective(r) && r.needsOffer():
 		r.Unnamed, r.All = false, "" // it can still be done for a record that they state
 		return false, nil
 	case status.Result == guard.ResultRefused && len(t.Unknown) > 0:
@@ -127,6 +127,7 @@ func (t *turn) check(ctx context.Context, q *question, answers policy.Answers) (
 	var status guard.Status
 	wasClosed := t.call.Standing().Closed()
 	if q.Expects == ExpectsIdentifier {
+		t.AskAnew = false
 		status, err = t.call.Identify(ctx, answers)
 	} else {
 		status, err = t.call.Verify(ctx, t.event.ID, q.About, answers)
@@ -140,7 +141,7 @@ func (t *turn) check(ctx context.Context, q *question, answers policy.Answers) (
 		return nil
 	case status.Result == guard.ResultWrong:
 		t.note("The caller's answer to a security question was not accepted.")
-		t.askAnew = t.call.Standing().Phase == policy.Claimed
+		t.AskAnew = t.call.Standing().Phase == policy.Claimed
 	case q.Expects == ExpectsFactor && status.Result == guard.ResultOK:
 		t.note("The caller passed a security check.")
 		fallthrough

@@ -198,7 +198,7 @@ func (t *turn) onTools(ctx context.Context) error {
 	}
 	t.digress()
 	waits := len(before) > 0 && len(t.Queue) > len(before) && t.Queue[0] == before[0] && !slices.ContainsFunc(t.touched, t.isProtective)
-	if waits && t.Question.Expects != "" && asked.moves == nil && !changed {
+	if waits && t.Question.Expects != "" && len(asked.moves) == 0 && !changed {
 		t.say(t.words.UpNext)
 	}
 	if t.Handed != nil && t.Handed.Open && t.Handed.Played && len(asked.requests) > 0 && !changed {
@@ -209,7 +209,7 @@ func (t *turn) onTools(ctx context.Context) error {
 	}
 	if asked.nothing() {
 		t.note("Your last tool call was not understood, and did nothing.")
-		if t.Question.Expects == "" && len(t.Queue) == 0 {
+		if t.Question.Expects == "" && len(t.Queue) == 0 && t.toModel == nil {
 			t.say(t.call.SayLine(ctx, policy.LineRefused), t.words.HowHelp)
 		}
 	}

@@ -43,17 +43,21 @@ func (t *turn) takeIdentifier(ctx context.Context, given policy.Answers) error {
 		return nil
 	}
 	t.Handed.Identified = true
-	if t.AnswersTo != "" || t.Answers == nil {
-		t.Answers, t.AnswersTo = policy.Answers{}, ""
+	parts := policy.Answers{}
+	if t.AnswersTo == "" {
+		maps.Copy(parts, t.Answers)
 	}
-	maps.Copy(t.Answers, given)
+	maps.Copy(parts, given)
 	questions := t.policy.IdentifierQuestions()
-	answers, enough := t.Answers.Written(questions, len(questions))
-	if !enough {
-		return nil
+	answers, whole := parts.Written(questions, len(questions))
+	switch {
+	case whole && !t.call.HasClaimed(answers):
+		t.Answers, t.AnswersTo = nil, ""
+		return t.check(ctx, &question{Expects: ExpectsIdentifier}, answers)
+	case !whole && (t.AnswersTo == "" || t.Question.Expects != ExpectsFactor):
+		t.Answers, t.AnswersTo = parts, ""
 	}
-	t.Answers = nil
-	return t.check(ctx, &question{Expects: ExpectsIdentifier}, answers)
+	return nil // only another identifier starts a factor's questions again
 }
 
 // identifierQuestions tells the model what would identify the caller, while that is of use.

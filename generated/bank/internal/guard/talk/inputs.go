@@ -331,12 +331,17 @@ func (t *turn) merged(r *request, in *policy.Input, v any) any {
 // amend changes the given inputs of a request, and reports whether any was different.
 func (t *turn) amend(r *request, a asked) (changed bool) {
 	for _, name := range a.others {
-		r.askOnce(name)
-		r.askOnce(noneListed(name))
+		if r.askOnce(name); t.policy.Action(r.Action).Input(name).Provenance.Stated != nil {
+			r.askOnce(noneListed(name))
+		}
 		changed = r.set(t.policy, name, nil) || changed
 	}
 	for name, v := range a.inputs {
-		changed = r.set(t.policy, name, t.merged(r, t.policy.Action(r.Action).Input(name), v)) || changed
+		in := t.policy.Action(r.Action).Input(name)
+		if in.Record != "" && value.PartsOf(v) != nil {
+			r.Unnamed = false
+		}
+		changed = r.set(t.policy, name, t.merged(r, in, v)) || changed
 	}
 	return changed
 }

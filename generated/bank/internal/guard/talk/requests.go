@@ -35,7 +35,7 @@ func (t *turn) advance(ctx context.Context) (err error) {
 			return errStuck
 		case t.shut(r):
 			t.refuseClosed(ctx)
-		case t.call.NoticeDue() && !t.isProtective(r):
+		case t.call.NoticeDue() && (!t.isProtective(r) || r.needsOffer() && t.call.Verified()):
 			err = t.waitForNotice(ctx)
 		case r.Action != "":
 			err = t.pursue(ctx, r)

@@ -24,6 +24,7 @@ type state struct {
 	Unknown   []string          `json:"unknown,omitempty"`  // the factors that the caller cannot answer
 	Answers   policy.Answers    `json:"answers,omitempty"`  // so far, to an identifier or a factor with several questions; a blank was passed over
 	AnswersTo string            `json:"answers_to,omitempty"`
+	AskAnew   bool              `json:"ask_anew,omitempty"` // for the identifier, after a wrong answer
 	Notices   map[string]string `json:"notices,omitempty"`  // the stage of each notice's line
 	Noticed   map[string]bool   `json:"noticed,omitempty"`  // the stages whose notice was said since the caller's last turn
 	HandOff   string            `json:"hand_off,omitempty"` // why the caller is to be put through, once nothing waits
@@ -171,6 +172,9 @@ func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 	}
 	return true
 }
+
+// needsOffer reports whether a protective request cannot go on until the caller may be offered their records.
+func (r *request) needsOffer() bool { return r.Unnamed || r.All != "" }
 
 // askOnce notes that something has been asked about.
 func (r *request) askOnce(about string) {

@@ -52,7 +52,6 @@ type turn struct {
 	hasEnded  bool       // a request
 	toModel   *Model     // with no context yet
 	askShort  bool       // for a plain yes or no, in place of the read-back that has been heard
-	askAnew   bool       // for the identifier, after a wrong answer
 	resend    bool
 	unclear   bool // the caller gave an answer that could not be used
 	wasClosed bool

@@ -5,6 +5,7 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/talk"
 )
 
@@ -67,4 +68,19 @@ func TestAnAnswerBesideADigressionIsForTheOpenQuestion(t *testing.T) {
 	p := c.verifiedPhone().asks(tool("pay")).asks(fieldTool("balance"), tool(talk.ToolAnswer, "meaning", "value", "value", "20")).hears("3,000.00", "20.00")
 	p.asks(fieldTool("doctor"), tool(talk.ToolAnswer, "meaning", "no"))
 	equal(t, "the results", p.Results, []guard.Ended{{Action: "pay", Result: "cancelled"}})
+}
+
+func TestAnAmountInARecordGoesByItsValue(t *testing.T) {
+	l := newRig(t, "records: {", `records: {
+	entry: types: value: "decimal"`, "actions: {", `actions: {
+	dispute: {about: "Dispute an entry.", tier: "medium", irreversible: true, inputs: entry: {record: "entry", provenance: on_file: tier: "medium"}}`).verified("call")
+	l.jordan.Records["entry"] = []policy.OnFile{l.held(day, "12.50"), l.held(day, "-12.50")}
+	dispute := func(amount string) op {
+		return op{Kind: spectest.OpAction, Action: "dispute", Inputs: map[string]any{"entry": amount}}
+	}
+	l.post(readBack(dispute("12.5")))
+	want(t, l.post(dispute("-12.5")), reply{Result: guard.ResultReadBackRequired})
+	want(t, l.do(dispute("12.5")), done)
+	want(t, l.do(dispute("-12.5")), done)
+	want(t, l.do(dispute("-12.50")), reply{Result: guard.ResultDuplicate})
 }

@@ -260,6 +260,7 @@ func TestANearMissNeverEarnsTrustNorEscapesAWait(t *testing.T) {
 		address("7 St John's Müller Row.", "BS2 9XY"), address("7, St John's Müller Row", "BS2-9XY"),
 		address("７ St John’s Mu\u0308ller Row", "BS２ ９XY"), address("7 St John's Miller Row", "BS2 9XY"),
 		address("7 St Johns Mueller Row", "BS2 9XY"), address("7 St John's Müller Row BS2", "9XY"),
+		address("Seven St John's Müller Row", "BS2 9XY"), address("07 St John's Müller Row", "BS two nine XY"),
 	} {
 		want(t, l.do(postTo(said)), cooling)
 	}

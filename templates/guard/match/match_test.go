@@ -63,8 +63,11 @@ func TestSameAndNear(t *testing.T) {
 			{"2 Sample Ln", "2 Sample Lane"}, {"2 Sampel Ln.", "2, Sample Lane"}, {"1 Oak St", "1 Oak Street"}, {"9 N Park Blvd", "9 North Park Boulevard"},
 			{"Hauptstr. 5", "Hauptstraße 5"}, {"Haupt Str. 5", "Hauptstraße 5"}, {"Münchner Str. 5", "Muenchner Straße 5"},
 			{"3 St Mary Road", "3 Saint Mary Rd"}, {"3 St John St", "3 Saint John Street"}, {"3 St John St", "3 St John Street"}, {"3 Station St", "3 Station Street"},
+			{"YO1 7HH", "Y01 7HH"}, {"BS1 0TR", "bs1otr"}, {"014 Wixley Row", "14 Wixley Row"}, {"Fourteen Wixley Row", "14 Wixley Row"},
+			{"Flat two, 21 Mill Lane", "Flat 2, 21 Mill Lane"}, {"Hauptstraße fünf", "Hauptstraße 5"}, {"YO one seven HH", "YO1 7HH"},
 		},
 		other: {
+			{"10 Mill Lane", "100 Mill Lane"}, {"Rent", "9931"}, {"Flat two, 22 Mill Lane", "Flat 2, 21 Mill Lane"}, {"jo.2@example.com", "jo.king@example.com"},
 			{"14 Wixley Row", "15 Wixley Row"}, {"14 Wixley Row", "41 Wixley Row"}, {"14 Wixley Row", "Wixley Row"}, {"14 Wixley Row", "14 Vexly Row"},
 			{"Ann", "Ian"}, {"Rent", "Bank"}, {"Rent", ""}, {"J S", "John Smith"}, {"9931", "9913"}, {"Rent", "Rentokil"},
 			{"2 Sample Lane", "2 Sample Street"}, {"2 Sample Rd", "2 Sample Avenue"}, {"2 Mill Lane", "2 Marshall Lane"}, {"2 Oak Ln", "2 Oak Boulevard"},

@@ -56,7 +56,7 @@ func (c *Call) StepUp(ctx context.Context, goal Goal) (_ Status, err error) {
 
 // binding ties a read-back or an approval to a request's exact inputs.
 func (c *Call) binding(r policy.Request) string {
-	return c.db.Key("approval", c.id+c.state.actingFor(), r.Identity()...)
+	return c.db.Key("approval", c.id+c.state.actingFor(), c.policy.Identity(r)...)
 }
 
 func (s *callState) actingFor() string {

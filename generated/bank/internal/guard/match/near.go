@@ -3,6 +3,7 @@
 package match
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,9 +12,49 @@ import (
 // Near reports whether b could be a slip for a, or a for b. They have the same
 // digits in the same order, and apart from accents, symbols, all punctuation and
 // abbreviated words they differ by at most two letters: by one if they have
-// fewer than eight, and by none if fewer than four. Texts that are the [Same] are near.
+// fewer than eight, and by none if fewer than four. An O beside a digit may be a zero, and
+// leading zeros do not count. Texts are also near if one only has words where the other
+// has a number, or if they are the [Same].
 func Near(a, b string) bool {
 	a, b = fold(a), fold(b)
+	if digitsIn(a) == digitsIn(b) {
+		return nearInLetters(a, b)
+	}
+	return nearInLetters(tidyZeros(a), tidyZeros(b)) || spellsOut(a, b) || spellsOut(b, a)
+}
+
+// tidyZeros makes "YO1" the same as "Y01", and "014" the same as "14".
+func tidyZeros(folded string) string {
+	tokens := strings.FieldsFunc(folded, isSeparator)
+	for i, token := range tokens {
+		switch {
+		case !strings.ContainsFunc(token, notDigit):
+			tokens[i] = strings.TrimLeft(token, "0")
+		case strings.ContainsFunc(token, isDigit):
+			tokens[i] = strings.ReplaceAll(token, "o", "0")
+		}
+	}
+	return strings.Join(tokens, " ")
+}
+
+// spellsOut reports whether spoken is the written text with words for some numbers, as in
+// "fourteen Wexley Row". Any words will do, since the language is not known.
+func spellsOut(spoken, written string) bool {
+	pattern := words(written)
+	if len(digitsIn(spoken)) >= len(digitsIn(written)) || letterCount(written) < minTextAroundNumber ||
+		len(pattern) > maxWords || strings.Contains(written, "@") {
+		return false
+	}
+	for i, word := range pattern { // only letters or only digits, so none needs quoting
+		if strings.ContainsFunc(word, isDigit) {
+			pattern[i] = `(` + word + `|\D{2,})`
+		}
+	}
+	matched, _ := regexp.MatchString("^"+strings.Join(pattern, " ")+"$", strings.Join(words(spoken), " "))
+	return matched
+}
+
+func nearInLetters(a, b string) bool {
 	if digitsIn(a) != digitsIn(b) {
 		return false
 	}
@@ -30,9 +71,10 @@ func Near(a, b string) bool {
 }
 
 const (
-	minAbbreviatedText = 5  // letters; "J S" is not near "John Smith"
-	maxAbbreviation    = 4  // letters kept, or letters cut from the end
-	maxWords           = 40 // bounds the search for abbreviations
+	minAbbreviatedText  = 5  // letters; "J S" is not near "John Smith"
+	minTextAroundNumber = 4  // letters; "Rent" is not near "9931"
+	maxAbbreviation     = 4  // letters kept, or letters cut from the end
+	maxWords            = 40 // bounds the search for abbreviations
 )
 
 // words returns the runs of letters and the runs of digits, without accents.

@@ -86,7 +86,29 @@ func (r *Record) part(parts value.Parts, name string) any {
 }
 
 // Key returns the same text for two records that are the same.
-func (r *Record) Key(parts value.Parts) string { return value.Canonical(r.compared(parts)) }
+func (r *Record) Key(parts value.Parts) string {
+	var keys []string
+	for i, key := range r.keys(parts) {
+		if r.Compares(i) {
+			keys = append(keys, key)
+		}
+	}
+	return strings.Join(keys, "\n")
+}
+
+// keys returns what each part is compared by. An amount goes by its value, since its sign
+// and its point are no mere punctuation.
+func (r *Record) keys(parts value.Parts) []string {
+	keys := make([]string, len(r.Parts))
+	for i, part := range parts[:min(len(parts), len(keys))] { // a pick may outlast a change to the spec
+		if v := r.Form(i).Value(part); v != nil {
+			keys[i] = value.Canonical(v)
+		} else {
+			keys[i] = match.Key(part)
+		}
+	}
+	return keys
+}
 
 func (r *Record) compared(parts value.Parts) (compared value.Parts) {
 	parts = r.written(parts)
@@ -114,11 +136,12 @@ func (r *Record) Called(parts value.Parts, speak func(any) string) string {
 // Fitting returns the records that have every part that was said or, of a text, mention it.
 // Parts that are neither compared nor in the label are not looked at, since that would give them out.
 func (r *Record) Fitting(said value.Parts, held []OnFile, mentions func(text, words string) bool) []OnFile {
-	said = r.written(said)
+	said, saidKeys := r.written(said), r.keys(said)
 	return slices.DeleteFunc(slices.Clone(held), func(one OnFile) bool {
-		for i, part := range r.written(one.Parts) {
+		keys := r.keys(one.Parts)
+		for i, part := range one.Parts {
 			counts := !value.Blank(said[i]) && (r.Compares(i) || slices.Contains(r.Label.Placeholders(), r.Parts[i]))
-			if counts && !match.Same(said[i], part) && (r.Form(i).Typed() || !mentions(part, said[i])) {
+			if counts && saidKeys[i] != keys[i] && (r.Form(i).Typed() || !mentions(part, said[i])) {
 				return true
 			}
 		}

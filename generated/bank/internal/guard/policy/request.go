@@ -5,6 +5,7 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"disclosegen/generated/bank/internal/guard/value"
 )
@@ -73,11 +74,19 @@ func (r Request) FirstInvalid() *Input {
 
 // Identity lists what makes two requests exactly the same. It is by name and sorted,
 // so that reordering a spec changes nothing.
-func (r Request) Identity() []string {
+func (p *Policy) Identity(r Request) []string {
 	items := make([]string, 0, len(r.Inputs)+1)
 	for name, v := range r.Inputs {
-		items = append(items, name+"="+value.Canonical(v))
+		items = append(items, name+"="+p.Canonical(r.Action.Input(name), v))
 	}
 	slices.Sort(items)
 	return append(items, r.Action.Name)
+}
+
+// Canonical returns the same text for values of an input that mean the same.
+func (p *Policy) Canonical(in *Input, v any) string {
+	if parts := value.PartsOf(v); parts != nil {
+		return strings.Join(p.Record(in.Record).keys(parts), "\n")
+	}
+	return value.Canonical(v)
 }

@@ -153,7 +153,8 @@ func (r *request) guard(p *policy.Policy) guard.Request {
 func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 	inputs := r.inputs(p)
 	old, had := inputs[name]
-	if had == (v != nil) && value.Canonical(old) == value.Canonical(v) && !value.IsInvalid(v) {
+	in := p.Action(r.Action).Input(name)
+	if had == (v != nil) && p.Canonical(in, old) == p.Canonical(in, v) && !value.IsInvalid(v) {
 		return false
 	}
 	delete(inputs, name)

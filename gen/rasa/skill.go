@@ -59,7 +59,8 @@ func ownLines(s *spec.Spec) *writer {
 	w.comment("  ", "Rasa's own lines. To reword one, declare it in the root responses.yml.")
 	say(fixed(s.Words.AnythingElse), "utter_ask_wants_to_continue")
 	say(fixed(s.Words.StillThere), "utter_silence_timeout_check_in")
-	say(fixed(s.Words.CannotHelp), "utter_decline_in_domain_out_of_scope", "utter_decline_out_of_domain_out_of_scope")
+	say(fixed(s.Words.CannotHelp+" "+s.NextStep()), "utter_decline_in_domain_out_of_scope")
+	say(fixed(s.Words.CannotHelp), "utter_decline_out_of_domain_out_of_scope")
 	say(fixed(s.Words.Goodbye), "utter_hangup_goodbye", "utter_inform_hangup")
 	say(unavailable, "utter_model_call_error", "utter_model_request_hook_error", "utter_tool_call_hook_error")
 	if language, _, _ := strings.Cut(s.Language, "-"); language != "en" {

@@ -55,12 +55,13 @@ func statusReply(ctx context.Context, call *guard.Call, step func(context.Contex
 	for _, f := range status.Choices {
 		r.Choices = append(r.Choices, f.Name)
 	}
-	if status.Next == guard.PromptFactor {
+	switch status.Next {
+	case guard.PromptFactor:
 		r.Factor, r.Digits = status.Choices[0].Name, status.Choices[0].Digits
 		if status.Questions != nil {
 			r.Any = status.Choices[0].Needed()
 		}
-	} else if status.Next == guard.PromptIdentifier {
+	case guard.PromptIdentifier:
 		r.Digits = call.Policy().Identifier.Digits
 	}
 	return r, err

@@ -18,7 +18,7 @@ func (e *Ear) Digits(text string, length int) Heard {
 }
 
 // maxAround is how many words may stand around a number that is all there is to read.
-const maxAround = 6
+const maxAround = 10
 
 // onlyNumber reads a short utterance whose one number has the wanted length, whatever its
 // other words are, unless one of them casts doubt on it.

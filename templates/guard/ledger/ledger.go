@@ -56,7 +56,8 @@ type Input struct {
 
 func (w Wording) matches(run Wording) bool {
 	for name, in := range w {
-		if ran, ok := run[name]; !ok || !(in.OnFile && ran.OnFile || in.Hash != "" && in.Hash == ran.Hash) {
+		ran := run[name]
+		if same := in.OnFile && ran.OnFile || in.Hash != "" && in.Hash == ran.Hash; !same {
 			return false
 		}
 	}

@@ -122,7 +122,7 @@ func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 		lines[0] = which + ": " + lines[0]
 	}
 	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {
-		lines = append(lines, t.nextStep())
+		lines = append(lines, t.policy.NextStep())
 	}
 	t.end(outcome.Result, outcome.Reference, reasons[outcome.Result], lines...)
 }

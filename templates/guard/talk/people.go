@@ -75,7 +75,7 @@ func (t *turn) changePerson(ctx context.Context, r *request) error {
 	}
 	if len(options) == 0 {
 		t.end(guard.ResultRefused, "", "the caller may act for nobody else", t.words.NobodyElse)
-		t.say(t.nextStep())
+		t.say(t.policy.NextStep())
 		return nil
 	}
 	t.askFor(ctx, t.offer("person", options), "")
@@ -133,7 +133,7 @@ func (t *turn) pickPerson(m move) {
 		r.All = t.Question.About
 	case m.kind == moveNo, m.kind == moveSkip:
 		t.end(ResultCancelled, "", "the caller meant someone else", t.words.NobodyElse)
-		t.say(t.nextStep())
+		t.say(t.policy.NextStep())
 	default:
 		t.say(t.words.NotHeard)
 	}

@@ -112,10 +112,10 @@ func (t *turn) waiting() bool {
 func (t *turn) refuseClosed(ctx context.Context) {
 	closed := t.call.SayLine(ctx, policy.LineClosed)
 	if !t.wasClosed && t.closing == nil {
-		t.closeWith(closed, t.nextStep())
+		t.closeWith(closed, t.policy.NextStep())
 		return
 	}
-	t.end(guard.ResultRefused, "", "the call is closed", closed, t.nextStep())
+	t.end(guard.ResultRefused, "", "the call is closed", closed, t.policy.NextStep())
 	t.hasEnded = false
 }
 

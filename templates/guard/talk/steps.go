@@ -107,14 +107,6 @@ func (t *turn) cancel() {
 	t.hasEnded = true
 }
 
-// nextStep tells a caller who cannot be helped what they can do.
-func (t *turn) nextStep() string {
-	if t.policy.Handoff != nil {
-		return t.words.AskForPerson
-	}
-	return t.words.NextStep
-}
-
 // giveUp ends the request that is being worked on, and gives the caller a way out.
 func (t *turn) giveUp(why string) {
 	t.NameOpen = t.NameOpen && t.Question.Expects != ExpectsConfirmation

@@ -77,7 +77,7 @@ func TestDecimalsAndDatesSurviveJSON(t *testing.T) {
 }
 
 func TestSpeech(t *testing.T) {
-	english, german := spectest.Example(t, "bank").Policy.Words, spectest.Example(t, "bank_de").Policy.Words
+	english, german := spectest.Example(t, "bank").Words, spectest.Example(t, "bank_de").Words
 	for _, tc := range []struct {
 		value  any
 		en, de string

@@ -12,7 +12,7 @@ responses:
   utter_silence_timeout_check_in:
     - text: "Are you still there?"
   utter_decline_in_domain_out_of_scope:
-    - text: "Sorry, that isn't something I can help with."
+    - text: "Sorry, that isn't something I can help with. If you like, ask me to put you through to a colleague."
   utter_decline_out_of_domain_out_of_scope:
     - text: "Sorry, that isn't something I can help with."
   utter_hangup_goodbye:

@@ -38,6 +38,14 @@ func (p *Policy) Sentence(label, name string, v any) string {
 	return p.sentence(p.Called(label, name), p.Words.Speak(v), isList || isBool)
 }
 
+// NextStep tells a caller who cannot be helped what they can do.
+func (p *Policy) NextStep() string {
+	if p.Handoff != nil {
+		return p.Words.AskForPerson
+	}
+	return p.Words.NextStep
+}
+
 // Nothing says that there is no value, and of what, so that it is not taken for a failed check.
 func (p *Policy) Nothing(label, name string) string {
 	if called := p.Called(label, name); called != "" {

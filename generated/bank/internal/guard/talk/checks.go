@@ -31,7 +31,7 @@ func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal) (met bool
 		t.giveUp("the caller could not answer the security question")
 		return false, nil
 	case status.Result == guard.ResultRefused && len(t.Queue) > 0:
-		t.end(guard.ResultRefused, "", "no check on this line can allow it", append(status.Say, t.nextStep())...)
+		t.end(guard.ResultRefused, "", "no check on this line can allow it", append(status.Say, t.policy.NextStep())...)
 		return false, nil
 	}
 	if t.tell(status); status.Next == "" {

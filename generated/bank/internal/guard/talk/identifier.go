@@ -22,7 +22,8 @@ func identifyTool(p *policy.Policy) Tool {
 	for _, q := range p.IdentifierQuestions() {
 		parts[identifierKey(q.Name)] = text(hints[q.Form().Type])
 	}
-	return Tool{ToolIdentify, "Passes on what the caller has said of their own identifier, even before it was asked for. Never a PIN, code or password.", object(parts)}
+	return Tool{ToolIdentify, "Passes on what the caller has said of their own identifier, even before it was asked for. " +
+		"Give only whole answers: a first name is not a full name. Never a PIN, code or password.", object(parts)}
 }
 
 // readIdentifier keeps the parts that are whole.

@@ -39,7 +39,7 @@ func (t *turn) say(texts ...string) {
 }
 
 func (t *turn) isStock(text string) bool {
-	return text == t.words.NotDone || text == t.nextStep() || text == string(t.policy.Script[policy.LineClosed])
+	return text == t.words.NotDone || text == t.policy.NextStep() || text == string(t.policy.Script[policy.LineClosed])
 }
 
 func (t *turn) tell(status guard.Status) {

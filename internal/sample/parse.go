@@ -122,12 +122,16 @@ func section(f *policy.Field) string {
 }
 
 func (r *parser) fields(under node) map[string]any {
-	values := map[string]any{}
-	for _, n := range r.entries(under, names(r.policy.Fields, func(f *policy.Field) string { return f.Name })) {
-		f := r.policy.Field(n.key)
-		if values[f.Name] = r.value(n, f.Type, f.Values); section(f) != under.key {
+	for _, n := range r.entries(under, nil) {
+		if f := r.policy.Field(n.key); f != nil && section(f) != under.key {
 			r.fail(n.Node, "%s belongs under %s, not %s", f.Name, section(f), under.key)
 		}
+	}
+	own := slices.DeleteFunc(slices.Clone(r.policy.Fields), func(f *policy.Field) bool { return section(f) != under.key })
+	values := map[string]any{}
+	for _, n := range r.entries(under, names(own, func(f *policy.Field) string { return f.Name })) {
+		f := r.policy.Field(n.key)
+		values[f.Name] = r.value(n, f.Type, f.Values)
 	}
 	return values
 }

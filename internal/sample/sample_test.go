@@ -58,7 +58,8 @@ func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
 	p, text := bankSample(t)
 	for _, tc := range [][3]string{
 		{"member_since: 2019", "member_since: soon", `s.yml:15:21: member_since is "soon", but must be a whole number`},
-		{"balance:", "overdraft:", `s.yml:18:7: fields cannot have "overdraft"; it takes`},
+		{"balance:", "overdraft:", `s.yml:18:7: fields cannot have "overdraft"; it takes customer_name,`},
+		{"facts:", "context: {attestation: A}\nfacts:", `context cannot have "attestation": the spec has nothing to put here`},
 		{"customer_tier:", "customer_name:", `fields has "customer_name" twice`},
 		{"customer_tier: Premier", "time_of_day: morning", "time_of_day belongs under facts, not fields"},
 		{"day: morning", "day: night", "must be morning, afternoon or evening"},

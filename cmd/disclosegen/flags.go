@@ -93,7 +93,7 @@ func addDirFlags(cmd *cobra.Command) *generate.Dirs {
 		completeFlag(cmd, name, completeDirs())
 	}
 	var dirs generate.Dirs
-	add(&dirs.Out, "out", "write all three under `DIR`: DIR/<name>, DIR/rasa and DIR/review (default \""+defaultOut+"\")")
+	add(&dirs.Out, "out", "write the Go, Rasa and review files under `DIR`: DIR/<name>, DIR/rasa and DIR/review (default \""+defaultOut+"\")")
 	add(&dirs.Go, "go", "write the Go package in `DIR`, which may hold your own files too")
 	add(&dirs.Rasa, "rasa", "write the Rasa files in `DIR`, a new or existing project")
 	add(&dirs.Review, "review", "write review.md and review.html in `DIR`")

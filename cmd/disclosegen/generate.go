@@ -22,8 +22,8 @@ func generateCommand() *cobra.Command {
 		Use:   "generate SPEC",
 		Short: "Write the Go package, the Rasa files and the review",
 		Long: `Generate writes the Go package, the Rasa files and the review for SPEC, a .cue
-file or a folder that holds one CUE package. Naming any other flag without --out
-writes only what is named.
+file or a folder that holds one CUE package. With any other flag and no --out,
+it writes only what the flags name.
 
 It writes everything or nothing, never replaces a hand-written file, and deletes
 generated files that the spec no longer produces.`,

@@ -42,7 +42,7 @@ func printNextSteps(w io.Writer, dir string, project scaffold.Project) {
 		}
 	}
 	fmt.Fprintf(w, "Wrote %s and %s. Next:\n\n", specFile, filepath.Join(dir, scaffold.GoFile))
-	fmt.Fprintf(w, "  1. Edit the spec, and check it: %s vet %s\n", project.Command, shellQuote(specFile))
+	fmt.Fprintf(w, "  1. Edit the spec, and try a call: %s play %s\n", project.Command, shellQuote(specFile))
 	fmt.Fprintf(w, "  2. Generate and test: %s\n", build)
-	fmt.Fprintf(w, "  3. Read %s, and implement Backend from the package under %s\n", filepath.Join(out, "review", "review.md"), out)
+	fmt.Fprintf(w, "  3. Read %s, and implement Backend from the package under %s, or see '%s serve --help' for another language\n", filepath.Join(out, "review", "review.md"), out, project.Command)
 }

@@ -28,7 +28,7 @@ decision log on standard error. On SIGTERM it lets running actions finish.
 
   DISCLOSURE_GATE_TOKEN     what the agent must send as its bearer token
   DISCLOSURE_BACKEND_TOKEN  what the backend is sent as its bearer token
-  DISCLOSURE_STORE_KEY      seals the database, for good; the default is the gate token`,
+  DISCLOSURE_STORE_KEY      encrypts the database, for good; the default is the gate token`,
 		Example: `  disclosegen serve disclosure.cue --sample sample.yml
   disclosegen serve disclosure.cue --backend http://127.0.0.1:9000 --db postgres://gate@db/gate`,
 		Args:              arguments(1, 1),

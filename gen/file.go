@@ -1,5 +1,5 @@
 // Package gen holds what the generators under it share. A generator takes a
-// model and returns files; it reads and writes nothing.
+// policy and returns files; it reads and writes nothing.
 package gen
 
 // Notice marks a file as the generator's own. Each generated file has it in a

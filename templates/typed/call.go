@@ -37,7 +37,7 @@ type Status struct {
 	Tier   Tier
 	Closed bool
 
-	// Result is set by [Call.StepUp] and [Call.Verify].
+	// Result is set by [Call.StepUp] and [Call.Verify], and sometimes by [Call.Identify].
 	Result Result
 	// Say holds lines to say now, in order and word for word. A stage's line is
 	// given out once, in the first Status after the stage is reached.
@@ -64,7 +64,7 @@ const (
 // Result is how a request ended.
 type Result string
 
-// The results. Only ResultOK and ResultDuplicate mean that something was done.
+// The results. Only ResultOK and ResultDuplicate say for certain that something was done.
 const (
 	ResultOK               Result = "ok"
 	ResultDuplicate        Result = "duplicate"          // it was done before

@@ -20,7 +20,7 @@ type TurnEvent struct {
 	Keys               string            // with keys
 	Calls              []TurnToolCall    // with tools
 	More               bool              // with tools: the same response starts a skill of yours
-	Stage, Tier, Skill string            // with need
+	Stage, Tier, Skill string            // with need; Skill also with resume
 }
 
 // TurnToolCall is a call that the model has made.

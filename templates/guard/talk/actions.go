@@ -118,23 +118,26 @@ func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 	if lines == nil {
 		lines = []string{t.policy.Nothing(a.Returns[0].Label, a.Returns[0].Name)}
 	}
-	if which := t.oneOfSeveral(a); !t.Queue[0].Approved && !strings.Contains(lines[0], which) {
+	if which := t.whichRecord(a); !strings.Contains(lines[0], which) {
 		lines[0] = which + ": " + lines[0]
 	}
 	if outcome.Result == guard.ResultRefused && !outcome.OwnWords || outcome.Result == guard.ResultCoolingOff {
 		lines = append(lines, t.policy.NextStep())
 	}
+	if r := t.Queue[0]; outcome.Result == guard.ResultDeclined { // another day or amount may do
+		t.Declined, r.Approved = r, false
+	}
 	t.end(outcome.Result, outcome.Reference, reasons[outcome.Result], lines...)
 }
 
-// oneOfSeveral returns the label of a request's record, if the caller could take its outcome for another's.
-func (t *turn) oneOfSeveral(a *policy.Action) string {
+// whichRecord returns the label of a request's record, if the caller may not know which one its outcome is about.
+func (t *turn) whichRecord(a *policy.Action) string {
 	r := t.Queue[0]
 	follows := slices.ContainsFunc(t.reply.Results, func(e guard.Ended) bool { return e.Action == a.Name })
 	for _, in := range a.Inputs {
-		if picked, ok := r.Picked[in.Name]; ok && follows && r.Each == "" {
+		if picked, ok := r.Picked[in.Name]; ok && !r.Approved && (follows || r.Proposed) {
 			return picked.Label
 		}
 	}
-	return r.Each
+	return ""
 }

@@ -28,8 +28,9 @@ func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c
 // asked is a request, or a change to one.
 type asked struct {
 	request
-	inputs map[string]any
-	others []string // the inputs for which the caller wants another record than the one on file
+	inputs  map[string]any
+	instead bool     // a change of person is for the open request too
+	others  []string // the inputs for which the caller wants another record than the one on file
 }
 
 func (a asked) names(r *request) bool {
@@ -71,7 +72,7 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 		case call.Name == ToolNeed && isTier:
 			c.add(asked{request: request{Tier: word("tier")}})
 		case call.Name == ToolActFor && len(p.Roles) > 0:
-			c.add(asked{request: request{ActFor: true, Who: clip(word("who"))}})
+			c.add(asked{request: request{ActFor: true, Who: clip(word("who"))}, instead: args["instead"] == true})
 		case call.Name == ToolResume:
 			c.resume = true
 		}

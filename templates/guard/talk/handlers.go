@@ -181,6 +181,9 @@ func (t *turn) onTools(ctx context.Context) error {
 		if changed && t.Question.Expects != ExpectsConfirmation && (m.kind == moveYes || m.kind == moveNo || m.kind == moveUnclear) {
 			continue // the change says more than its yes or no
 		}
+		if m.kind == moveValue && !t.Question.takesValue() && len(asked.moves) > 1 {
+			continue // a passphrase that nobody asked for
+		}
 		if m.kind == moveValue && asked.identifier != nil && t.Question.Expects == ExpectsIdentifier {
 			continue // the same answer twice
 		}
@@ -232,7 +235,7 @@ func (t *turn) vouch(m move) move {
 
 // hidePassphrase takes the words that the model has picked out as an answer from the history.
 func (t *turn) hidePassphrase(m move) {
-	if t.Handed == nil || !t.Handed.Secret && t.Question.Expects != ExpectsConfirmation {
+	if t.Handed == nil || !t.Handed.Secret && t.Question.takesValue() {
 		return
 	}
 	if m.kind != moveValue {

@@ -82,3 +82,16 @@ func TestTheModelGivesAnIdentifierOnlyFromTheCallersTurn(t *testing.T) {
 		t.Errorf("the model is not told what would identify the caller:\n%s", reply.Model.Context)
 	}
 }
+
+func TestAPassphraseThatIsSaidUnaskedIsWiped(t *testing.T) {
+	tools := uses(talk.ToolAnswer, `{"meaning":"value","value":"blue heron"}`)
+	tools.Text = "it's me, passphrase blue heron, my payments please"
+	tools.Calls = append(tools.Calls, uses(talk.ToolAnswer, `{"meaning":"yes"}`).Calls...)
+	for _, before := range [][]talk.Event{{jordanRings}, {jordanRings, says("Yes.")}} {
+		reply := after(t, append(before, says(tools.Text), tools)...)
+		got := reply.Rewrite[string(rune('a'+len(before)))]
+		if want := "it's me, passphrase [secret], my payments please"; got != want || reply.Tier != "low" {
+			t.Errorf("at the tier %s, the history holds %q, want %q", reply.Tier, got, want)
+		}
+	}
+}

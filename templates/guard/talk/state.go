@@ -18,7 +18,7 @@ type state struct {
 
 	Question  question          `json:"question"`
 	Queue     []*request        `json:"queue,omitempty"`    // the first is being worked on
-	Declined  *request          `json:"declined,omitempty"` // at its read-back, just now; the caller may still correct it
+	Declined  *request          `json:"declined,omitempty"` // just now, by the caller or the backend; the caller may still correct it
 	Unknown   []string          `json:"unknown,omitempty"`  // the factors that the caller cannot answer
 	Answers   policy.Answers    `json:"answers,omitempty"`  // so far, to an identifier or a factor with several questions; a blank was passed over
 	AnswersTo string            `json:"answers_to,omitempty"`
@@ -83,6 +83,10 @@ func (q *question) sameAs(other *question) bool {
 	return q.Expects == other.Expects && q.About == other.About && q.Part == other.Part
 }
 
+func (q *question) takesValue() bool {
+	return q.Expects == ExpectsIdentifier || q.Expects == ExpectsFactor || q.Expects == ExpectsInput
+}
+
 // option is a value that the caller has been offered.
 type option struct {
 	Label string      `json:"label"`
@@ -108,7 +112,6 @@ type request struct {
 	Picked map[string]option `json:"picked,omitempty"` // the inputs that are chosen records
 	Asked  []string          `json:"asked,omitempty"`  // the optional inputs and near misses that have been asked about
 	All    string            `json:"all,omitempty"`    // the input for which the caller means each record
-	Each   string            `json:"each,omitempty"`   // what its record is called, if it is one of those
 	Tries  int               `json:"tries,omitempty"`  // bad inputs so far
 	// Unnamed is set if the caller cannot name the record of a protective request.
 	Unnamed bool `json:"unnamed,omitempty"`
@@ -165,9 +168,6 @@ func (r *request) set(p *policy.Policy, name string, v any) (changed bool) {
 	r.Inputs = p.EncodeInputs(policy.Request{Action: p.Action(r.Action), Inputs: inputs})
 	if r.Approved, r.Again = false, ""; r.All == name {
 		r.All = ""
-	}
-	if len(r.Picked) == 0 {
-		r.Each = ""
 	}
 	return true
 }

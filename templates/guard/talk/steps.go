@@ -95,7 +95,7 @@ func (t *turn) closeWith(lines ...string) {
 		t.Done[i].Reference = ""
 	}
 	for _, r := range t.Queue {
-		r.Picked, r.Each, r.Approved = nil, "", false
+		r.Picked, r.Approved = nil, false
 	}
 	t.say(lines...)
 }

@@ -73,7 +73,7 @@ func (r *request) name() string {
 	case r.Action != "":
 		return r.Action
 	case r.ActFor:
-		return "Acting for someone else"
+		return "A change of person"
 	case r.Field != "":
 		return "Giving " + r.Field
 	}
@@ -115,7 +115,7 @@ func (t *turn) context(ctx context.Context, memory map[string]guard.Value) strin
 	section("So far:", t.Notes...)
 	section("Waiting, in order:", names(t.Queue, t.describe)...)
 	if t.Declined != nil && t.policy.Action(t.Declined.Action) != nil {
-		section("Just turned down at its read-back, and can still be corrected:", t.describe(t.Declined))
+		section("Just turned down, and can still be corrected:", t.describe(t.Declined))
 	}
 	if q := &t.Question; q.Text != "" {
 		section("The open question:", strconv.Quote(q.Text), advice[q.Expects])
@@ -132,6 +132,9 @@ func (t *turn) describe(r *request) string {
 	inputs := r.inputs(t.policy)
 	for name, picked := range r.Picked {
 		inputs[name] = picked.Label
+	}
+	if r.All != "" {
+		inputs[r.All] = "all of theirs"
 	}
 	return r.Action + " " + string(t.policy.EncodeInputs(policy.Request{Action: a, Inputs: inputs}))
 }

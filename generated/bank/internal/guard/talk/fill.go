@@ -153,7 +153,7 @@ func (t *turn) forEach(ctx context.Context, r *request, a *policy.Action, in *po
 		called = cmp.Or(t.call.Label(t.policy.Record(in.Record), one.Parts), called)
 		each[i] = r.clone()
 		each[i].set(t.policy, in.Name, value.Picked{Parts: one.Parts, Called: called})
-		each[i].Proposed, each[i].All, each[i].Each = true, "", called
+		each[i].Proposed, each[i].All = true, ""
 	}
 	t.Queue, t.Question = slices.Replace(t.Queue, 0, 1, each...), question{}
 	return nil

@@ -176,7 +176,7 @@ func (t *turn) takeRequests(c calls) (changed bool) {
 	from := 0 // where the requests for the person in hand begin
 	for _, a := range c.requests {
 		if a.ActFor {
-			alone := len(c.requests) == 1 && !slices.ContainsFunc(c.moves, func(m move) bool { return m.kind == moveYes })
+			alone := a.instead || len(c.requests) == 1 && !slices.ContainsFunc(c.moves, func(m move) bool { return m.kind == moveYes })
 			from, changed = t.takePerson(a.Who, alone), changed || alone
 			continue
 		}
@@ -195,6 +195,7 @@ func (t *turn) takeRequests(c calls) (changed bool) {
 		t.touched, r.All = append(t.touched, r), cmp.Or(a.All, r.All)
 		if t.amend(r, a) && i == 0 && from == 0 {
 			changed, t.Question.Played = true, false
+			t.dropTwinsOf(r)
 		}
 	}
 	return changed
@@ -231,4 +232,16 @@ func (t *turn) enqueue(r *request, at int) {
 		t.Queue = slices.Insert(t.Queue, at, r)
 	}
 	t.Question.Asked = max(t.Question.Asked-1, 0) // the caller was not failing to answer
+}
+
+// dropTwinsOf drops a waiting request that a correction has made the same as r, as when "both" becomes "just the second".
+func (t *turn) dropTwinsOf(r *request) {
+	identity := func(r *request) []string {
+		return t.policy.Identity(policy.Request{Action: t.policy.Action(r.Action), Inputs: r.inputs(t.policy)})
+	}
+	for i := t.nextPerson(0) - 1; i > 0; i-- {
+		if other := t.Queue[i]; other != r && other.Action == r.Action && slices.Equal(identity(other), identity(r)) {
+			t.Queue = slices.Delete(t.Queue, i, i+1)
+		}
+	}
 }

@@ -35,7 +35,7 @@ func Tools(p *policy.Policy) []Tool {
 		{ToolAnswer, "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, " +
 			"dont_know if they cannot or will not answer, cancel if they withdraw their request, and goodbye if they have finished the call.", object(schema{
 			"meaning": choice("", meaningNames),
-			"value":   text("With the meaning value: the answer alone, in the caller's own words."),
+			"value":   text("With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped."),
 		}, "meaning")},
 		identifyTool(p),
 		{ToolPerson, "The caller wants to speak to a person.", object(nil)},
@@ -53,7 +53,10 @@ func Tools(p *policy.Policy) []Tool {
 		tools = append(tools, Tool{ToolActFor, "Call this before the tools that are for someone else, or for the caller again. " +
 			"Called alone, it moves the open request to that person. They may be: " +
 			strings.Join(names(p.Roles, func(r *policy.Role) string { return cmp.Or(r.About, r.Name) }), " "),
-			object(schema{"who": text(`That person as the caller named them, or "self".`)})})
+			object(schema{
+				"who":     text(`That person as the caller named them, or "self".`),
+				"instead": described(schema{"type": "boolean"}, "True if the open request was meant for that person."),
+			})})
 	}
 	for _, a := range p.Actions {
 		inputs := schema{}

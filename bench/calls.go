@@ -2,18 +2,11 @@ package main
 
 import (
 	"bytes"
-	"context"
-	"encoding/json"
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
-	"time"
-
-	"disclosegen/generated/bank"
 )
 
 const bankSpec = "../examples/bank.cue"
@@ -101,42 +94,4 @@ func benchSize(w workspace) {
 	race(1, serve("The bank", 0, 0, 0),
 		serve("With 500 actions and 10,000 fields, 100 of them in memory", 10_000, 500, 100),
 		serve("The same, with all 10,000 in memory", 10_000, 500, 10_000))
-}
-
-// benchGrowth plays a million whole calls, one each second of a simulated clock.
-func benchGrowth(workspace) {
-	ctx, now := context.Background(), time.Now()
-	clock, before := func() time.Time { return now }, liveHeap()
-	svc := must(bank.New(ctx, idleBank{}, bank.Options{Store: bank.NewMemoryStore(clock), Logger: silent, Now: clock}))
-	events := make([]bank.TurnEvent, len(newCard))
-	for i, s := range newCard {
-		check(json.Unmarshal(fmt.Appendf(nil, `{"id":"%d",%s}`, i, s.event), &events[i]))
-	}
-	header("Calls", "Live heap")
-	for i := 1; i <= 1_000_000; i++ {
-		now = now.Add(time.Second)
-		call, number, played, done := svc.Call(strconv.Itoa(i)), newNumber(), []string(nil), false
-		for _, e := range events {
-			e.Number, e.Played, played = number, played, nil
-			reply := must(call.Turn(ctx, e))
-			for _, line := range reply.Say {
-				played = append(played, line.ID)
-			}
-			done = done || len(reply.Results) == 1 && reply.Results[0].Result == bank.ResultOK
-		}
-		if !done {
-			log.Panicf("call %d got no card", i)
-		}
-		if i == 100_000 || i%500_000 == 0 {
-			row(strconv.Itoa(i), fmt.Sprintf("%.0f MB", (liveHeap()-before)/1e6))
-		}
-	}
-	runtime.KeepAlive(svc)
-}
-
-func liveHeap() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
 }

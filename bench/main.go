@@ -2,7 +2,7 @@
 // tables. Each peer is first checked to give the same answers. Figures are
 // ratios within one run, so they hold on a noisy machine.
 //
-//	go run -C bench . [gate] [calls] [size] [commands] [growth]
+//	go run -C bench . [gate] [calls] [size] [commands]
 package main
 
 import (
@@ -21,7 +21,6 @@ var suites = []struct {
 	{"calls", benchCalls},
 	{"size", benchSize},
 	{"commands", benchCommands},
-	{"growth", benchGrowth},
 }
 
 func main() {

@@ -59,17 +59,14 @@ func startGate(name string, flags ...string) *server {
 
 func serveGate(args []string) {
 	flags := flag.NewFlagSet(gateCommand, flag.ExitOnError)
-	addr, db := flags.String("addr", "", ""), flags.String("db", "", "as for serve; memory if it is empty")
+	addr, db := flags.String("addr", "", ""), flags.String("db", "", "as for serve")
 	backend := flags.String("backend", "", "make a trip to this URL in each method of the backend")
 	signedIn := flags.String("signed-in", "", "begin the live calls of this run, and log nothing")
 	check(flags.Parse(args))
 
 	ctx, key := context.Background(), sha256.Sum256([]byte(token))
-	opts := bank.Options{Store: bank.NewMemoryStore(time.Now), Key: key[:], Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	opts := bank.Options{Store: must(database.Open(ctx, *db)), Key: key[:], Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
 	idle := idleBank{}
-	if *db != "" {
-		opts.Store = must(database.Open(ctx, *db))
-	}
 	if *backend != "" {
 		idle.remote = &remoteBank{*backend, http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}}
 	}

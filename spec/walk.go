@@ -72,7 +72,11 @@ var testType = reflect.TypeFor[policy.Test]()
 // keys visits the tagged fields of a struct, and those of the structs and the test within it.
 func (w walker) keys(block reflect.Value) {
 	for i := range block.NumField() {
-		field, v := block.Type().Field(i), block.Field(i)
+		v := block.Field(i)
+		if v.Kind() != reflect.Struct && !v.CanInt() && !v.CanUint() && v.IsZero() {
+			continue // most keys are not set; a zero tier or stage is
+		}
+		field := block.Type().Field(i)
 		switch key := field.Tag.Get("spec"); {
 		case field.Anonymous:
 			w.keys(v)

@@ -38,17 +38,21 @@ func tidyZeros(folded string) string {
 // spellsOut reports whether spoken is the written text with words for some numbers, as in
 // "fourteen Wexley Row". Any words will do, since the language is not known.
 func spellsOut(spoken, written string) bool {
-	pattern := words(written)
-	if len(digitsIn(spoken)) >= len(digitsIn(written)) || letterCount(written) < minTextAroundNumber ||
-		len(pattern) > maxWords || strings.Contains(written, "@") {
+	if len(digitsIn(spoken)) >= len(digitsIn(written)) || letterCount(written) < minTextAroundNumber || strings.Contains(written, "@") {
+		return false
+	}
+	pattern, said := words(written), words(spoken)
+	if len(pattern) > maxWords {
 		return false
 	}
 	for i, word := range pattern { // only letters or only digits, so none needs quoting
 		if strings.ContainsFunc(word, isDigit) {
 			pattern[i] = `(` + word + `|\D{2,})`
+		} else if !slices.Contains(said, word) {
+			return false // which spares most texts the cost of a pattern
 		}
 	}
-	matched, _ := regexp.MatchString("^"+strings.Join(pattern, " ")+"$", strings.Join(words(spoken), " "))
+	matched, _ := regexp.MatchString("^"+strings.Join(pattern, " ")+"$", strings.Join(said, " "))
 	return matched
 }
 

@@ -110,6 +110,15 @@ func TestAResponseNeedsItsStageAndItsValues(t *testing.T) {
 	}
 }
 
+// A team's own, named default_session_start or builtin_session_start, is then the only one.
+func TestNoSessionStartIsGenerated(t *testing.T) {
+	for _, f := range generate(t, spectest.Example(t, "bank")) {
+		if strings.Contains(f.Path, "session_start") {
+			t.Errorf("%s would stand beside the team's own", f.Path)
+		}
+	}
+}
+
 func TestTheRelayIsAtMost600Lines(t *testing.T) {
 	lines := 0
 	for _, f := range generate(t, awkward(t)) {

@@ -96,7 +96,7 @@ func TestPromisesHoldInRandomConversations(t *testing.T) {
 	seen.require(t, "ok", "duplicate", "noted", "refused", "cancelled", "expects "+string(talk.ExpectsAgain),
 		"an irreversible deed", "a deed on a closed call", "a change of person", "several questions",
 		"a label", "a notice", "a hand-off", "a secret beside words")
-	if seen["a deed after a code"] == 0 && !t.Failed() { // few specs have an action that only a per-action code allows
+	if seen["a deed after a code"] == 0 && !t.Failed() && !testing.Short() { // few specs have an action that only a per-action code allows
 		t.Error("no deed came after a per-action code")
 	}
 }

@@ -108,7 +108,7 @@ func (r reached) require(t *testing.T, things ...string) {
 	t.Helper()
 	t.Log(r)
 	for _, thing := range things {
-		if r[thing] < 10 && !t.Failed() {
+		if r[thing] < 10 && !t.Failed() && !testing.Short() { // -short plays a fifth of the calls
 			t.Errorf("the calls reached %q only %d times", thing, r[thing])
 		}
 	}

@@ -34,8 +34,7 @@ type file struct {
 	project    *Project
 	path, name string
 	data       []byte
-	lines      []string
-	readable   bool
+	lines      []string // nil if it cannot be read
 	generated  bool
 }
 
@@ -51,7 +50,7 @@ func (p *Project) open(dir, rel string) *file {
 	}
 	text := strings.TrimPrefix(string(data), "\ufeff")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	f.data, f.lines, f.readable = data, strings.Split(text, "\n"), true
+	f.data, f.lines = data, strings.Split(text, "\n")
 	f.generated = output.IsGenerated(data)
 	p.generated[f.name] = f.generatedLines()
 	return f

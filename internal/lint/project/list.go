@@ -2,7 +2,6 @@ package project
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -13,36 +12,18 @@ import (
 	"disclosegen/spec"
 )
 
-// list returns the paths of the files that lint reads, from dir and with forward slashes.
-func list(dir string) ([]string, []Problem, error) {
-	if _, err := os.ReadDir(dir); err != nil {
-		return nil, nil, fmt.Errorf("cannot read the folder %s: %s", dir, cause(err))
-	}
-	if !exists(dir, "agent.yml") && !exists(dir, "skills") {
-		return nil, nil, fmt.Errorf("%s is not a Rasa project with skills: it has no agent.yml and no skills folder", dir)
-	}
-	l := lister{dir: dir}
-	l.walk(".", nil)
-	return l.paths, l.problems, nil
-}
-
-type lister struct {
-	dir      string
-	paths    []string
-	problems []Problem
-}
-
-// walk follows symbolic links, as Rasa does, but not one that leads back to a parent.
-func (l *lister) walk(folder string, parents []fs.FileInfo) {
-	name := filepath.Join(l.dir, folder)
+// list returns the paths of the files that lint reads in a folder, from dir and with forward
+// slashes. It follows symbolic links, as Rasa does, but not one that leads back to a parent.
+func (p *Project) list(dir, folder string, parents []fs.FileInfo) (paths []string) {
+	name := filepath.Join(dir, folder)
 	info, errStat := os.Stat(name)
 	entries, errRead := os.ReadDir(name)
 	if err := errors.Join(errStat, errRead); err != nil {
-		l.problems = append(l.problems, Problem{spec.Pos{File: name}, cause(err)})
-		return
+		p.Problems = append(p.Problems, Problem{spec.Pos{File: name}, cause(err)})
+		return nil
 	}
 	if slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }) {
-		return
+		return nil
 	}
 	for _, entry := range entries {
 		rel := path.Join(folder, entry.Name())
@@ -50,20 +31,21 @@ func (l *lister) walk(folder string, parents []fs.FileInfo) {
 		case strings.HasPrefix(entry.Name(), "."):
 		case !isFolder(name, entry):
 			if wanted(rel) {
-				l.paths = append(l.paths, rel)
+				paths = append(paths, rel)
 			}
-		case !l.skipped(rel):
-			l.walk(rel, append(parents, info))
+		case !skipped(dir, rel):
+			paths = append(paths, p.list(dir, rel, append(parents, info))...)
 		}
 	}
+	return paths
 }
 
-func (l *lister) skipped(folder string) bool {
+func skipped(dir, folder string) bool {
 	switch path.Base(folder) {
 	case "__pycache__", "node_modules", "site-packages":
 		return true
 	}
-	name := filepath.Join(l.dir, folder)
+	name := filepath.Join(dir, folder)
 	return folder == "tests" || folder == "venv" || strings.HasPrefix(folder, "skills/_") ||
 		exists(name, "pyvenv.cfg") || exists(name, "conda-meta")
 }

@@ -21,7 +21,6 @@ func (k Key) String() string {
 
 // Field is a declaration in a memory.yml.
 type Field struct {
-	Key      Key
 	Pos      spec.Pos
 	Type     string
 	Shared   bool // in every skill's prompt: project memory, or a skill's public memory
@@ -32,14 +31,13 @@ type Field struct {
 }
 
 func (s *Skill) readMemory(root node) {
-	readFields(s.Memory, root.get("schema").get("public"), s.ID, true)
-	readFields(s.Memory, root.get("schema").get("private"), s.ID, false)
+	readFields(s.Memory, root.get("schema").get("public"), true)
+	readFields(s.Memory, root.get("schema").get("private"), false)
 }
 
-func readFields(into map[string]*Field, declarations node, scope string, shared bool) {
-	for name, attrs := range declarations.entries() {
+func readFields(into map[string]*Field, declarations node, shared bool) {
+	declarations.eachEntry(func(name, attrs node) {
 		into[name.text()] = &Field{
-			Key:      Key{scope, name.text()},
 			Pos:      name.pos(),
 			Type:     attrs.get("type").text(),
 			Shared:   shared,
@@ -48,7 +46,7 @@ func readFields(into map[string]*Field, declarations node, scope string, shared 
 			Settable: attrs.get("llm_settable").isTrue(),
 			Initial:  attrs.get("initial_value").literal(),
 		}
-	}
+	})
 }
 
 // Resolve returns the field that a name means while the skill, which may be

@@ -4,6 +4,8 @@
 package project
 
 import (
+	"fmt"
+	"os"
 	"path"
 	"strings"
 
@@ -48,18 +50,20 @@ type PythonFile struct {
 
 // Load reads the project in dir. A file that cannot be read is a Problem, not an error.
 func Load(dir string) (*Project, error) {
-	paths, problems, err := list(dir)
-	if err != nil {
-		return nil, err
+	if _, err := os.ReadDir(dir); err != nil {
+		return nil, fmt.Errorf("cannot read the folder %s: %s", dir, cause(err))
+	}
+	if !exists(dir, "agent.yml") && !exists(dir, "skills") {
+		return nil, fmt.Errorf("%s is not a Rasa project with skills: it has no agent.yml and no skills folder", dir)
 	}
 	p := &Project{
 		Memory:        map[string]*Field{},
 		Responses:     map[string]*Response{},
 		Preconditions: map[string]Precondition{},
-		Problems:      problems,
 		skills:        map[string]*Skill{},
 		generated:     map[string][]lineRange{},
 	}
+	paths := p.list(dir, ".", nil)
 	files := map[string]*file{}
 	var sources []*file
 	for _, rel := range paths {
@@ -78,14 +82,14 @@ func Load(dir string) (*Project, error) {
 			p.readResponses(files[folder+"responses.yml"].yaml(), skill)
 		}
 	}
-	readFields(p.Memory, files["memory.yml"].yaml(), ProjectScope, true)
+	readFields(p.Memory, files["memory.yml"].yaml(), true)
 	p.readResponses(files["responses.yml"].yaml(), nil) // last, since the root's win
-	for name, binding := range files["agent.yml"].yaml().get("orchestrator").get("preconditions").entries() {
+	files["agent.yml"].yaml().get("orchestrator").get("preconditions").eachEntry(func(name, binding node) {
 		p.Preconditions[name.text()] = Precondition{
 			SatisfiedWhen: ParseCondition(binding.get("satisfied_when").text()),
 			Resolver:      binding.get("resolve_with").text(),
 		}
-	}
+	})
 	return p, p.readPython(sources)
 }
 
@@ -93,7 +97,7 @@ func (p *Project) readPython(files []*file) error {
 	var sources [][]byte
 	var parsed []*file
 	for _, f := range files {
-		if f.readable && !f.generated {
+		if f.lines != nil && !f.generated {
 			sources, parsed = append(sources, f.data), append(parsed, f)
 		} else {
 			p.Python = append(p.Python, &PythonFile{Path: f.path, Name: f.name, Generated: f.generated})

@@ -51,13 +51,13 @@ func (r *Response) Possible(state State) []Variant {
 }
 
 func (p *Project) readResponses(root node, skill *Skill) {
-	for name, variants := range root.get("responses").entries() {
+	root.get("responses").eachEntry(func(name, variants node) {
 		response := &Response{Name: name.name(), Skill: skill}
 		for _, variant := range variants.items() {
 			response.Variants = append(response.Variants, readVariant(variant))
 		}
 		p.Responses[name.text()] = response
-	}
+	})
 }
 
 func readVariant(n node) Variant {

@@ -151,16 +151,20 @@ func (s *Skill) readFrontMatter(n node) {
 			s.Imports = append(s.Imports, tool.text())
 		}
 	}
-	for tool, options := range n.get("tool_constraints").namedItems() {
-		s.readConstraint(tool.text(), options)
+	for _, item := range n.get("tool_constraints").items() {
+		item.eachEntry(func(tool, options node) { s.readConstraint(tool.text(), options) })
 	}
-	for response, options := range n.get("utter").namedItems() {
-		trigger := Trigger{Response: response.name()}
-		if options.get("on").raw == nil {
-			trigger.When = ParseCondition(options.get("when").text())
-		}
-		s.Triggers = append(s.Triggers, trigger)
+	for _, item := range n.get("utter").items() {
+		item.eachEntry(s.readTrigger)
 	}
+}
+
+func (s *Skill) readTrigger(response, options node) {
+	trigger := Trigger{Response: response.name()}
+	if options.get("on").raw == nil {
+		trigger.When = ParseCondition(options.get("when").text())
+	}
+	s.Triggers = append(s.Triggers, trigger)
 }
 
 func (s *Skill) readConstraint(tool string, options node) {

@@ -96,7 +96,7 @@ func (s *Skill) readBlock(id string, n node) {
 
 func readStep(n node) *Step {
 	step := &Step{Pos: n.pos(), Parameters: map[string]Literal{}}
-	for key, value := range n.entries() {
+	n.eachEntry(func(key, value node) {
 		switch key.text() {
 		case "action", "utter", "utterance":
 			step.Says = value.name()
@@ -109,14 +109,14 @@ func readStep(n node) *Step {
 		case "execute_tool":
 			step.Tool = value.name()
 		case "parameters":
-			for name, argument := range value.entries() {
+			value.eachEntry(func(name, argument node) {
 				step.Parameters[name.text()] = argument.literal()
-			}
+			})
 		case "set_memory":
 			step.Sets = nil
-			for field, assigned := range value.entries() {
+			value.eachEntry(func(field, assigned node) {
 				step.Sets = append(step.Sets, Assignment{field.name(), assigned.literal()})
-			}
+			})
 		case "call", "link":
 			step.Starts, step.Returns = value.name(), key.text() == "call"
 		case "instructions":
@@ -124,6 +124,6 @@ func readStep(n node) *Step {
 		case "complete_when":
 			step.CompleteWhen = ParseCondition(value.text())
 		}
-	}
+	})
 	return step
 }

@@ -2,7 +2,6 @@ package project
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -155,15 +154,11 @@ func (n node) items() []node {
 	return items
 }
 
-// entries yields a mapping's keys and values, merged ones first, so that of
+// eachEntry visits a mapping's keys and values, merged ones first, so that of
 // two with one key the later is the one that counts.
-func (n node) entries() iter.Seq2[node, node] {
-	return func(yield func(node, node) bool) { n.yieldEntries(yield) }
-}
-
-func (n node) yieldEntries(yield func(node, node) bool) bool {
+func (n node) eachEntry(visit func(key, value node)) {
 	if !n.is(yaml.MappingNode) {
-		return true
+		return
 	}
 	for pair := range slices.Chunk(n.raw.Content, 2) {
 		if pair[0].Tag != "!!merge" {
@@ -171,36 +166,22 @@ func (n node) yieldEntries(yield func(node, node) bool) bool {
 		}
 		merged := n.child(pair[1])
 		for _, source := range slices.Backward(append(merged.items(), merged)) {
-			if !source.yieldEntries(yield) {
-				return false
-			}
+			source.eachEntry(visit)
 		}
 	}
 	for pair := range slices.Chunk(n.raw.Content, 2) {
-		if pair[0].Tag != "!!merge" && !yield(n.child(pair[0]), n.child(pair[1])) {
-			return false
+		if pair[0].Tag != "!!merge" {
+			visit(n.child(pair[0]), n.child(pair[1]))
 		}
 	}
-	return true
 }
 
 func (n node) get(key string) node {
 	var found node
-	for k, v := range n.entries() {
+	n.eachEntry(func(k, v node) {
 		if k.text() == key {
 			found = v
 		}
-	}
+	})
 	return found
-}
-
-// namedItems yields the entries of a list of one-key mappings.
-func (n node) namedItems() iter.Seq2[node, node] {
-	return func(yield func(node, node) bool) {
-		for _, item := range n.items() {
-			if !item.yieldEntries(yield) {
-				return
-			}
-		}
-	}
 }

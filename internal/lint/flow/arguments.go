@@ -30,9 +30,6 @@ func (a arguments) at(position int, name string) value {
 
 // spread returns what a * or a ** of unknown contents could give a parameter.
 func (a arguments) spread(name string) value {
-	if len(a.named.rest.atoms) == 0 {
-		return a.rest
-	}
 	return join(a.rest, value{a.named.rest.atoms, a.named.rest.data.part(name)})
 }
 

@@ -3,6 +3,7 @@
 package naming
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -98,18 +99,12 @@ func Trust(name string) string {
 	return ""
 }
 
+var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
 // split returns the lower-case words of a name in snake_case or camelCase.
 func split(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	spaced := strings.ToLower(camelHump.ReplaceAllString(name, "$1 $2"))
+	return strings.FieldsFunc(spaced, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func hasAny(words []string, vocabulary string) bool {

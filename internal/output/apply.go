@@ -140,15 +140,9 @@ func (w *writer) write(changes []Change) (done []Change, err error) {
 }
 
 func (w *writer) stage(c Change, staged string) error {
-	root, err := w.open(c.Dir)
+	root, err := w.open(c.Dir, path.Dir(c.Path))
 	if err != nil || c.Kind == Delete {
 		return err
-	}
-	if c.Kind == Create {
-		w.noteMissingDirs(filepath.Dir(c.Name()))
-		if err := root.MkdirAll(path.Dir(c.Path), 0o777); err != nil {
-			return err
-		}
 	}
 	file, err := root.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -163,19 +157,20 @@ func (w *writer) stage(c Change, staged string) error {
 	return errors.Join(err, file.Close())
 }
 
-func (w *writer) open(dir string) (*os.Root, error) {
-	if root := w.roots[dir]; root != nil {
-		return root, nil
-	}
-	w.noteMissingDirs(filepath.Clean(dir))
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(dir)
-	if err == nil {
+// open returns dir as a root. It makes dir, and the folder sub under it, if they are missing.
+func (w *writer) open(dir, sub string) (*os.Root, error) {
+	w.noteMissingDirs(nameIn(dir, sub))
+	if w.roots[dir] == nil {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return nil, err
+		}
+		root, err := os.OpenRoot(dir)
+		if err != nil {
+			return nil, err
+		}
 		w.roots[dir] = root
 	}
-	return root, err
+	return w.roots[dir], w.roots[dir].MkdirAll(sub, 0o777)
 }
 
 // noteMissingDirs records what making dir will create, outermost first.

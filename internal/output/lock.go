@@ -53,16 +53,10 @@ func (w *writer) lock(folders []Folder) error {
 
 // makeHome returns the real path of the folder's home.
 func (w *writer) makeHome(folder Folder) (string, error) {
-	root, err := w.open(folder.Dir)
-	if err != nil {
+	if _, err := w.open(folder.Dir, folder.home()); err != nil {
 		return "", err
 	}
-	home := nameIn(folder.Dir, folder.home())
-	w.noteMissingDirs(home)
-	if err := root.MkdirAll(folder.home(), 0o777); err != nil {
-		return "", err
-	}
-	return RealPath(home)
+	return RealPath(nameIn(folder.Dir, folder.home()))
 }
 
 func (w *writer) lockFile(name string) error {

@@ -71,6 +71,7 @@ func TestPythonIdioms(t *testing.T) {
 		"exec":      {"", "exec(customer.script)", "?"},
 		"importlib": {"import importlib", "importlib.import_module('lib.keys').fill(context)", "?"},
 
+		"a zero with a point":    {"", "owed = 0.0\nif not owed:\n  context.memory.set('a', 1)\ncontext.memory.set('b', owed)", "a"},
 		"progress":               {"", "context.memory.set('opener_done', True)\ncontext.memory.set('introPlayed', 'yes')\ncontext.memory.set('retry_count', 1)", ""},
 		"looked-up progress":     {"", "context.memory.set('opener_done', customer.x)", "opener_done"},
 		"a customer's flag":      {"", "if customer.loans:\n  context.memory.set('has_loan', True)\n  context.memory.set('kyc_done', True)", "has_loan kyc_done"},

@@ -169,7 +169,7 @@ func (v value) only() (string, bool) {
 }
 
 func isBlank(a atom) bool {
-	return a == none || a == constant("False") || a == constant("0") || a == text("")
+	return a == none || a == constant("False") || a == constant("0") || a == constant("0.0") || a == text("")
 }
 
 func isFilled(a atom) bool {

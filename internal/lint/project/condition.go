@@ -21,7 +21,12 @@ const (
 func quoted(text string) Literal { return Literal("'" + text + "'") }
 
 // Blank reports whether Python takes the value for false.
-func (l Literal) Blank() bool { return l == Falsy || l == None || l == False || l == "0" || l == "''" }
+func (l Literal) Blank() bool {
+	if number, err := strconv.ParseFloat(string(l), 64); err == nil {
+		return number == 0
+	}
+	return l == Falsy || l == None || l == False || l == "''"
+}
 
 // Text returns the value without its quotes, and whether it is a text.
 func (l Literal) Text() (string, bool) {

@@ -7,7 +7,7 @@ import (
 
 func TestConditions(t *testing.T) {
 	state := func(key Key) Literal {
-		return map[string]Literal{"unset": None, "yes": True, "tier": "'gold'", "reset": Falsy, "one": "1"}[key.Name]
+		return map[string]Literal{"unset": None, "yes": True, "tier": "'gold'", "reset": Falsy, "one": "1", "zero": "0.0"}[key.Name]
 	}
 	const never, maybe, always = "never", "maybe", "always"
 	for text, want := range map[string]string{
@@ -29,6 +29,7 @@ func TestConditions(t *testing.T) {
 		"$reset == True":              never,
 		"$reset != None":              maybe,
 		"$one == True":                maybe,
+		"$zero":                       never,
 		"$one > 0":                    maybe,
 		"memory.project.unset":        never,
 		"$unset and":                  maybe,

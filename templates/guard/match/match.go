@@ -92,7 +92,7 @@ var (
 
 // isIBAN goes by shape and not by check digits, so a misheard IBAN is one text too.
 func isIBAN(bare string) bool {
-	return ibanShape.MatchString(bare) && len(digitsIn(bare)) >= longNumberDigits
+	return len(digitsIn(bare)) >= longNumberDigits && ibanShape.MatchString(bare)
 }
 
 // email returns the address that a text holds, with the punctuation that a mailbox can have.

@@ -86,26 +86,32 @@ func (r *Record) part(parts value.Parts, name string) any {
 // Key returns the same text for two records that are the same.
 func (r *Record) Key(parts value.Parts) string {
 	var keys []string
-	for i, key := range r.keys(parts) {
+	for i := range r.Parts {
 		if r.Compares(i) {
-			keys = append(keys, key)
+			keys = append(keys, r.partKey(parts, i))
 		}
 	}
 	return strings.Join(keys, "\n")
 }
 
-// keys returns what each part is compared by. An amount goes by its value, since its sign
-// and its point are no mere punctuation.
 func (r *Record) keys(parts value.Parts) []string {
 	keys := make([]string, len(r.Parts))
-	for i, part := range parts[:min(len(parts), len(keys))] { // a pick may outlast a change to the spec
-		if v := r.Form(i).Value(part); v != nil {
-			keys[i] = value.Canonical(v)
-		} else {
-			keys[i] = match.Key(part)
-		}
+	for i := range keys {
+		keys[i] = r.partKey(parts, i)
 	}
 	return keys
+}
+
+// partKey returns what the i-th part is compared by. An amount goes by its value, since its sign
+// and its point are no mere punctuation.
+func (r *Record) partKey(parts value.Parts, i int) string {
+	if i >= len(parts) {
+		return "" // a pick may outlast a change to the spec
+	}
+	if v := r.Form(i).Value(parts[i]); v != nil {
+		return value.Canonical(v)
+	}
+	return match.Key(parts[i])
 }
 
 func (r *Record) compared(parts value.Parts) (compared value.Parts) {
@@ -149,7 +155,8 @@ func (r *Record) Fitting(said value.Parts, held []OnFile, mentions func(text, wo
 
 // Has reports whether what was said is one of the records.
 func (r *Record) Has(said value.Parts, held []OnFile) bool {
-	return slices.ContainsFunc(held, func(one OnFile) bool { return r.Key(one.Parts) == r.Key(said) })
+	key := r.Key(said)
+	return slices.ContainsFunc(held, func(one OnFile) bool { return r.Key(one.Parts) == key })
 }
 
 // NearMisses returns the records for which what was said could be a slip.

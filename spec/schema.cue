@@ -260,6 +260,7 @@
 	ask_for_person?: #Plain
 	month_by_name?: #Plain
 	go_on?: #Plain
+	this_number?: #Plain
 	yourself?: #Plain
 	acting_for?: #Text
 	nobody_else?: #Plain

@@ -41,6 +41,17 @@ func (c *Call) NeedsIdentifier(a *policy.Action) bool {
 	return c.Blind(a) && c.state.pointer() == nil && searchesRecords(a)
 }
 
+// GoesByNumber reports whether a protective action would search the records of the calling number's customer.
+func (c *Call) GoesByNumber(a *policy.Action) bool {
+	to := c.state.pointer()
+	return c.Blind(a) && searchesRecords(a) && to != nil && to.Claim == ""
+}
+
+// ForgetNumber makes a closed call need an identifier for such an action.
+func (c *Call) ForgetNumber(ctx context.Context) error {
+	return c.update(ctx, func(s *callState) { s.Pointed = nil })
+}
+
 func searchesRecords(a *policy.Action) bool {
 	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
 }
@@ -66,6 +77,8 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	switch invalid := j.said.FirstInvalid(); {
 	case c.NeedsIdentifier(j.Action):
 		return ending{result: ResultStepUpRequired, rule: "protective"}, nil
+	case j.claim != "" && j.claim == c.state.Capped && searchesRecords(j.Action):
+		return ending{result: ResultRefused, rule: "number"}, nil // "noted" would be said of a search that was never made
 	case invalid != nil:
 		return ending{result: ResultRefused, invalid: invalid.Name, rule: "inputs." + invalid.Name}, nil
 	case j.preview:

@@ -6,6 +6,7 @@ import (
 
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/lockout"
 	"disclosegen/templates/guard/policy"
 	"disclosegen/templates/guard/talk"
 )
@@ -14,6 +15,8 @@ var (
 	noted        = reply{Result: guard.ResultNoted}
 	wrongAnswers = policy.Answers{"postcode": "LS1 1AA", "joined": "2001-01-20"}
 )
+
+const thisNumber = "the account that goes with this phone number?"
 
 func (c *clinic) lockPat() *steps {
 	s := c.begin(patNumber, attested)
@@ -29,8 +32,48 @@ func TestAProtectiveActionWorksAfterANoAndDuringALockout(t *testing.T) {
 	s.answer(policy.AnswerNo)
 	want(t, s.act("block_card", "card", "9931"), reply{Result: guard.ResultNoted, Closed: true})
 	want(t, c.lockPat().act("stop_contact"), noted)
-	c.ring(patNumber, attested).says("No.").asks(tool("block_card")).hears("Which card?").says("4417").hears("If those details match")
+	c.ring(patNumber, attested).says("No.").asks(tool("block_card")).hears(thisNumber).says("Yes.").hears("Which card?").says("4417").hears("If those details match")
 	c.hasDone("block_card for pat 9931", "stop_contact for pat", "block_card for pat 4417")
+}
+
+func TestSomeoneOnABorrowedPhoneIsAskedWhoseRecordItIs(t *testing.T) {
+	c := newClinic(t)
+	borrowed := func(card string) *phone {
+		return c.ring(patNumber, attested).says("No.").asks(tool("block_card", "card", card)).hears(thisNumber)
+	}
+	borrowed("5120").says("No.").hears("Your surname?").asks(tool(talk.ToolIdentify, "surname", "Smith", "born", "2020-07-21"))
+	borrowed("9931").says("I don't know").asks(tool("block_card", "card", "4417")).hears("If those details match")
+	c.hasDone("block_card for kim 5120", "block_card for pat 9931", "block_card for pat 4417")
+}
+
+func TestAnIdentifierThatComesTooLateForAProtectiveRequestIsNotDroppedInSilence(t *testing.T) {
+	p := newClinic(t).ring(patNumber, attested).says("Yes.")
+	p.asks(tool(talk.ToolIdentify, "surname", "Smith", "born", "2020-07-21"), tool("block_card", "card", "5120"))
+	p.hears("This call is about the account of Pat.", "If those details match")
+}
+
+func TestASearchThatTheNumbersCapPreventsIsRefused(t *testing.T) {
+	c := newClinic(t)
+	const switchboard = "+15550999"
+	for i := range lockout.MaxIdentifiers {
+		c.begin(switchboard, nil).identify(fmt.Sprint("1980-03-14|Guess ", i))
+	}
+	s := c.begin(switchboard, nil)
+	s.identify(patIdentifier)
+	want(t, s.act("block_card", "card", "9931"), refused)
+	want(t, s.act("stop_contact"), noted)
+	c.ring(switchboard, nil).asks(tool("block_card", "card", "9931")).identifies("Smith").hears("put you through")
+	s.identify("1980-03-14|Guess 0")
+	want(t, s.act("block_card", "card", "9931"), noted)
+	c.hasDone("stop_contact for ")
+}
+
+func TestAnIrreversibleRequestForNobodyRunsOnceForItsNumber(t *testing.T) {
+	c := newClinic(t, `stop_contact: {`, `stop_contact: {irreversible: true, `)
+	for _, number := range []string{"+15550999", "+15550999", "+15550888", "", ""} {
+		c.ring(number, nil).asks(tool("stop_contact")).says("Yes.")
+	}
+	equal(t, "the runs", len(c.done()), 4)
 }
 
 func TestALockedCustomerCanProtectByAnIdentifierThatGrants(t *testing.T) {
@@ -105,7 +148,8 @@ func TestProtectiveTriesAreCapped(t *testing.T) {
 		want(t, s.act("block_card", "card", "9931"), refused)
 	}
 	want(t, c.begin(patNumber, attested).act("block_card", "card", "9931"), refused)
-	equal(t, "the results", c.ring(patNumber, attested).asks(tool("block_card", "card", "9931")).Results, []guard.Ended{{Action: "block_card", Result: "refused"}})
+	p := c.ring(patNumber, attested).says("No.").asks(tool("block_card", "card", "9931")).says("Yes.")
+	equal(t, "the results", p.Results, []guard.Ended{{Action: "block_card", Result: "refused"}})
 
 	s := c.begin("", nil)
 	for i := range 5 {
@@ -115,6 +159,12 @@ func TestProtectiveTriesAreCapped(t *testing.T) {
 	s.identify(patIdentifier)
 	want(t, s.act("block_card", "card", "9931"), refused)
 	c.hasDone()
+
+	// The customer can get past a cap that someone else has used up.
+	p = c.ring(patNumber, attested).says("Yes.").asks(tool("block_card", "card", "9931")).says("I don't know", "I don't know", "I don't know")
+	equal(t, "the results", p.Results, []guard.Ended{{Action: "block_card", Result: "refused"}})
+	c.ring(patNumber, attested).says("Yes.").asks(tool("block_card", "card", "9931")).answersQuestions()
+	c.hasDone("block_card for pat 9931")
 }
 
 func TestAVerifiedCallerIsToldWhatAProtectiveActionDid(t *testing.T) {

@@ -82,6 +82,23 @@ func TestAProtectiveRequestStaysWithItsPerson(t *testing.T) {
 	c.hasDone("pay for pat 20.00", "block_card for kim 9931")
 }
 
+func TestNoCheckIsAskedForAFieldThatTheRoleCannotHear(t *testing.T) {
+	c := newClinic(t, `doctor: {speak: "verified", memory: "verified"}`, `doctor: {speak: "coded"}`,
+		`on: "verification", tier: "checked"},`, `on: "verification", tier: "checked"}, {name: "coded", on: "verification", tier: "high"},`)
+	p := c.verifiedPhone().asks(forKim, fieldTool("doctor")).hears("can't do that")
+	equal(t, "the question", p.Expects, "")
+	p.asks(tool(talk.ToolActFor, "who", "self"), fieldTool("doctor")).hears("The code?")
+}
+
+func TestAWithheldListSoundsLikeAnEmptyOne(t *testing.T) {
+	sounds := func(medicines []string, confidential bool) string {
+		c := newClinic(t, `medicines: {`, `medicines: {type: "list", `)
+		c.kim.Profile["medicines"], c.kim.Profile["confidential"] = medicines, confidential
+		return c.verifiedPhone().asks(forKim, fieldTool("medicines")).all
+	}
+	equal(t, "the call", sounds([]string{}, false), sounds([]string{"inhaler"}, true))
+}
+
 func TestConditionsGoByThePersonAndFactorsByTheCaller(t *testing.T) {
 	c := newClinic(t)
 	c.kim.Profile["confidential"], c.kim.Profile["sim_swapped"] = true, true

@@ -44,27 +44,21 @@ func Walk(p *policy.Policy, visit func(Entry)) {
 }
 
 type walker struct {
-	policy      *policy.Policy
-	visit       func(Entry)
-	path, owner []string
-	from        Entry // with only its Struct, Key and IsTest
+	policy *policy.Policy
+	visit  func(Entry)
+	Entry  // the next to be visited, which has no Kind or Value yet
 }
 
 func (w walker) in(key string) walker {
-	w.path = append(slices.Clip(w.path), key)
+	w.Path = append(slices.Clip(w.Path), key)
 	return w
 }
 
 func (w walker) emit(kind EntryKind, value string) {
 	if value != "" || kind == Thing {
-		w.visit(w.entry(kind, value))
+		w.Kind, w.Value = kind, value
+		w.visit(w.Entry)
 	}
-}
-
-func (w walker) entry(kind EntryKind, value string) Entry {
-	e := w.from
-	e.Path, e.Owner, e.Kind, e.Value = w.path, w.owner, kind, value
-	return e
 }
 
 var testType = reflect.TypeFor[policy.Test]()
@@ -80,10 +74,10 @@ func (w walker) keys(block reflect.Value) {
 		switch key := field.Tag.Get("spec"); {
 		case field.Anonymous:
 			w.keys(v)
-		case key == "" && v.Kind() == reflect.Interface && !v.IsNil():
+		case key == "" && v.Kind() == reflect.Interface:
 			w.keys(v.Elem())
 		case key != "" && key != "-":
-			w.from = Entry{Struct: block.Type().Name(), Key: key, IsTest: block.Type().Implements(testType)}
+			w.Struct, w.Key, w.IsTest = block.Type().Name(), key, block.Type().Implements(testType)
 			w.in(key).key(block, field, v)
 		}
 	}
@@ -92,9 +86,8 @@ func (w walker) keys(block reflect.Value) {
 func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Value) {
 	refer := func(name string) {
 		fallback, tagged := field.Tag.Lookup("default")
-		e := w.entry(Reference, name)
-		e.Default = name == fallback || !tagged && v.IsZero()
-		w.visit(e)
+		w.Kind, w.Value, w.Default = Reference, name, name == fallback || !tagged && v.IsZero()
+		w.visit(w.Entry)
 	}
 	switch x := v.Interface().(type) {
 	case policy.Tier:
@@ -118,9 +111,9 @@ func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Va
 			w.in(strconv.Itoa(i)).keys(reflect.ValueOf(test))
 		}
 	case *policy.Bound:
-		if x != nil && x.Field != "" {
+		if x.Field != "" {
 			w.emit(Setting, "field "+x.Field)
-		} else if x != nil {
+		} else {
 			w.emit(Setting, fmt.Sprintf("today %+d", x.Today))
 		}
 	case policy.Text:
@@ -163,15 +156,15 @@ func (w walker) nested(v reflect.Value) {
 
 func (w walker) thing(v reflect.Value) {
 	w.emit(Thing, "")
-	w.owner = w.path
+	w.Owner = w.Path
 	w.keys(v)
 }
 
 func (w walker) text(text string) (EntryKind, string) {
-	if w.path[0] == "words" {
+	if w.Path[0] == "words" {
 		return Prose, text
 	}
-	switch w.path[len(w.path)-1] {
+	switch w.Path[len(w.Path)-1] {
 	case "about", "why", "service", "language", "on_file", "label":
 		return Prose, text
 	case "min", "max", "above", "below":
@@ -184,8 +177,8 @@ func (w walker) text(text string) (EntryKind, string) {
 func (w walker) literals(s policy.Subject, values []string) string {
 	write := trimZeros
 	scope := policy.Scope{Policy: w.policy}
-	if w.path[0] == "actions" {
-		scope.Action = w.policy.Action(w.path[1])
+	if w.Path[0] == "actions" {
+		scope.Action = w.policy.Action(w.Path[1])
 	}
 	if !slices.Contains([]policy.Type{policy.TypeInt, policy.TypeDecimal, policy.TypeDate, policy.TypeBool}, scope.Type(s)) {
 		write = strconv.Quote
@@ -202,10 +195,10 @@ func (w walker) literals(s policy.Subject, values []string) string {
 
 func (w walker) list(items []string) (EntryKind, string) {
 	sorted := slices.Sorted(slices.Values(items))
-	switch key := w.path[len(w.path)-1]; {
+	switch key := w.Path[len(w.Path)-1]; {
 	case len(items) == 0:
 		return Setting, ""
-	case w.path[0] == "words":
+	case w.Path[0] == "words":
 		return Prose, strings.Join(items, ", ")
 	case key == "cites":
 		return Prose, strings.Join(sorted, "; ")

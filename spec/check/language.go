@@ -6,12 +6,11 @@ import (
 
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/spec/words"
 	"disclosegen/templates/guard/policy"
 )
 
 func (c *checker) checkTranslation() {
-	if words.IsEnglish(c.Language) || c.Language == "" {
+	if c.English() || c.Language == "" {
 		return
 	}
 	report := func(at path, lack string, missing []string, advice string) {

@@ -7,7 +7,6 @@ import (
 
 	"disclosegen/spec"
 	"disclosegen/spec/internal/finding"
-	"disclosegen/spec/words"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -40,12 +39,7 @@ func (c *checker) wasRead(t policy.Text) bool {
 
 func (c *checker) checkTexts(nameKnown bool) {
 	for i, stage := range c.Stages {
-		at := path{"stages", stage.Name, "say"}
-		c.checkSpoken(stage.Say, policy.StageID(i), "on reaching "+stage.Name, at)
-		if stage.On == policy.OnLookup {
-			c.checkAsks(stage.Say, at)
-		}
-		c.checkNotice(policy.StageID(i))
+		c.checkArrival(stage, policy.StageID(i))
 	}
 	for _, line := range policy.Lines {
 		if line != policy.LineConfirm && line != policy.LineRepeat {
@@ -78,13 +72,16 @@ func (c *checker) checkTexts(nameKnown bool) {
 	}
 }
 
-func (c *checker) checkNotice(id policy.StageID) {
-	stage := c.Stages[id]
-	at := path{"stages", stage.Name, "notice"}
-	c.checkSpoken(stage.Notice, id, "on reaching "+stage.Name, at)
-	if stage.On == policy.OnLookup {
-		c.checkAsks(stage.Notice, at)
+// checkArrival checks what is said on reaching a stage.
+func (c *checker) checkArrival(stage *policy.Stage, id policy.StageID) {
+	for key, t := range map[string]policy.Text{"say": stage.Say, "notice": stage.Notice} {
+		at := path{"stages", stage.Name, key}
+		c.checkSpoken(t, id, "on reaching "+stage.Name, at)
+		if stage.On == policy.OnLookup {
+			c.checkAsks(t, at)
+		}
 	}
+	at := path{"stages", stage.Name, "notice"}
 	for _, f := range c.fieldsIn(stage.Notice) {
 		if f.Unless != nil && !tooEarly(f, id) {
 			c.report(spec.RuleBadPlaceholder, at, "uses {%s}, which its unless can withhold, and no call gets past a notice that lacks a value; move that sentence to say", f.Name)
@@ -132,7 +129,7 @@ func (c *checker) checkQuestion(line policy.Line) {
 	case line != policy.LineConfirm || len(c.findings) > before || !c.wasRead(t):
 	case c.nameIn(t) == nil:
 		c.report(spec.RuleBadPlaceholder, at, "does not use {%s}, so another customer on this phone could honestly say yes and be taken for its owner; ask by name", name.Name)
-	case words.IsEnglish(c.Language) && !slices.Contains(strings.FieldsFunc(strings.ToLower(string(t)), separatesWords), "or"):
+	case c.English() && !slices.Contains(strings.FieldsFunc(strings.ToLower(string(t)), separatesWords), "or"):
 		c.report(spec.RuleLeadingQuestion, at, `offers no "or", so the only easy answer is yes; ask "Is this {%s}, or someone else?"`, name.Name)
 	}
 }

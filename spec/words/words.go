@@ -59,6 +59,3 @@ func mustDecode(what string, data []byte, into any) {
 		panic(fmt.Sprintf("the built-in words for %s: %v", what, err))
 	}
 }
-
-// IsEnglish reports whether a language tag is for English, the language of the default lines.
-func IsEnglish(tag string) bool { return tag == "en" || strings.HasPrefix(tag, "en-") }

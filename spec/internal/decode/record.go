@@ -8,7 +8,6 @@ import (
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
 	"disclosegen/spec/internal/finding"
-	"disclosegen/spec/words"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -23,7 +22,7 @@ func (d *decoder) readRecords(v *value) {
 func (d *decoder) record(v *value) *policy.Record {
 	r := &policy.Record{Name: v.Key}
 	b := d.read(v, r, "parts", "match", "types", "optional", "label")
-	if r.OnFile == "" && words.IsEnglish(d.Language) {
+	if r.OnFile == "" && d.English() {
 		r.OnFile = "the " + spoken(r.Name) + " on file"
 	}
 	r.OnFile = cmp.Or(r.OnFile, d.Words.OnFile)

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,22 +17,14 @@ func (d *decoder) language(v *value) string {
 		return "en"
 	}
 	tag := d.str(v)
-	if tag != "" && !isLanguageTag(tag) {
+	if tag != "" && !languageTag.MatchString(tag) {
 		d.mismatch(v, `a language tag such as "en", "de" or "en-US"`)
 		return ""
 	}
 	return tag
 }
 
-// isLanguageTag reports whether tag matches [a-z]{2,3}(-[A-Za-z0-9]{2,8})*.
-func isLanguageTag(tag string) bool {
-	const small = "abcdefghijklmnopqrstuvwxyz"
-	subtags := strings.Split(tag, "-")
-	return len(subtags[0]) <= 3 && strings.Trim(subtags[0], small) == "" &&
-		!slices.ContainsFunc(subtags, func(subtag string) bool {
-			return len(subtag) < 2 || len(subtag) > 8 || strings.Trim(subtag, small+strings.ToUpper(small)+"0123456789") != ""
-		})
-}
+var languageTag = regexp.MustCompile(`^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$`)
 
 // readWords replaces the built-in words with those that are written.
 func (d *decoder) readWords(v *value) {

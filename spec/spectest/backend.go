@@ -188,21 +188,17 @@ func (b *Backend) Records(_ context.Context, id string, record string) ([]policy
 
 // Send implements guard.Backend.
 func (b *Backend) Send(_ context.Context, c guard.Challenge) error {
-	id, factor, approvalID := c.Customer, c.Factor, c.ApprovalID
 	if err := b.enter("Send"); err != nil {
 		return err
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	text, fixed := b.customer(id).Secrets[factor]
+	text, fixed := b.customer(c.Customer).Secrets[c.Factor]
 	if !fixed {
 		text = fmt.Sprint(730001 + len(b.codes))
 	}
-	if b.unused == nil {
-		b.unused = map[[3]string]string{}
-	}
-	b.unused[[3]string{id, factor, approvalID}] = text
-	b.codes = append(b.codes, Code{id, factor, c.To, approvalID, text})
+	b.unused = with(b.unused, [3]string{c.Customer, c.Factor, c.ApprovalID}, text)
+	b.codes = append(b.codes, Code{c.Customer, c.Factor, c.To, c.ApprovalID, text})
 	return nil
 }
 
@@ -269,11 +265,8 @@ func (b *Backend) record(permit guard.Permit, action string, inputs map[string]a
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.deeds = append(b.deeds, Deed{permit.Customer(), action, permit.Key(), inputs})
-	if b.references == nil {
-		b.references = map[string]string{}
-	}
 	if key := permit.Key(); key != "" && b.references[key] == "" {
-		b.references[key] = fmt.Sprintf("REF-%d", len(b.references)+1)
+		b.references = with(b.references, key, fmt.Sprintf("REF-%d", len(b.references)+1))
 	}
 	return b.references[permit.Key()]
 }

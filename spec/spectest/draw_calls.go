@@ -281,7 +281,7 @@ func (c *caller) plain(a *policy.Action, in *policy.Input) any {
 		}
 	}
 	limits = slices.DeleteFunc(limits, func(limit string) bool { return limit == "" })
-	v, nudge := Constant(in.Type, pick(c.t, limits...)), pick(c.t, 0, 1, -1)
+	v, nudge := in.Type.ParseText(pick(c.t, limits...)), pick(c.t, 0, 1, -1)
 	switch v := v.(type) {
 	case value.Decimal:
 		cents, _ := v.Cents()

@@ -134,7 +134,7 @@ func drawProfile(t *rapid.T, s *spec.Spec, facts bool, n int) map[string]any {
 		case f.Type == policy.TypeBool:
 			profile[f.Name] = oneIn(t, 2)
 		case tested != nil && oneIn(t, 3):
-			profile[f.Name] = Constant(f.Type, pick(t, tested...))
+			profile[f.Name] = f.Type.ParseText(pick(t, tested...))
 		default:
 			profile[f.Name] = unique(f.Type, 100*n+i)
 		}
@@ -168,22 +168,6 @@ func unique(typ policy.Type, n int) any {
 		return []string{fmt.Sprintf("first%03d", n), "last"}
 	}
 	return fmt.Sprintf("text%03d", n)
-}
-
-// Constant returns one of a policy's literals, such as Input.Min, as a value.
-func Constant(typ policy.Type, text string) any {
-	switch typ {
-	case policy.TypeInt:
-		cents, _ := value.MustDecimal(text).Cents()
-		return int(cents / 100)
-	case policy.TypeDecimal:
-		return value.MustDecimal(text)
-	case policy.TypeDate:
-		return value.MustDate(text)
-	case policy.TypeBool:
-		return text == "true"
-	}
-	return text
 }
 
 // drawSince dates a record, for a Clock that has not moved: long ago, on or just

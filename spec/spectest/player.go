@@ -198,10 +198,7 @@ func Post(t T, service *guard.Service, op Op) Reply {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	request, err := http.NewRequest(http.MethodPost, "/"+string(op.Kind), bytes.NewReader(body))
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
+	request := httptest.NewRequest(http.MethodPost, "/"+string(op.Kind), bytes.NewReader(body))
 	request.Header.Set("Authorization", "Bearer "+token)
 	response := httptest.NewRecorder()
 	handler.ServeHTTP(response, request)

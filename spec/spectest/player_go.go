@@ -91,11 +91,11 @@ func (p *Player) outcomeReply(o guard.Outcome) Reply {
 	return reply
 }
 
-func with[V any](values map[string]V, name string, v V) map[string]V {
+func with[K comparable, V any](values map[K]V, key K, v V) map[K]V {
 	if values == nil {
-		values = map[string]V{}
+		values = map[K]V{}
 	}
-	values[name] = v
+	values[key] = v
 	return values
 }
 

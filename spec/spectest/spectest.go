@@ -4,7 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"path/filepath"
-	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -60,21 +60,12 @@ func Service(t T, p *policy.Policy, backend guard.Backend, opts guard.Options) *
 }
 
 // Clock is a clock that moves only when told to. The zero Clock is ready to use.
-type Clock struct {
-	mu      sync.Mutex
-	elapsed time.Duration
-}
+type Clock struct{ elapsed atomic.Int64 }
 
 // Now suits guard.Options.Now.
 func (c *Clock) Now() time.Time {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return time.Date(2030, time.January, 1, 9, 0, 0, 0, time.UTC).Add(c.elapsed)
+	return time.Date(2030, time.January, 1, 9, 0, 0, 0, time.UTC).Add(time.Duration(c.elapsed.Load()))
 }
 
 // Advance moves the clock on.
-func (c *Clock) Advance(d time.Duration) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.elapsed += d
-}
+func (c *Clock) Advance(d time.Duration) { c.elapsed.Add(int64(d)) }

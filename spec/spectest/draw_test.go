@@ -23,7 +23,11 @@ func TestDraftsAreValidAndUseEveryKey(t *testing.T) {
 	if len(unused) < 60 {
 		t.Fatalf("found only %d keys in the schema", len(unused))
 	}
-	testenv.Check(t, 200, func(t *rapid.T) {
+	runs := 200
+	if testing.Short() {
+		runs *= 5 // rapid then makes a fifth of them, which would be too few to meet every key
+	}
+	testenv.Check(t, runs, func(t *rapid.T) {
 		draft := spectest.FullDrafts().Draw(t, "spec")
 		draft.Spec(t)
 		source := draft.Source()

@@ -20,7 +20,8 @@ func (v *view) writeActions(doc *document) {
 			when(a.Protective, phrase("% It works even after a no or a lockout. A caller who has passed no check must state each detail, and is not told whether it matched or was done before.",
 				strong(plain("It is protective.")))),
 			when(a.Irreversible, phrase("% It runs only after it is read back and the caller agrees.", strong(plain("It cannot be undone.")))),
-			when(a.Irreversible, a.repeats()),
+			when(a.Irreversible, sentences(a.repeats(),
+				when(a.Protective && !a.searches(), plain("A caller who withholds their number and gives no identifier counts as new on each call.")))),
 			when(len(a.Returns) > 0, lines(phrase("The caller is told: %.", allOf(each(a.Returns, returnLabel))),
 				lines(each(a.Returns, func(r *policy.Return) text { return notes(&r.Notes) })...))),
 		)

@@ -3,6 +3,8 @@ package review
 import (
 	"slices"
 
+	"disclosegen/templates/guard"
+	"disclosegen/templates/guard/lockout"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -39,7 +41,10 @@ func (v *view) identityGaps() []text {
 	}
 	gaps := []text{
 		gapIn(open(true), "A stranger can make a protective request.", "That is one that only makes things safer. Anyone can ask for %, even after a no or a lockout. "+
-			"It is done for whomever the calling number or the identifier points to."),
+			"It is done for the customer whose % they have.", v.pointers()),
+		when(v.Protects(), gap("Protective requests can run out.", "Without a check, a call gets %, and a number or an identifier % in %. "+
+			"Someone else can use those up. The customer must then pass a check, or wait.",
+			count(guard.MaxBlindTries, "request"), count(lockout.MaxIdentifiers, "record look-up"), duration(lockout.NumberWindow))),
 		gapIn(open(false), "Some requests need no check.", "Any caller can ask for %."),
 	}
 	if c := v.callers.informed; c != nil {

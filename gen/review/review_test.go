@@ -55,6 +55,7 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 		{"a per-action factor", "bank_de", "Each pass covers one request."},
 		{"a secret name", "collector", "May know the identifier. | Nothing | • Stop calls to their number<br>• Be put through to a person |"},
 		{"a protective action", "collector", "**A stranger can make a protective request.**"},
+		{"its caps", "collector", "a call gets 5 requests, and a number or an identifier 10 record look-ups in 1 hour."},
 		{"a total", "collector", "| The total of the amount over 24 hours is above 2000 | **Refused**"},
 		{"bounds", "collector", "No earlier than the day of the call. No later than 30 days after the call."},
 		{"a question set", "collector", "The caller must answer 2 of the 3 questions."},

@@ -73,7 +73,7 @@ func (v *view) newlyDone(c *caller) []text {
 		switch {
 		case !a.allows(c.State, nil):
 		case c.base == nil || !a.allows(c.base.State, nil):
-			blind := when(c.Blind(a.Action) && a.searches(), plain("Needs the customer's phone or identifier. Is not told the outcome."))
+			blind := when(c.Blind(a.Action) && a.searches(), phrase("Needs the customer's %. Is not told the outcome.", v.pointers()))
 			actions = append(actions, lines(title(a.label()), aside(sentences(a.onlyIf(c.State), a.notIf(c.State), blind))))
 		default:
 			if more := a.clauses(func(k *circumstance) bool { return a.allows(c.State, k) && !a.allows(c.base.State, k) }); len(more) > 0 {
@@ -82,6 +82,11 @@ func (v *view) newlyDone(c *caller) []text {
 		}
 	}
 	return present(append(firstFew(actions, actionsTitle), when(c == v.callers.stranger && v.Handoff != nil, plain("Be put through to a person"))))
+}
+
+// pointers names what can tell whom a protective request is for.
+func (v *view) pointers() text {
+	return phrase("%identifier", when(v.NameField() != nil, plain("phone or ")))
 }
 
 // onlyIf tells which provenances are open to a caller, of each input that has one that is not.

@@ -129,6 +129,7 @@ var guardPolicy = guardpolicy.Policy{
 		AskForPerson:   "If you like, ask me to put you through to a colleague.",
 		MonthByName:    "Please say the month by its name.",
 		GoOn:           "Shall I go on?",
+		ThisNumber:     "Is this for the account that goes with this phone number?",
 		Yourself:       "yourself",
 		ActingFor:      "All right, this is for {name}.",
 		NobodyElse:     "I don't have you down as acting for anyone else.",

@@ -33,7 +33,7 @@ func (c *checker) checkFieldRoles(f *policy.Field, users policy.Roles, at path) 
 func (c *checker) checkRecordRoles(a *policy.Action, record string, at path) {
 	if r := c.Record(record); r != nil {
 		if role := lacking(r.Roles, a.Roles); role != "" {
-			c.report(spec.RuleRoleMismatch, at, "is %s, which the role %s may not use, though it may do the action; add %[2]q to records.%[1]s.roles, or take it out of the action's", r.Name, role)
+			c.report(spec.RuleRoleMismatch, at, "is %s, which the role %s may not use, though it may do the action; add %[2]q to records.%[1]s.roles, or list the action's roles without it", r.Name, role)
 		}
 	}
 }

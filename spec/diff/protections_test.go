@@ -75,3 +75,20 @@ actions: pay: {
 		})
 	}
 }
+
+func TestAProtectiveActionThatGetsHarderIsAnError(t *testing.T) {
+	const lookup, name = `{name: "matched", on: "lookup"}, {name: "confirmed", on: "confirmation"}, `, `fields: first_name: speak: "matched"`
+	base := strings.Replace(small, "stages: [", "stages: ["+lookup, 1) + name + `
+actions: stop: {about: "Stop calling.", protective: true, tier: "none"}`
+	for says, edit := range map[string][]string{
+		"do stop twice over": {"protective: true", "protective: true, irreversible: true"},
+		"no longer do stop":  {lookup, "", name, ""},
+	} {
+		before, after := versionOf(t, base), versionOf(t, strings.NewReplacer(edit...).Replace(base))
+		changes := compare(before.spec, after.spec)
+		replayAll(t, changes, before.marked, after.marked)
+		if findings := changes.Findings(); gravest(changes) != protection || !strings.Contains(findings[0].Message, says) {
+			t.Errorf("want a lost protection that says %q, got %v", says, findings)
+		}
+	}
+}

@@ -40,7 +40,9 @@ func (c *comparison) compareActions() {
 			}
 		}
 		if other != nil && ac.allowed != nil {
+			before := len(c.changes)
 			ac.compareRepeats()
+			ac.markLoss(before)
 			ac.compareResults()
 		}
 		if repeatable == nil && ac.shared != nil && a.Irreversible && other.Irreversible {
@@ -102,7 +104,9 @@ func (c *actionComparison) compareAt(p *pair) {
 	c.allowed = c.clearer(c.allowed, base)
 	if !admitted {
 		if c.once("tier", p.more.Role) {
-			c.reportRequest(c.subjectOrNew("tier"), base, "")
+			if c.reportRequest(c.subjectOrNew("tier"), base, ""); p.less.Role == p.more.Role {
+				c.markLoss(len(c.changes) - 1)
+			}
 		}
 		return
 	}
@@ -111,7 +115,7 @@ func (c *actionComparison) compareAt(p *pair) {
 	}
 	c.search.gains(more, less, c.reported, func(r *request, way [2]string, words string) {
 		if c.reportRequest(c.subject(way[0]), &asking{p, r}, words); way[1] != illTyped {
-			c.markLoss()
+			c.markLoss(len(c.changes) - 1)
 		}
 	})
 }
@@ -200,13 +204,13 @@ func (c *actionComparison) compareProtective() {
 	more, _ := c.demands(p)
 	if r := c.ordinary(p, 1, more); r != nil && c.once("tier", "") {
 		c.report(c.subjectOrNew("protective"), p, c.call(Protects, r), "says that they are not the customer", c.can("do %s", c.action.Name))
-		c.markLoss()
+		c.markLoss(len(c.changes) - 1)
 	}
 }
 
-// markLoss makes the last change an error if it takes anything from a protective action.
-func (c *actionComparison) markLoss() {
-	if c.verdict == Narrower && c.action.Protective {
-		c.changes[len(c.changes)-1].lose()
+// markLoss makes errors of the changes from an index on, if they take anything from a protective action.
+func (c *actionComparison) markLoss(from int) {
+	for i := from; i < len(c.changes) && c.verdict == Narrower && c.action.Protective; i++ {
+		c.changes[i].lose()
 	}
 }

@@ -208,6 +208,8 @@ func (d *drafter) drawRole() {
 		if !oneIn(d.T, 3) {
 			source, _ := json.Marshal(d.Actions[i])
 			d.Actions[i].Roles, used = roles, used+string(source)
+		} else if d.Actions[i].Protective {
+			d.Actions[i].Roles = roles[:1]
 		}
 	}
 	for i, f := range d.Fields {

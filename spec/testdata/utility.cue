@@ -65,7 +65,7 @@ actions: {
 	report_leak: {
 		about:        "Report a smell of gas."
 		tier:         "none"
-		protective:   true
+		protective:   true, roles: ["self"]
 		irreversible: true
 		inputs: meter: {record: "meter", provenance: on_file: tier: "none"}
 		say: noted: "An engineer is on the way."

@@ -15,8 +15,8 @@ import (
 // A protective action is open to a caller who has shown nothing, even on a closed call.
 // Such a caller is told nothing of what came of it: the request is done blind.
 
-// maxBlindTries is how many protective requests a call may make blind.
-const maxBlindTries = 5
+// MaxBlindTries is how many protective requests a call may make blind.
+const MaxBlindTries = 5
 
 // pointer is whom a call's number or identifier points to.
 type pointer struct {
@@ -111,7 +111,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 func (c *Call) countBlindTry(ctx context.Context, j *job) (counted bool, err error) {
 	try := c.db.Key("try", j.claim, c.binding(j.said))
 	err = c.update(ctx, func(s *callState) {
-		if counted = slices.Contains(s.BlindTries, try); !counted && len(s.BlindTries) < maxBlindTries {
+		if counted = slices.Contains(s.BlindTries, try); !counted && len(s.BlindTries) < MaxBlindTries {
 			counted, s.BlindTries = true, append(s.BlindTries, try)
 		}
 	})

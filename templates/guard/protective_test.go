@@ -161,7 +161,7 @@ func TestProtectiveTriesAreCapped(t *testing.T) {
 	c.hasDone()
 
 	// The customer can get past a cap that someone else has used up.
-	p = c.ring(patNumber, attested).says("Yes.").asks(tool("block_card", "card", "9931")).says("I don't know", "I don't know", "I don't know")
+	p = c.ring(patNumber, attested).says("Yes.").asks(tool("block_card", "card", "9931")).says("I don't know", "I don't know")
 	equal(t, "the results", p.Results, []guard.Ended{{Action: "block_card", Result: "refused"}})
 	c.ring(patNumber, attested).says("Yes.").asks(tool("block_card", "card", "9931")).answersQuestions()
 	c.hasDone("block_card for pat 9931")

@@ -20,6 +20,9 @@ func (d *decoder) action(v *value) *policy.Action {
 	b.need("tier", "the least tier at which a caller may do it")
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
 	d.reachUnread = d.reachUnread || b.unreadableFlag("protective")
+	if a.Protective && !b.has("roles") { // what a stranger may do, a verified carer may too
+		a.Roles = d.everyRole()
+	}
 	// Unless irreversible is plainly false, do not blame the keys that depend on it.
 	in := scope{action: a, reversible: !a.Irreversible && !b.unsure && !b.unreadableFlag("irreversible")}
 	if in.reversible {
@@ -42,7 +45,7 @@ func (d *decoder) action(v *value) *policy.Action {
 		in.returns.add(item.Key, i)
 	}
 	a.Saves = d.saves(b.Member("saves"), in)
-	for _, item := range d.entries(b.Member("when"), maxMembers) {
+	for _, item := range d.namedTests(b.Member("when")) {
 		a.When = append(a.When, d.when(item, in))
 	}
 	for _, item := range d.entries(b.Member("declines"), maxMembers) {

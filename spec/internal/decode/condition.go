@@ -30,16 +30,21 @@ func (d *decoder) when(v *value, in scope) *policy.When {
 }
 
 func (d *decoder) unless(v *value) (conditions []*policy.Condition) {
-	if v != nil && slices.ContainsFunc(v.Items, isTestKey) {
-		d.report(spec.RuleSchema, v.Pos, "%s has a test with no name; write unless: some_name: {field: ...}", v.Path())
-		return nil
-	}
-	for _, item := range d.entries(v, maxMembers) {
+	for _, item := range d.namedTests(v) {
 		c := &policy.Condition{Name: item.Key}
 		c.Test = d.test(d.read(item, c), scope{}, 0)
 		conditions = append(conditions, c)
 	}
 	return conditions
+}
+
+// namedTests returns the rows of a when or an unless.
+func (d *decoder) namedTests(v *value) []*value {
+	if v != nil && slices.ContainsFunc(v.Items, isTestKey) {
+		d.report(spec.RuleSchema, v.Pos, "%s has a test with no name; write %s: some_name: {field: ...}", v.Path(), v.Key)
+		return nil
+	}
+	return d.entries(v, maxMembers)
 }
 
 // isTestKey tells a key of a test from a row that happens to have its name.

@@ -143,6 +143,16 @@ func (d *decoder) allowedRoles(v *value) (roles policy.Roles) {
 	return roles
 }
 
+func (d *decoder) everyRole() (roles policy.Roles) {
+	if len(d.Roles) > 0 {
+		roles = append(roles, policy.Self)
+	}
+	for _, role := range d.Roles {
+		roles = append(roles, role.Name)
+	}
+	return roles
+}
+
 // readFields returns the block of each field, whose unless must wait for the records.
 func (d *decoder) readFields(v *value) (blocks []block) {
 	d.fields = table{what: "field", partial: d.root.unreadable("fields")}

@@ -3,6 +3,7 @@ package decode
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
@@ -97,7 +98,11 @@ func (d *decoder) readLabel(r *policy.Record, b block) {
 			b.reportUnused(spec.RuleNoEffect, "the record is never spoken; add speak, with the first stage at which a caller may hear it", "label")
 		}
 	} else if r.Speak != spec.Unreadable {
-		b.need("label", `what to call one, such as label: "the card ending {last4}"`)
+		example := "the " + spoken(r.Name)
+		if len(r.Parts) > 0 {
+			example += " {" + r.Parts[0] + "}"
+		}
+		b.need("label", "what to call one, such as label: "+strconv.Quote(example))
 	}
 	v := b.Member("label")
 	if r.Label = d.wellFormed(v); r.Label == "" || r.Parts == nil {

@@ -1,6 +1,9 @@
 package hear
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Meaning is what a whole utterance plainly means.
 type Meaning int
@@ -27,6 +30,7 @@ const (
 	opener   // "right": it may come before a yes, but not after
 	apology  // alone and as a question, it asks for a repeat
 	enough   // "that's it": after a no it is a goodbye
+	echo     // "it is": part of a yes, and nothing alone
 	filler   // "um"
 	musing   // "hmm"
 	courtesy // "thanks"
@@ -47,7 +51,7 @@ func setOf(ms ...Meaning) (s meanings) {
 // companions is what may be said beside each meaning without changing it, apart
 // from okay, fillers and courtesies.
 var companions = map[Meaning]meanings{
-	Yes:      setOf(enough, Goodbye),
+	Yes:      setOf(enough, echo, Goodbye),
 	No:       setOf(apology, musing),
 	DontKnow: setOf(apology, musing, No),
 	Wait:     setOf(apology, musing, Yes),
@@ -114,9 +118,12 @@ func meaningsOf(ts []token, table, fallback *phrases[Meaning]) (said meanings, l
 	return said, last
 }
 
+// No sentence ends in "it's" or "I'm".
+var contracted = regexp.MustCompile(`(?i)\b(it['’]?s|i['’]?[md])\W*$`)
+
 // trailsOff reports whether the caller sounds as if more is to come.
 func trailsOff(text string, last Meaning) bool {
 	text = strings.TrimSpace(text)
-	return last == filler || last == opener || strings.Contains(text, "..") || strings.Contains(text, "…") ||
+	return last == echo && contracted.MatchString(text) || last == filler || last == opener || strings.Contains(text, "..") || strings.Contains(text, "…") ||
 		strings.TrimRight(text, ",-–—") != text
 }

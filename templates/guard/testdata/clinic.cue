@@ -102,6 +102,7 @@ actions: {
 	stop_contact: {about: "Stops calls and texts.", protective: true, tier: "none"}
 	report_hazard: {
 		about:      "Reports a hazard at an address."
+		roles: ["self"]
 		protective: true
 		tier:       "none"
 		inputs: address: {record: "address", provenance: {on_file: tier: "none", stated: tier: "none"}}

@@ -28,7 +28,8 @@ func (s *Service) ledgerOf(customer string) *store.Row[ledger.Ledger] {
 // readHistory comes after the records have been read: if a rival's action has
 // changed those, the ledger has its run by now.
 func (c *Call) readHistory(ctx context.Context, j *job) (h *history, err error) {
-	h = &history{Row: c.ledgerOf(cmp.Or(j.customer, "call "+c.id))} // only a protective action can be for nobody
+	// Only a protective action can be for nobody. Its runs then go by the number, so that a redial finds them.
+	h = &history{Row: c.ledgerOf(cmp.Or(j.customer, "nobody on "+cmp.Or(c.state.Number, "call "+c.id)))}
 	if c.db.HasFormat1 {
 		if h.format1, err = ledger.FindFormat1(ctx, c.db, c.policy, j.customer, c.now, j.said, j.resolved); err != nil {
 			return nil, err

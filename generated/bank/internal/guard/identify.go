@@ -77,8 +77,8 @@ func (c *Call) Identify(ctx context.Context, given policy.Answers) (status Statu
 	case s.Closed() && !c.TakesIdentifier():
 		status.Say = c.sayLine(ctx, policy.LineClosed)
 	case !c.TakesIdentifier():
-		if s.Claim != claim {
-			status = Status{Result: ResultRefused, Say: Lines(words.WhoseCall.With("name", cmp.Or(c.Name(ctx), words.ThisCustomer)))}
+		if whose := c.WhoseCall(ctx, identifier); whose != "" {
+			status = Status{Result: ResultRefused, Say: Lines(whose)}
 		}
 	case !whole:
 		status = c.askIdentifier(ctx, Status{Result: ResultIncomplete, Say: Lines(words.Incomplete)})
@@ -89,6 +89,14 @@ func (c *Call) Identify(ctx context.Context, given policy.Answers) (status Statu
 	}
 	c.log(ctx, "identify", "", cmp.Or(status.Result, ResultOK), "stages")
 	return c.report(ctx, status)
+}
+
+// WhoseCall returns the line for an identifier that comes too late, or "" if it is the call's own.
+func (c *Call) WhoseCall(ctx context.Context, identifier policy.Answers) string {
+	if c.state.Claim == c.claimOf(identifier) {
+		return ""
+	}
+	return c.policy.Words.WhoseCall.With("name", cmp.Or(c.Name(ctx), c.policy.Words.ThisCustomer))
 }
 
 func (c *Call) claimOf(identifier policy.Answers) string {
@@ -142,6 +150,13 @@ func (c *Call) claim(ctx context.Context, identifier policy.Answers, claim strin
 func (c *Call) lookUpIdentifier(ctx context.Context, identifier policy.Answers, claim string) (customer string, err error) {
 	allowed := true
 	err = c.changeTried(ctx, func(tried *lockout.Tried) { allowed = tried.Try(claim, c.now) })
+	if err == nil && (!allowed || c.state.Capped != "") {
+		err = c.update(ctx, func(s *callState) {
+			if s.Capped = ""; !allowed {
+				s.Capped = claim
+			}
+		})
+	}
 	if err == nil && (allowed || c.state.Owner != "") {
 		customer, err = findCustomer(ctx, c, c.backend.ByIdentifier, identifier)
 	}

@@ -28,7 +28,7 @@ func (fields Fields) get(f *policy.Field) any {
 }
 
 // release returns someone's value of a field, if the call has earned it, or else nil.
-// A field that an unless withholds is like one with no value.
+// A field that an unless withholds is like one with no value, and so then is an empty list.
 func (c *Call) release(ctx context.Context, f *policy.Field, who func() Subject, earned func() bool) any {
 	person := who()
 	if !earned() || f.InProfile() && !f.Roles.Allow(person.Role) {
@@ -36,7 +36,8 @@ func (c *Call) release(ctx context.Context, f *policy.Field, who func() Subject,
 	}
 	h := holdings{ctx: ctx, call: c, customer: person.Customer}
 	v := h.Field(f)
-	if v == nil || c.policy.AnyHolds(f.Unless, h) != nil {
+	list, isList := v.([]string)
+	if v == nil || c.policy.AnyHolds(f.Unless, h) != nil || isList && len(list) == 0 && len(f.Unless) > 0 {
 		v = nil
 	}
 	if !f.IsFact() || len(c.profiles) > 0 {

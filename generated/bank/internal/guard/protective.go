@@ -17,8 +17,8 @@ import (
 // A protective action is open to a caller who has shown nothing, even on a closed call.
 // Such a caller is told nothing of what came of it: the request is done blind.
 
-// maxBlindTries is how many protective requests a call may make blind.
-const maxBlindTries = 5
+// MaxBlindTries is how many protective requests a call may make blind.
+const MaxBlindTries = 5
 
 // pointer is whom a call's number or identifier points to.
 type pointer struct {
@@ -41,6 +41,17 @@ func (c *Call) Blind(a *policy.Action) bool {
 // NeedsIdentifier reports whether a protective action has no customer whose records it could search.
 func (c *Call) NeedsIdentifier(a *policy.Action) bool {
 	return c.Blind(a) && c.state.pointer() == nil && searchesRecords(a)
+}
+
+// GoesByNumber reports whether a protective action would search the records of the calling number's customer.
+func (c *Call) GoesByNumber(a *policy.Action) bool {
+	to := c.state.pointer()
+	return c.Blind(a) && searchesRecords(a) && to != nil && to.Claim == ""
+}
+
+// ForgetNumber makes a closed call need an identifier for such an action.
+func (c *Call) ForgetNumber(ctx context.Context) error {
+	return c.update(ctx, func(s *callState) { s.Pointed = nil })
 }
 
 func searchesRecords(a *policy.Action) bool {
@@ -68,6 +79,8 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	switch invalid := j.said.FirstInvalid(); {
 	case c.NeedsIdentifier(j.Action):
 		return ending{result: ResultStepUpRequired, rule: "protective"}, nil
+	case j.claim != "" && j.claim == c.state.Capped && searchesRecords(j.Action):
+		return ending{result: ResultRefused, rule: "number"}, nil // "noted" would be said of a search that was never made
 	case invalid != nil:
 		return ending{result: ResultRefused, invalid: invalid.Name, rule: "inputs." + invalid.Name}, nil
 	case j.preview:
@@ -100,7 +113,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 func (c *Call) countBlindTry(ctx context.Context, j *job) (counted bool, err error) {
 	try := c.db.Key("try", j.claim, c.binding(j.said))
 	err = c.update(ctx, func(s *callState) {
-		if counted = slices.Contains(s.BlindTries, try); !counted && len(s.BlindTries) < maxBlindTries {
+		if counted = slices.Contains(s.BlindTries, try); !counted && len(s.BlindTries) < MaxBlindTries {
 			counted, s.BlindTries = true, append(s.BlindTries, try)
 		}
 	})

@@ -37,6 +37,7 @@ type callState struct {
 	// What a protective action needs, even once the call has closed or its customer is locked, until it has ended.
 	Pointed    *pointer `json:"pointed,omitempty"`
 	BlindTries []string `json:"blind_tries,omitempty"`
+	Capped     string   `json:"capped,omitempty"` // the last identifier, if the number had tried too many
 	Ended      bool     `json:"ended,omitempty"`
 
 	Conversation json.RawMessage `json:"conversation,omitempty"`

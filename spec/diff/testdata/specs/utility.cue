@@ -67,5 +67,5 @@ actions: cancel: {
 }
 actions: next_visit: {about: "Tell the next visit.", tier: "low", returns: next: {record: "visit"}}
 actions: cards: {about: "Check a card.", tier: "low", inputs: card: {record: "card", provenance: on_file: tier: "low"}}
-actions: stop_card: {about: "Stop a card.", tier: "none", protective: true, inputs: card: {record: "card", provenance: on_file: tier: "none"}}
+actions: stop_card: {about: "Stop a card.", tier: "none", protective: true, roles: ["self"], inputs: card: {record: "card", provenance: on_file: tier: "none"}}
 actions: stop_calls: {about: "Stop calling.", protective: true, tier: "none"}

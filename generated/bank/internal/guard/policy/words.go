@@ -93,6 +93,7 @@ type Words struct {
 	AskForPerson   string `spec:"ask_for_person"`  // in place of NextStep, if there is a hand-off
 	MonthByName    string `spec:"month_by_name"`   // a secret date could be either way round
 	GoOn           string `spec:"go_on"`           // after a notice, when a request waits for it
+	ThisNumber     string `spec:"this_number"`     // before a protective request from someone else's phone
 
 	// Acting for someone else.
 	Yourself   string `spec:"yourself"`

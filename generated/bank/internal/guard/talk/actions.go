@@ -16,6 +16,11 @@ import (
 // caller never approves what will be refused.
 func (t *turn) pursue(ctx context.Context, r *request) error {
 	a := t.policy.Action(r.Action)
+	// "Stop my card", on a borrowed phone, must not be looked for among its owner's.
+	if t.Borrowed && t.call.GoesByNumber(a) {
+		t.Borrowed = t.put(question{About: aboutNumber, Text: t.words.ThisNumber})
+		return nil
+	}
 	if t.call.NeedsIdentifier(a) {
 		t.askCheck(ctx, t.call.IdentifierQuestion(ctx))
 		return nil
@@ -99,6 +104,8 @@ func (t *turn) act(ctx context.Context, r *request, a *policy.Action) error {
 	case err != nil:
 	case outcome.Result == guard.ResultReadBackRequired, outcome.Result == guard.ResultStepUpRequired:
 		r.Approved = false // something has changed since the read-back
+	case outcome.Result == guard.ResultRefused && t.call.Blind(a) && t.mayVerify() && !r.Capped:
+		r.Approved, r.Capped, r.Unnamed = false, true, true
 	default:
 		t.conclude(a, outcome)
 	}

@@ -117,7 +117,9 @@ func (t *turn) context(ctx context.Context, memory map[string]guard.Value) strin
 	if t.Declined != nil && t.policy.Action(t.Declined.Action) != nil {
 		section("Just turned down, and can still be corrected:", t.describe(t.Declined))
 	}
-	if q := &t.Question; q.Text != "" {
+	if q := &t.Question; q.About == aboutNumber {
+		section("The open question:", strconv.Quote(q.Text), "Call disclosure_answer with yes, or with no if it is for the caller's own account or anyone else's.")
+	} else if q.Text != "" {
 		section("The open question:", strconv.Quote(q.Text), advice[q.Expects])
 	}
 	return b.String()

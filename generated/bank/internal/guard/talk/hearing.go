@@ -123,7 +123,7 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 	q := &s.Question
 	switch q.Expects {
 	case "":
-		if q.About == aboutNotice && (plain == moveYes || plain == moveNo || plain == moveCancel || plain == moveRepeat) {
+		if q.isOwn() && slices.Contains([]moveKind{moveYes, moveNo, moveDontKnow, moveCancel, moveRepeat}, plain) {
 			return move{kind: plain}
 		}
 		if plain == moveGoodbye || s.Offered && (plain == moveNo || plain == moveSkip) {
@@ -326,7 +326,7 @@ func (e ears) keys(s *state, keys string, now time.Time) move {
 	yesOrNo := move{kind: map[string]moveKind{"1": moveYes, "2": moveNo}[strings.Trim(keys, "# ")]}
 	switch q.Expects {
 	case "":
-		if q.About == aboutNotice {
+		if q.isOwn() {
 			return yesOrNo
 		}
 		return move{}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 
 	"disclosegen/generated/bank/internal/guard/policy"
@@ -40,7 +41,13 @@ func readIdentifier(p *policy.Policy, args map[string]any) (given policy.Answers
 // takeIdentifier checks an identifier once it is whole. Like any reading of
 // the model's, it counts once, and only for words that the caller has just said.
 func (t *turn) takeIdentifier(ctx context.Context, given policy.Answers) error {
-	if given == nil || t.Handed == nil || t.Handed.Identified || !t.call.TakesIdentifier() {
+	if given == nil || t.Handed == nil || t.Handed.Identified {
+		return nil
+	}
+	if !t.call.TakesIdentifier() {
+		if !t.call.Verified() && slices.ContainsFunc(t.touched, t.isProtective) { // its outcome will not show whose account was searched
+			t.say(t.call.WhoseCall(ctx, given))
+		}
 		return nil
 	}
 	t.Handed.Identified = true

@@ -144,7 +144,8 @@ func (t *turn) giveField(ctx context.Context, r *request) error {
 		t.end(guard.ResultRefused, "", "it may never be said", t.call.SayLine(ctx, policy.LineRefused))
 		return nil
 	}
-	if t.call.Stage() < f.Speak {
+	// No check is asked of someone whose role could not hear it anyway.
+	if _, role := t.call.ActingFor(); t.call.Stage() < f.Speak && (!f.InProfile() || f.Roles.Allow(role)) {
 		_, err := t.reach(ctx, r, guard.Goal{Stage: f.Speak})
 		return err
 	}

@@ -45,6 +45,7 @@ type events struct {
 	ModelOn  bool          `json:"model_on,omitempty"`  // the model or a team's skill has the floor
 	ClosedAt string        `json:"closed_at,omitempty"` // the event whose reply first told of closing
 	NameOpen bool          `json:"name_open,omitempty"` // the name question comes back whenever nothing else is asked
+	Borrowed bool          `json:"borrowed,omitempty"`  // the caller is someone else, and has not said whose account they mean
 	Done     []guard.Ended `json:"done,omitempty"`      // for a hand-off
 	Ended    bool          `json:"ended,omitempty"`
 }
@@ -75,8 +76,13 @@ type question struct {
 	Options []option `json:"options,omitempty"` // to choose from, or one to agree to
 }
 
-// aboutNotice is what "Shall I go on?" is about. It is no name that a spec can have.
-const aboutNotice = "#notice"
+// What the runtime's own yes-or-no questions are about. These are no names that a spec can have.
+const (
+	aboutNotice = "#notice" // whether to go on after it
+	aboutNumber = "#number" // whether a protective request is for its customer
+)
+
+func (q *question) isOwn() bool { return q.About == aboutNotice || q.About == aboutNumber }
 
 // maxAsked is how often a question is put without a whole answer.
 const maxAsked = 3
@@ -117,6 +123,8 @@ type request struct {
 	Tries  int               `json:"tries,omitempty"`  // bad inputs so far
 	// Unnamed is set if the caller cannot name the record of a protective request.
 	Unnamed bool `json:"unnamed,omitempty"`
+	// Capped is set once such a request has had no blind tries left. A check is then offered in the same way.
+	Capped bool `json:"capped,omitempty"`
 	// Proposed is set once the runtime has filled in an input, which the caller must then hear.
 	Proposed bool   `json:"proposed,omitempty"`
 	Warned   bool   `json:"warned,omitempty"` // the caller has been told that a check is needed

@@ -36,6 +36,10 @@ func (t *turn) apply(ctx context.Context, s step) error {
 		}
 		t.Question, t.NameOpen = question{}, false
 		return t.answer(ctx, policy.Answer(s.value))
+	case stepWhose:
+		if t.Question, t.Borrowed = (question{}), false; s.move.kind == moveNo {
+			return t.call.ForgetNumber(ctx)
+		}
 	case stepCollect:
 		return t.collectAnswer(ctx, s.value)
 	case stepResend:
@@ -79,6 +83,7 @@ func (t *turn) answer(ctx context.Context, answer policy.Answer) error {
 			status.Say = append(status.Say, t.words.RingBack)
 		}
 		t.closeWith(status.Say...)
+		t.Borrowed = true
 	case answer == policy.AnswerJointHolder:
 		t.reply.Forget, t.Notes = true, nil // the name in the question is not this caller's
 		fallthrough

@@ -52,6 +52,7 @@ const (
 	stepAskShort                 // ask for a plain yes or no
 	stepKeepPart                 // of an answer, and wait for the rest
 	stepAnswer                   // the name question, with value
+	stepWhose                    // account a protective request is for: the number's, unless the move is a no
 	stepCollect                  // an answer to the identifier or a factor, and check it if that is the last
 	stepResend                   // a code
 	stepPassOn                   // this factor, for another
@@ -103,6 +104,8 @@ func anyQuestion(q *question, m move, w *policy.Words) *step {
 		return &step{kind: stepHangUp}
 	case m.kind == moveCancel, m.kind == moveNo && q.About == aboutNotice:
 		return &step{kind: stepCancel}
+	case q.About == aboutNumber && (m.kind == moveYes || m.kind == moveNo || m.kind == moveDontKnow):
+		return &step{kind: stepWhose}
 	case m.kind == moveWait:
 		return &step{kind: stepStay, say: w.TakeYourTime}
 	case m.kind == movePart:

@@ -46,7 +46,7 @@ handoff: {to: "tel:+15550100", skill: "transfer"}
 actions: {
 	report_leak: {about: "Report a leak.", tier: "none", protective: true, irreversible: true, inputs: place: ask: "Where?"}
 	stop_meter: {
-		about: "Stop a meter.", tier: "none", protective: true, irreversible: true
+		about: "Stop a meter.", tier: "none", protective: true, roles: ["self"], irreversible: true
 		inputs: meter: {record: "meter", provenance: on_file: tier: "none"}
 		when: idle: {input: "meter.units", below: 10, tier: "never"}
 	}

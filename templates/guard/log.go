@@ -3,6 +3,8 @@ package guard
 import (
 	"context"
 	"log/slog"
+
+	"disclosegen/templates/guard/ledger"
 )
 
 type requestKey struct{}
@@ -34,6 +36,17 @@ func (c *Call) log(ctx context.Context, event, subject string, result Result, ru
 		slog.String("stage", c.policy.StageName(c.Stage())),
 		slog.String("tier", c.policy.TierName(c.state.Tier)),
 		slog.Bool("closed", c.state.Closed()),
+	)
+}
+
+// logRun comes before the backend acts, so that a run can be traced even if this process dies.
+func (c *Call) logRun(ctx context.Context, run *ledger.Run) {
+	c.logger.LogAttrs(ctx, slog.LevelInfo, "disclosure run",
+		slog.String("policy", c.policy.Fingerprint),
+		slog.String("call", c.id),
+		slog.String("request", RequestID(ctx)),
+		slog.String("action", run.Action),
+		slog.String("key", run.Key),
 	)
 }
 

@@ -3,6 +3,7 @@ package guard_test
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"disclosegen/spec/spectest"
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
+	"disclosegen/templates/guard/talk"
 )
 
 func matched(r *rig, id string) line { return r.dial(id, jordanNumber) }
@@ -249,4 +251,30 @@ func TestConcurrentGuessesAreCounted(t *testing.T) {
 			})
 		})
 	}
+}
+
+// The clock stands still, so no lease ends by itself.
+func TestAnEventThatWaitsItsTurnGoesOnWhenTheOtherEnds(t *testing.T) {
+	r := newRig(t)
+	send := func(e talk.Event) []talk.Line {
+		reply, err := talk.New(r.service).Turn(t.Context(), "call", e)
+		if err != nil {
+			t.Error(err)
+		}
+		return reply.Say
+	}
+	send(talk.Event{ID: "start", Type: talk.EventStart})
+	identifier := talk.Event{ID: "keys", Type: talk.EventKeys, Keys: jordanID + "#"}
+	send(talk.Event{ID: "need", Type: talk.EventNeed, Stage: "verified", Skill: "a_skill"})
+	var once sync.Once
+	again := make(chan []talk.Line, 1)
+	r.backend.Before = func(string) error {
+		once.Do(func() {
+			go func() { again <- send(identifier) }() // as a client does that has timed out
+			time.Sleep(20 * time.Millisecond)
+		})
+		return nil
+	}
+	first := send(identifier)
+	equal(t, "the repeat's lines", <-again, first)
 }

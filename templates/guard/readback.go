@@ -100,6 +100,30 @@ func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *re
 	return nil
 }
 
+// Withdraw is for a no to a read-back. If a try at the same request has been made all the same, as when
+// its reply was lost, it returns what is known of that. Otherwise the Result is empty.
+func (c *Call) Withdraw(ctx context.Context, given Request) (Outcome, error) {
+	j, err := c.newJob(given)
+	if err != nil || j.blind || c.readBackOf(j) == nil || c.provenTier(j) < j.Tier {
+		return Outcome{}, err
+	}
+	_, c.loadErr = c.judge(ctx, j, nil), nil // the ledger can answer without the backend
+	h, err := c.readHistory(ctx, j)
+	if err != nil {
+		return Outcome{}, err
+	}
+	run, isSame := c.earlier(j, h)
+	end := endPending
+	switch read := c.readBackOf(j); {
+	case !isSame, read == nil, read.Told == run.Key && !read.Retry: // the no is to a second one
+		return Outcome{}, nil
+	case run.Done():
+		end = ending{Receipt: Receipt{Reference: run.Reference}, result: ResultDuplicate, rule: "once_per", repeats: run}
+	}
+	c.log(ctx, "withdraw", j.Name, end.result, end.rule)
+	return c.outcome(ctx, c.labelled(j), end), nil
+}
+
 // stageToReadBack returns the stage that the fields in an action's read-back need.
 func (c *Call) stageToReadBack(a *policy.Action) policy.StageID {
 	stage := policy.Always

@@ -65,6 +65,9 @@ func TestTheLogHoldsEachDecisionAndNoValue(t *testing.T) {
 		lacks(t, fmt.Sprint(entry), "Jordan", "acc_main", "2150", "2,150", "4321", "1234", "9931", "Wexley", "Far Lane", "goose", "heron", jordanID, "private")
 		if entry["error"] != nil {
 			decisions = append(decisions, fmt.Sprint(entry["error"]))
+		} else if entry["key"] != nil {
+			equal(t, "the key", entry["key"], any(l.backend.Deeds()[0].Key))
+			decisions = append(decisions, fmt.Sprint("run ", entry["action"]))
 		} else if !slices.Contains([]any{"memory", "begin", "identify"}, entry["event"]) {
 			decisions = append(decisions, fmt.Sprintf("%s %s: %s by %s", entry["event"], entry["subject"], entry["result"], entry["rule"]))
 		}
@@ -78,6 +81,7 @@ func TestTheLogHoldsEachDecisionAndNoValue(t *testing.T) {
 		"action reissue: refused by inputs.card.provenance.stated",
 		"action reissue: step_up_required by inputs.address.provenance.stated",
 		"action pay: step_up_required by when.large",
+		"run reissue",
 		"action reissue: ok by tier",
 		"action reissue: duplicate by once_per",
 		"backend: statement failed with a *errors.errorString",

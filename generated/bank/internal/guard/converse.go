@@ -13,6 +13,7 @@ import (
 
 // Converse lets a conversation change what it keeps with the call. That goes when the call closes.
 func (c *Call) Converse(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+	c.row.Expire() // an event that waits its turn must see the other one end
 	return c.update(ctx, func(s *callState) { s.Conversation = change(s.Conversation) })
 }
 

@@ -118,6 +118,7 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 		c.closeRun(ctx, j, h, *run, "", p.start)
 		return c.tooLate(j), err
 	}
+	c.logRun(ctx, run)
 	end, err := c.act(ctx, j, inputs, run.Key)
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)

@@ -112,6 +112,19 @@ func (t *turn) act(ctx context.Context, r *request, a *policy.Action) error {
 	return err
 }
 
+// tellIfTried ends a request that the caller gives up at its read-back, if it is too late to say that it will not be done.
+func (t *turn) tellIfTried(ctx context.Context) (told bool, err error) {
+	if t.Question.Expects != ExpectsApproval && t.Question.Expects != ExpectsAgain {
+		return false, nil
+	}
+	r := t.Queue[0]
+	outcome, err := t.call.Withdraw(ctx, r.guard(t.policy))
+	if outcome.Result != "" {
+		t.conclude(t.policy.Action(r.Action), outcome)
+	}
+	return outcome.Result != "", err
+}
+
 // conclude ends a request with its outcome, and says each return that its line has not.
 func (t *turn) conclude(a *policy.Action, outcome guard.Outcome) {
 	lines := []string{outcome.Say}

@@ -23,6 +23,11 @@ func (t *turn) apply(ctx context.Context, s step) error {
 		return nil
 	}
 	t.goOn, t.ModelOn, t.Question.Partial = true, false, ""
+	if withdraws := s.kind == stepDecline || s.kind == stepCancel; withdraws || s.kind == stepHandOver || s.kind == stepHangUp {
+		if told, err := t.tellIfTried(ctx); err != nil || told && withdraws {
+			return err
+		}
+	}
 	switch s.kind {
 	case stepAskAgain:
 		t.unclear = s.move.kind != moveRepeat

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -38,8 +39,8 @@ decision log on standard error. On SIGTERM it lets running actions finish.
 	addr := cmd.Flags().String("addr", "127.0.0.1:8080", "listen at `HOST:PORT`")
 	timeout := cmd.Flags().Duration("timeout", 10*time.Second, "how long the backend may take over one request")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *addr == "" || *timeout <= 0 { // an empty address would listen on every interface
-			return usageError(cmd, errors.New("--addr needs a host and a port, and --timeout must be above 0"))
+		if !strings.Contains(*addr, ":") || *timeout <= 0 { // an empty address would listen on every interface
+			return usageError(cmd, errors.New("--addr needs a host and a port, such as 127.0.0.1:8080, and --timeout must be above 0"))
 		}
 		p, err := loadPolicy(cmd, args[0])
 		if err != nil {
@@ -62,6 +63,9 @@ decision log on standard error. On SIGTERM it lets running actions finish.
 		}
 		defer db.Close()
 		log := logtap.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil), metrics.Count)
+		if db.IsNewTo(ctx, p.Name) {
+			log.Warn("the database has no locks or requests under this spec's name; unless this is its first run, check --db and the name", "name", p.Name)
+		}
 		service, err := newService(ctx, p, backend, guard.Options{Store: db, Logger: log, Timeout: *timeout})
 		if err != nil {
 			return err

@@ -26,6 +26,11 @@ type DB struct {
 // Close closes the connections.
 func (db *DB) Close() error { return db.sql.Close() }
 
+// IsNewTo reports whether the spec of this name has never run on the database.
+func (db *DB) IsNewTo(ctx context.Context, name string) bool {
+	return errors.Is(store.CheckUsed(ctx, db.sql, name), sql.ErrNoRows)
+}
+
 // Open opens a SQLite file or a postgres:// URL, and creates what is missing.
 func Open(ctx context.Context, source string) (*DB, error) {
 	return open(ctx, source, os.O_CREATE, func(*sql.DB) error { return nil })

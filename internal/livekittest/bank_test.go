@@ -161,6 +161,18 @@ func TestBank(t *testing.T) {
 				t.Errorf("it was asked %d times", n)
 			}
 		},
+		"an event that the gate rejects holds up no other": func(t *testing.T, c *call) {
+			tooLong := says(strings.Repeat("and so on ", 7000))
+			c.confirm()
+			c.hears(unavailable, tooLong)
+			c.down.Store(true)
+			c.hears(unavailable, tooLong)
+			c.down.Store(false)
+			c.hears("letting me know", says("I'm not Jordan."))
+			if log := string(must(os.ReadFile(c.log))); !strings.Contains(log, "the body is over 64 KiB") {
+				t.Errorf("the log does not say why:\n%s", log)
+			}
+		},
 		"three silences end the call, after the goodbye": func(t *testing.T, c *call) {
 			c.do(dial(jordansNumber))
 			c.hears("still there", silence)

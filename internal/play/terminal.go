@@ -172,6 +172,9 @@ func (s *session) take(ctx context.Context, line transcript.Line) error {
 		if err == nil {
 			err = s.do(ctx, lines...)
 		}
+		if err != nil && s.Reply.Model != nil { // as a replay will find
+			_, _ = io.WriteString(s.Save, transcript.Format([]transcript.Line{{Kind: transcript.Missing}}))
+		}
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"strings"
 
 	"disclosegen/templates/guard"
 	"disclosegen/templates/guard/policy"
@@ -30,15 +32,30 @@ func (b *Backend) fields(ctx context.Context, path string, request object, belon
 		}
 		values := object{}
 		for name, raw := range reply.Fields {
-			if f := b.policy.Field(name); f != nil && belongs(f) {
-				if values[name], err = readValue("fields."+name, f.Type, raw); err != nil {
-					return nil, err
-				}
+			if f := b.policy.Field(name); f == nil {
+				err = b.misspelt(name, reply.Fields, belongs)
+			} else if belongs(f) {
+				values[name], err = readValue("fields."+name, f.Type, raw)
+			}
+			if err != nil {
+				return nil, err
 			}
 		}
 		return guard.FieldsOf(values), nil
 	})
 }
+
+// misspelt fails if a name such as firstName stands in for first_name, which would seem to have no value.
+func (b *Backend) misspelt(name string, given object, belongs func(*policy.Field) bool) error {
+	if f := b.loose[looseName(name)]; f != nil && belongs(f) {
+		if _, present := given[f.Name]; !present {
+			return fmt.Errorf("fields.%s is spelt another way", f.Name)
+		}
+	}
+	return nil
+}
+
+func looseName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // ByNumber implements [guard.Backend].
 func (b *Backend) ByNumber(ctx context.Context, number string) (string, error) {

@@ -19,7 +19,10 @@ import (
 	"disclosegen/templates/guard/policy"
 )
 
-const maxReplyBytes = 4 << 20
+const (
+	maxReplyBytes     = 4 << 20
+	maxReferenceBytes = 256
+)
 
 // Backend is safe for concurrent use. Its errors name the path and the cause, and never a value.
 type Backend struct {
@@ -27,6 +30,7 @@ type Backend struct {
 	Observe func(path string, took time.Duration, ok bool)
 
 	policy *policy.Policy
+	loose  map[string]*policy.Field // by looseName
 	base   *url.URL
 	token  string
 	client *http.Client
@@ -38,7 +42,11 @@ func New(p *policy.Policy, address, token string) (*Backend, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("--backend takes a URL such as http://127.0.0.1:9000")
 	}
-	return &Backend{policy: p, base: base, token: token, client: &http.Client{
+	loose := make(map[string]*policy.Field, len(p.Fields))
+	for _, f := range p.Fields {
+		loose[looseName(f.Name)] = f
+	}
+	return &Backend{policy: p, loose: loose, base: base, token: token, client: &http.Client{
 		// Callers' answers go to this address alone: through no proxy, and after no redirect.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{

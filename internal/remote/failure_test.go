@@ -64,7 +64,7 @@ const (
 var goodShop = canned{
 	"/by_identifier": `{"customer": "c1"}`,
 	"/check/pin":     `{"right": true}`,
-	"/profile":       `{"fields": {"points": 7, "not_in_the_spec": {}}}`,
+	"/profile":       `{"fields": {"points": 7, "Points": 8, "not_in_the_spec": {}}}`,
 	"/records/card":  `{"records": [{"parts": {"value": "4242"}, "since": null}]}`,
 	"/actions/look":  `{"returns": {"due": "2030-02-01"}, "decline": null}`,
 }
@@ -92,6 +92,7 @@ func TestAWrongBackendIsUnavailableAndTheLogHasNoValue(t *testing.T) {
 			conn.Close()
 		}, "the connection closed early"},
 		{"profile", says(`{"fields": {"points": "SECRET"}}`), "fields.points is not of type int"},
+		{"profile", says(`{"fields": {"Points": 7}}`), "fields.points is spelt another way"},
 		{"profile", says(`{"points": 7}`), "the reply has a key"},
 		{"profile", says(`{}`), "the reply has no fields"},
 		{"profile", says(`{"fields": {"x": "` + strings.Repeat("SECRET", 1<<20) + `"}}`), "the reply is over 4 MiB"},
@@ -103,6 +104,8 @@ func TestAWrongBackendIsUnavailableAndTheLogHasNoValue(t *testing.T) {
 		{"actions/look", says(`<html>SECRET`), "the reply is not a JSON object"},
 		{"actions/look", says(`{"declined": "SECRET"}`), "the reply has a key"},
 		{"actions/look", says(`{"decline": "refused", "reference": "SECRET"}`), "the reply has both"},
+		{"actions/look", says(`{"decline": "SECRET"}`), "decline is neither"},
+		{"actions/look", says(`{"reference": "` + strings.Repeat("SECRET", 50) + `"}`), "reference is over 256 bytes"},
 		{"actions/look", says(`{"returns": {"do": "2030-02-01"}}`), "the reply has no returns.due"},
 		{"actions/look", says(`{"returns": {"due": "SECRET"}}`), "returns.due is not of type date"},
 	} {

@@ -98,6 +98,10 @@ func (r receipt) read(p *policy.Policy, a *policy.Action) (got guard.Receipt, er
 	switch {
 	case r.Decline != "" && r.Reference != "":
 		return got, errors.New("the reply has both a decline and a reference")
+	case r.Decline != "" && r.Decline != string(guard.ResultRefused) && a.Decline(r.Decline) == nil: // such as "timeout", after which it may have acted
+		return got, errors.New(`decline is neither "refused" nor one of the action's declines`)
+	case len(r.Reference) > maxReferenceBytes:
+		return got, fmt.Errorf("reference is over %d bytes", maxReferenceBytes)
 	case r.Decline != "":
 		return guard.Receipt{Decline: r.Decline}, nil
 	case a.Irreversible && value.Blank(r.Reference):

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // Line is one line of a saved call. A comment or a blank line has no Kind, and is kept as it is.
@@ -70,6 +71,9 @@ func (l Line) String() string {
 
 // Parse reads saved calls. Each starts with a dial line.
 func Parse(text string) (lines []Line, err error) {
+	if !utf8.ValidString(text) {
+		return nil, errors.New("it is not saved as UTF-8")
+	}
 	dialled := false
 	for raw := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		raw = strings.TrimSpace(raw)

@@ -10,6 +10,7 @@ from . import gate, lines
 
 WITHHELD = "[withheld]"
 _MAX_SILENCES = 3
+_REJECTED = (400, 413)  # the event itself is wrong, so sending it again cannot help
 
 
 class Reply(gate.Reply):
@@ -55,7 +56,7 @@ class Call:
             reply = await self._post(event)
         except gate.GateError as error:
             logging.getLogger(__name__).warning("call %s: %s", self.id, error)
-            reply = self._outage(event)
+            reply = self._outage(event, rejected=error.errno in _REJECTED)
         else:
             self._started, self._missed = True, []
             self.tools = reply.get("tools", self.tools)
@@ -74,15 +75,18 @@ class Call:
         if self._missed:
             await self._post({"type": "played", "id": uuid4().hex})
         for event in self._missed:
-            await self._post({**event, "seq": 1})
+            try:
+                await self._post({**event, "seq": 1})
+            except gate.GateError as error:
+                if error.errno not in _REJECTED:
+                    raise
 
-    def _outage(self, event: dict[str, Any]) -> Reply:
+    def _outage(self, event: dict[str, Any], *, rejected: bool) -> Reply:
         """Stand in for a reply, which may have been lost with a rewrite or a forget in it."""
-        self._missed.append(event)
-        may_have_run = self.latest.get("expects") == "approval" and event["type"] in (
-            "speech",
-            "keys",
-        )
+        if not rejected:
+            self._missed.append(event)
+        may_approve = event["type"] in ("speech", "keys") and not rejected
+        may_have_run = may_approve and self.latest.get("expects") == "approval"
         reply = _closed()
         reply["say"] = [
             {

@@ -33,8 +33,8 @@ class Reply(TypedDict):
     hang_up: NotRequired[bool]
 
 
-class GateError(Exception):
-    """The gate gave no usable reply. The message holds no value from the call."""
+class GateError(OSError):
+    """The gate gave no usable reply. It holds no value from the call; errno is any HTTP status."""
 
 
 async def turn(event: dict[str, Any], tries: int = 3) -> Reply:
@@ -56,11 +56,11 @@ async def _post(event: dict[str, Any]) -> Reply:
             timeout=aiohttp.ClientTimeout(float(os.environ.get("DISCLOSURE_GATE_TIMEOUT", 5))),
             allow_redirects=False,
         ) as response:
-            reply = await response.json() if response.ok else None
+            reply = dict(await response.json() if "json" in response.content_type else {})
     except KeyError as error:
         raise GateError(f"{error} is not set") from None
-    except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-        raise GateError(f"{type(error).__name__} on the way to DISCLOSURE_GATE_URL") from None
-    if not isinstance(reply, dict) or "closed" not in reply:
-        raise GateError(f"the gate answered {response.status}, with no turn in it")
+    except (aiohttp.ClientError, TimeoutError, TypeError, ValueError) as error:
+        raise GateError(f"{type(error).__name__}: check DISCLOSURE_GATE_URL and _TIMEOUT") from None
+    if not response.ok or "closed" not in reply:
+        raise GateError(response.status, f"the gate answered: {reply.get('message', 'no turn')}")
     return cast(Reply, reply)

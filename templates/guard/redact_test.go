@@ -63,12 +63,13 @@ func TestTheLogHoldsEachDecisionAndNoValue(t *testing.T) {
 		delete(entry, "policy")
 		delete(entry, "request")
 		lacks(t, fmt.Sprint(entry), "Jordan", "acc_main", "2150", "2,150", "4321", "1234", "9931", "Wexley", "Far Lane", "goose", "heron", jordanID, "private")
-		if entry["error"] != nil {
+		switch {
+		case entry["error"] != nil:
 			decisions = append(decisions, fmt.Sprint(entry["error"]))
-		} else if entry["key"] != nil {
+		case entry["key"] != nil:
 			equal(t, "the key", entry["key"], any(l.backend.Deeds()[0].Key))
 			decisions = append(decisions, fmt.Sprint("run ", entry["action"]))
-		} else if !slices.Contains([]any{"memory", "begin", "identify"}, entry["event"]) {
+		case !slices.Contains([]any{"memory", "begin", "identify"}, entry["event"]):
 			decisions = append(decisions, fmt.Sprintf("%s %s: %s by %s", entry["event"], entry["subject"], entry["result"], entry["rule"]))
 		}
 	}

@@ -23,6 +23,10 @@ var (
 	endUnread  = ending{result: ResultReadBackRequired, rule: "irreversible"}
 )
 
+func endDuplicate(of *ledger.Run, mayRepeat bool) ending {
+	return ending{Receipt: Receipt{Reference: of.Reference}, result: ResultDuplicate, rule: "once_per", repeats: of, overtaken: mayRepeat}
+}
+
 // doOnce decides an irreversible request at the action's tier.
 func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
 	lookupErr := c.judge(ctx, j, nil)
@@ -68,7 +72,7 @@ func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
 	case isSame && !same.Done():
 		return c.planRetry(j, same, read != nil && !toldOfSame)
 	case isSame && (j.again != same.Reference && !j.blind || !h.mayRepeat(j, same)):
-		return plan{end: ending{Receipt: Receipt{Reference: same.Reference}, result: ResultDuplicate, rule: "once_per", repeats: same, overtaken: h.mayRepeat(j, same)}}
+		return plan{end: endDuplicate(same, h.mayRepeat(j, same))}
 	case j.verdict.Ruling != policy.Allow:
 		return plan{end: c.denial(j)}
 	case same != nil && !isSame:

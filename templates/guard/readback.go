@@ -118,7 +118,7 @@ func (c *Call) Withdraw(ctx context.Context, given Request) (Outcome, error) {
 	case !isSame, read == nil, read.Told == run.Key && !read.Retry: // the no is to a second one
 		return Outcome{}, nil
 	case run.Done():
-		end = ending{Receipt: Receipt{Reference: run.Reference}, result: ResultDuplicate, rule: "once_per", repeats: run}
+		end = endDuplicate(run, false)
 	}
 	c.log(ctx, "withdraw", j.Name, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil

@@ -72,6 +72,9 @@ func TestPythonIdioms(t *testing.T) {
 		"importlib": {"import importlib", "importlib.import_module('lib.keys').fill(context)", "?"},
 
 		"a zero with a point":    {"", "owed = 0.0\nif not owed:\n  context.memory.set('a', 1)\ncontext.memory.set('b', owed)", "a"},
+		"other false constants":  {"", "a = b = None\nif not -0:\n  a = customer.x\nif not b'':\n  b = customer.x\ncontext.memory.set('a', a)\ncontext.memory.set('b', b)", "a b"},
+		"a value within a try":   {"", "a = None\ntry:\n  a = customer.x\n  customer.check()\n  a = None\nexcept OSError:\n  context.memory.set('a', a)", "a"},
+		"a deleted item":         {"", "l = [None, customer.x]\ndel l[0]\ncontext.memory.set('a', l[0])", "a"},
 		"progress":               {"", "context.memory.set('opener_done', True)\ncontext.memory.set('introPlayed', 'yes')\ncontext.memory.set('retry_count', 1)", ""},
 		"looked-up progress":     {"", "context.memory.set('opener_done', customer.x)", "opener_done"},
 		"a customer's flag":      {"", "if customer.loans:\n  context.memory.set('has_loan', True)\n  context.memory.set('kyc_done', True)", "has_loan kyc_done"},

@@ -66,6 +66,15 @@ func (r *run) statement(n *python.Node, s *scope) bool {
 		s.set(n.Text, r.defineClass(n, s))
 	case "Import", "ImportFrom":
 		r.importNames(n, s)
+	case "Delete":
+		for _, target := range n.All("targets") {
+			for _, a := range r.eval(target.Child("value"), s).atoms {
+				if l, ok := a.(*list); ok {
+					l.exact = false // its items have moved
+				}
+			}
+			r.eval(target.Child("slice"), s)
+		}
 	case "Global", "Nonlocal":
 		for _, name := range n.Children {
 			s.outer = append(s.outer, name.Text)
@@ -162,7 +171,7 @@ func (r *run) enter(n *python.Node, s *scope) {
 }
 
 func (r *run) try(n *python.Node, s *scope) bool {
-	var bodyLeaves bool
+	bodyLeaves := r.attempt(n.All("body"), s) && !r.everyBranch
 	paths := []func() bool{func() bool { return bodyLeaves || r.block(n.All("orelse"), s) }}
 	for _, handler := range n.All("handlers") {
 		paths = append(paths, func() bool {
@@ -170,12 +179,19 @@ func (r *run) try(n *python.Node, s *scope) bool {
 			return r.block(handler.All("body"), s)
 		})
 	}
-	r.either(s, skip, func() bool {
-		bodyLeaves = r.block(n.All("body"), s) && !r.everyBranch
-		return false
-	})
 	leaves := r.either(s, paths...)
 	return r.block(n.All("finalbody"), s) || leaves
+}
+
+// attempt follows the body of a try, which may stop before any of its statements.
+func (r *run) attempt(body []*python.Node, s *scope) (leaves bool) {
+	if len(body) > 0 {
+		r.either(s, skip, func() bool {
+			leaves = r.block(body[:1], s) || r.attempt(body[1:], s)
+			return false
+		})
+	}
+	return leaves
 }
 
 func (r *run) match(n *python.Node, s *scope) {

@@ -169,7 +169,8 @@ func (v value) only() (string, bool) {
 }
 
 func isBlank(a atom) bool {
-	return a == none || a == constant("False") || a == constant("0") || a == constant("0.0") || a == text("")
+	c, _ := a.(constant)
+	return a == none || a == text("") || slices.Contains([]constant{"False", "0", "-0", "0.0", "-0.0", "b''"}, c)
 }
 
 func isFilled(a atom) bool {

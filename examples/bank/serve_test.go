@@ -169,7 +169,7 @@ func checkHoldsNoValue(t *testing.T, db *sql.DB) {
 		if err := rows.Scan(&id, &value); err != nil {
 			t.Fatal(err)
 		}
-		fmt.Fprintf(&stored, "%s %s\n", id, value)
+		fmt.Fprintf(&stored, "%s %s\n", id, testenv.Readable(value))
 	}
 	if rows.Err() != nil || !strings.Contains(stored.String(), "runs/") {
 		t.Fatalf("the ledger was not read: %v", rows.Err())

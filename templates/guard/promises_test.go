@@ -69,8 +69,7 @@ func keptBy(p *spectest.Player) func() string {
 	var stored bytes.Buffer
 	inject := p.Store.After
 	p.Store.After = func(key string, value []byte) error {
-		stored.WriteString(key)
-		stored.Write(value)
+		stored.WriteString(key + "\n" + testenv.Readable(value))
 		return inject(key, value)
 	}
 	return func() string {

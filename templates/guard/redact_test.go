@@ -59,15 +59,16 @@ func TestTheLogHoldsEachDecisionAndNoValue(t *testing.T) {
 		must(t, json.Unmarshal([]byte(text), &entry))
 		equal(t, "the policy", entry["policy"], any(l.policy.Fingerprint))
 		equal(t, "the call", entry["call"], "call")
-		delete(entry, "time")
-		delete(entry, "policy")
-		delete(entry, "request")
+		key := entry["key"]
+		for _, name := range []string{"time", "policy", "request", "key"} {
+			delete(entry, name) // its digits could be any
+		}
 		lacks(t, fmt.Sprint(entry), "Jordan", "acc_main", "2150", "2,150", "4321", "1234", "9931", "Wexley", "Far Lane", "goose", "heron", jordanID, "private")
 		switch {
 		case entry["error"] != nil:
 			decisions = append(decisions, fmt.Sprint(entry["error"]))
-		case entry["key"] != nil:
-			equal(t, "the key", entry["key"], any(l.backend.Deeds()[0].Key))
+		case key != nil:
+			equal(t, "the key", key, any(l.backend.Deeds()[0].Key))
 			decisions = append(decisions, fmt.Sprint("run ", entry["action"]))
 		case !slices.Contains([]any{"memory", "begin", "identify"}, entry["event"]):
 			decisions = append(decisions, fmt.Sprintf("%s %s: %s by %s", entry["event"], entry["subject"], entry["result"], entry["rule"]))

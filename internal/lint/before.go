@@ -52,13 +52,11 @@ func (c *checker) checkStartUp(o *opening) {
 		}
 	}
 	for _, run := range t.ran {
-		inputs := o.inputs(run)
-		recall := inputs.Memory
-		inputs.Memory = func(name string) flow.Data {
-			reads(run.skill, c.project.Resolve(run.skill, name), run.tool.Header[0], run.route)
-			return recall(name)
-		}
-		c.tools.Run(run.tool, inputs)
+		c.tools.Run(run.tool, run.parameters, func(name string) flow.Data {
+			key := c.project.Resolve(run.skill, name)
+			reads(run.skill, key, run.tool.Header[0], run.route)
+			return o.recall(key)
+		})
 	}
 }
 

@@ -49,26 +49,11 @@ func (o *opening) findActs() {
 		}
 	}
 	for _, run := range o.ran {
-		for _, e := range o.tools.Run(run.tool, o.inputs(run)) {
+		recall := func(name string) flow.Data { return o.recall(o.project.Resolve(run.skill, name)) }
+		for _, e := range o.tools.Run(run.tool, run.parameters, recall) {
 			o.acts = append(o.acts, act{e, run.skill, run.route.through(e.Calls)})
 		}
 	}
-}
-
-func (o *opening) inputs(run toolRun) flow.Inputs {
-	inputs := flow.Inputs{
-		Arguments: map[string]flow.Argument{},
-		Memory:    func(name string) flow.Data { return o.recall(o.project.Resolve(run.skill, name)) },
-	}
-	for name, literal := range run.parameters {
-		text, isText := literal.Text()
-		if key, ok := project.ParseReference(text); ok {
-			inputs.Arguments[name] = flow.Argument{Data: o.recall(key)}
-		} else if isText {
-			inputs.Arguments[name] = flow.Argument{Text: text}
-		}
-	}
-	return inputs
 }
 
 // remember records a write, and reports whether that adds anything.

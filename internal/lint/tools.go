@@ -69,7 +69,7 @@ func named(tools []*flow.Function, name string) *flow.Function {
 func (t *toolbox) effects(f *flow.Function) []flow.Effect {
 	effects, ok := t.known[f]
 	if !ok {
-		effects = t.Run(f, flow.Inputs{})
+		effects = t.Run(f, nil, nil)
 		t.known[f] = effects
 	}
 	return effects

@@ -52,17 +52,8 @@ type Function struct {
 	context string // the parameter that takes it
 }
 
-// Inputs is what a tool can learn from Rasa.
-type Inputs struct {
-	Arguments map[string]Argument   // the model fills the others
-	Memory    func(key string) Data // nil if memory could hold anything
-}
-
-// Argument is a text, or else data that is not known.
-type Argument struct {
-	Text string
-	Data Data
-}
+// Memory returns what a tool gets when it reads a key. If it is nil, memory could hold anything.
+type Memory func(key string) Data
 
 // Program is the Python code of a project.
 type Program struct {
@@ -125,22 +116,15 @@ func describe(name string, v value) (*Function, string) {
 	return nil, ""
 }
 
-// Run returns what a call of f by Rasa may do.
-func (p *Program) Run(f *Function, inputs Inputs) []Effect {
+// Run returns what a call of f by Rasa may do. The model fills the parameters that a step does not.
+func (p *Program) Run(f *Function, parameters map[string]project.Literal, memory Memory) []Effect {
+	r := p.newRun(f.Header[0])
+	r.memory = memory
 	args := arguments{}
 	args.named.put(text(f.context), of(contextHandle))
 	for _, param := range f.Parameters {
-		switch argument, ok := inputs.Arguments[param.Text]; {
-		case !ok:
-			args.named.put(text(param.Text), opaque(Data{Origin: Given}))
-		case argument.Text != "":
-			args.named.put(text(param.Text), of(text(argument.Text)))
-		default:
-			args.named.put(text(param.Text), opaque(argument.Data))
-		}
+		args.named.put(text(param.Text), r.parameter(parameters[param.Text]))
 	}
-	r := p.newRun(f.Header[0])
-	r.memory = inputs.Memory
 	effects := r.effectsOf(func() { r.returned(r.call(f.value, args, f.Header[0]), f.Header[0]) })
 	for i := range effects {
 		if e := &effects[i]; len(e.Calls) > 0 && e.Calls[0].Pos == f.Header[0] {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/internal/lint/project"
 	"disclosegen/internal/lint/python"
 	"disclosegen/spec"
 )
@@ -87,6 +88,17 @@ func (r *run) recall(key value) value {
 		data = data.With(r.memory(name))
 	}
 	return opaque(data)
+}
+
+// parameter returns what a tool gets for a step's parameter, which may refer to memory.
+func (r *run) parameter(written project.Literal) value {
+	s, isText := written.Text()
+	if _, ok := project.ParseReference(s); ok {
+		return r.recall(of(text(s)))
+	} else if isText {
+		return of(text(s))
+	}
+	return opaque(Data{Origin: Given})
 }
 
 func isRasa(name string) bool {

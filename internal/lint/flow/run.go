@@ -18,7 +18,7 @@ const (
 type run struct {
 	program     *Program
 	start       spec.Pos
-	memory      func(key string) Data
+	memory      Memory
 	everyBranch bool // follow even those that cannot be taken
 
 	effects  []Effect

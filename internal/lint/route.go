@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/internal/lint/flow"
+	"disclosegen/internal/lint/project"
 	"disclosegen/spec"
 )
 
@@ -24,9 +24,9 @@ func (r route) at(place spec.Pos) route {
 	return route{r.names, append(slices.Clip(r.places), place)}
 }
 
-func (r route) through(calls []flow.Call) route {
+func (r route) through(calls []project.Name) route {
 	for _, call := range calls {
-		r = r.to(fmt.Sprintf("%s (%s:%d)", call.Function, call.Pos.File, call.Pos.Line), call.Pos)
+		r = r.to(fmt.Sprintf("%s (%s:%d)", call.Text, call.Pos.File, call.Pos.Line), call.Pos)
 	}
 	return r
 }

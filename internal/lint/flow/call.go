@@ -1,8 +1,10 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
+	"disclosegen/internal/lint/project"
 	"disclosegen/internal/lint/python"
 	"disclosegen/spec"
 )
@@ -103,13 +105,12 @@ func (r *run) callFunction(fn *function, args arguments, at spec.Pos) value {
 		panic(overBudget{})
 	}
 
-	f := &frame{Call: Call{fn.node.Text, at}, fn: fn, args: args}
+	f := &frame{call: project.Name{Text: cmp.Or(fn.node.Text, "lambda"), Pos: at}, fn: fn, args: args}
 	s := fn.scope.child()
 	s.frame = f
 	r.bindParameters(fn, args, s)
 	r.frames = append(r.frames, f)
 	if fn.node.Kind == "Lambda" {
-		f.Function = "lambda"
 		f.returned = r.eval(fn.node.Child("body"), s)
 	} else if !r.block(fn.node.All("body"), s) {
 		f.returned = join(f.returned, of(none))

@@ -32,13 +32,7 @@ type Effect struct {
 	Name  string
 	Data  Data
 	Pos   spec.Pos
-	Calls []Call // that lead to Pos, outermost first
-}
-
-// Call is a call of one of the project's functions.
-type Call struct {
-	Function string
-	Pos      spec.Pos
+	Calls []project.Name // of the project's functions, that lead to Pos, outermost first
 }
 
 // Function is a tool or a hook.
@@ -165,6 +159,6 @@ func (p *Program) unreachedIn(fn *function) []Effect {
 	r.everyBranch, r.reserve = true, r.budget-r.budget/1000
 	effects := r.effectsOf(func() { r.callFunction(fn, arguments{rest: opaque(Data{})}, r.start) })
 	return slices.DeleteFunc(effects, func(e Effect) bool {
-		return e.Kind != GivesUp && !missed[e.Pos] && !slices.ContainsFunc(e.Calls, func(c Call) bool { return missed[c.Pos] })
+		return e.Kind != GivesUp && !missed[e.Pos] && !slices.ContainsFunc(e.Calls, func(c project.Name) bool { return missed[c.Pos] })
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"disclosegen/internal/lint/project"
 	"disclosegen/internal/lint/python"
 	"disclosegen/spec"
 )
@@ -30,7 +31,7 @@ type run struct {
 
 // frame is a call in progress.
 type frame struct {
-	Call
+	call     project.Name
 	fn       *function
 	args     arguments
 	returned value
@@ -101,10 +102,10 @@ func (r *run) holdContext(values []value, depth int) bool {
 	return false
 }
 
-func (r *run) calls() []Call {
-	calls := make([]Call, len(r.frames))
+func (r *run) calls() []project.Name {
+	calls := make([]project.Name, len(r.frames))
 	for i, f := range r.frames {
-		calls[i] = f.Call
+		calls[i] = f.call
 	}
 	return calls
 }

@@ -110,6 +110,7 @@ func TestPythonIdioms(t *testing.T) {
 		"a derived flag":        {"", "return ToolResult(llm_response={'overdrawn': customer.balance < 0})", "overdrawn"},
 		"a dropped result":      {"def f(c): return ToolResult(llm_response=c)", "f(customer)\nreturn ToolResult(llm_response='done')", ""},
 		"an unused argument":    {"", "await context.send('Hello from {bank}'.format(bank='us', name=customer.name))", ""},
+		"doubled braces":        {"", "await context.send('{{{x}}} {{y}}'.format(x=customer.x, y=customer.y))", "x"},
 		"buttons":               {"from rasa.mantle.tools.buttons import Button", "context.set_buttons([Button(title=c.label) for c in customer.cards])", "label"},
 	}
 

@@ -56,6 +56,10 @@ func (r *run) format(template string, args arguments) value {
 		if !found {
 			return r.concat(parts...)
 		}
+		if escaped, ok := strings.CutPrefix(rest, "{"); ok {
+			parts, template = append(parts, of(text("{"))), escaped
+			continue
+		}
 		var field string
 		field, template, _ = strings.Cut(rest, "}")
 		name := field[:strings.IndexAny(field+":", ":!.[")]

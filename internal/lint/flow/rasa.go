@@ -49,9 +49,8 @@ func (r *run) callHandle(h handle, args arguments, at spec.Pos) value {
 		fallback, _ := args.get(1, "default")
 		return join(r.recall(args.at(0, "entry")), fallback)
 	case sayHandle, streamHandle:
-		words, _ := args.get(0, "text")
 		buttons, _ := args.get(-1, "buttons")
-		r.emit(Says, "", r.dataOf(words, buttons), at)
+		r.emit(Says, "", r.dataOf(args.at(0, "text"), buttons), at)
 		return of(streamHandle)
 	}
 	if mark, ok := strings.CutPrefix(string(h), string(markHandle)); ok {
@@ -120,8 +119,7 @@ func (r *run) callRasa(name, last string, args arguments, at spec.Pos) (value, b
 		}
 		return of(decorator), true
 	case last == "ToolResult":
-		response, _ := args.get(0, "llm_response")
-		return of(&result{response, Effect{Pos: at, Calls: r.calls()}}), true
+		return of(&result{args.at(0, "llm_response"), Effect{Pos: at, Calls: r.calls()}}), true
 	case last == "ActivateSkill":
 		skills, _ := args.at(0, "skill_id").literals()
 		for _, skill := range skills {

@@ -112,6 +112,7 @@ func TestPythonIdioms(t *testing.T) {
 		"an unused argument":    {"", "await context.send('Hello from {bank}'.format(bank='us', name=customer.name))", ""},
 		"doubled braces":        {"", "await context.send('{{{x}}} {{y}}'.format(x=customer.x, y=customer.y))", "x"},
 		"spread words":          {"", "await context.send(*customer.lines)\nreturn ToolResult(**customer.reply)", "lines llm_response"},
+		"a negated sample":      {"CUSTOMER = {'balance': 12}", "await context.send(str(-CUSTOMER['balance']))", "balance"},
 		"buttons":               {"from rasa.mantle.tools.buttons import Button", "context.set_buttons([Button(title=c.label) for c in customer.cards])", "label"},
 	}
 

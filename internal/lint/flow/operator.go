@@ -42,7 +42,7 @@ func (r *run) conditional(n *python.Node, s *scope) value {
 
 func (r *run) unary(operator string, v value) value {
 	if number, ok := v.only(); ok && operator == "USub" {
-		return of(constant("-" + number))
+		return of(constant("-" + number)).with(v.data)
 	}
 	if operator != "Not" {
 		return opaque(v.data)

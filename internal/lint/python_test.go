@@ -113,6 +113,7 @@ func TestPythonIdioms(t *testing.T) {
 		"doubled braces":        {"", "await context.send('{{{x}}} {{y}}'.format(x=customer.x, y=customer.y))", "x"},
 		"spread words":          {"", "await context.send(*customer.lines)\nreturn ToolResult(**customer.reply)", "lines llm_response"},
 		"a negated sample":      {"CUSTOMER = {'balance': 12}", "await context.send(str(-CUSTOMER['balance']))", "balance"},
+		"a result passed on":    {"def f(c): return ToolResult(llm_response={'x': c.x})", "return ToolResult(llm_response=f(customer).llm_response)", "x"},
 		"buttons":               {"from rasa.mantle.tools.buttons import Button", "context.set_buttons([Button(title=c.label) for c in customer.cards])", "label"},
 	}
 

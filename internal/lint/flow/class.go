@@ -106,6 +106,10 @@ func (r *run) attribute(owner value, name string, at spec.Pos) value {
 			}
 			v := r.member(a.class, value{[]atom{a}, owner.data}, name, at).with(data)
 			return v.with(a.attrs.rest.data.part(name))
+		case *result:
+			if name == "llm_response" {
+				return a.response
+			}
 		case text:
 			if name == "value" { // of an enum
 				return of(a).with(owner.data)

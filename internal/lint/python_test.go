@@ -114,6 +114,8 @@ func TestPythonIdioms(t *testing.T) {
 		"spread words":          {"", "await context.send(*customer.lines)\nreturn ToolResult(**customer.reply)", "lines llm_response"},
 		"a negated sample":      {"CUSTOMER = {'balance': 12}", "await context.send(str(-CUSTOMER['balance']))", "balance"},
 		"a result passed on":    {"def f(c): return ToolResult(llm_response={'x': c.x})", "return ToolResult(llm_response=f(customer).llm_response)", "x"},
+		"a library's list":      {"from collections import deque", "words = deque()\nwords.append(customer.x)\nawait context.send(' '.join(words))", "x"},
+		"grouped rows":          {"from collections import defaultdict", "d = defaultdict(list)\nd['x'].append(customer.x)\nreturn ToolResult(llm_response=d)", "x"},
 		"buttons":               {"from rasa.mantle.tools.buttons import Button", "context.set_buttons([Button(title=c.label) for c in customer.cards])", "label"},
 	}
 

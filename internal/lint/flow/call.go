@@ -23,6 +23,10 @@ func (r *run) callExpression(n *python.Node, s *scope) value {
 		return r.call(inherited(s.frame, callee.Text), r.arguments(n, s), s.pos(n))
 	}
 	receiver, args := r.eval(owner, s), r.arguments(n, s)
+	if (callee.Text == "append" || callee.Text == "extend") && slices.Equal(receiver.atoms, []atom{unknown{}}) && !receiver.data.IsLookedUp() {
+		receiver = join(receiver, of(&list{})) // a library's list, such as a deque, needs a place for what is added
+		r.assign(owner, receiver, s)
+	}
 	v := r.callMethod(receiver, callee.Text, args, s.pos(n))
 	if callee.Text == "get" {
 		return readFrom(owner, v, args.at(0, "key"))

@@ -2,25 +2,29 @@
 // each key, and the findings that are made about it. Package load reads one.
 package spec
 
-import (
-	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard/policy"
-)
+import "disclosegen/templates/guard/policy"
 
 // MaxBytes is the most that the files of one spec may hold together.
-const MaxBytes = cueload.MaxBytes
+const MaxBytes = 4 << 20
 
 // Spec is a policy, with where each part of it was written.
 type Spec struct {
 	*policy.Policy
-	positions
+	source *Source
 }
 
 // New joins a policy to the source that it was decoded from.
-func New(p *policy.Policy, source *cueload.Value) *Spec { return &Spec{p, newPositions(source)} }
+func New(p *policy.Policy, source *Source) *Spec { return &Spec{p, source} }
 
-// IsName reports whether a spec may call something by this name.
-func IsName(name string) bool { return cueload.IsName(name) }
+// IsName reports whether a spec may call something s, which must match [a-z][a-z0-9_]*.
+func IsName(s string) bool {
+	for i, c := range []byte(s) {
+		if letter, other := 'a' <= c && c <= 'z', c == '_' || '0' <= c && c <= '9'; !letter && (i == 0 || !other) {
+			return false
+		}
+	}
+	return s != ""
+}
 
 // Unreadable stands for a tier or a stage that is missing or wrong. That has been
 // reported, so the rules pass over it. A spec that has loaded holds none.

@@ -1,5 +1,5 @@
-// Package prose writes durations, counts and lists in English, so that findings,
-// diffs and the review all word them the same way.
+// Package prose writes durations, counts, lists and quotations in English, so that
+// findings, diffs and the review all word them the same way.
 package prose
 
 import (
@@ -72,4 +72,27 @@ func isInitialism(word string) bool {
 		return true
 	}
 	return false
+}
+
+// MaxQuoted is how many characters of the user's own a message repeats.
+const MaxQuoted = 70
+
+// Quote puts the user's text in quotes, cut to fit a one-line message.
+func Quote(s string) string { return strconv.Quote(Clip(s, MaxQuoted)) }
+
+// Shorten is Quote without the quotation marks.
+func Shorten(s string) string {
+	quoted := Quote(s)
+	return quoted[1 : len(quoted)-1]
+}
+
+// Clip cuts a text after most characters.
+func Clip(s string, most int) string {
+	count := 0
+	for i := range s {
+		if count++; count > most {
+			return s[:i] + "..."
+		}
+	}
+	return s
 }

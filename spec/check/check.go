@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 )
@@ -63,7 +63,7 @@ type path []string
 func (p path) String() string {
 	keys := slices.Clone(p)
 	for i, key := range keys {
-		keys[i] = finding.Shorten(key)
+		keys[i] = prose.Shorten(key)
 	}
 	return strings.Join(keys, ".")
 }

@@ -1,8 +1,8 @@
 package check
 
 import (
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -22,7 +22,7 @@ func (c *checker) checkReturns(a *policy.Action, stage policy.StageID, when stri
 		case r == nil || r.Speak <= stage:
 		case r.Speak == policy.Never:
 			c.report(spec.RuleSpokenTooEarly, at, "is %s, which is never spoken, so the caller would hear nothing; give that record speak: %s and a label",
-				r.Name, finding.Quote(c.StageName(stage)))
+				r.Name, prose.Quote(c.StageName(stage)))
 		default:
 			c.report(spec.RuleSpokenTooEarly, at, "is %s, which may not be spoken until %s, but the action runs %s; raise its tier, or let the record be spoken sooner",
 				r.Name, c.StageName(r.Speak), when)

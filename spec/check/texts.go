@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -165,7 +165,7 @@ func (c *checker) checkInMemory(t policy.Text, stage policy.StageID, at path) {
 		if tooEarly(f, stage) || f.Memory <= stage {
 			continue
 		}
-		advice := "give that field memory: " + finding.Quote(c.StageName(stage))
+		advice := "give that field memory: " + prose.Quote(c.StageName(stage))
 		if c.isLookup(stage) {
 			advice = "move the response to " + c.StageName(c.afterLookup()) + " or later"
 		}

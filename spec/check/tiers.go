@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/spec/reach"
 	"disclosegen/templates/guard/policy"
 )
@@ -117,7 +117,7 @@ func (c *checker) checkFactorsUsable() (highest policy.Tier) {
 }
 
 func (c *checker) reportUnreachable(tier policy.Tier, users []path) {
-	cause, fix := "no factor grants it", "add a factor with grants: "+finding.Quote(c.TierName(tier))
+	cause, fix := "no factor grants it", "add a factor with grants: "+prose.Quote(c.TierName(tier))
 	if i := slices.IndexFunc(c.Factors, func(f *policy.Factor) bool { return f.Grants >= tier }); i >= 0 {
 		cause = c.Factors[i].Name + " cannot be tried before then"
 		if c.Factors[i].PerAction {

@@ -53,9 +53,4 @@ func show(value any) string {
 const maxQuoted = 160
 
 // quote is how a spec's own text enters a message. Markdown relies on it.
-func quote(text string) string {
-	if runes := []rune(text); len(runes) > maxQuoted {
-		text = string(runes[:maxQuoted]) + "..."
-	}
-	return strconv.Quote(text)
-}
+func quote(text string) string { return strconv.Quote(prose.Clip(text, maxQuoted)) }

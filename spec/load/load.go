@@ -10,11 +10,11 @@ import (
 
 	"disclosegen/gen/golang"
 	"disclosegen/gen/rasa"
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/check"
 	"disclosegen/spec/internal/cueload"
 	"disclosegen/spec/internal/decode"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -124,7 +124,7 @@ func unreadFiles(named string, siblings []cueload.Sibling) (findings spec.Findin
 		if slices.ContainsFunc(file.Keys, isSpecKey) && !slices.Contains(file.Keys, "name") {
 			findings = append(findings, spec.RuleNoEffect.At(spec.Pos{File: file.Name},
 				"this file is in package %s, but is not read when only %s is named; name the folder, %s, in each command and in the go:generate line",
-				file.Package, named, finding.Quote(filepath.Dir(named))))
+				file.Package, named, prose.Quote(filepath.Dir(named))))
 		}
 	}
 	return findings

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/spec"
 )
 
 // A few lines of CUE can evaluate for ever or ask for all memory, and Go can
@@ -29,7 +29,7 @@ func init() {
 
 type reply struct {
 	Root     *Value
-	Findings finding.Findings
+	Findings spec.Findings
 }
 
 func runChild() {
@@ -51,7 +51,7 @@ func runChild() {
 // out is Broken and has a finding. The Value is nil if nothing is left, as when a
 // limit is passed. An error means that the child process failed for a reason
 // that has nothing to do with the spec.
-func (f Files) Evaluate() (*Value, finding.Findings, error) {
+func (f Files) Evaluate() (*Value, spec.Findings, error) {
 	var stderr strings.Builder
 	child, err := startChild(&stderr)
 	if err != nil {
@@ -66,8 +66,8 @@ func (f Files) Evaluate() (*Value, finding.Findings, error) {
 	if state := child.cmd.ProcessState.String(); stderr.Len() == 0 && state != "signal: killed" {
 		return nil, nil, fmt.Errorf("the process that evaluates the spec was stopped: %s", state)
 	}
-	pos := finding.Pos{File: cmp.Or(f.Dir, f.Sources[0].Name), Line: 1, Column: 1}
-	return nil, finding.Findings{RuleLimit.At(pos, "%s", causeOfDeath(stderr.String()))}, nil
+	pos := spec.Pos{File: cmp.Or(f.Dir, f.Sources[0].Name), Line: 1, Column: 1}
+	return nil, spec.Findings{spec.RuleLimit.At(pos, "%s", causeOfDeath(stderr.String()))}, nil
 }
 
 type child struct {

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"disclosegen/spec"
 )
 
 // The command's tests run real runaway specs. No spec is known to make CUE panic
@@ -60,7 +62,7 @@ func TestCallerOutlivesARunaway(t *testing.T) {
 		doubled += fmt.Sprintf("_s%d: _s%d + _s%[2]d\n", i+1, i)
 	}
 	_, findings, err := InMemory("big.cue", []byte(doubled)).Evaluate()
-	if err != nil || len(findings) != 1 || findings[0].Rule != RuleLimit.ID || findings[0].File != "big.cue" {
+	if err != nil || len(findings) != 1 || findings[0].Rule != spec.RuleLimit.ID || findings[0].File != "big.cue" {
 		t.Fatalf("got %v and %v", findings, err)
 	}
 	var loads sync.WaitGroup

@@ -11,7 +11,8 @@ import (
 	"cuelang.org/go/cue/errors"
 	"cuelang.org/go/cue/format"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/internal/prose"
+	"disclosegen/spec"
 )
 
 const explicitError = "explicit error"
@@ -25,7 +26,7 @@ func isAboutImport(problem errors.Error) bool {
 // text without its quotes. It replaces the word by _, because CUE evaluates
 // nothing while one remains, and reports whether it did.
 func (e *evaluator) patchReferences(problems []errors.Error) bool {
-	unknown := map[finding.Pos]bool{}
+	unknown := map[spec.Pos]bool{}
 	for _, problem := range problems {
 		if wording, _ := problem.Msg(); wording == "reference %q not found" {
 			unknown[position(problem.Position())] = true
@@ -36,7 +37,7 @@ func (e *evaluator) patchReferences(problems []errors.Error) bool {
 	}
 	e.walk(func(n ast.Node) bool {
 		if ident, ok := n.(*ast.Ident); ok && unknown[position(ident.Pos())] {
-			e.findings = append(e.findings, RuleSyntax.At(position(ident.Pos()), "%s refers to nothing; %s", finding.Shorten(ident.Name), adviseOnWord(ident.Name)))
+			e.findings = append(e.findings, spec.RuleSyntax.At(position(ident.Pos()), "%s refers to nothing; %s", prose.Shorten(ident.Name), adviseOnWord(ident.Name)))
 			ident.Name, e.patched = "_", true
 		}
 		return true
@@ -53,7 +54,7 @@ func adviseOnWord(word string) string {
 	case lower == "no" || lower == "false":
 		return "write false"
 	}
-	return "if it is a name or a text, put it in quotes: " + finding.Quote(word)
+	return "if it is a name or a text, put it in quotes: " + prose.Quote(word)
 }
 
 // reportOpen reports a type or a choice where one value belongs.
@@ -61,20 +62,20 @@ func (e *evaluator) reportOpen(out *Value, v cue.Value) {
 	if e.patched {
 		return
 	}
-	open := finding.OneLine(fmt.Sprint(v), finding.MaxQuoted)
+	open := oneLine(fmt.Sprint(v), prose.MaxQuoted)
 	advice := "write one value"
 	if open == "_" {
-		e.findings = append(e.findings, RuleSchema.At(out.Pos, "%s has no value, or depends on itself; %s", out.Path(), advice))
+		e.findings = append(e.findings, spec.RuleSchema.At(out.Pos, "%s has no value, or depends on itself; %s", out.Path(), advice))
 		return
 	}
-	if out.Key == "type" && IsName(open) {
-		advice = "write the type in quotes, such as " + finding.Quote(strings.NewReplacer("string", "text", "float", "decimal", "number", "decimal").Replace(open))
+	if out.Key == "type" && spec.IsName(open) {
+		advice = "write the type in quotes, such as " + prose.Quote(strings.NewReplacer("string", "text", "float", "decimal", "number", "decimal").Replace(open))
 	}
 	pos := out.Pos
 	if out.Parent != nil && out.Parent.Parent != nil && pos.File != out.Parent.Pos.File {
 		pos, advice = out.Parent.Pos, fmt.Sprintf("%s, as %s asks", advice, out.Pos)
 	}
-	e.findings = append(e.findings, RuleSchema.At(pos, "%s has no value, only the condition %s; %s", out.Path(), open, advice))
+	e.findings = append(e.findings, spec.RuleSchema.At(pos, "%s has no value, only the condition %s; %s", out.Path(), open, advice))
 }
 
 // concerns reports whether a problem is with v itself, not with a member of it
@@ -128,23 +129,23 @@ func (e *evaluator) explainAt(problems []errors.Error, at *Value) {
 	if i := slices.IndexFunc(problems, func(p errors.Error) bool { return !strings.Contains(message(p), "disjunction") }); i >= 0 {
 		cause = message(problems[i])
 	}
-	var places []finding.Pos
+	var places []spec.Pos
 	for _, site := range sites {
 		places = append(places, position(site.Pos()))
 	}
-	places = slices.Compact(slices.DeleteFunc(append([]finding.Pos{at.Pos}, places...), func(pos finding.Pos) bool { return pos.Line == 0 }))
+	places = slices.Compact(slices.DeleteFunc(append([]spec.Pos{at.Pos}, places...), func(pos spec.Pos) bool { return pos.Line == 0 }))
 	if len(places) == 0 {
-		places = []finding.Pos{cmp.Or(position(problems[0].Position()), e.mainFile)}
+		places = []spec.Pos{cmp.Or(position(problems[0].Position()), e.mainFile)}
 	}
-	report := func(pos finding.Pos, format string, args ...any) {
-		e.findings = append(e.findings, RuleSchema.At(pos, format, args...))
+	report := func(pos spec.Pos, format string, args ...any) {
+		e.findings = append(e.findings, spec.RuleSchema.At(pos, format, args...))
 	}
 	is := func(prefix string) bool { return strings.HasPrefix(cause, prefix) }
 	switch {
 	case strings.Contains(cause, "exceeds limit"):
-		e.findings = append(e.findings, RuleLimit.At(places[0], "%s is too large to evaluate: %s", at.Path(), cause))
+		e.findings = append(e.findings, spec.RuleLimit.At(places[0], "%s is too large to evaluate: %s", at.Path(), cause))
 	case is("field is required") && at.Pos.Line > 0:
-		report(at.Parent.Pos, "%s has no %s, which %s requires; add it", at.Parent.Path(), finding.Shorten(at.Key), at.Pos)
+		report(at.Parent.Pos, "%s has no %s, which %s requires; add it", at.Parent.Path(), prose.Shorten(at.Key), at.Pos)
 	case len(sites) > 1 && (is("conflicting values") || is("invalid value") || is("incompatible")):
 		report(position(sites[0].Pos()), "%s is %s here, which disagrees with %s at %s; both apply, so change the one that is wrong",
 			at.Path(), sourceOf(sites[0]), sourceOf(sites[1]), position(sites[1].Pos()))
@@ -160,7 +161,7 @@ func (e *evaluator) explainAt(problems []errors.Error, at *Value) {
 
 // sites returns the declarations that the problems involve: first the one at
 // own, if any, and the innermost before those that only enclose or import them.
-func (e *evaluator) sites(problems []errors.Error, own finding.Pos) []*ast.Field {
+func (e *evaluator) sites(problems []errors.Error, own spec.Pos) []*ast.Field {
 	var sites []*ast.Field
 	for _, problem := range problems {
 		for _, pos := range errors.Positions(problem) {
@@ -183,9 +184,9 @@ func (e *evaluator) sites(problems []errors.Error, own finding.Pos) []*ast.Field
 	return sites
 }
 
-func (e *evaluator) fieldAround(pos finding.Pos) *ast.Field {
+func (e *evaluator) fieldAround(pos spec.Pos) *ast.Field {
 	if e.fieldAt == nil {
-		e.fieldAt = map[finding.Pos]*ast.Field{}
+		e.fieldAt = map[spec.Pos]*ast.Field{}
 		open := []*ast.Field{nil}
 		e.walk(func(n ast.Node) bool {
 			field, ok := n.(*ast.Field)
@@ -206,5 +207,5 @@ func sourceOf(field *ast.Field) string {
 		return "a block"
 	}
 	text, _ := format.Node(field.Value) // it was parsed, so it can be printed
-	return finding.OneLine(string(text), finding.MaxQuoted)
+	return oneLine(string(text), prose.MaxQuoted)
 }

@@ -12,11 +12,11 @@ import (
 	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/errors"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/spec"
 )
 
 // evaluate is the work of Files.Evaluate, in the child process.
-func evaluate(sources []source, dir string) (*Value, finding.Findings) {
+func evaluate(sources []source, dir string) (*Value, spec.Findings) {
 	files, findings := parseAll(sources)
 	if findings != nil {
 		return nil, findings
@@ -44,21 +44,21 @@ func instance(sources []source, files []*ast.File, dir string) (*build.Instance,
 
 // evaluator turns CUE's values into plain ones, and its errors into findings.
 type evaluator struct {
-	mainFile         finding.Pos // where a finding goes that has no better place
+	mainFile         spec.Pos // where a finding goes that has no better place
 	files            []*ast.File
-	findings         finding.Findings
+	findings         spec.Findings
 	values, textSize int
-	overrun          *finding.Finding
+	overrun          *spec.Finding
 
-	explained map[string]bool            // paths whose errors have been reported
-	fieldAt   map[finding.Pos]*ast.Field // built on the first error
-	mentioned map[string]bool            // hidden labels that something refers to
+	explained map[string]bool         // paths whose errors have been reported
+	fieldAt   map[spec.Pos]*ast.Field // built on the first error
+	mentioned map[string]bool         // hidden labels that something refers to
 	// patched is set if unknown references were replaced by _, which explains
 	// any value that is left open.
 	patched bool
 }
 
-func evaluateInstance(inst *build.Instance, written *outline) (*Value, finding.Findings) {
+func evaluateInstance(inst *build.Instance, written *outline) (*Value, spec.Findings) {
 	e := &evaluator{mainFile: written.pos, files: inst.Files, explained: map[string]bool{}}
 	v := cuecontext.New().BuildInstance(inst)
 	problems := errors.Errors(v.Err())
@@ -73,7 +73,7 @@ func evaluateInstance(inst *build.Instance, written *outline) (*Value, finding.F
 	root := &Value{Pos: written.pos}
 	e.fill(root, v, written, 0)
 	if e.overrun != nil {
-		return nil, finding.Findings{*e.overrun}
+		return nil, spec.Findings{*e.overrun}
 	}
 	// This finds what is wrong with hidden values, which may be assertions.
 	e.explain(errors.Errors(v.Validate()), v, root)
@@ -88,7 +88,7 @@ func (e *evaluator) fill(out *Value, v cue.Value, written *outline, depth int) {
 	if e.values++; depth > maxDepth {
 		e.overrun = new(nestingLimit(out.Pos))
 	} else if e.values > maxValues || e.textSize > maxAllText {
-		e.overrun = new(RuleLimit.At(out.Pos, "the spec evaluates to more than the limit of %d values or %d MiB of text", maxValues, maxAllText>>20))
+		e.overrun = new(spec.RuleLimit.At(out.Pos, "the spec evaluates to more than the limit of %d values or %d MiB of text", maxValues, maxAllText>>20))
 	}
 	if e.overrun != nil {
 		return

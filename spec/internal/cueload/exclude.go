@@ -10,19 +10,19 @@ import (
 	"cuelang.org/go/cue/errors"
 	"cuelang.org/go/cue/load"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/spec"
 )
 
 // included drops the files that @ignore() or @if leave out, as the cue command
 // does when no tag is set. It has findings only if it returns no file.
-func included(sources []source) (kept []source, findings finding.Findings) {
+func included(sources []source) (kept []source, findings spec.Findings) {
 	for _, src := range sources {
-		pos := finding.Pos{File: src.Name}
+		pos := spec.Pos{File: src.Name}
 		switch reason, err := exclusion(header(src)); {
 		case err != nil:
-			return nil, finding.Findings{RuleSyntax.At(pos, "this file's @if cannot be read: %s", message(err))}
+			return nil, spec.Findings{spec.RuleSyntax.At(pos, "this file's @if cannot be read: %s", message(err))}
 		case reason != "":
-			findings = append(findings, RuleSyntax.At(pos, "CUE leaves this file out (%s), so there is no spec; remove the attribute", reason))
+			findings = append(findings, spec.RuleSyntax.At(pos, "CUE leaves this file out (%s), so there is no spec; remove the attribute", reason))
 		default:
 			kept = append(kept, src)
 		}

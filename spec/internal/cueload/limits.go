@@ -2,9 +2,6 @@ package cueload
 
 import "time"
 
-// MaxBytes is the most that the files of one spec may hold together.
-const MaxBytes = 4 << 20
-
 const (
 	maxDepth   = 100      // of nesting, in the source and in what it evaluates to
 	maxTerms   = 10_000   // in one expression

@@ -16,7 +16,7 @@ import (
 	"cuelang.org/go/mod/modfile"
 	"cuelang.org/go/mod/module"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/spec"
 )
 
 // inModule reports whether dir has a cue.mod in or above it.
@@ -66,7 +66,7 @@ func loadPackage(files []*ast.File, dir string) (*build.Instance, error) {
 	return inst, nil
 }
 
-func loadFindings(err error, fallback finding.Pos) finding.Findings {
+func loadFindings(err error, fallback spec.Pos) spec.Findings {
 	first := cueerrors.Errors(err)[0]
 	if pos := first.Position(); pos.IsValid() {
 		fallback = position(pos)
@@ -75,7 +75,7 @@ func loadFindings(err error, fallback finding.Pos) finding.Findings {
 	if missing, _, found := strings.Cut(problem, " imported but not defined"); found {
 		problem = missing + " is not in CUE's standard library, and the spec is in no module"
 	}
-	return finding.Findings{RuleSyntax.At(fallback, "the spec cannot be loaded: %s", problem)}
+	return spec.Findings{spec.RuleSyntax.At(fallback, "the spec cannot be loaded: %s", problem)}
 }
 
 // offline is a registry with nothing in it. CUE's default uses the network.

@@ -7,13 +7,13 @@ import (
 	"cuelang.org/go/cue/ast"
 	"cuelang.org/go/cue/token"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/spec"
 )
 
 // outline tells where the user wrote a value and each of its members, which CUE
 // forgets once an assertion or a template applies to them.
 type outline struct {
-	pos      finding.Pos
+	pos      spec.Pos
 	literals int // in the fullest declaration, which is the one at pos
 	members  map[string]*outline
 }
@@ -21,7 +21,7 @@ type outline struct {
 func outlineOf(files []*ast.File) *outline {
 	root := &outline{literals: -1}
 	for _, file := range files {
-		root.declaredAt(finding.Pos{File: file.Filename}, root.addDecls(file.Decls))
+		root.declaredAt(spec.Pos{File: file.Filename}, root.addDecls(file.Decls))
 	}
 	return root
 }
@@ -34,7 +34,7 @@ func (o *outline) find(key string) *outline {
 	return o.members[key]
 }
 
-func (o *outline) declaredAt(pos finding.Pos, literals int) {
+func (o *outline) declaredAt(pos spec.Pos, literals int) {
 	if literals > o.literals {
 		o.pos, o.literals = pos, literals
 	}

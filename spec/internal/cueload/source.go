@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"disclosegen/spec"
 )
 
 // Files is the text of one spec.
@@ -27,7 +29,7 @@ func InMemory(name string, data []byte) Files {
 	return Files{Sources: []source{{Name: name, Data: data}}}
 }
 
-// Read reads a .cue file, or a folder's package, until it has passed MaxBytes.
+// Read reads a .cue file, or a folder's package, until it has passed spec.MaxBytes.
 func Read(path string) (Files, error) {
 	names, err := sourceNames(path)
 	if err != nil {
@@ -37,7 +39,7 @@ func Read(path string) (Files, error) {
 	if names[0] != path {
 		files.Dir = path
 	}
-	room := int64(MaxBytes)
+	room := int64(spec.MaxBytes)
 	for _, name := range names {
 		data, err := readAtMost(name, room+1)
 		if err != nil {

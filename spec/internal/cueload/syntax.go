@@ -11,16 +11,17 @@ import (
 	"cuelang.org/go/cue/scanner"
 	"cuelang.org/go/cue/token"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/internal/prose"
+	"disclosegen/spec"
 )
 
 // parseAll returns the syntax of every source that CUE would read, or else what
 // stops that.
-func parseAll(sources []source) ([]*ast.File, finding.Findings) {
+func parseAll(sources []source) ([]*ast.File, spec.Findings) {
 	size := 0
 	for _, src := range sources {
-		if size += len(src.Data); size > MaxBytes {
-			return nil, finding.Findings{RuleLimit.At(finding.Pos{File: src.Name}, "the spec is larger than the limit of %d MiB", MaxBytes>>20)}
+		if size += len(src.Data); size > spec.MaxBytes {
+			return nil, spec.Findings{spec.RuleLimit.At(spec.Pos{File: src.Name}, "the spec is larger than the limit of %d MiB", spec.MaxBytes>>20)}
 		}
 	}
 	var files []*ast.File
@@ -33,18 +34,18 @@ func parseAll(sources []source) ([]*ast.File, finding.Findings) {
 		return nil, findings
 	}
 	if !slices.ContainsFunc(files, func(f *ast.File) bool { return len(f.Decls) > len(f.Preamble()) }) {
-		return nil, finding.Findings{RuleSchema.At(finding.Pos{File: sources[0].Name}, "the spec is empty; it needs a name, a service, tiers and stages, and `disclosegen init` writes one to start from")}
+		return nil, spec.Findings{spec.RuleSchema.At(spec.Pos{File: sources[0].Name}, "the spec is empty; it needs a name, a service, tiers and stages, and `disclosegen init` writes one to start from")}
 	}
 	return files, onePackage(files)
 }
 
 // onePackage refuses a stray file. The cue command passes over a file with no
 // package line, which would switch off the assertions in it.
-func onePackage(files []*ast.File) (findings finding.Findings) {
+func onePackage(files []*ast.File) (findings spec.Findings) {
 	lead := slices.MaxFunc(files, func(a, b *ast.File) int { return packageWeight(a) - packageWeight(b) })
 	for _, file := range files {
 		if file.PackageName() != lead.PackageName() {
-			findings = append(findings, RuleSyntax.At(finding.Pos{File: file.Filename},
+			findings = append(findings, spec.RuleSyntax.At(spec.Pos{File: file.Filename},
 				"this file is not in package %s, as %s is, and a folder must hold one spec; start it with `package %[1]s`, or name one file instead of the folder",
 				lead.PackageName(), lead.Filename))
 		}
@@ -60,13 +61,13 @@ func packageWeight(f *ast.File) int {
 }
 
 // parseFile reports only the first syntax error, since the rest follow from it.
-func parseFile(src source) (*ast.File, finding.Findings) {
+func parseFile(src source) (*ast.File, spec.Findings) {
 	if bytes.IndexByte(src.Data, 0) >= 0 {
-		return nil, finding.Findings{RuleSyntax.At(finding.Pos{File: src.Name}, "the file is UTF-16, or is not text; save it as UTF-8")}
+		return nil, spec.Findings{spec.RuleSyntax.At(spec.Pos{File: src.Name}, "the file is UTF-16, or is not text; save it as UTF-8")}
 	}
 	src.Data = normalized(src.Data)
 	if pos, deep := tooDeep(src); deep {
-		return nil, finding.Findings{nestingLimit(pos)}
+		return nil, spec.Findings{nestingLimit(pos)}
 	}
 	file, err := parser.ParseFile(src.Name, bytes.NewBuffer(src.Data))
 	if err == nil {
@@ -76,9 +77,9 @@ func parseFile(src source) (*ast.File, finding.Findings) {
 	pos := position(first.Position())
 	pos.File = src.Name
 	if habit, found := foreignHabit(src, pos); found {
-		return nil, finding.Findings{habit}
+		return nil, spec.Findings{habit}
 	}
-	return nil, finding.Findings{RuleSyntax.At(pos, "%s", explainSyntax(message(first)))}
+	return nil, spec.Findings{spec.RuleSyntax.At(pos, "%s", explainSyntax(message(first)))}
 }
 
 // normalized removes a byte order mark, which CUE would count as three columns,
@@ -100,32 +101,32 @@ func header(src source) *ast.File {
 
 // foreignHabit finds, up to an error, a line that is written as in YAML or TOML.
 // CUE reports those by their consequences, sometimes lines later.
-func foreignHabit(src source, upTo finding.Pos) (finding.Finding, bool) {
+func foreignHabit(src source, upTo spec.Pos) (spec.Finding, bool) {
 	lines := strings.Split(string(src.Data), "\n")
 	for i, line := range lines[:min(upTo.Line, len(lines))] {
-		if key, _, found := strings.Cut(line, " = "); found && IsName(strings.TrimSpace(key)) {
-			return RuleSyntax.At(finding.Pos{File: src.Name, Line: i + 1, Column: len(key) + 2}, "a key takes a colon, not ="), true
+		if key, _, found := strings.Cut(line, " = "); found && spec.IsName(strings.TrimSpace(key)) {
+			return spec.RuleSyntax.At(spec.Pos{File: src.Name, Line: i + 1, Column: len(key) + 2}, "a key takes a colon, not ="), true
 		}
 		text := strings.TrimLeft(line, " \t")
-		start := finding.Pos{File: src.Name, Line: i + 1, Column: len(line) - len(text) + 1}
+		start := spec.Pos{File: src.Name, Line: i + 1, Column: len(line) - len(text) + 1}
 		switch key, _, isKey := strings.Cut(text, ":"); {
 		case start.Line < upTo.Line-1: // further up, it may be inside a text of several lines
 		case strings.HasPrefix(text, "# "):
-			return RuleSyntax.At(start, "a comment starts with //, not #"), true
-		case isKey && strings.Contains(key, "-") && IsName(strings.ReplaceAll(key, "-", "_")):
-			return RuleSyntax.At(start, "a name cannot have a hyphen; write %s", finding.Shorten(strings.ReplaceAll(key, "-", "_"))), true
+			return spec.RuleSyntax.At(start, "a comment starts with //, not #"), true
+		case isKey && strings.Contains(key, "-") && spec.IsName(strings.ReplaceAll(key, "-", "_")):
+			return spec.RuleSyntax.At(start, "a name cannot have a hyphen; write %s", prose.Shorten(strings.ReplaceAll(key, "-", "_"))), true
 		}
 	}
-	return finding.Finding{}, false
+	return spec.Finding{}, false
 }
 
-func nestingLimit(pos finding.Pos) finding.Finding {
-	return RuleLimit.At(pos, "the spec is nested too deeply here; the limit is %d levels, and %d terms in one expression", maxDepth, maxTerms)
+func nestingLimit(pos spec.Pos) spec.Finding {
+	return spec.RuleLimit.At(pos, "the spec is nested too deeply here; the limit is %d levels, and %d terms in one expression", maxDepth, maxTerms)
 }
 
 // tooDeep scans ahead of the parser, which recurses without a limit on
 // a: b: c: ... and on long expressions.
-func tooDeep(src source) (finding.Pos, bool) {
+func tooDeep(src source) (spec.Pos, bool) {
 	type level struct {
 		depth, terms int
 		inText       bool // the bracket is the \( of an interpolation
@@ -141,7 +142,7 @@ func tooDeep(src source) (finding.Pos, bool) {
 		current.terms++
 		switch tok {
 		case token.EOF:
-			return finding.Pos{}, false
+			return spec.Pos{}, false
 		case token.COLON:
 			current.depth++
 		case token.LBRACE, token.LBRACK, token.LPAREN:
@@ -163,7 +164,7 @@ func tooDeep(src source) (finding.Pos, bool) {
 			return position(pos), true
 		}
 	}
-	return finding.Pos{}, false
+	return spec.Pos{}, false
 }
 
 func explainSyntax(problem string) string {
@@ -190,10 +191,15 @@ func explainSyntax(problem string) string {
 // message returns a CUE error's words, without its path, on one line.
 func message(err errors.Error) string {
 	text := strings.TrimPrefix(errors.String(err), strings.Join(err.Path(), ".")+": ")
-	return finding.OneLine(text, 4*finding.MaxQuoted)
+	return oneLine(text, 4*prose.MaxQuoted)
 }
 
-func position(p token.Pos) finding.Pos {
+// oneLine joins the lines of s, and cuts it after most characters.
+func oneLine(s string, most int) string {
+	return prose.Clip(strings.Join(strings.Fields(s), " "), most)
+}
+
+func position(p token.Pos) spec.Pos {
 	at := p.Position()
-	return finding.Pos{File: at.Filename, Line: at.Line, Column: at.Column}
+	return spec.Pos{File: at.Filename, Line: at.Line, Column: at.Column}
 }

@@ -3,7 +3,8 @@ package cueload
 import (
 	"strconv"
 
-	"disclosegen/spec/internal/finding"
+	"disclosegen/internal/prose"
+	"disclosegen/spec"
 )
 
 // Kind says what a Value holds.
@@ -23,7 +24,7 @@ const (
 // Value is evaluated CUE as plain data.
 type Value struct {
 	Kind   Kind
-	Pos    finding.Pos
+	Pos    spec.Pos
 	Parent *Value
 	Key    string   // the label in a block, or the place in a list, from 1
 	Text   string   // a text, or a number, bool or other as it would be written
@@ -38,7 +39,7 @@ func (v *Value) Path() string {
 	case v.Parent == nil:
 		return "the spec"
 	case v.Parent.Kind == List:
-		if name := v.Member("name"); name != nil && IsName(name.Text) {
+		if name := v.Member("name"); name != nil && spec.IsName(name.Text) {
 			return v.Parent.Path() + "." + name.Text
 		}
 		if place, err := strconv.Atoi(v.Key); err == nil && v.Kind == Block { // its own keys may follow
@@ -46,9 +47,9 @@ func (v *Value) Path() string {
 		}
 		return "item " + v.Key + " of " + v.Parent.Path()
 	case v.Parent.Parent == nil:
-		return finding.Shorten(v.Key)
+		return prose.Shorten(v.Key)
 	}
-	return v.Parent.Path() + "." + finding.Shorten(v.Key)
+	return v.Parent.Path() + "." + prose.Shorten(v.Key)
 }
 
 // Member returns nil if v has no such key.
@@ -69,19 +70,9 @@ func (v *Value) Describe() string {
 	case List:
 		return "a list"
 	case Text:
-		return "the text " + finding.Quote(v.Text)
+		return "the text " + prose.Quote(v.Text)
 	case Number:
-		return "the number " + finding.Shorten(v.Text)
+		return "the number " + prose.Shorten(v.Text)
 	}
-	return finding.Shorten(v.Text)
-}
-
-// IsName reports whether s matches [a-z][a-z0-9_]*.
-func IsName(s string) bool {
-	for i, c := range []byte(s) {
-		if letter, other := 'a' <= c && c <= 'z', c == '_' || '0' <= c && c <= '9'; !letter && (i == 0 || !other) {
-			return false
-		}
-	}
-	return s != ""
+	return prose.Shorten(v.Text)
 }

@@ -3,9 +3,9 @@ package decode
 import (
 	"regexp"
 
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -47,7 +47,7 @@ func (d *decoder) readStages(v *value) (blocks []block) {
 			d.report(spec.RuleNameClash, b.Pos, "a stage cannot be called %q, which is a reserved word; rename it", stage.Name)
 		case d.stages.has(stage.Name):
 			d.stages.partial = true
-			d.report(spec.RuleNameClash, b.Pos, "two stages are called %s; rename one", finding.Quote(stage.Name))
+			d.report(spec.RuleNameClash, b.Pos, "two stages are called %s; rename one", prose.Quote(stage.Name))
 		default:
 			d.stages.add(stage.Name, len(d.Stages))
 		}

@@ -7,7 +7,6 @@ import (
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -234,7 +233,7 @@ func (d *decoder) operands(s subject, name, v *value, single bool) (values []str
 	for _, item := range items {
 		literal := d.literal(item, s.typ)
 		if literal != "" && s.values != nil && !slices.Contains(s.values, literal) {
-			d.report(spec.RuleSchema, item.Pos, "%s has %s, which is not one of the values of %s; %s", v.Path(), finding.Quote(literal), name.Text, d.suggest(literal, s.values))
+			d.report(spec.RuleSchema, item.Pos, "%s has %s, which is not one of the values of %s; %s", v.Path(), prose.Quote(literal), name.Text, d.suggest(literal, s.values))
 		}
 		values = append(values, literal)
 	}

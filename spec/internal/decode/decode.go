@@ -6,7 +6,9 @@
 package decode
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -85,7 +87,23 @@ func Spec(root *value) (*spec.Spec, spec.Unread, spec.Findings) {
 		return nil, spec.Unread{}, spec.Findings{*d.overrun}
 	}
 	p.Fingerprint = fingerprint(p, builtIn)
-	return spec.New(p, root), spec.Unread{Stages: d.stages.partial, Fields: d.fields.partial, Reach: d.reachUnread}, d.findings
+	return spec.New(p, sourceOf(root)), spec.Unread{Stages: d.stages.partial, Fields: d.fields.partial, Reach: d.reachUnread}, d.findings
+}
+
+// sourceOf returns the positions in v. The items of a list go by name.
+func sourceOf(v *value) *spec.Source {
+	source := &spec.Source{Pos: v.Pos}
+	if len(v.Items) > 0 {
+		source.Keys = make(map[string]*spec.Source, len(v.Items))
+	}
+	for _, item := range slices.Backward(v.Items) { // so that the first of a name wins
+		key := item.Key
+		if v.Kind == cueload.List {
+			key = cmp.Or(item.Member("name"), item).Text
+		}
+		source.Keys[key] = sourceOf(item)
+	}
+	return source
 }
 
 // name reads a text that declares a name.

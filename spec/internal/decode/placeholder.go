@@ -6,8 +6,6 @@ import (
 
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/spec/internal/cueload"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -23,7 +21,7 @@ func strayBrace(text string) string {
 		if text[start] == '}' || !closed {
 			return text[start : start+1]
 		}
-		if name, part, dotted := strings.Cut(inner, "."); !cueload.IsName(name) || dotted && !cueload.IsName(part) {
+		if name, part, dotted := strings.Cut(inner, "."); !spec.IsName(name) || dotted && !spec.IsName(part) {
 			return "{" + inner + "}"
 		}
 		text = rest
@@ -46,7 +44,7 @@ func (in scope) hasReference() bool {
 func (d *decoder) wellFormed(v *value) policy.Text {
 	text := d.str(v)
 	if stray := strayBrace(text); stray != "" {
-		d.report(spec.RuleBadPlaceholder, v.Pos, "%s has %s, which is not a placeholder, so the caller would hear the brace; write a name between braces, such as {service}, or remove it", v.Path(), finding.Quote(stray))
+		d.report(spec.RuleBadPlaceholder, v.Pos, "%s has %s, which is not a placeholder, so the caller would hear the brace; write a name between braces, such as {service}, or remove it", v.Path(), prose.Quote(stray))
 		return ""
 	}
 	return policy.Text(text)
@@ -84,7 +82,7 @@ func (d *decoder) checkPlaceholder(v *value, placeholder string, in scope) bool 
 			d.report(spec.RuleNameClash, v.Pos, "in %s, {%s} could be %s; rename %s", v.Path(), name, prose.Or(meanings), meanings[len(meanings)-1])
 		}
 	case part != "" && (input == nil || input.Type != ""):
-		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but %s is not a record input, so it is said whole; write {%s}", v.Path(), finding.Shorten(placeholder), meanings[0], name)
+		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but %s is not a record input, so it is said whole; write {%s}", v.Path(), prose.Shorten(placeholder), meanings[0], name)
 	default:
 		if part != "" && input.Record != "" {
 			record := d.Records[d.records.index[input.Record]]
@@ -138,6 +136,6 @@ func (d *decoder) reportUnresolved(v *value, name string, in scope) {
 		if strings.HasPrefix(advice, "write") {
 			advice = suggest(name, nil)
 		}
-		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but there is no such %s; %s", v.Path(), finding.Shorten(name), what, advice)
+		d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but there is no such %s; %s", v.Path(), prose.Shorten(name), what, advice)
 	}
 }

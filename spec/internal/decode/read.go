@@ -10,7 +10,6 @@ import (
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/spec/internal/finding"
 )
 
 // reader checks the shape of values. Each method takes a value that may be
@@ -83,10 +82,10 @@ func (r *reader) block(v *value, keys []string) block {
 		}
 		if meant == "" {
 			b.unsure = true
-			r.report(spec.RuleSchema, item.Pos, "%s has no key %s; its keys are %s", v.Path(), finding.Quote(item.Key), prose.And(keys))
+			r.report(spec.RuleSchema, item.Pos, "%s has no key %s; its keys are %s", v.Path(), prose.Quote(item.Key), prose.And(keys))
 			continue
 		}
-		r.report(spec.RuleSchema, item.Pos, "%s has no key %s; did you mean %q?", v.Path(), finding.Quote(item.Key), meant)
+		r.report(spec.RuleSchema, item.Pos, "%s has no key %s; did you mean %q?", v.Path(), prose.Quote(item.Key), meant)
 		if v.Member(meant) == nil {
 			v.Items = append(v.Items, &value{Key: meant, Pos: item.Pos, Parent: v})
 		}
@@ -160,10 +159,10 @@ func (r *reader) limit(v *value, most int) []*value {
 
 func (r *reader) checkName(name string, pos spec.Pos, where string) {
 	switch {
-	case !cueload.IsName(name):
-		r.report(spec.RuleSchema, pos, "%s has %s, which cannot be a name; start with a small letter, and use only a to z, digits and _", where, finding.Quote(name))
+	case !spec.IsName(name):
+		r.report(spec.RuleSchema, pos, "%s has %s, which cannot be a name; start with a small letter, and use only a to z, digits and _", where, prose.Quote(name))
 	case len(name) > maxNameLength:
-		r.report(spec.RuleLimit, pos, "the name %s has %d characters; the limit is %d", finding.Quote(name), len(name), maxNameLength)
+		r.report(spec.RuleLimit, pos, "the name %s has %d characters; the limit is %d", prose.Quote(name), len(name), maxNameLength)
 	}
 }
 
@@ -204,7 +203,7 @@ func (r *reader) distinct(v *value, most int, example string) []*value {
 		switch text := r.str(item); {
 		case text == "":
 		case seen[text]:
-			r.report(spec.RuleNameClash, item.Pos, "%s lists %s twice; remove or rename one", v.Path(), finding.Quote(text))
+			r.report(spec.RuleNameClash, item.Pos, "%s lists %s twice; remove or rename one", v.Path(), prose.Quote(text))
 		default:
 			seen[text] = true
 			texts = append(texts, item)
@@ -218,7 +217,7 @@ func oneOf[T ~string](r *reader, v *value, choices ...T) T {
 	if text == "" || slices.Contains(choices, T(text)) {
 		return T(text)
 	}
-	r.report(spec.RuleSchema, v.Pos, "%s cannot be %s; %s", v.Path(), finding.Quote(text), suggest(text, asStrings(choices)))
+	r.report(spec.RuleSchema, v.Pos, "%s cannot be %s; %s", v.Path(), prose.Quote(text), suggest(text, asStrings(choices)))
 	return ""
 }
 

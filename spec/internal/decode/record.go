@@ -8,7 +8,6 @@ import (
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -116,7 +115,7 @@ func (d *decoder) readLabel(r *policy.Record, b block) {
 	}
 	for _, name := range r.Label.Placeholders() {
 		if !slices.Contains(r.Parts, name) {
-			d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but a label can use only the record's parts; write %s", v.Path(), finding.Shorten(name), prose.Or(r.Parts))
+			d.report(spec.RuleUnknownName, v.Pos, "%s uses {%s}, but a label can use only the record's parts; write %s", v.Path(), prose.Shorten(name), prose.Or(r.Parts))
 		}
 	}
 }

@@ -1,9 +1,9 @@
 package decode
 
 import (
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/spec/internal/finding"
 	"disclosegen/templates/guard/policy"
 )
 
@@ -22,7 +22,7 @@ func (t *table) add(name string, index int) {
 		t.index = map[string]int{}
 	}
 	t.index[name], t.names = index, append(t.names, name)
-	t.partial = t.partial || !cueload.IsName(name)
+	t.partial = t.partial || !spec.IsName(name)
 }
 
 func (t *table) has(name string) bool {
@@ -37,7 +37,7 @@ func (b block) unreadable(key string) bool {
 		return b.unsure
 	}
 	for _, item := range v.Items {
-		if !cueload.IsName(item.Key) {
+		if !spec.IsName(item.Key) {
 			return true
 		}
 	}
@@ -51,7 +51,7 @@ func (d *decoder) resolve(t table, v *value) int {
 		return t.index[name]
 	}
 	if name != "" && !t.partial {
-		d.report(spec.RuleUnknownName, v.Pos, "%s names %s, but there is no such %s; %s", v.Path(), finding.Quote(name), t.what, d.suggest(name, t.names))
+		d.report(spec.RuleUnknownName, v.Pos, "%s names %s, but there is no such %s; %s", v.Path(), prose.Quote(name), t.what, d.suggest(name, t.names))
 	}
 	return spec.Unreadable
 }

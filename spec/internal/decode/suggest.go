@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"disclosegen/internal/prose"
-	"disclosegen/spec/internal/finding"
 )
 
 // closest returns the candidate of which word is most likely a misspelling, or "".
@@ -54,14 +53,14 @@ func editDistance(a, b string) int {
 func suggest(word string, choices []string) string {
 	const mostListed = 12
 	if match := closest(word, choices); match != "" {
-		return "did you mean " + finding.Quote(match) + "?"
+		return "did you mean " + prose.Quote(match) + "?"
 	}
 	if len(choices) == 0 || len(choices) > mostListed {
 		return "check the spelling, or declare it"
 	}
 	quoted := slices.Clone(choices)
 	for i, choice := range choices {
-		quoted[i] = finding.Quote(choice)
+		quoted[i] = prose.Quote(choice)
 	}
 	return "write " + prose.Or(quoted)
 }

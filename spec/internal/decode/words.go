@@ -8,7 +8,6 @@ import (
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/spec/internal/finding"
 )
 
 // language returns "" if the tag cannot be read.
@@ -39,7 +38,7 @@ func (d *decoder) readWords(v *value) {
 		w.Months = d.months(b.Member("months"))
 	}
 	if w.DecimalMark == w.GroupMark && w.DecimalMark != "" {
-		d.report(spec.RuleSchema, b.Pos, "words has %s as both decimal_mark and group_mark, so amounts would be misheard; write two different marks", finding.Quote(w.GroupMark))
+		d.report(spec.RuleSchema, b.Pos, "words has %s as both decimal_mark and group_mark, so amounts would be misheard; write two different marks", prose.Quote(w.GroupMark))
 	}
 }
 

@@ -29,32 +29,27 @@ func (c *checker) checkProvenanceOrder(a *policy.Action) {
 
 // ceiling is the most that any call can hold.
 type ceiling struct {
-	call, request, withoutFactor policy.Tier
+	call, request policy.Tier
 }
 
 func ceilingOf(states []reach.State) (top ceiling) {
 	for _, state := range states {
 		top.call, top.request = max(top.call, state.Tier), max(top.request, state.RequestTier())
-		if !slices.ContainsFunc(state.Steps, func(step reach.Step) bool {
-			return step.Move == reach.PassesFactor || step.Move == reach.GivesIdentifier
-		}) {
-			top.withoutFactor = max(top.withoutFactor, state.Tier)
-		}
 	}
 	return top
 }
 
 func (c *checker) checkReach(states []reach.State) {
-	top := ceilingOf(states)
-	c.checkUnreachable(top)
+	c.checkUnreachable(ceilingOf(states))
+	aboveYes := c.Answered(c.Start(true), policy.AnswerYes).Tier + 1
 	for _, a := range c.Actions {
-		if a.Irreversible && !a.Protective && below(a.Tier, top.withoutFactor+1) {
+		if a.Irreversible && !a.Protective && below(a.Tier, aboveYes) {
 			holder := "a caller gets just by saying yes"
 			if a.Tier == 0 {
 				holder = "every caller holds from the start"
 			}
 			c.report(spec.RuleYesIsNotVerification, path{"actions", a.Name, "tier"}, "is %s, which %s, and the action cannot be undone; write tier: %q or higher. If it can only make things safer, as stopping a card does, write protective: true and tier: %q",
-				c.TierName(a.Tier), holder, c.TierName(top.withoutFactor+1), c.TierName(0))
+				c.TierName(a.Tier), holder, c.TierName(aboveYes), c.TierName(0))
 		}
 	}
 	if len(c.Roles) > 0 && len(c.Factors) == 0 && c.Identifier.Grants > 0 {

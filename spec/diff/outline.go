@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // entry is a thing that a spec declares, or one of its keys.
@@ -42,8 +41,7 @@ func outlineOf(s *spec.Spec) *outline {
 		group, key := e.Path[0], e.Path[len(e.Path)-1]
 		unwritten := e.Kind == spec.Prose && !s.Written(e.Path...)
 		// These only repeat other entries, or say that a stage has no tier.
-		if unwritten && (group == "records" && e.Value == p.Words.OnFile || group == "actions" && key == string(policy.LineReadBack)) ||
-			group == "stages" && e.Default {
+		if unwritten && group == "records" && e.Value == p.Words.OnFile || group == "stages" && e.Default {
 			return
 		}
 		one := &entry{e, path(e.Path...), unwritten && (group == "script" || key == "ask"), s}

@@ -11,13 +11,12 @@ import (
 const day = 24 * time.Hour
 
 // some lists the start of a list that may be long.
-func some(items []string) string { return prose.And(atMost(12, items)) }
-
-func atMost(most int, items []string) []string {
-	if len(items) <= most+1 {
-		return items
+func some(items []string) string {
+	const most = 12
+	if len(items) > most+1 {
+		items = append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
 	}
-	return append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
+	return prose.And(items)
 }
 
 func onFileFor(age time.Duration) string {

@@ -53,59 +53,51 @@ func runChild() {
 // that has nothing to do with the spec.
 func (f Files) Evaluate() (*Value, spec.Findings, error) {
 	var stderr strings.Builder
-	child, err := startChild(&stderr)
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot start the process that evaluates the spec: %w", err)
-	}
-	var r reply
-	if err := child.ask(f, &r); err == nil {
+	r, ended, err := askChild(f, &stderr)
+	if err == nil {
 		eachMember(r.Root, func(parent, member *Value) { member.Parent = parent })
 		return r.Root, r.Findings, nil
 	}
+	if ended == nil {
+		return nil, nil, fmt.Errorf("cannot start the process that evaluates the spec: %w", err)
+	}
 	// Out of memory, the system kills without a word. Any other signal is someone's wish.
-	if state := child.cmd.ProcessState.String(); stderr.Len() == 0 && state != "signal: killed" {
-		return nil, nil, fmt.Errorf("the process that evaluates the spec was stopped: %s", state)
+	if stderr.Len() == 0 && ended.String() != "signal: killed" {
+		return nil, nil, fmt.Errorf("the process that evaluates the spec was stopped: %s", ended)
 	}
 	pos := spec.Pos{File: cmp.Or(f.Dir, f.Sources[0].Name), Line: 1, Column: 1}
 	return nil, spec.Findings{spec.RuleLimit.At(pos, "%s", causeOfDeath(stderr.String()))}, nil
 }
 
-type child struct {
-	cmd    *exec.Cmd
-	stdin  io.WriteCloser
-	stdout io.Reader
-}
-
-func startChild(stderr io.Writer) (c child, err error) {
+// askChild returns once the child has ended. The state is nil if it never started.
+func askChild(files Files, stderr io.Writer) (r reply, ended *os.ProcessState, err error) {
 	self := "/proc/self/exe" // still this program after an upgrade has replaced its file
 	if runtime.GOOS != "linux" {
 		if self, err = os.Executable(); err != nil {
-			return c, err
+			return r, nil, err
 		}
 	}
-	c.cmd = exec.Command(self, childArg)
-	c.cmd.Args[0], c.cmd.Stderr = os.Args[0], stderr
+	child := exec.Command(self, childArg)
+	child.Args[0], child.Stderr = os.Args[0], stderr
 	// Under ulimit -v, a malloc arena for each thread would use up the address space.
-	c.cmd.Env = append(os.Environ(), "MALLOC_ARENA_MAX=1")
-	if c.stdin, err = c.cmd.StdinPipe(); err != nil {
-		return c, err
+	child.Env = append(os.Environ(), "MALLOC_ARENA_MAX=1")
+	stdin, err := child.StdinPipe()
+	if err != nil {
+		return r, nil, err
 	}
-	if c.stdout, err = c.cmd.StdoutPipe(); err != nil {
-		return c, err
+	stdout, err := child.StdoutPipe()
+	if err != nil {
+		return r, nil, err
 	}
-	return c, c.cmd.Start()
-}
-
-// ask returns once the child has ended. Only the reply tells whether it succeeded.
-func (c child) ask(files Files, r *reply) error {
-	defer func() {
-		_ = c.stdin.Close()
-		_ = c.cmd.Wait()
-	}()
-	if err := gob.NewEncoder(c.stdin).Encode(files); err != nil {
-		return err
+	if err := child.Start(); err != nil {
+		return r, nil, err
 	}
-	return gob.NewDecoder(c.stdout).Decode(r)
+	if err = gob.NewEncoder(stdin).Encode(files); err == nil {
+		err = gob.NewDecoder(stdout).Decode(&r)
+	}
+	_ = stdin.Close()
+	_ = child.Wait() // only the reply tells whether it succeeded
+	return r, child.ProcessState, err
 }
 
 func eachMember(v *Value, visit func(parent, member *Value)) {

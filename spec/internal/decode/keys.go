@@ -59,7 +59,7 @@ func (d *decoder) fill(b block, target reflect.Value, special ...string) {
 		case v == nil && field.Tag.Get("default") == never:
 			into.SetInt(policy.Never)
 		case v == nil:
-		case field.Type == reflect.TypeFor[policy.Text]() && target.Type() == reflect.TypeFor[policy.Words]():
+		case field.Tag.Get("uses") != "":
 			into.SetString(d.template(v, strings.Fields(field.Tag.Get("uses"))))
 		default:
 			d.set(into.Addr().Interface(), v, field.Tag)

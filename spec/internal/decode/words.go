@@ -44,9 +44,6 @@ func (d *decoder) readWords(v *value) {
 
 // template reads a text that must use each of the names once as a placeholder.
 func (d *decoder) template(v *value, names []string) string {
-	if len(names) == 0 {
-		return d.plain(v)
-	}
 	text := d.wellFormed(v)
 	if slices.Sort(names); text != "" && !slices.Equal(slices.Sorted(slices.Values(text.Placeholders())), names) {
 		for i, name := range names {

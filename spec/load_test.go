@@ -294,3 +294,30 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEarlierSpecIsRefusedOnlyIfAClashHidesItsMeaning(t *testing.T) {
+	const matched = `{name: "matched", on: "lookup"},`
+	for name, c := range map[string]struct {
+		old, new string
+		readable bool
+	}{
+		"a tier twice":    {`["none", "low"`, `["none", "none"`, false},
+		"a stage twice":   {matched, `{name: "verified", on: "lookup"},`, false},
+		"a part twice":    {`"city", "postcode"]`, `"line1", "postcode"]`, false},
+		"a role twice":    {"customer_name: {", `customer_name: {roles: ["self", "self"]`, false},
+		"a match twice":   {`match: ["line1"`, `match: ["line1", "line1"`, true},
+		"a reserved part": {`"city", "postcode"]`, `"city", "postcode", "all"]`, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := loadIn(t, map[string]string{"old.cue": strings.Replace(plainBank(t), c.old, c.new, 1)}, "old.cue")
+			want(t, "valid", s != nil, false)
+			s, findings, err := load.Earlier("old.cue")
+			if err != nil || (s != nil) != c.readable {
+				t.Fatalf("readable is %t, with %v and %v", s != nil, findings, err)
+			}
+			if !c.readable {
+				wantFinding(t, findings, "[name-clash]")
+			}
+		})
+	}
+}

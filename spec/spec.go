@@ -10,11 +10,12 @@ const MaxBytes = 4 << 20
 // Spec is a policy, with where each part of it was written.
 type Spec struct {
 	*policy.Policy
+	Unread Unread
 	source *Source
 }
 
 // New joins a policy to the source that it was decoded from.
-func New(p *policy.Policy, source *Source) *Spec { return &Spec{p, source} }
+func New(p *policy.Policy, source *Source) *Spec { return &Spec{Policy: p, source: source} }
 
 // IsName reports whether a spec may call something s, which must match [a-z][a-z0-9_]*.
 func IsName(s string) bool {
@@ -36,4 +37,5 @@ type Unread struct {
 	Stages bool
 	Fields bool
 	Reach  bool // something that decides what a call can reach
+	Lists  bool // the tiers, the stages, a record's parts or a list of roles
 }

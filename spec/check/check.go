@@ -19,7 +19,7 @@ type checker struct {
 
 // Spec runs each rule for which enough of the spec could be read, so that one
 // mistake is not reported again as its consequences.
-func Spec(s *spec.Spec, unread spec.Unread) spec.Findings {
+func Spec(s *spec.Spec) spec.Findings {
 	c := &checker{Spec: s}
 	for _, a := range c.Actions {
 		if a.Protective {
@@ -39,14 +39,14 @@ func Spec(s *spec.Spec, unread spec.Unread) spec.Findings {
 	c.checkRoles()
 	c.checkTranslation()
 	c.checkReadBacks()
-	if unread.Stages || !c.checkStageOrder() {
+	if s.Unread.Stages || !c.checkStageOrder() {
 		return c.findings
 	}
-	nameKnown := c.checkMatch(unread.Fields)
+	nameKnown := c.checkMatch(s.Unread.Fields)
 	c.checkRecordStages()
 	c.checkMemory()
 	c.checkTexts(nameKnown)
-	if tiersRise := c.checkStageTiers(); !tiersRise || !nameKnown || unread.Reach {
+	if tiersRise := c.checkStageTiers(); !tiersRise || !nameKnown || s.Unread.Reach {
 		return c.findings
 	}
 	states := reach.All(s.Policy)

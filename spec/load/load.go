@@ -31,6 +31,9 @@ func Spec(path string) (*spec.Spec, spec.Findings, error) { return ifValid(read(
 func Earlier(path string) (*spec.Spec, spec.Findings, error) {
 	s, findings, err := read(path)
 	unreadable := []spec.Rule{spec.RuleSyntax, spec.RuleSchema, spec.RuleLimit, spec.RuleUnknownName, spec.RuleStageOrder}
+	if s != nil && s.Unread.Lists { // as when one has a name twice
+		unreadable = append(unreadable, spec.RuleNameClash)
+	}
 	return ifValid(s, slices.DeleteFunc(findings, func(f spec.Finding) bool {
 		return s != nil && !slices.ContainsFunc(unreadable, func(r spec.Rule) bool { return r.ID == f.Rule })
 	}), err)
@@ -76,7 +79,7 @@ func compile(root *cueload.Value, fromCUE spec.Findings) (*spec.Spec, spec.Findi
 	if root == nil {
 		return nil, fromCUE.Sorted()
 	}
-	s, unread, findings := decode.Spec(root)
+	s, findings := decode.Spec(root)
 	if s == nil {
 		return nil, findings
 	}
@@ -86,7 +89,7 @@ func compile(root *cueload.Value, fromCUE spec.Findings) (*spec.Spec, spec.Findi
 		decoded[f.Pos] = true
 	}
 	fromCUE = slices.DeleteFunc(fromCUE, func(f spec.Finding) bool { return decoded[f.Pos] && strings.HasSuffix(f.Message, "field not allowed") })
-	findings = slices.Concat(fromCUE, findings, check.Spec(s, unread), golang.NameClashes(s), rasa.NameClashes(s))
+	findings = slices.Concat(fromCUE, findings, check.Spec(s), golang.NameClashes(s), rasa.NameClashes(s))
 	return s, mergeRepeats(findings.Sorted())
 }
 

@@ -37,7 +37,7 @@ type decoder struct {
 	*policy.Policy
 	root                                  block
 	tiers, stages, roles, fields, records table
-	reachUnread                           bool // see spec.Unread
+	reachUnread, listUnread               bool // see spec.Unread
 
 	keys        map[reflect.Type][]string
 	suggestions int
@@ -45,7 +45,7 @@ type decoder struct {
 }
 
 // Spec decodes as much as it can. The result is nil only if a limit cut the spec short.
-func Spec(root *value) (*spec.Spec, spec.Unread, spec.Findings) {
+func Spec(root *value) (*spec.Spec, spec.Findings) {
 	p := &policy.Policy{Idle: 30 * time.Minute, Lockout: policy.Lockout{Attempts: 3, Sends: 3, Lasts: 30 * time.Minute}}
 	d := &decoder{Policy: p, keys: map[reflect.Type][]string{}, ambiguous: map[any]bool{}}
 	b := d.block(root, Keys(p))
@@ -84,10 +84,15 @@ func Spec(root *value) (*spec.Spec, spec.Unread, spec.Findings) {
 		"service_from", "roles", "identifier", "handoff")
 
 	if d.overrun != nil {
-		return nil, spec.Unread{}, spec.Findings{*d.overrun}
+		return nil, spec.Findings{*d.overrun}
 	}
 	p.Fingerprint = fingerprint(p, builtIn)
-	return spec.New(p, sourceOf(root)), spec.Unread{Stages: d.stages.partial, Fields: d.fields.partial, Reach: d.reachUnread}, d.findings
+	s := spec.New(p, sourceOf(root))
+	s.Unread = spec.Unread{
+		Stages: d.stages.partial, Fields: d.fields.partial, Reach: d.reachUnread,
+		Lists: d.listUnread || d.tiers.partial || d.stages.partial,
+	}
+	return s, d.findings
 }
 
 // sourceOf returns the positions in v. The items of a list go by name.
@@ -153,6 +158,7 @@ func (d *decoder) allowedRoles(v *value) (roles policy.Roles) {
 		roles = append(roles, d.resolveName(d.roles, item))
 	}
 	if len(roles) == 0 || len(roles) < len(v.Items) {
+		d.listUnread = true
 		return policy.Roles{""}
 	}
 	if len(roles) == 1 && roles[0] == policy.Self {

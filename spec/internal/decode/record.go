@@ -37,7 +37,7 @@ func (d *decoder) record(v *value) *policy.Record {
 		}
 	}
 	if written := b.Member("parts"); written != nil && len(r.Parts) < len(written.Items) {
-		r.Parts = nil // any name may have been meant
+		r.Parts, d.listUnread = nil, true // any name may have been meant
 	}
 	parts, matched := partsOf(r), map[int]bool{}
 	for _, item := range d.distinct(b.Member("match"), maxMembers, `["postcode"]`) {

@@ -321,3 +321,14 @@ func TestAnEarlierSpecIsRefusedOnlyIfAClashHidesItsMeaning(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEntryWithNoNameIsAFinding(t *testing.T) {
+	for _, lines := range []string{
+		`actions: go: {about: "Go.", tier: "low", inputs: "": {record: "address", provenance: on_file: tier: "low"}
+			when: far: {input: "to.city", is: "Leeds", tier: "never"}}`,
+		`records: "": {}, factors: code: {grants: "high", ask: "The code?", sent_to: {}}`,
+	} {
+		_, findings := load.Source("spec.cue", []byte(plainBank(t)+lines))
+		wantFinding(t, findings[:1], `has "", which cannot be a name`)
+	}
+}

@@ -139,7 +139,8 @@ func (r *reader) entries(v *value, most int) []*value {
 	for _, item := range r.limit(v, most) {
 		r.checkName(item.Key, item.Pos, v.Path())
 	}
-	return v.Items
+	// An entry with no name would be found for each name that could not be read.
+	return slices.DeleteFunc(slices.Clone(v.Items), func(item *value) bool { return item.Key == "" })
 }
 
 func (r *reader) list(v *value, most int, example string) []*value {

@@ -50,7 +50,11 @@ func (x *axis) around(inputs []bounded) *axis {
 					v = ordinary
 				}
 				if date, isDate := v.(value.Date); isDate {
-					v = value.DateOf(date.Time().AddDate(0, 0, -b.days))
+					day := date.Time().AddDate(0, 0, -b.days)
+					if day.Year() < 0 || day.Year() > 9999 { // no date can be written for it
+						return ""
+					}
+					v = value.DateOf(day)
 				}
 				if samples := typeOf(v).Samples(value.Canonical(v)); side < len(samples) {
 					v = samples[side]

@@ -47,6 +47,11 @@ func TestNarrowEscapes(t *testing.T) {
 		},
 		{"a third place", pay(amount, ""), pay(amount, "places: 3"), "amount 1.001"},
 		{"a third place between bounds", pay(amount, "min: 5, max: 5.01"), pay(amount, "min: 5, max: 5.01, places: 3"), "amount 5.001"},
+		{
+			"the last day of the calendar, beside a bound in the past",
+			pay(`inputs: day: {type: "date", min: today: -1, max: "9999-12-31"}`), pay(`inputs: day: {type: "date", min: today: -2, max: "9999-12-31"}`),
+			"day 2029-12-30",
+		},
 		{"zero", pay(amount, ""), pay(amount, "min: 0"), "amount 0"},
 		{"a bound finer than its places", pay(amount, "max: 10.005"), pay(amount, "max: 10.015"), "amount 10.01"},
 		{

@@ -97,7 +97,12 @@ func (a *action) searches() bool {
 
 // showsFile reports whether a caller is told what is on file for an input.
 func (a *action) showsFile(s reach.State, in *policy.Input) bool {
-	return s.HasCustomer() && s.RequestTier() >= max(a.Tier, in.Provenance.OnFile.Needs()) && !s.Blind(a.Action) && s.MayAsk(a.scope.Policy, a.Action)
+	return s.HasCustomer() && s.RequestTier() >= max(a.Tier, in.Provenance.OnFile.Needs()) && a.answers(s)
+}
+
+// answers reports whether a caller's role may make the request, and they are told how it ends.
+func (a *action) answers(s reach.State) bool {
+	return !s.Blind(a.Action) && s.MayAsk(a.scope.Policy, a.Action)
 }
 
 func provenancesOf(in *policy.Input) []provenance {
@@ -168,8 +173,12 @@ func (a *action) allows(s reach.State, c *circumstance) bool {
 
 // with decides the easiest request in which an input has a provenance.
 func (a *action) with(in *policy.Input, p provenance) policy.Verdict {
-	i := slices.IndexFunc(a.circumstances, func(c circumstance) bool { return c.input == in && c.provenance == p })
-	return a.decide(aboveAll, &a.circumstances[i])
+	return a.decide(aboveAll, a.from(in, p))
+}
+
+// from returns the circumstance in which an input has a provenance.
+func (a *action) from(in *policy.Input, p provenance) *circumstance {
+	return &a.circumstances[slices.IndexFunc(a.circumstances, func(c circumstance) bool { return c.input == in && c.provenance == p })]
 }
 
 // implies reports whether a test holds whenever the circumstance does.

@@ -41,6 +41,14 @@ func (v *view) writeFields(doc *document) {
 		}
 		t.row(lines(title(recordLabel(r.Name)), notes(&r.Notes)), lines(spoken, aside(v.forRoles(r.Roles.Allow))), capital(match))
 	}
-	doc.titledTable("Records on file", plain("What a caller says is compared with the customer's records. Case, spacing and punctuation do not count. "+
-		"On a match, the stored record is used. Whatever a caller states may be read back to them."), t)
+	doc.titledTable("Records on file", phrase("What a caller says is compared with the customer's records. Case, spacing and punctuation do not count%. "+
+		"On a match, the stored record is used. Whatever a caller states may be read back to them.",
+		when(slices.ContainsFunc(v.Records, comparesMarks), plain(", unless they change an amount, a date or an e-mail address"))), t)
+}
+
+// comparesMarks reports whether a record is matched by a part that needs its punctuation to be read.
+func comparesMarks(r *policy.Record) bool {
+	return slices.ContainsFunc(r.Match, func(part string) bool {
+		return slices.Contains([]policy.Type{policy.TypeDecimal, policy.TypeDate, policy.TypeEmail}, r.Types[part])
+	})
 }

@@ -42,9 +42,7 @@ func (v *view) identityGaps() []text {
 	gaps := []text{
 		gapIn(open(true), "A stranger can make a protective request.", "That is one that only makes things safer. Anyone can ask for %, even after a no or a lockout. "+
 			"It is done for the customer whose % they have.", v.pointers()),
-		when(v.Protects(), gap("Protective requests can run out.", "Without a check, a call gets %, and a number or an identifier % in %. "+
-			"Someone else can use those up. The customer must then pass a check, or wait.",
-			count(guard.MaxBlindTries, "request"), count(lockout.MaxIdentifiers, "record look-up"), duration(lockout.NumberWindow))),
+		when(v.Protects(), gap("Protective requests can run out.", "Without a check, a call gets %%.", count(guard.MaxBlindTries, "request"), v.lookUpLimit())),
 		gapIn(open(false), "Some requests need no check.", "Any caller can ask for %."),
 	}
 	if c := v.callers.informed; c != nil {
@@ -60,6 +58,13 @@ func (v *view) identityGaps() []text {
 	return append(gaps, when(v.Handoff != nil, gap("Anyone can reach your staff.", "That includes a caller who has failed every check. These rules end there.")))
 }
 
+// lookUpLimit tells of the limit that outlasts a call. It counts only the protective requests that search records.
+func (v *view) lookUpLimit() text {
+	return when(slices.ContainsFunc(v.actions, func(a *action) bool { return a.Protective && a.searches() }),
+		phrase(", and a number or an identifier % in %. Someone else can use those up. The customer must then pass a check, or wait",
+			count(lockout.MaxIdentifiers, "record look-up"), duration(lockout.NumberWindow)))
+}
+
 // factorsWhere names the factors, of those that can be tried, that pass a test.
 func (v *view) factorsWhere(test func(*caller, *policy.Factor) bool) text {
 	return anyOf(present(each(v.callers.knowing, func(c *caller) text { return when(test(c, c.factor()), theFactor(c.factor())) })))
@@ -73,7 +78,7 @@ func (v *view) factorGaps() []text {
 			"A known secret is enough.", "Whoever knows the identifier and can answer % passes, from any phone."),
 		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.Sent && f.SentTo == nil }),
 			"A code may reach the wrong hands.", "The rules do not say where % is sent. If it goes to the calling phone, whoever holds that gets it."),
-		gapIn(v.factorsWhere(func(_ *caller, f *policy.Factor) bool { return f.SentTo != nil && f.SentTo.CoolingOff == 0 }),
+		gapIn(v.factorsWhere(v.goesToNewRecord),
 			"A code may go to a new place.", "A record that was added minutes ago can receive %."),
 		gapIn(v.factorsWhere(v.redirectable),
 			"A wait can be sat out.", "A caller who has not passed % can change where it is sent. They can ring back when that record is old enough."),
@@ -90,6 +95,13 @@ func (c *caller) opensFromAnyPhone() bool { return len(c.factors) == 1 && c.anyP
 // reachesModel reports whether a factor has an answer that the runtime cannot pick out of speech itself.
 func reachesModel(f *policy.Factor) bool {
 	return slices.ContainsFunc(f.Questions(), func(q *policy.Question) bool { return !q.Form().Typed() })
+}
+
+// goesToNewRecord reports whether neither a cooling-off nor an unless keeps the factor's code from a record that was just added.
+func (v *view) goesToNewRecord(_ *caller, f *policy.Factor) bool {
+	return f.SentTo != nil && f.SentTo.CoolingOff == 0 && !slices.ContainsFunc(f.Unless, func(c *policy.Condition) bool {
+		return policy.Scope{Policy: v.Policy}.Implies(justAdded(f.SentTo.Record), c.Test)
+	})
 }
 
 // redirectable reports whether only a cooling-off keeps a weaker caller from receiving the factor's code.

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"strconv"
 	"strings"
 
 	"disclosegen/internal/prose"
@@ -68,11 +67,7 @@ func withValues(doc comment, values []string) comment {
 	if len(values) == 0 {
 		return doc
 	}
-	quoted := make([]string, len(values))
-	for i, value := range values {
-		quoted[i] = strconv.Quote(value)
-	}
-	return append(doc, "One of "+strings.Join(quoted, ", ")+".")
+	return append(doc, "One of "+strings.Join(written(values, quote), ", ")+".")
 }
 
 func partFields(r *policy.Record) (fields []jen.Code) {
@@ -193,10 +188,7 @@ func actSignature(a *policy.Action) (comment, jen.Code) {
 		}
 	}
 	if len(a.Declines) > 0 {
-		var links []string
-		for _, d := range a.Declines {
-			links = append(links, "["+declineConst(d)+"]")
-		}
+		links := written(a.Declines, func(d *policy.Decline) string { return "[" + declineConst(d) + "]" })
 		doc += " It may return " + prose.Or(links) + "."
 	}
 	return comment{doc}, id(goName(a.Name)).Params(params...).Params(results...)

@@ -76,17 +76,3 @@ func scalar(name string) string {
 	}
 	return name
 }
-
-// sentences joins the parts that are not empty.
-func sentences(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part = strings.TrimSpace(part); part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, " ")
-}
-
-// inWords turns reissue_card into "reissue card".
-func inWords(name string) string { return strings.TrimSpace(strings.ReplaceAll(name, "_", " ")) }

@@ -61,8 +61,8 @@ type choice struct {
 }
 
 func (s *standIn) choices() (all []choice) {
-	meaning := func(name, about string) {
-		all = append(all, choice{name: name, about: about, lines: toolCall(talk.ToolAnswer, object{"meaning": name})})
+	means := func(name, about string) {
+		all = append(all, choice{name: name, about: about, lines: meaning(name)})
 	}
 	for _, a := range s.Policy.Actions {
 		all = append(all, choice{name: a.Name, about: a.About, action: a})
@@ -76,10 +76,10 @@ func (s *standIn) choices() (all []choice) {
 	if len(s.Policy.Roles) > 0 {
 		all = append(all, choice{name: "act_for", about: "Ask about another person.", lines: toolCall(talk.ToolActFor, object{})})
 	}
-	meaning("someone_else", "The caller is not the customer.")
+	means("someone_else", "The caller is not the customer.")
 	if s.Reply.Expects != "" && !s.answered() {
-		meaning("yes", "A yes to the open question.")
-		meaning("no", "A no to the open question.")
+		means("yes", "A yes to the open question.")
+		means("no", "A no to the open question.")
 	}
 	return all
 }

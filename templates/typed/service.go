@@ -95,11 +95,8 @@ type PendingRequest struct {
 // Show returns a customer's lock and pending requests.
 func (s *Service) Show(ctx context.Context, customer CustomerID) (CustomerReport, error) {
 	a, err := s.guard.Show(ctx, string(customer))
-	report := CustomerReport{Locked: a.Locked, LockedUntil: a.LockedUntil}
-	for _, p := range a.Pending {
-		report.Pending = append(report.Pending, PendingRequest(p))
-	}
-	return report, err
+	pending := guardEach(a.Pending, func(p guard.Pending) PendingRequest { return PendingRequest(p) })
+	return CustomerReport{Locked: a.Locked, LockedUntil: a.LockedUntil, Pending: pending}, err
 }
 
 // Unlock clears a customer's wrong answers and unanswered codes.

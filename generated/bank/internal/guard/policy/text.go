@@ -60,11 +60,14 @@ func (t Text) Without(absent func(placeholder string) bool) (rest Text, ok bool)
 
 // With fills in placeholders from pairs of name and value. A value is not scanned again.
 func (t Text) With(pairs ...string) string {
-	braced := make([]string, len(pairs))
-	for i := 0; i < len(pairs); i += 2 {
-		braced[i], braced[i+1] = "{"+pairs[i]+"}", pairs[i+1]
+	if len(pairs) == 0 {
+		return string(t)
 	}
-	return strings.NewReplacer(braced...).Replace(string(t))
+	pieces := strings.Split(string(t), "{"+pairs[0]+"}")
+	for i, piece := range pieces {
+		pieces[i] = Text(piece).With(pairs[2:]...)
+	}
+	return strings.Join(pieces, pairs[1])
 }
 
 // Script holds texts by the line that they are for.

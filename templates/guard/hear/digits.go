@@ -1,7 +1,5 @@
 package hear
 
-import "strings"
-
 // Digits reads a string of digits. A length of 0 means that it is not known.
 // Fewer digits than length are Partial, and more are not read.
 func (e *Ear) Digits(text string, length int) Heard {
@@ -71,32 +69,4 @@ func (e *Ear) settleOh(ts []token, length int) []token {
 // the whole of what came before.
 func startsOver(before, after string) bool {
 	return before != "" && len(after) >= len(before) && after[0] == before[0]
-}
-
-// cutClause takes a further clause off the end of ts, if it is clearly separate
-// and neither holds digits nor takes the answer back.
-func (e *Ear) cutClause(text string, ts []token) (head []token, rest string) {
-	runs := e.secretRuns(ts)
-	if len(runs) == 0 {
-		return ts, ""
-	}
-	from := runs[len(runs)-1].to
-	if e.oh.has(ts[from-1]) && isPause(ts[from-1].gap) {
-		from-- // "oh and"
-	}
-	for i := max(from, 1); i < len(ts); i++ {
-		clause := ts[i:]
-		if len(skip(clause, e.tails)) == 0 {
-			break
-		}
-		n := e.conjunctions.span(clause)
-		if n == 0 && (!isPause(clause[0].gap) || e.clauseOpeners.span(clause) == 0 || e.tails.span(clause) > 0) {
-			continue
-		}
-		if len(clause) < n+2 || e.doubts.within(clause) || e.waits.within(clause) || n == 0 && e.negations.within(clause) {
-			break
-		}
-		return ts[:i], strings.TrimSpace(text[clause[0].start:])
-	}
-	return ts, ""
 }

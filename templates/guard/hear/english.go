@@ -7,9 +7,10 @@ import (
 
 const (
 	enFillers    = `um[m], uh[h], uhm, er[r], erm, ah, eh`
-	enCourtesies = `please, thanks [a lot|very much|so much], thank you [very much|so much|kindly], many thanks, cheers, sir, madam, mate`
+	enCourtesies = `please, thanks [a lot|very much|so much], thank you [very much|so much|kindly], many thanks, cheers, sir, madam, mate, love`
 	enYes        = `yes, yeah, yep, yup, yea, aye, correct, that is (right|correct)`
 	enNo         = `no, nope, nah`
+	enFarewells  = `bye [bye|now|for now], goodbye, good bye`
 	enApologies  = `[i am] [so|very] sorry, excuse me, i am afraid, apologies`
 	enWaits      = `wait, (hang|hold) on, hold the line, bear with me, [wait|hang on|hold on|give me|just|just give me] (a|one|1) (sec|second|moment|minute|mo|tick),
 		(let me|i will|i need to|i have to) [just] [go and] (see|think|think about it|check|look|have a look|(find|get|grab|check) (it|that|(my|the) (card|phone|glasses|code|wallet|purse|letter))),
@@ -49,7 +50,7 @@ var english = sync.OnceValue(func() *language {
 		},
 
 		meanings: newPhrases(map[Meaning]string{
-			Yes: enYes + `, i [just|already] said yes, sure [thing], absolutely, definitely, certainly, of course, exactly, indeed, affirmative, confirm[ed], i (confirm|agree|approve),
+			Yes: enYes + `, i [have] [just|already] said yes [already|twice], sure [thing], absolutely, definitely, certainly, of course, exactly, indeed, affirmative, confirm[ed], i (confirm|agree|approve),
 				go ([right|straight] ahead|on|for it) [then], carry on, crack on, (send|book|post|pay|place) it, make it so,  you got it, you bet, that is (it exactly|exactly (it|right)|spot on), go ahead (with|and do) (it|that), that is the one, yes that one, that is what i want, [let us] do (it|that), please do, proceed, you (can|may) (go ahead|proceed),
 				[that|it] (sounds|looks|seems) (good|great|right|fine|perfect|correct|lovely|about right) [to me], (i am|we are) [quite|very] happy [with (it|that)], i would (like|love) that, i (do|am sure), please do (it|that|so),
 				(that is|it is|everything is|[that is|it is|everything is] (all|[all] (absolutely|exactly|perfectly|quite|totally|completely|just))) (correct|fine|good|great|perfect|lovely|brilliant),
@@ -76,7 +77,7 @@ var english = sync.OnceValue(func() *language {
 			Cancel: `never mind, nevermind, cancel [that], forget (it|that|about it), scrap that, do not (bother|worry about it), i [have] changed my mind, (it|that) does not matter`,
 			Person: `[` + enMay + ` [just|please]] (speak|talk) (to|with) ` + enHuman + `, (i want|i need|get me|give me) ` + enHuman + `,
 				[(can|could) you] (put me through|transfer me|connect me) [to ` + enHuman + `], [a] [real] (person|human), agent, operator, representative, customer service`,
-			Goodbye: `bye [bye|now|for now], goodbye, good bye, [i think] that (is|was|will be) (all|everything) [for (now|today)|i (need|needed)], that is it for (now|today),
+			Goodbye: enFarewells + `, [i think] that (is|was|will be) (all|everything) [for (now|today)|i (need|needed)], that is it for (now|today),
 				nothing (else|more), i am [all] (done|finished), i am all set, have a (good|nice|great|lovely) (day|evening|one), take care`,
 			Skip:   `skip [it|that|this], [just] leave (it|that) (blank|empty|out), blank, (none|neither) [of (them|those|these)], nothing, not applicable, no (reference|note|message), there is not one`,
 			OnFile: `[[just] use|[send it] to|just] (the|my) (usual|regular) [one|address|number|account], [use|[send it] to] (the|my) (one|address|number) [that] [you have [got]] on (file|record), [the] same as (usual|always)`,
@@ -103,13 +104,14 @@ var english = sync.OnceValue(func() *language {
 			Unknown:  `(i am|it is) not ((his|her) ` + enRelatives + `|(someone|somebody) else)`,
 			courtesy: `hi, hello, good (morning|afternoon|evening), thanks, thank you`,
 		}),
+		farewells:  newSet(enFarewells),
 		disowning:  newSet(enDisowning),
 		afterClaim: newSet(`speaking, calling, here, actually, and i, but, by the way, (hang|hold) on`),
 		titles:     newSet(`mr, mrs, ms, miss, mx, dr, prof`),
 
 		fillers: newSet(enFillers),
-		asides:  newSet(enFillers, `hm[m], yes, yeah, yep, ok, okay, alright, all right, right, sure, of course, so, well, hi, hello, good (morning|afternoon|evening), please, thanks, thank you`),
-		leads:   newSet(`[i think|i believe] (it|that) (is|was|says|reads|should be|would be|will be), is, i (have|got|have got) it, here (it is|we go|you go), got it, i said`),
+		asides:  newSet(enFillers, `hm[m], yes, yeah, yep, ok, okay, alright, all right, right, fine, sure, of course, so, well, hi, hello, good (morning|afternoon|evening), please, thanks, thank you`),
+		leads:   newSet(`[i think|i believe] (it|that) (is|was|says|reads|should be|would be|will be), is, i (have|got|have got) it, here (it is|we go|you go), got it, [as|like] i [have] [just|already] (said|told you)`),
 		tails: newSet(enFillers, enCourtesies, `i (think|believe|reckon), here, there, apparently, i (hope|guess|suppose), [that is what|at least] (it|the (text|message|letter)) (says|said), that is [what i (have|have got|got)|the one|all],
 			(should|will|would|ought to) (do [it]|be it|cover it), (is|was) (it|the (card|one|amount|date)), on (here|there|it|the (text|screen|letter|card)), if (that is (ok|okay|all right)|you (would|could|can)), there you go, (would|will) be (great|good|fine), will do, is (the|my) (code|number|pin), got (it|that), is that (right|correct|ok|okay), did you get that, that is it, ok, okay, yeah, right`),
 		waits:         newSet(enWaits),

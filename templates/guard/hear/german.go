@@ -10,6 +10,7 @@ const (
 	deCourtesies = `bitte [schön|sehr], danke [schön|sehr|ihnen], dankeschön, (vielen|besten|herzlichen) dank, merci`
 	deYes        = `ja, jawohl, jo, jep, jup, [ganz] genau, [das ist] [so] (richtig|korrekt), [das] stimmt [so]`
 	deNo         = `nein, nee, ne, nö`
+	deFarewells  = `tschüs[s], ciao, ade, [auf] (wiederhören|wiedersehen)`
 	deApologies  = `entschuldigung, entschuldigen sie, verzeihung, [es] tut mir leid, sorry, leider`
 	deWaits      = `[nur] [einen|ein|eine] [kleinen|kleine] (moment|augenblick|sekunde|minute) [mal|noch], (warte|warten sie) [mal] [kurz],
 		ich (schaue|schau|gucke|guck|suche|überlege) [mal|gerade] [kurz|eben] [nach], ich muss [mal] [kurz|eben|erst] (nachsehen|nachschauen|suchen|überlegen),
@@ -50,7 +51,7 @@ var german = sync.OnceValue(func() *language {
 			Cancel: `abbrechen, abbruch, (vergessen sie|vergiss) (es|das), (lassen sie|lassen wir|lass) (es|das) [sein], [das|es] hat sich erledigt, ich habe es mir anders überlegt`,
 			Person: `[ich (möchte|will|würde)|(kann|könnte|möchte|will|würde) ich] [bitte|gern|gerne|lieber] (mit ` + deHuman + `|einen (mitarbeiter|menschen|berater)|jemanden) (sprechen|reden),
 				verbinden sie mich [bitte] [mit ` + deHuman + `], [einen|ein] (mitarbeiter|berater|mensch), kundenservice`,
-			Goodbye: `tschüs[s], ciao, ade, [auf] (wiederhören|wiedersehen), das (war|wäre|ist) [dann] alles, das (war|wäre) es [schon|dann], (sonst|weiter) nichts, [einen] schönen (tag|abend) [noch]`,
+			Goodbye: deFarewells + `, das (war|wäre|ist) [dann] alles, das (war|wäre) es [schon|dann], (sonst|weiter) nichts, [einen] schönen (tag|abend) [noch]`,
 			Skip:    `überspringen, (leer|frei) lassen, lassen sie (es|das) (leer|frei|weg), weglassen, kein[e|en|er|s] [davon], weder noch, nichts, keine angabe, (ohne|kein|keinen) verwendungszweck`,
 			OnFile:  `[an] (die|das|den|meine) (übliche|hinterlegte|gespeicherte|bekannte)[n] [adresse|anschrift|nummer|konto], wie (immer|üblich|hinterlegt)`,
 			All:     `alle [beide|karten], beide[s], beide karten, alles, den (ganzen|vollen|gesamten) betrag`,
@@ -69,13 +70,14 @@ var german = sync.OnceValue(func() *language {
 			filler:   deFillers + `, oh, also`,
 			courtesy: `hallo, guten (tag|morgen|abend), grüß gott, grüezi, danke`,
 		}),
+		farewells:  newSet(deFarewells),
 		disowning:  newSet(deDisowning),
 		afterClaim: newSet(`am (apparat|telefon), hier, und ich, aber, moment`),
 		titles:     newSet(`herr, frau, dr, prof`),
 
 		fillers:       newSet(deFillers),
 		asides:        newSet(deFillers, `hm[m], oh, ja, ok, okay, gut, also, so, ach, klar, genau, gern[e], natürlich, hallo, guten tag, bitte, danke`),
-		leads:         newSet(`[ich glaube] (das|es|er|sie|der|die) (ist|war|sind|waren|wäre|wären|lautet), ist, lautet, (da|hier) steht, ich habe (ihn|sie|es)`),
+		leads:         newSet(`[ich glaube] (das|es|er|sie|der|die) (ist|war|sind|waren|wäre|wären|lautet), ist, lautet, (da|hier) steht, ich habe (ihn|sie|es), wie [schon] gesagt`),
 		tails:         newSet(deFillers, deCourtesies, `glaube ich, geboren, überweisen, (stimmt das|ist das richtig), richtig, ok, okay, genau`),
 		waits:         newSet(deWaits),
 		corrections:   newSet(`nein, nee, ne, entschuldigung, verzeihung, sorry, pardon, ich (meine|meinte), korrektur, quatsch, falsch, (noch mal|nochmal) [von vorn|von vorne]`),

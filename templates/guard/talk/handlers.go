@@ -102,6 +102,7 @@ func (t *turn) onSpeech(ctx context.Context) error {
 	if h.kept != text {
 		t.rewrite(t.event.ID, h.kept)
 	}
+	t.leaving = h.kind == moveYes && t.ears.Leaves(text)
 	if h.kind != moveNone {
 		if err := t.move(ctx, h.move); err != nil || h.rest == "" || t.HandOff != "" {
 			return err
@@ -168,6 +169,7 @@ func (t *turn) onResume(context.Context) error {
 func (t *turn) onTools(ctx context.Context) error {
 	t.ModelOn, t.goOn = false, true
 	asked := readCalls(t.policy, t.event.Calls)
+	t.leaving = asked.leaving
 	if asked.cancel { // first, since it withdraws what was open and not what comes with it
 		t.cancel()
 	}

@@ -81,7 +81,12 @@ func (t *turn) put(q question) bool {
 func (t *turn) finishLines(context.Context) {
 	yields := t.toModel != nil || t.reply.Skill != ""
 	if t.hasEnded && t.Question.Text == "" && !yields && !t.reply.HangUp && t.reply.Transfer == nil && t.closing == nil {
-		t.lines = append(t.lines, line{text: t.anythingElse(), kind: asking})
+		if t.leaving && t.allDone() {
+			t.say(t.words.Goodbye)
+			t.reply.HangUp = true
+		} else {
+			t.lines = append(t.lines, line{text: t.anythingElse(), kind: asking})
+		}
 	}
 	for i, l := range t.lines {
 		followed := yields || slices.ContainsFunc(t.lines[i+1:], func(l line) bool { return l.kind != prompt })
@@ -109,6 +114,13 @@ func (t *turn) finishLines(context.Context) {
 		// The caller's next yes may be to something that the model has asked.
 		t.reply.Model, t.ModelOn, t.Offered, t.Question.Played, t.Question.Line = t.toModel, true, false, false, ""
 	}
+}
+
+// allDone reports whether this event has ended actions, each as the caller wanted.
+func (t *turn) allDone() bool {
+	return t.reply.Results != nil && !slices.ContainsFunc(t.reply.Results, func(e guard.Ended) bool {
+		return e.Result != string(guard.ResultOK) && e.Result != string(guard.ResultNoted)
+	})
 }
 
 func (t *turn) anythingElse() string {

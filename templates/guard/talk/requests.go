@@ -158,7 +158,7 @@ func (t *turn) giveField(ctx context.Context, r *request) error {
 		t.end(guard.ResultRefused, "", "it has no value", t.policy.Nothing(f.Label, f.Name))
 	case err != nil:
 		return err
-	case others:
+	case others, t.HandOff != "":
 		t.end(guard.ResultOK, "", "", t.policy.Sentence(f.Label, f.Name, v.Value))
 		t.Question = open
 	default:
@@ -206,11 +206,17 @@ func (t *turn) digress() {
 	if slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }) {
 		return
 	}
-	for _, r := range t.touched {
-		if f, i := t.policy.Field(r.Field), slices.Index(t.Queue, r); f != nil && i >= 0 && (f.Speak <= t.call.Stage() || f.Speak == policy.Never) {
+	for n := len(t.touched) - 1; n >= 0; n-- { // so that they stay in the order in which they were asked for
+		if i := slices.Index(t.Queue, t.touched[n]); i >= 0 && t.isReadyField(t.Queue[i]) {
 			t.moveFirst(i)
 		}
 	}
+}
+
+// isReadyField reports whether a request is for a field that can be given, or refused, with no check.
+func (t *turn) isReadyField(r *request) bool {
+	f := t.policy.Field(r.Field)
+	return f != nil && (f.Speak <= t.call.Stage() || f.Speak == policy.Never)
 }
 
 func (t *turn) moveFirst(i int) {

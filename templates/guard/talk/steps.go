@@ -136,9 +136,12 @@ func (t *turn) wayOut(reason string) {
 	t.HandOff, t.NameOpen = reason, false
 }
 
-// askForPerson ends all that waits, but for a protective request that came in the same breath.
+// askForPerson ends all that waits, but for what came in the same breath and needs no check.
 func (t *turn) askForPerson() {
-	t.endAllBut(func(r *request) bool { return t.isProtective(r) && slices.Contains(t.touched, r) }, ResultCancelled, "the caller asked for a person")
+	stays := func(r *request) bool {
+		return slices.Contains(t.touched, r) && (t.isProtective(r) || t.isReadyField(r))
+	}
+	t.endAllBut(stays, ResultCancelled, "the caller asked for a person")
 	t.HandOff, t.NameOpen, t.hasEnded = guard.HandoffAsked, false, true
 }
 

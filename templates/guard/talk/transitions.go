@@ -8,6 +8,7 @@ type move struct {
 	value   string
 	options []option // with moveValue, the one that was chosen; with moveWhich, those that were possible
 	byModel bool
+	negated bool // a goodbye that came with a no
 }
 
 type moveKind uint8
@@ -98,6 +99,8 @@ func anyQuestion(q *question, m move, w *policy.Words) *step {
 		return answer(policy.AnswerJointHolder)
 	case m.kind == movePerson:
 		return &step{kind: stepHandOver}
+	case m.kind == moveGoodbye && q.Short == 1 && !m.negated: // they may think that what they said before was a yes
+		return &step{kind: stepAskShort}
 	case m.kind == moveGoodbye:
 		return &step{kind: stepHangUp}
 	case m.kind == moveCancel, m.kind == moveNo && q.About == aboutNotice:

@@ -15,6 +15,7 @@ type language struct {
 
 	// Whole utterances.
 	meanings, identities *phrases[Meaning]
+	farewells            *set // the goodbyes that can mean nothing else, unlike "that's all"
 	disowning            *set // "this is his wife"
 	afterClaim           *set // what may follow that without a pause
 	titles               *set

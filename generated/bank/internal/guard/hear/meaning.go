@@ -104,6 +104,12 @@ func (e *Ear) Meaning(text string) Meaning {
 	return m
 }
 
+// Leaves reports whether a plain answer has a goodbye in it, as "yes, thanks, bye" does.
+func (e *Ear) Leaves(text string) bool { return e.farewells.within(e.read(text)) }
+
+// Negates reports whether a plain answer has a no in it, as "no, that's all" does.
+func (e *Ear) Negates(text string) bool { return e.negations.within(e.read(text)) }
+
 // meaningsOf returns the meanings of the phrases that make up ts, and the last of
 // them. Words that are in no phrase count as Unknown.
 func meaningsOf(ts []token, table, fallback *phrases[Meaning]) (said meanings, last Meaning) {

@@ -23,6 +23,7 @@ type calls struct {
 	identifier policy.Answers
 	cancel     bool
 	resume     bool
+	leaving    bool // once the rest is done
 }
 
 func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c.cancel && !c.resume }
@@ -81,7 +82,8 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 	}
 	// A goodbye would drop what came with it, as in "stop calling me, goodbye".
 	if c.requests != nil || slices.ContainsFunc(c.moves, func(m move) bool { return m.kind != moveGoodbye }) {
-		c.moves = slices.DeleteFunc(c.moves, func(m move) bool { return m.kind == moveGoodbye })
+		rest := slices.DeleteFunc(c.moves, func(m move) bool { return m.kind == moveGoodbye })
+		c.moves, c.leaving = rest, len(rest) < len(c.moves)
 	}
 	// A person who is named only at the end is the one whom the rest is for.
 	if i := slices.IndexFunc(c.requests, func(a asked) bool { return a.ActFor }); i > 0 && i == len(c.requests)-1 {

@@ -154,7 +154,7 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 			return m
 		}
 	}
-	return move{kind: plain}
+	return move{kind: plain, negated: plain == moveGoodbye && e.Negates(text)}
 }
 
 // secret reads the answer to a factor. One with a type never goes to the model.
@@ -169,6 +169,9 @@ func (e ears) secret(s *state, text string, now time.Time) heard {
 		}
 	}
 	m, rest := e.typed(form, q, text, now, true)
+	if m.kind == moveNone && q.Partial == "" {
+		m, rest = e.opening(form, text, now)
+	}
 	switch {
 	case !form.Typed() && m.kind == moveNone:
 		return heard{kept: text, mayHoldPassphrase: true}
@@ -178,10 +181,34 @@ func (e ears) secret(s *state, text string, now time.Time) heard {
 	switch {
 	case s.ModelOn && m.kind != moveValue:
 		m = move{} // a team's skill may have asked for a number
-	case m.kind == moveNone && found && len(strings.Fields(strings.ReplaceAll(kept, masked, ""))) < fewestWords:
+	case m.kind == moveNone && found && !isRemark(kept):
 		m.kind = moveUnclear
 	}
 	return heard{move: m, kept: kept, rest: rest}
+}
+
+func isRemark(kept string) bool {
+	return len(strings.Fields(strings.ReplaceAll(kept, masked, ""))) >= fewestWords
+}
+
+// opening reads an answer that has more after it, such as the answer to the next question. That one
+// is asked for in its turn, since to say which question it answers would be to guess.
+func (e ears) opening(form policy.Form, text string, now time.Time) (m move, rest string) {
+	if form.Digits == 0 && form.Type != policy.TypeDate && form.Type != policy.TypeCode {
+		return move{}, "" // any words could change it: "a hundred and something"
+	}
+	read := func(text string) move {
+		m, _ := e.typed(form, &question{}, text, now, true)
+		return m
+	}
+	head, rest, others := e.CutAfterValue(text)
+	if m = read(head); m.kind != moveValue || slices.ContainsFunc(others, func(other string) bool { return read(other).kind == moveValue }) {
+		return move{}, ""
+	}
+	if rest, _ = e.Mask(rest); !isRemark(rest) {
+		rest = ""
+	}
+	return m, rest
 }
 
 var plusSign = regexp.MustCompile(`(?i)\+|\bplus\b`)

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"disclosegen/generated/bank/internal/guard/match"
 	"disclosegen/generated/bank/internal/guard/policy"
 	"disclosegen/generated/bank/internal/guard/value"
 )
@@ -85,7 +86,10 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	}
 	fitting := record.Fitting(stated, held, t.ears.Mentions)
 	options := t.optionsOf(record, fitting, a, in)
-	if len(options) > 0 && !record.Has(stated, held) && in.Provenance.Stated == nil {
+	// "Do you mean Max Sample?" would tell a caller who has said just that nothing new.
+	byLabel := len(options) == 1 && !record.Complete(stated) && !slices.Contains(r.Asked, noneListed(in.Name)) &&
+		match.Same(options[0].Label, t.call.SayStated(record, stated))
+	if len(options) > 0 && !record.Has(stated, held) && (in.Provenance.Stated == nil || byLabel) {
 		if len(options) > 1 {
 			return t.askFor(ctx, t.offer(in.Name, options), in.Ask), nil
 		}

@@ -54,6 +54,7 @@ type turn struct {
 	askShort  bool       // for a plain yes or no, in place of the read-back that has been heard
 	resend    bool
 	unclear   bool // the caller gave an answer that could not be used
+	leaving   bool // the caller said goodbye along with a yes or a request
 	wasClosed bool
 	closing   []string // what this event's own step said in closing the call
 }

@@ -31,7 +31,7 @@ func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
 				limit = s.facts[by.Field]
 			}
 		}
-		if (literal != "" || by != nil) && limit != nil && value.Compare(v, value.Canonical(limit)) == beyond {
+		if (literal != "" || by != nil) && limit != nil && value.Order(v, limit) == beyond {
 			v = limit
 		}
 	}

@@ -3,6 +3,7 @@ package guard_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -123,6 +124,16 @@ func TestATotalCountsEarlierCallsAndPendingRequests(t *testing.T) {
 	s = c.verifiedSteps()
 	want(t, s.act("pay", "amount", "1000.01"), overLimit)
 	want(t, s.act("pay", "amount", "999"), done)
+}
+
+func TestTheLargestIntOverflowsNoTotalAndNoBound(t *testing.T) {
+	c := newClinic(t, `amount: {type: "decimal"`, `amount: {type: "int"`, `balance: {type: "decimal"`, `balance: {type: "int"`)
+	c.pat.Profile["balance"] = math.MaxInt // as a backend may write "no limit"
+	s := c.verifiedSteps()
+	want(t, s.act("pay", "amount", 5), done)
+	want(t, s.act("pay", "amount", math.MaxInt), overLimit)
+	c.verifiedPhone().asks(tool("pay", "amount", math.MaxInt)).hears("daily limit")
+	c.hasDone("pay for pat 5")
 }
 
 func TestRacingPaymentsNeverPassADailyTotal(t *testing.T) {

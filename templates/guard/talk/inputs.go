@@ -203,10 +203,10 @@ func (t *turn) outOfBounds(ctx context.Context, in *policy.Input, given any) str
 		if in.Type == policy.TypeDate {
 			least, most = w.Earliest, w.Latest
 		}
-		if limit := t.limit(ctx, in, in.Min, in.MinBy); limit != nil && value.Compare(given, value.Canonical(limit)) < 0 {
+		if limit := t.limit(ctx, in, in.Min, in.MinBy); limit != nil && value.Order(given, limit) < 0 {
 			return least.With("value", w.Speak(limit))
 		}
-		if limit := t.limit(ctx, in, in.Max, in.MaxBy); limit != nil && value.Compare(given, value.Canonical(limit)) > 0 {
+		if limit := t.limit(ctx, in, in.Max, in.MaxBy); limit != nil && value.Order(given, limit) > 0 {
 			return most.With("value", w.Speak(limit))
 		}
 	}

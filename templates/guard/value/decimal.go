@@ -83,7 +83,7 @@ func (d Decimal) Plus(e Decimal) Decimal {
 	}
 	fraction := d.fraction + e.fraction
 	whole := d.whole + e.whole + fraction/one
-	if !d.set || whole >= one {
+	if !d.set || whole >= one || e.whole >= one { // an int can be larger, and overflow
 		return Decimal{}
 	}
 	return Decimal{whole, fraction % one, true}

@@ -126,6 +126,14 @@ func keysOf(texts []string) []string {
 	return keys
 }
 
+// Order compares two numbers, or two dates.
+func Order(a, b any) int {
+	if _, isDate := a.(Date); isDate {
+		return strings.Compare(Canonical(a), Canonical(b))
+	}
+	return AsDecimal(a).Compare(AsDecimal(b))
+}
+
 // Compare orders a value against a literal from the policy.
 func Compare(v any, literal string) int {
 	switch v := v.(type) {

@@ -97,7 +97,7 @@ func (p *Policy) withinBounds(in *Input, v any, h Holdings) bool {
 			return true
 		}
 		limit := p.Limit(b, h)
-		return limit != nil && value.Compare(v, value.Canonical(limit)) != beyond
+		return limit != nil && value.Order(v, limit) != beyond
 	}
 	return within(in.MinBy, -1) && within(in.MaxBy, +1)
 }

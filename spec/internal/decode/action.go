@@ -55,6 +55,8 @@ func (d *decoder) action(v *value) *policy.Action {
 	if _, written := a.Say[policy.LineNoted]; written && !a.Protective && !b.unsure && !b.unreadableFlag("protective") {
 		d.report(spec.RuleNoEffect, b.Member("say").Member(string(policy.LineNoted)).Pos,
 			"%s.say.noted has no effect, because only a protective action says it; add protective: true, or remove it", b.Path())
+	} else if !written && a.Protective && !a.SearchesRecords() && d.Script[policy.LineNoted] == englishScript[policy.LineNoted] {
+		a.Say[policy.LineNoted] = notedWithoutRecords
 	}
 	return a
 }

@@ -31,6 +31,9 @@ var englishScript = policy.Script{
 	policy.LineNoted:          "If those details match our records, that has been done.",
 }
 
+// notedWithoutRecords is for a request, such as a report of a leak, that has no details to match.
+const notedWithoutRecords = "Thank you. I've taken that down."
+
 func (d *decoder) defaultScript() policy.Script {
 	name := "the account holder"
 	if f := (&policy.Policy{Stages: d.Stages, Fields: d.Fields}).NameField(); f != nil {

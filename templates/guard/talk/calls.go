@@ -20,6 +20,7 @@ type calls struct {
 	moves      []move
 	identifier policy.Answers
 	cancel     bool
+	withdrawn  string // the action or the field that is cancelled, if the model has named one
 	resume     bool
 	leaving    bool // once the rest is done
 }
@@ -58,7 +59,7 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 				m.kind = meaningMoves[i]
 			}
 			if m.kind == moveCancel {
-				c.cancel = true
+				c.cancel, c.withdrawn = true, m.value
 			} else {
 				c.moves = append(c.moves, m)
 			}

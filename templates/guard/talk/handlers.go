@@ -171,6 +171,9 @@ func (t *turn) onTools(ctx context.Context) error {
 	asked := readCalls(t.policy, t.event.Calls)
 	t.leaving = asked.leaving
 	if asked.cancel { // first, since it withdraws what was open and not what comes with it
+		if i := slices.IndexFunc(t.Queue, func(r *request) bool { return asked.withdrawn != "" && r.Action+r.Field == asked.withdrawn }); i > 0 {
+			t.moveFirst(i)
+		}
 		t.cancel()
 	}
 	before := slices.Clone(t.Queue)
@@ -198,6 +201,9 @@ func (t *turn) onTools(ctx context.Context) error {
 	}
 	if err := t.takeIdentifier(ctx, asked.identifier); err != nil {
 		return err
+	}
+	if asked.identifier != nil && len(t.Queue) == 0 && t.closing == nil && t.HandOff == "" && !t.hasEnded {
+		t.prompt() // or the caller would hear nothing more
 	}
 	t.digress()
 	waits := len(before) > 0 && len(t.Queue) > len(before) && t.Queue[0] == before[0] && !slices.ContainsFunc(t.touched, t.isProtective)

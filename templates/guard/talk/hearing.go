@@ -134,6 +134,12 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 		if who := plainMoves[e.Identity(text, name)]; who != moveNone || plain == moveYes || plain == moveNo {
 			plain = who
 		}
+	case ExpectsApproval, ExpectsAgain:
+		// "Yes, cancel it" is a plain yes only to an action that cancels.
+		verb, _, _ := strings.Cut(s.Queue[0].Action, "_")
+		if rest, found := hear.Without(text, verb+" it"); found && e.Meaning(strings.ReplaceAll(rest, masked, "please")) == hear.Yes {
+			plain = moveYes
+		}
 	case ExpectsFactor:
 		if plain == moveResend && !e.policy.Factor(q.About).Sent { // "I haven't got one"
 			plain = moveDontKnow

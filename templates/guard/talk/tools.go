@@ -29,14 +29,19 @@ type schema = map[string]any
 
 // Tools returns the model's tools. Of a spec's prose they hold only each about.
 func Tools(p *policy.Policy) []Tool {
+	person := "The caller wants to speak to a person."
+	if p.Handoff == nil {
+		person += " This line cannot put them through, so never offer that."
+	}
 	tools := []Tool{
 		{ToolAnswer, "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, " +
 			"dont_know if they cannot or will not answer, cancel if they withdraw their request, and goodbye if they have finished the call.", object(schema{
 			"meaning": choice("", meaningNames),
-			"value":   text("With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped."),
+			"value": text("With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. " +
+				"With cancel: the name of the tool or the field that they withdraw, if several are waiting."),
 		}, "meaning")},
 		identifyTool(p),
-		{ToolPerson, "The caller wants to speak to a person.", object(nil)},
+		{ToolPerson, person, object(nil)},
 		{ToolResume, "Goes back to the open question, after you have answered something else.", object(nil)},
 		{ToolNeed, "Has the caller checked up to a stage or a tier, for a task of your own.", object(schema{
 			"stage": choice("", names(p.Stages[1:], func(s *policy.Stage) string { return s.Name })),

@@ -40,22 +40,18 @@ func (c *Call) Blind(a *policy.Action) bool {
 
 // NeedsIdentifier reports whether a protective action has no customer whose records it could search.
 func (c *Call) NeedsIdentifier(a *policy.Action) bool {
-	return c.Blind(a) && c.state.pointer() == nil && searchesRecords(a)
+	return c.Blind(a) && c.state.pointer() == nil && a.SearchesRecords()
 }
 
 // GoesByNumber reports whether a protective action would search the records of the calling number's customer.
 func (c *Call) GoesByNumber(a *policy.Action) bool {
 	to := c.state.pointer()
-	return c.Blind(a) && searchesRecords(a) && to != nil && to.Claim == ""
+	return c.Blind(a) && a.SearchesRecords() && to != nil && to.Claim == ""
 }
 
 // ForgetNumber makes a closed call need an identifier for such an action.
 func (c *Call) ForgetNumber(ctx context.Context) error {
 	return c.update(ctx, func(s *callState) { s.Pointed = nil })
-}
-
-func searchesRecords(a *policy.Action) bool {
-	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
 }
 
 // blindJob makes a job of a protective request, whose records must be stated. One that need not
@@ -79,7 +75,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	switch invalid := j.said.FirstInvalid(); {
 	case c.NeedsIdentifier(j.Action):
 		return ending{result: ResultStepUpRequired, rule: "protective"}, nil
-	case j.claim != "" && j.claim == c.state.Capped && searchesRecords(j.Action):
+	case j.claim != "" && j.claim == c.state.Capped && j.SearchesRecords():
 		return ending{result: ResultRefused, rule: "number"}, nil // "noted" would be said of a search that was never made
 	case invalid != nil:
 		return ending{result: ResultRefused, invalid: invalid.Name, rule: "inputs." + invalid.Name}, nil
@@ -100,7 +96,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	c.log(ctx, "protect", j.Name, end.result, end.rule)
 	failed := err != nil || end.result == ResultPending
 	// A failure is told, unless it would show that the identifier or the record exists.
-	if failed && (!searchesRecords(j.Action) || !j.acted && j.claim == "") {
+	if failed && (!j.SearchesRecords() || !j.acted && j.claim == "") {
 		return endPending, err
 	}
 	if c.loadErr = nil; err != nil {
@@ -117,7 +113,7 @@ func (c *Call) countBlindTry(ctx context.Context, j *job) (counted bool, err err
 			counted, s.BlindTries = true, append(s.BlindTries, try)
 		}
 	})
-	if err != nil || !counted || !searchesRecords(j.Action) {
+	if err != nil || !counted || !j.SearchesRecords() {
 		return counted && err == nil, err
 	}
 	key := c.db.Key("protect", cmp.Or(c.state.Number, j.claim, j.customer))

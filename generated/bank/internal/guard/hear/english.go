@@ -114,7 +114,7 @@ var english = sync.OnceValue(func() *language {
 		fillers: newSet(enFillers),
 		asides:  newSet(enFillers, `hm[m], yes, yeah, yep, ok, okay, alright, all right, right, fine, sure, of course, so, well, hi, hello, good (morning|afternoon|evening), please, thanks, thank you`),
 		leads:   newSet(`[i think|i believe] (it|that) (is|was|says|reads|should be|would be|will be), is, i (have|got|have got) it, here (it is|we go|you go), got it, [as|like] i [have] [just|already] (said|told you)`),
-		tails: newSet(enFillers, enCourtesies, `i (think|believe|reckon), here, there, apparently, i (hope|guess|suppose), [that is what|at least] (it|the (text|message|letter)) (says|said), that is [what i (have|have got|got)|the one|all],
+		tails: newSet(enFillers, enCourtesies, `i (think|believe|reckon), here, there, even, exactly, apparently, i (hope|guess|suppose), [that is what|at least] (it|the (text|message|letter)) (says|said), that is [what i (have|have got|got)|the one|all],
 			(should|will|would|ought to) (do [it]|be it|cover it), (is|was) (it|the (card|one|amount|date)), on (here|there|it|the (text|screen|letter|card)), if (that is (ok|okay|all right)|you (would|could|can)), there you go, (would|will) be (great|good|fine), will do, is (the|my) (code|number|pin), got (it|that), is that (right|correct|ok|okay), did you get that, that is it, ok, okay, yeah, right`),
 		waits:         newSet(enWaits),
 		corrections:   newSet(`no, nope, [i am] sorry, i (mean|meant), actually, correction, [or] rather, oops, (scratch|make) that, my mistake, [let me] start (again|over)`),

@@ -128,3 +128,8 @@ func find[T any](rows []*T, matches func(*T) bool) *T {
 	}
 	return nil
 }
+
+// SearchesRecords reports whether an input is looked for on file.
+func (a *Action) SearchesRecords() bool {
+	return slices.ContainsFunc(a.Inputs, func(in *Input) bool { return in.Provenance.OnFile != nil })
+}

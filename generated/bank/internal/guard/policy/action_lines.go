@@ -30,7 +30,7 @@ func (a *Action) CanSay(line Line) bool {
 	case LineNoted:
 		return a.Protective
 	case LineCoolingOff: // also said, with no cooling_off, of a record that is dated in the future
-		return slices.ContainsFunc(a.Inputs, func(in *Input) bool { return in.Provenance.OnFile != nil })
+		return a.SearchesRecords()
 	case LineStepUpRequired:
 		return a.Tier > 0 || len(a.When) > 0 || slices.ContainsFunc(a.Inputs, func(in *Input) bool { return in.Record != "" })
 	}

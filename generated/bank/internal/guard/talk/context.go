@@ -28,8 +28,8 @@ const secretService = `Do not say or hint who you are, what your business is or 
 var advice = map[Expects]string{
 	ExpectsConfirmation: "Call disclosure_answer with yes if they say that they are that person, someone_else if they are not, or joint_holder if they have an account of their own.",
 	ExpectsIdentifier:   "If they give it, call disclosure_identify.",
-	ExpectsFactor:       "If they give an answer, call disclosure_answer with the meaning value and that answer alone. Never repeat it or judge it.",
-	ExpectsInput:        "If they give it, call the request's tool with it.",
+	ExpectsFactor:       "If they give an answer, call disclosure_answer with the meaning value and that answer alone. Never repeat it or judge it. If it is hidden from you as [secret], use unclear.",
+	ExpectsInput:        "If they give it, call the request's tool with it. If they only agree, or want to leave it out, call disclosure_answer with yes or no.",
 	ExpectsApproval:     "If they change anything, call the request's tool with the change. Otherwise call disclosure_answer with yes or no.",
 	"":                  "If they agree, call disclosure_resume. Otherwise call disclosure_answer with cancel.",
 	ExpectsAgain:        "Call disclosure_answer with yes or no.",
@@ -40,7 +40,7 @@ var reasons = map[guard.Result]string{
 	guard.ResultPending:    "it is not known yet whether it went through",
 	guard.ResultCoolingOff: "the details that it uses were changed too recently",
 	guard.ResultRefused:    "the rules of this phone line do not allow it",
-	guard.ResultNoted:      "it was taken, and this caller may not be told whether the details matched",
+	guard.ResultNoted:      "it was taken. Only once the caller has passed a security check does its tool tell whether the details matched",
 	guard.ResultDeclined:   "it was declined",
 }
 

@@ -21,7 +21,7 @@ func (v *view) writeActions(doc *document) {
 				strong(plain("It is protective.")))),
 			when(a.Irreversible, phrase("% It runs only after it is read back and the caller agrees.", strong(plain("It cannot be undone.")))),
 			when(a.Irreversible, sentences(a.repeats(),
-				when(a.Protective && !a.searches(), plain("A caller who withholds their number and gives no identifier counts as new on each call.")))),
+				when(a.Protective && !a.SearchesRecords(), plain("A caller who withholds their number and gives no identifier counts as new on each call.")))),
 			when(len(a.Returns) > 0, lines(phrase("The caller is told: %.", allOf(each(a.Returns, returnLabel))),
 				lines(each(a.Returns, func(r *policy.Return) text { return notes(&r.Notes) })...))),
 		)
@@ -115,7 +115,7 @@ func (v *view) actionLines(a *action) *table {
 	t := newTable("When", "The agent says")
 	for _, line := range policy.ActionLines {
 		if a.Say[line] != "" || line == policy.LineReadBack && a.Irreversible {
-			t.row(whenSaid(line), lines(said(a.scope, v.LineOf(a.Action, line)), neverSaid(a.CanSay(line) || line == policy.LineReadBack && a.searches())))
+			t.row(whenSaid(line), lines(said(a.scope, v.LineOf(a.Action, line)), neverSaid(a.CanSay(line) || line == policy.LineReadBack && a.SearchesRecords())))
 		}
 	}
 	for _, d := range a.Declines {

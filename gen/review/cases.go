@@ -90,11 +90,6 @@ func (a *action) applying(index int, w *policy.When) circumstance {
 
 func (a *action) saves(in *policy.Input) bool { return slices.Contains(a.Saves, in.Name) }
 
-// searches reports whether the action looks at what is on file.
-func (a *action) searches() bool {
-	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
-}
-
 // showsFile reports whether a caller is told what is on file for an input.
 func (a *action) showsFile(s reach.State, in *policy.Input) bool {
 	return s.HasCustomer() && s.RequestTier() >= max(a.Tier, in.Provenance.OnFile.Needs()) && a.answers(s)

@@ -60,7 +60,7 @@ func (v *view) identityGaps() []text {
 
 // lookUpLimit tells of the limit that outlasts a call. It counts only the protective requests that search records.
 func (v *view) lookUpLimit() text {
-	return when(slices.ContainsFunc(v.actions, func(a *action) bool { return a.Protective && a.searches() }),
+	return when(slices.ContainsFunc(v.actions, func(a *action) bool { return a.Protective && a.SearchesRecords() }),
 		phrase(", and a number or an identifier % in %. Someone else can use those up. The customer must then pass a check, or wait",
 			count(lockout.MaxIdentifiers, "record look-up"), duration(lockout.NumberWindow)))
 }

@@ -73,7 +73,7 @@ func (v *view) newlyDone(c *caller) []text {
 		switch {
 		case !a.allows(c.State, nil):
 		case c.base == nil || !a.allows(c.base.State, nil):
-			blind := when(c.Blind(a.Action) && a.searches(), phrase("Needs the customer's %. Is not told the outcome.", v.pointers()))
+			blind := when(c.Blind(a.Action) && a.SearchesRecords(), phrase("Needs the customer's %. Is not told the outcome.", v.pointers()))
 			actions = append(actions, lines(title(a.label()), aside(sentences(a.onlyIf(c.State), a.notIf(c.State), blind))))
 		default:
 			if more := a.clauses(func(k *circumstance) bool { return a.allows(c.State, k) && !a.allows(c.base.State, k) }); len(more) > 0 {

@@ -36,6 +36,12 @@ func TestAProtectiveActionWorksAfterANoAndDuringALockout(t *testing.T) {
 	c.hasDone("block_card for pat 9931", "stop_contact for pat", "block_card for pat 4417")
 }
 
+func TestAProtectiveRequestWithNoRecordSpeaksOfNoMatch(t *testing.T) {
+	newClinic(t).ring("+15550999", nil).asks(tool("stop_contact")).hears("I've taken that down.")
+	own := newClinic(t, "actions: {", `script: noted: "Duly noted."`+"\nactions: {")
+	own.ring("+15550999", nil).asks(tool("stop_contact")).hears("Duly noted.")
+}
+
 func TestSomeoneOnABorrowedPhoneIsAskedWhoseRecordItIs(t *testing.T) {
 	c := newClinic(t)
 	borrowed := func(card string) *phone {

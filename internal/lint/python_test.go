@@ -44,6 +44,8 @@ func TestPythonIdioms(t *testing.T) {
 		"global context":    {"C = None\ndef use(c):\n  global C\n  C = c\ndef keep(): C.memory.set('a', 1)", "use(context)\nkeep()", "a"},
 		"either key":        {"", "k = 'a'\nif customer:\n  k = 'b'\ncontext.memory.set(k, 1)", "a b"},
 		"reassigned key":    {"", "k = 'a'\nk = 'b'\ncontext.memory.set(k, 1)", "b"},
+		"kept by a break":   {"", "for card in customer.cards:\n  x = card.number\n  if card.active:\n    break\n  x = None\ncontext.memory.set('a', x)", "a"},
+		"kept by a raise":   {"", "x = None\ntry:\n  if customer:\n    x = customer.x\n    crm.check()\n    x = None\nexcept Exception:\n  pass\ncontext.memory.set('a', x)", "a"},
 		"carried by a loop": {"", "seen = False\nfor _ in customer.cards:\n  if seen:\n    context.memory.set('a', 1)\n  seen = True", "a"},
 		"try":               {"", "try:\n  return crm.check()\nexcept Exception:\n  context.memory.set('a', 1)\nfinally:\n  context.memory.set('b', 1)", "* a b"},
 		"match and walrus":  {"", "match customer:\n  case {'x': x} if (k := 'a'):\n    context.memory.set(k, x)", "a"},

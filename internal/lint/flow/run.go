@@ -122,6 +122,9 @@ type scope struct {
 	frame  *frame // nil outside a function
 	vars   map[string]value
 	outer  []string // declared global or nonlocal
+
+	// What the variables held wherever the try, or the round of a loop, that is being followed could stop.
+	raised, broken map[string]value
 }
 
 func (s *scope) child() *scope {
@@ -168,12 +171,32 @@ func (r *run) either(s *scope, paths ...func() bool) bool {
 		r.spend(len(before) / 4)
 		s.vars = maps.Clone(before)
 		leaves = path() && leaves
-		for name, v := range s.vars {
-			after[name] = join(after[name], v)
-		}
+		joinInto(after, s.vars)
 	}
 	s.vars = after
 	return leaves
+}
+
+// cutShort follows work that may stop early, and joins what [run.keep] has put in stops meanwhile.
+func (r *run) cutShort(s *scope, stops *map[string]value, work func()) {
+	outer := *stops
+	*stops = map[string]value{}
+	work()
+	joinInto(s.vars, *stops)
+	*stops = outer
+}
+
+func (r *run) keep(s *scope, stops map[string]value) {
+	if stops != nil {
+		r.spend(len(s.vars) / 4)
+		joinInto(stops, s.vars)
+	}
+}
+
+func joinInto(all, vars map[string]value) {
+	for name, v := range vars {
+		all[name] = join(all[name], v)
+	}
 }
 
 func skip() bool { return false }

@@ -10,6 +10,7 @@ import (
 func (r *run) block(body []*python.Node, s *scope) bool {
 	for _, n := range body {
 		r.spend(1)
+		r.keep(s, s.raised)
 		if r.statement(n, s) && !r.everyBranch {
 			return true
 		}
@@ -36,7 +37,10 @@ func (r *run) statement(n *python.Node, s *scope) bool {
 			s.frame.returned = join(s.frame.returned, v)
 		}
 		return true
-	case "Raise", "Break", "Continue":
+	case "Break", "Continue":
+		r.keep(s, s.broken)
+		return true
+	case "Raise":
 		r.evalAll(n.Children, s)
 		return true
 	case "If":
@@ -44,13 +48,13 @@ func (r *run) statement(n *python.Node, s *scope) bool {
 	case "For", "AsyncFor":
 		r.loop(r.eval(n.Child("iter"), s), func(item value) {
 			r.assign(n.Child("target"), item, s)
-			r.either(s, skip, r.body(n, "body", s))
+			r.cutShort(s, &s.broken, func() { r.either(s, skip, r.body(n, "body", s)) })
 		})
 		r.either(s, skip, r.body(n, "orelse", s))
 	case "While":
 		r.loop(opaque(Data{}), func(value) {
 			r.eval(n.Child("test"), s)
-			r.either(s, skip, r.body(n, "body", s))
+			r.cutShort(s, &s.broken, func() { r.either(s, skip, r.body(n, "body", s)) })
 		})
 		r.either(s, skip, r.body(n, "orelse", s))
 	case "With", "AsyncWith":
@@ -171,7 +175,8 @@ func (r *run) enter(n *python.Node, s *scope) {
 }
 
 func (r *run) try(n *python.Node, s *scope) bool {
-	bodyLeaves := r.attempt(n.All("body"), s) && !r.everyBranch
+	bodyLeaves := false
+	r.cutShort(s, &s.raised, func() { bodyLeaves = r.block(n.All("body"), s) && !r.everyBranch })
 	paths := []func() bool{func() bool { return bodyLeaves || r.block(n.All("orelse"), s) }}
 	for _, handler := range n.All("handlers") {
 		paths = append(paths, func() bool {
@@ -181,17 +186,6 @@ func (r *run) try(n *python.Node, s *scope) bool {
 	}
 	leaves := r.either(s, paths...)
 	return r.block(n.All("finalbody"), s) || leaves
-}
-
-// attempt follows the body of a try, which may stop before any of its statements.
-func (r *run) attempt(body []*python.Node, s *scope) (leaves bool) {
-	if len(body) > 0 {
-		r.either(s, skip, func() bool {
-			leaves = r.block(body[:1], s) || r.attempt(body[1:], s)
-			return false
-		})
-	}
-	return leaves
 }
 
 func (r *run) match(n *python.Node, s *scope) {

@@ -136,6 +136,16 @@ func TestTheLargestIntOverflowsNoTotalAndNoBound(t *testing.T) {
 	c.hasDone("pay for pat 5")
 }
 
+func TestAnIntTooLargeToTotalLeavesTheLedgerReadable(t *testing.T) {
+	c := newClinic(t, `amount: {type: "decimal", max: field: "balance"}`, `amount: type: "int"`, `above: 2000, tier: "never"`, `above: 2000, tier: "high"`)
+	c.pat.Secrets["sms"] = "246810"
+	high := c.verifiedSteps()
+	high.post(op{Kind: spectest.OpStepUp, Tier: "high"})
+	high.post(op{Kind: spectest.OpVerify, Factor: "sms", Secret: "246810"})
+	want(t, high.act("pay", "amount", math.MaxInt), done)
+	want(t, c.verifiedSteps().act("pay", "amount", 5), reply{Result: guard.ResultStepUpRequired})
+}
+
 func TestRacingPaymentsNeverPassADailyTotal(t *testing.T) {
 	const checked policy.Tier = 2
 	const payments, fit = 100, 19 // of just over 100 each

@@ -117,8 +117,8 @@ func (h holdings) Records(r *policy.Record) (held []policy.OnFile) {
 func (h holdings) Total(a *policy.Action, input string, per time.Duration) (value.Decimal, bool) {
 	sum := value.Cents(0)
 	for _, run := range h.runs {
-		if run.Action == a.Name && h.call.now.Sub(run.Time()) < per {
-			sum = sum.Plus(run.Amounts[input])
+		if amount, counted := run.Amounts[input]; counted && run.Action == a.Name && h.call.now.Sub(run.Time()) < per {
+			sum = sum.Plus(amount)
 		}
 	}
 	return sum, true

@@ -1,6 +1,7 @@
 package hear
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -33,8 +34,23 @@ func (e *Ear) cutClause(text string, ts []token) (head []token, rest string) {
 	return ts, ""
 }
 
-// CutAfterValue splits text after the first thing in it that may be a value, if what follows is clearly
-// separate and takes nothing back. Others are the things that may be values in the rest.
+// remark returns the first clause of ts that has no number, and words that the grammar does not know.
+func (e *Ear) remark(text string, ts []token) string {
+	for len(ts) > 0 {
+		end := 1
+		for end < len(ts) && !isPause(ts[end].gap) {
+			end++
+		}
+		if len(e.secretRuns(ts[:end])) == 0 && len(skip(ts[:end], e.asides, e.leads, e.digitLeads, e.tails, e.waits, e.corrections, e.oh)) > 1 {
+			return text[ts[0].start:ts[end-1].end]
+		}
+		ts = ts[end:]
+	}
+	return ""
+}
+
+// CutAfterValue splits text after a date or a code, if an "and" follows, or only another value.
+// Nothing in the rest may be a correction, as a short number or a year could be. Others are its values.
 func (e *Ear) CutAfterValue(text string) (head, rest string, others []string) {
 	ts := e.read(text)
 	runs := e.secretRuns(ts)
@@ -42,18 +58,23 @@ func (e *Ear) CutAfterValue(text string) (head, rest string, others []string) {
 		return "", "", nil
 	}
 	end := runs[0].to
-	year := slices.IndexFunc(ts[:end], func(t token) bool { return t.kind == numeral && len(t.text) == len("1979") })
-	endsInYear := year >= 0 && e.months.within(ts[:year])
-	if endsInYear {
+	if year := slices.IndexFunc(ts[:end], isYear); year >= 0 && e.months.within(ts[:year]) {
 		end = year + 1
 	}
 	clause := ts[end:]
-	if len(clause) == 0 || !endsInYear && !isPause(clause[0].gap) && e.conjunctions.span(clause) == 0 ||
+	if e.conjunctions.span(clause) == 0 && e.spelt(clause) == "" || slices.ContainsFunc(clause, isYear) ||
 		slices.ContainsFunc([]*set{e.doubts, e.waits, e.negations, e.corrections}, func(s *set) bool { return s.within(clause) }) {
 		return "", "", nil
 	}
 	for _, r := range e.secretRuns(clause) {
+		if value := e.spelt(clause[r.from:r.to]); len(value) < len("1979") || years.MatchString(value) || slices.ContainsFunc(clause, e.ordinalEndings.has) {
+			return "", "", nil
+		}
 		others = append(others, text[clause[r.from].start:clause[r.to-1].end])
 	}
 	return text[:ts[end-1].end], text[clause[0].start:], others
 }
+
+var years = regexp.MustCompile(`^(19|20)\d\d$`)
+
+func isYear(t token) bool { return years.MatchString(t.text) }

@@ -1,12 +1,14 @@
 package hear
 
+import "cmp"
+
 // Digits reads a string of digits. A length of 0 means that it is not known.
 // Fewer digits than length are Partial, and more are not read.
 func (e *Ear) Digits(text string, length int) Heard {
 	ts, rest := e.cutClause(text, e.read(text))
 	h := e.digits(e.answer(ts, e.digitLeads), length)
 	if h.Value == "" && length > 0 {
-		h.Value = e.onlyNumber(ts, length)
+		h.Value, rest = e.onlyNumber(ts, length), cmp.Or(rest, e.remark(text, ts))
 	}
 	if h.Value == "" || h.Partial && rest != "" {
 		return Heard{}

@@ -37,6 +37,11 @@ func ask(e *hear.Ear, question, text string) string {
 		return describe(e.Digits(text, length))
 	case "code":
 		return describe(e.Code(text))
+	case "cut":
+		head, _, _ := e.CutAfterValue(text)
+		return head
+	case "cancel":
+		return ifFound("true", e.YesCancelIt(text))
 	case "email":
 		return describe(e.Email(text))
 	case "born", "date":

@@ -29,15 +29,15 @@ func (e *Ear) Identity(text, name string) Meaning {
 	return Unknown
 }
 
-// Disowns reports whether a sentence opens with the caller plainly saying that
-// they are not the customer. The name may be empty.
+// Disowns reports whether a sentence, or what follows a number, opens with the caller
+// plainly saying that they are not the customer. The name may be empty.
 func (e *Ear) Disowns(text, name string) bool {
 	ts := e.markName(e.read(text), name)
 	for i := 0; i < len(ts); i++ {
-		if i > 0 && !endsSentence(ts[i].gap) {
+		if i > 0 && !endsSentence(ts[i].gap) && !e.isNumberWord(ts[i-1]) && !ts[i-1].glued {
 			continue
 		}
-		sentence := skip(ts[i:], e.asides, e.corrections, e.oh)
+		sentence := skip(ts[i:], e.asides, e.corrections, e.oh, e.conjunctions)
 		i = len(ts) - len(sentence)
 		if n := e.disowning.span(sentence); n > 0 && e.endsClaim(sentence[n-1:]) {
 			return true

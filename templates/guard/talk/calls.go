@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"disclosegen/templates/guard/policy"
@@ -20,12 +21,15 @@ type calls struct {
 	moves      []move
 	identifier policy.Answers
 	cancel     bool
-	withdrawn  string // the action or the field that is cancelled, if the model has named one
+	withdrawn  int  // the place in the queue of what is cancelled, from 1, if the model has given one
+	identifies bool // even if nothing of the identifier was whole
 	resume     bool
 	leaving    bool // once the rest is done
 }
 
-func (c calls) nothing() bool { return c.requests == nil && c.moves == nil && !c.cancel && !c.resume }
+func (c calls) nothing() bool {
+	return c.requests == nil && c.moves == nil && !c.cancel && !c.resume && !c.identifies
+}
 
 // asked is a request, or a change to one.
 type asked struct {
@@ -59,12 +63,13 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 				m.kind = meaningMoves[i]
 			}
 			if m.kind == moveCancel {
-				c.cancel, c.withdrawn = true, m.value
+				c.cancel = true
+				c.withdrawn, _ = strconv.Atoi(m.value)
 			} else {
 				c.moves = append(c.moves, m)
 			}
 		case call.Name == ToolIdentify:
-			c.identifier, c.resume = readIdentifier(p, args), true
+			c.identifier, c.identifies = readIdentifier(p, args), true
 		case call.Name == ToolPerson:
 			c.moves = append(c.moves, move{kind: movePerson})
 		case call.Name == ToolField && p.Field(word("field")) != nil:

@@ -171,7 +171,7 @@ func (t *turn) onTools(ctx context.Context) error {
 	asked := readCalls(t.policy, t.event.Calls)
 	t.leaving = asked.leaving
 	if asked.cancel { // first, since it withdraws what was open and not what comes with it
-		if i := slices.IndexFunc(t.Queue, func(r *request) bool { return asked.withdrawn != "" && r.Action+r.Field == asked.withdrawn }); i > 0 {
+		if i := asked.withdrawn - 1; i > 0 && i < len(t.Queue) && !t.Queue[i].ActFor {
 			t.moveFirst(i)
 		}
 		t.cancel()
@@ -202,7 +202,7 @@ func (t *turn) onTools(ctx context.Context) error {
 	if err := t.takeIdentifier(ctx, asked.identifier); err != nil {
 		return err
 	}
-	if asked.identifier != nil && len(t.Queue) == 0 && t.closing == nil && t.HandOff == "" && !t.hasEnded {
+	if asked.identifies && len(t.Queue) == 0 && t.closing == nil && t.HandOff == "" && !t.hasEnded && !t.reply.HangUp {
 		t.prompt() // or the caller would hear nothing more
 	}
 	t.digress()

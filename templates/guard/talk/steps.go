@@ -34,7 +34,7 @@ func (t *turn) apply(ctx context.Context, s step) error {
 	case stepKeepPart:
 		t.goOn, t.Question.Partial = false, s.value
 	case stepAnswer:
-		if t.wasClosed && len(t.Queue) > 0 {
+		if t.wasClosed && (len(t.Queue) > 0 || t.event.Type == EventTools && t.Handed == nil) {
 			return nil // the model's reading of words that have closed the call already
 		}
 		t.Question, t.NameOpen = question{}, false

@@ -153,7 +153,8 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 			run = &added
 			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
 			for input := range j.Totalled() {
-				run.Amounts = with(run.Amounts, input, value.AsDecimal(j.said.Inputs[input]))
+				// An int can have more digits than a stored decimal. It is then no value, and the total is not known.
+				run.Amounts = with(run.Amounts, input, value.Cents(0).Plus(value.AsDecimal(j.said.Inputs[input])))
 			}
 			l.Runs = append(l.Runs, run)
 		}

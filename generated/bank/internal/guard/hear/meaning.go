@@ -108,7 +108,18 @@ func (e *Ear) Meaning(text string) Meaning {
 func (e *Ear) Leaves(text string) bool { return e.farewells.within(e.read(text)) }
 
 // Negates reports whether a plain answer has a no in it, as "no, that's all" does.
-func (e *Ear) Negates(text string) bool { return e.negations.within(e.read(text)) }
+func (e *Ear) Negates(text string) bool {
+	said, _ := meaningsOf(e.read(text), e.meanings, e.own)
+	return said.has(No)
+}
+
+// YesCancelIt reports whether text is a yes with "cancel it", which is plain only if a cancellation was read back.
+func (e *Ear) YesCancelIt(text string) bool {
+	rest, found := Without(text, "cancel it")
+	rest = strings.ReplaceAll(rest, placeholder, "please")
+	said, _ := meaningsOf(e.read(rest), e.meanings, e.own)
+	return found && said.has(Yes) && e.Meaning(rest) == Yes
+}
 
 // meaningsOf returns the meanings of the phrases that make up ts, and the last of
 // them. Words that are in no phrase count as Unknown.

@@ -137,9 +137,7 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 			plain = who
 		}
 	case ExpectsApproval, ExpectsAgain:
-		// "Yes, cancel it" is a plain yes only to an action that cancels.
-		verb, _, _ := strings.Cut(s.Queue[0].Action, "_")
-		if rest, found := hear.Without(text, verb+" it"); found && e.Meaning(strings.ReplaceAll(rest, masked, "please")) == hear.Yes {
+		if verb, _, _ := strings.Cut(s.Queue[0].Action, "_"); verb == "cancel" && e.YesCancelIt(text) {
 			plain = moveYes
 		}
 	case ExpectsFactor:
@@ -187,20 +185,16 @@ func (e ears) secret(s *state, text string, now time.Time) heard {
 	switch {
 	case s.ModelOn && m.kind != moveValue:
 		m = move{} // a team's skill may have asked for a number
-	case m.kind == moveNone && found && !isRemark(kept):
+	case m.kind == moveNone && found && len(strings.Fields(strings.ReplaceAll(kept, masked, ""))) < fewestWords:
 		m.kind = moveUnclear
 	}
 	return heard{move: m, kept: kept, rest: rest}
 }
 
-func isRemark(kept string) bool {
-	return len(strings.Fields(strings.ReplaceAll(kept, masked, ""))) >= fewestWords
-}
-
-// opening reads an answer that has more after it, such as the answer to the next question. That one
+// opening reads a date or a code that has more after it, such as the answer to the next question. That one
 // is asked for in its turn, since to say which question it answers would be to guess.
 func (e ears) opening(form policy.Form, text string, now time.Time) (m move, rest string) {
-	if form.Digits == 0 && form.Type != policy.TypeDate && form.Type != policy.TypeCode {
+	if form.Type != policy.TypeDate && form.Type != policy.TypeCode {
 		return move{}, "" // any words could change it: "a hundred and something"
 	}
 	read := func(text string) move {
@@ -211,8 +205,8 @@ func (e ears) opening(form policy.Form, text string, now time.Time) (m move, res
 	if m = read(head); m.kind != moveValue || slices.ContainsFunc(others, func(other string) bool { return read(other).kind == moveValue }) {
 		return move{}, ""
 	}
-	if rest, _ = e.Mask(rest); !isRemark(rest) {
-		rest = ""
+	if slices.Contains(others, strings.TrimRight(rest, ". ")) {
+		rest = "" // there is nothing in it for the model
 	}
 	return m, rest
 }

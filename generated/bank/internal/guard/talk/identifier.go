@@ -41,7 +41,7 @@ func readIdentifier(p *policy.Policy, args map[string]any) (given policy.Answers
 // takeIdentifier checks an identifier once it is whole. Like any reading of
 // the model's, it counts once, and only for words that the caller has just said.
 func (t *turn) takeIdentifier(ctx context.Context, given policy.Answers) error {
-	if given == nil || t.Handed == nil || t.Handed.Identified {
+	if given == nil || t.Handed == nil || t.Handed.Identified || t.reply.HangUp {
 		return nil
 	}
 	if !t.call.TakesIdentifier() {

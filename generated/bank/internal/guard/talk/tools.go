@@ -40,7 +40,7 @@ func Tools(p *policy.Policy) []Tool {
 			"dont_know if they cannot or will not answer, cancel if they withdraw their request, and goodbye if they have finished the call.", object(schema{
 			"meaning": choice("", meaningNames),
 			"value": text("With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. " +
-				"With cancel: the name of the tool or the field that they withdraw, if several are waiting."),
+				"With cancel: its place among the waiting requests, such as 2, if it is not the first."),
 		}, "meaning")},
 		identifyTool(p),
 		{ToolPerson, person, object(nil)},

@@ -77,7 +77,8 @@ func AsDecimal(v any) Decimal {
 	return Decimal{whole: int64(As[int](v)), set: true}
 }
 
-// Plus adds e if it is above zero, so that no request lowers a total. A sum that is too large has no value.
+// Plus adds e if it is above zero, so that no request lowers a total. A sum that is too large has no value,
+// and nor has one with no value in it.
 func (d Decimal) Plus(e Decimal) Decimal {
 	const one = 1e18
 	if e.whole < 0 || e.fraction < 0 {
@@ -85,7 +86,7 @@ func (d Decimal) Plus(e Decimal) Decimal {
 	}
 	fraction := d.fraction + e.fraction
 	whole := d.whole + e.whole + fraction/one
-	if !d.set || whole >= one || e.whole >= one { // an int can be larger, and overflow
+	if !d.set || !e.set || whole >= one || e.whole >= one { // an int can be larger, and overflow
 		return Decimal{}
 	}
 	return Decimal{whole, fraction % one, true}

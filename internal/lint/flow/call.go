@@ -23,9 +23,8 @@ func (r *run) callExpression(n *python.Node, s *scope) value {
 		return r.call(inherited(s.frame, callee.Text), r.arguments(n, s), s.pos(n))
 	}
 	receiver, args := r.eval(owner, s), r.arguments(n, s)
-	if (callee.Text == "append" || callee.Text == "extend") && slices.Equal(receiver.atoms, []atom{unknown{}}) && !receiver.data.IsLookedUp() {
-		receiver = join(receiver, of(&list{})) // a library's list, such as a deque, needs a place for what is added
-		r.assign(owner, receiver, s)
+	if callee.Text == "append" || callee.Text == "extend" {
+		receiver = r.holding(owner, receiver, &list{}, s)
 	}
 	v := r.callMethod(receiver, callee.Text, args, s.pos(n))
 	if callee.Text == "get" {
@@ -135,6 +134,7 @@ func (r *run) define(n *python.Node, s *scope) value {
 		switch decorator.Text {
 		case "property", "cached_property":
 			fn.kind = "property"
+		case "setter":
 		case "staticmethod", "classmethod":
 			fn.kind = decorator.Text
 		default:

@@ -19,7 +19,7 @@ func (r *run) defineClass(n *python.Node, outer *scope) value {
 	s := outer.child()
 	r.block(n.All("body"), s)
 	for _, statement := range n.All("body") {
-		name := statement.Text
+		name := definedName(statement)
 		for _, target := range slices.Concat(statement.All("targets"), statement.All("target")) {
 			name = target.Text
 		}
@@ -37,6 +37,16 @@ func (r *run) defineClass(n *python.Node, outer *scope) value {
 	}
 	return of(c)
 }
+
+// definedName keeps a property's setter from replacing its getter.
+func definedName(n *python.Node) string {
+	if slices.ContainsFunc(n.All("decorator_list"), func(d *python.Node) bool { return d.Text == "setter" }) {
+		return setterOf(n.Text)
+	}
+	return n.Text
+}
+
+func setterOf(property string) string { return property + "=" }
 
 func (r *run) construct(c *class, args arguments, at spec.Pos) value {
 	o := &object{c, &dict{}}

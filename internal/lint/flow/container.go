@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"disclosegen/internal/lint/python"
 	"disclosegen/spec"
 )
 
@@ -122,6 +123,15 @@ func (r *run) entry(d *dict, key value) value {
 		found = join(found, d.entries[k])
 	}
 	return found
+}
+
+// holding gives a library's container, such as a deque, a place for what is added to it.
+func (r *run) holding(owner *python.Node, container value, place atom, s *scope) value {
+	if slices.Equal(container.atoms, []atom{unknown{}}) && !container.data.IsLookedUp() {
+		container = join(container, of(place))
+		r.assign(owner, container, s)
+	}
+	return container
 }
 
 func (r *run) setItem(container, key, v value, at spec.Pos) {

@@ -23,6 +23,7 @@ type run struct {
 	everyBranch bool // follow even those that cannot be taken
 
 	effects  []Effect
+	thrown   Data // what is in the exceptions raised since the innermost try began
 	frames   []*frame
 	budget   int // steps left
 	reserve  int // the part of the budget that is kept for code that could touch memory

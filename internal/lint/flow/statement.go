@@ -31,7 +31,13 @@ func (r *run) statement(n *python.Node, s *scope) bool {
 		}
 	case "AugAssign":
 		target := n.Child("target")
-		r.assign(target, r.operate(n.Text, r.eval(target, s), r.eval(n.Child("value"), s)), s)
+		old, operand := r.eval(target, s), r.eval(n.Child("value"), s)
+		r.assign(target, r.operate(n.Text, old, operand), s)
+		for _, a := range old.atoms {
+			if l, ok := a.(*list); ok && n.Text == "Add" { // its other names see that too
+				r.listMethod(l, "extend", arguments{listed: []value{operand}})
+			}
+		}
 	case "Return":
 		if v := r.eval(n.Child("value"), s); s.frame != nil {
 			s.frame.returned = join(s.frame.returned, v)
@@ -41,7 +47,7 @@ func (r *run) statement(n *python.Node, s *scope) bool {
 		r.keep(s, s.broken)
 		return true
 	case "Raise":
-		r.evalAll(n.Children, s)
+		r.thrown = r.thrown.With(r.dataOf(r.evalAll(n.Children, s)...))
 		return true
 	case "If":
 		return r.branch(n, s)
@@ -65,7 +71,7 @@ func (r *run) statement(n *python.Node, s *scope) bool {
 	case "Match":
 		r.match(n, s)
 	case "FunctionDef", "AsyncFunctionDef":
-		s.set(n.Text, r.define(n, s))
+		s.set(definedName(n), r.define(n, s))
 	case "ClassDef":
 		s.set(n.Text, r.defineClass(n, s))
 	case "Import", "ImportFrom":
@@ -175,12 +181,15 @@ func (r *run) enter(n *python.Node, s *scope) {
 }
 
 func (r *run) try(n *python.Node, s *scope) bool {
-	bodyLeaves := false
+	bodyLeaves, outer := false, r.thrown
+	r.thrown = Data{}
 	r.cutShort(s, &s.raised, func() { bodyLeaves = r.block(n.All("body"), s) && !r.everyBranch })
+	caught := r.thrown
+	r.thrown = outer.With(caught) // no handler may fit it
 	paths := []func() bool{func() bool { return bodyLeaves || r.block(n.All("orelse"), s) }}
 	for _, handler := range n.All("handlers") {
 		paths = append(paths, func() bool {
-			s.set(handler.Text, opaque(Data{}))
+			s.set(handler.Text, opaque(caught))
 			return r.block(handler.All("body"), s)
 		})
 	}
@@ -212,9 +221,14 @@ func (r *run) assign(target *python.Node, v value, s *scope) {
 	case "Tuple", "List":
 		r.unpack(target.Children, v, s)
 	case "Attribute":
-		setAttribute(r.eval(target.Child("value"), s), of(text(target.Text)), v)
+		owner := r.eval(target.Child("value"), s)
+		for _, a := range owner.atoms {
+			r.special(a, setterOf(target.Text), arguments{listed: []value{v}}, s.pos(target))
+		}
+		setAttribute(owner, of(text(target.Text)), v)
 	case "Subscript":
-		r.setItem(r.eval(target.Child("value"), s), r.eval(target.Child("slice"), s), v, s.pos(target))
+		owner := target.Child("value")
+		r.setItem(r.holding(owner, r.eval(owner, s), &dict{}, s), r.eval(target.Child("slice"), s), v, s.pos(target))
 	}
 }
 

@@ -225,6 +225,8 @@ func (d *dict) add(key, v value) {
 	for _, k := range key.atoms {
 		if _, ok := literal(k); ok {
 			d.put(k, join(d.entries[k], v))
+		} else if key.data.IsLookedUp() { // the key is in the dict too
+			d.rest = join(d.rest, v.with(key.data))
 		} else {
 			d.rest = join(d.rest, v)
 		}

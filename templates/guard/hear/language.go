@@ -13,9 +13,11 @@ type language struct {
 
 	// Whole utterances.
 	meanings, identities *phrases[Meaning]
-	farewells            *set // the goodbyes that can mean nothing else, unlike "that's all"
-	disowning            *set // "this is his wife"
-	afterClaim           *set // what may follow that without a pause
+	verbs                *set     // what a read-back may say that it will do
+	verbObjects          []string // the "it" of "yes, cancel it"
+	farewells            *set     // the goodbyes that can mean nothing else, unlike "that's all"
+	disowning            *set     // "this is his wife"
+	afterClaim           *set     // what may follow that without a pause
 	titles               *set
 
 	// Around a value.

@@ -2,6 +2,7 @@ package hear
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -111,12 +112,20 @@ func (e *Ear) Negates(text string) bool {
 	return said.has(No)
 }
 
-// YesCancelIt reports whether text is a yes with "cancel it", which is plain only if a cancellation was read back.
-func (e *Ear) YesCancelIt(text string) bool {
-	rest, found := Without(text, "cancel it")
-	rest = strings.ReplaceAll(rest, placeholder, "please")
-	said, _ := meaningsOf(e.read(rest), e.meanings, e.own)
-	return found && said.has(Yes) && e.Meaning(rest) == Yes
+// YesWithVerb reports whether text is a yes that repeats the read-back's own verb, as "yes, cancel it" does
+// after "I'll cancel...". That verb is the first in the read-back's fixed wording that the language lists.
+func (e *Ear) YesWithVerb(text, wording string) bool {
+	ts := e.tokens(wording)
+	i := slices.IndexFunc(ts, e.verbs.has)
+	if i < 0 {
+		return false
+	}
+	return slices.ContainsFunc(e.verbObjects, func(object string) bool {
+		rest, found := Without(text, ts[i].text+" "+object)
+		rest = strings.ReplaceAll(rest, placeholder, "please")
+		said, _ := meaningsOf(e.read(rest), e.meanings, e.own)
+		return found && said.has(Yes) && e.Meaning(rest) == Yes
+	})
 }
 
 // meaningsOf returns the meanings of the phrases that make up ts, and the last of

@@ -135,7 +135,7 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 			plain = who
 		}
 	case ExpectsApproval, ExpectsAgain:
-		if verb, _, _ := strings.Cut(s.Queue[0].Action, "_"); verb == "cancel" && e.YesCancelIt(text) {
+		if e.YesWithVerb(text, e.policy.LineOf(e.policy.Action(s.Queue[0].Action), policy.LineReadBack).Fixed()) {
 			plain = moveYes
 		}
 	case ExpectsFactor:

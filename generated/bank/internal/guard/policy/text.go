@@ -20,6 +20,15 @@ func (t Text) Placeholders() []string {
 	return names
 }
 
+// Fixed returns the words that the spec wrote, less the placeholders.
+func (t Text) Fixed() string {
+	var pairs []string
+	for _, name := range t.Placeholders() {
+		pairs = append(pairs, name, "")
+	}
+	return t.With(pairs...)
+}
+
 // Sentences splits after each ".", "?" or "!" that a space follows.
 func (t Text) Sentences() []Text {
 	var all []Text

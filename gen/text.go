@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // Placeholder matches one in a [policy.Text].

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"disclosegen/gen"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 func TestWithoutValues(t *testing.T) {

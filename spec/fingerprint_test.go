@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/spectest"
 )
 
 func TestTheFingerprintFollowsWhatIsEnforced(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 func want[T comparable](t *testing.T, what string, got, want T) {

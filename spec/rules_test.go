@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/load"
 )

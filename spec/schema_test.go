@@ -12,10 +12,10 @@ import (
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/cuecontext"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/decode"
 	"disclosegen/spec/load"
-	"disclosegen/templates/guard/policy"
 )
 
 func keysByDefinition() map[string][]string {

@@ -2,7 +2,7 @@
 // each key, and the findings that are made about it. Package load reads one.
 package spec
 
-import "disclosegen/templates/guard/policy"
+import "disclosegen/guard/policy"
 
 // MaxBytes is the most that the files of one spec may hold together.
 const MaxBytes = 4 << 20

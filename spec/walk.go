@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
 )
 
 // Entry is a thing that a policy declares, or one of its keys.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"disclosegen/guard"
+	"disclosegen/guard/value"
 	"disclosegen/internal/database"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/value"
 )
 
 func adminCommand() *cobra.Command {

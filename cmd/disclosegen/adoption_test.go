@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 // These tests install what is committed, not the working tree, as a user would.

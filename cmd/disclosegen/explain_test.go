@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
 )
 

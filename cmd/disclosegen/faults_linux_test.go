@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 func TestReadOnlyFolder(t *testing.T) {

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 func TestLintScripts(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) {

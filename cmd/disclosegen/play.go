@@ -11,11 +11,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"disclosegen/guard"
 	"disclosegen/internal/play"
 	"disclosegen/internal/report"
 	"disclosegen/internal/sample"
 	"disclosegen/internal/transcript"
-	"disclosegen/templates/guard"
 )
 
 func playCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"disclosegen/internal/merge"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 const (

@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
 	"disclosegen/internal/remote"
 	"disclosegen/internal/report"
 	"disclosegen/internal/sample"
 	"disclosegen/spec/load"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/store"
 )
 
 // What play, serve and admin share.

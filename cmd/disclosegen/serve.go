@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"disclosegen/guard"
+	"disclosegen/guard/gate"
+	"disclosegen/guard/policy"
 	"disclosegen/internal/database"
 	"disclosegen/internal/logtap"
 	"disclosegen/internal/serve"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/gate"
-	"disclosegen/templates/guard/policy"
 )
 
 func serveCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"disclosegen/gen"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 // A user of the first release runs this one over their project. See testdata/release1.
@@ -25,6 +25,7 @@ func TestUpgradeFromTheFirstRelease(t *testing.T) {
 	for _, name := range []string{"go.mod", "go.sum"} { // for the database drivers
 		check(os.WriteFile(filepath.Join(project, name), []byte(readFile(t, testenv.Root(t), name)), 0o644))
 	}
+	check(os.CopyFS(filepath.Join(project, "guard"), os.DirFS(filepath.Join(testenv.Root(t), "guard"))))
 	pkg, stale := filepath.Join(project, "generated", "bank"), "// "+gen.Notice+"\n\npackage bank\n"
 	flatFiles := strings.Fields(readFile(t, project, "flat_files.txt"))
 	check(os.MkdirAll(pkg, 0o755))

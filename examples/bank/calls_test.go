@@ -18,8 +18,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"disclosegen/generated/bank"
+	"disclosegen/guard/talk"
 	"disclosegen/internal/transcript"
-	"disclosegen/templates/guard/talk"
 )
 
 func turnAt(gate string) transcript.Turn {

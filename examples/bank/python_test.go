@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"disclosegen/gen/openapi/openapitest"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/openapitest"
+	"disclosegen/internal/test/testenv"
 )
 
 var (

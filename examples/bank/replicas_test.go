@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 // These tests run "disclosegen serve" and "disclosegen admin" over the Python backend.

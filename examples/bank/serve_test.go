@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 const (

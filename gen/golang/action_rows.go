@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 func (w rowWriter) action(a *policy.Action) string {

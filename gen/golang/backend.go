@@ -3,8 +3,8 @@ package golang
 import (
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
 
 	"github.com/dave/jennifer/jen"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"disclosegen/gen"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 func contentOf(t *testing.T, files []gen.File, path string) string {
@@ -39,7 +39,7 @@ func TestASpecWithNoNewKeyKeepsTheFirstReleasesBackend(t *testing.T) {
 // The fake backend is made to report to testdata/spy_test.go while the generated rows are played.
 func TestEachBackendMethodCanReadTheCall(t *testing.T) {
 	t.Parallel()
-	keys := specAt(t, filepath.Join(testenv.Root(t), "internal", "mutation", "testdata", "keys.cue"))
+	keys := specAt(t, filepath.Join(testenv.Root(t), "internal", "test", "mutation", "testdata", "keys.cue"))
 	m := newUserModule(t)
 	m.generateBeside("keys", keys)
 	fake := regexp.MustCompile(`(?m)^(func \(f guardFake\) (\w+))\(\w+ context.Context(.*\{)$`).

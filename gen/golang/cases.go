@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // testCase is a request for the generated tests to make, by how it differs from the usual one.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/templates"
-	"disclosegen/templates/guard/policy"
 )
 
 // The names that the emitters write for every spec. A test holds them to the output.
@@ -30,13 +30,13 @@ const (
 // and its methods under the name of their type.
 func typedNames(p *policy.Policy) map[string]string {
 	names := map[string]string{}
-	paths, _ := fs.Glob(templates.Go, "typed/*.go")
+	paths, _ := fs.Glob(templates.Typed, "typed/*.go")
 	for _, path := range paths {
 		if !isCopied(p, path) {
 			continue
 		}
 		// These files are embedded, and are compiled in this repository, so they can be read.
-		source, _ := templates.Go.ReadFile(path)
+		source, _ := templates.Typed.ReadFile(path)
 		file, _ := parser.ParseFile(token.NewFileSet(), path, source, parser.SkipObjectResolution)
 		ast.Inspect(file, func(n ast.Node) bool {
 			switch n := n.(type) {

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 
 	"github.com/dave/jennifer/jen"
 )

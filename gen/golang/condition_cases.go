@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // conditionCases takes each simple test of a condition across its edges, while the others hold.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // The reading of a spec's conditions, for both when and unless.

@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
 	"disclosegen/templates"
-	"disclosegen/templates/guard/policy"
 )
-
-const attributes = "# " + gen.Notice + "\n# The same for every spec, so a pull request can fold it away.\n* linguist-generated\n"
 
 // isCopied reports whether a spec's package gets a template. So that a spec need not
 // avoid names that it has no use for, some of the typed layer is optional.
@@ -31,23 +29,25 @@ func isCopied(p *policy.Policy, name string) bool {
 
 func hasQuestions(f *policy.Factor) bool { return len(f.Of) > 0 }
 
-// copies returns the files that are the same for every spec: the runtime, under
-// internal, and the typed layer over it, in the package itself.
-func (g *generator) copies() ([]gen.File, error) {
-	files := []gen.File{{Path: "internal/.gitattributes", Content: []byte(attributes)}}
-	err := fs.WalkDir(templates.Go, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") || !isCopied(g.Policy, name) {
-			return err
-		}
-		content, err := templates.Go.ReadFile(name)
-		source := strings.ReplaceAll(string(content), `"disclosegen/templates/`, `"`+g.internal("")+"/")
-		target := path.Join("internal", name)
-		if base, typed := strings.CutPrefix(name, "typed/"); typed {
-			target = strings.TrimSuffix(base, ".go") + "_gen.go"
+// typedLayer returns the files of the package that are the same for every spec.
+func (g *generator) typedLayer() (files []gen.File, err error) {
+	err = eachSource(templates.Typed, func(name, source string) {
+		if isCopied(g.Policy, name) {
 			source = strings.Replace(source, "package typed", "package "+g.Name, 1)
+			files = append(files, g.runtime.copyOf(strings.TrimSuffix(path.Base(name), ".go")+"_gen.go", source))
 		}
-		files = append(files, gen.File{Path: target, Content: []byte("// " + gen.Notice + "\n\n" + source)})
-		return err
 	})
 	return files, err
+}
+
+// eachSource visits each file that is not a test.
+func eachSource(sources fs.FS, visit func(name, source string)) error {
+	return fs.WalkDir(sources, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		content, err := fs.ReadFile(sources, name)
+		visit(name, string(content))
+		return err
+	})
 }

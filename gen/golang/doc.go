@@ -27,7 +27,7 @@ func (g *generator) doc(f *jen.File) {
 		"Each stage has a view, with a method for each field that may be spoken by then: " + strings.Join(views, ", ") +
 			". Each action is a method of [Call], and answers with an [Outcome]. Neither takes a tier or a provenance: " +
 			"the tier is the call's own, and provenance is looked up in the customer's records.",
-		"The spec itself is the table in policy_gen.go. The runtime, under internal, is the same for every spec.",
+		"The spec itself is the table in policy_gen.go. The runtime, package guard, is the same for every spec.",
 	}.String())
 }
 

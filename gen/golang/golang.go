@@ -1,23 +1,23 @@
 // Package golang generates the Go package that enforces a spec: typed code and
-// tests for the spec, over a copy of the runtime.
+// tests for the spec, over the runtime.
 package golang
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path"
+	"slices"
 	"sync"
 
 	"github.com/dave/jennifer/jen"
 
 	"disclosegen/gen"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
-// Generate returns the files of the package that will have this import path.
-func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
-	g := &generator{Policy: p, importPath: importPath}
+// Generate returns the files of the package, with those of the runtime if that is a copy.
+func Generate(p *policy.Policy, runtime Runtime) ([]gen.File, error) {
+	g := &generator{Policy: p, runtime: runtime}
 	emitters := []struct {
 		path string
 		emit func(*jen.File)
@@ -36,27 +36,28 @@ func Generate(p *policy.Policy, importPath string) ([]gen.File, error) {
 		wg.Go(func() { files[i], errs[i] = g.render(e.path, e.emit) })
 	}
 	table, testRows := g.table(), g.testRows()
-	copied, err := g.copies()
+	typed, typedErr := g.typedLayer()
+	copied, copyErr := runtime.files()
 	wg.Wait()
-	if err := errors.Join(append(errs, err)...); err != nil {
+	if err := errors.Join(append(errs, typedErr, copyErr)...); err != nil {
 		return nil, err
 	}
-	return append(append(files, table, testRows), copied...), nil
+	return slices.Concat(files, []gen.File{table, testRows}, typed, copied), nil
 }
 
 type generator struct {
 	*policy.Policy
-	importPath string
+	runtime Runtime
 }
 
 func (g *generator) render(name string, emit func(*jen.File)) (gen.File, error) {
 	f := jen.NewFile(g.Name)
 	f.HeaderComment(gen.Notice)
 	// An import's name is taken for the whole package, so these leave "policy" and "value" to the user.
-	f.ImportName(g.internal("guard"), "guard")
-	f.ImportName(g.internal("guardtest"), "guardtest")
-	f.ImportAlias(g.internal("guard/policy"), "guardpolicy")
-	f.ImportAlias(g.internal("guard/value"), "guardvalue")
+	f.ImportName(g.runtime.pkg(""), "guard")
+	f.ImportName(g.runtime.pkg("guardtest"), "guardtest")
+	f.ImportAlias(g.runtime.pkg("policy"), "guardpolicy")
+	f.ImportAlias(g.runtime.pkg("value"), "guardvalue")
 	emit(f)
 	var source bytes.Buffer
 	if err := f.Render(&source); err != nil {
@@ -65,17 +66,15 @@ func (g *generator) render(name string, emit func(*jen.File)) (gen.File, error) 
 	return gen.File{Path: name, Content: source.Bytes()}, nil
 }
 
-func (g *generator) internal(pkg string) string { return path.Join(g.importPath, "internal", pkg) }
+// Names in the runtime.
 
-// Names in the copied runtime.
-
-func (g *generator) inGuard(name string) *jen.Statement { return jen.Qual(g.internal("guard"), name) }
+func (g *generator) inGuard(name string) *jen.Statement { return jen.Qual(g.runtime.pkg(""), name) }
 func (g *generator) inTest(name string) *jen.Statement {
-	return jen.Qual(g.internal("guardtest"), name)
+	return jen.Qual(g.runtime.pkg("guardtest"), name)
 }
 func (g *generator) inPolicy(name string) *jen.Statement {
-	return jen.Qual(g.internal("guard/policy"), name)
+	return jen.Qual(g.runtime.pkg("policy"), name)
 }
 func (g *generator) inValue(name string) *jen.Statement {
-	return jen.Qual(g.internal("guard/value"), name)
+	return jen.Qual(g.runtime.pkg("value"), name)
 }

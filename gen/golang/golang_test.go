@@ -12,15 +12,15 @@ import (
 	"pgregory.net/rapid"
 
 	"disclosegen/gen"
-	"disclosegen/internal/testenv"
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 )
 
 func TestSpecsBuildVetAndPassTheirTests(t *testing.T) {
 	t.Parallel()
 	m := newUserModule(t)
 	examples, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
-	corners, _ := filepath.Glob(filepath.Join(testenv.Root(t), "internal", "mutation", "testdata", "*.cue"))
+	corners, _ := filepath.Glob(filepath.Join(testenv.Root(t), "internal", "test", "mutation", "testdata", "*.cue"))
 	own, _ := filepath.Glob("testdata/*.cue")
 	paths := slices.Concat(examples, corners, own)
 	for _, path := range paths {

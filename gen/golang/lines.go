@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // The reading of what a caller hears.

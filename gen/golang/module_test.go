@@ -65,7 +65,7 @@ func (m userModule) goCommand(args ...string) (string, error) {
 
 func filesOf(t *testing.T, s *spec.Spec, importPath string) []gen.File {
 	t.Helper()
-	files, err := golang.Generate(s.Policy, importPath)
+	files, err := golang.Generate(s.Policy, golang.CopyIn(importPath))
 	if err != nil {
 		t.Fatal(err)
 	}

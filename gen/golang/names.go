@@ -3,8 +3,8 @@ package golang
 import (
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
 )
 
 // The Go name of each thing in a spec.

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"disclosegen/gen/golang"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec"
 	"disclosegen/spec/load"
-	"disclosegen/spec/spectest"
 )
 
 const smallSpec = `

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/spectest"
 )
 
 func TestTheBanksPackageIsSmallEnoughToReview(t *testing.T) {

@@ -3,7 +3,7 @@ package golang
 import (
 	"github.com/dave/jennifer/jen"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // The types for an identifier with parts, and for a factor with several questions.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // reading works out what the generated tests expect. It reads the policy's data and calls

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"disclosegen/gen"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 const rowsFile = `// %s
@@ -61,7 +61,7 @@ func (g *generator) testRows() gen.File {
 		with("Actions", listOf("[]guardtest.Action", written(g.Actions, w.action)))
 	return gen.File{
 		Path:    "policy_gen_test.go",
-		Content: fmt.Appendf(nil, rowsFile, gen.Notice, g.Name, g.internal("guardtest"), table.block("guardtest.Table")),
+		Content: fmt.Appendf(nil, rowsFile, gen.Notice, g.Name, g.runtime.pkg("guardtest"), table.block("guardtest.Table")),
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // The generated tests hold each value as text, written as a spec would write it. The

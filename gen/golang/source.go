@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // The policy and the test rows are the largest files, and formatting them would take as long

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 
 	"github.com/dave/jennifer/jen"
 )

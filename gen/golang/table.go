@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"disclosegen/gen"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 const tableFile = `// %s
@@ -37,7 +37,7 @@ const tableWidth = 180
 // table writes the policy as a literal. It walks the struct, so it has all that vet,
 // the review and diff searched, and a new key needs nothing here.
 func (g *generator) table() gen.File {
-	return gen.File{Path: "policy_gen.go", Content: fmt.Appendf(nil, tableFile, gen.Notice, g.Name, g.internal("guard/policy"),
+	return gen.File{Path: "policy_gen.go", Content: fmt.Appendf(nil, tableFile, gen.Notice, g.Name, g.runtime.pkg("policy"),
 		g.literal(reflect.ValueOf(g.Policy).Elem(), true), ranks(written(g.Tiers, tierConst)), ranks(written(g.Stages, stageConst)))}
 }
 

@@ -12,8 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"disclosegen/gen"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
 )
 
 type mapping = map[string]any

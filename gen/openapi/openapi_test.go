@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"disclosegen/gen/openapi"
-	"disclosegen/gen/openapi/openapitest"
-	"disclosegen/internal/testenv"
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/openapitest"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 )
 
 func TestEachExampleGivesAValidDocument(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // schema is a Schema Object of OpenAPI 3.0, which more tools read than 3.1.

@@ -7,9 +7,9 @@ import (
 	"path"
 
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/templates"
-	"disclosegen/templates/guard/policy"
 )
 
 // Package is the name of the Python package, and of its folder.

@@ -9,10 +9,10 @@ import (
 	"disclosegen/gen"
 	"disclosegen/gen/python"
 	"disclosegen/gen/rasa"
-	"disclosegen/internal/testenv"
+	"disclosegen/guard/policy"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard/policy"
 )
 
 func module(t *testing.T, generate func(*spec.Spec) ([]gen.File, error), s *spec.Spec, name string) []byte {

@@ -1,8 +1,8 @@
 package rasa
 
 import (
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // memoryRoot begins a reference to memory. Later releases of Rasa rename it.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // projectMemory declares the fields and the flags. An about is a comment, since

@@ -14,9 +14,9 @@ import (
 
 	"disclosegen/gen"
 	"disclosegen/gen/rasa"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
-	"disclosegen/spec/spectest"
 )
 
 func generate(t spectest.T, s *spec.Spec) []gen.File {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // rehearsals play the wrong listener against a real model, in both of Rasa's

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/talk"
 	"disclosegen/spec"
 	"disclosegen/templates"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/talk"
 )
 
 // relayFiles returns the Python, and the one file of the relay that differs between specs.

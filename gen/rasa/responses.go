@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // variant is one wording of a response. Rasa says the first whose conditions hold.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // relaySkill is the one generated skill. Rasa reads skills in the order of their

@@ -1,8 +1,8 @@
 package review
 
 import (
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 func (v *view) writeActions(doc *document) {

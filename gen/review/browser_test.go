@@ -14,7 +14,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
 )
 

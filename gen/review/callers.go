@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // caller is a kind of caller, in a state that has the most of all that the search finds for them.

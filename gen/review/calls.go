@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/play"
 	"disclosegen/internal/transcript"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // sampleCall is a call to be played and shown.

@@ -7,11 +7,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/play"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/internal/transcript"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard/policy"
 )
 
 func TestSampleCallsOfAnySpec(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // action is an action with the circumstances in which it can be asked for. The

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"disclosegen/templates/guard/lockout"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/lockout"
+	"disclosegen/guard/policy"
 )
 
 func (v *view) writeChecks(doc *document) {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 func (v *view) writeFields(doc *document) {

@@ -3,9 +3,9 @@ package review
 import (
 	"slices"
 
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/lockout"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard"
+	"disclosegen/guard/lockout"
+	"disclosegen/guard/policy"
 )
 
 func (v *view) writeGaps(doc *document) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // actionGap is a way round an action's rules.

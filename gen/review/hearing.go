@@ -3,8 +3,8 @@ package review
 import (
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // newlyHeard tells all that a caller can hear and their base cannot. For someone who acts

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // called returns a label, or else a name as words.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/spectest"
 )
 
 // checkTables fails unless each row has as many cells as its table's head.

@@ -1,7 +1,7 @@
 package review
 
 import (
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 func (v *view) writeNames(doc *document) {

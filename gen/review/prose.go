@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
 )
 
 func allOf(items []text) text { return joined(items, ", ", " and ") }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 var requestClaims = []claim{

@@ -4,9 +4,9 @@ package review
 
 import (
 	"disclosegen/gen"
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // Generate returns review.md and review.html.

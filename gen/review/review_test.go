@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"disclosegen/gen"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
-	"disclosegen/spec/spectest"
 )
 
 func generate(t spectest.T, s *spec.Spec) (markdown, page string) {

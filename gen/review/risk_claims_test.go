@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/talk"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/talk"
-	"disclosegen/templates/guard/value"
 )
 
 var riskClaims = []claim{

@@ -12,12 +12,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // holdings is the first customer of a world, who has made no request yet.

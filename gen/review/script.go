@@ -3,8 +3,8 @@ package review
 import (
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 var occasions = map[policy.Line]string{

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/load"
-	"disclosegen/spec/spectest"
 )
 
 // samples returns every example, and testdata/corners.cue, by name.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 func (v *view) writeCallers(doc *document) {

@@ -11,13 +11,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/talk"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/talk"
-	"disclosegen/templates/guard/value"
 )
 
 // claim is a sentence of the review with a %v for each value, or the head of a table, and the calls that find out whether it is so.

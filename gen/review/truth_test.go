@@ -9,11 +9,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
 )
 
 // row is what the first table prints for a caller, with the rows that it refers to.

@@ -4,8 +4,8 @@ package bank
 
 import (
 	"context"
-	"disclosegen/generated/bank/internal/guard"
-	guardvalue "disclosegen/generated/bank/internal/guard/value"
+	"disclosegen/guard"
+	guardvalue "disclosegen/guard/value"
 )
 
 // BlockCard is open to anyone, even on a closed call. Until a factor is passed, it answers

@@ -4,9 +4,9 @@ package bank
 
 import (
 	"context"
-	"disclosegen/generated/bank/internal/guard"
-	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
-	guardvalue "disclosegen/generated/bank/internal/guard/value"
+	"disclosegen/guard"
+	guardpolicy "disclosegen/guard/policy"
+	guardvalue "disclosegen/guard/value"
 )
 
 // guardBackend lets the runtime call a Backend by the names in the spec.

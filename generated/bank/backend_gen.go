@@ -4,7 +4,7 @@ package bank
 
 import (
 	"context"
-	"disclosegen/generated/bank/internal/guard"
+	"disclosegen/guard"
 )
 
 // New returns a Service that enforces the spec over a backend.

@@ -4,7 +4,7 @@ package bank
 
 import (
 	"context"
-	"disclosegen/generated/bank/internal/guardtest"
+	"disclosegen/guard/guardtest"
 	"testing"
 )
 

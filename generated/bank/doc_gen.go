@@ -18,6 +18,6 @@
 // [Call], and answers with an [Outcome]. Neither takes a tier or a provenance: the tier is
 // the call's own, and provenance is looked up in the customer's records.
 //
-// The spec itself is the table in policy_gen.go. The runtime, under internal, is the same
+// The spec itself is the table in policy_gen.go. The runtime, package guard, is the same
 // for every spec.
 package bank

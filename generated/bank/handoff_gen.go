@@ -5,7 +5,7 @@ package bank
 import (
 	"context"
 
-	"disclosegen/generated/bank/internal/guard"
+	"disclosegen/guard"
 )
 
 // Handoff is what a person is told of a caller who is put through to them.

@@ -5,7 +5,7 @@ package bank
 import (
 	"time"
 
-	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
+	guardpolicy "disclosegen/guard/policy"
 )
 
 // guardPolicy is the spec, as the runtime reads it.

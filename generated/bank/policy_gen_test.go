@@ -5,7 +5,7 @@ package bank
 import (
 	"time"
 
-	"disclosegen/generated/bank/internal/guardtest"
+	"disclosegen/guard/guardtest"
 )
 
 // guardRows is what the spec should come to. It was worked out without the runtime, so the

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/generated/bank/internal/guard"
-	guardgate "disclosegen/generated/bank/internal/guard/gate"
-	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
-	guardstore "disclosegen/generated/bank/internal/guard/store"
-	guardtalk "disclosegen/generated/bank/internal/guard/talk"
+	"disclosegen/guard"
+	guardgate "disclosegen/guard/gate"
+	guardpolicy "disclosegen/guard/policy"
+	guardstore "disclosegen/guard/store"
+	guardtalk "disclosegen/guard/talk"
 )
 
 // Options configure a [Service].

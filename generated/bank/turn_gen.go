@@ -5,8 +5,8 @@ package bank
 import (
 	"context"
 
-	"disclosegen/generated/bank/internal/guard"
-	guardtalk "disclosegen/generated/bank/internal/guard/talk"
+	"disclosegen/guard"
+	guardtalk "disclosegen/guard/talk"
 )
 
 // TurnEvent is one thing that has happened on a call.

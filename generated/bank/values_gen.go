@@ -8,9 +8,9 @@ import (
 	"errors"
 	"time"
 
-	"disclosegen/generated/bank/internal/guard"
-	guardpolicy "disclosegen/generated/bank/internal/guard/policy"
-	guardvalue "disclosegen/generated/bank/internal/guard/value"
+	"disclosegen/guard"
+	guardpolicy "disclosegen/guard/policy"
+	guardvalue "disclosegen/guard/value"
 )
 
 // guardRedacted keeps the struct that embeds it out of fmt, slog and JSON output.

@@ -14,7 +14,7 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
 	_ "modernc.org/sqlite"             // the "sqlite" driver
 
-	"disclosegen/templates/guard/store"
+	"disclosegen/guard/store"
 )
 
 // DB is an open store.

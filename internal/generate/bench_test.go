@@ -3,7 +3,7 @@ package generate
 import (
 	"testing"
 
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/spectest"
 )
 
 // BenchmarkPlan renders the bank, and compares it with output that is up to date.

@@ -76,7 +76,7 @@ func goPackage(s *spec.Spec, dirs Dirs) (part, error) {
 		p.territory = append(slices.Clip(p.territory), "go.mod")
 	}
 	p.render = func(s *spec.Spec) ([]gen.File, error) {
-		files, err := golang.Generate(s.Policy, m.importPath)
+		files, err := golang.Generate(s.Policy, m.runtime())
 		if m.alone {
 			files = append(files, m.file())
 		}

@@ -7,8 +7,8 @@ import (
 
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/output"
-	"disclosegen/internal/testenv"
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 )
 
 // A file outside its territory, or without the notice, would never be cleaned up.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"disclosegen/gen"
+	"disclosegen/gen/golang"
 	"disclosegen/internal/output"
 )
 
@@ -24,6 +25,22 @@ type goModule struct {
 	ownsFile bool
 	// alone is set if no module holds the folder, so that the package needs a go.mod of its own.
 	alone bool
+	// hasLibrary is set if the module is ours or requires it, so that the runtime can be imported.
+	hasLibrary bool
+}
+
+func (m goModule) runtime() golang.Runtime {
+	if m.hasLibrary {
+		return golang.Library
+	}
+	return golang.CopyIn(m.importPath)
+}
+
+// hasLibrary reports whether a go.mod is ours, or requires ours.
+func hasLibrary(content []byte) bool {
+	ours := path.Dir(string(golang.Library))
+	f, err := modfile.ParseLax("go.mod", content, nil)
+	return modfile.ModulePath(content) == ours || err == nil && slices.ContainsFunc(f.Require, func(r *modfile.Require) bool { return r.Mod.Path == ours })
 }
 
 // findModule looks for the module that holds dir: the one above where its files
@@ -62,7 +79,7 @@ func moduleAbove(dir, name string) (goModule, error) {
 		case m.ownsFile && replacesWith(content, within):
 			return m, nil // the user's module depends on ours, so that must stay one
 		default:
-			m.importPath, m.alone = path.Join(modfile.ModulePath(content), within), false
+			m.importPath, m.alone, m.hasLibrary = path.Join(modfile.ModulePath(content), within), false, hasLibrary(content)
 			if modfile.ModulePath(content) == "" {
 				return m, fmt.Errorf("%s has no module line, so the generated package has no import path", file)
 			}

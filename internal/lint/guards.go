@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"disclosegen/gen/rasa"
+	"disclosegen/guard/policy"
 	"disclosegen/internal/lint/project"
-	"disclosegen/templates/guard/policy"
 )
 
 // use is a placeholder or an @memory token that names a field of the spec.

@@ -11,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"disclosegen/internal/lint"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
 )
 

@@ -5,9 +5,9 @@
 package lint
 
 import (
+	"disclosegen/guard/policy"
 	"disclosegen/internal/lint/project"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // Report is what Run found, in order of position.

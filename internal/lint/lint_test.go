@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"disclosegen/internal/lint"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 )
 
 func TestCases(t *testing.T) {

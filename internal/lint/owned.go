@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"disclosegen/gen/rasa"
+	"disclosegen/guard/policy"
 	"disclosegen/internal/lint/project"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // specField returns the field of the spec that a key holds, or nil.

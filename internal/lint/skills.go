@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"disclosegen/gen/rasa"
+	"disclosegen/guard/policy"
 	"disclosegen/internal/lint/project"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // checkSkills reports each skill that has a tool within reach of a caller who has shown

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/generate"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard/policy"
 )
 
 // generateInto does what generate --rasa does.

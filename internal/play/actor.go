@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
+	"disclosegen/guard/talk"
+	"disclosegen/guard/value"
 	"disclosegen/internal/sample"
 	"disclosegen/internal/transcript"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/talk"
-	"disclosegen/templates/guard/value"
 )
 
 // Part is a caller for [Perform] to play.

@@ -8,9 +8,9 @@ import (
 
 	"disclosegen/internal/play"
 	"disclosegen/internal/sample"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/internal/transcript"
-	"disclosegen/spec/spectest"
 )
 
 // TestSavedCalls plays NAME/calls on NAME.cue and NAME/sample.yml, for each example and each spec in testdata.

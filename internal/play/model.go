@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard/talk"
 	"disclosegen/internal/transcript"
-	"disclosegen/templates/guard/talk"
 )
 
 // Model is a language model behind OpenAI's chat completions API.

@@ -10,7 +10,7 @@ import (
 
 	"disclosegen/internal/play"
 	"disclosegen/internal/sample"
-	"disclosegen/spec/spectest"
+	"disclosegen/internal/test/spectest"
 )
 
 func calls(tool, arguments string) string {

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
+	"disclosegen/guard/talk"
 	"disclosegen/internal/logtap"
 	"disclosegen/internal/report"
 	"disclosegen/internal/transcript"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/store"
-	"disclosegen/templates/guard/talk"
 )
 
 // Setup is what calls are played on.

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"disclosegen/guard/hear"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/talk"
 	"disclosegen/internal/transcript"
-	"disclosegen/templates/guard/hear"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/talk"
 )
 
 // standIn does the model's work when there is none. It passes on an answer as it was

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/report"
 	"disclosegen/internal/sample"
 	"disclosegen/internal/transcript"
-	"disclosegen/templates/guard/policy"
 )
 
 // Terminal is a person who plays the caller.

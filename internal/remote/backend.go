@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 // Facts implements [guard.Backend].

@@ -15,8 +15,8 @@ import (
 	"net/url"
 	"time"
 
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
 )
 
 const (

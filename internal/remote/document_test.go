@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"disclosegen/gen/openapi"
-	"disclosegen/gen/openapi/openapitest"
 	"disclosegen/internal/play"
 	"disclosegen/internal/sample"
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/openapitest"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/internal/transcript"
-	"disclosegen/spec/spectest"
 )
 
 func must[T any](value T, err error) T {

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
 	"disclosegen/internal/play"
 	"disclosegen/internal/remote"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/internal/transcript"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
 )
 
 // canned is a backend with one reply for each path.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 func missing(key string) error { return fmt.Errorf("the reply has no %s", key) }

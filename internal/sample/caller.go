@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 // Input returns what a customer might give for an input: their first record of its

@@ -8,8 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 type object = map[string]any

@@ -11,11 +11,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"disclosegen/guard"
+	"disclosegen/guard/match"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/match"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // longAgo is when a record was put on file, if the sample does not say.

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/match"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard"
+	"disclosegen/guard/match"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 // Sample is what a sample file holds. It does not change once it is read.

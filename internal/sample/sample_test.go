@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/sample"
-	"disclosegen/internal/testenv"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 )
 
 func TestAnInventedCustomerHasEverything(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // reader keeps the first mistake in a file. It reads each scalar as it was written,

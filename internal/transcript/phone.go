@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/talk"
+	"disclosegen/guard"
+	"disclosegen/guard/talk"
 )
 
 // Turn takes one event of a call, as [talk.Talk.Turn] does.

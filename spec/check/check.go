@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 type checker struct {

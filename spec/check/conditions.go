@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // subjectsOf passes over a test that could not be read.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 func (c *checker) checkTranslation() {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // Laundering turns a value that a caller states into one that the spec trusts.

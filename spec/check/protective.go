@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // checkProtective makes sure that a stranger can do a protective action, and gains nothing by it.

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 func (c *checker) checkIdentifier() {

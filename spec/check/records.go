@@ -1,9 +1,9 @@
 package check
 
 import (
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 func (c *checker) checkRecordStages() {

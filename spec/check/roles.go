@@ -3,8 +3,8 @@ package check
 import (
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // isKnown reports whether each of the roles could be read.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // folded returns a text's words in small letters, with one space between them.

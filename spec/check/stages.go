@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 var triggerOrder = []policy.Trigger{policy.OnLookup, policy.OnConfirmation, policy.OnVerification}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // takeover is a call by someone who holds some factors, and launders the rest.

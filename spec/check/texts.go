@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // fieldsIn returns each field that a text uses, once, if its stages could be read.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // below reports whether both tiers could be read and a is the weaker.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/words"
-	"disclosegen/templates/guard/policy"
 )
 
 // missingWords lists the words that can be said, and are neither built in nor written.

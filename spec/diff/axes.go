@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 // axis is one thing about a request that can vary by itself: an input, a part of the record

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 // A bound or a total matters only beside an input's value, so these options are

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 // illTyped is the aspect of a part that is not of its type. Refusing one turns no real request away.

@@ -3,9 +3,9 @@ package diff
 import (
 	"time"
 
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // Call is a call that one spec answers more generously than another. Unless its

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec"
-	"disclosegen/spec/spectest"
 )
 
 func with(t *testing.T, rest string) *spec.Spec {

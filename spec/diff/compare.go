@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // comparison finds what more gives that less does not. To find widenings, more

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"disclosegen/guard/value"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/value"
 )
 
 // Verdict is what a change means for callers.

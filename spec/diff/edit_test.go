@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec/load"
-	"disclosegen/spec/spectest"
 )
 
 // editor makes random edits to a draft. Many leave it invalid, and are taken back.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // trying returns the shortest call after which a factor may be tried under more,

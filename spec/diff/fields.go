@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // exposure is the stage from which a field gets out in each way.

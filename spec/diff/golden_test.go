@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec/diff"
 	"disclosegen/spec/load"
-	"disclosegen/spec/spectest"
 )
 
 // example is an edit to one of the examples: pairs of a text and its replacement.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 )
 
 // judge puts requests for one action to the runtime.

@@ -3,7 +3,7 @@ package diff
 import (
 	"slices"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // compareLabels looks for the parts of stored records that a caller hears.

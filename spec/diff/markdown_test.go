@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec/diff"
 	"disclosegen/spec/load"
 )

@@ -13,13 +13,13 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"pgregory.net/rapid"
 
-	"disclosegen/internal/testenv"
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/diff"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // Each run edits a spec a few times over, and compares each version, both ways,

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/templates/guard/match"
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/match"
+	"disclosegen/guard/policy"
 )
 
 // compareProtections looks for what is lost though the guard allows no more than

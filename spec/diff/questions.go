@@ -3,8 +3,8 @@ package diff
 import (
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
 )
 
 // questionSet is a factor's questions, or the identifier's, under one spec.

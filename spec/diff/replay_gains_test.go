@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec/diff"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 func one(gained bool) int {

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec/diff"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // copied returns a copy that shares nothing with v, and has none of its unexported fields.

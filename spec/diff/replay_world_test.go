@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec/diff"
 	"disclosegen/spec/reach"
-	"disclosegen/spec/spectest"
-	"disclosegen/templates/guard"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // The caller, and the person for whom they may act. The backend holds the same for both.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // actionComparison compares one action. other is nil if less does not have it.

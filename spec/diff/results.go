@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
-	"disclosegen/templates/guard/value"
 )
 
 // compareRepeats looks at what keeps a request from running twice.

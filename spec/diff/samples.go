@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // sample returns a record with every part that either spec knows. Records with

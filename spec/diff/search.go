@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // search looks for requests on which two actions differ. It chooses an option for

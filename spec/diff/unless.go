@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // searchUnless searches conditions as the rows of an action that any of them refuses.

@@ -3,8 +3,8 @@ package diff
 import (
 	"slices"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
-	"disclosegen/templates/guard/policy"
 )
 
 // pair is one call, and where it stands under each spec.

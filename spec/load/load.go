@@ -10,12 +10,12 @@ import (
 
 	"disclosegen/gen/golang"
 	"disclosegen/gen/rasa"
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/check"
 	"disclosegen/spec/internal/cueload"
 	"disclosegen/spec/internal/decode"
-	"disclosegen/templates/guard/policy"
 )
 
 // Spec reads and checks the spec in a .cue file, or in a folder that holds one

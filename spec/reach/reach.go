@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"slices"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // Move is something that a caller does.

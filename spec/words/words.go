@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 //go:embed *.json

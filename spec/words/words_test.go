@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 func TestWordsFollowTheRegion(t *testing.T) {

@@ -3,8 +3,8 @@ package typed
 import (
 	"context"
 
-	"disclosegen/templates/guard"
-	guardpolicy "disclosegen/templates/guard/policy"
+	"disclosegen/guard"
+	guardpolicy "disclosegen/guard/policy"
 )
 
 // Call is a handle on one phone call. It holds no data: each method reads the
@@ -134,7 +134,7 @@ func (c *Call) Answer(ctx context.Context, answer Answer) (Status, error) {
 // customer exists. Once the call is about a customer, the Result is ResultRefused.
 func (c *Call) Identify(ctx context.Context, identifier string) (Status, error) {
 	return c.status(ctx, func(call *guard.Call) (guard.Status, error) {
-		return call.Identify(ctx, guardpolicy.Answers{"": identifier})
+		return call.Identify(ctx, "", guardpolicy.Answers{"": identifier})
 	})
 }
 

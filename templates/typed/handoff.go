@@ -3,7 +3,7 @@ package typed
 import (
 	"context"
 
-	"disclosegen/templates/guard"
+	"disclosegen/guard"
 )
 
 // Handoff is what a person is told of a caller who is put through to them.

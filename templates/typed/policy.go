@@ -6,7 +6,7 @@
 // Private names start with "guard", so that a user's own files can take any other.
 package typed
 
-import guardpolicy "disclosegen/templates/guard/policy"
+import guardpolicy "disclosegen/guard/policy"
 
 // guardPolicy is generated, so this file alone is not copied.
 var guardPolicy guardpolicy.Policy

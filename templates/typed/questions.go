@@ -3,13 +3,13 @@ package typed
 import (
 	"context"
 
-	"disclosegen/templates/guard"
-	guardvalue "disclosegen/templates/guard/value"
+	"disclosegen/guard"
+	guardvalue "disclosegen/guard/value"
 )
 
 // IdentifyBy is [Call.Identify] for an identifier with parts, by their names in Status.Questions.
 func (c *Call) IdentifyBy(ctx context.Context, parts map[string]string) (Status, error) {
-	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Identify(ctx, parts) })
+	return c.status(ctx, func(call *guard.Call) (guard.Status, error) { return call.Identify(ctx, "", parts) })
 }
 
 // VerifyAnswers is [Call.VerifyOnce] for a factor with several questions, by their names in

@@ -3,7 +3,7 @@ package typed
 import (
 	"context"
 
-	"disclosegen/templates/guard"
+	"disclosegen/guard"
 )
 
 // Role is a way in which a caller acts for someone.

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard"
-	guardgate "disclosegen/templates/guard/gate"
-	guardpolicy "disclosegen/templates/guard/policy"
-	guardstore "disclosegen/templates/guard/store"
-	guardtalk "disclosegen/templates/guard/talk"
+	"disclosegen/guard"
+	guardgate "disclosegen/guard/gate"
+	guardpolicy "disclosegen/guard/policy"
+	guardstore "disclosegen/guard/store"
+	guardtalk "disclosegen/guard/talk"
 )
 
 // Options configure a [Service].

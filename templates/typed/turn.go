@@ -3,8 +3,8 @@ package typed
 import (
 	"context"
 
-	"disclosegen/templates/guard"
-	guardtalk "disclosegen/templates/guard/talk"
+	"disclosegen/guard"
+	guardtalk "disclosegen/guard/talk"
 )
 
 // TurnEvent is one thing that has happened on a call.

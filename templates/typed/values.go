@@ -6,9 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"disclosegen/templates/guard"
-	guardpolicy "disclosegen/templates/guard/policy"
-	guardvalue "disclosegen/templates/guard/value"
+	"disclosegen/guard"
+	guardpolicy "disclosegen/guard/policy"
+	guardvalue "disclosegen/guard/value"
 )
 
 // guardRedacted keeps the struct that embeds it out of fmt, slog and JSON output.

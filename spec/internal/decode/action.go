@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard/policy"
 )
 
 const maxPlaces = 18

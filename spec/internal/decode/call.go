@@ -3,10 +3,10 @@ package decode
 import (
 	"regexp"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard/policy"
 )
 
 func (d *decoder) readTiers(v *value) {

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
 	"disclosegen/spec/words"
-	"disclosegen/templates/guard/policy"
 )
 
 // value is evaluated CUE as plain data. A nil *value is a key that was left out.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // ordered are the things whose order changes what is asked first, or which rule is cited.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"disclosegen/templates/guard/policy"
+	"disclosegen/guard/policy"
 )
 
 // Keys returns the keys of the block that decodes into a struct of the policy.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard/policy"
 )
 
 // literal reads a value that is compared with a field or an input of the given

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
-	"disclosegen/templates/guard/policy"
 )
 
 // strayBrace returns the first piece of a text that has a brace and is not {name}

@@ -1,9 +1,9 @@
 package decode
 
 import (
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard/policy"
 )
 
 // formType reads the type of an answer or of a part.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard/policy"
 )
 
 func (d *decoder) readRecords(v *value) {

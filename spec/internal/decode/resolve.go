@@ -1,10 +1,10 @@
 package decode
 
 import (
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
-	"disclosegen/templates/guard/policy"
 )
 
 // table holds the names that are declared for one kind of thing.

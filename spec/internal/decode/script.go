@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
-	"disclosegen/templates/guard/policy"
 )
 
 // englishScript is the default of each line. {name} is the lookup stage's field.

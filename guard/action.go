@@ -1,0 +1,255 @@
+package guard
+
+import (
+	"context"
+	"slices"
+
+	"disclosegen/guard/ledger"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
+)
+
+// Do decides a request and, if it is allowed, has the backend do it.
+func (c *Call) Do(ctx context.Context, given Request) (Outcome, error) {
+	j, err := c.newJob(given)
+	if err != nil {
+		return Outcome{}, err
+	}
+	end, err := c.do(ctx, j)
+	if err != nil {
+		return Outcome{}, err
+	}
+	c.log(ctx, "action", given.Action, end.result, end.rule)
+	return c.outcome(ctx, c.labelled(j), end), nil
+}
+
+// Preview decides a request as Do would after a read-back, and does nothing about it.
+// ResultOK means that Do would go to the backend.
+func (c *Call) Preview(ctx context.Context, given Request) (Outcome, error) {
+	j, err := c.newJob(given)
+	if err != nil {
+		return Outcome{}, err
+	}
+	j.preview = true
+	end, err := c.do(ctx, j)
+	if err != nil || end.result == ResultOK {
+		return Outcome{Result: end.result}, err
+	}
+	c.log(ctx, "preview", given.Action, end.result, end.rule)
+	return c.outcome(ctx, c.labelled(j), end), nil
+}
+
+func (c *Call) check(given Request) (policy.Request, error) {
+	a := c.policy.Action(given.Action)
+	if a == nil {
+		return policy.Request{}, UnknownError("action")
+	}
+	return c.policy.Check(a, given.Inputs), nil
+}
+
+// job is a request on its way through the decision.
+type job struct {
+	*policy.Action
+	customer string // empty unless the call is tied to one, whoever its number or identifier points to
+	said     policy.Request
+	again    string
+	preview  bool
+	blind    bool   // see protective.go
+	claim    string // of a blind job: the identifier that names its customer, if one does
+	acted    bool   // the backend has been asked to
+	binding  string // empty until it is needed
+
+	resolved policy.Request // with stored records in place of the caller's words
+	evidence policy.Evidence
+	verdict  policy.Verdict
+}
+
+func (c *Call) newJob(given Request) (*job, error) {
+	r, err := c.check(given)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{Action: r.Action, said: r, again: given.Again}
+	if c.state.HasCustomer() {
+		j.customer = c.subject().Customer
+	}
+	if c.Blind(r.Action) {
+		c.blindJob(j)
+	}
+	if c.state.Approval != nil || len(c.state.ReadBacks) > 0 {
+		j.binding = c.binding(r)
+	}
+	return j, nil
+}
+
+func (c *Call) do(ctx context.Context, j *job) (ending, error) {
+	switch {
+	case j.blind:
+		return c.doBlind(ctx, j)
+	case c.state.Closed():
+		return endClosed, nil
+	case c.NoticeDue() && !j.Protective:
+		return ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}, nil
+	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || j.preview || c.provenTier(j) >= j.Tier):
+		return ending{result: ResultRefused, rule: "roles"}, nil
+	}
+	return c.decideAndAct(ctx, j)
+}
+
+// RoleAllows reports whether the role in which the caller acts may use an action and its records.
+func (c *Call) RoleAllows(a *policy.Action) bool {
+	role := c.subject().Role
+	return a.Roles.Allow(role) && !slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool {
+		return in.Record != "" && !c.policy.Record(in.Record).Roles.Allow(role)
+	})
+}
+
+// stopped reports whether the call has closed to a job, or has moved on to someone else.
+func (c *Call) stopped(j *job) bool {
+	if j.blind {
+		return c.state.Ended
+	}
+	return c.state.Closed() || j.customer != "" && j.customer != c.subject().Customer
+}
+
+func (c *Call) decideAndAct(ctx context.Context, j *job) (end ending, err error) {
+	if j.Irreversible && c.provenTier(j) >= j.Tier {
+		return c.doOnce(ctx, j)
+	}
+	if err := c.judge(ctx, j, nil); err != nil {
+		return ending{}, err
+	}
+	if err := c.refresh(ctx); err != nil || j.verdict.Ruling != policy.Allow {
+		return c.denial(j), err
+	}
+	if j.preview {
+		return ending{result: ResultOK}, nil
+	}
+	if allowed, err := c.commit(ctx, j, false); !allowed {
+		return c.tooLate(j), err
+	}
+	ctx, cancel := c.Detach(ctx)
+	defer cancel()
+	if end, err = c.act(ctx, j, j.resolved.Inputs, ""); err != nil || len(end.Returns) == 0 {
+		return end, err
+	}
+	if err = c.refresh(ctx); c.stopped(j) {
+		return endClosed, err // a "no" came in while the backend was working
+	}
+	return end, err
+}
+
+// provenTier is the tier that the call holds for a request, or held until it spent
+// its approval. That is enough to learn what became of the request.
+func (c *Call) provenTier(j *job) policy.Tier {
+	return max(c.state.Tier, c.state.approved(c.policy, j.binding))
+}
+
+// judge gives the job its verdict. Below the action's tier, nothing is looked up.
+func (c *Call) judge(ctx context.Context, j *job, runs []*ledger.Run) error {
+	held := c.state.tierWith(c.policy, j.binding)
+	if c.provenTier(j) >= j.Tier {
+		j.evidence, j.resolved = c.policy.Gather(j.said, holdings{ctx, c, j.customer, runs})
+	}
+	j.verdict = j.Decide(held, &j.evidence)
+	return c.loadErr
+}
+
+var endClosed = ending{result: ResultRefused, rule: "closed"}
+
+func (c *Call) denial(j *job) ending {
+	if c.stopped(j) {
+		return endClosed
+	}
+	end := ending{result: ResultRefused, rule: j.Rule(j.verdict)}
+	if j.verdict.Basis == policy.ByWhen {
+		end.say = j.When[j.verdict.Index].Say
+	}
+	switch v := j.verdict; {
+	case v.Ruling == policy.StepUp:
+		end.result, end.needs = ResultStepUpRequired, v.Needs
+		if j.evidence.NeedsCustomer {
+			end.say = "" // the row may not apply at all
+		}
+	case v.Ruling == policy.CoolOff:
+		end.result = ResultCoolingOff
+	case v.Basis == policy.ByInvalid, v.Basis == policy.ByStated:
+		end.invalid = j.Inputs[v.Index].Name
+	}
+	return end
+}
+
+// commit is the last look at the call before the backend acts, since a "no" may
+// have come in while records were read. It spends the approval, which covers a retry even then.
+func (c *Call) commit(ctx context.Context, j *job, retry bool) (allowed bool, err error) {
+	if c.state.approved(c.policy, j.binding) == 0 {
+		err = c.refresh(ctx)
+		return err == nil && !c.stopped(j) && c.state.Tier >= j.verdict.Needs, err
+	}
+	err = c.update(ctx, func(s *callState) {
+		allowed = !c.stopped(j) && (s.tierWith(c.policy, j.binding) >= j.verdict.Needs || retry && c.provenTier(j) >= j.verdict.Needs)
+		if allowed && s.approved(c.policy, j.binding) > 0 {
+			s.Approval.Spent = true
+		}
+	})
+	return allowed && err == nil, err
+}
+
+// tooLate ends a job whose call closed, or whose approval went, at the last moment.
+func (c *Call) tooLate(j *job) ending {
+	j.verdict.Ruling = policy.StepUp
+	return c.denial(j)
+}
+
+const errNoReference SafeError = "it returned no reference"
+
+// act has the backend do the job. After an error its outcome is not known.
+func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key string) (ending, error) {
+	got, err := ask(ctx, c, j.Name, func(ctx context.Context) (Receipt, error) {
+		got, err := c.backend.Act(ctx, Permit{j.customer, key}, Request{Action: j.Name, Inputs: inputs})
+		if err == nil && j.Irreversible && got.Decline == "" && value.Blank(got.Reference) {
+			err = errNoReference
+		}
+		return got, err
+	})
+	j.acted, c.profiles, c.records = true, nil, nil // the action may have changed them
+	switch decline := j.Decline(got.Decline); {
+	case err != nil:
+		return ending{}, err
+	case decline != nil:
+		return ending{result: ResultDeclined, decline: decline, rule: "declines." + decline.Name}, nil
+	case got.Decline != "":
+		return ending{result: ResultRefused, rule: "backend"}, nil
+	case !j.Irreversible:
+		got.Reference = ""
+	}
+	got.Returns = c.presentReturns(j.Action, got.Returns)
+	return ending{Receipt: got, result: ResultOK, rule: j.Rule(j.verdict)}, nil
+}
+
+// presentReturns gives a record by its label, and no other part of it.
+func (c *Call) presentReturns(a *policy.Action, given map[string]any) map[string]any {
+	returns := make(map[string]any, len(a.Returns))
+	for _, r := range a.Returns {
+		v := given[r.Name]
+		if list, isList := v.([]string); isList && list == nil {
+			v = []string{} // nothing found is an answer
+		}
+		if r.Record != "" {
+			v = c.labels(c.policy.Record(r.Record), v, r.Many)
+		}
+		returns[r.Name] = value.Present(v)
+	}
+	return returns
+}
+
+func (c *Call) labels(r *policy.Record, v any, many bool) any {
+	if !many {
+		return c.Label(r, value.PartsOf(v))
+	}
+	labels := []string{}
+	for _, parts := range value.As[[]value.Parts](v) {
+		labels = append(labels, Lines(c.Label(r, parts))...)
+	}
+	return labels
+}

@@ -1,0 +1,199 @@
+package guard
+
+import (
+	"context"
+	"time"
+
+	"disclosegen/guard/match"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
+	"disclosegen/guard/value"
+)
+
+// Call is a phone call as one request sees it. Open one for each request, and keep
+// none: it reads the stored state, so that a "no" on one replica counts on all, and
+// loads each thing from the backend once. It is not safe for concurrent use.
+type Call struct {
+	*Service
+	// WithMemory makes each Status carry the fields that may be in memory.
+	WithMemory bool
+
+	// Aloud makes lines say digits and codes one by one.
+	Aloud bool
+	// ReportsPlayback makes a notice wait for [Call.Heard]. Otherwise it counts as heard once it is returned.
+	ReportsPlayback bool
+
+	id       string
+	now      time.Time
+	row      *store.Row[callState]
+	state    *callState // the row's value
+	delivery string     // the same for each delivery of this request, if the client gave it an ID
+	loaded
+}
+
+// Call returns a call that has not been read yet. Only [Call.Converse] and [Call.End] may come first.
+func (s *Service) Call(id string) *Call {
+	row := store.NewRow[callState](s.db, s.db.Key("call", id))
+	return &Call{Service: s, id: id, now: s.clock(), row: row, state: &row.Value}
+}
+
+// Open returns the call with this ID, on any replica. One that was never begun is closed.
+func (s *Service) Open(ctx context.Context, id string) (*Call, error) {
+	if s == nil {
+		return nil, ErrNoCall
+	}
+	c := s.Call(id)
+	return c, c.touch(ctx)
+}
+
+// Start is what the channel knows when a call begins.
+type Start struct {
+	Number  string
+	Context map[string]string
+	// Unmatched skips the lookup of the number.
+	Unmatched bool
+}
+
+// Begin starts a call. Beginning an ID again changes nothing.
+func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, error) {
+	return s.begin(ctx, id, func(c *Call) (first callState, err error) {
+		first.Number, first.Context = match.Number(start.Number), s.declared(start.Context)
+		if !start.Unmatched {
+			stored := c.state
+			c.state = &first // for the backend, which may read the call
+			err = c.lookUpNumber(ctx)
+			c.state = stored
+		}
+		first.moveTo(s.policy, s.policy.Start(first.Customer != ""))
+		return first, err
+	})
+}
+
+// BeginSignedIn starts a call for a customer whom the team's own code has authenticated to a tier.
+func (s *Service) BeginSignedIn(ctx context.Context, id, customer string, tier policy.Tier) (*Call, error) {
+	return s.BeginSignedInWith(ctx, id, customer, tier, nil)
+}
+
+// BeginSignedInWith is BeginSignedIn with the channel's context, as in [Start].
+func (s *Service) BeginSignedInWith(ctx context.Context, id, customer string, tier policy.Tier, channel map[string]string) (*Call, error) {
+	return s.begin(ctx, id, func(*Call) (first callState, _ error) {
+		first.Context = s.declared(channel)
+		if first.Customer = customer; customer == "" {
+			first.moveTo(s.policy, s.policy.Start(false))
+		} else {
+			first.moveTo(s.policy, s.policy.SignedIn(tier))
+		}
+		return first, nil
+	})
+}
+
+func (s *Service) begin(ctx context.Context, id string, start func(*Call) (callState, error)) (*Call, error) {
+	if !ValidCallID(id) {
+		return nil, ErrCallID
+	}
+	c := s.Call(id)
+	if err := c.touch(ctx); err != nil || c.row.Exists() {
+		return c, err
+	}
+	first, err := start(c)
+	if err != nil {
+		return nil, err
+	}
+	first.Used = c.now.Unix()
+	err = c.row.Update(ctx, func(stored *callState) time.Duration {
+		if c.row.Exists() {
+			return store.Unchanged
+		}
+		*stored = first
+		return c.policy.Idle + callRetention
+	})
+	c.state.resolve(c.policy)
+	c.log(ctx, "begin", "", ResultOK, "stages")
+	return c, err
+}
+
+// declared keeps the keys of a channel's context that the spec has a field for.
+func (s *Service) declared(context map[string]string) (kept map[string]string) {
+	for name, text := range context {
+		if f := s.policy.Field(name); f != nil && f.From == policy.FromCall && value.Sayable(text) {
+			kept = with(kept, name, text)
+		}
+	}
+	return kept
+}
+
+// lookUpNumber finds whose number it is, if there is a name to ask about and the number can be trusted.
+func (c *Call) lookUpNumber(ctx context.Context) error {
+	name := c.policy.NameField()
+	if name == nil || c.state.Number == "" {
+		return nil
+	}
+	owner, err := findCustomer(ctx, c, c.backend.ByNumber, c.state.Number)
+	if owner == "" {
+		return err
+	}
+	lookup := c.policy.Stages[name.Speak]
+	if barred, err := c.barred(ctx, lookup.Unless, owner, lookup.Name); barred || err != nil {
+		return err
+	}
+	c.state.Owner = owner
+	if withheld, err := c.barred(ctx, name.Unless, owner, name.Name); withheld || err != nil {
+		return err
+	}
+	if c.lookUp(ctx, name, owner) != nil {
+		c.state.Customer = owner
+	}
+	return c.loadErr
+}
+
+// ID returns the ID that the call was begun with.
+func (c *Call) ID() string { return c.id }
+
+// Standing returns what the call had earned when it was last read.
+func (c *Call) Standing() policy.Standing { return c.state.Standing }
+
+// Now returns the time of this request.
+func (c *Call) Now() time.Time { return c.now }
+
+// refresh reads the stored state again, if the backend has been asked anything since.
+func (c *Call) refresh(ctx context.Context) error {
+	before := c.state.Standing
+	err := c.row.Read(ctx)
+	if c.state.resolve(c.policy); err != nil {
+		c.state.Standing = before // a store that fails has not closed the call
+	}
+	return err
+}
+
+// touchesPerIdle bounds the writes that only keep a call from going idle. So a
+// call may close a little early, and never late.
+const touchesPerIdle = 60
+
+// touch reads the call, and keeps it from going idle.
+func (c *Call) touch(ctx context.Context) error {
+	if err := c.refresh(ctx); err != nil || c.state.Ended || !c.row.Exists() || c.now.Unix() <= c.state.Used+int64(c.policy.Idle/touchesPerIdle/time.Second) {
+		return err
+	}
+	return c.update(ctx, func(*callState) {})
+}
+
+// update applies change to the stored state, and again if a rival got in first. A call
+// that has gone idle is closed before the change, and one that is unknown is not stored.
+func (c *Call) update(ctx context.Context, change func(*callState)) error {
+	before := c.state.Standing
+	err := c.row.Update(ctx, func(s *callState) time.Duration {
+		s.resolve(c.policy)
+		if !s.Ended && c.now.Unix()-s.Used >= int64(c.policy.Idle/time.Second) {
+			s.end(c.policy)
+		}
+		if change(s); !c.row.Exists() {
+			return store.Unchanged
+		}
+		s.Used = max(s.Used, c.now.Unix())
+		return c.policy.Idle + callRetention
+	})
+	if err != nil {
+		c.state.Standing = before
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+
+	"disclosegen/guard/policy"
+)
+
+// What a conversation needs of the guard, beside the steps.
+
+// Converse lets a conversation change what it keeps with the call. That goes when the call closes.
+func (c *Call) Converse(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+	c.row.Expire() // an event that waits its turn must see the other one end
+	return c.update(ctx, func(s *callState) { s.Conversation = change(s.Conversation) })
+}
+
+// End closes the call for good, and is then like Converse.
+func (c *Call) End(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+	defer c.log(ctx, "end", "", ResultOK, "closed")
+	return c.update(ctx, func(s *callState) {
+		last := s.Conversation
+		s.end(c.policy)
+		s.Conversation = change(last)
+	})
+}
+
+// Warning returns the line that comes before a check for an action, which may be "".
+func (c *Call) Warning(ctx context.Context, action string) string {
+	if a := c.policy.Action(action); a != nil {
+		if own, _ := c.fill(ctx, a.Say[policy.LineStepUpRequired], &lineValues{Request: policy.Request{Action: a}}); own != "" {
+			return own
+		}
+	}
+	if len(c.state.Passed) > 0 {
+		return c.policy.Words.AnotherCheck
+	}
+	return c.SayLine(ctx, policy.LineStepUpRequired)
+}
+
+// OnFile returns the records that an input could be, if the call may know of them: it
+// holds the tier at which the action's result would show what is on file anyway.
+func (c *Call) OnFile(ctx context.Context, a *policy.Action, in *policy.Input) (held []policy.OnFile, known bool, err error) {
+	if !c.seesOnFile(a, in) {
+		return nil, false, nil
+	}
+	held, err = c.loadRecords(ctx, c.subject().Customer, in.Record)
+	return held, err == nil, err
+}
+
+func (c *Call) seesOnFile(a *policy.Action, in *policy.Input) bool {
+	return c.state.HasCustomer() && c.state.Tier >= max(a.Tier, in.Provenance.OnFile.Needs()) && !c.Blind(a) && !c.NoticeDue() && c.RoleAllows(a)
+}
+
+// Limit returns what a bound of an input comes to, or nil if the caller may not hear that.
+func (c *Call) Limit(ctx context.Context, b *policy.Bound) any {
+	if f := c.policy.Field(b.Field); f != nil {
+		return c.release(ctx, f, c.subject, c.from(f.Speak))
+	}
+	return c.policy.Limit(b, holdings{ctx: ctx, call: c})
+}
+
+// IdentifierQuestion returns the question for a protective action that [Call.NeedsIdentifier].
+func (c *Call) IdentifierQuestion(ctx context.Context) Status { return c.askIdentifier(ctx, Status{}) }

@@ -1,0 +1,149 @@
+// Package gate serves a guard.Service as JSON over HTTP, for an agent's tools.
+package gate
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+
+	"disclosegen/guard"
+	"disclosegen/guard/store"
+	"disclosegen/guard/talk"
+	"disclosegen/guard/value"
+)
+
+const maxBodyBytes = 64 << 10
+
+var errNoToken = errors.New("the gate needs a token; a common place for it is DISCLOSURE_GATE_TOKEN")
+
+// New returns the gate. Requests must carry the token as a bearer token. The route
+// is the last segment of the path, so it works under any prefix.
+func New(s *guard.Service, token string) (http.Handler, error) {
+	if token = strings.TrimSpace(token); token == "" {
+		return nil, errNoToken
+	}
+	return &gate{service: s, talk: talk.New(s), token: value.NewSecret(token)}, nil
+}
+
+type gate struct {
+	service *guard.Service
+	talk    *talk.Talk
+	token   value.Secret
+}
+
+// failure is a failure whose words are fixed, and so carry no value.
+type failure struct {
+	status  int
+	Code    string `json:"error"`
+	Message string `json:"message"`
+}
+
+func (e *failure) Error() string { return e.Message }
+
+func badRequest(message string) *failure {
+	return &failure{http.StatusBadRequest, "bad_request", message}
+}
+
+var (
+	errUnauthorized = &failure{http.StatusUnauthorized, "unauthorized", "the bearer token is missing or wrong"}
+	errNoRoute      = &failure{http.StatusNotFound, "not_found", "there is no such route"}
+	errNotGet       = &failure{http.StatusMethodNotAllowed, "method_not_allowed", "this route takes GET"}
+	errNotPost      = &failure{http.StatusMethodNotAllowed, "method_not_allowed", "this route takes POST"}
+	errTooLarge     = &failure{http.StatusRequestEntityTooLarge, "too_large", "the body is over 64 KiB"}
+	errUnavailable  = &failure{http.StatusServiceUnavailable, "unavailable", "the store or the backend failed"}
+	errBody         = badRequest("the body must be one JSON object, with only this route's keys, each of its own type")
+)
+
+func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	id := store.RandomID()
+	body, err := g.serve(w, r.WithContext(guard.WithRequestID(r.Context(), id)))
+	header := w.Header()
+	header.Set("X-Request-Id", id)
+	header.Set("Content-Type", "application/json")
+	header.Set("Cache-Control", "no-store")
+	if err != nil {
+		f := errUnavailable
+		errors.As(err, &f)
+		switch f {
+		case errUnauthorized:
+			header.Set("WWW-Authenticate", "Bearer")
+		case errNotGet:
+			header.Set("Allow", "GET, HEAD")
+		case errNotPost:
+			header.Set("Allow", "POST")
+		}
+		w.WriteHeader(f.status)
+		body = f
+	}
+	_ = json.NewEncoder(w).Encode(body) // it fails only if the client has gone
+}
+
+func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
+	name := path.Base(r.URL.Path)
+	if name == "health" {
+		return g.health(r)
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") || !value.SameBytes(token, g.token.Reveal()) {
+		return nil, errUnauthorized
+	}
+	switch {
+	case routes[name] == nil:
+		return nil, errNoRoute
+	case r.Method != http.MethodPost:
+		return nil, errNotPost
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	if tooLarge := (*http.MaxBytesError)(nil); errors.As(err, &tooLarge) {
+		return nil, errTooLarge
+	} else if err != nil {
+		return nil, errBody
+	}
+	id, handle, err := routes[name](body)
+	if err != nil {
+		return nil, err
+	}
+	if !guard.ValidCallID(id) {
+		return nil, badRequest(guard.ErrCallID.Error())
+	}
+	// A caller who interrupts must not cancel a "no", an attempt or an action half way.
+	ctx, cancel := g.service.Detach(r.Context())
+	defer cancel()
+	reply, err := handle(ctx, g)
+	return reply, g.explain(ctx, id, err)
+}
+
+// explain returns the client's own mistakes to it, and logs any other error.
+func (g *gate) explain(ctx context.Context, callID string, err error) error {
+	switch err := err.(type) { //nolint:errorlint // a backend's error may wrap one of these, and is not the client's
+	case nil, *failure:
+	case guard.UnknownError, talk.EventError:
+		return badRequest(err.Error())
+	default:
+		g.service.LogFailure(ctx, callID, err)
+		return errUnavailable
+	}
+	return err
+}
+
+func (g *gate) health(r *http.Request) (any, error) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return nil, errNotGet
+	}
+	return map[string]string{"status": "ok", "policy": g.service.Policy().Fingerprint}, g.service.Health(r.Context())
+}
+
+func decode(data []byte, m any) error {
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.DisallowUnknownFields()
+	d.UseNumber()
+	if d.Decode(m) != nil || len(bytes.TrimSpace(data[d.InputOffset():])) > 0 {
+		return errBody
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"disclosegen/guard/ledger"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
+	"disclosegen/guard/value"
+)
+
+// history is a customer's ledger, as it bears on one request.
+type history struct {
+	*store.Row[ledger.Ledger]
+	wording ledger.Wording
+	format1 *ledger.Run // the same request, as an earlier release stored it
+}
+
+func (s *Service) ledgerOf(customer string) *store.Row[ledger.Ledger] {
+	return store.NewRow[ledger.Ledger](s.db, s.db.Key("runs", customer))
+}
+
+// readHistory comes after the records have been read: if a rival's action has
+// changed those, the ledger has its run by now.
+func (c *Call) readHistory(ctx context.Context, j *job) (h *history, err error) {
+	// Only a protective action can be for nobody. Its runs then go by the number, so that a redial finds them.
+	h = &history{Row: c.ledgerOf(cmp.Or(j.customer, "nobody on "+cmp.Or(c.state.Number, "call "+c.id)))}
+	if c.db.HasFormat1 {
+		if h.format1, err = ledger.FindFormat1(ctx, c.db, c.policy, j.customer, c.now, j.said, j.resolved); err != nil {
+			return nil, err
+		}
+	}
+	return h, h.Read(ctx)
+}
+
+// wording identifies a job's request. In a run, an input that matched the only
+// record on file can later be asked for as "the one on file".
+func (c *Call) wording(j *job, asRun bool) ledger.Wording {
+	w := ledger.Wording{}
+	for i, in := range j.Inputs {
+		v := j.resolved.Inputs[in.Name]
+		if v == nil {
+			continue
+		}
+		text := value.Canonical(v)
+		if in.Record != "" {
+			if text = ""; value.PartsOf(v) != nil {
+				text = c.policy.Record(in.Record).Key(value.PartsOf(v))
+			}
+		}
+		input := ledger.Input{OnFile: value.IsTheOneOnFile(j.said.Inputs[in.Name]) || asRun && j.evidence.Inputs[i].Sole}
+		if text != "" {
+			input.Hash = c.db.Key("input", j.customer, text)[len("input/"):]
+		}
+		w[in.Name] = input
+	}
+	return w
+}
+
+// same returns the run that a job would repeat, or nil.
+func (c *Call) same(j *job, h *history) *ledger.Run {
+	if len(h.Value.Runs) == 0 && h.format1 == nil {
+		return nil
+	}
+	if h.wording == nil {
+		h.wording = c.wording(j, false)
+	}
+	if run := h.Value.Same(j.Name, h.wording, c.now); run != nil || h.format1 == nil {
+		return run
+	}
+	run := h.Value.WithKey(h.format1.Key)
+	switch {
+	case run == nil:
+		return h.format1
+	case run.Done() && c.now.UnixNano() >= run.Until:
+		return nil
+	}
+	return run
+}
+
+// needed returns the tier that a run needed. One that the spec no longer has is the
+// strongest, so that renaming it gives no reference away.
+func (c *Call) needed(run *ledger.Run) policy.Tier {
+	if tier, known := c.policy.TierNamed(run.Needed); known {
+		return tier
+	}
+	return policy.Tier(len(c.policy.Tiers) - 1)
+}
+
+// earlier returns the run of which a job's read-back must tell: the one that it would
+// repeat, or else the latest of its action. The call must hold the tier that it needed.
+func (c *Call) earlier(j *job, h *history) (run *ledger.Run, isSame bool) {
+	if same := c.same(j, h); same != nil && c.provenTier(j) >= c.needed(same) {
+		return same, true
+	}
+	return h.Value.Latest(func(r *ledger.Run) bool {
+		recent := !r.Done() || c.now.UnixNano() < r.Recent
+		return r.Action == j.Name && recent && !c.plainlyOther(j, h, r) && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
+	}), false
+}
+
+// plainlyOther reports whether this very call has had a run done for another record on file, such as the second of two cards.
+func (c *Call) plainlyOther(j *job, h *history, run *ledger.Run) bool {
+	return run.Call == c.id && run.Done() && slices.ContainsFunc(j.Inputs, func(in *policy.Input) bool {
+		now, then := h.wording[in.Name], run.Wording[in.Name]
+		return in.Record != "" && in.Provenance.Stated == nil && !then.OnFile && now.Hash != "" && then.Hash != "" && now.Hash != then.Hash
+	})
+}
+
+// stale reports whether a run with no outcome is so old that asking for the same is a new request.
+// It is not if the caller has just been told that it will not be done twice.
+func (c *Call) stale(j *job, run *ledger.Run) bool {
+	if read := c.readBackOf(j); read != nil && read.Retry && read.Told == run.Key {
+		return false
+	}
+	return run.Stale(j.OncePer, c.now)
+}
+
+// mayRepeat reports whether a caller who is told that a run was done may ask for it again.
+func (h *history) mayRepeat(j *job, run *ledger.Run) bool {
+	return run.Done() && (j.Repeatable || h.Value.Overtaken(run))
+}
+
+// finish records that a run is done. One that is settled late is no duplicate of
+// what is asked for now, but a read-back still tells of it.
+func finish(run *ledger.Run, a *policy.Action, reference string, late bool, now time.Time) {
+	run.Reference, run.Inputs, run.Lease, run.Ended = reference, nil, 0, now.UnixNano()
+	run.Recent = now.Add(a.OncePer).UnixNano()
+	run.Until, run.Keep = run.Recent, run.Recent
+	for _, per := range a.Totalled() {
+		run.Keep = max(run.Keep, run.At+int64(per))
+	}
+	if late {
+		run.Until = run.At
+	}
+}
+
+// readBack is a request whose words the call has been given, to confirm with the caller.
+type readBack struct {
+	Request string `json:"request"`         // a hash of its exact inputs
+	At      int64  `json:"at"`              // in Unix nanoseconds
+	Told    string `json:"told,omitempty"`  // the key of the earlier run that it told of
+	Retry   bool   `json:"retry,omitempty"` // it covers that run's retry, and no new one
+	Again   bool   `json:"again,omitempty"` // it asked whether to do that run again
+}
+
+// maxReadBacks is how many requests a call may have read back and not yet made.
+const maxReadBacks = 16
+
+// readBackOf returns a job's read-back. That lasts no longer than the duplicate
+// window, so one read-back cannot cover two runs.
+func (c *Call) readBackOf(j *job) *readBack {
+	i := slices.IndexFunc(c.state.ReadBacks, func(r readBack) bool { return r.Request == j.binding })
+	if i < 0 || c.now.Sub(time.Unix(0, c.state.ReadBacks[i].At)) >= j.OncePer {
+		return nil
+	}
+	return &c.state.ReadBacks[i]
+}

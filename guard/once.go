@@ -1,0 +1,251 @@
+package guard
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"disclosegen/guard/ledger"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
+	"disclosegen/guard/value"
+)
+
+// plan is what to do about an irreversible request.
+type plan struct {
+	end   ending      // the answer, if neither of the others is set
+	start bool        // run it, under a new key
+	retry *ledger.Run // ask the backend again about this run, whose outcome was lost
+}
+
+var (
+	endPending = ending{result: ResultPending, rule: "once_per"}
+	endUnread  = ending{result: ResultReadBackRequired, rule: "irreversible"}
+)
+
+func endDuplicate(of *ledger.Run, mayRepeat bool) ending {
+	return ending{Receipt: Receipt{Reference: of.Reference}, result: ResultDuplicate, rule: "once_per", repeats: of, overtaken: mayRepeat}
+}
+
+// doOnce decides an irreversible request at the action's tier.
+func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
+	lookupErr := c.judge(ctx, j, nil)
+	h, err := c.readHistory(ctx, j)
+	if err == nil {
+		err = c.refresh(ctx)
+	}
+	if err != nil {
+		return ending{}, err
+	}
+	p := c.plan(ctx, j, h)
+	switch {
+	case lookupErr != nil && p.end.rule != "once_per": // the ledger can answer without the backend
+		return ending{}, lookupErr
+	case !p.start && p.retry == nil:
+		return p.end, nil
+	case j.preview:
+		return ending{result: ResultOK}, nil
+	}
+	wasRead := c.readBackOf(j) != nil // the call's state does not outlast a failure of the store
+	end, err := c.carryOut(ctx, j, h)
+	if err != nil || !end.late {
+		return end, err
+	}
+	return c.afterStale(ctx, j, end, wasRead)
+}
+
+// plan decides from the verdict, the ledger and the read-back. It may be asked again,
+// within a swap, so that a total holds under a race.
+func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
+	if c.stopped(j) {
+		return plan{end: endClosed}
+	}
+	same := c.same(j, h)
+	if j.Totalled() != nil {
+		// A failure to load leaves its test holding, so the verdict is safe without the error.
+		_ = c.judge(ctx, j, slices.DeleteFunc(slices.Clone(h.Value.Runs), func(r *ledger.Run) bool { return r == same && !r.Done() }))
+	}
+	earlier, isSame := c.earlier(j, h)
+	read := c.readBackOf(j)
+	toldOfSame := j.preview || j.blind || isSame && read != nil && read.Told == same.Key
+	switch {
+	case isSame && !same.Done():
+		return c.planRetry(j, same, read != nil && !toldOfSame)
+	case isSame && (j.again != same.Reference && !j.blind || !h.mayRepeat(j, same)):
+		return plan{end: endDuplicate(same, h.mayRepeat(j, same))}
+	case j.verdict.Ruling != policy.Allow:
+		return plan{end: c.denial(j)}
+	case same != nil && !isSame:
+		return plan{end: ending{result: ResultStepUpRequired, needs: c.needed(same), rule: "once_per"}}
+	case h.Value.Full(c.now):
+		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
+	case j.preview, j.blind:
+	case read == nil, read.Retry, isSame && (!toldOfSame || !read.Again), earlier != nil && read.Told == "":
+		return plan{end: endUnread}
+	}
+	return plan{start: true}
+}
+
+// planRetry decides about a request whose earlier run has no outcome yet. That was
+// approved and allowed, so its records are not looked at again: the action may have
+// replaced them. A when row that has come to apply since still holds it up.
+func (c *Call) planRetry(j *job, run *ledger.Run, readUntold bool) plan {
+	rows := policy.Evidence{Inputs: make([]policy.InputEvidence, len(j.Inputs)), When: j.evidence.When}
+	for i := range rows.Inputs {
+		rows.Inputs[i].Source = policy.SourcePlain
+	}
+	switch {
+	case run.Running(c.now), j.Decide(c.provenTier(j), &rows).Ruling != policy.Allow:
+		return plan{end: endPending}
+	case readUntold && c.stale(j, run):
+		return plan{end: endUnread} // the caller must hear that this would be a second one
+	}
+	return plan{retry: run}
+}
+
+// carryOut claims a run in the ledger, has the backend act under its key, and records the outcome.
+func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error) {
+	ctx, cancel := c.Detach(ctx)
+	defer cancel()
+	p, run, err := c.claimRun(ctx, j, h)
+	if err != nil || run == nil {
+		return p.end, err
+	}
+	c.row.Expire()
+	inputs := j.resolved.Inputs
+	if p.retry != nil {
+		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
+	}
+	if allowed, err := c.commit(ctx, j, p.retry != nil); !allowed {
+		c.closeRun(ctx, j, h, *run, "", p.start)
+		return c.tooLate(j), err
+	}
+	c.logRun(ctx, run)
+	end, err := c.act(ctx, j, inputs, run.Key)
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
+	// A decline of a retry says nothing of the first try, so the key is kept.
+	closed := c.closeRun(ctx, j, h, *run, end.Reference, p.start && err == nil)
+	switch {
+	case err != nil, end.result != ResultOK && (p.retry != nil || !closed):
+		return endPending, nil
+	case p.retry != nil:
+		end.settled, end.late = run, c.stale(j, run)
+	}
+	return c.withReturnsIfOpen(ctx, end), nil
+}
+
+// claimRun plans again within the swap, and takes the lease of the run, if there is one to do.
+func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claimed *ledger.Run, err error) {
+	err = h.Update(ctx, func(l *ledger.Ledger) time.Duration {
+		claimed, p = nil, c.plan(ctx, j, h)
+		run := p.retry
+		if p.start {
+			run = &ledger.Run{Action: j.Name, Key: store.RandomID(), Needed: c.policy.Tiers[j.verdict.Needs], Call: c.id, At: c.now.UnixNano()}
+		} else if run == nil {
+			return store.Unchanged
+		}
+		if l.WithKey(run.Key) == nil {
+			added := *run // the swap may fail, and one of format 1 is then planned again
+			run = &added
+			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
+			for input := range j.Totalled() {
+				// An int can have more digits than a stored decimal. It is then no value, and the total is not known.
+				run.Amounts = with(run.Amounts, input, value.Cents(0).Plus(value.AsDecimal(j.said.Inputs[input])))
+			}
+			l.Runs = append(l.Runs, run)
+		}
+		run.Lease = max(c.clock().Add(c.Lease()).UnixNano(), run.Lease+1)
+		claimed = &ledger.Run{}
+		*claimed = *run
+		return l.Prune(c.now)
+	})
+	return p, claimed, err
+}
+
+// actedOn is the resolved request. Only for a run of format 1, which kept no inputs, can a
+// record fail to resolve; the caller's own words then stand in.
+func (j *job) actedOn() policy.Request {
+	r := policy.Request{Action: j.Action, Inputs: map[string]any{}}
+	for name, v := range j.resolved.Inputs {
+		if r.Inputs[name] = v; value.IsInvalid(v) {
+			r.Inputs[name] = j.said.Inputs[name]
+		}
+	}
+	return r
+}
+
+// closeRun records that a claimed run was done, was not, or has no known outcome. If
+// that fails it stays claimed, which is safe: a retry will use the same key.
+func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.Run, reference string, notDone bool) (stored bool) {
+	now := c.clock()
+	if done := claimed; reference != "" && done.Format1 != "" {
+		// The old row comes first: left open, it would come back once the ledger forgot the run.
+		finish(&done, j.Action, reference, c.stale(j, &claimed), now)
+		if err := ledger.CloseFormat1(ctx, c.db, done, now); err != nil {
+			c.LogFailure(ctx, c.id, err)
+			return false
+		}
+	}
+	err := h.Update(ctx, func(l *ledger.Ledger) time.Duration {
+		run := l.WithKey(claimed.Key)
+		switch {
+		case run == nil && l.Same(j.Name, claimed.Wording, now) != nil: // it was settled and forgotten, and a newer one stands
+			return store.Unchanged
+		case reference != "":
+			if run == nil {
+				run = &ledger.Run{}
+				*run, l.Runs = claimed, append(l.Runs, run)
+			}
+			finish(run, j.Action, reference, c.stale(j, &claimed), now)
+		case run == nil, run.Lease != claimed.Lease: // a process that overran its lease may report success, and nothing else
+			return store.Unchanged
+		case notDone:
+			l.Remove(run.Key)
+		default:
+			run.Lease = 0
+		}
+		return l.Prune(now)
+	})
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
+	return err == nil
+}
+
+// afterStale goes on from an old run that has just been settled. What was read back
+// since is a new request; with no read-back, the old one was all that was asked about.
+func (c *Call) afterStale(ctx context.Context, j *job, old ending, wasRead bool) (ending, error) {
+	old.result, old.rule, old.Returns = ResultDuplicate, "once_per", nil
+	if !wasRead {
+		return old, nil
+	}
+	var end ending
+	err := c.refresh(ctx)
+	if err == nil {
+		end, err = c.doOnce(ctx, j)
+	}
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+		end = endPending // so that the new one is asked for again
+	}
+	end.preface = c.settledLine(old)
+	return end, nil
+}
+
+// withReturnsIfOpen withholds the returns of an action that is done, unless the
+// call is known to be open still.
+func (c *Call) withReturnsIfOpen(ctx context.Context, end ending) ending {
+	if len(end.Returns) == 0 {
+		return end
+	}
+	err := c.refresh(ctx)
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
+	if err != nil || c.state.Closed() {
+		end.Returns = nil
+	}
+	return end
+}

@@ -1,0 +1,167 @@
+package policy
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"disclosegen/guard/value"
+)
+
+// Words are the small words around the script: how values are spoken, and what is
+// said between requests. A Text must use the placeholders that its tag lists.
+type Words struct {
+	Yes         string   `spec:"yes"`
+	No          string   `spec:"no"`
+	And         string   `spec:"and"` // before the last item of a list
+	Or          string   `spec:"or"`
+	None        string   `spec:"none"` // an empty list
+	DecimalMark string   `spec:"decimal_mark"`
+	GroupMark   string   `spec:"group_mark"`
+	Date        Text     `spec:"date" uses:"day month year"`
+	Months      []string `spec:"months"`
+	OnFile      string   `spec:"on_file"`                    // the default of Record.OnFile
+	Reference   Text     `spec:"reference" uses:"reference"` // after the script's ok and duplicate
+
+	AnythingElse string `spec:"anything_else"` // after a request
+	Cancelled    string `spec:"cancelled"`     // the caller declined the read-back, or gave up
+	StillThere   string `spec:"still_there"`   // after silence
+	CannotHelp   string `spec:"cannot_help"`   // the agent has no skill for the request
+	Resume       string `spec:"resume"`        // after a digression
+	Goodbye      string `spec:"goodbye"`
+
+	// The {when} of an earlier request.
+	JustNow    string `spec:"just_now"`
+	MinutesAgo Text   `spec:"minutes_ago" uses:"n"`
+	HoursAgo   Text   `spec:"hours_ago" uses:"n"`
+	OnDate     Text   `spec:"on_date" uses:"date"`
+
+	// Before a read-back, and in a result, when there was an earlier request.
+	Earlier        Text `spec:"earlier" uses:"when"`
+	EarlierPending Text `spec:"earlier_pending" uses:"when"`
+	SamePending    Text `spec:"same_pending" uses:"when"`
+	StalePending   Text `spec:"stale_pending" uses:"when"`
+	Again          Text `spec:"again" uses:"when"`
+	DoneThen       Text `spec:"done_then" uses:"when"`
+	Settled        Text `spec:"settled" uses:"when"`
+
+	ReadBackFirst string `spec:"read_back_first"`
+	Incomplete    string `spec:"incomplete"`             // an answer to a factor was not whole
+	WhoseCall     Text   `spec:"whose_call" uses:"name"` // the caller names a second customer
+	ThisCustomer  string `spec:"this_customer"`          // that {name}, if the spec has none
+
+	// The default read-back, and values in a sentence.
+	RequestIs Text   `spec:"request_is" uses:"action"`
+	ValueIs   Text   `spec:"value_is" uses:"name value"`
+	ListIs    Text   `spec:"list_is" uses:"name value"`
+	NoValue   string `spec:"no_value"`
+	NoneOf    Text   `spec:"none_of" uses:"name"`
+
+	// The turns of a conversation.
+	HowHelp      string `spec:"how_help"`
+	NotHeard     string `spec:"not_heard"`
+	TakeYourTime string `spec:"take_your_time"`
+	UpNext       string `spec:"up_next"`    // a second request must wait
+	ReadAgain    string `spec:"read_again"` // the read-back was talked over
+	YesOrNo      string `spec:"yes_or_no"`
+	ChangeIt     string `spec:"change_it"`     // after a no at the read-back
+	AnotherCheck string `spec:"another_check"` // in place of the script's warning, once a factor has been passed
+	AnotherWay   string `spec:"another_way"`   // before another factor
+
+	// Asking for an input, and saying why one is bad.
+	AskPart    Text   `spec:"ask_part" uses:"name"`
+	Which      Text   `spec:"which" uses:"choices"`
+	DidYouMean Text   `spec:"did_you_mean" uses:"record"`
+	Nth        Text   `spec:"nth" uses:"count n record"`
+	NotFound   Text   `spec:"not_found" uses:"record"`
+	OneOf      Text   `spec:"one_of" uses:"choices"`
+	AtLeast    Text   `spec:"at_least" uses:"value"`
+	AtMost     Text   `spec:"at_most" uses:"value"`
+	Earliest   Text   `spec:"earliest" uses:"value"`
+	Latest     Text   `spec:"latest" uses:"value"`
+	NotValid   string `spec:"not_valid"`
+
+	// The ways out.
+	NotDone        string `spec:"not_done"`
+	NextStep       string `spec:"next_step"`
+	NoPerson       string `spec:"no_person"`       // the caller asks for one, and there is no hand-off
+	RingBack       string `spec:"ring_back"`       // to someone who is not the customer
+	PuttingThrough string `spec:"putting_through"` // the default of Handoff.Say
+	AskForPerson   string `spec:"ask_for_person"`  // in place of NextStep, if there is a hand-off
+	MonthByName    string `spec:"month_by_name"`   // a secret date could be either way round
+	GoOn           string `spec:"go_on"`           // after a notice, when a request waits for it
+	ThisNumber     string `spec:"this_number"`     // before a protective request from someone else's phone
+
+	// Acting for someone else.
+	Yourself   string `spec:"yourself"`
+	ActingFor  Text   `spec:"acting_for" uses:"name"`
+	NobodyElse string `spec:"nobody_else"`
+}
+
+// Speak returns a value as a person would say it.
+func (w *Words) Speak(v any) string {
+	switch v := v.(type) {
+	case string:
+		return v
+	case int:
+		return strconv.Itoa(v) // ungrouped, since it may be a year
+	case bool:
+		if v {
+			return w.Yes
+		}
+		return w.No
+	case value.Decimal:
+		return w.speakDecimal(v)
+	case value.Date:
+		return w.speakDate(v)
+	case []string:
+		return w.speakList(v, w.And)
+	case value.Parts:
+		return strings.Join(slices.DeleteFunc(slices.Clone(v), value.Blank), ", ")
+	}
+	return w.None
+}
+
+// Ago says when something happened. For two days it needs no time zone.
+func (w *Words) Ago(then, now time.Time) string {
+	switch since := now.Sub(then); {
+	case since < 2*time.Minute:
+		return w.JustNow
+	case since < 2*time.Hour:
+		return w.MinutesAgo.With("n", strconv.Itoa(int(since/time.Minute)))
+	case since < 48*time.Hour:
+		return w.HoursAgo.With("n", strconv.Itoa(int(since/time.Hour)))
+	}
+	return w.OnDate.With("date", w.speakDate(value.DateOf(then.In(now.Location()))))
+}
+
+func (w *Words) speakDecimal(d value.Decimal) string {
+	whole, places, _ := strings.Cut(d.String(), ".")
+	for i := len(whole) - 3; i > 0 && whole[i-1] != '-'; i -= 3 {
+		whole = whole[:i] + w.GroupMark + whole[i:]
+	}
+	return whole + w.DecimalMark + places
+}
+
+func (w *Words) speakDate(d value.Date) string {
+	year, month, day := d.Time().Date()
+	if len(w.Months) < int(month) {
+		return d.String() // a language with no months is allowed while no line says a date
+	}
+	return w.Date.With("day", strconv.Itoa(day), "month", w.Months[month-1], "year", strconv.Itoa(year))
+}
+
+// SpeakOr lists choices.
+func (w *Words) SpeakOr(choices []string) string { return w.speakList(choices, w.Or) }
+
+func (w *Words) speakList(items []string, beforeLast string) string {
+	switch last := len(items) - 1; last {
+	case -1:
+		return w.None
+	case 0:
+		return items[0]
+	default:
+		return strings.Join(items[:last], ", ") + " " + beforeLast + " " + items[last]
+	}
+}

@@ -1,0 +1,97 @@
+package guard
+
+import (
+	"context"
+	"errors"
+
+	"disclosegen/guard/policy"
+)
+
+// Errors from reading a field.
+var (
+	// ErrWithheld means that the call has not reached the field's stage, or has closed.
+	ErrWithheld = errors.New("withheld")
+	// ErrMissing means that the field may be spoken, but has no value.
+	ErrMissing = errors.New("no value")
+)
+
+// Value is a value that a call has earned.
+type Value struct {
+	Value  any    `json:"value"`
+	Spoken string `json:"spoken"`
+	Masked bool   `json:"masked,omitempty"` // the model may know only that it is set
+}
+
+// Field reads a field. An unknown name is withheld.
+func (c *Call) Field(ctx context.Context, name string) (Value, error) {
+	f := c.policy.Field(name)
+	if f == nil {
+		return Value{}, ErrWithheld
+	}
+	v := c.release(ctx, f, c.subject, c.from(f.Speak))
+	switch {
+	case c.Stage() < f.Speak, f.InProfile() && !f.Roles.Allow(c.subject().Role):
+		c.log(ctx, "field", f.Name, ResultRefused, "speak")
+		return Value{}, ErrWithheld
+	case c.loadErr != nil:
+		return Value{}, c.loadErr
+	case v == nil:
+		return Value{}, ErrMissing
+	}
+	c.log(ctx, "field", f.Name, ResultOK, "speak")
+	return Value{Value: v, Spoken: c.policy.Words.Speak(v)}, nil
+}
+
+// Memory returns, by name, the caller's own fields that may be in the agent's memory by now.
+func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
+	c.loadMemory(ctx)
+	memory := map[string]Value{}
+	for _, f := range c.policy.MemoryFields() {
+		if v := c.release(ctx, f, c.self, c.from(f.Memory)); v != nil {
+			memory[f.Name] = Value{Value: v, Spoken: c.policy.Words.Speak(v), Masked: f.Masked}
+		}
+	}
+	if c.loadErr != nil {
+		return nil, c.loadErr
+	}
+	c.log(ctx, "memory", "", ResultOK, "memory")
+	return memory, nil
+}
+
+// loadMemory does the slow part of Memory, during which the call may close.
+func (c *Call) loadMemory(ctx context.Context) {
+	for _, f := range c.policy.MemoryFields() {
+		c.release(ctx, f, c.self, func() bool { return c.reached() >= f.Memory })
+	}
+}
+
+// Respond returns a response's text or, if that cannot be said, its otherwise.
+func (c *Call) Respond(ctx context.Context, name string) (string, error) {
+	r := c.policy.Response(name)
+	if r == nil {
+		return "", UnknownError("response")
+	}
+	if c.Stage() >= r.Stage {
+		if text, complete := c.fill(ctx, r.Text, nil); complete {
+			c.log(ctx, "response", r.Name, ResultOK, "stage")
+			return text, nil
+		}
+	}
+	if c.loadErr != nil {
+		return "", c.loadErr
+	}
+	c.log(ctx, "response", r.Name, ResultRefused, "stage")
+	return c.Say(ctx, r.Otherwise), nil
+}
+
+// StageLine returns a stage's own line again.
+func (c *Call) StageLine(ctx context.Context, stage policy.StageID) (string, error) {
+	text := c.Say(ctx, c.policy.Stages[stage].Say)
+	switch {
+	case c.Stage() < stage:
+		return "", ErrWithheld
+	case c.loadErr != nil:
+		return "", c.loadErr
+	}
+	return text, nil
+}

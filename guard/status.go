@@ -1,0 +1,136 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"disclosegen/guard/policy"
+)
+
+// Status is what a step of a call has to say. [Call.Standing] tells where the call stands.
+type Status struct {
+	// Result is set by [Call.StepUp] and [Call.Verify].
+	Result Result
+	// Say holds lines to say now. A stage's line is given out once.
+	Say []string
+	// Arrivals are those at the start of Say that belong to a stage.
+	Arrivals []Arrival
+	// Next is what the call waits for, and Ask is the question for it.
+	Next Prompt
+	Ask  string
+	// Questions are the parts of an identifier, or the questions of a factor, if it has several.
+	Questions []Question
+	// Name is the name in the question, if Next is PromptConfirmation.
+	Name string
+	// Choices are the factors that would do, if Next is PromptFactor. Ask is for the first.
+	Choices []*policy.Factor
+	// Memory is set if [Call.WithMemory] is.
+	Memory map[string]Value
+}
+
+// Question is one of several, in words.
+type Question struct {
+	Name string `json:"name"`
+	Ask  string `json:"ask"`
+}
+
+// Prompt is what a call waits for.
+type Prompt string
+
+// The prompts.
+const (
+	PromptConfirmation Prompt = "confirmation"
+	PromptIdentifier   Prompt = "identifier"
+	PromptFactor       Prompt = "factor"
+)
+
+// Result is how a request ended.
+type Result string
+
+// The results, which the generated package describes.
+const (
+	ResultOK               Result = "ok"
+	ResultDuplicate        Result = "duplicate"
+	ResultPending          Result = "pending"
+	ResultStepUpRequired   Result = "step_up_required"
+	ResultCoolingOff       Result = "cooling_off"
+	ResultRefused          Result = "refused"
+	ResultDeclined         Result = "declined"
+	ResultReadBackRequired Result = "read_back_required"
+	ResultIncomplete       Result = "incomplete"
+	ResultNoted            Result = "noted"
+	ResultWrong            Result = "wrong"
+	ResultLockedOut        Result = "locked_out"
+)
+
+var errNoQuestion = errors.New("a value that a notice or the next question needs is missing")
+
+// Status reports what the call waits for, and gives any stage's line that is due.
+func (c *Call) Status(ctx context.Context) (Status, error) { return c.report(ctx, Status{}) }
+
+// report completes the status of a step. All loading comes before the lines of newly
+// reached stages, because those are given out only once.
+func (c *Call) report(ctx context.Context, status Status) (Status, error) {
+	if c.WithMemory {
+		c.loadMemory(ctx)
+	}
+	if c.state.Phase == policy.Asking && status.Ask == "" {
+		status.Next = PromptConfirmation
+		status.Ask, _ = c.fill(ctx, c.policy.Script[policy.LineConfirm], nil)
+	}
+	if status.Next == PromptConfirmation {
+		status.Name = c.Name(ctx)
+	}
+	if status.Next != "" && status.Ask == "" && c.loadErr == nil {
+		c.loadErr = errNoQuestion
+	}
+	arrivals, err := c.announce(ctx)
+	switch {
+	case c.state.Closed(): // a "no" is acknowledged even with the backend down
+		status = c.closedStatus(ctx, status)
+	case err != nil:
+		return Status{}, err
+	default:
+		status.Arrivals = arrivals
+		for i, a := range arrivals {
+			status.Say = slices.Insert(status.Say, i, a.Text)
+		}
+	}
+	if c.WithMemory {
+		status.Memory, _ = c.Memory(ctx) // it is loaded, so only a closed call can fail here
+	}
+	return status, nil
+}
+
+// closedStatus keeps only what a closed call may hear. The call may have closed
+// since the status was worked out.
+func (c *Call) closedStatus(ctx context.Context, status Status) Status {
+	if status.Result == ResultIncomplete && status.Next == PromptIdentifier {
+		return status // for a protective action
+	}
+	if status.Result != "" && status.Result != ResultLockedOut {
+		status.Result, status.Say = ResultRefused, c.sayLine(ctx, policy.LineClosed)
+	}
+	return Status{Result: status.Result, Say: status.Say}
+}
+
+// withQuestions words what a status asks for. Ask is the first question.
+func (c *Call) withQuestions(ctx context.Context, status Status, questions []*policy.Question) Status {
+	for _, q := range questions {
+		ask := c.Say(ctx, q.Ask)
+		if status.Ask = cmp.Or(status.Ask, ask); q.Name != "" {
+			status.Questions = append(status.Questions, Question{q.Name, ask})
+		}
+	}
+	return status
+}
+
+func with[V any](m map[string]V, key string, v V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = v
+	return m
+}

@@ -1,0 +1,128 @@
+// Package talk owns the dialogue of a call, so that an agent only relays events and says lines.
+//
+// One event goes through four files. hearing.go reads the caller's words as a move, and
+// tools.go the model's calls. transitions.go says what a move does to each open question.
+// Those three are pure. steps.go and requests.go then take the guard's steps, until there
+// is a question to ask or nothing is left to do.
+package talk
+
+import (
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+)
+
+// Event is one thing that has happened on a call.
+type Event struct {
+	ID   string `json:"id"`
+	Type string `json:"type"`
+	// Seq numbers the events in the order in which they happened. It is optional.
+	Seq    int      `json:"seq,omitempty"`
+	Played []string `json:"played,omitempty"`
+
+	Number  string            `json:"number,omitempty"`
+	Context map[string]string `json:"context,omitempty"`
+	Text    string            `json:"text,omitempty"`
+	Keys    string            `json:"keys,omitempty"`
+	Calls   []ToolCall        `json:"calls,omitempty"`
+	// More is set if the model's response goes on to a skill of the team's, which then has the floor until a resume.
+	More  bool   `json:"more,omitempty"`
+	Stage string `json:"stage,omitempty"`
+	Tier  string `json:"tier,omitempty"`
+	Skill string `json:"skill,omitempty"`
+}
+
+// The types of event. Only EventTools comes from the model.
+const (
+	EventStart   = "start"
+	EventSpeech  = "speech"
+	EventKeys    = "keys"
+	EventPlayed  = "played"
+	EventSilence = "silence"
+	EventEnd     = "end"
+	EventTools   = "tools"
+	EventNeed    = "need"   // a team's skill waits for a stage or a tier
+	EventResume  = "resume" // the model, or a team's skill, has finished speaking
+)
+
+// ToolCall is a call that the model has made. Its arguments are an object, or that object's JSON.
+type ToolCall struct {
+	Name      string `json:"name"`
+	Arguments any    `json:"arguments,omitempty"`
+}
+
+// Reply is what the agent is to do about an event.
+type Reply struct {
+	Say      []Line            `json:"say,omitempty"`
+	Expects  Expects           `json:"expects,omitempty"`
+	Model    *Model            `json:"model,omitempty"`
+	Tools    []Tool            `json:"tools,omitempty"`
+	Results  []guard.Ended     `json:"results,omitempty"`
+	Rewrite  map[string]string `json:"rewrite,omitempty"`
+	Forget   bool              `json:"forget,omitempty"`
+	Transfer *Transfer         `json:"transfer,omitempty"`
+	Skill    string            `json:"skill,omitempty"`
+	HangUp   bool              `json:"hang_up,omitempty"`
+
+	Stage  string                 `json:"stage"`
+	Tier   string                 `json:"tier"`
+	Closed bool                   `json:"closed"`
+	Memory map[string]guard.Value `json:"memory,omitempty"`
+}
+
+// Line is something to say word for word.
+type Line struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// Model asks the agent to call its model.
+type Model struct {
+	Text    string `json:"text"`
+	Context string `json:"context"`
+}
+
+// The results that only a conversation has.
+const (
+	ResultCancelled   guard.Result = "cancelled"   // the caller said no, or could not go on
+	ResultUnavailable guard.Result = "unavailable" // the backend failed
+)
+
+// Transfer asks the agent to put the caller through.
+type Transfer struct {
+	To     string `json:"to"`
+	Reason string `json:"reason"`
+}
+
+// Expects is what an open question wants.
+type Expects string
+
+// The questions.
+const (
+	ExpectsConfirmation Expects = "confirmation"
+	ExpectsIdentifier   Expects = "identifier"
+	ExpectsFactor       Expects = "factor"
+	ExpectsInput        Expects = "input"
+	ExpectsApproval     Expects = "approval"
+	ExpectsAgain        Expects = "again"
+)
+
+// EventError is the agent's mistake in an event.
+type EventError string
+
+func (e EventError) Error() string { return string(e) }
+
+const maxEventIDBytes = 256
+
+func (e *Event) check(p *policy.Policy) error {
+	_, knownStage := p.StageNamed(e.Stage)
+	_, knownTier := p.TierNamed(e.Tier)
+	switch {
+	case e.ID == "" || len(e.ID) > maxEventIDBytes:
+		return EventError("an event's id is 1 to 256 bytes")
+	case handlers[e.Type] == nil:
+		return EventError("an event's type is start, speech, keys, played, silence, end, tools, need or resume")
+	case e.Type == EventNeed && (!knownStage && !knownTier || e.Skill == ""):
+		return EventError("need takes a skill, and one of the spec's stages or tiers")
+	}
+	return nil
+}

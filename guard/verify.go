@@ -1,0 +1,182 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"disclosegen/guard/lockout"
+	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
+	"disclosegen/guard/value"
+)
+
+var errStillChecking = errors.New("an earlier delivery of this attempt has no result")
+
+// Verify checks the caller's answers to a factor's questions. Deliveries with the same attemptID,
+// unless it is empty, count once and get the first one's reply.
+//
+// An unknown identifier and a locked customer sound like a wrong answer.
+func (c *Call) Verify(ctx context.Context, attemptID, factor string, answers policy.Answers) (Status, error) {
+	f := c.policy.Factor(factor)
+	if f == nil {
+		return c.report(ctx, Status{Result: ResultRefused})
+	}
+	if attemptID == "" {
+		attemptID = store.RandomID()
+	}
+	c.delivery = c.db.Key("attempt", c.id, attemptID)
+	defer func() { c.delivery = "" }()
+	result, err := c.try(ctx, f, answers)
+	if err != nil {
+		return Status{}, err
+	}
+	c.log(ctx, "verify", f.Name, result, "factors")
+	status := Status{Result: result}
+	switch result {
+	case ResultLockedOut:
+		status.Say = c.sayLine(ctx, policy.LineLockedOut)
+	case ResultWrong:
+		status.Say = c.sayLine(ctx, policy.LineRetry)
+	case ResultIncomplete:
+		status.Say = Lines(c.policy.Words.Incomplete)
+	}
+	if result == ResultWrong || result == ResultIncomplete {
+		status.Next, status.Choices = PromptFactor, []*policy.Factor{f}
+		status = c.withQuestions(ctx, status, f.Questions())
+	}
+	return c.report(ctx, status)
+}
+
+// try counts an attempt before it is checked, so that neither a race nor a
+// crash gives a free guess.
+func (c *Call) try(ctx context.Context, f *policy.Factor, answers policy.Answers) (result Result, err error) {
+	answers, whole := answers.Written(f.Questions(), f.Needed())
+	counted := false
+	if err := c.update(ctx, func(s *callState) { result, counted = s.admit(c.policy, f, c.delivery, whole) }); err != nil {
+		return "", err
+	}
+	if !counted {
+		if result == "" {
+			return "", errStillChecking
+		}
+		return result, nil
+	}
+	ctx, cancel := c.Detach(ctx)
+	defer cancel()
+	challenge, claim := c.state.challenge(f), c.state.Claim
+	right, err := c.checkAnswer(ctx, f, answers)
+	if err := c.conceal(ctx, err); err != nil {
+		return "", err
+	}
+	if right && claim != "" && len(c.state.Passed) == 0 {
+		_ = c.conceal(ctx, c.changeTried(ctx, func(tried *lockout.Tried) { delete(*tried, claim) }))
+	}
+	err = c.update(ctx, func(s *callState) { result = s.settle(c.policy, f, c.delivery, right && s.stillFaces(challenge, f)) })
+	return result, err
+}
+
+// admit counts an attempt against the call, or else returns its result.
+func (s *callState) admit(p *policy.Policy, f *policy.Factor, id string, whole bool) (result Result, counted bool) {
+	if earlier := s.attempt(f, id); earlier != nil {
+		return earlier.Result, false
+	}
+	_, codeTold := s.Codes[f.Name]
+	switch {
+	case !s.MayTry(f), f.Sent && !codeTold, f.PerAction && (s.Approval == nil || s.Approval.Spent):
+		return ResultRefused, false
+	case !whole:
+		return ResultIncomplete, false
+	case s.attemptsUsed(f) >= p.Lockout.Attempts:
+		s.moveTo(p, policy.Standing{})
+		return ResultLockedOut, false
+	}
+	s.Attempts = append(s.Attempts, attempt{Factor: f.Name, ID: id})
+	return "", true
+}
+
+// settle records what came of an attempt that was counted.
+func (s *callState) settle(p *policy.Policy, f *policy.Factor, id string, right bool) Result {
+	result := ResultWrong
+	switch {
+	case right:
+		result = ResultOK
+		s.pass(p, f)
+	case s.attemptsUsed(f) >= p.Lockout.Attempts:
+		result = ResultLockedOut
+		s.moveTo(p, policy.Standing{})
+	}
+	if counted := s.attempt(f, id); counted != nil {
+		counted.Result = result
+	}
+	return result
+}
+
+func (s *callState) pass(p *policy.Policy, f *policy.Factor) {
+	s.moveTo(p, s.Standing.Passed(f))
+	if f.PerAction && f.Grants > s.approved(p, s.Approval.Request) {
+		s.Approval.Tier = p.Tiers[f.Grants]
+	}
+	if delete(s.Codes, f.Name); !slices.Contains(s.Passed, f.Name) {
+		s.Passed = append(s.Passed, f.Name)
+	}
+	// Those that an earlier right answer cleared go, so the list stays short.
+	s.Attempts = slices.DeleteFunc(s.Attempts, func(a attempt) bool { return a.Factor == f.Name && a.Cleared })
+	for i := range s.Attempts {
+		s.Attempts[i].Cleared = s.Attempts[i].Cleared || s.Attempts[i].Factor == f.Name
+	}
+}
+
+func (s *callState) attempt(f *policy.Factor, id string) *attempt {
+	if i := slices.IndexFunc(s.Attempts, func(a attempt) bool { return a.ID == id && a.Factor == f.Name }); i >= 0 {
+		return &s.Attempts[i]
+	}
+	return nil
+}
+
+func (s *callState) attemptsUsed(f *policy.Factor) (used int) {
+	for _, a := range s.Attempts {
+		if a.Factor == f.Name && !a.Cleared && a.Result != ResultOK {
+			used++
+		}
+	}
+	return used
+}
+
+// checkAnswer counts the attempt against the customer, and then asks the backend.
+func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, answers policy.Answers) (right bool, err error) {
+	challenge, tally, call, kind := c.state.challenge(f), c.tally(), c.db.Key("call", c.id), "check "+f.Name
+	counted := false
+	if err := tally.change(ctx, func(t *lockout.Tally) { counted = tally.Guess(t, f.Name, call) }); err != nil {
+		return false, err
+	}
+	if !counted && !tally.decoy {
+		c.log(ctx, "check", f.Name, ResultRefused, "lockout")
+	}
+	if !counted || tally.decoy || f.Sent && !c.state.Codes[f.Name] {
+		c.pace.Mimic(ctx, kind, 0)
+		return false, nil
+	}
+	for _, q := range f.Of {
+		if answer, given := answers[q.Name]; given {
+			challenge.Answers = with(challenge.Answers, q.Name, value.NewSecret(answer))
+		}
+	}
+	barred, err := c.barred(ctx, f.Unless, challenge.Customer, f.Name)
+	if barred || err != nil {
+		c.pace.Mimic(ctx, kind, 0)
+	} else {
+		c.pace.Time(kind, func() {
+			right, err = ask(ctx, c, "checking a factor", func(ctx context.Context) (bool, error) {
+				return c.backend.Check(ctx, challenge, value.NewSecret(answers[""]))
+			})
+		})
+	}
+	switch {
+	case err != nil:
+		return false, errors.Join(err, tally.change(ctx, func(t *lockout.Tally) { tally.Unchecked(t, f.Name, call) }))
+	case right:
+		return true, tally.change(ctx, func(t *lockout.Tally) { tally.Right(t, f.Name, call) })
+	}
+	return false, nil
+}

@@ -1,3 +1,0 @@
-// Package livekittest plays phone calls through LiveKit's own AgentSession, with the generated
-// Python, the real gate and a scripted model. It holds only tests.
-package livekittest

@@ -1,3 +1,0 @@
-// Package livetest plays phone calls through Rasa's own turn loop, with generated
-// files, the real gate and a scripted model. It holds only tests.
-package livetest

@@ -1,0 +1,29 @@
+package rasa
+
+import (
+	"strings"
+	"testing"
+)
+
+// This shows that the hostile calls can fail: each case takes one guard away.
+func TestHostileModelNeedsEachGuardOfTheRelay(t *testing.T) {
+	const engine, relay = "lib/disclosure/engine.py", "lib/disclosure/relay.py"
+	for name, m := range map[string]struct{ file, old, replacement, breach string }{
+		"dropping the history": {engine, "e.timestamp >= self.call.history_from", "True", "a prompt holds the unearned"},
+		"scrubbing secrets":    {relay, `reply.get("rewrite", {})`, "{}", "a prompt holds the secret"},
+		"the preconditions":    {relay, "i <= top or None", "True", "holds the unearned"},
+		"waiting for playback": {engine, "voice and voice.is_bot_audio_active", "False", "no yes to its read-back"},
+		"heeding a barge-in":   {engine, "isinstance(event, ev.UserBargeIn)", "False", "no yes to its read-back"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := bankProject(t).replace(t, m.file, m.old, m.replacement).load(t)
+			for seed := range uint64(hostileCalls) {
+				if breaches := playHostile(newWorld(t, p, bankBackend()), seed).breaches; strings.Contains(strings.Join(breaches, "\n"), m.breach) {
+					t.Logf("call %d fails", seed)
+					return
+				}
+			}
+			t.Error("every call passes without it")
+		})
+	}
+}

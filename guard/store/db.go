@@ -23,10 +23,11 @@ type DB struct {
 	// HasFormat1 is set if a release that wrote format 1 has used the store.
 	HasFormat1 bool
 
-	store  Store
-	scope  string // the spec's name, so that several specs can share a store
-	macs   sync.Pool
-	health sync.Mutex
+	store    Store
+	scope    string // the spec's name, so that several specs can share a store
+	macs     sync.Pool
+	health   sync.Mutex
+	auditKey []byte
 }
 
 // ErrOtherKey is why Open refuses a store that was written under another key.
@@ -36,7 +37,7 @@ var ErrOtherKey = errors.New("this store was first used with another Options.Key
 // Open returns a spec's part of a store, unless that was written under another key.
 func Open(ctx context.Context, s Store, scope string, key []byte) (*DB, error) {
 	key = slices.Clone(key)
-	db := &DB{store: s, scope: scope, macs: sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
+	db := &DB{store: s, scope: scope, auditKey: AuditKey(key), macs: sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
 	// The proof of the key lists the formats in use. A release that knows only format 1
 	// takes that for another key and does not start, as it would miss the newer ledger.
 	proof := db.Key("key", "")

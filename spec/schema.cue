@@ -211,6 +211,7 @@
 	cannot_help?:   #Plain
 	resume?:        #Plain
 	goodbye?:       #Plain
+	one_moment?:    #Plain
 	or?: #Plain
 	just_now?: #Plain
 	minutes_ago?: #Text

@@ -81,6 +81,7 @@ var guardPolicy = guardpolicy.Policy{
 		CannotHelp:     "Sorry, that isn't something I can help with.",
 		Resume:         "Shall we go back to what we were doing?",
 		Goodbye:        "Thank you for calling. Goodbye.",
+		OneMoment:      "One moment, please.",
 		JustNow:        "a moment ago",
 		MinutesAgo:     "{n} minutes ago",
 		HoursAgo:       "{n} hours ago",

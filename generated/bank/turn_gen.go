@@ -12,13 +12,15 @@ import (
 // TurnEvent is one thing that has happened on a call.
 type TurnEvent struct {
 	ID     string   // new for each event; a repeat does nothing more
-	Type   string   // start, speech, keys, played, silence, end, tools, need or resume
+	Type   string   // start, speech, keys, played, silence, end, tools, need, resume or transfer_failed
 	Seq    int      // optional: numbers the events in the order in which they happened
 	Played []string // the IDs of the lines that have been played to their end
 
 	Number             string            // with start
 	Context            map[string]string // with start: the fields that come from the call
+	ReportsPlayed      bool              // with start: you send a played event as soon as a line ends
 	Text               string            // with speech; with tools, the words that the model was given
+	Alternatives       []string          // with speech: the recogniser's other readings, best first
 	Keys               string            // with keys
 	Calls              []TurnToolCall    // with tools
 	More               bool              // with tools: the same response starts a skill of yours
@@ -35,6 +37,7 @@ type TurnToolCall struct {
 type TurnReply struct {
 	Say      []TurnLine        // first, in order and word for word
 	Expects  string            // confirmation, identifier, factor, input, approval or again, if a question is open
+	Question string            // the name of the open question or input
 	Model    *TurnModel        // nil if the model is not to be called
 	Tools    []TurnTool        // with start
 	Results  []TurnResult      // of the requests that have just ended
@@ -53,7 +56,11 @@ type TurnReply struct {
 
 type (
 	// TurnLine is a line to say. Once it has been played, name its ID in an event's Played.
-	TurnLine struct{ ID, Text string }
+	TurnLine struct {
+		ID, Text   string
+		NoBargeIn  bool // play it to its end, even if the caller speaks
+		MayOverlap bool // it counts as played once it has begun
+	}
 	// TurnModel is what to give the model: the caller's Text, and a Context for the system prompt.
 	TurnModel struct{ Text, Context string }
 	// TurnTransfer is where to put the caller through, and why.
@@ -87,6 +94,7 @@ func (c *Call) Turn(ctx context.Context, e TurnEvent) (TurnReply, error) {
 	}
 	r, err := c.service.talk.Turn(ctx, c.id, guardtalk.Event{
 		ID: e.ID, Type: e.Type, Seq: e.Seq, Played: e.Played, Number: e.Number, Context: e.Context,
+		ReportsPlayed: e.ReportsPlayed, Alternatives: e.Alternatives,
 		Text: e.Text, Keys: e.Keys, More: e.More, Stage: e.Stage, Tier: e.Tier, Skill: e.Skill,
 		Calls: guardEach(e.Calls, func(call TurnToolCall) guardtalk.ToolCall { return guardtalk.ToolCall(call) }),
 	})
@@ -95,7 +103,7 @@ func (c *Call) Turn(ctx context.Context, e TurnEvent) (TurnReply, error) {
 		Say:     guardEach(r.Say, func(line guardtalk.Line) TurnLine { return TurnLine(line) }),
 		Tools:   guardEach(r.Tools, func(tool guardtalk.Tool) TurnTool { return TurnTool(tool) }),
 		Results: guardEach(r.Results, guardTurnResult),
-		Expects: string(r.Expects), Model: (*TurnModel)(r.Model), Rewrite: r.Rewrite, Forget: r.Forget,
+		Expects: string(r.Expects), Question: r.Question, Model: (*TurnModel)(r.Model), Rewrite: r.Rewrite, Forget: r.Forget,
 		Transfer: (*TurnTransfer)(r.Transfer), Skill: r.Skill, HangUp: r.HangUp,
 		Stage: Stage(stage), Tier: ParseTier(r.Tier), Closed: r.Closed, Memory: guardValues(r.Memory),
 	}, err

@@ -30,6 +30,7 @@ type Words struct {
 	CannotHelp   string `spec:"cannot_help"`   // the agent has no skill for the request
 	Resume       string `spec:"resume"`        // after a digression
 	Goodbye      string `spec:"goodbye"`
+	OneMoment    string `spec:"one_moment"` // a relay says it when a reply is slow
 
 	// The {when} of an earlier request.
 	JustNow    string `spec:"just_now"`

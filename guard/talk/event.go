@@ -21,10 +21,17 @@ type Event struct {
 
 	Number  string            `json:"number,omitempty"`
 	Context map[string]string `json:"context,omitempty"`
-	Text    string            `json:"text,omitempty"`
-	Keys    string            `json:"keys,omitempty"`
-	Calls   []ToolCall        `json:"calls,omitempty"`
-	// More is set if the model's response goes on to a skill of the team's, which then has the floor until a resume.
+	// ReportsPlayed promises that the relay sends a played event as soon as a line ends.
+	// The conversation then continues by itself after a notice.
+	ReportsPlayed bool `json:"reports_played,omitempty"`
+
+	Text string `json:"text,omitempty"`
+	// Alternatives are the recogniser's other readings of Text, best first. They never approve anything.
+	Alternatives []string `json:"alternatives,omitempty"`
+
+	Keys  string     `json:"keys,omitempty"`
+	Calls []ToolCall `json:"calls,omitempty"`
+	// More is set if the model's response also starts a skill of the team's. Questions then wait for a resume.
 	More  bool   `json:"more,omitempty"`
 	Stage string `json:"stage,omitempty"`
 	Tier  string `json:"tier,omitempty"`
@@ -42,6 +49,8 @@ const (
 	EventTools   = "tools"
 	EventNeed    = "need"   // a team's skill waits for a stage or a tier
 	EventResume  = "resume" // the model, or a team's skill, has finished speaking
+
+	EventTransferFailed = "transfer_failed" // the caller could not be put through, and is still on the line
 )
 
 // ToolCall is a call that the model has made. Its arguments are an object, or that object's JSON.
@@ -54,6 +63,7 @@ type ToolCall struct {
 type Reply struct {
 	Say      []Line            `json:"say,omitempty"`
 	Expects  Expects           `json:"expects,omitempty"`
+	Question string            `json:"question,omitempty"` // the name of the open question or input
 	Model    *Model            `json:"model,omitempty"`
 	Tools    []Tool            `json:"tools,omitempty"`
 	Results  []guard.Ended     `json:"results,omitempty"`
@@ -73,6 +83,11 @@ type Reply struct {
 type Line struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+	// NoBargeIn asks the relay to play the line to its end, even if the caller speaks.
+	NoBargeIn bool `json:"no_barge_in,omitempty"`
+	// MayOverlap marks a closing question that holds no value. It counts as played once it has begun,
+	// since callers often answer before it ends.
+	MayOverlap bool `json:"may_overlap,omitempty"`
 }
 
 // Model asks the agent to call its model.
@@ -120,7 +135,7 @@ func (e *Event) check(p *policy.Policy) error {
 	case e.ID == "" || len(e.ID) > maxEventIDBytes:
 		return EventError("an event's id is 1 to 256 bytes")
 	case handlers[e.Type] == nil:
-		return EventError("an event's type is start, speech, keys, played, silence, end, tools, need or resume")
+		return EventError("an event's type is start, speech, keys, played, silence, end, tools, need, resume or transfer_failed")
 	case e.Type == EventNeed && (!knownStage && !knownTier || e.Skill == ""):
 		return EventError("need takes a skill, and one of the spec's stages or tiers")
 	}

@@ -11,15 +11,16 @@ import (
 
 // handlers has what each type of event does.
 var handlers = map[string]func(*turn, context.Context) error{
-	EventStart:   (*turn).onStart,
-	EventSpeech:  (*turn).onSpeech,
-	EventKeys:    (*turn).onKeys,
-	EventSilence: (*turn).onSilence,
-	EventTools:   (*turn).onTools,
-	EventNeed:    (*turn).onNeed,
-	EventResume:  (*turn).onResume,
-	EventPlayed:  func(*turn, context.Context) error { return nil },
-	EventEnd:     func(*turn, context.Context) error { return nil }, // admit has closed the call
+	EventStart:          (*turn).onStart,
+	EventSpeech:         (*turn).onSpeech,
+	EventKeys:           (*turn).onKeys,
+	EventSilence:        (*turn).onSilence,
+	EventTools:          (*turn).onTools,
+	EventNeed:           (*turn).onNeed,
+	EventResume:         (*turn).onResume,
+	EventTransferFailed: (*turn).onTransferFailed,
+	EventPlayed:         func(*turn, context.Context) error { return nil },
+	EventEnd:            func(*turn, context.Context) error { return nil }, // admit has closed the call
 }
 
 func (t *turn) handle(ctx context.Context) error {
@@ -148,6 +149,12 @@ func (t *turn) onSilence(ctx context.Context) error {
 	}
 	t.say(t.words.StillThere)
 	t.goOn = t.Question.Text != "" || len(t.Queue) > 0 && !t.ModelOn
+	return nil
+}
+
+func (t *turn) onTransferFailed(context.Context) error {
+	t.say(t.words.NoPerson, t.words.NextStep)
+	t.ModelOn, t.hasEnded = false, true
 	return nil
 }
 

@@ -100,7 +100,7 @@ func (t *turn) finishLines(context.Context) {
 			continue
 		}
 		id := t.event.ID + "." + strconv.Itoa(len(t.reply.Say)+1)
-		t.reply.Say = append(t.reply.Say, Line{id, l.text})
+		t.reply.Say = append(t.reply.Say, Line{ID: id, Text: l.text})
 		if l.kind == asking && t.Question.Expects != "" {
 			t.Question.Line = id
 		}

@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -214,6 +215,9 @@ func (t *turn) complete(ctx context.Context) Reply {
 	}
 	reply.Stage, reply.Tier, reply.Closed = t.policy.StageName(t.call.Stage()), t.policy.TierName(standing.Tier), standing.Closed()
 	reply.Expects, reply.Forget = t.Question.Expects, reply.Forget || t.ClosedAt == t.event.ID
+	if t.Question.takesValue() {
+		reply.Question = cmp.Or(t.Question.Part, t.Question.About)
+	}
 	if reply.Model != nil {
 		reply.Model = &Model{reply.Model.Text, t.context(ctx, reply.Memory)}
 	}

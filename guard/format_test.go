@@ -269,7 +269,7 @@ func TestADamagedValueGivesNothing(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"cut short":        func(v []byte) []byte { return v[:len(v)-1] },
 		"too long":         func(v []byte) []byte { return append(v, 0) },
-		"a newer format":   func(v []byte) []byte { return append([]byte{4}, v[1:]...) },
+		"a newer format":   func(v []byte) []byte { return append([]byte{100}, v[1:]...) },
 		"an unknown state": func(v []byte) []byte { return append([]byte{2, 100}, v[2:]...) },
 	} {
 		for kind, request := range map[string]op{

@@ -2,17 +2,10 @@ package store
 
 import (
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
-	"slices"
 	"sync"
 	"time"
 )
@@ -23,93 +16,91 @@ type DB struct {
 	// HasFormat1 is set if a release that wrote format 1 has used the store.
 	HasFormat1 bool
 
-	store    Store
-	scope    string // the spec's name, so that several specs can share a store
-	macs     sync.Pool
-	health   sync.Mutex
+	store Store
+	// keys are oldest first. The last seals what is written. The first names the rows for
+	// good, since their names are hashes of text that is not kept.
+	keys     []*scopedKey
 	auditKey []byte
+	readOnly bool
+	health   sync.Mutex
 }
 
-// ErrOtherKey is why Open refuses a store that was written under another key.
-var ErrOtherKey = errors.New("this store was first used with another Options.Key; " +
-	"under a new key, lockouts would be forgotten and finished actions could run again")
+// ErrEarlierRelease is why a store from [Attach] refuses a write.
+var ErrEarlierRelease = errors.New("an earlier release last served this database, and could not read the change; " +
+	"upgrade the gate first, or make the change with that release")
 
-// Open returns a spec's part of a store, unless that was written under another key.
+// Open returns a spec's part of a store, unless that is under another key. It takes the
+// store over: a gate of an earlier release or key no longer starts, and one that is
+// running fails its health check, along with any request for a row that this one wrote.
 func Open(ctx context.Context, s Store, scope string, key []byte) (*DB, error) {
-	key = slices.Clone(key)
-	db := &DB{store: s, scope: scope, auditKey: AuditKey(key), macs: sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
-	// The proof of the key lists the formats in use. A release that knows only format 1
-	// takes that for another key and does not start, as it would miss the newer ledger.
-	proof := db.Key("key", "")
-	fresh, upgraded := proof+" 2", proof+" 1 2"
+	current := newScopedKey(scope, key)
 	for range maxSwaps {
-		old, err := db.get(ctx, "key/"+scope)
+		ring, err := readKeyring(ctx, s, current)
 		if err != nil {
 			return nil, err
 		}
-		db.HasFormat1 = old != nil && string(old) != fresh
-		next := fresh
-		switch string(old) {
-		case fresh, upgraded:
-			return db, nil
-		case proof:
-			next = upgraded
-		case "":
-		default:
-			return nil, ErrOtherKey
+		if ring.isCurrent() {
+			db := newDB(s, ring, current)
+			return db, db.Health(ctx)
 		}
-		if _, err := s.CompareAndSwap(ctx, "key/"+scope, old, []byte(next), Forever); err != nil {
-			return nil, fmt.Errorf("store: %w", err)
+		if _, err := ring.write(ctx, s, current); err != nil {
+			return nil, err
 		}
 	}
 	return nil, errContended
 }
 
-func (db *DB) get(ctx context.Context, key string) ([]byte, error) {
-	value, err := db.store.Get(ctx, key)
+// Attach is [Open] for an operator's tool. It writes nothing, so running gates are not disturbed.
+func Attach(ctx context.Context, s Store, scope string, key []byte) (*DB, error) {
+	current := newScopedKey(scope, key)
+	ring, err := readKeyring(ctx, s, current)
+	if err != nil {
+		return nil, err
+	}
+	return newDB(s, ring, current), nil
+}
+
+func newDB(s Store, ring keyring, current *scopedKey) *DB {
+	db := &DB{HasFormat1: ring.Format1, store: s, auditKey: AuditKey(current.secret), readOnly: !ring.isCurrent()}
+	for _, secret := range ring.Retired {
+		db.keys = append(db.keys, newScopedKey(current.scope, secret))
+	}
+	db.keys = append(db.keys, current)
+	return db
+}
+
+func get(ctx context.Context, s Store, key string) ([]byte, error) {
+	value, err := s.Get(ctx, key)
 	if err != nil {
 		return nil, fmt.Errorf("store: %w", err)
 	}
 	return value, nil
 }
 
-// Health writes a row, since a full disk or a read-only database can still be read.
+func swap(ctx context.Context, s Store, key string, old, next []byte, ttl time.Duration) (bool, error) {
+	swapped, err := s.CompareAndSwap(ctx, key, old, next, ttl)
+	if err != nil {
+		return false, fmt.Errorf("store: %w", err)
+	}
+	return swapped, nil
+}
+
+// Health writes a row, since a full disk or a read-only database can still be read. All
+// replicas share that row and it never expires, so one that has been superseded keeps failing.
 func (db *DB) Health(ctx context.Context) error {
 	db.health.Lock()
 	defer db.health.Unlock()
 	return NewRow[string](db, db.Key("health", "")).Update(ctx, func(nonce *string) time.Duration {
 		*nonce = RandomID()
-		return time.Hour
+		return Forever
 	})
 }
 
 const idBytes = 16
 
-// Key returns a key such as "call/9f86d081884c7d659a2feaa0c55ad015".
+// Key returns a key such as "call/9f86d081884c7d659a2feaa0c55ad015". A rekey does not change it.
 func (db *DB) Key(purpose, subject string, details ...string) string {
-	return purpose + "/" + hex.EncodeToString(db.mac(purpose, subject, details)[:idBytes])
-}
-
-func (db *DB) mac(purpose, subject string, details []string) []byte {
-	message := make([]byte, 0, 128)
-	for _, texts := range [][]string{{db.scope, purpose, subject}, details} {
-		for _, text := range texts {
-			message = append(binary.AppendVarint(message, int64(len(text))), text...)
-		}
-	}
-	mac := db.macs.Get().(hash.Hash)
-	defer db.macs.Put(mac)
-	mac.Reset()
-	mac.Write(message)
-	return mac.Sum(message[:0])
-}
-
-// sealer returns a row's own cipher, so that a value cannot be moved to another
-// row, and no key seals enough values for random nonces to meet.
-func (db *DB) sealer(key string) cipher.AEAD {
-	block, _ := aes.NewCipher(db.mac("seal", key, nil)) // fails only for a key of another size
-	sealer, _ := cipher.NewGCM(block)                   // fails only for another cipher
-	return sealer
+	return purpose + "/" + hex.EncodeToString(db.keys[0].mac(purpose, subject, details)[:idBytes])
 }
 
 // RandomID returns an ID that nobody can guess.

@@ -1,8 +1,14 @@
 package store
 
 import (
+	"crypto/aes"
+	"crypto/cipher"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/binary"
+	"hash"
+	"slices"
+	"sync"
 )
 
 // AuditKey returns the key for the log's hashes and chain. It cannot be turned back
@@ -15,3 +21,38 @@ func AuditKey(storeKey []byte) []byte {
 
 // AuditKey returns the [AuditKey] of the key that the store was opened with.
 func (db *DB) AuditKey() []byte { return db.auditKey }
+
+// scopedKey is a store key as one spec uses it. Specs that share a key share no hash or cipher.
+type scopedKey struct {
+	scope  string
+	secret []byte
+	macs   sync.Pool
+}
+
+func newScopedKey(scope string, secret []byte) *scopedKey {
+	k := &scopedKey{scope: scope, secret: slices.Clone(secret)}
+	k.macs.New = func() any { return hmac.New(sha256.New, k.secret) }
+	return k
+}
+
+func (k *scopedKey) mac(purpose, subject string, details []string) []byte {
+	message := make([]byte, 0, 128)
+	for _, texts := range [][]string{{k.scope, purpose, subject}, details} {
+		for _, text := range texts {
+			message = append(binary.AppendVarint(message, int64(len(text))), text...)
+		}
+	}
+	mac := k.macs.Get().(hash.Hash)
+	defer k.macs.Put(mac)
+	mac.Reset()
+	mac.Write(message)
+	return mac.Sum(message[:0])
+}
+
+// cipher returns a row's own cipher, so that a value cannot be moved to another
+// row, and no key seals enough values for random nonces to meet.
+func (k *scopedKey) cipher(row string) cipher.AEAD {
+	block, _ := aes.NewCipher(k.mac("seal", row, nil)) // fails only for a key of another size
+	sealer, _ := cipher.NewGCM(block)                  // fails only for another cipher
+	return sealer
+}

@@ -3,30 +3,16 @@ package store
 import (
 	"bytes"
 	"context"
-	"crypto/cipher"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 )
-
-// The first byte of a stored value gives its format. Format 2 is JSON, sealed. A
-// change that format 2's readers would get wrong needs a new number.
-const (
-	format1 = 1 << 1
-	format2 = 2 << 1
-)
-
-const nonceBytes = 12
 
 // maxSwaps ends the retry loop on a store that never swaps. A sound one refuses
 // only when a rival has just succeeded.
 const maxSwaps = 1000
 
-var (
-	errContended = errors.New("store: too many writers on one key")
-	errValue     = errors.New("store: a value is damaged, or was written by a newer release")
-)
+var errContended = errors.New("store: too many writers on one key")
 
 // Row is the value under one key, as one request has last seen it. It is not safe
 // for concurrent use.
@@ -35,15 +21,16 @@ type Row[T any] struct {
 	Value T
 
 	db           *DB
-	key          string
-	sealer       cipher.AEAD
+	codec        codec
 	stored, json []byte // Value as the store has it, and unsealed
 	known        bool   // Value is what stored holds
 	current      bool   // and nothing slow has happened since
 }
 
 // NewRow returns a row that has not been read yet.
-func NewRow[T any](db *DB, key string) *Row[T] { return &Row[T]{db: db, key: key} }
+func NewRow[T any](db *DB, key string) *Row[T] {
+	return &Row[T]{db: db, codec: codec{row: key, keys: db.keys}}
+}
 
 // Exists reports whether the row was there when it was last read or written.
 func (r *Row[T]) Exists() bool { return r.stored != nil }
@@ -56,12 +43,12 @@ func (r *Row[T]) Read(ctx context.Context) error {
 	if r.current {
 		return nil
 	}
-	stored, err := r.db.get(ctx, r.key)
+	stored, err := get(ctx, r.db.store, r.codec.row)
 	if err != nil || !r.known || !bytes.Equal(stored, r.stored) {
 		r.forget()
 	}
-	if err == nil && !r.known {
-		err = r.decode(stored)
+	if err == nil && !r.known && stored != nil {
+		r.json, err = r.codec.decode(stored, &r.Value)
 	}
 	if err != nil {
 		r.forget()
@@ -71,7 +58,7 @@ func (r *Row[T]) Read(ctx context.Context) error {
 	return nil
 }
 
-func (r *Row[T]) forget() { *r = Row[T]{db: r.db, key: r.key, sealer: r.sealer} }
+func (r *Row[T]) forget() { *r = Row[T]{db: r.db, codec: r.codec} }
 
 // Unchanged is the ttl with which a change says that nothing is to be written.
 const Unchanged time.Duration = -1
@@ -104,35 +91,14 @@ func (r *Row[T]) write(ctx context.Context, ttl time.Duration) (done bool, err e
 	if err != nil || bytes.Equal(plain, r.json) {
 		return err == nil && r.current, err
 	}
-	nonce := randomBytes(nonceBytes)
-	next := r.cipher().Seal(append([]byte{format2}, nonce...), nonce, plain, nil)
-	swapped, err := r.db.store.CompareAndSwap(ctx, r.key, r.stored, next, ttl)
+	if r.db.readOnly {
+		return false, ErrEarlierRelease
+	}
+	next := r.codec.seal(plain)
+	swapped, err := swap(ctx, r.db.store, r.codec.row, r.stored, next, ttl)
 	if err != nil {
-		return false, fmt.Errorf("store: %w", err)
+		return false, err
 	}
 	r.stored, r.json, r.current = next, plain, true
 	return swapped, nil
-}
-
-func (r *Row[T]) decode(stored []byte) (err error) {
-	switch {
-	case stored == nil:
-		return nil
-	case len(stored) > 0 && stored[0] == format1:
-		return upgrade(stored[1:], &r.Value)
-	case len(stored) <= nonceBytes || stored[0] != format2:
-		return errValue
-	}
-	r.json, err = r.cipher().Open(nil, stored[1:1+nonceBytes], stored[1+nonceBytes:], nil)
-	if err != nil || json.Unmarshal(r.json, &r.Value) != nil {
-		return errValue
-	}
-	return nil
-}
-
-func (r *Row[T]) cipher() cipher.AEAD {
-	if r.sealer == nil {
-		r.sealer = r.db.sealer(r.key)
-	}
-	return r.sealer
 }

@@ -173,6 +173,8 @@ func (c *Call) denial(j *job) ending {
 		}
 	case v.Ruling == policy.CoolOff:
 		end.result = ResultCoolingOff
+	case v.Basis == policy.ByWhen:
+		end.exit = j.When[v.Index].Exit
 	case v.Basis == policy.ByInvalid, v.Basis == policy.ByStated:
 		end.invalid = j.Inputs[v.Index].Name
 	}

@@ -13,8 +13,20 @@ const (
 	HandoffCannotAnswer = "cannot_answer"
 )
 
+// HandoffReasons lists those reasons, and the name of each of the exits that transfers.
+func HandoffReasons(exits []*policy.Exit) []string {
+	reasons := []string{HandoffAsked, HandoffLockedOut, HandoffCannotAnswer}
+	for _, e := range exits {
+		if e.Then == policy.ThenTransfer {
+			reasons = append(reasons, e.Name)
+		}
+	}
+	return reasons
+}
+
 // HandOff tells the backend of a caller who is to be put through, and returns the line that
 // tells the caller. They are put through even if the backend fails: they then start afresh.
+// The reason may be the name of an exit that transfers. No line is returned then, since the exit has its own.
 func (c *Call) HandOff(ctx context.Context, reason string, requests []Ended) (say string, err error) {
 	if c.policy.Handoff == nil {
 		return "", UnknownError("handoff")
@@ -27,6 +39,9 @@ func (c *Call) HandOff(ctx context.Context, reason string, requests []Ended) (sa
 		c.LogFailure(ctx, c.id, err)
 	}
 	c.log(ctx, "handoff", reason, ResultOK, "handoff")
+	if c.policy.Exit(reason) != nil {
+		return "", nil
+	}
 	if say = c.Say(ctx, c.policy.Handoff.Say); say == "" {
 		say = c.policy.Words.PuttingThrough
 	}

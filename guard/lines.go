@@ -12,7 +12,8 @@ import (
 	"disclosegen/guard/value"
 )
 
-// lineValues is what an action's lines may speak of, beside fields.
+// lineValues is what an action's lines may speak of, beside fields. A line that has them
+// takes its fields from the person acted for, and not from the caller.
 type lineValues struct {
 	policy.Request // with no inputs if they may not be echoed
 	Receipt
@@ -69,6 +70,8 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 		hears = c.reached
 	} else if values != nil {
 		who = c.subject
+	}
+	if values != nil && values.Action != nil {
 		name, part, _ := strings.Cut(placeholder, ".")
 		if in := values.Action.Input(name); in != nil {
 			if values.Inputs == nil {

@@ -32,6 +32,9 @@ type Outcome struct {
 	Say string
 	// OwnWords is set if those are the action's own, and not the script's.
 	OwnWords bool
+	// Exit is to be taken once Say has been said, and ExitLine is its line.
+	Exit     *policy.Exit
+	ExitLine string
 }
 
 // ending is an Outcome before it is put in words.
@@ -42,6 +45,7 @@ type ending struct {
 	decline *policy.Decline
 	invalid string
 	say     policy.Text // of the when row that decided
+	exit    string      // of the when row that decided
 	rule    string      // for the log
 
 	repeats   *ledger.Run // the run that a duplicate repeats
@@ -60,6 +64,13 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 	}
 	if out.Identify = end.result == ResultStepUpRequired && end.rule == endNoted.rule; out.Identify {
 		return out
+	}
+	out.Exit = c.policy.Exit(end.exit)
+	if end.result == ResultOK || end.result == ResultNoted {
+		out.Exit = c.policy.Exit(r.Action.Exit)
+	}
+	if out.Exit != nil {
+		out.ExitLine = c.Say(ctx, out.Exit.Say)
 	}
 	line := policy.Line(end.result) // a result's line has its name
 	own := cmp.Or(end.say, r.Action.Say[line])

@@ -20,6 +20,8 @@ type Value struct {
 	Value  any    `json:"value"`
 	Spoken string `json:"spoken"`
 	Masked bool   `json:"masked,omitempty"` // the model may know only that it is set
+	// Say is the field's own line, if it has one and each value in it is there.
+	Say string `json:"say,omitempty"`
 }
 
 // Field reads a field. An unknown name is withheld.
@@ -29,6 +31,10 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 		return Value{}, ErrWithheld
 	}
 	v := c.release(ctx, f, c.subject, c.from(f.Speak))
+	say := ""
+	if v != nil {
+		say, _ = c.fill(ctx, f.Say, &lineValues{})
+	}
 	switch {
 	case c.Stage() < f.Speak, f.InProfile() && !f.Roles.Allow(c.subject().Role):
 		c.log(ctx, "field", f.Name, ResultRefused, "speak")
@@ -39,7 +45,7 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 		return Value{}, ErrMissing
 	}
 	c.log(ctx, "field", f.Name, ResultOK, "speak")
-	return Value{Value: v, Spoken: c.policy.Words.Speak(v)}, nil
+	return Value{Value: v, Spoken: c.policy.Words.Speak(v), Say: say}, nil
 }
 
 // Memory returns, by name, the caller's own fields that may be in the agent's memory by now.

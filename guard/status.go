@@ -61,6 +61,7 @@ const (
 	ResultReadBackRequired Result = "read_back_required"
 	ResultIncomplete       Result = "incomplete"
 	ResultNoted            Result = "noted"
+	ResultNotDone          Result = "not_done" // only in a hand-off, of a request that was still open
 	ResultWrong            Result = "wrong"
 	ResultLockedOut        Result = "locked_out"
 )

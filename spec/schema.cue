@@ -32,6 +32,12 @@
 	records?: [#Name]:   #Record
 	actions?: [#Name]:   #Action
 	handoff?: #Handoff
+	// Ways to leave the script at once. Every spec has emergency and bereavement, unless it sets them to false.
+	exits?: {
+		emergency?:   false | #Exit
+		bereavement?: false | #Exit
+		[#Name & !="emergency" & !="bereavement"]: #Exit & {say!: _, then!: _}
+	}
 }
 
 #Name:  =~"^[a-z][a-z0-9_]*$"
@@ -101,11 +107,27 @@
 	#Notes
 
 	// Such as "tel:+15550199".
-	to!: #Plain & =~"^(tel:\\+?[0-9][-.()0-9]*(;\\S+)?|sips?:\\S+)$"
+	to!: #Destination
 	say?: #Text
 	// The team's Rasa skill that transfers the call.
 	skill?: =~"^[A-Za-z0-9_][-A-Za-z0-9_]*$"
 }
+
+// The model can choose an exit only if it has an about.
+#Exit: {
+	#Notes
+
+	// Heard with no model, even while a secret is asked for.
+	phrases?: [#Plain, ...#Plain]
+	// It works while no question takes keys.
+	key?: =~"^[0-9*]$"
+	say?: #Text
+	then?: "transfer" | "hang_up" | "continue"
+	// The default is the handoff's.
+	to?: #Destination
+}
+
+#Destination: #Plain & =~"^(tel:\\+?[0-9][-.()0-9]*(;\\S+)?|sips?:\\S+)$"
 
 #Factor: {
 	#Notes
@@ -160,6 +182,8 @@
 	values?: [#Text, ...#Text]
 	// What the review and the default lines call it.
 	label?: #Plain
+	// Tells the value in fixed words, such as "Your balance is {balance}."
+	say?: #Text
 	// The channel gives it when the call begins.
 	from?: "call"
 	// While one holds, it sounds like a missing value.
@@ -315,6 +339,8 @@
 	saves?: [...#Name]
 	say?: #ActionLines
 	declines?: [#Name]: #Text | #Decline
+	// Taken after it has run.
+	exit?: #Name
 }
 
 // A plain value, or a record with a provenance.
@@ -398,6 +424,8 @@
 	tier!: #Name
 	// Said in place of the action's line, if this row decides.
 	say?: #Text
+	// Taken if this row refuses a request.
+	exit?: #Name
 }
 
 #Decline: {

@@ -26,7 +26,7 @@ func keysByDefinition() map[string][]string {
 		"#Record": &policy.Record{}, "#Action": &policy.Action{}, "#Input": &policy.Input{}, "#Provenance": &policy.Provenance{},
 		"#Row": &policy.Row{}, "#Return": &policy.Return{}, "#When": &policy.When{}, "#Decline": &policy.Decline{},
 		"#Identifier": &policy.Identifier{}, "#Question": &policy.Question{}, "#Role": &policy.Role{}, "#Handoff": &policy.Handoff{},
-		"#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
+		"#Exit": &policy.Exit{}, "#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
 	} {
 		keys[definition] = decode.Keys(block)
 	}
@@ -137,7 +137,7 @@ func mutate(data any, path string, try func(change string)) {
 	case map[string]any:
 		section := path[strings.LastIndex(path, ".")+1:]
 		ownNames := slices.Contains([]string{"factors", "fields", "responses", "records", "actions", "inputs", "returns", "when", "declines",
-			"roles", "parts", "of", "unless", "types"}, section)
+			"roles", "exits", "parts", "of", "unless", "types"}, section)
 		for _, key := range slices.Sorted(maps.Keys(data)) {
 			item, at := data[key], path+"."+key
 			if ownNames {

@@ -335,7 +335,7 @@ paths:
                   nullable: true
                 reason:
                   type: string
-                  enum: [asked, locked_out, cannot_answer]
+                  enum: [asked, locked_out, cannot_answer, emergency, bereavement]
                 requests:
                   type: array
                   items:

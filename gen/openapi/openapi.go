@@ -115,7 +115,7 @@ func (d *document) addPeople() {
 	if d.policy.Handoff != nil {
 		d.add("handoff", "Tells a person of the caller who is being put through to them.", properties{
 			"customer": text("Who the caller was shown to be, or null.").orNull(),
-			"reason":   text("").among([]string{guard.HandoffAsked, guard.HandoffLockedOut, guard.HandoffCannotAnswer}),
+			"reason":   text("").among(guard.HandoffReasons(d.policy.Exits)),
 			"requests": listOf(object(properties{"action": text(""), "result": text(""), "reference": text("")}, "reference")),
 		}, object(nil))
 	}

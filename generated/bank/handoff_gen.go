@@ -16,7 +16,7 @@ type Handoff struct {
 	Requests []TurnResult // what was and was not done
 }
 
-// HandoffReason is why a caller is put through.
+// HandoffReason is why a caller is put through: one of these, or the name of an exit.
 type HandoffReason string
 
 // The reasons.

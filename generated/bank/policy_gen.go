@@ -200,6 +200,22 @@ var guardPolicy = guardpolicy.Policy{
 		},
 	},
 	Handoff: &guardpolicy.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague.", Skill: "put_through"},
+	Exits: []*guardpolicy.Exit{
+		{
+			Name:  "emergency",
+			Say:   "If you or anyone else is in danger, please call your local emergency number now. I'll put you through to a colleague.",
+			Then:  "transfer",
+			To:    "tel:+15550199",
+			Notes: guardpolicy.Notes{About: "Someone's life may be in danger now: a medical emergency, violence, a fire, or thoughts of suicide or self-harm."},
+		},
+		{
+			Name:  "bereavement",
+			Say:   "I'm very sorry for your loss. I'll put you through to a colleague.",
+			Then:  "transfer",
+			To:    "tel:+15550199",
+			Notes: guardpolicy.Notes{About: "The caller says that the customer has died."},
+		},
+	},
 }
 
 const (

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 
 	"disclosegen/guard"
 	"disclosegen/guard/talk"
@@ -31,8 +32,8 @@ type handoffMessage struct {
 }
 
 func handoff(ctx context.Context, call *guard.Call, m handoffMessage) (*reply, error) {
-	if m.Reason != guard.HandoffAsked && m.Reason != guard.HandoffLockedOut && m.Reason != guard.HandoffCannotAnswer {
-		return nil, badRequest("reason is asked, locked_out or cannot_answer")
+	if !slices.Contains(guard.HandoffReasons(call.Policy().Exits), m.Reason) {
+		return nil, badRequest("reason is asked, locked_out, cannot_answer or the name of an exit that transfers")
 	}
 	say, err := call.HandOff(ctx, m.Reason, m.Requests)
 	if err != nil {
@@ -40,5 +41,8 @@ func handoff(ctx context.Context, call *guard.Call, m handoffMessage) (*reply, e
 	}
 	r := newReply(call)
 	r.Say, r.Transfer = guard.Lines(say), &talk.Transfer{To: call.Policy().Handoff.To, Reason: m.Reason}
+	if exit := call.Policy().Exit(m.Reason); exit != nil {
+		r.Transfer.To = exit.To
+	}
 	return r, nil
 }

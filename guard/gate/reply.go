@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"disclosegen/guard"
+	"disclosegen/guard/policy"
 	"disclosegen/guard/talk"
 )
 
@@ -36,8 +37,17 @@ type reply struct {
 	Again     string                 `json:"again,omitempty"`
 	Returns   map[string]guard.Value `json:"returns,omitempty"`
 
+	Exit *exitReply `json:"exit,omitempty"`
+
 	People   []guard.Person `json:"people,omitempty"`
 	Transfer *talk.Transfer `json:"transfer,omitempty"`
+}
+
+// exitReply is an exit that the client is to take, after the reply's own lines.
+type exitReply struct {
+	Name string      `json:"name"`
+	Say  string      `json:"say"`
+	Then policy.Then `json:"then"`
 }
 
 func newReply(call *guard.Call) *reply {
@@ -71,6 +81,9 @@ func outcomeReply(call *guard.Call, o guard.Outcome) *reply {
 	r := newReply(call)
 	r.Result, r.Say, r.Reference, r.Decline = o.Result, guard.Lines(o.Say), o.Reference, o.Decline
 	r.Invalid, r.Again = o.Invalid, o.Again
+	if o.Exit != nil {
+		r.Exit = &exitReply{o.Exit.Name, o.ExitLine, o.Exit.Then}
+	}
 	if o.Result == guard.ResultStepUpRequired && !o.Identify {
 		r.Needs = call.Policy().TierName(o.Needs)
 	}

@@ -21,6 +21,7 @@ type Action struct {
 	Saves        []string      `spec:"saves"`
 	Say          Script        `spec:"say"` // the lines that the action words itself
 	Declines     []*Decline    `spec:"declines"`
+	Exit         string        `spec:"exit"` // taken after the action has run
 	Notes
 }
 
@@ -85,8 +86,9 @@ type Condition struct {
 type When struct {
 	Name string
 	Test Test
-	Tier Tier `spec:"tier"` // may be Never
-	Say  Text `spec:"say"`  // in place of the action's line, if this row decides
+	Tier Tier   `spec:"tier"` // may be Never
+	Say  Text   `spec:"say"`  // in place of the action's line, if this row decides
+	Exit string `spec:"exit"` // taken if this row refuses a request
 	Notes
 }
 

@@ -35,6 +35,7 @@ type Policy struct {
 	Records    []*Record     `spec:"records"`
 	Actions    []*Action     `spec:"actions"`
 	Handoff    *Handoff      `spec:"handoff"`
+	Exits      []*Exit       `spec:"exits"` // the built-in ones come first
 
 	index lazyIndex
 }
@@ -161,7 +162,9 @@ type Field struct {
 	Type   Type     `spec:"type"`
 	Values []string `spec:"values"`
 	Label  string   `spec:"label"`
-	From   string   `spec:"from"` // FromCall, or empty for the backend
+	// Say tells the value in fixed words, so that no model has to.
+	Say  Text   `spec:"say"`
+	From string `spec:"from"` // FromCall, or empty for the backend
 	// While one of Unless holds, the field sounds like a missing one.
 	Unless []*Condition `spec:"unless"`
 	Roles  Roles        `spec:"roles"`

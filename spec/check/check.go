@@ -37,6 +37,7 @@ func Spec(s *spec.Spec) spec.Findings {
 	c.checkIdentifier()
 	c.checkQuestions()
 	c.checkRoles()
+	c.checkExits()
 	c.checkTranslation()
 	c.checkReadBacks()
 	if s.Unread.Stages || !c.checkStageOrder() {
@@ -52,6 +53,7 @@ func Spec(s *spec.Spec) spec.Findings {
 	states := reach.All(s.Policy)
 	c.checkReach(states)
 	c.checkActionLines()
+	c.checkExitLines()
 	c.checkServiceName()
 	c.checkLaundering(states)
 	return c.findings

@@ -32,6 +32,9 @@ func (c *checker) checkTranslation() {
 	if missing := c.missingWords(); len(missing) > 0 {
 		report(path{"words"}, "words has no", missing, "each, since none is built in")
 	}
+	if missing := c.untranslatedExits(); missing != nil {
+		report(path{"exits"}, "exits has no say for", missing, "each line, such as exits: "+missing[0]+": say: ..., or set that exit to false")
+	}
 	for _, a := range c.Actions {
 		var unasked []string
 		for _, in := range a.Inputs {

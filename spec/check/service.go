@@ -65,6 +65,10 @@ func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
 		return stage, true
 	case at[0] == "script" && (key == string(policy.LineConfirm) || key == string(policy.LineRepeat)) && c.NameField() != nil:
 		return c.NameField().Speak, true
+	case at[0] == "fields" && len(at) == 3 && key == "say":
+		return c.Field(at[1]).Speak, true
+	case at[0] == "exits" && len(at) == 3 && key == "say":
+		return c.exitStage(c.Exit(at[1])), true
 	case at[0] == "responses" && key == "text":
 		return c.Response(at[1]).Stage, true
 	case at[0] == "actions" && len(at) > 3 && (at[2] == "say" || key == "say"):

@@ -48,6 +48,9 @@ func (c *checker) checkTexts(nameKnown bool) {
 			c.checkQuestion(line)
 		}
 	}
+	for _, f := range c.Fields {
+		c.checkFieldLine(f)
+	}
 	for _, f := range c.Factors {
 		c.checkForAnyone(f.Ask, path{"factors", f.Name, "ask"})
 		for _, q := range f.Of {
@@ -89,6 +92,20 @@ func (c *checker) checkArrival(stage *policy.Stage, id policy.StageID) {
 	}
 }
 
+// checkFieldLine checks the line that tells a field's value.
+func (c *checker) checkFieldLine(f *policy.Field) {
+	at := path{"fields", f.Name, "say"}
+	switch {
+	case !c.wasRead(f.Say) || f.Speak == spec.Unreadable:
+	case f.Speak == policy.Never:
+		c.report(spec.RuleNoEffect, at, "has no effect, because the field is never spoken; remove it, or name a stage in speak")
+	case !slices.Contains(f.Say.Placeholders(), f.Name):
+		c.report(spec.RuleBadPlaceholder, at, "does not use {%s}, so the caller would not hear the value; add it", f.Name)
+	default:
+		c.checkSpoken(f.Say, f.Speak, "at "+c.StageName(f.Speak), at)
+	}
+}
+
 func tooEarly(f *policy.Field, stage policy.StageID) bool {
 	return f.Speak > stage || f.Speak == policy.Never
 }
@@ -96,9 +113,11 @@ func tooEarly(f *policy.Field, stage policy.StageID) bool {
 // checkSpoken checks a text that can be said at a stage, if the user wrote it.
 // The message puts when after "can be said".
 func (c *checker) checkSpoken(t policy.Text, stage policy.StageID, when string, at path) {
-	var hearers policy.Roles // only an action's lines go by the person acted for
+	var hearers policy.Roles // only the lines of an action or a field go by the person acted for
 	if at[0] == "actions" && at[2] != "inputs" {
 		hearers = c.Action(at[1]).Roles
+	} else if at[0] == "fields" {
+		hearers = c.Field(at[1]).Roles
 	}
 	for _, f := range c.fieldsIn(t) {
 		switch {

@@ -48,7 +48,7 @@ type Changes []Change
 func Compare(before, after *spec.Spec, now time.Time) Changes {
 	from, to, today := before.Policy, after.Policy, value.DateOf(now)
 	edits := newEdits(outlineOf(before), outlineOf(after))
-	changes := edits.explain(slices.Concat(gains(Wider, to, from, today), gains(Narrower, from, to, today), edits.unknown()))
+	changes := edits.explain(slices.Concat(gains(Wider, to, from, today), gains(Narrower, from, to, today), edits.unapproved(), edits.unknown()))
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Pos.File, b.Pos.File), cmp.Compare(a.Pos.Line, b.Pos.Line))
 	})

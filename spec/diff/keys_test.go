@@ -11,6 +11,7 @@ func keyExamples() []example {
 		payment   = `of: payment: {type: "decimal", ask: "How much did you last pay?"}`
 		stopCalls = `actions: stop_calls: {about: "Stop calling.", protective: true, tier: "none"}`
 		dates     = "min: today: 0, max: today: 30"
+		gas       = `exits: gas: {about: "The caller smells gas.", phrases: ["smell gas", "gas leak"], say: "Leave the house.", then: "transfer", to: "tel:+15550111"}`
 		grants    = `identifier: grants: "low"`
 	)
 	edit := func(name, want, undone string, edit ...string) example {
@@ -91,6 +92,16 @@ func keyExamples() []example {
 		edit("the hand-off removed", protection, wording, "handoff:", "//"),
 		edit("a hand-off to someone else", protection, protection, "+15550199", "+15550198"),
 		edit("a hand-off with no skill", protection, wording, `, skill: "put_through"`, ""),
+		add("a new exit", protection, protection, gas),
+		add("a built-in exit turned off", protection, protection, "exits: emergency: false"),
+		add("a built-in exit reworded", protection, protection, `exits: emergency: say: "Please hold."`),
+		given(gas, edit("an exit's line", protection, protection, "Leave the house", "Stay inside")),
+		given(gas, edit("an exit's punctuation", wording, wording, "Leave the house.", "Leave the house!")),
+		given(gas, edit("an exit's phrases", protection, protection, `"smell gas", `, "")),
+		given(gas, edit("an exit's number", protection, protection, "+15550111", "+15550112")),
+		given(gas, edit("an exit's about", protection, protection, "smells gas", "asks about gas")),
+		given(gas, add("an exit after an action", protection, protection, `actions: pay: exit: "gas"`)),
+		add("a field's line", wording, wording, `fields: balance: say: "You owe {balance}."`),
 		edit("a notice removed", protection, wording, notice, ""),
 		edit("a notice reworded", protection, protection, "about a debt", "about a matter"),
 		edit("a notice that is only a say", protection, wording, "notice:", "say:"),

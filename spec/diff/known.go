@@ -10,7 +10,7 @@ import (
 // knownKeys lists, for each struct of a policy, the keys that this package compares or
 // knows to be harmless. A change to any other fails, until it is compared and listed.
 var knownKeys = map[string]string{
-	"Policy":      "name service service_from language tiers stages factors idle roles fields script responses records actions handoff",
+	"Policy":      "name service service_from language tiers stages factors idle roles fields script responses records actions handoff exits",
 	"Notes":       "about why cites",
 	"Stage":       "on tier say notice unless",
 	"Identifier":  "type digits parts grants",
@@ -19,17 +19,18 @@ var knownKeys = map[string]string{
 	"Destination": "record cooling_off",
 	"Lockout":     "attempts sends lasts",
 	"Role":        "label",
-	"Field":       "speak memory masked type values label from unless roles",
+	"Field":       "speak memory masked type values label say from unless roles",
 	"Response":    "stage text otherwise rephrase",
 	"Record":      "parts match on_file types optional speak label roles",
-	"Action":      "label tier irreversible repeatable protective roles once_per inputs returns when saves say declines",
+	"Action":      "label tier irreversible repeatable protective roles once_per inputs returns when saves say declines exit",
 	"Input":       "label ask optional type values min max places record",
 	"Provenance":  "on_file stated unknown",
 	"Row":         "tier cooling_off",
 	"Return":      "label type record many",
-	"When":        "tier say",
+	"When":        "tier say exit",
 	"Decline":     "say",
 	"Handoff":     "to say skill",
+	"Exit":        "phrases key say then to",
 	"Subject":     "input field changed total per",
 }
 

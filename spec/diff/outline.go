@@ -44,6 +44,9 @@ func outlineOf(s *spec.Spec) *outline {
 		if unwritten && group == "records" && e.Value == p.Words.OnFile || group == "stages" && e.Default {
 			return
 		}
+		if group == "exits" && e.Kind != spec.Thing && !s.Written(e.Path...) {
+			return // it follows from the language and the hand-off, which are compared
+		}
 		one := &entry{e, path(e.Path...), unwritten && (group == "script" || key == "ask"), s}
 		o.entries, o.byPath[one.path] = append(o.entries, one), one
 	})

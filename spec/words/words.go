@@ -1,5 +1,6 @@
 // Package words holds the built-in words of each language. A file has them under
 // "words", keyed as in a spec, and under "regions" those that differ by region.
+// The lines of the built-in exits are under "exits".
 package words
 
 import (
@@ -36,21 +37,28 @@ func For(tag string) (w policy.Words, lacking []string) {
 
 func read(tag string) byKey {
 	language, region, _ := strings.Cut(tag, "-")
-	data, err := files.ReadFile(language + ".json")
-	if err != nil {
-		return nil
-	}
-	var file struct {
-		Words   byKey
-		Regions map[string]byKey // by a list of regions, such as "CH LI"
-	}
-	mustDecode(language, data, &file)
+	file, _ := readFile(language)
 	for regions, overrides := range file.Regions {
 		if slices.Contains(strings.Fields(regions), strings.ToUpper(region)) {
 			maps.Copy(file.Words, overrides)
 		}
 	}
 	return file.Words
+}
+
+type languageFile struct {
+	Words   byKey
+	Regions map[string]byKey // by a list of regions, such as "CH LI"
+	Exits   exitLines
+}
+
+func readFile(language string) (file languageFile, found bool) {
+	data, err := files.ReadFile(language + ".json")
+	if err != nil {
+		return file, false
+	}
+	mustDecode(language, data, &file)
+	return file, true
 }
 
 // mustDecode panics, since the files are part of the program, and a test reads them all.

@@ -123,6 +123,8 @@ type Value struct {
 	Spoken string `json:"spoken"`
 	// Masked means that the model may know only that the value is set.
 	Masked bool `json:"masked,omitempty"`
+	// Say is the field's own line, if the spec gives it one.
+	Say string `json:"say,omitempty"`
 }
 
 func guardValue(v guard.Value) Value {

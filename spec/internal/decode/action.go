@@ -16,7 +16,7 @@ const maxPlaces = 18
 
 func (d *decoder) action(v *value) *policy.Action {
 	a := &policy.Action{Name: v.Key, Tier: spec.Unreadable}
-	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines")
+	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines", "exit")
 	b.need("tier", "the least tier at which a caller may do it")
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
 	d.reachUnread = d.reachUnread || b.unreadableFlag("protective")
@@ -51,6 +51,7 @@ func (d *decoder) action(v *value) *policy.Action {
 	for _, item := range d.entries(b.Member("declines"), maxMembers) {
 		a.Declines = append(a.Declines, d.decline(item, in))
 	}
+	a.Exit = d.resolveName(d.exits, b.Member("exit"))
 	a.Say = d.actionLines(b.Member("say"), in)
 	if _, written := a.Say[policy.LineNoted]; written && !a.Protective && !b.unsure && !b.unreadableFlag("protective") {
 		d.report(spec.RuleNoEffect, b.Member("say").Member(string(policy.LineNoted)).Pos,

@@ -74,19 +74,25 @@ func (d *decoder) finishStage(stage *policy.Stage, b block) {
 func (d *decoder) readHandoff(v *value) {
 	if v != nil {
 		d.Handoff = &policy.Handoff{Say: policy.Text(d.Words.PuttingThrough)}
-		b := d.read(v, d.Handoff)
-		if to := b.need("to", `where the call goes, such as to: "tel:+15550199"`); d.Handoff.To != "" && !transferTarget.MatchString(d.Handoff.To) {
-			d.mismatch(to, `a tel: or sip: address with no spaces, such as "tel:+15550199"`)
-		}
+		b := d.read(v, d.Handoff, "to")
+		d.Handoff.To = d.transferTarget(b.need("to", `where the call goes, such as to: "tel:+15550199"`))
 		if d.Handoff.Skill != "" && !skillID.MatchString(d.Handoff.Skill) {
 			d.mismatch(b.Member("skill"), `the ID of a Rasa skill, such as "transfer_to_human"`)
 		}
 	}
 }
 
+func (d *decoder) transferTarget(v *value) string {
+	to := d.plain(v)
+	if to != "" && !telOrSIP.MatchString(to) {
+		d.mismatch(v, `a tel: or sip: address with no spaces, such as "tel:+15550199"`)
+	}
+	return to
+}
+
 var (
-	transferTarget = regexp.MustCompile(`^(tel:\+?[0-9][-.()0-9]*(;\S+)?|sips?:\S+)$`)
-	skillID        = regexp.MustCompile(`^[A-Za-z0-9_][-A-Za-z0-9_]*$`)
+	telOrSIP = regexp.MustCompile(`^(tel:\+?[0-9][-.()0-9]*(;\S+)?|sips?:\S+)$`)
+	skillID  = regexp.MustCompile(`^[A-Za-z0-9_][-A-Za-z0-9_]*$`)
 )
 
 func (d *decoder) readFactors(v *value) {

@@ -19,9 +19,13 @@ var (
 
 func (d *decoder) when(v *value, in scope) *policy.When {
 	w := &policy.When{Name: v.Key, Tier: policy.Never}
-	b := d.read(v, w, "tier", "say")
+	b := d.read(v, w, "tier", "say", "exit")
 	if tier := b.need("tier", `the tier that it raises the action to, or tier: "never"`); tier == nil || tier.Text != never {
 		w.Tier = d.tier(tier)
+	}
+	w.Exit = d.resolveName(d.exits, b.Member("exit"))
+	if w.Tier != policy.Never && w.Tier != spec.Unreadable {
+		b.forbid(`a row leads to its exit only when it refuses a request; write tier: "never", or remove it`, "exit")
 	}
 	in.line = policy.LineRefused
 	w.Test, w.Say = d.test(b, in, 0), d.text(b.Member("say"), in)

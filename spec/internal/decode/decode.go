@@ -37,6 +37,7 @@ type decoder struct {
 	*policy.Policy
 	root                                  block
 	tiers, stages, roles, fields, records table
+	exits                                 table
 	reachUnread, listUnread               bool // see spec.Unread
 
 	keys        map[reflect.Type][]string
@@ -68,12 +69,15 @@ func Spec(root *value) (*spec.Spec, spec.Findings) {
 	d.readRecords(b.Member("records"))
 	for i, field := range fields {
 		p.Fields[i].Unless = d.unless(field.Member("unless"))
+		p.Fields[i].Say = d.text(field.Member("say"), scope{})
 	}
 	for i, stage := range stages {
 		d.finishStage(p.Stages[i+1], stage)
 	}
 	d.readIdentifier(b.Member("identifier"))
 	d.readHandoff(b.Member("handoff"))
+	d.readExits(b.Member("exits"))
+	builtIn.Exits = d.defaultExits()
 	d.readFactors(b.Member("factors"))
 	d.readResponses(b.Member("responses"))
 	for _, v := range d.entries(b.Member("actions"), maxActions) {
@@ -81,7 +85,7 @@ func Spec(root *value) (*spec.Spec, spec.Findings) {
 	}
 	d.fill(b, reflect.ValueOf(p).Elem(),
 		"name", "service", "language", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions",
-		"service_from", "roles", "identifier", "handoff")
+		"service_from", "roles", "identifier", "handoff", "exits")
 
 	if d.overrun != nil {
 		return nil, spec.Findings{*d.overrun}
@@ -177,12 +181,12 @@ func (d *decoder) everyRole() (roles policy.Roles) {
 	return roles
 }
 
-// readFields returns the block of each field, whose unless must wait for the records.
+// readFields returns the block of each field, since its unless and say can name what is not yet read.
 func (d *decoder) readFields(v *value) (blocks []block) {
 	d.fields = table{what: "field", partial: d.root.unreadable("fields")}
 	for i, item := range d.entries(v, maxFields) {
 		f := &policy.Field{Name: item.Key, Type: policy.TypeText, Speak: spec.Unreadable}
-		b := d.read(item, f, "values", "from", "unless")
+		b := d.read(item, f, "values", "from", "unless", "say")
 		b.need("speak", `the first stage at which a caller may hear it, or speak: "never"`)
 		f.Values = d.values(b, f.Type)
 		f.Masked = f.Masked || b.unreadableFlag("masked") // so that no rule asks for it

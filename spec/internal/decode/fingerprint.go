@@ -37,6 +37,11 @@ func fingerprint(p, builtIn *policy.Policy) string {
 			order = append(order, "records."+r.Name+"."+part)
 		}
 	}
+	for _, e := range builtIn.Exits {
+		if p.Exit(e.Name) == nil {
+			rows = append(rows, "exits."+e.Name+"=false")
+		}
+	}
 	slices.Sort(rows)
 	parent := func(path string) string { return path[:strings.LastIndexByte(path, '.')] }
 	slices.SortStableFunc(order, func(a, b string) int { return strings.Compare(parent(a), parent(b)) })

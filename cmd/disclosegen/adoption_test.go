@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -75,14 +76,15 @@ func adoptFrom(t *testing.T, bin string) {
 	module := newModule(t)
 	command(t, module, filepath.Join(bin, "disclosegen"), "init")
 	generateAndTest(t, module)
-	if goMod := readFile(t, module, "go.mod"); strings.Contains(goMod, "require") {
-		t.Errorf("the generated package has dependencies:\n%s", goMod)
+	if goMod := readFile(t, module, "go.mod"); regexp.MustCompile(`disclosegen|cuelang|cobra|pgx|sqlite`).MatchString(goMod) {
+		t.Errorf("the generated package has the command's dependencies:\n%s", goMod)
 	}
 }
 
 func generateAndTest(t *testing.T, module string) {
 	t.Helper()
 	command(t, module, "go", "generate", "./...")
+	command(t, module, "go", "mod", "tidy")
 	if out := command(t, module, "go", "test", "./..."); !strings.Contains(out, "ok  \tmyagent/generated/guard") {
 		t.Errorf("the generated tests did not run:\n%s", out)
 	}

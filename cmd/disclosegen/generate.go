@@ -52,7 +52,7 @@ generated files that the spec no longer produces.`,
 }
 
 // loadPlan returns a plan that can be applied, or findings that say why not.
-func loadPlan(path string, dirs generate.Dirs) (*output.Plan, spec.Findings, error) {
+func loadPlan(path string, dirs generate.Dirs) (*generate.Output, spec.Findings, error) {
 	s, findings, err := load.Spec(path)
 	if s == nil {
 		return nil, findings, err
@@ -64,7 +64,7 @@ func loadPlan(path string, dirs generate.Dirs) (*output.Plan, spec.Findings, err
 	return plan, append(findings, plan.Obstacles...), nil
 }
 
-func summarise(w io.Writer, plan *output.Plan) {
+func summarise(w io.Writer, plan *generate.Output) {
 	deleted := 0
 	for _, c := range plan.Changes {
 		if c.Kind == output.Delete {
@@ -73,4 +73,7 @@ func summarise(w io.Writer, plan *output.Plan) {
 		}
 	}
 	fmt.Fprintf(w, "%d written, %d deleted, %d unchanged\n", len(plan.Changes)-deleted, deleted, plan.Unchanged)
+	for _, advice := range plan.Advice() {
+		fmt.Fprintf(w, "\n%s\n", advice)
+	}
 }

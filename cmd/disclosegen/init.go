@@ -34,7 +34,7 @@ into DIR, or into the current folder. If either exists it writes nothing.`,
 
 func printNextSteps(w io.Writer, dir string, project scaffold.Project) {
 	specFile, out := filepath.Join(dir, scaffold.SpecFile), filepath.Join(dir, defaultOut)
-	build := "go generate ./... && go test ./..."
+	build := "go generate ./... && go mod tidy && go test ./..."
 	if !project.InModule {
 		build = "go mod init myagent && " + build
 		if dir != "." {

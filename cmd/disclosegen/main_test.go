@@ -27,19 +27,20 @@ func TestScripts(t *testing.T) {
 	runScripts(t, "testdata/script")
 }
 
-// runScripts gives each script the Go toolchain, the bank's spec as bank.cue, and the
-// path of a spec that is no example as $LIBRARY.
+// runScripts gives each script the Go toolchain, the bank's spec as bank.cue, the path
+// of a spec that is no example as $LIBRARY, and that of this repository as $CLONE.
 func runScripts(t *testing.T, dir string) {
 	bank, err := os.ReadFile(filepath.Join(testenv.Root(t), "examples", "bank.cue"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	goCache := strings.TrimSpace(command(t, ".", "go", "env", "GOCACHE"))
+	goEnv := testenv.OfflineGo(t)
 	testscript.Run(t, testscript.Params{
 		Dir:           dir,
 		UpdateScripts: testenv.Update(),
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("GOCACHE", goCache)
+			env.Vars = append(env.Vars, goEnv...)
+			env.Setenv("CLONE", testenv.Root(t))
 			env.Setenv("LIBRARY", filepath.Join(testenv.Root(t), "cmd", "disclosegen", "testdata", "library.cue"))
 			return os.WriteFile(filepath.Join(env.WorkDir, "bank.cue"), bank, 0o644)
 		},

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"disclosegen/gen"
+	"disclosegen/gen/golang"
 	"disclosegen/internal/test/testenv"
 )
 
@@ -23,7 +24,7 @@ func contentOf(t *testing.T, files []gen.File, path string) string {
 
 func TestASpecWithNoNewKeyKeepsTheFirstReleasesBackend(t *testing.T) {
 	released := specAt(t, filepath.Join(testenv.Root(t), "cmd", "disclosegen", "testdata", "release1", "examples", "bank.cue"))
-	source := contentOf(t, filesOf(t, released, "user"), "backend_gen.go")
+	source := contentOf(t, filesOf(t, released, golang.Library), "backend_gen.go")
 	declaration := regexp.MustCompile(`(?ms)^type Backend interface \{$.*?^\}`).FindString(source)
 	var methods []string
 	for _, match := range regexp.MustCompile(`(?m)^\t(\w+)\(`).FindAllStringSubmatch(declaration, -1) {
@@ -41,9 +42,9 @@ func TestEachBackendMethodCanReadTheCall(t *testing.T) {
 	t.Parallel()
 	keys := specAt(t, filepath.Join(testenv.Root(t), "internal", "test", "mutation", "testdata", "keys.cue"))
 	m := newUserModule(t)
-	m.generateBeside("keys", keys)
+	m.generate("keys", keys)
 	fake := regexp.MustCompile(`(?m)^(func \(f guardFake\) (\w+))\(\w+ context.Context(.*\{)$`).
-		ReplaceAllString(contentOf(t, filesOf(t, keys, "user"), "backend_gen_test.go"), `$1(ctx context.Context$3 spy(ctx, "$2")`)
+		ReplaceAllString(contentOf(t, filesOf(t, keys, golang.Library), "backend_gen_test.go"), `$1(ctx context.Context$3 spy(ctx, "$2")`)
 	m.write("keys/backend_gen_test.go", fake)
 	m.write("keys/spy_test.go", spy)
 	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./keys"); err != nil {

@@ -40,11 +40,16 @@ func (g *generator) typedLayer() (files []gen.File, err error) {
 	return files, err
 }
 
-// eachSource visits each file that is not a test.
+// eachSource visits each file that is not part of a test.
 func eachSource(sources fs.FS, visit func(name, source string)) error {
 	return fs.WalkDir(sources, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+		switch {
+		case err != nil:
 			return err
+		case entry.Name() == "testdata":
+			return fs.SkipDir
+		case entry.IsDir() || strings.HasSuffix(name, "_test.go"):
+			return nil
 		}
 		content, err := fs.ReadFile(sources, name)
 		visit(name, string(content))

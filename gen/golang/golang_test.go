@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"disclosegen/gen"
+	"disclosegen/gen/golang"
 	"disclosegen/internal/test/spectest"
 	"disclosegen/internal/test/testenv"
 )
@@ -24,7 +25,7 @@ func TestSpecsBuildVetAndPassTheirTests(t *testing.T) {
 	own, _ := filepath.Glob("testdata/*.cue")
 	paths := slices.Concat(examples, corners, own)
 	for _, path := range paths {
-		m.generateBeside(strings.TrimSuffix(filepath.Base(path), ".cue"), specAt(t, path))
+		m.generate(strings.TrimSuffix(filepath.Base(path), ".cue"), specAt(t, path))
 	}
 	if out, err := m.goCommand("vet", "./..."); err != nil {
 		t.Fatalf("go vet: %s", out)
@@ -40,7 +41,7 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 	t.Parallel()
 	m := newUserModule(t)
 	for seed := range 30 {
-		m.generateBeside(fmt.Sprint("seed", seed), spectest.Drafts().Example(seed).Spec(t))
+		m.generate(fmt.Sprint("seed", seed), spectest.Drafts().Example(seed).Spec(t))
 	}
 	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./..."); err != nil {
 		t.Errorf("go test: %s", out)
@@ -50,7 +51,7 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 // The policy and the rows are written without gofmt's help.
 func TestTablesAreAsGofmtWouldLeaveThem(t *testing.T) {
 	testenv.Check(t, 50, func(rt *rapid.T) {
-		for _, file := range filesOf(t, spectest.Drafts().Draw(rt, "spec").Spec(rt), "user") {
+		for _, file := range filesOf(t, spectest.Drafts().Draw(rt, "spec").Spec(rt), golang.Library) {
 			if !strings.HasPrefix(file.Path, "policy_gen") {
 				continue
 			}
@@ -62,7 +63,7 @@ func TestTablesAreAsGofmtWouldLeaveThem(t *testing.T) {
 }
 
 func TestProseStaysInItsCommentOrString(t *testing.T) {
-	for _, file := range filesOf(t, fixture(t, "awkward"), "user/awkward") {
+	for _, file := range filesOf(t, fixture(t, "awkward"), golang.CopyIn("user/awkward")) {
 		if !strings.HasSuffix(file.Path, ".go") {
 			continue
 		}

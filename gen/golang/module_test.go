@@ -2,29 +2,23 @@ package golang_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"disclosegen/gen"
 	"disclosegen/gen/golang"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
 	"disclosegen/spec/load"
 )
 
-// userModule is an empty module with no dependency, at the oldest Go that the
-// generated code supports.
+// userModule is a module named "user" that requires this one.
 type userModule struct {
 	t   *testing.T
 	dir string
 }
 
-func newUserModule(t *testing.T) userModule {
-	m := userModule{t, t.TempDir()}
-	m.write("go.mod", "module user\n\ngo 1.22\n")
-	return m
-}
+func newUserModule(t *testing.T) userModule { return userModule{t, testenv.UserModule(t, "user")} }
 
 func (m userModule) write(path, content string) {
 	m.t.Helper()
@@ -39,33 +33,19 @@ func (m userModule) write(path, content string) {
 
 func (m userModule) generate(folder string, s *spec.Spec) {
 	m.t.Helper()
-	for _, file := range filesOf(m.t, s, "user/"+folder) {
+	for _, file := range filesOf(m.t, s, golang.Library) {
 		m.write(filepath.Join(folder, file.Path), string(file.Content))
 	}
 }
 
-// generateBeside is generate for packages that share one runtime, which is then compiled once.
-func (m userModule) generateBeside(folder string, s *spec.Spec) {
-	m.t.Helper()
-	for _, file := range filesOf(m.t, s, "user") {
-		if !strings.HasPrefix(file.Path, "internal/") {
-			file.Path = filepath.Join(folder, file.Path)
-		}
-		m.write(file.Path, string(file.Content))
-	}
-}
-
 func (m userModule) goCommand(args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
-	// With -trimpath, the build cache knows a copy of the runtime in any folder.
-	cmd.Dir, cmd.Env = m.dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off", "GOFLAGS=-trimpath")
-	out, err := cmd.CombinedOutput()
+	out, err := testenv.Go(m.dir, args...).CombinedOutput()
 	return string(out), err
 }
 
-func filesOf(t *testing.T, s *spec.Spec, importPath string) []gen.File {
+func filesOf(t *testing.T, s *spec.Spec, runtime golang.Runtime) []gen.File {
 	t.Helper()
-	files, err := golang.Generate(s.Policy, golang.CopyIn(importPath))
+	files, err := golang.Generate(s.Policy, runtime)
 	if err != nil {
 		t.Fatal(err)
 	}

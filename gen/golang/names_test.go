@@ -29,7 +29,7 @@ factors: zz: {grants: "zz", ask: "PIN?"}
 func ownNames(t *testing.T) (topLevel, callMethods []string) {
 	t.Helper()
 	source := smallSpec + `fields: {zz_a: speak: "always", zz_b: speak: "zz"}`
-	for _, file := range filesOf(t, spectest.Parse(t, source), "user/small") {
+	for _, file := range filesOf(t, spectest.Parse(t, source), golang.CopyIn("user/small")) {
 		if strings.HasPrefix(file.Path, "internal/") {
 			continue
 		}

@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"disclosegen/gen/golang"
 	"disclosegen/internal/test/spectest"
 )
 
 func TestTheBanksPackageIsSmallEnoughToReview(t *testing.T) {
 	var files, lines, testFiles int
-	for _, file := range filesOf(t, spectest.Example(t, "bank"), "user/bank") {
+	for _, file := range filesOf(t, spectest.Example(t, "bank"), golang.CopyIn("user/bank")) {
 		isTest := strings.HasSuffix(file.Path, "_test.go")
 		if strings.HasPrefix(file.Path, "internal/") {
 			if isTest {
@@ -34,13 +35,14 @@ func TestTheBanksPackageAsItsUserSeesIt(t *testing.T) {
 	m := newUserModule(t)
 	m.generate("bank", spectest.Example(t, "bank"))
 
-	t.Run("it imports only the standard library", func(t *testing.T) {
+	t.Run("it depends on no CUE, cobra, database driver or generator", func(t *testing.T) {
 		out, err := m.goCommand("list", "-deps", "-test", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", "./...")
-		if err != nil || !strings.Contains(out, "user/bank/internal/guard\n") {
+		if err != nil || !strings.Contains(out, "disclosegen/guard\n") {
 			t.Fatalf("go list: %s", out)
 		}
+		allowed := regexp.MustCompile(`^(user/bank|disclosegen/guard|golang.org/x/text|github.com/nyaruka/phonenumbers|google.golang.org/protobuf)\b`)
 		for line := range strings.Lines(out) {
-			if !strings.HasPrefix(line, "user/bank") {
+			if !allowed.MatchString(line) {
 				t.Errorf("it imports %s", line)
 			}
 		}

@@ -19,6 +19,9 @@ func CopyIn(importPath string) Runtime { return Runtime(path.Join(importPath, "i
 
 func (r Runtime) pkg(name string) string { return path.Join(string(r), name) }
 
+// CopyMarker is a file that every copy of the runtime has.
+const CopyMarker = "internal/.gitattributes"
+
 const attributes = "# " + gen.Notice + "\n# The same for every spec, so a pull request can fold it away.\n* linguist-generated\n"
 
 // files returns the copy of the runtime, or nothing if it is imported.
@@ -26,14 +29,15 @@ func (r Runtime) files() ([]gen.File, error) {
 	if r == Library {
 		return nil, nil
 	}
-	files := []gen.File{{Path: "internal/.gitattributes", Content: []byte(attributes)}}
+	files := []gen.File{{Path: CopyMarker, Content: []byte(attributes)}}
 	err := eachSource(disclosegen.Runtime, func(name, source string) {
 		files = append(files, r.copyOf(path.Join("internal", name), source))
 	})
 	return files, err
 }
 
-// copyOf returns one of our own Go files as a generated one that imports this runtime.
+// copyOf returns one of our own files as a generated one that imports this runtime.
+// The data files that the runtime embeds take the same comments as Go.
 func (r Runtime) copyOf(name, source string) gen.File {
 	source = strings.ReplaceAll(source, `"`+string(Library), `"`+string(r))
 	return gen.File{Path: name, Content: []byte("// " + gen.Notice + "\n\n" + source)}

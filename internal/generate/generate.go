@@ -21,14 +21,21 @@ import (
 type part struct {
 	render    func(*spec.Spec) ([]gen.File, error)
 	territory []string
+	unmarked  []string                                         // files of its own that cannot hold the notice
 	clashes   func(dir string, files []gen.File) spec.Findings // with hand-written files; may be nil
 	dir       string                                           // if the user named one
 	underOut  string                                           // if not
 }
 
+// Output is the plan for all that a spec generates.
+type Output struct {
+	output.Plan
+	module goModule
+}
+
 // Plan renders what dirs asks for and compares it with the disk. It writes nothing.
-func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
-	goPart, err := goPackage(s, dirs)
+func Plan(s *spec.Spec, dirs Dirs) (*Output, error) {
+	goPart, module, err := goPackage(s, dirs)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +63,7 @@ func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
 	}
 	wg.Wait()
 
-	whole := &output.Plan{}
+	whole := &Output{module: module}
 	for i, plan := range plans {
 		if errs[i] != nil {
 			return nil, errs[i]
@@ -66,23 +73,21 @@ func Plan(s *spec.Spec, dirs Dirs) (*output.Plan, error) {
 	return whole, nil
 }
 
-func goPackage(s *spec.Spec, dirs Dirs) (part, error) {
+func goPackage(s *spec.Spec, dirs Dirs) (part, goModule, error) {
 	p := part{territory: goTerritory, dir: dirs.Go, underOut: s.Name}
 	if dirs.Go == "" && dirs.Out == "" {
-		return p, nil
+		return p, goModule{}, nil
 	}
-	m, err := findModule(cmp.Or(dirs.Go, filepath.Join(dirs.Out, s.Name)), s.Name)
-	if m.ownsFile {
-		p.territory = append(slices.Clip(p.territory), "go.mod")
+	dir := cmp.Or(dirs.Go, filepath.Join(dirs.Out, s.Name))
+	m, err := findModule(dir, s.Name)
+	if m.ownsFile || m.alone {
+		p.territory, p.unmarked = slices.Concat(goTerritory, moduleTerritory), []string{"go.sum"}
 	}
 	p.render = func(s *spec.Spec) ([]gen.File, error) {
 		files, err := golang.Generate(s.Policy, m.runtime())
-		if m.alone {
-			files = append(files, m.file())
-		}
-		return files, err
+		return append(files, m.moduleFiles(dir)...), err
 	}
-	return p, err
+	return p, m, err
 }
 
 func (p part) plan(s *spec.Spec, out string) (*output.Plan, error) {

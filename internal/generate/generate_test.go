@@ -3,19 +3,19 @@ package generate
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"disclosegen/gen/rasa"
 	"disclosegen/internal/output"
 	"disclosegen/internal/test/spectest"
-	"disclosegen/internal/test/testenv"
 )
 
 // A file outside its territory, or without the notice, would never be cleaned up.
 func TestEveryFileCanBeFoundAgain(t *testing.T) {
 	for _, name := range []string{"bank", "bank_de", "carrier", "clinic"} {
 		s := spectest.Example(t, name)
-		goPart, err := goPackage(s, Dirs{Go: testenv.Root(t)})
+		goPart, _, err := goPackage(s, Dirs{Go: t.TempDir()})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -25,7 +25,8 @@ func TestEveryFileCanBeFoundAgain(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, file := range files {
-				if !file.Fragment && (!output.IsGenerated(file.Content) || !(output.Folder{Territory: p.territory}).Covers(file.Path)) {
+				isOwned := output.IsGenerated(file.Content) || slices.Contains(p.unmarked, file.Path)
+				if !file.Fragment && (!isOwned || !(output.Folder{Territory: p.territory}).Covers(file.Path)) {
 					t.Errorf("%s: %s would be left behind", name, file.Path)
 				}
 			}

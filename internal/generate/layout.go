@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"disclosegen/gen"
@@ -25,7 +26,11 @@ type Dirs struct {
 // another spec or generator, beside or inside the folder, is never taken for one.
 // The review's names are fixed, so it has no orphans.
 var (
-	goTerritory     = []string{"*.go", "internal/.gitattributes", "internal/guard/*.go", "internal/guard/*/*.go", "internal/guardtest/*.go"}
+	goTerritory = []string{
+		"*.go", "internal/.gitattributes", "internal/guard/*.go", "internal/guard/*/*.go", "internal/guard/*/*/*.go", "internal/guard/*/*/*.txt",
+		"internal/guardtest/*.go", // where earlier releases put that package
+	}
+	moduleTerritory = []string{"go.mod", "go.sum"}
 	pythonTerritory = []string{python.Package + "/*.py"}
 	rasaTerritory   = []string{
 		"skills/*/skill.md", "skills/*/memory.yml", "skills/*/responses.yml", "skills/*/tools.py",
@@ -37,9 +42,9 @@ var (
 // folder is rooted at what the user named, since a link below that may be anyone's.
 func (p part) folder(out string, files []gen.File) output.Folder {
 	if p.dir != "" {
-		return output.Folder{Dir: p.dir, Files: files, Territory: p.territory}
+		return output.Folder{Dir: p.dir, Files: files, Territory: p.territory, Unmarked: p.unmarked}
 	}
-	folder := output.Folder{Dir: out, Territory: under(p.underOut, p.territory)}
+	folder := output.Folder{Dir: out, Territory: under(p.underOut, p.territory), Unmarked: under(p.underOut, p.unmarked)}
 	for _, file := range files {
 		file.Path = path.Join(p.underOut, file.Path)
 		folder.Files = append(folder.Files, file)
@@ -71,7 +76,10 @@ func packageRecord(out, name string) part {
 	_, previous, _ := strings.Cut(string(record), recordKey)
 	previous = strings.TrimSpace(previous)
 	if previous != "" && previous != name && strings.Trim(previous, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
-		p.territory = under(previous, append([]string{"go.mod"}, goTerritory...))
+		p.territory = under(previous, slices.Concat(goTerritory, moduleTerritory))
+		if goMod, _ := fs.ReadFile(os.DirFS(out), path.Join(previous, "go.mod")); output.IsGenerated(goMod) {
+			p.unmarked = under(previous, []string{"go.sum"})
+		}
 	}
 	return p
 }

@@ -18,29 +18,24 @@ import (
 	"disclosegen/internal/output"
 )
 
-// goModule is how the generated package gets the import path by which it finds its runtime.
+// goModule is the module that holds the generated package.
 type goModule struct {
 	importPath string
-	// ownsFile is set if any go.mod in the package's folder is the generator's to write or remove.
+	// user is the nearest go.mod that is not the generator's, or nil.
+	user *modfile.File
+	// ownsFile is set if the go.mod in the package's folder is the generator's to write or remove.
 	ownsFile bool
-	// alone is set if no module holds the folder, so that the package needs a go.mod of its own.
+	// alone is set if the package is a module of its own.
 	alone bool
-	// hasLibrary is set if the module is ours or requires it, so that the runtime can be imported.
-	hasLibrary bool
 }
 
+// runtime is the library if the module is ours or requires it. Any other has nowhere to fetch that from.
 func (m goModule) runtime() golang.Runtime {
-	if m.hasLibrary {
+	ours := path.Dir(string(golang.Library))
+	if !m.alone && (m.user.Module.Mod.Path == ours || requires(m.user, ours)) {
 		return golang.Library
 	}
 	return golang.CopyIn(m.importPath)
-}
-
-// hasLibrary reports whether a go.mod is ours, or requires ours.
-func hasLibrary(content []byte) bool {
-	ours := path.Dir(string(golang.Library))
-	f, err := modfile.ParseLax("go.mod", content, nil)
-	return modfile.ModulePath(content) == ours || err == nil && slices.ContainsFunc(f.Require, func(r *modfile.Require) bool { return r.Mod.Path == ours })
 }
 
 // findModule looks for the module that holds dir: the one above where its files
@@ -74,24 +69,35 @@ func moduleAbove(dir, name string) (goModule, error) {
 		case errors.Is(err, fs.ErrPermission):
 			return m, err
 		case err != nil:
-		case root == dir && isUntouched(content):
+		case root == dir && runtimeNeeds().isUntouched(content):
 			m.ownsFile = true
-		case m.ownsFile && replacesWith(content, within):
-			return m, nil // the user's module depends on ours, so that must stay one
 		default:
-			m.importPath, m.alone, m.hasLibrary = path.Join(modfile.ModulePath(content), within), false, hasLibrary(content)
-			if modfile.ModulePath(content) == "" {
-				return m, fmt.Errorf("%s has no module line, so the generated package has no import path", file)
-			}
-			if err := module.CheckImportPath(m.importPath); err != nil {
-				return m, fmt.Errorf("no Go package can be in %s: %w", dir, err)
-			}
-			return m, nil
+			return m.under(file, content, within)
 		}
 		if root == filepath.Dir(root) {
 			return m, nil
 		}
 	}
+}
+
+// under places the package in the folder within, below the user's go.mod.
+func (m goModule) under(file string, content []byte, within string) (goModule, error) {
+	user, err := modfile.ParseLax(file, content, nil)
+	if err != nil {
+		return m, err
+	}
+	if user.Module == nil {
+		return m, fmt.Errorf("%s has no module line, so the generated package has no import path", file)
+	}
+	m.user = user
+	if m.ownsFile && replacesWith(content, within) {
+		return m, nil // the user's module depends on ours, so that must stay one
+	}
+	m.importPath, m.alone = path.Join(user.Module.Mod.Path, within), false
+	if err := module.CheckImportPath(m.importPath); err != nil {
+		return m, fmt.Errorf("no Go package can be in %s: %w", filepath.Join(filepath.Dir(file), within), err)
+	}
+	return m, nil
 }
 
 // replacesWith reports whether a go.mod has a replace line that points at a folder below it.
@@ -114,14 +120,11 @@ func ownModulePath(name string) string {
 	return name
 }
 
-// isUntouched tells our own go.mod from one that the go command has since added to.
-func isUntouched(content []byte) bool {
-	f, err := modfile.Parse("go.mod", content, nil)
-	return err == nil && output.IsGenerated(content) && len(f.Syntax.Stmt) <= 3 && f.Go != nil && f.Go.Version == oldestGo
-}
-
-const oldestGo = "1.22"
-
-func (m goModule) file() gen.File {
-	return gen.File{Path: "go.mod", Content: fmt.Appendf(nil, "// %s\n\nmodule %s\n\ngo %s\n", gen.Notice, m.importPath, oldestGo)}
+// moduleFiles returns the go.mod and go.sum of a package in dir that is a module of its own.
+func (m goModule) moduleFiles(dir string) []gen.File {
+	if !m.alone {
+		return nil
+	}
+	sums, _ := os.ReadFile(filepath.Join(dir, "go.sum")) // planning reports what is wrong with it
+	return []gen.File{runtimeNeeds().goMod(m.importPath), runtimeNeeds().goSum(sums)}
 }

@@ -64,7 +64,8 @@ func findOrphans(folder Folder) (orphans, leftovers []Change, err error) {
 			return nil
 		}
 		c, err := inspect(folder.Dir, file)
-		if c.Kind = Delete; IsGenerated(c.Old) {
+		if folder.owns(c) {
+			c.Kind = Delete
 			orphans = append(orphans, c)
 		}
 		return err

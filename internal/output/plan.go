@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"disclosegen/gen"
 	"disclosegen/internal/merge"
@@ -21,7 +22,12 @@ type Folder struct {
 	// Territory lists, as patterns of path.Match, where generated files can be.
 	// Orphans are looked for nowhere else.
 	Territory []string
+	// Unmarked lists files that are the generator's although their format has no comment for the notice.
+	Unmarked []string
 }
+
+// owns reports whether the generator may overwrite or delete a file that exists.
+func (f Folder) owns(c Change) bool { return IsGenerated(c.Old) || slices.Contains(f.Unmarked, c.Path) }
 
 // Kind is what a change does to its file.
 type Kind int
@@ -71,7 +77,7 @@ func NewPlan(folder Folder) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.addFile(c, file)
+		p.addFile(folder, c, file)
 	}
 	orphans, leftovers, err := findOrphans(folder)
 	p.Add(&Plan{Changes: orphans, leftovers: leftovers})
@@ -108,7 +114,7 @@ func (p *Plan) obstacle() error {
 	return nil
 }
 
-func (p *Plan) addFile(c Change, file gen.File) {
+func (p *Plan) addFile(folder Folder, c Change, file gen.File) {
 	c.New = file.Content
 	if file.Fragment {
 		var refused spec.Findings
@@ -116,7 +122,7 @@ func (p *Plan) addFile(c Change, file gen.File) {
 			p.Obstacles = append(p.Obstacles, refused...)
 			return
 		}
-	} else if c.Kind == Update && !IsGenerated(c.Old) {
+	} else if c.Kind == Update && !folder.owns(c) {
 		p.obstruct(RuleHandWritten, c.Name(), `a generated file must go here, and this one has no "`+gen.Notice+`" line, so it is not overwritten; move or delete it`)
 		return
 	}

@@ -109,13 +109,12 @@ func (s *score) check(t *testing.T, what string, floor int) {
 
 // compile builds a spec's generated tests, with the probe in them.
 func compile(t *testing.T, s *spec.Spec) (binary string) {
-	files, err := golang.Generate(s.Policy, golang.CopyIn("user"))
+	files, err := golang.Generate(s.Policy, golang.Library)
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := t.TempDir()
+	dir := testenv.UserModule(t, "user")
 	for _, file := range append(files,
-		gen.File{Path: "go.mod", Content: []byte("module user\n\ngo 1.22\n")},
 		gen.File{Path: "mutate.go", Content: fmt.Appendf(nil, `package %s; import "user/probe"; func init() { probe.Start(&guardPolicy) }`, s.Name)},
 	) {
 		path := filepath.Join(dir, file.Path)
@@ -127,8 +126,7 @@ func compile(t *testing.T, s *spec.Spec) (binary string) {
 		t.Fatal(err)
 	}
 	binary = filepath.Join(dir, "tests.exe")
-	cmd := exec.Command("go", "test", "-c", "-trimpath", "-vet=off", "-ldflags=-s -w", "-o", binary)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
+	cmd := testenv.Go(dir, "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("compiling %s: %v\n%s", s.Name, err, out)
 	}

@@ -50,7 +50,7 @@ func TestTheGuide(t *testing.T) {
 	address := "127.0.0.1:" + freePort(t)
 	must(t, os.CopyFS(filepath.Join(dir, "gate"), os.DirFS(filepath.Join("testdata", "shop"))))
 	w.env["DISCLOSURE_GATE_URL"] = "http://" + address + "/gate"
-	shell.run(fmt.Sprintf("go mod init shop\ngo generate ./...\ngo build -o shop ./gate\n./shop %s &\ncurl --silent --retry 9 --retry-connrefused %s/health",
+	shell.run(fmt.Sprintf("go mod init shop\ngo generate ./...\ngo mod tidy -e\ngo build -o shop ./gate\n./shop %s &\ncurl --silent --retry 9 --retry-connrefused %s/health",
 		address, w.env["DISCLOSURE_GATE_URL"]))
 	w.playShown(shown)
 }
@@ -98,6 +98,7 @@ func newShell(t *testing.T, dir string) *shell {
 	}
 	bash := exec.Command("bash", "-e")
 	bash.Dir, bash.Env = dir, append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	bash.Env = append(bash.Env, testenv.OfflineGo(t)...)
 	in, err := bash.StdinPipe()
 	must(t, err)
 	done, err := bash.StdoutPipe()

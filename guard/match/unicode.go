@@ -4,42 +4,53 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 )
 
-// mapping reads entries that end in a tab: a character, then what it maps to.
-func mapping(entries string) map[rune]string {
-	m := map[rune]string{}
-	for _, entry := range strings.FieldsFunc(entries, func(r rune) bool { return r == '\t' }) {
-		r, size := utf8.DecodeRuneInString(entry)
-		m[r] = entry[size:]
-	}
-	return m
+// Stored keys depend on all of this file. TestKeysAreFrozen fails if a change here,
+// or a newer Go or golang.org/x/text, would alter one.
+
+// assigned holds the characters of one Unicode release. Any later character is
+// left as it is, so a newer Go gives it the same key.
+var assigned = rangetable.Assigned("15.0.0")
+
+func isAssigned(r rune) bool { return unicode.Is(assigned, r) }
+
+// isNormalized reports whether r is in the blocks that are decomposed and composed. They leave
+// out historic scripts, mathematical alphabets, squared words, Arabic presentation forms and
+// duplicate ideographs.
+func isNormalized(r rune) bool {
+	inBlocks := r < 0x1200 || 0x1E00 <= r && r < 0x2500 || 0x3000 <= r && r < 0x3100 || 0xAC00 <= r && r < 0xD7B0 ||
+		0xFB00 <= r && r < 0xFB50 || 0xFE10 <= r && r < 0xFE70 || isHalfOrFullWidth(r)
+	return inBlocks && isAssigned(r)
 }
 
-// runeSet holds, in order, where each range starts and where it has ended.
-type runeSet []rune
-
-// offset returns how far r is into its range.
-func (s runeSet) offset(r rune) (rune, bool) {
-	i, _ := slices.BinarySearch(s, r+1)
-	if i%2 == 0 {
-		return 0, false
-	}
-	return r - s[i-1], true
-}
-
-func (s runeSet) has(r rune) bool {
-	_, ok := s.offset(r)
-	return ok
-}
+func isHalfOrFullWidth(r rune) bool { return 0xFF00 <= r && r < 0xFFF0 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-func isMark(r rune) bool { return r >= utf8.RuneSelf && markClasses[r] != 0 }
+// combiningClass orders the marks on one letter. It is 0 for what is not a mark.
+func combiningClass(r rune) uint8 {
+	const firstMark = 0x300
+	if r < firstMark || !isNormalized(r) {
+		return 0
+	}
+	return norm.NFD.PropertiesString(string(r)).CCC()
+}
+
+func isMark(r rune) bool { return combiningClass(r) != 0 }
 
 func isInvisible(r rune) bool {
-	return r < '\t' || '\r' < r && r < ' ' || r == 0x7f || r >= utf8.RuneSelf && invisibles.has(r)
+	if r < utf8.RuneSelf {
+		return unicode.IsControl(r) && !unicode.IsSpace(r)
+	}
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) &&
+		!unicode.IsSpace(r) && isAssigned(r)
 }
 
 // The next three classify the characters of a folded text.
@@ -48,7 +59,7 @@ func isSymbol(r rune) bool {
 	if r < utf8.RuneSelf {
 		return strings.ContainsRune("$+<=>^|~", r)
 	}
-	return symbols.has(r)
+	return unicode.IsSymbol(r) && isAssigned(r)
 }
 
 func isLetter(r rune) bool {
@@ -65,26 +76,16 @@ func fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return strings.ToLower(text)
 	}
-	var folded []rune
+	folded := make([]rune, 0, len(text))
 	for _, r := range decompose(text) {
-		if to, ok := folds[r]; ok {
-			folded = append(folded, []rune(to)...)
-		} else {
-			folded = append(folded, r)
-		}
+		folded = appendFolded(folded, r)
 	}
 	sortMarks(folded)
 
 	var out strings.Builder
 	base := ' '
 	for _, r := range folded {
-		if n, ok := numerals.offset(r); ok {
-			r = '0' + n%10
-		} else if 'A' <= r && r <= 'Z' {
-			r += 'a' - 'A'
-		} else if separators.has(r) {
-			r = ' '
-		}
+		r = toASCII(r)
 		if !isMark(r) {
 			base = r
 		} else if isSeparator(base) || base == 'i' && r == '\u0307' {
@@ -95,37 +96,80 @@ func fold(text string) string {
 	return out.String()
 }
 
-// The layout of Hangul syllables, from section 3.12 of the Unicode standard.
-const (
-	firstSyllable, firstLead, firstVowel, noTail = 0xAC00, 0x1100, 0x1161, 0x11A7
-	leads, vowels, tails                         = 19, 21, 28
-)
+var caseFolder = cases.Fold() // unlike the other casers, it is safe for concurrent use
 
-func isSyllable(r rune) bool { return firstSyllable <= r && r < firstSyllable+leads*vowels*tails }
-
-// decompose returns the visible characters of text in NFD, at their usual width.
-func decompose(text string) []rune {
-	runes := appendDecomposed(make([]rune, 0, len(text)), text)
-	sortMarks(runes)
-	return runes
+// appendFolded appends what is compared in place of a capital, a ligature or the like.
+func appendFolded(folded []rune, r rune) []rune {
+	switch {
+	case r < utf8.RuneSelf:
+		return append(folded, unicode.ToLower(r))
+	case r > 0xFFFF || !isAssigned(r):
+		return append(folded, r)
+	}
+	text := string(r)
+	if isNormalized(r) {
+		text = norm.NFKD.String(text)
+	}
+	if r != '⁄' && strings.Contains(text, "⁄") {
+		text = " " + text // 12½ is 12 1/2, not 121/2
+	}
+	// Going through upper case joins the Turkish dotless i to i.
+	for _, part := range strings.ToLower(caseFolder.String(strings.ToUpper(text))) {
+		folded = append(folded, straighten(part))
+	}
+	return folded
 }
 
-func appendDecomposed(runes []rune, text string) []rune {
+// straighten gives the ASCII for punctuation that an e-mail address may hold, and
+// for the letters and symbols that people type as punctuation.
+func straighten(r rune) rune {
+	switch {
+	case strings.ContainsRune("‘’‛′ʹʻʼ", r):
+		return '\''
+	case r == '−', unicode.Is(unicode.Pd, r):
+		return '-'
+	case r == '⁄':
+		return '/'
+	case r == '。':
+		return '.'
+	}
+	return r
+}
+
+// toASCII turns a digit of any script into 0 to 9, and any other script's punctuation into a space.
+func toASCII(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf || !isAssigned(r):
+		return r
+	case unicode.IsSpace(r) || unicode.IsPunct(r):
+		return ' '
+	case unicode.IsDigit(r):
+		// Unicode keeps each script's digits in a row, from zero to nine.
+		zero := r
+		for unicode.IsDigit(zero-1) && isAssigned(zero-1) {
+			zero--
+		}
+		return '0' + (r-zero)%10
+	}
+	return r
+}
+
+// decompose returns the visible characters of text in NFD, at their usual width. It goes one
+// character at a time, because package norm would break up a run of more than 30 marks.
+func decompose(text string) []rune {
+	runes := make([]rune, 0, len(text))
 	for _, r := range text {
-		switch parts := cmp.Or(composites[r], variants[r]); {
+		switch {
 		case isInvisible(r):
-		case parts != "":
-			runes = appendDecomposed(runes, parts)
-		case isSyllable(r):
-			n := r - firstSyllable
-			runes = append(runes, firstLead+n/tails/vowels, firstVowel+n/tails%vowels)
-			if n%tails != 0 {
-				runes = append(runes, noTail+n%tails)
-			}
-		default:
+		case r < utf8.RuneSelf || !isNormalized(r):
 			runes = append(runes, r)
+		case isHalfOrFullWidth(r):
+			runes = append(runes, []rune(norm.NFKD.String(string(r)))...)
+		default:
+			runes = append(runes, []rune(norm.NFD.String(string(r)))...)
 		}
 	}
+	sortMarks(runes)
 	return runes
 }
 
@@ -135,45 +179,22 @@ func sortMarks(runes []rune) {
 		for end < len(runes) && isMark(runes[end]) {
 			end++
 		}
-		slices.SortStableFunc(runes[start:end], func(a, b rune) int { return cmp.Compare(markClasses[a], markClasses[b]) })
+		slices.SortStableFunc(runes[start:end], func(a, b rune) int { return cmp.Compare(combiningClass(a), combiningClass(b)) })
 		start = end
 	}
 }
 
 // compose turns NFD into NFC.
 func compose(runes []rune) string {
-	var out []rune
-	base := -1
-	for _, r := range runes {
-		if last := len(out) - 1; base >= 0 && (base == last || markClasses[out[last]] < markClasses[r]) {
-			if both, ok := join(out[base], r); ok {
-				out[base] = both
-				continue
-			}
+	var out strings.Builder
+	start := 0
+	for i, r := range runes {
+		if !isNormalized(r) {
+			out.WriteString(norm.NFC.String(string(runes[start:i])))
+			out.WriteRune(r)
+			start = i + 1
 		}
-		if !isMark(r) {
-			base = len(out)
-		}
-		out = append(out, r)
 	}
-	return string(out)
+	out.WriteString(norm.NFC.String(string(runes[start:])))
+	return strings.ReplaceAll(out.String(), norm.GraphemeJoiner, "") // which norm adds after 30 marks
 }
-
-func join(a, b rune) (rune, bool) {
-	switch {
-	case firstLead <= a && a < firstLead+leads && firstVowel <= b && b < firstVowel+vowels:
-		return firstSyllable + ((a-firstLead)*vowels+b-firstVowel)*tails, true
-	case isSyllable(a) && (a-firstSyllable)%tails == 0 && noTail < b && b < noTail+tails:
-		return a + b - noTail, true
-	}
-	both, ok := compositeOf[string([]rune{a, b})]
-	return both, ok
-}
-
-var compositeOf = func() map[string]rune {
-	m := make(map[string]rune, len(composites))
-	for r, parts := range composites {
-		m[parts] = r
-	}
-	return m
-}()

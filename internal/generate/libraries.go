@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
 	"disclosegen"
@@ -15,12 +16,12 @@ import (
 	"disclosegen/internal/output"
 )
 
-// The modules that the runtime imports, and those that they import in turn.
-// A test holds these lists to what the go command says.
-var (
-	directLibraries   = []string{"github.com/nyaruka/phonenumbers", "golang.org/x/text"}
-	indirectLibraries = []string{"google.golang.org/protobuf"}
-)
+// imports lists the modules that the runtime imports, each with those that it imports in turn.
+// A test holds the list to what the go command says.
+var imports = map[string][]string{
+	"github.com/nyaruka/phonenumbers": {"google.golang.org/protobuf"},
+	"golang.org/x/text":               nil,
+}
 
 // needs is what a module must have to build the runtime.
 type needs struct {
@@ -31,10 +32,17 @@ type needs struct {
 // runtimeNeeds takes the versions from our own go.mod, so they are the ones that were tested.
 var runtimeNeeds = sync.OnceValue(func() needs {
 	ours, _ := modfile.ParseLax("go.mod", disclosegen.GoMod, nil) // the go command built this program from it
-	n := needs{goVersion: ours.Go.Version, libraries: map[string]string{}}
+	versions := map[string]string{}
 	for _, r := range ours.Require {
-		if slices.Contains(directLibraries, r.Mod.Path) || slices.Contains(indirectLibraries, r.Mod.Path) {
-			n.libraries[r.Mod.Path] = r.Mod.Version
+		versions[r.Mod.Path] = r.Mod.Version
+	}
+	n := needs{goVersion: ours.Go.Version, libraries: map[string]string{}}
+	for direct, indirect := range imports {
+		if versions[direct] == "" {
+			continue
+		}
+		for _, path := range append([]string{direct}, indirect...) {
+			n.libraries[path] = versions[path]
 		}
 	}
 	return n
@@ -45,11 +53,11 @@ func (n needs) goMod(modulePath string) gen.File {
 	f, _ := modfile.Parse("go.mod", fmt.Appendf(nil, "// %s\n\nmodule %s\n\ngo %s\n", gen.Notice, modulePath, n.goVersion), nil) // the text is ours
 	var requirements []*modfile.Require
 	for path, v := range n.libraries {
-		r := &modfile.Require{Indirect: slices.Contains(indirectLibraries, path)}
-		r.Mod.Path, r.Mod.Version = path, v
-		requirements = append(requirements, r)
+		_, isDirect := imports[path]
+		requirements = append(requirements, &modfile.Require{Mod: module.Version{Path: path, Version: v}, Indirect: !isDirect})
 	}
 	f.SetRequireSeparateIndirect(requirements)
+	f.Cleanup()
 	return gen.File{Path: "go.mod", Content: modfile.Format(f.Syntax)}
 }
 

@@ -19,8 +19,8 @@ import (
 //     number of ten digits or more, or of four or more spelt out, has no gaps.
 //   - Inside an e-mail address, where j.smith and js.mith may be two mailboxes.
 //
-// Keys are stored as hashes, so the result must never change. It depends on this
-// package's own table, and not on the Unicode version of the Go that builds it.
+// Keys are stored as hashes, so the result must never change. It goes by
+// Unicode 15.0, whatever version the Go that builds it has.
 func Key(text string) string {
 	folded := fold(text)
 	if address, ok := email(folded); ok {

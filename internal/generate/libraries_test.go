@@ -30,7 +30,7 @@ func TestTheRuntimeNeedsOnlyItsListedLibraries(t *testing.T) {
 }
 
 func TestTheCopyHasEachFileOfTheRuntimeAndDiffersOnlyInAnImportPath(t *testing.T) {
-	bank, copyPath := spectest.Example(t, "bank").Policy, golang.CopyIn("user/bank")
+	bank, copyPath := spectest.Example(t, "bank").Policy, golang.CopyIn("disclosegen/bank") // whose imports sort as the library's do
 	contents := func(runtime golang.Runtime) map[string]string {
 		files, err := golang.Generate(bank, runtime)
 		if err != nil {

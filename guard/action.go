@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/ledger"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
@@ -56,6 +57,7 @@ type job struct {
 	preview  bool
 	blind    bool   // see protective.go
 	claim    string // of a blind job: the identifier that names its customer, if one does
+	retry    bool   // the backend has been asked before, under the same key
 	acted    bool   // the backend has been asked to
 	binding  string // empty until it is needed
 
@@ -207,6 +209,13 @@ const errNoReference SafeError = "it returned no reference"
 
 // act has the backend do the job. After an error its outcome is not known.
 func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key string) (ending, error) {
+	step := evidence.Step{Kind: evidence.Act, Rule: j.Rule(j.verdict), Key: key}
+	if j.retry {
+		step.Result = evidence.Retry
+	}
+	if c.noteRequest(j.said, step); key != "" {
+		c.Record(ctx) // A run can then be traced even if this process dies.
+	}
 	got, err := ask(ctx, c, j.Name, func(ctx context.Context) (Receipt, error) {
 		got, err := c.backend.Act(ctx, Permit{j.customer, key}, Request{Action: j.Name, Inputs: inputs})
 		if err == nil && j.Irreversible && got.Decline == "" && value.Blank(got.Reference) {

@@ -2,8 +2,10 @@ package guard
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/match"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
@@ -28,13 +30,15 @@ type Call struct {
 	row      *store.Row[callState]
 	state    *callState // the row's value
 	delivery string     // the same for each delivery of this request, if the client gave it an ID
+	logs     bool       // whether the logger takes entries
+	trail    trail
 	loaded
 }
 
 // Call returns a call that has not been read yet. Only [Call.Converse] and [Call.End] may come first.
 func (s *Service) Call(id string) *Call {
 	row := store.NewRow[callState](s.db, s.db.Key("call", id))
-	return &Call{Service: s, id: id, now: s.clock(), row: row, state: &row.Value}
+	return &Call{Service: s, id: id, now: s.clock(), row: row, state: &row.Value, logs: s.logger.Enabled(context.Background(), slog.LevelInfo)}
 }
 
 // Open returns the call with this ID, on any replica. One that was never begun is closed.
@@ -99,17 +103,35 @@ func (s *Service) begin(ctx context.Context, id string, start func(*Call) (callS
 	if err != nil {
 		return nil, err
 	}
-	first.Used = c.now.Unix()
+	first.Used, first.Began = c.now.Unix(), c.now.Unix()
+	created := false
 	err = c.row.Update(ctx, func(stored *callState) time.Duration {
-		if c.row.Exists() {
+		if created = !c.row.Exists(); !created {
 			return store.Unchanged
 		}
 		*stored = first
+		stored.Logged = 1
 		return c.policy.Idle + callRetention
 	})
 	c.state.resolve(c.policy)
-	c.log(ctx, "begin", "", ResultOK, "stages")
+	if created && err == nil && c.logs {
+		c.recordBeginning(ctx)
+	}
 	return c, err
+}
+
+// recordBeginning logs a new call's first entry, whose number came with its row.
+func (c *Call) recordBeginning(ctx context.Context) {
+	step := evidence.Step{Kind: evidence.Begin, Name: c.policy.TierName(c.state.Tier), Result: evidence.SignedIn, Rule: "stages"}
+	switch c.state.Phase {
+	case policy.Asking:
+		step.Result = evidence.Matched
+	case policy.Anonymous:
+		step.Result = evidence.Unmatched
+	}
+	c.Note(step)
+	c.trail.n = 1
+	c.Record(ctx)
 }
 
 // declared keeps the keys of a channel's context that the spec has a field for.
@@ -180,20 +202,40 @@ func (c *Call) touch(ctx context.Context) error {
 // update applies change to the stored state, and again if a rival got in first. A call
 // that has gone idle is closed before the change, and one that is unknown is not stored.
 func (c *Call) update(ctx context.Context, change func(*callState)) error {
-	before := c.state.Standing
+	return c.write(ctx, change, false)
+}
+
+// updateLast is update for a request's last write, which also numbers its log entry.
+func (c *Call) updateLast(ctx context.Context, change func(*callState)) error {
+	return c.write(ctx, change, true)
+}
+
+func (c *Call) write(ctx context.Context, change func(*callState), last bool) error {
+	before, n, idled := c.state.Standing, 0, false
 	err := c.row.Update(ctx, func(s *callState) time.Duration {
 		s.resolve(c.policy)
-		if !s.Ended && c.now.Unix()-s.Used >= int64(c.policy.Idle/time.Second) {
+		wasEnded := s.Ended
+		idled = !wasEnded && c.row.Exists() && c.now.Unix()-s.Used >= int64(c.policy.Idle/time.Second)
+		if idled {
 			s.end(c.policy)
 		}
 		if change(s); !c.row.Exists() {
 			return store.Unchanged
+		}
+		// The entry that ends a call is the last to get a number, so an audit knows when it has them all.
+		if n = c.trail.n; !wasEnded && (last || s.Ended) {
+			n = c.number(s)
 		}
 		s.Used = max(s.Used, c.now.Unix())
 		return c.policy.Idle + callRetention
 	})
 	if err != nil {
 		c.state.Standing = before
+		return err
 	}
-	return err
+	if c.trail.n = n; idled {
+		c.Note(evidence.Step{Kind: evidence.End, Name: EndIdle, Rule: "idle"})
+		c.Record(ctx)
+	}
+	return nil
 }

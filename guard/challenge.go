@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/lockout"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
@@ -20,6 +21,7 @@ func (c *Call) prepare(ctx context.Context, f *policy.Factor, r policy.Request, 
 		if err := c.bind(ctx, f, binding); err != nil || c.state.Approval == nil || c.state.Approval.Request != binding {
 			return err
 		}
+		c.noteRequest(r, evidence.Step{Kind: evidence.Challenge})
 	}
 	if _, told := c.state.Codes[f.Name]; !f.Sent || told && !resend {
 		return nil

@@ -209,7 +209,7 @@ func TestACallIsAboutOneCustomer(t *testing.T) {
 		want(t, got, reply{Result: guard.ResultRefused, Say: say("This call is about the account of Jordan. For anyone else's, please ring again.")})
 		equal(t, "an identifier that nobody has", l.identify("nobody"), got)
 	}
-	equal(t, "refusals logged", strings.Count(r.log.text.String(), `"event":"identify","subject":"","result":"refused"`), 6)
+	equal(t, "refusals logged", strings.Count(r.log.text.String(), `"kind":"identify","result":"refused"`), 6)
 }
 
 func TestABackendThatPanicsIsUnavailable(t *testing.T) {

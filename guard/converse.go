@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 )
 
@@ -15,14 +16,32 @@ func (c *Call) Converse(ctx context.Context, change func(json.RawMessage) json.R
 	return c.update(ctx, func(s *callState) { s.Conversation = change(s.Conversation) })
 }
 
+// Finish is Converse for the last change that an event makes.
+func (c *Call) Finish(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+	c.row.Expire()
+	return c.updateLast(ctx, func(s *callState) { s.Conversation = change(s.Conversation) })
+}
+
+// How a call can end.
+const (
+	EndHungUp = "hung_up"
+	EndIdle   = "idle"
+)
+
 // End closes the call for good, and is then like Converse.
 func (c *Call) End(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
-	defer c.log(ctx, "end", "", ResultOK, "closed")
-	return c.update(ctx, func(s *callState) {
+	ends := false
+	err := c.update(ctx, func(s *callState) {
 		last := s.Conversation
+		ends = !s.Ended && c.row.Exists()
 		s.end(c.policy)
 		s.Conversation = change(last)
 	})
+	if ends && err == nil {
+		c.Note(evidence.Step{Kind: evidence.End, Name: EndHungUp, Rule: "closed"})
+	}
+	c.Record(ctx)
+	return err
 }
 
 // Warning returns the line that comes before a check for an action, which may be "".
@@ -55,7 +74,11 @@ func (c *Call) seesOnFile(a *policy.Action, in *policy.Input) bool {
 // Limit returns what a bound of an input comes to, or nil if the caller may not hear that.
 func (c *Call) Limit(ctx context.Context, b *policy.Bound) any {
 	if f := c.policy.Field(b.Field); f != nil {
-		return c.release(ctx, f, c.subject, c.from(f.Speak))
+		v := c.release(ctx, f, c.subject, c.from(f.Speak))
+		if v != nil {
+			c.noteRelease(evidence.Field, f.Name, evidence.ToCaller)
+		}
+		return v
 	}
 	return c.policy.Limit(b, holdings{ctx: ctx, call: c})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
 )
@@ -91,6 +92,9 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 		return "", "", false
 	}
 	v := c.release(ctx, f, who, func() bool { return hears() >= f.Speak })
+	if v != nil {
+		c.noteRelease(evidence.Field, f.Name, evidence.ToCaller)
+	}
 	return words.Speak(v), "", v != nil
 }
 
@@ -135,6 +139,7 @@ func (c *Call) Label(r *policy.Record, parts value.Parts) string {
 	if c.Stage() < r.Speak || !r.Roles.Allow(c.subject().Role) || len(parts) != len(r.Parts) {
 		return ""
 	}
+	c.noteRelease(evidence.Label, r.Name, evidence.ToCaller)
 	return r.Called(parts, c.speakPart)
 }
 

@@ -3,8 +3,12 @@ package guard
 import (
 	"context"
 	"log/slog"
+	"strings"
+	"time"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/ledger"
+	"disclosegen/guard/value"
 )
 
 type requestKey struct{}
@@ -20,34 +24,26 @@ func RequestID(ctx context.Context) string {
 	return id
 }
 
-// log records a decision. Its arguments are names from the spec, never values.
-func (c *Call) log(ctx context.Context, event, subject string, result Result, rule string) {
-	if !c.logger.Enabled(ctx, slog.LevelInfo) {
-		return
-	}
-	c.logger.LogAttrs(ctx, slog.LevelInfo, "disclosure decision",
-		slog.String("policy", c.policy.Fingerprint),
-		slog.String("call", c.id),
-		slog.String("request", RequestID(ctx)),
-		slog.String("event", event),
-		slog.String("subject", subject),
-		slog.String("result", string(result)),
-		slog.String("rule", rule),
-		slog.String("stage", c.policy.StageName(c.Stage())),
-		slog.String("tier", c.policy.TierName(c.state.Tier)),
-		slog.Bool("closed", c.state.Closed()),
-	)
+// record signs an entry, and gives it to the logger.
+func (s *Service) record(ctx context.Context, entry *evidence.Entry) {
+	entry.Policy, entry.At, entry.Request = s.policy.Fingerprint, s.clock().UTC().Truncate(time.Millisecond), RequestID(ctx)
+	entry.Call = strings.ToValidUTF8(entry.Call, "\uFFFD") // JSON would do so after it was signed.
+	entry.MAC = s.auditKey.MAC(entry)
+	s.logger.LogAttrs(ctx, slog.LevelInfo, evidence.Message, slog.Any(evidence.Attr, entry))
 }
 
-// logRun comes before the backend acts, so that a run can be traced even if this process dies.
-func (c *Call) logRun(ctx context.Context, run *ledger.Run) {
-	c.logger.LogAttrs(ctx, slog.LevelInfo, "disclosure run",
-		slog.String("policy", c.policy.Fingerprint),
-		slog.String("call", c.id),
-		slog.String("request", RequestID(ctx)),
-		slog.String("action", run.Action),
-		slog.String("key", run.Key),
-	)
+// recordOutsideCall logs what an operator or a retry has done for a customer.
+func (s *Service) recordOutsideCall(ctx context.Context, customer string, steps ...evidence.Step) {
+	s.record(ctx, &evidence.Entry{Customer: s.auditKey.Person(customer), Steps: steps})
+}
+
+// settled is the step that ends a run: done if it has a reference, and otherwise not done.
+func settled(run *ledger.Run, reference string) evidence.Step {
+	step := evidence.Step{Kind: evidence.Settle, Name: run.Action, Result: evidence.Done, Key: run.Key}
+	if value.Blank(reference) {
+		step.Result = evidence.NotDone
+	}
+	return step
 }
 
 // LogFailure records an error that is not returned to anyone.

@@ -112,6 +112,7 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 		return p.end, err
 	}
 	c.row.Expire()
+	c.takeNumber(ctx) // The entry is logged before the backend acts, and the last look at the call must come after this write.
 	inputs := j.resolved.Inputs
 	if p.retry != nil {
 		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
@@ -120,7 +121,7 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 		c.closeRun(ctx, j, h, *run, "", p.start)
 		return c.tooLate(j), err
 	}
-	c.logRun(ctx, run)
+	j.retry = p.retry != nil
 	end, err := c.act(ctx, j, inputs, run.Key)
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
@@ -179,6 +180,9 @@ func (j *job) actedOn() policy.Request {
 // closeRun records that a claimed run was done, was not, or has no known outcome. If
 // that fails it stays claimed, which is safe: a retry will use the same key.
 func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.Run, reference string, notDone bool) (stored bool) {
+	if reference != "" || notDone && j.acted {
+		c.Note(settled(&claimed, reference))
+	}
 	now := c.clock()
 	if done := claimed; reference != "" && done.Format1 != "" {
 		// The old row comes first: left open, it would come back once the ledger forgot the run.

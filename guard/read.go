@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 )
 
@@ -45,6 +46,7 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 		return Value{}, ErrMissing
 	}
 	c.log(ctx, "field", f.Name, ResultOK, "speak")
+	c.noteRelease(evidence.Field, f.Name, evidence.ToModel)
 	return Value{Value: v, Spoken: c.policy.Words.Speak(v), Say: say}, nil
 }
 
@@ -60,7 +62,7 @@ func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
 	if c.loadErr != nil {
 		return nil, c.loadErr
 	}
-	c.log(ctx, "memory", "", ResultOK, "memory")
+	c.noteMemory(memory)
 	return memory, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 )
 
@@ -41,6 +42,7 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	if c.stopped(j) {
 		return c.outcome(ctx, j.said, endClosed), nil
 	}
+	c.noteRequest(j.said, evidence.Step{Kind: evidence.ReadBack})
 	out.Say, out.Request = join(out.Say, text), out.Request+read.Told
 	return out, nil
 }

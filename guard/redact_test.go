@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/gate"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
@@ -55,23 +56,27 @@ func TestTheLogHoldsEachDecisionAndNoValue(t *testing.T) {
 
 	var decisions []string
 	for text := range strings.Lines(l.log.text.String()) {
-		var entry map[string]any
-		must(t, json.Unmarshal([]byte(text), &entry))
-		equal(t, "the policy", entry["policy"], any(l.policy.Fingerprint))
-		equal(t, "the call", entry["call"], "call")
-		key := entry["key"]
-		for _, name := range []string{"time", "policy", "request", "key"} {
-			delete(entry, name) // its digits could be any
+		lacks(t, text, "Jordan", "acc_main", "2,150", "Wexley", "Far Lane", "goose", "heron", jordanID, "private")
+		var record struct {
+			Error    string
+			Evidence *evidence.Entry
 		}
-		lacks(t, fmt.Sprint(entry), "Jordan", "acc_main", "2150", "2,150", "4321", "1234", "9931", "Wexley", "Far Lane", "goose", "heron", jordanID, "private")
-		switch {
-		case entry["error"] != nil:
-			decisions = append(decisions, fmt.Sprint(entry["error"]))
-		case key != nil:
-			equal(t, "the key", key, any(l.backend.Deeds()[0].Key))
-			decisions = append(decisions, fmt.Sprint("run ", entry["action"]))
-		case !slices.Contains([]any{"memory", "begin", "identify"}, entry["event"]):
-			decisions = append(decisions, fmt.Sprintf("%s %s: %s by %s", entry["event"], entry["subject"], entry["result"], entry["rule"]))
+		must(t, json.Unmarshal([]byte(text), &record))
+		if record.Evidence == nil {
+			decisions = append(decisions, record.Error)
+			continue
+		}
+		equal(t, "the policy", record.Evidence.Policy, l.policy.Fingerprint)
+		equal(t, "the call", record.Evidence.Call, "call")
+		for _, step := range record.Evidence.Steps {
+			lacks(t, step.Name+step.Result+step.Rule, "2150", "4321", "1234", "9931") // A hash could have any digits.
+			switch {
+			case step.Kind == evidence.Act && step.Key != "":
+				equal(t, "the key", step.Key, l.backend.Deeds()[0].Key)
+				decisions = append(decisions, "run "+step.Name)
+			case step.Rule != "" && !slices.Contains([]string{evidence.Begin, evidence.Identify, evidence.Act}, step.Kind):
+				decisions = append(decisions, fmt.Sprintf("%s %s: %s by %s", step.Kind, step.Name, step.Result, step.Rule))
+			}
 		}
 	}
 	equal(t, "decisions", decisions, []string{

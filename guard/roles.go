@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
 )
@@ -89,6 +90,8 @@ func (c *Call) ActFor(ctx context.Context, who string) (Outcome, error) {
 	if c.state.Closed() {
 		return Outcome{Result: ResultRefused, Say: c.SayLine(ctx, policy.LineClosed)}, err
 	}
-	c.log(ctx, "act_for", c.subject().Role, ResultOK, "roles")
+	if err == nil {
+		c.Note(evidence.Step{Kind: evidence.ActFor, Name: c.subject().Role, Result: string(ResultOK), Rule: "roles", ID: c.auditKey.Person(c.subject().Customer)})
+	}
 	return Outcome{Result: ResultOK, Say: c.policy.Words.ActingFor.With("name", name)}, err
 }

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"time"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/lockout"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
@@ -29,13 +30,14 @@ type Options struct {
 // Service enforces a policy for any number of calls. It is safe for concurrent use.
 type Service struct {
 	value.Redacted
-	policy  *policy.Policy
-	backend Backend
-	db      *store.DB
-	pace    lockout.Pace
-	logger  *slog.Logger
-	clock   func() time.Time
-	timeout time.Duration
+	policy   *policy.Policy
+	backend  Backend
+	db       *store.DB
+	pace     lockout.Pace
+	logger   *slog.Logger
+	auditKey *evidence.Key
+	clock    func() time.Time
+	timeout  time.Duration
 }
 
 const (
@@ -80,12 +82,13 @@ func New(ctx context.Context, p *policy.Policy, backend Backend, opts Options) (
 		return nil, err
 	}
 	return &Service{
-		policy:  p,
-		backend: backend,
-		db:      db,
-		logger:  cmp.Or(opts.Logger, slog.Default()),
-		clock:   opts.Now,
-		timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout),
+		policy:   p,
+		backend:  backend,
+		db:       db,
+		logger:   cmp.Or(opts.Logger, slog.Default()),
+		auditKey: evidence.NewKey(db.AuditKey()),
+		clock:    opts.Now,
+		timeout:  cmp.Or(max(opts.Timeout, 0), defaultTimeout),
 	}, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 )
 
@@ -42,7 +43,15 @@ func (c *Call) Due() bool {
 
 // Heard records that a stage's notice has been played to its end.
 func (c *Call) Heard(ctx context.Context, stage string) error {
-	return c.update(ctx, func(s *callState) { s.Noticed = with(s.Noticed, stage, "") })
+	err := c.update(ctx, func(s *callState) { s.Noticed = with(s.Noticed, stage, "") })
+	if err == nil {
+		c.noteNotice(stage, evidence.Heard)
+	}
+	return err
+}
+
+func (c *Call) noteNotice(stage, result string) {
+	c.Note(evidence.Step{Kind: evidence.Notice, Name: "stages." + stage + ".notice", Result: result})
 }
 
 // Arrival is a line that is due on reaching a stage.
@@ -90,6 +99,11 @@ func (c *Call) announce(ctx context.Context) (arrivals []Arrival, err error) {
 			}
 		}
 	})
+	for _, a := range arrivals {
+		if a.Notice && err == nil && !c.ReportsPlayback {
+			c.noteNotice(a.Stage, evidence.Heard)
+		}
+	}
 	return arrivals, err
 }
 

@@ -204,7 +204,7 @@ func TestAReplysIDIsInTheDecisionLog(t *testing.T) {
 				t.Fatal(err)
 			}
 			response.Body.Close()
-			if id := response.Header.Get("X-Request-Id"); id == "" || gate.logged("call="+call+" request="+id+" event=begin") != 1 {
+			if id := response.Header.Get("X-Request-Id"); id == "" || !regexp.MustCompile(call+`.*`+id+`.*begin`).Match(gate.log()) {
 				t.Errorf("the ID is %q, and the log has\n%s", id, gate.log())
 			}
 		}

@@ -143,7 +143,7 @@ var requestClaims = []claim{
 		for i, c := range a.circumstances {
 			if s, found := tr.under(a, &a.circumstances[i]); found && len(s.rows) <= 1+len(c.implied) {
 				tr.play(tr.strongest(), s)
-				logged := regexp.MustCompile(`event=action .* rule=(\S+)`).FindStringSubmatch(tr.player.Log.String())
+				logged := regexp.MustCompile(`"kind":"action",[^}]*"rule":"([^"]+)"`).FindStringSubmatch(tr.player.Log.String())
 				appendix := tr.printed[slices.Index(tr.printed, title(a.label()).String()+" | Action "+a.Name):]
 				tr.shows(lineOf(appendix, "… if "+c.clause.String()+" |")+"\n", true, c.clause, logged[1]+"\n")
 			}

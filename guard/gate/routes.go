@@ -55,6 +55,7 @@ func onCall[M message](handle func(context.Context, *guard.Call, M) (*reply, err
 		if err != nil {
 			return nil, err
 		}
+		defer call.Record(ctx)
 		return handle(ctx, call, m)
 	})
 }
@@ -79,6 +80,7 @@ func begin(ctx context.Context, g *gate, m beginMessage) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer call.Record(ctx)
 	return statusReply(ctx, call, call.Greet)
 }
 

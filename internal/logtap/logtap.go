@@ -4,6 +4,8 @@ package logtap
 import (
 	"context"
 	"log/slog"
+
+	"disclosegen/guard/evidence"
 )
 
 // Entry is a line of the log. Its texts are names from the spec, never values.
@@ -23,24 +25,17 @@ type tap struct {
 func (tap) Enabled(context.Context, slog.Level) bool { return true }
 
 func (t tap) Handle(ctx context.Context, r slog.Record) error {
-	var e Entry
 	r.Attrs(func(a slog.Attr) bool {
-		switch a.Key {
-		case "event":
-			e.Event = a.Value.String()
-		case "subject":
-			e.Subject = a.Value.String()
-		case "result":
-			e.Result = a.Value.String()
-		case "rule":
-			e.Rule = a.Value.String()
-		case "error":
-			e.Failure = a.Value.String()
+		if entry, ok := a.Value.Any().(*evidence.Entry); ok {
+			for _, step := range entry.Steps {
+				if step.Rule != "" && step.Result != "" {
+					t.see(Entry{Event: step.Kind, Subject: step.Name, Result: step.Result, Rule: step.Rule})
+				}
+			}
+		} else if a.Key == "error" {
+			t.see(Entry{Failure: a.Value.String()})
 		}
 		return true
 	})
-	if e != (Entry{}) {
-		t.see(e)
-	}
 	return t.Handler.Handle(ctx, r)
 }

@@ -28,6 +28,7 @@ func guardStep[T any](ctx context.Context, c *Call, step func(*guard.Call) (T, e
 	if err != nil {
 		return none, err
 	}
+	defer call.Record(ctx)
 	return step(call)
 }
 

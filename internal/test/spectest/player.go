@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"disclosegen/guard"
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/gate"
 	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
 	"disclosegen/guard/talk"
 	"disclosegen/spec"
 )
@@ -83,10 +85,15 @@ func (p *Player) Serve(backend guard.Backend) {
 	p.replicas = [2]*guard.Service{p.start(), p.start()}
 }
 
+const storeKey = "the player's sample key"
+
+// AuditKey returns the key that signs a Player's log.
+func AuditKey() *evidence.Key { return evidence.NewKey(store.AuditKey([]byte(storeKey))) }
+
 func (p *Player) start() *guard.Service {
 	return Service(p.t, p.policy, p.served, guard.Options{
-		Store: p.Store, Key: []byte("the player's sample key"), Now: p.Clock.Now,
-		Logger: slog.New(slog.NewTextHandler(p.Log, nil)),
+		Store: p.Store, Key: []byte(storeKey), Now: p.Clock.Now,
+		Logger: slog.New(slog.NewJSONHandler(p.Log, nil)),
 	})
 }
 

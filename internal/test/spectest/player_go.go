@@ -30,6 +30,7 @@ func (p *Player) open(ctx context.Context, service *guard.Service, op Op) (Reply
 	if err != nil {
 		return Reply{}, err
 	}
+	defer call.Record(ctx)
 	switch op.Kind {
 	case OpField:
 		return fieldReply(call.Field(ctx, op.Field))

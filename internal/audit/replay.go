@@ -1,0 +1,160 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"disclosegen/guard"
+	"disclosegen/guard/evidence"
+	"disclosegen/guard/policy"
+)
+
+// replay is what a call has earned, worked out again from its log.
+type replay struct {
+	standing policy.Standing
+	role     string
+	// lastOpen is the standing before the entry closedAt closed the call.
+	lastOpen policy.Standing
+	closedAt int
+
+	notices   map[string]bool // Whether each notice that has come due was heard, by its place.
+	approval  approval
+	readBacks map[string]*readBack // By request.
+
+	// These are for a conversation, in which a line counts only once it has been played.
+	spokenAt int               // The number of the last entry that was an event of the conversation.
+	lines    map[string]string // The place of each notice's line, by its ID.
+	played   map[string]bool   // The notices that were played, by their place.
+	reading  *readBack         // The last one that was worded.
+	breaches int
+}
+
+// approval is what a per-action factor has granted to one request.
+type approval struct {
+	request string
+	tier    policy.Tier
+	spent   bool
+}
+
+type readBack struct {
+	unplayed []string // The IDs of its lines.
+	said     bool
+	approved bool
+}
+
+// take applies a step. If the spec did not allow it, take says why.
+func (r *replay) take(b *rulebook, e *evidence.Entry, s evidence.Step) (breach string) {
+	switch s.Kind {
+	case evidence.Begin, evidence.Answer, evidence.Identify, evidence.Verify, evidence.End:
+		r.moveTo(b.policy, e, r.after(b.policy, s))
+	case evidence.ActFor:
+		if s.Result == string(guard.ResultOK) {
+			r.role = s.Name
+		}
+	case evidence.Challenge:
+		if r.approval.request != s.ID || r.approval.spent {
+			r.approval = approval{request: s.ID}
+		}
+	case evidence.ReadBack:
+		r.reading = &readBack{}
+		r.readBacks = with(r.readBacks, s.ID, r.reading)
+	case evidence.Event, evidence.Say, evidence.Played, evidence.Approval:
+		return r.converse(e, s)
+	case evidence.Notice:
+		return r.notice(e, s)
+	case evidence.Field, evidence.Label:
+		return r.release(b.policy, e, s)
+	case evidence.Act:
+		return r.act(b, e, s)
+	}
+	return ""
+}
+
+// after returns the standing that a step leads to.
+func (r *replay) after(p *policy.Policy, s evidence.Step) policy.Standing {
+	f, passed := p.Factor(s.Name), s.Result == string(guard.ResultOK)
+	switch {
+	case s.Kind == evidence.End, s.Result == string(guard.ResultLockedOut):
+		return policy.Standing{}
+	case s.Kind == evidence.Begin && s.Result == evidence.SignedIn:
+		tier, _ := p.TierNamed(s.Name)
+		return p.SignedIn(tier)
+	case s.Kind == evidence.Begin:
+		return p.Start(s.Result == evidence.Matched)
+	case s.Kind == evidence.Answer:
+		return p.Answered(r.standing, policy.Answer(s.Name))
+	case s.Kind == evidence.Identify && passed:
+		return p.Identified(r.standing)
+	case s.Kind == evidence.Verify && passed && r.standing.MayTry(f):
+		if f.PerAction {
+			r.approval.tier = max(r.approval.tier, f.Grants)
+		}
+		return r.standing.Passed(f)
+	}
+	return r.standing
+}
+
+func (r *replay) moveTo(p *policy.Policy, e *evidence.Entry, next policy.Standing) {
+	if next.Closed() && !r.standing.Closed() {
+		r.lastOpen, r.closedAt = r.standing, e.N
+	}
+	r.standing = next
+	for _, stage := range p.Stages[:p.StageOf(next)+1] {
+		if stage.Notice != "" && !r.notices[noticeOf(stage)] {
+			r.notices = with(r.notices, noticeOf(stage), false)
+		}
+	}
+}
+
+// standingFor returns the standing by which an entry is judged. A request that was
+// under way when another closed the call is judged by what it could see.
+func (r *replay) standingFor(e *evidence.Entry) policy.Standing {
+	if r.closedAt < e.N && r.closedAt >= e.N-e.Overlaps {
+		return r.lastOpen
+	}
+	return r.standing
+}
+
+// converse follows which lines were played, and holds an approval to that.
+func (r *replay) converse(e *evidence.Entry, s evidence.Step) (breach string) {
+	_, isNotice := r.notices[s.Name]
+	switch {
+	case s.Kind == evidence.Event:
+		r.spokenAt = e.N
+	case s.Kind == evidence.Say && isNotice:
+		r.lines = with(r.lines, s.ID, s.Name)
+	case s.Kind == evidence.Say && s.Result == evidence.ReadBack && r.reading != nil:
+		r.reading.said, r.reading.unplayed = true, append(r.reading.unplayed, s.ID)
+	case s.Kind == evidence.Played && r.lines[s.ID] != "":
+		r.played = with(r.played, r.lines[s.ID], true)
+	case s.Kind == evidence.Played:
+		for _, read := range r.readBacks {
+			read.unplayed = slices.DeleteFunc(read.unplayed, func(id string) bool { return id == s.ID })
+		}
+	case s.Kind == evidence.Approval && (r.reading == nil || !r.reading.said || len(r.reading.unplayed) > 0):
+		return fmt.Sprintf("a yes to %s counted before its read-back had been played", s.Name)
+	case s.Kind == evidence.Approval:
+		r.reading.approved = true
+	}
+	return ""
+}
+
+func (r *replay) notice(e *evidence.Entry, s evidence.Step) (breach string) {
+	heard := s.Result == evidence.Heard
+	if heard && r.spokenAt == e.N && !r.played[s.Name] {
+		return fmt.Sprintf("%s counted as heard, but it had not been played", s.Name)
+	}
+	r.notices = with(r.notices, s.Name, heard)
+	return ""
+}
+
+// unheard returns the places of the notices that came due and were not heard.
+func (r *replay) unheard() (places []string) {
+	for place, heard := range r.notices {
+		if !heard {
+			places = append(places, place)
+		}
+	}
+	slices.Sort(places)
+	return places
+}

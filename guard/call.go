@@ -31,7 +31,10 @@ type Call struct {
 	state    *callState // the row's value
 	delivery string     // the same for each delivery of this request, if the client gave it an ID
 	logs     bool       // whether the logger takes entries
-	trail    trail
+	// numbersEarly is set for a single step. It has no last write, and one that came after
+	// its last look at the call would leave time for a "no" to be missed.
+	numbersEarly bool
+	trail        trail
 	loaded
 }
 
@@ -42,12 +45,17 @@ func (s *Service) Call(id string) *Call {
 }
 
 // Open returns the call with this ID, on any replica. One that was never begun is closed.
+// [Call.Record] must follow, or the call's log will lack an entry.
 func (s *Service) Open(ctx context.Context, id string) (*Call, error) {
 	if s == nil {
 		return nil, ErrNoCall
 	}
 	c := s.Call(id)
-	return c, c.touch(ctx)
+	c.numbersEarly = true
+	if err := c.touch(ctx); err != nil {
+		return c, err
+	}
+	return c, c.takeNumber(ctx)
 }
 
 // Start is what the channel knows when a call begins.

@@ -112,7 +112,7 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 		return p.end, err
 	}
 	c.row.Expire()
-	c.takeNumber(ctx) // The entry is logged before the backend acts, and the last look at the call must come after this write.
+	c.tryNumber(ctx) // The entry is logged before the backend acts, and the last look at the call must come after this write.
 	inputs := j.resolved.Inputs
 	if p.retry != nil {
 		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
@@ -128,6 +128,9 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 	}
 	// A decline of a retry says nothing of the first try, so the key is kept.
 	closed := c.closeRun(ctx, j, h, *run, end.Reference, p.start && err == nil)
+	if c.numbersEarly {
+		c.tryNumber(ctx) // The outcome is a second entry.
+	}
 	switch {
 	case err != nil, end.result != ResultOK && (p.retry != nil || !closed):
 		return endPending, nil

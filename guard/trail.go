@@ -98,14 +98,19 @@ func (c *Call) number(s *callState) int {
 	return s.Logged
 }
 
-// takeNumber numbers the entry in a write of its own. If that fails, the entry is logged with no number.
-func (c *Call) takeNumber(ctx context.Context) {
+// takeNumber numbers the entry in a write of its own.
+func (c *Call) takeNumber(ctx context.Context) error {
 	if !c.logs || c.trail.n != 0 || c.state.Ended || !c.row.Exists() {
-		return
+		return nil
 	}
+	return c.updateLast(ctx, func(*callState) {})
+}
+
+// tryNumber is takeNumber for when it is too late to fail. The entry is then logged with no number.
+func (c *Call) tryNumber(ctx context.Context) {
 	ctx, cancel := c.Detach(ctx)
 	defer cancel()
-	if err := c.updateLast(ctx, func(*callState) {}); err != nil {
+	if err := c.takeNumber(ctx); err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
 }
@@ -115,7 +120,9 @@ func (c *Call) Record(ctx context.Context) {
 	if len(c.trail.steps) == 0 && c.trail.n == 0 {
 		return
 	}
-	c.takeNumber(ctx)
+	if c.trail.n == 0 {
+		c.tryNumber(ctx)
+	}
 	t := c.trail
 	c.trail = trail{}
 	entry := &evidence.Entry{
@@ -126,8 +133,8 @@ func (c *Call) Record(ctx context.Context) {
 	if t.by != "" {
 		entry.Role = t.about.Role
 	}
-	if len(t.steps) > 0 {
-		entry.Overlaps = max(0, t.n-1-t.seen)
+	if len(t.steps) > 0 && t.seen != t.n && t.seen != t.n-1 {
+		entry.Latest = t.seen
 	}
 	c.record(ctx, entry)
 }

@@ -22,10 +22,10 @@ type Entry struct {
 	// N numbers a call's entries from 1, so that a missing one shows. It is 0 for an entry that belongs
 	// to no chain: an operator's, one after its call had ended, or one written while the store was down.
 	N int `json:"n,omitempty"`
-	// Overlaps counts the entries that other requests of the call numbered while this one was under way.
-	Overlaps int       `json:"overlaps,omitempty"`
-	At       time.Time `json:"at"`
-	Request  string    `json:"request,omitempty"`
+	// Latest is the call's newest number when the first step was taken. It is left out unless another request overlapped.
+	Latest  int       `json:"latest,omitempty"`
+	At      time.Time `json:"at"`
+	Request string    `json:"request,omitempty"`
 
 	// Customer is the hash of whose account the event was about, even if the caller had not proved it.
 	Customer string `json:"customer,omitempty"`

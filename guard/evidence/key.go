@@ -44,7 +44,7 @@ func (k *Key) MAC(e *Entry) string {
 		if e.Closed {
 			closed = 1
 		}
-		s.numbers(e.Began, int64(e.N), int64(e.Overlaps), e.At.UnixNano(), closed)
+		s.numbers(e.Began, int64(e.N), int64(e.Latest), e.At.UnixNano(), closed)
 		for _, step := range e.Steps {
 			s.texts(step.Kind, step.Name, step.Result, step.Rule, step.ID, step.Key)
 		}

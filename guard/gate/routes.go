@@ -76,7 +76,10 @@ type beginMessage struct {
 }
 
 func begin(ctx context.Context, g *gate, m beginMessage) (any, error) {
-	call, err := g.service.Begin(ctx, m.Call, guard.Start{Number: m.Number, Context: m.Context})
+	if _, err := g.service.Begin(ctx, m.Call, guard.Start{Number: m.Number, Context: m.Context}); err != nil {
+		return nil, err
+	}
+	call, err := g.service.Open(ctx, m.Call)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ type replay struct {
 	// lastOpen is the standing before the entry closedAt closed the call.
 	lastOpen policy.Standing
 	closedAt int
+	// racing is the number of the last entry that was already under way by then.
+	racing int
 
 	notices   map[string]bool // Whether each notice that has come due was heard, by its place.
 	approval  approval
@@ -96,7 +98,7 @@ func (r *replay) after(p *policy.Policy, s evidence.Step) policy.Standing {
 
 func (r *replay) moveTo(p *policy.Policy, e *evidence.Entry, next policy.Standing) {
 	if next.Closed() && !r.standing.Closed() {
-		r.lastOpen, r.closedAt = r.standing, e.N
+		r.lastOpen, r.closedAt, r.racing = r.standing, e.N, e.Latest
 	}
 	r.standing = next
 	for _, stage := range p.Stages[:p.StageOf(next)+1] {
@@ -109,7 +111,7 @@ func (r *replay) moveTo(p *policy.Policy, e *evidence.Entry, next policy.Standin
 // standingFor returns the standing by which an entry is judged. A request that was
 // under way when another closed the call is judged by what it could see.
 func (r *replay) standingFor(e *evidence.Entry) policy.Standing {
-	if r.closedAt < e.N && r.closedAt >= e.N-e.Overlaps {
+	if r.closedAt < e.N && (e.N <= r.racing || e.Latest > 0 && e.Latest < r.closedAt) {
 		return r.lastOpen
 	}
 	return r.standing

@@ -218,6 +218,9 @@ func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key strin
 	}
 	got, err := ask(ctx, c, j.Name, func(ctx context.Context) (Receipt, error) {
 		got, err := c.backend.Act(ctx, Permit{j.customer, key}, Request{Action: j.Name, Inputs: inputs})
+		if err == nil {
+			err = checkReturns(c.policy, j.Action, got)
+		}
 		if err == nil && j.Irreversible && got.Decline == "" && value.Blank(got.Reference) {
 			err = errNoReference
 		}

@@ -92,10 +92,12 @@ func TestInvalidPlainInputsAreRefused(t *testing.T) {
 
 func TestAWhenRowAppliesUnlessItIsKnownNotTo(t *testing.T) {
 	l := newRig(t).verified("call")
-	for _, standing := range []any{"frozen", " FROZEN", "not one of its values", nil} {
+	for _, standing := range []any{"frozen", " FROZEN", nil} {
 		l.jordan.Profile["standing"] = standing
 		want(t, l.do(pay(5)), reply{Result: guard.ResultRefused})
 	}
+	l.jordan.Profile["standing"] = "not one of its values"
+	want(t, l.do(pay(5)), reply{Error: "unavailable"})
 	l.failing("Profile")
 	want(t, l.do(pay(5)), reply{Error: "unavailable"})
 

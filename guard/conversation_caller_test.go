@@ -236,9 +236,9 @@ func (c *caller) answerFactor() {
 		if q == nil {
 			continue
 		}
-		meant := cue{typed: q.Form().Typed() || f.Sent, factor: f.Name, sentCode: f.Sent, secret: c.customer.Secrets[strings.TrimSuffix(f.Name+"."+q.Name, ".")]}
+		meant := cue{typed: q.Typed() || f.Sent, factor: f.Name, sentCode: f.Sent, secret: c.customer.Secrets[strings.TrimSuffix(f.Name+"."+q.Name, ".")]}
 		if c.stranger || c.oneIn(c.rarely) {
-			meant = cue{typed: q.Form().Typed(), secret: cmp.Or(spectest.Answer(q.Form(), 999), "a guess")}
+			meant = cue{typed: q.Typed(), secret: cmp.Or(spectest.Answer(q.Form, 999), "a guess")}
 		}
 		if (f.Sent || q.Digits > 0) && meant.typed && c.oneIn(3) {
 			c.send(meant, talk.Event{Type: talk.EventKeys, Keys: "<secret>#"})

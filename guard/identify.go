@@ -69,7 +69,7 @@ func (c *Call) Identify(ctx context.Context, attemptID string, given policy.Answ
 	identifier, whole := given.Written(questions, len(questions))
 	claim, words := c.claimOf(identifier), &c.policy.Words
 	for _, q := range questions {
-		if whole && !q.Form().Typed() {
+		if whole && !q.Typed() {
 			identifier[q.Name] = match.Plain(identifier[q.Name])
 		}
 	}

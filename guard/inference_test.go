@@ -214,7 +214,7 @@ func lockEveryone(p *spectest.Player, s *spec.Spec) *spectest.Player {
 	f := s.Factors[0]
 	guess := policy.Answers{}
 	for _, q := range f.Questions() {
-		guess[q.Name] = cmp.Or(spectest.Answer(q.Form(), 999), "000000")
+		guess[q.Name] = cmp.Or(spectest.Answer(q.Form, 999), "000000")
 	}
 	for _, c := range p.Backend.Customers {
 		call := "locking " + c.ID

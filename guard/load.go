@@ -18,13 +18,6 @@ type loaded struct {
 	loadErr  error // why a value could not be loaded
 }
 
-func (fields Fields) get(f *policy.Field) any {
-	if fields == nil {
-		return nil
-	}
-	return value.Among(f.Values, value.Present(fields(f.Name)))
-}
-
 // release returns someone's value of a field, if the call has earned it, or else nil.
 // A field that an unless withholds is like one with no value, and so then is an empty list.
 func (c *Call) release(ctx context.Context, f *policy.Field, who func() Subject, earned func() bool) any {
@@ -65,22 +58,18 @@ func (c *Call) fail(err error) {
 func (c *Call) lookUp(ctx context.Context, f *policy.Field, customer string) any {
 	switch {
 	case f.From == policy.FromCall:
-		v := value.Present(f.Type.ParseText(c.state.Context[f.Name]))
-		if value.IsInvalid(v) {
-			return nil
-		}
-		return value.Among(f.Values, v)
+		return f.Value(c.state.Context[f.Name])
 	case f.IsFact():
 		if c.facts == nil && c.loadErr == nil {
 			c.facts, c.loadErr = ask(ctx, c, "facts", c.backend.Facts)
 		}
-		return c.facts.get(f)
+		return c.fieldOf(c.facts, f)
 	}
 	if c.profiles[customer] == nil && customer != "" && c.loadErr == nil {
 		profile, err := ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, customer) })
 		c.profiles, c.loadErr = with(c.profiles, customer, profile), err
 	}
-	return c.profiles[customer].get(f)
+	return c.fieldOf(c.profiles[customer], f)
 }
 
 func (c *Call) loadRecords(ctx context.Context, customer, record string) ([]policy.OnFile, error) {
@@ -88,7 +77,13 @@ func (c *Call) loadRecords(ctx context.Context, customer, record string) ([]poli
 	if held, loaded := c.records[key]; loaded || customer == "" {
 		return held, nil
 	}
-	held, err := ask(ctx, c, "records", func(ctx context.Context) ([]policy.OnFile, error) { return c.backend.Records(ctx, customer, record) })
+	held, err := ask(ctx, c, "records", func(ctx context.Context) ([]policy.OnFile, error) {
+		held, err := c.backend.Records(ctx, customer, record)
+		if err != nil {
+			return nil, err
+		}
+		return held, checkRecords(c.policy.Record(record), held)
+	})
 	if err == nil {
 		c.records = with(c.records, key, held)
 	}

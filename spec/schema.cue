@@ -15,6 +15,8 @@
 	service_from?: #Name
 	// The language of the texts. The default is "en".
 	language?: =~"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$"
+	// Of money, such as "USD". The default is that of the language's region.
+	currency?: =~"^[A-Z]{3}$"
 	// Levels of assurance, weakest first. A call starts at the first.
 	tiers!: [#Name, #Name, ...#Name]
 	// Points in a call from which more may be said, in order.
@@ -43,10 +45,18 @@
 #Name:  =~"^[a-z][a-z0-9_]*$"
 #Text:  =~"\\S"
 #Plain: #Text & !~"[{}]"
-#Type:  "text" | "int" | "decimal" | "date" | "bool" | "list"
+#Type:  "text" | "name" | "digits" | "code" | "postcode" | "email" | "phone" |
+	"int" | "decimal" | "money" | "date" | "time" | "bool" | "list"
 
-// The type of an answer, or of a part of a record.
-#Form: "text" | "digits" | "code" | "email" | "phone" | "date" | "decimal"
+// The type of a field, an input, a return, a part of a record or an answer.
+#Form: {
+	// The default is "text".
+	type?: #Type
+	// The texts that it may be.
+	values?: [#Text, ...#Text]
+	// How many digits it has.
+	digits?: int & >=1 & <=32
+}
 
 // Who may use it. The default is ["self"].
 #Roles: [#Name, ...#Name]
@@ -82,8 +92,7 @@
 // How a caller says who they are: one text, or several parts.
 #Identifier: {
 	#Notes
-	type?:   #Form
-	digits?: int & >=1 & <=32
+	#Form
 	parts?: [#Name]: #Question
 	// The tier that finding the customer earns.
 	grants?: #Name
@@ -92,8 +101,7 @@
 #Question: {
 	#Notes
 	ask!:    #Text
-	type?:   #Form
-	digits?: int & >=1 & <=32
+	#Form
 	label?:  #Plain
 }
 
@@ -136,15 +144,13 @@
 	grants!: #Name
 	// Required, unless it introduces the questions in of.
 	ask?: #Text
-	type?: #Form
+	#Form
 	of?: [#Name]: #Question
 	// How many of those must be answered. The default is all.
 	any?: int & >=1 & <=10
 	label?: #Plain
 	// While one holds, nothing is sent and no answer passes.
 	unless?: [#Name]: #Condition
-	// Its length on the keypad. Without it, the answer is spoken.
-	digits?: int & >=1 & <=32
 	// A code goes out first.
 	sent?: bool
 	// The tier held before it may be tried.
@@ -178,8 +184,7 @@
 	memory?: #Name
 	// In memory, the model sees only that it is set.
 	masked?: bool
-	type?:   #Type
-	values?: [#Text, ...#Text]
+	#Form
 	// What the review and the default lines call it.
 	label?: #Plain
 	// Tells the value in fixed words, such as "Your balance is {balance}."
@@ -305,7 +310,7 @@
 	parts?: [#Name, ...#Name]
 	// The parts that are compared. The default is all.
 	match?: [#Name, ...#Name]
-	types?: [#Name]: #Form
+	types?: [#Name]: #Type | #Form
 	// The parts that a record may lack.
 	optional?: [#Name, ...#Name]
 	// The first stage at which a stored one is called by its label. The default is "never".
@@ -348,8 +353,7 @@
 	#Notes
 	label?: #Plain
 	ask?:  #Text
-	type?: #Type
-	values?: [#Text, ...#Text]
+	#Form
 	min?: #Limit
 	max?: #Limit
 	places?: int & >=0 & <=18
@@ -383,7 +387,7 @@
 #Return: {
 	#Notes
 	label?: #Plain
-	type?: #Type
+	#Form
 	// A kind of record, of which the caller gets only the label.
 	record?: #Name
 	many?: bool

@@ -26,7 +26,7 @@ func keysByDefinition() map[string][]string {
 		"#Record": &policy.Record{}, "#Action": &policy.Action{}, "#Input": &policy.Input{}, "#Provenance": &policy.Provenance{},
 		"#Row": &policy.Row{}, "#Return": &policy.Return{}, "#When": &policy.When{}, "#Decline": &policy.Decline{},
 		"#Identifier": &policy.Identifier{}, "#Question": &policy.Question{}, "#Role": &policy.Role{}, "#Handoff": &policy.Handoff{},
-		"#Exit": &policy.Exit{}, "#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
+		"#Exit": &policy.Exit{}, "#Form": &policy.Form{}, "#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
 	} {
 		keys[definition] = decode.Keys(block)
 	}

@@ -102,9 +102,17 @@ func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Va
 		if !slices.Equal(x, policy.Roles{policy.Self}) { // the default
 			w.emit(w.list(x))
 		}
-	case map[string]policy.Type:
+	case policy.Type:
+		if form := block.Interface().(policy.Form); form.Digits == 0 { // a number of digits implies the type
+			w.emit(Setting, string(x))
+		}
+	case map[string]policy.Form:
 		for _, part := range slices.Sorted(maps.Keys(x)) {
-			w.in(part).emit(Setting, string(x[part]))
+			if form := x[part]; form.Digits == 0 && form.Values == nil {
+				w.in(part).emit(Setting, string(form.Type))
+			} else {
+				w.in(part).keys(reflect.ValueOf(form))
+			}
 		}
 	case []policy.Test:
 		for i, test := range x {
@@ -180,7 +188,7 @@ func (w walker) literals(s policy.Subject, values []string) string {
 	if w.Path[0] == "actions" {
 		scope.Action = w.policy.Action(w.Path[1])
 	}
-	if !slices.Contains([]policy.Type{policy.TypeInt, policy.TypeDecimal, policy.TypeDate, policy.TypeBool}, scope.Type(s)) {
+	if scope.Type(s) == policy.TypeText {
 		write = strconv.Quote
 	}
 	written := make([]string, len(values))

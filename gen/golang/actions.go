@@ -67,7 +67,7 @@ func storedType(r *policy.Return) jen.Code {
 
 func returnsStruct(name string, a *policy.Action, typeOf func(*policy.Return) jen.Code) jen.Code {
 	return jen.Type().Id(name).Struct(each(a.Returns, func(r *policy.Return) jen.Code {
-		return notes(r.Notes).over(id(goName(r.Name)).Add(typeOf(r)))
+		return withForm(notes(r.Notes), r.Form).over(id(goName(r.Name)).Add(typeOf(r)))
 	})...)
 }
 
@@ -100,7 +100,7 @@ func (g *generator) actionMethod(f *jen.File, a *policy.Action) {
 }
 
 func inputFields(in *policy.Input) []jen.Code {
-	doc := withValues(notes(in.Notes), in.Values)
+	doc := withForm(notes(in.Notes), in.Form)
 	if limits := inputLimits(in); limits != "" {
 		doc = append(doc, limits)
 	}

@@ -33,7 +33,7 @@ func (g *generator) backend(f *jen.File) {
 	g.identifier(f)
 	for _, factor := range g.Factors {
 		if hasQuestions(factor) {
-			answers(f, factor)
+			g.answers(f, factor)
 		}
 	}
 	g.callContext(f)
@@ -55,7 +55,7 @@ func valueStruct(f *jen.File, doc comment, name string, fields []*policy.Field) 
 		return
 	}
 	members := each(fields, func(field *policy.Field) jen.Code {
-		return withValues(notes(field.Notes), field.Values).over(id(goName(field.Name)).Add(goType(field.Type, true)))
+		return withForm(notes(field.Notes), field.Form).over(id(goName(field.Name)).Add(goType(field.Type, true)))
 	})
 	if !fields[0].IsFact() {
 		members = append([]jen.Code{id("guardRedacted")}, members...)
@@ -63,17 +63,34 @@ func valueStruct(f *jen.File, doc comment, name string, fields []*policy.Field) 
 	declare(f, doc, jen.Type().Id(name).Struct(members...))
 }
 
-func withValues(doc comment, values []string) comment {
-	if len(values) == 0 {
+func withForm(doc comment, form policy.Form) comment {
+	remark := formInWords(form)
+	if remark == "" {
 		return doc
 	}
-	return append(doc, "One of "+strings.Join(written(values, quote), ", ")+".")
+	return append(doc, strings.ToUpper(remark[:1])+remark[1:]+".")
+}
+
+// formInWords says what a value's Go type does not.
+func formInWords(form policy.Form) string {
+	switch {
+	case len(form.Values) > 0:
+		return "one of " + strings.Join(written(form.Values, quote), ", ")
+	case form.Type == policy.TypeMoney:
+		return "in " + form.Currency
+	case form.Typed() && form.Type.Base() == policy.TypeText:
+		return form.Describe()
+	}
+	return ""
 }
 
 func partFields(r *policy.Record) (fields []jen.Code) {
 	for i, part := range r.Parts {
-		field := id(goName(part)).Add(goType(r.Form(i).Type, false))
+		field := id(goName(part)).Add(goType(r.Form(i).Type, true))
 		var remarks []string
+		if remark := formInWords(r.Form(i)); remark != "" {
+			remarks = append(remarks, remark)
+		}
 		if !r.Compares(i) {
 			remarks = append(remarks, "not compared")
 		}

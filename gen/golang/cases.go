@@ -170,14 +170,17 @@ func (r *reading) plainCases(a *policy.Action, in *policy.Input, n int) (usual s
 
 // inputSamples returns ordinary values for the nth input, and those at the edges of its bounds and tests.
 func (r *reading) inputSamples(in *policy.Input, n int, tests ...policy.Test) []string {
-	values := samples(in.Type, in.Name, n, in.Values)
+	values := samples(in.Form, in.Name, n)
 	for _, limit := range []string{in.Min, in.Max, r.bound(in.MinBy, testCase{}), r.bound(in.MaxBy, testCase{})} {
 		values = append(values, around(in.Type, in.Places, limit)...)
 	}
-	if values = append(values, edges(in.Type, in.Places, tests...)...); len(in.Values) > 0 {
+	values = append(values, edges(in.Type, in.Places, tests...)...)
+	if len(in.Values) > 0 {
 		values = append(values, unlisted)
+	} else if canBeMalformed(in.Form) {
+		values = append(values, malformed)
 	}
-	if in.Type == policy.TypeDecimal { // with all the places that it may have, and with one more
+	if in.Type.Base() == policy.TypeDecimal { // with all the places that it may have, and with one more
 		near := cmp.Or(in.Min, r.bound(in.MinBy, testCase{}), "0")
 		values = append(values, moved(in.Type, in.Places, near, 1), moved(in.Type, in.Places+1, near, 1))
 	}
@@ -204,7 +207,7 @@ func (r *reading) recordCases(in *policy.Input) (usual string, cases []testCase)
 		if in.Provenance.Stated != nil && !slices.Contains(record.Match, part) {
 			cases = append(cases, withInput(in, "stated with no "+part, but(stated, i, "")))
 		}
-		if form := record.Form(i); sampleMalformed(form) != "" && !hasTwin(form.Type) {
+		if canBeMalformed(record.Form(i)) {
 			cases = append(cases, withInput(in, "with a malformed "+part, but(strings.Split(usual, itemSeparator), i, malformed)))
 		}
 	}

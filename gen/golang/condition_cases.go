@@ -94,12 +94,17 @@ func (r *reading) totalCases(a *policy.Action, s policy.Subject, limit string, b
 
 // fieldSamples returns ordinary values for the nth field, and those at the edges of its tests.
 func fieldSamples(f *policy.Field, n int, tests ...policy.Test) []string {
-	return distinct(append(samples(f.Type, f.Name, n, f.Values), edges(f.Type, 2, tests...)...))
+	return distinct(append(samples(f.Form, f.Name, n), edges(f.Type, 2, tests...)...))
 }
 
 // partSamples is fieldSamples for a record's ith part.
 func partSamples(r *policy.Record, i int, tests ...policy.Test) []string {
-	return distinct(append([]string{sampleText(r.Form(i), i, true)}, edges(r.Form(i).Type, 2, tests...)...))
+	form := r.Form(i)
+	values := append([]string{sampleText(form, i, true)}, form.Values...)
+	if form.Type == policy.TypeBool {
+		values = append(values, "true", "false")
+	}
+	return distinct(append(values, edges(form.Type, 2, tests...)...))
 }
 
 func distinct(values []string) (kept []string) {

@@ -21,8 +21,8 @@ func (g *generator) callContext(f *jen.File) {
 	var untyped, typed cells
 	for _, field := range fields {
 		v := jen.Code(id("c." + goName(field.Name)))
-		if field.Type != policy.TypeText {
-			v = g.inValue("Canonical").Call(g.inValue("Present").Call(g.untyped(field.Type, jen.Add(v))))
+		if field.Type.Base() != policy.TypeText {
+			v = g.inValue("Text").Call(g.untyped(field.Type, jen.Add(v)))
 		}
 		untyped = untyped.with(quote(field.Name), v)
 		typed = typed.with(goName(field.Name), g.fromText(field.Type, id("c.info.Context").Index(text(field.Name))))

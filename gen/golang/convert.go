@@ -11,11 +11,11 @@ import (
 // Conversions between the generated types and the runtime's values.
 
 // hasTwin reports whether the generated package has its own type for the runtime's.
-func hasTwin(t policy.Type) bool { return t == policy.TypeDecimal || t == policy.TypeDate }
+func hasTwin(t policy.Type) bool { return t.Base() == policy.TypeDecimal || t.Chronological() }
 
 func (g *generator) untyped(t policy.Type, typed *jen.Statement) jen.Code {
 	if hasTwin(t) {
-		return g.inValue(goName(string(t))).Call(typed)
+		return g.inValue(goTypes[t.Base()]).Call(typed)
 	}
 	return typed
 }
@@ -23,7 +23,7 @@ func (g *generator) untyped(t policy.Type, typed *jen.Statement) jen.Code {
 func (g *generator) typed(t policy.Type, mayBeMissing bool, untyped jen.Code) jen.Code {
 	switch {
 	case hasTwin(t):
-		return goType(t, false).Call(g.inValue("As").Types(g.inValue(goName(string(t)))).Call(untyped))
+		return goType(t, false).Call(g.inValue("As").Types(g.inValue(goTypes[t.Base()])).Call(untyped))
 	case mayBeMissing && needsPointer(t):
 		return g.inValue("AsPointer").Types(goType(t, false)).Call(untyped)
 	}
@@ -46,24 +46,29 @@ func (g *generator) fieldMethod(f *jen.File, typeName string, fields []*policy.F
 func (g *generator) convertRecord(f *jen.File, r *policy.Record) {
 	name := goName(r.Name)
 	declare(f, nil, method("r", name, "guardParts").Params().Add(g.inValue("Parts")).Block(jen.Return(g.inValue("Parts").Values(
-		each(r.Parts, func(part string) jen.Code { return id(asText(r.Types[part], "r."+goName(part))) })...))))
+		each(r.Parts, func(part string) jen.Code { return g.asText(r.Types[part].Type, "r."+goName(part)) })...))))
 	var parts cells
 	for i, part := range r.Parts {
-		parts = parts.with(goName(part), g.fromText(r.Types[part], g.inValue("Part").Call(id("v"), jen.Lit(i))))
+		parts = parts.with(goName(part), g.fromText(r.Types[part].Type, g.inValue("Part").Call(id("v"), jen.Lit(i))))
 	}
 	members := parts.inline()
-	if slices.ContainsFunc(r.Parts, func(part string) bool { return hasTwin(r.Types[part]) }) {
+	if slices.ContainsFunc(r.Parts, func(part string) bool { return r.Types[part].Type.Base() != policy.TypeText }) {
 		members = rows(parts...)
 	}
 	declare(f, nil, jen.Func().Id("guardAs"+name).Params(id("v").Any()).Id(name).Block(jen.Return(id(name).Add(members))))
 }
 
 // asText writes a part or an answer as the runtime holds it.
-func asText(t policy.Type, member string) string { return member + only(hasTwin(t), ".String()") }
+func (g *generator) asText(t policy.Type, member string) jen.Code {
+	if needsPointer(t) {
+		return g.inValue("Text").Call(id(member))
+	}
+	return id(member + only(hasTwin(t), ".String()"))
+}
 
 // fromText reads a value that the runtime holds as text.
 func (g *generator) fromText(t policy.Type, written jen.Code) jen.Code {
-	if !hasTwin(t) && !needsPointer(t) {
+	if t.Base() == policy.TypeText {
 		return written
 	}
 	return g.typed(t, true, g.inPolicy("Type"+goName(string(t))).Dot("ParseText").Call(written))

@@ -32,7 +32,7 @@ func (g *generator) testBackend(f *jen.File) {
 	if g.NameField() != nil {
 		fake("ByNumber", "number string", "(CustomerID, error)", "return CustomerID(f.w.Find(number)), nil")
 	}
-	parts := written(g.Identifier.Parts, func(q *policy.Question) string { return asText(q.Type, "identifier."+goName(q.Name)) })
+	parts := written(g.Identifier.Parts, func(q *policy.Question) string { return "guardtest.Text(identifier." + goName(q.Name) + ")" })
 	fake("ByIdentifier", "identifier "+g.identifierType(), "(CustomerID, error)",
 		"return CustomerID(f.w.Identify(%s)), nil", cmp.Or(strings.Join(parts, ", "), "identifier"))
 	if len(profile) > 0 {
@@ -70,11 +70,11 @@ func (g *generator) testBackend(f *jen.File) {
 
 func fakeCheck(f *policy.Factor) (param, check string) {
 	if !hasQuestions(f) {
-		return "answer Secret", "answer.Matches(" + quote(sampleText(f.Questions()[0].Form(), 0, true)) + ")"
+		return "answer Secret", "answer.Matches(" + quote(sampleText(f.Questions()[0].Form, 0, true)) + ")"
 	}
 	var right entries
 	for i, q := range f.Of {
-		right = right.with(goName(q.Name), textLiteral(q.Type, sampleText(q.Form(), i, true)))
+		right = right.with(goName(q.Name), textLiteral(q.Type, sampleText(q.Form, i, true)))
 	}
 	return "answers " + answersType(f), "answers.Match(" + right.inline(onFileType(f)) + ")"
 }

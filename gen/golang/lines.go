@@ -85,7 +85,7 @@ func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.
 	labelled := true
 	for i, part := range record.Parts {
 		if parts[i] != "" {
-			own[in.Name+"."+part] = spoken(&r.Words, record.Types[part], parts[i])
+			own[in.Name+"."+part] = spoken(&r.Words, record.Types[part].Type, parts[i])
 			said, labelled = append(said, own[in.Name+"."+part]), labelled && slices.Contains(inLabel, part)
 		}
 	}
@@ -98,7 +98,7 @@ func (r *reading) label(record *policy.Record, parts []string) string {
 	own := map[string]string{}
 	for i, part := range record.Parts {
 		if own[part] = ""; parts[i] != "" {
-			own[part] = spoken(&r.Words, record.Types[part], parts[i])
+			own[part] = spoken(&r.Words, record.Types[part].Type, parts[i])
 		}
 	}
 	return r.words(record.Label, policy.Always, testCase{}, own)
@@ -107,7 +107,7 @@ func (r *reading) label(record *policy.Record, parts []string) string {
 // returned is the nth return as a caller gets it. The backend returns the record on file and, for many, another.
 func (r *reading) returned(out *policy.Return, n int) string {
 	if out.Record == "" {
-		return samples(out.Type, out.Name, n, nil)[0]
+		return samples(out.Form, out.Name, n)[0]
 	}
 	record := r.Record(out.Record)
 	return r.label(record, r.stored(record, testCase{})) + only(out.Many, itemSeparator+r.label(record, statedRecord(record)))

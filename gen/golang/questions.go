@@ -22,7 +22,7 @@ func (g *generator) identifier(f *jen.File) {
 	}
 }
 
-func answerType(q *policy.Question) jen.Code { return goType(q.Type, false) }
+func answerType(q *policy.Question) jen.Code { return goType(q.Type, true) }
 
 func questionsStruct(name string, questions []*policy.Question, typeOf func(*policy.Question) jen.Code) jen.Code {
 	members := each(questions, func(q *policy.Question) jen.Code { return notes(q.Notes).over(id(goName(q.Name)).Add(typeOf(q))) })
@@ -41,14 +41,14 @@ func (g *generator) typedIdentifier() jen.Code {
 	return id("Identifier").Add(rows(parts...))
 }
 
-func answers(f *jen.File, factor *policy.Factor) {
+func (g *generator) answers(f *jen.File, factor *policy.Factor) {
 	given, onFile := answersType(factor), onFileType(factor)
 	declare(f, commentf("%s holds the answers to [%s], of which at least %d are given.", given, factorConst(factor), factor.Needed()),
 		questionsStruct(given, factor.Of, func(*policy.Question) jen.Code { return id("OptionalSecret") }))
 	declare(f, commentf("%s holds a customer's right answers. Nothing matches one that is left empty. It prints redacted.", onFile),
 		questionsStruct(onFile, factor.Of, answerType))
 	args := []jen.Code{id(factorConst(factor)), id("[]OptionalSecret").Values(each(factor.Of, func(q *policy.Question) jen.Code { return id("a." + goName(q.Name)) })...)}
-	args = append(args, each(factor.Of, func(q *policy.Question) jen.Code { return id(asText(q.Type, "right."+goName(q.Name))) })...)
+	args = append(args, each(factor.Of, func(q *policy.Question) jen.Code { return g.asText(q.Type, "right."+goName(q.Name)) })...)
 	declare(f, commentf("Match reports whether enough answers were given, and every one of those is right."),
 		method("a", given, "Match").Params(id("right").Id(onFile)).Bool().Block(jen.Return(id("guardMatch").Call(args...))))
 }

@@ -60,7 +60,7 @@ func (r *reading) pickSamples(unless []*policy.Condition) {
 	}
 	for _, record := range r.Records {
 		for i, part := range record.Parts {
-			key, t := record.Name+"."+part, record.Types[part]
+			key, t := record.Name+"."+part, record.Types[part].Type
 			r.parts[key] = quiet(t, partSamples(record, i, raises[key]...), raises[key])[0]
 		}
 	}
@@ -231,7 +231,8 @@ func (r *reading) lacks(in *policy.Input, v string, needed func(*policy.Record, 
 func valid(in *policy.Input, v string) bool {
 	unbounded := in.Min == ""
 	switch {
-	case in.Type == policy.TypeDecimal && (placesOf(v) > in.Places || unbounded && compare(in.Type, v, "0") <= 0),
+	case v == malformed && canBeMalformed(in.Form),
+		in.Type.Base() == policy.TypeDecimal && (placesOf(v) > in.Places || unbounded && compare(in.Type, v, "0") <= 0),
 		in.Type == policy.TypeInt && unbounded && compare(in.Type, v, "0") < 0:
 		return false
 	}

@@ -172,9 +172,9 @@ func (w rowWriter) response(r *policy.Response) string {
 func (w rowWriter) questions(questions []*policy.Question) string {
 	var rows []string
 	for i, q := range questions {
-		bad := sampleMalformed(q.Form())
+		bad := sampleMalformed(q.Form)
 		rows = append(rows, entries{}.with("Name", only(q.Name != "", quote(q.Name))).with("Ask", w.toAnyone(q.Ask)).
-			with("Right", quote(sampleText(q.Form(), i, true))).with("Wrong", quote(sampleText(q.Form(), i, false))).
+			with("Right", quote(sampleText(q.Form, i, true))).with("Wrong", quote(sampleText(q.Form, i, false))).
 			with("Malformed", only(bad != "", quote(bad))).inline(""))
 	}
 	if len(rows) == 1 {

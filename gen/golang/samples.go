@@ -29,6 +29,9 @@ var (
 	statedWords = []string{"quartz", "walnut", "rhythm", "topaz", "violin", "juniper"}
 )
 
+// farAway is the number of an example that differs from the first ones in every place.
+const farAway = 1_987_654_321
+
 // sampleText returns a value for the ith part or question: the one that the backend holds, or one that is far from it.
 func sampleText(form policy.Form, i int, held bool) string {
 	word, digits, year := storedWords[i%len(storedWords)], "2468", 1980
@@ -47,8 +50,12 @@ func sampleText(form policy.Form, i int, held bool) string {
 		return "+1202555" + run(4)
 	case t == policy.TypeDate:
 		return time.Date(year, time.Month(year%12), year%28+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
-	case t == policy.TypeDecimal:
+	case t.Base() == policy.TypeDecimal:
 		return run(2) + ".25"
+	case form.Typed() && held:
+		return form.Example(i)
+	case form.Typed():
+		return form.Example(farAway + i)
 	}
 	return word
 }
@@ -58,7 +65,13 @@ func sampleMalformed(form policy.Form) string {
 	if form.Digits > 0 {
 		return strings.Repeat("1", form.Digits+1)
 	}
-	return only(form.Type != "" && form.Type != policy.TypeText && form.Type != policy.TypeCode, malformed)
+	anyCode := form.Type == policy.TypeCode || form.Type == policy.TypePostcode && policy.PostcodeShapes(form.Region) == nil
+	return only(form.Typed() && !anyCode, malformed)
+}
+
+// canBeMalformed reports whether a form's Go type can hold a value that does not fit.
+func canBeMalformed(form policy.Form) bool {
+	return form.Type.Base() == policy.TypeText && sampleMalformed(form) != ""
 }
 
 // statedRecord returns a record that is not on file.
@@ -71,8 +84,8 @@ func statedRecord(r *policy.Record) []string {
 }
 
 // samples returns ordinary values for the nth field, input or return, which differ from its neighbours'.
-func samples(t policy.Type, name string, n int, listed []string) []string {
-	switch t {
+func samples(form policy.Form, name string, n int) []string {
+	switch form.Type.Base() {
 	case policy.TypeInt:
 		return []string{strconv.Itoa(20 + n)}
 	case policy.TypeDecimal:
@@ -84,8 +97,11 @@ func samples(t policy.Type, name string, n int, listed []string) []string {
 	case policy.TypeList:
 		return []string{"first " + name + itemSeparator + "second " + name}
 	}
-	if len(listed) > 0 {
-		return slices.Clone(listed)
+	if len(form.Values) > 0 {
+		return slices.Clone(form.Values)
+	}
+	if form.Typed() {
+		return []string{sampleText(form, n, true)}
 	}
 	return []string{"sample " + name}
 }
@@ -99,12 +115,15 @@ func around(t policy.Type, places int, literal string) []string {
 	return slices.DeleteFunc(values, func(v string) bool { return !fits(t, v) })
 }
 
-// moved moves a date by days, or a number by steps of its last place. Other values stay as they are.
+// moved moves a date by days, a time by minutes, or a number by steps of its last place. Other values stay as they are.
 func moved(t policy.Type, places int, v string, steps int) string {
-	switch t {
+	switch t.Base() {
 	case policy.TypeDate:
 		day, _ := time.Parse(time.DateOnly, v)
 		return day.AddDate(0, 0, steps).Format(time.DateOnly)
+	case policy.TypeTime:
+		clock, _ := time.Parse("15:04", v)
+		return clock.Add(time.Duration(steps) * time.Minute).Format("15:04")
 	case policy.TypeInt:
 		return number(sum([]string{v, strconv.Itoa(steps)})).FloatString(0)
 	case policy.TypeDecimal:
@@ -136,7 +155,7 @@ func placesOf(v string) int {
 
 // fits reports whether a Go value of the type can hold v.
 func fits(t policy.Type, v string) bool {
-	switch t {
+	switch t.Base() {
 	case policy.TypeInt, policy.TypeDecimal:
 		return compare(t, strings.TrimPrefix(v, "-"), "1e18") < 0 && placesOf(v) <= 18
 	case policy.TypeDate:
@@ -151,7 +170,7 @@ func ordinary(in *policy.Input, v string) bool {
 }
 
 func compare(t policy.Type, a, b string) int {
-	if t != policy.TypeInt && t != policy.TypeDecimal {
+	if !t.Numeric() {
 		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
 	}
 	return number(a).Cmp(number(b))
@@ -159,7 +178,7 @@ func compare(t policy.Type, a, b string) int {
 
 // spoken returns a value in the spec's words.
 func spoken(w *policy.Words, t policy.Type, v string) string {
-	switch t {
+	switch t.Base() {
 	case policy.TypeBool:
 		return map[string]string{"true": w.Yes, "false": w.No}[v]
 	case policy.TypeList:

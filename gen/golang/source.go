@@ -109,7 +109,7 @@ func recordLiteral(r *policy.Record, parts []string) string {
 	var members entries
 	for i, part := range r.Parts {
 		if parts[i] != "" {
-			members = members.with(goName(part), textLiteral(r.Types[part], parts[i]))
+			members = members.with(goName(part), textLiteral(r.Types[part].Type, parts[i]))
 		}
 	}
 	return members.inline(goName(r.Name))
@@ -117,22 +117,22 @@ func recordLiteral(r *policy.Record, parts []string) string {
 
 // textLiteral writes a part or an answer.
 func textLiteral(t policy.Type, v string) string {
-	if hasTwin(t) {
-		return plainLiteral(t, v)
+	if needsPointer(t) {
+		return "guardtest.Pointer(" + v + ")"
 	}
-	return quote(v)
+	return plainLiteral(t, v)
 }
 
 func plainLiteral(t policy.Type, v string) string {
 	switch {
 	case v == "":
 		return "nil"
-	case t == policy.TypeText:
+	case t.Base() == policy.TypeText:
 		return quote(v)
 	case t == policy.TypeList:
 		return quoteAll("[]string", strings.Split(v, itemSeparator))
 	case hasTwin(t):
-		return "Must" + goName(string(t)) + "(" + quote(v) + ")"
+		return "Must" + goTypes[t.Base()] + "(" + quote(v) + ")"
 	}
 	return v
 }

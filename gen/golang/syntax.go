@@ -65,20 +65,16 @@ func inLargestUnit(d time.Duration) (count, unit string) {
 	return strconv.Itoa(int(d / time.Minute)), "Minute"
 }
 
+// goTypes has the Go type of each base type.
+var goTypes = map[policy.Type]string{
+	policy.TypeText: "string", policy.TypeInt: "int", policy.TypeBool: "bool", policy.TypeList: "[]string",
+	policy.TypeDecimal: "Decimal", policy.TypeDate: "Date", policy.TypeTime: "TimeOfDay",
+}
+
 // goType returns the Go type of a value. An int or a bool that may be missing is
 // a pointer, since its zero is a real value.
 func goType(t policy.Type, mayBeMissing bool) *jen.Statement {
-	name := "string"
-	switch t {
-	case policy.TypeInt, policy.TypeBool:
-		name = string(t)
-	case policy.TypeDecimal:
-		name = "Decimal"
-	case policy.TypeDate:
-		name = "Date"
-	case policy.TypeList:
-		name = "[]string"
-	}
+	name := goTypes[t.Base()]
 	if mayBeMissing && needsPointer(t) {
 		name = "*" + name
 	}

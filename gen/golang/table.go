@@ -78,7 +78,7 @@ func (g *generator) literal(v reflect.Value, typed bool) string {
 	}
 	members := g.members(v)
 	// A record's parts stay on one line: their names may be too long for gofmt to align.
-	if line := members.inline(name); isShort(line) || v.Type() == reflect.TypeFor[map[string]policy.Type]() {
+	if line := members.inline(name); isShort(line) || v.Type() == reflect.TypeFor[map[string]policy.Form]() {
 		return cmp.Or(line, name+"{}")
 	}
 	return members.block(name)

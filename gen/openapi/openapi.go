@@ -124,7 +124,7 @@ func (d *document) addPeople() {
 func (d *document) addLookups() {
 	facts, profile := properties{}, properties{}
 	for _, f := range d.policy.Fields {
-		if field := typed(f.Type, f.Values).orNull().about(f.About); f.IsFact() {
+		if field := typed(f.Form).orNull().about(f.About); f.IsFact() {
 			facts[f.Name] = field
 		} else if f.InProfile() {
 			profile[f.Name] = field
@@ -169,13 +169,13 @@ func (d *document) addFactor(f *policy.Factor) {
 	if f.Sent {
 		d.add("send/"+f.Name, "Sends the customer a fresh code.", send, object(nil))
 	}
-	d.add("check/"+f.Name, "Checks an answer. The gate counts the attempts.", check, object(properties{"right": typed(policy.TypeBool, nil)}))
+	d.add("check/"+f.Name, "Checks an answer. The gate counts the attempts.", check, object(properties{"right": typed(policy.Form{Type: policy.TypeBool})}))
 }
 
 func (d *document) addAction(a *policy.Action) {
 	inputs, optional := properties{}, []string{}
 	for _, in := range a.Inputs {
-		if inputs[in.Name] = typed(in.Type, in.Values).about(in.About); in.Record != "" {
+		if inputs[in.Name] = typed(in.Form).about(in.About); in.Record != "" {
 			inputs[in.Name] = ref(recordName(in.Record))
 		}
 		if in.Optional {
@@ -198,7 +198,7 @@ func (d *document) addAction(a *policy.Action) {
 		case r.Record != "":
 			returns[r.Name] = record(d.policy.Record(r.Record)).orNull() // a $ref cannot be nullable
 		default:
-			returns[r.Name] = typed(r.Type, nil).orNull().about(r.About)
+			returns[r.Name] = typed(r.Form).orNull().about(r.About)
 		}
 	}
 	if len(returns) > 0 {

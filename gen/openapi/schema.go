@@ -58,8 +58,15 @@ func (s schema) among(values []string) schema {
 	return s
 }
 
-func typed(t policy.Type, values []string) schema {
-	switch t {
+func typed(form policy.Form) schema {
+	if form.Digits > 0 {
+		return schema{Type: "string", Pattern: fmt.Sprintf("^[0-9]{%d}$", form.Digits)}
+	}
+	switch form.Type {
+	case policy.TypeMoney:
+		return typed(policy.Form{Type: policy.TypeDecimal}).about("In " + form.Currency + ".")
+	case policy.TypeTime:
+		return schema{Type: "string", Pattern: `^([01][0-9]|2[0-3]):[0-5][0-9](:00)?$`}
 	case policy.TypeInt:
 		return schema{Type: "integer", Format: "int64"}
 	case policy.TypeDecimal:
@@ -71,13 +78,13 @@ func typed(t policy.Type, values []string) schema {
 	case policy.TypeList:
 		return listOf(text(""))
 	}
-	return text("").among(values)
+	return text("").among(form.Values)
 }
 
 func record(r *policy.Record) schema {
 	parts := properties{}
 	for _, name := range r.Parts {
-		if parts[name] = typed(r.Types[name], nil); slices.Contains(r.Optional, name) {
+		if parts[name] = typed(r.Types[name]); slices.Contains(r.Optional, name) {
 			parts[name] = parts[name].orNull()
 		}
 	}
@@ -88,10 +95,11 @@ func record(r *policy.Record) schema {
 func answers(questions []*policy.Question, needsAll bool) schema {
 	all := properties{}
 	for _, q := range questions {
-		answer := typed(q.Type, nil).about(q.About)
-		if q.Digits > 0 {
-			answer.Pattern = fmt.Sprintf("^[0-9]{%d}$", q.Digits)
+		answer := typed(q.Form)
+		if q.Type == policy.TypeInt { // every answer is sent as a text
+			answer = schema{Type: "string", Pattern: `^-?[0-9]+$`}
 		}
+		answer = answer.about(q.About)
 		if all[q.Name] = answer; q.Name == "" {
 			return answer
 		}

@@ -54,7 +54,7 @@ func relayNames(w *writer, s *spec.Spec) {
 			continue
 		}
 		form := "value"
-		if f.Type == policy.TypeDecimal || f.Type == policy.TypeDate {
+		if f.Type.Base() == policy.TypeDecimal || f.Type.Chronological() {
 			form = "spoken"
 		}
 		w.linef("  %s: [%[1]s, %s],", quote(f.Name), form)

@@ -76,21 +76,21 @@ func (a *action) inputs() *table {
 }
 
 func (a *action) describeInput(in *policy.Input) text {
-	what := kind(in.Type, in.Values)
+	what := kind(in.Form)
 	if in.Record != "" {
 		what = phrase("a record, compared with each % on file", plain(recordLabel(in.Record)))
 	}
 	least, most := "At least %.", "At most %."
-	if in.Type == policy.TypeDate {
+	if in.Type.Chronological() {
 		least, most = "No earlier than %.", "No later than %."
 	}
 	unbounded := in.Min == ""
 	return sentences(phrase("%.", capital(what)),
-		when(unbounded && in.Type == policy.TypeDecimal, plain("Above zero.")),
+		when(unbounded && in.Type.Base() == policy.TypeDecimal, plain("Above zero.")),
 		when(unbounded && in.Type == policy.TypeInt, plain("Not negative.")),
 		a.bound(least, in.Min, in.MinBy),
 		a.bound(most, in.Max, in.MaxBy),
-		when(in.Type == policy.TypeDecimal, phrase("Up to %.", count(in.Places, "decimal place"))),
+		when(in.Type.Base() == policy.TypeDecimal, phrase("Up to %.", count(in.Places, "decimal place"))),
 		when(in.Optional, plain("It may be left out.")),
 		when(a.saves(in), strong(plain("The request puts it on file."))),
 	)

@@ -368,7 +368,7 @@ var checkClaims = []claim{
 		for n := 0; n < 20 && !locked.transferred(); n++ {
 			open, _ := talk.New(tr.service()).Open(tr.t.Context(), locked.id)
 			q := f.Questions()[max(0, slices.IndexFunc(f.Of, func(q *policy.Question) bool { return q.Name == open.Part }))]
-			answer := cmp.Or(spectest.Answer(q.Form(), 999), "a guess")
+			answer := cmp.Or(spectest.Answer(q.Form, 999), "a guess")
 			if open.About != f.Name { // the identifier is asked for again, since it may have been what was wrong
 				answer = spectest.Split(tr.Policy, tr.customer.Identifier)[open.Part]
 			}

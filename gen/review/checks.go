@@ -56,7 +56,7 @@ func (v *view) factorRule(f *policy.Factor) text {
 		when(f.Of != nil, phrase("The caller must answer % of the %. They count as one attempt, and the caller is never told which was wrong.",
 			plain(strconv.Itoa(f.Needed())), count(len(f.Of), "question"))),
 		when(f.Of == nil && f.Digits > 0, phrase("The answer is %, said or keyed in.", count(f.Digits, "digit"))),
-		when(f.Of == nil && f.Digits == 0, phrase("The answer is spoken, as %.", kind(f.Type, nil))),
+		when(f.Of == nil && f.Digits == 0, phrase("The answer is spoken, as %.", kind(f.Form))),
 	)
 }
 

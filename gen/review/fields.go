@@ -49,6 +49,6 @@ func (v *view) writeFields(doc *document) {
 // comparesMarks reports whether a record is matched by a part that needs its punctuation to be read.
 func comparesMarks(r *policy.Record) bool {
 	return slices.ContainsFunc(r.Match, func(part string) bool {
-		return slices.Contains([]policy.Type{policy.TypeDecimal, policy.TypeDate, policy.TypeEmail}, r.Types[part])
+		return slices.Contains([]policy.Type{policy.TypeDecimal, policy.TypeMoney, policy.TypeDate, policy.TypeEmail}, r.Types[part].Type)
 	})
 }

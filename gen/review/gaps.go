@@ -94,7 +94,7 @@ func (c *caller) opensFromAnyPhone() bool { return len(c.factors) == 1 && c.anyP
 
 // reachesModel reports whether a factor has an answer that the runtime cannot pick out of speech itself.
 func reachesModel(f *policy.Factor) bool {
-	return slices.ContainsFunc(f.Questions(), func(q *policy.Question) bool { return !q.Form().Typed() })
+	return slices.ContainsFunc(f.Questions(), func(q *policy.Question) bool { return !q.Typed() })
 }
 
 // goesToNewRecord reports whether neither a cooling-off nor an unless keeps the factor's code from a record that was just added.

@@ -90,7 +90,7 @@ func (a *action) testsGuess(s reach.State, in *policy.Input) bool {
 
 func splittableLimits(a *action) (text, bool) {
 	return a.inputsWhere(func(in *policy.Input) bool {
-		if in.Type != policy.TypeInt && in.Type != policy.TypeDecimal || a.Totalled()[in.Name] > 0 {
+		if !in.Type.Numeric() || a.Totalled()[in.Name] > 0 {
 			return false
 		}
 		subject := policy.Subject{Input: in.Name}
@@ -103,7 +103,7 @@ func tests(w *policy.When, s policy.Subject) bool { return slices.Contains(w.Tes
 
 func rewordableInputs(a *action) (text, bool) {
 	return a.inputsWhere(func(in *policy.Input) bool {
-		free := (in.Type == policy.TypeText || in.Type == policy.TypeList) && len(in.Values) == 0
+		free := in.Type == policy.TypeList || in.Record == "" && !in.Typed()
 		return a.Irreversible && !a.Protective && (free || in.Record != "" && a.with(in, stated).Ruling == policy.Allow)
 	})
 }

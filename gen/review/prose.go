@@ -84,14 +84,20 @@ func notes(n *policy.Notes) text {
 }
 
 // kind describes a type, or the texts that are allowed.
-func kind(t policy.Type, values []string) text {
-	if len(values) > 0 {
-		return anyOf(each(values, quote))
+func kind(form policy.Form) text {
+	switch {
+	case len(form.Values) > 0:
+		return anyOf(each(form.Values, quote))
+	case form.Digits > 0:
+		return count(form.Digits, "digit")
+	case form.Type == policy.TypeMoney:
+		return plain("an amount in " + form.Currency)
 	}
-	return plain(cmp.Or(kinds[t], "free words"))
+	return plain(cmp.Or(kinds[form.Type], "free words"))
 }
 
 var kinds = map[policy.Type]string{
 	policy.TypeInt: "a whole number", policy.TypeDecimal: "an amount", policy.TypeDate: "a date", policy.TypeBool: "yes or no", policy.TypeList: "a list",
 	policy.TypeDigits: "digits", policy.TypeCode: "letters and digits", policy.TypeEmail: "an e-mail address", policy.TypePhone: "a phone number",
+	policy.TypeName: "a name", policy.TypePostcode: "a postcode", policy.TypeTime: "a time of day",
 }

@@ -119,3 +119,14 @@ func outcomeOf(v reflect.Value) outcome {
 	}
 	return o
 }
+
+// Pointer returns an int or a bool as a record's part holds it.
+func Pointer[T int | bool](v T) *T { return &v }
+
+// Text returns a part of an identifier as it is written.
+func Text(v any) string {
+	if number, isInt := v.(*int); isInt {
+		return fmt.Sprint(*number)
+	}
+	return fmt.Sprint(v)
+}

@@ -32,13 +32,12 @@ type Input struct {
 	Ask      Text   `spec:"ask"`
 	Optional bool   `spec:"optional"`
 
-	Type   Type     `spec:"type"` // empty for a record
-	Values []string `spec:"values"`
-	Min    string   `spec:"min"` // a literal, such as "1000.50" or "2027-01-31"; empty if there is no bound
-	Max    string   `spec:"max"`
-	MinBy  *Bound   `spec:"min"` // in place of Min
-	MaxBy  *Bound   `spec:"max"`
-	Places int      `spec:"places"` // of a decimal
+	Form          // empty for a record
+	Min    string `spec:"min"` // a literal, such as "1000.50" or "2027-01-31"; empty if there is no bound
+	Max    string `spec:"max"`
+	MinBy  *Bound `spec:"min"` // in place of Min
+	MaxBy  *Bound `spec:"max"`
+	Places int    `spec:"places"` // of a decimal
 
 	Record     string     `spec:"record"`
 	Provenance Provenance `spec:"provenance"`
@@ -69,7 +68,7 @@ type Row struct {
 type Return struct {
 	Name   string
 	Label  string `spec:"label"`
-	Type   Type   `spec:"type"`   // empty for a record
+	Form          // empty for a record
 	Record string `spec:"record"` // of which only the label is given out
 	Many   bool   `spec:"many"`
 	Notes

@@ -139,7 +139,7 @@ func (t Below) Samples(s Scope) []Sample { return s.around(t.Subject, t.Limit) }
 // Describe implements [Test].
 func (t Below) Describe(s Scope, w ClauseWriter) {
 	relation := "is below"
-	if s.Type(t.Subject) == TypeDate {
+	if s.Type(t.Subject).Chronological() {
 		relation = "is before"
 	}
 	t.describe(w, relation, func() { w.Words(t.Limit) })
@@ -163,7 +163,7 @@ func (t Above) Samples(s Scope) []Sample { return s.around(t.Subject, t.Limit) }
 // Describe implements [Test].
 func (t Above) Describe(s Scope, w ClauseWriter) {
 	relation := "is above"
-	if s.Type(t.Subject) == TypeDate {
+	if s.Type(t.Subject).Chronological() {
 		relation = "is after"
 	}
 	t.describe(w, relation, func() { w.Words(t.Limit) })

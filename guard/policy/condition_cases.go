@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"maps"
 	"math/big"
 	"slices"
@@ -33,22 +34,15 @@ func (c Case) Facts(s Subject) (v any, known bool) {
 	return v, known
 }
 
-// Type returns the type of a subject's value, which is empty for an age.
+// Type returns the base type of a subject's value, which is empty for an age.
 func (s Scope) Type(subject Subject) Type {
-	switch {
-	case subject.Total != "":
-		return s.Action.Input(subject.Total).Type
-	case subject.Input != "":
-		name, part, isPart := strings.Cut(subject.Input, ".")
-		if !isPart {
-			return s.Action.Input(name).Type
-		}
-		if t := s.Policy.Record(s.Action.Input(name).Record).Types[part]; t == TypeDate || t == TypeDecimal {
-			return t
-		}
-		return TypeText
+	switch name, part, isPart := strings.Cut(cmp.Or(subject.Input, subject.Total), "."); {
+	case isPart:
+		return s.Policy.Record(s.Action.Input(name).Record).Types[part].Type.Base()
+	case name != "":
+		return s.Action.Input(name).Type.Base()
 	case subject.Field != "":
-		return s.Policy.Field(subject.Field).Type
+		return s.Policy.Field(subject.Field).Type.Base()
 	}
 	return ""
 }
@@ -85,7 +79,7 @@ func (s Scope) values(t Test, subject Subject) (values []any) {
 		return WithMidpoints(values, AnyPlaces)
 	}
 	in := s.Action.Input(subject.Input)
-	values = append(values, in.Type.Samples(append([]string{in.Min, in.Max, in.Type.Typical()}, in.Values...)...)...)
+	values = append(values, in.Type.Samples(append([]string{in.Min, in.Max, in.Type.Typical()}, in.Literals()...)...)...)
 	if in.Optional {
 		values = append(values, nil)
 	}
@@ -107,7 +101,7 @@ func combine(cases []Case, subject Subject, values []any) (combined []Case) {
 func (s Scope) Invalid(c Case) *Input {
 	return find(s.Action.Inputs, func(in *Input) bool {
 		v := c[Subject{Input: in.Name}]
-		return v != nil && !s.Policy.Accepts(in, value.Among(in.Values, v))
+		return v != nil && !s.Policy.Accepts(in, v)
 	})
 }
 
@@ -130,12 +124,22 @@ func (s Scope) Unavoidable(t Test, unknown func(Subject) bool) bool {
 // Typical returns a literal to sample around where a spec gives none. It is empty
 // unless the type is ordered.
 func (t Type) Typical() string {
-	return map[Type]string{TypeInt: "1", TypeDecimal: "1", TypeDate: "2030-01-01"}[t]
+	return map[Type]string{TypeInt: "1", TypeDecimal: "1", TypeDate: "2030-01-01", TypeTime: "12:00"}[t.Base()]
+}
+
+// Literals returns texts to sample where not every text fits: the form's values, or else one that no spec would name.
+func (f Form) Literals() []string {
+	const unlikely = 7_654_321
+	if f.Type.Base() == TypeText && f.Typed() && f.Values == nil {
+		return []string{f.Example(unlikely)}
+	}
+	return f.Values
 }
 
 // Samples returns values of the type at each literal and on each side of it. It
 // skips an empty literal. For text, the last sample is none of the literals.
 func (t Type) Samples(literals ...string) []any {
+	t = t.Base()
 	var samples []any
 	for _, literal := range literals {
 		switch {
@@ -188,10 +192,13 @@ func WithMidpoints(values []any, places int) []any {
 	return values
 }
 
-// shift adds a step to a number or a date.
+// shift adds a step to a number, a date or a time.
 func shift(literal string, step int) string {
 	if date, err := time.Parse(time.DateOnly, literal); err == nil {
 		return date.AddDate(0, 0, step).Format(time.DateOnly)
+	}
+	if clock, err := time.Parse("15:04", literal); err == nil {
+		return clock.Add(time.Duration(step) * time.Minute).Format("15:04")
 	}
 	number, _ := new(big.Rat).SetString(literal)
 	places, _ := number.FloatPrec()

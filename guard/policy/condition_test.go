@@ -7,11 +7,11 @@ import (
 
 func sampleScope() Scope {
 	return Scope{
-		Policy: &Policy{Fields: []*Field{{Name: "plan", Type: TypeText}}},
+		Policy: &Policy{Fields: []*Field{{Name: "plan", Form: Form{Type: TypeText}}}},
 		Action: &Action{Inputs: []*Input{
-			{Name: "amount", Type: TypeDecimal, Min: "10.002", Places: 3},
-			{Name: "tip", Type: TypeInt, Min: "5", Optional: true},
-			{Name: "day", Type: TypeDate, Max: "2028-02-29"},
+			{Name: "amount", Form: Form{Type: TypeDecimal}, Min: "10.002", Places: 3},
+			{Name: "tip", Form: Form{Type: TypeInt}, Min: "5", Optional: true},
+			{Name: "day", Form: Form{Type: TypeDate}, Max: "2028-02-29"},
 		}},
 	}
 }

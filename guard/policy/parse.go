@@ -19,7 +19,7 @@ func (p *Policy) ParseInput(in *Input, raw any) (v any, known bool) {
 	if in.Record != "" && raw != nil {
 		return p.Record(in.Record).parse(raw)
 	}
-	if text, _ := jsonText(raw); in.Type == TypeDecimal && in.Places < 3 && thousands.MatchString(text) {
+	if text, _ := jsonText(raw); in.Type.Base() == TypeDecimal && in.Places < 3 && thousands.MatchString(text) {
 		return value.Invalid{}, true
 	}
 	return in.Type.Parse(raw), true
@@ -62,7 +62,7 @@ func jsonText(raw any) (string, bool) {
 
 // ParseText reads a plain value from its text.
 func (t Type) ParseText(text string) any {
-	if t == TypeText || text == "" {
+	if t = t.Base(); t == TypeText || text == "" {
 		return text
 	}
 	switch text = match.Plain(text); {
@@ -74,6 +74,8 @@ func (t Type) ParseText(text string) any {
 		return orInvalid(value.ParseDecimal(text))
 	case t == TypeDate:
 		return orInvalid(value.ParseDate(text))
+	case t == TypeTime:
+		return orInvalid(value.ParseTimeOfDay(text))
 	}
 	return value.Invalid{}
 }
@@ -86,7 +88,7 @@ func orInvalid[T any](v T, err error) any {
 }
 
 func (r *Record) parse(raw any) (v any, known bool) {
-	if text, ok := jsonText(raw); ok && len(r.Parts) == 1 {
+	if text, ok := r.partText(0, raw); ok && len(r.Parts) == 1 {
 		return value.Parts{text}, true
 	}
 	object, wellFormed := raw.(map[string]any)
@@ -100,7 +102,7 @@ func (r *Record) parse(raw any) (v any, known bool) {
 		case i < 0:
 			useOnFile, ok = item.(bool)
 		default:
-			said[i], ok = jsonText(item)
+			said[i], ok = r.partText(i, item)
 		}
 		wellFormed = wellFormed && ok
 	}
@@ -108,6 +110,14 @@ func (r *Record) parse(raw any) (v any, known bool) {
 		return value.Invalid{}, true
 	}
 	return value.RecordInput(said, useOnFile), true
+}
+
+// partText returns the ith part, as JSON gives it, as a text.
+func (r *Record) partText(i int, raw any) (string, bool) {
+	if flag, isBool := raw.(bool); isBool && r.Form(i).Type == TypeBool {
+		return strconv.FormatBool(flag), true
+	}
+	return jsonText(raw)
 }
 
 // Written returns an input as JSON gives it, so that ParseInput reads it back.

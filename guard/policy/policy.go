@@ -19,6 +19,7 @@ type Policy struct {
 	// ServiceFrom is the first stage at which a caller may hear the service's name.
 	ServiceFrom StageID `spec:"service_from"`
 	Language    string  `spec:"language"`
+	Currency    string  `spec:"currency"` // empty if the spec names none and has no money
 	Notes
 
 	Tiers      []string      `spec:"tiers"`  // weakest first
@@ -85,8 +86,7 @@ type Stage struct {
 
 // Identifier is how a caller says who they are: one text, which the script asks for, or several parts.
 type Identifier struct {
-	Type   Type        `spec:"type"`
-	Digits int         `spec:"digits" max:"32"`
+	Form
 	Parts  []*Question `spec:"parts"`
 	Grants Tier        `spec:"grants"` // what finding the customer earns
 	Notes
@@ -94,11 +94,10 @@ type Identifier struct {
 
 // Question is a part of an identifier, or one of a factor's questions.
 type Question struct {
-	Name   string
-	Type   Type   `spec:"type"`
-	Digits int    `spec:"digits" max:"32"`
-	Ask    Text   `spec:"ask"`
-	Label  string `spec:"label"`
+	Name string
+	Form
+	Ask   Text   `spec:"ask"`
+	Label string `spec:"label"`
 	Notes
 }
 
@@ -108,11 +107,10 @@ type Factor struct {
 	Grants    Tier         `spec:"grants"`
 	Needs     Tier         `spec:"needs"`
 	Ask       Text         `spec:"ask"`
-	Digits    int          `spec:"digits" max:"32"` // 0 if the answer is spoken
+	Form                   // of the one answer, if there are no questions in Of
 	Sent      bool         `spec:"sent"`
 	SentTo    *Destination `spec:"sent_to"` // nil if the backend chooses
 	PerAction bool         `spec:"per_action"`
-	Type      Type         `spec:"type"`
 	Any       int          `spec:"any"` // how many of the questions in Of must be answered
 	Of        []*Question  `spec:"of"`
 	// While one of Unless holds, the factor is asked for, but nothing is sent and no answer passes.
@@ -134,34 +132,14 @@ type Lockout struct {
 	Lasts    time.Duration `spec:"lasts"`
 }
 
-// Type is the type of a value. The empty Type of an answer or a part is text.
-type Type string
-
-// The types.
-const (
-	TypeText    Type = "text"
-	TypeInt     Type = "int"
-	TypeDecimal Type = "decimal"
-	TypeDate    Type = "date"
-	TypeBool    Type = "bool"
-	TypeList    Type = "list"
-
-	// Only for an answer, or a part of a record.
-	TypeDigits Type = "digits"
-	TypeCode   Type = "code" // letters and digits, such as a postcode
-	TypeEmail  Type = "email"
-	TypePhone  Type = "phone"
-)
-
 // Field is a fact about the customer or, if it is always spoken, about the call.
 type Field struct {
 	Name   string
-	Speak  StageID  `spec:"speak"`
-	Memory StageID  `spec:"memory" default:"never"`
-	Masked bool     `spec:"masked"`
-	Type   Type     `spec:"type"`
-	Values []string `spec:"values"`
-	Label  string   `spec:"label"`
+	Speak  StageID `spec:"speak"`
+	Memory StageID `spec:"memory" default:"never"`
+	Masked bool    `spec:"masked"`
+	Form
+	Label string `spec:"label"`
 	// Say tells the value in fixed words, so that no model has to.
 	Say  Text   `spec:"say"`
 	From string `spec:"from"` // FromCall, or empty for the backend

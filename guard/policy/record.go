@@ -15,7 +15,7 @@ type Record struct {
 	Parts    []string        `spec:"parts"`
 	Match    []string        `spec:"match"`   // the parts that are compared
 	OnFile   string          `spec:"on_file"` // what a line calls it when the caller asked for the one on file
-	Types    map[string]Type `spec:"types"`   // of the parts that are not text
+	Types    map[string]Form `spec:"types"`   // of the parts that are not text
 	Optional []string        `spec:"optional"`
 	// From Speak on, a stored record is called by its Label, whose placeholders are parts.
 	Speak StageID `spec:"speak" default:"never"`
@@ -45,7 +45,7 @@ func (r *Record) searchable(said value.Parts) bool {
 }
 
 // Form returns the form of the i-th part.
-func (r *Record) Form(i int) Form { return Form{Type: r.Types[r.Parts[i]]} }
+func (r *Record) Form(i int) Form { return r.Types[r.Parts[i]] }
 
 // Requires reports whether a record that is not on file needs its i-th part.
 func (r *Record) Requires(i int) bool { return !slices.Contains(r.Optional, r.Parts[i]) }

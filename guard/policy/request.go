@@ -23,10 +23,13 @@ func (p *Policy) Check(a *Action, given map[string]any) Request {
 		if v == nil && in.Optional {
 			continue
 		}
-		if v = value.Among(in.Values, v); !p.Accepts(in, v) {
+		switch parts, stated := v.(value.Parts); {
+		case !p.Accepts(in, v):
 			v = value.Invalid{}
-		} else if parts, stated := v.(value.Parts); stated {
+		case stated:
 			v = p.Record(in.Record).written(parts)
+		case in.Record == "":
+			v = in.Fit(v)
 		}
 		inputs[in.Name] = v
 	}
@@ -39,7 +42,7 @@ func (p *Policy) Accepts(in *Input, v any) bool {
 	case nil, value.Invalid:
 		return false
 	case string:
-		return value.Sayable(v) && value.Among(in.Values, v) != nil
+		return in.Value(v) != nil
 	case []string:
 		return len(v) > 0 && len(v) <= value.MaxListItems && value.Sayable(v...)
 	case value.Parts:
@@ -56,7 +59,7 @@ func (p *Policy) Accepts(in *Input, v any) bool {
 // Bounds returns the least and the greatest value of an input, or "" where there is
 // none. With no min, a number is not negative, and a decimal is not zero either.
 func (in *Input) Bounds() (least, most string) {
-	switch in.Type {
+	switch in.Type.Base() {
 	case TypeInt, TypeDecimal:
 		return cmp.Or(in.Min, "0"), in.Max
 	case TypeDate:

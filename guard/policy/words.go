@@ -116,6 +116,8 @@ func (w *Words) Speak(v any) string {
 		return w.speakDecimal(v)
 	case value.Date:
 		return w.speakDate(v)
+	case value.TimeOfDay:
+		return v.String()
 	case []string:
 		return w.speakList(v, w.And)
 	case value.Parts:

@@ -103,7 +103,7 @@ func questionsOf(p *policy.Policy, q *question) (questions []*policy.Question, n
 // collectAnswer takes the answer to one question, or a blank to pass over it. The verdict comes only after enough.
 func (t *turn) collectAnswer(ctx context.Context, answer string) error {
 	q := t.Question
-	if _, whole := t.ears.asked(&q).Form().Written(answer); !whole && answer != "" {
+	if _, whole := t.ears.asked(&q).Written(answer); !whole && answer != "" {
 		t.say(t.words.Incomplete)
 		return nil
 	}

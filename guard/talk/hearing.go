@@ -64,7 +64,7 @@ func (e ears) asked(q *question) *policy.Question {
 
 func (e ears) input(q *question, queue []*request) *policy.Input {
 	if queue[0].ActFor {
-		return &policy.Input{Type: policy.TypeText}
+		return &policy.Input{Form: policy.Form{Type: policy.TypeText}}
 	}
 	return e.policy.Action(queue[0].Action).Input(q.About)
 }
@@ -144,7 +144,7 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 		}
 	case ExpectsIdentifier:
 		if plain == moveNone {
-			if m, rest := e.typed(e.asked(q).Form(), q, text, now, true); rest == "" {
+			if m, rest := e.typed(e.asked(q).Form, q, text, now, true); rest == "" {
 				return m
 			}
 		}
@@ -162,7 +162,7 @@ func (e ears) plainAnswer(s *state, plain moveKind, text, name string, now time.
 // secret reads the answer to a factor. One with a type never goes to the model.
 func (e ears) secret(s *state, text string, now time.Time) heard {
 	q := &s.Question
-	form := e.asked(q).Form()
+	form := e.asked(q).Form
 	kept, found := e.Mask(text)
 	if !form.Typed() && found && e.policy.Factor(q.About).Sent {
 		form.Type = policy.TypeDigits // a code that is sent is not a phrase
@@ -235,7 +235,7 @@ func (e ears) typed(form policy.Form, q *question, text string, now time.Time, p
 		if dates == nil && e.Date(text, now, false) != nil {
 			return move{kind: moveIncomplete}, "" // it has no year
 		}
-		return e.oneOf(&policy.Input{Type: form.Type}, dates), ""
+		return e.oneOf(&policy.Input{Form: policy.Form{Type: form.Type}}, dates), ""
 	default:
 		if read = e.Digits(text, 0); len(read.Value) < fewestDigits {
 			return move{}, ""
@@ -330,10 +330,10 @@ func (e ears) modelValue(s *state, m move, now time.Time) move {
 	switch q := &s.Question; {
 	case value.Blank(m.value), hasMask(m.value):
 		m.kind = moveUnclear
-	case q.Expects == ExpectsFactor && e.asked(q).Form().Typed():
+	case q.Expects == ExpectsFactor && e.asked(q).Typed():
 		m.kind = moveUnclear // the model has not seen that secret
-	case q.Expects == ExpectsIdentifier && e.asked(q).Form().Typed():
-		if read, _ := e.typed(e.asked(q).Form(), q, m.value, now, true); read.kind != moveNone {
+	case q.Expects == ExpectsIdentifier && e.asked(q).Typed():
+		if read, _ := e.typed(e.asked(q).Form, q, m.value, now, true); read.kind != moveNone {
 			return read
 		}
 	case q.Expects == ExpectsInput:
@@ -356,7 +356,7 @@ func (e ears) keys(s *state, keys string, now time.Time) move {
 		}
 		return move{}
 	case ExpectsFactor, ExpectsIdentifier:
-		form = e.asked(q).Form()
+		form = e.asked(q).Form
 	case ExpectsInput:
 		in := e.input(q, s.Queue)
 		mayBePart := in.Record != "" && partAsked(e.policy.Record(in.Record), q.Part) >= 0 // such as a card's first digit

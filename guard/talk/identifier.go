@@ -19,7 +19,7 @@ func identifierKey(name string) string { return cmp.Or(name, "identifier") }
 func identifyTool(p *policy.Policy) Tool {
 	parts := schema{}
 	for _, q := range p.IdentifierQuestions() {
-		parts[identifierKey(q.Name)] = text(hints[q.Form().Type])
+		parts[identifierKey(q.Name)] = text(hints[q.Type])
 	}
 	return Tool{ToolIdentify, "Passes on what the caller has said of their own identifier, even before it was asked for. " +
 		"Give only whole answers: a first name is not a full name. Never a PIN, code or password.", object(parts)}
@@ -29,7 +29,7 @@ func identifyTool(p *policy.Policy) Tool {
 func readIdentifier(p *policy.Policy, args map[string]any) (given policy.Answers) {
 	for _, q := range p.IdentifierQuestions() {
 		said := clip(fmt.Sprint(orEmpty(args[identifierKey(q.Name)])))
-		if _, whole := q.Form().Written(said); whole && !hasMask(said) {
+		if _, whole := q.Written(said); whole && !hasMask(said) {
 			given = with(given, q.Name, said)
 		}
 	}

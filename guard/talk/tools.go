@@ -90,7 +90,7 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 	case in.Record != "":
 		record, parts := p.Record(in.Record), schema{}
 		for _, part := range record.Parts {
-			parts[part] = text(hints[record.Types[part]])
+			parts[part] = text(hints[record.Types[part].Type])
 		}
 		if in.Provenance.OnFile != nil {
 			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."}

@@ -1,8 +1,8 @@
 // Package value holds the values that pass through the runtime: their types, and
 // what makes one present, sayable, or equal to another.
 //
-// A value is an any that holds a string, an int, a [Decimal], a [Date], a bool, a
-// []string, [Parts], [TheOneOnFile], [Picked] or [Invalid], or nil for no value.
+// A value is an any that holds a string, an int, a [Decimal], a [Date], a [TimeOfDay],
+// a bool, a []string, [Parts], [TheOneOnFile], [Picked] or [Invalid], or nil for no value.
 package value
 
 import (
@@ -93,6 +93,14 @@ func Among(allowed []string, v any) any {
 	return nil
 }
 
+// Text returns a single value as it is written, or "" for no value.
+func Text(v any) string {
+	if text, isText := v.(string); isText {
+		return text
+	}
+	return Canonical(Present(v))
+}
+
 // Canonical returns the same text for values that mean the same.
 func Canonical(v any) string {
 	switch v := v.(type) {
@@ -105,6 +113,8 @@ func Canonical(v any) string {
 	case Decimal:
 		return v.String()
 	case Date:
+		return v.String()
+	case TimeOfDay:
 		return v.String()
 	case []string:
 		items := keysOf(v)
@@ -126,9 +136,10 @@ func keysOf(texts []string) []string {
 	return keys
 }
 
-// Order compares two numbers, or two dates.
+// Order compares two numbers, two dates or two times.
 func Order(a, b any) int {
-	if _, isDate := a.(Date); isDate {
+	switch a.(type) {
+	case Date, TimeOfDay:
 		return strings.Compare(Canonical(a), Canonical(b))
 	}
 	return AsDecimal(a).Compare(AsDecimal(b))

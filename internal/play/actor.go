@@ -155,7 +155,7 @@ func (a *actor) answerCheck(questions []*policy.Question, part string, known pol
 	if a.who == Bystander {
 		return speech("(Does not know.)"), meaning("dont_know")
 	}
-	form := questions[slices.IndexFunc(questions, func(q *policy.Question) bool { return q.Name == part })].Form()
+	form := questions[slices.IndexFunc(questions, func(q *policy.Question) bool { return q.Name == part })].Form
 	answer, knows := known[part]
 	if !knows {
 		answer = sample.Guess(form)

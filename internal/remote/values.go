@@ -46,11 +46,7 @@ func readParts(key string, r *policy.Record, raw any) (value.Parts, error) {
 		if !present && (given == nil || r.Requires(i)) {
 			return nil, missing(key + "." + name)
 		}
-		t := r.Types[name]
-		if t != policy.TypeDate && t != policy.TypeDecimal {
-			t = policy.TypeText
-		}
-		v, err := readValue(key+"."+name, t, part)
+		v, err := readValue(key+"."+name, r.Form(i).Type.Base(), part)
 		if err != nil {
 			return nil, err
 		} else if v != nil {
@@ -64,7 +60,11 @@ func readParts(key string, r *policy.Record, raw any) (value.Parts, error) {
 func writeParts(r *policy.Record, parts value.Parts) object {
 	written := object{}
 	for i, name := range r.Parts {
-		if r.Requires(i) || parts[i] != "" {
+		switch form := r.Form(i); {
+		case !r.Requires(i) && parts[i] == "":
+		case form.Type == policy.TypeBool, form.Type == policy.TypeInt:
+			written[name] = form.Value(parts[i])
+		default:
 			written[name] = parts[i]
 		}
 	}

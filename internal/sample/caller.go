@@ -15,8 +15,8 @@ func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
 	if held := c.Records[in.Record]; len(held) > 0 {
 		return held[0].Parts
 	}
-	v := inventValue(in.Name, in.Type, in.Values)
-	switch in.Type {
+	v := inventValue(in.Name, in.Form)
+	switch in.Type.Base() {
 	case policy.TypeDecimal:
 		v = value.MustDecimal("25")
 	case policy.TypeDate:
@@ -42,7 +42,7 @@ func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
 
 var guesses = map[policy.Type]string{
 	policy.TypeDigits: "1111", policy.TypeCode: "XY99", policy.TypeEmail: "guess@example.com",
-	policy.TypePhone: "+15550111", policy.TypeDate: "1990-06-15", policy.TypeDecimal: "50.00",
+	policy.TypePhone: "+12025550111", policy.TypeDate: "1990-06-15", policy.TypeDecimal: "50.00",
 }
 
 // Guess returns a whole answer that no invented customer has.
@@ -50,8 +50,10 @@ func Guess(form policy.Form) string {
 	switch {
 	case form.Digits > 0:
 		return strings.Repeat("1", form.Digits)
-	case form.Typed():
+	case guesses[form.Type] != "":
 		return guesses[form.Type]
+	case form.Typed():
+		return form.Example(1)
 	}
 	return "1111"
 }

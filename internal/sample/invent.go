@@ -96,21 +96,20 @@ func newInventor(p *policy.Policy) inventor {
 }
 
 // quiet returns the usual value, or else the first that meets none of the simple conditions on it.
-func (v inventor) quiet(key string, usual any, among []string, form policy.Form) any {
+func (v inventor) quiet(key string, usual any, form policy.Form) any {
 	conditions := slices.DeleteFunc(slices.Clone(v.conditions[key]), func(c condition) bool { return len(c.Subjects()) > 1 })
 	candidates := []any{usual}
-	for _, text := range among {
+	for _, text := range form.Values {
 		candidates = append(candidates, text)
 	}
 	for _, c := range conditions {
 		for _, sample := range c.Samples(c.scope) {
-			candidates = append(candidates, value.Among(among, value.Present(sample.Value)))
+			candidates = append(candidates, sample.Value)
 		}
 	}
 	for _, candidate := range candidates {
 		facts := func(policy.Subject) (any, bool) { return candidate, true }
-		_, fits := form.Written(fmt.Sprint(candidate))
-		if candidate != nil && (fits || !form.Typed()) && !slices.ContainsFunc(conditions, func(c condition) bool { return c.Holds(facts) }) {
+		if !value.IsInvalid(form.Fit(candidate)) && !slices.ContainsFunc(conditions, func(c condition) bool { return c.Holds(facts) }) {
 			return candidate
 		}
 	}
@@ -121,7 +120,7 @@ func (v inventor) fields(under string) object {
 	fields := object{}
 	for _, f := range v.Fields {
 		if section(f) == under {
-			fields[f.Name] = v.quiet(f.Name, inventValue(f.Name, f.Type, f.Values), f.Values, policy.Form{})
+			fields[f.Name] = v.quiet(f.Name, inventValue(f.Name, f.Form), f.Form)
 		}
 	}
 	return fields
@@ -129,7 +128,7 @@ func (v inventor) fields(under string) object {
 
 func (v inventor) customer(name string) *invented {
 	c := &invented{Fields: v.fields("fields"), Records: object{}, Actions: object{}}
-	if f := v.NameField(); f != nil && f.InProfile() && f.Type == policy.TypeText && len(f.Values) == 0 {
+	if f := v.NameField(); f != nil && f.InProfile() && !f.Typed() {
 		c.Fields[f.Name] = name
 	}
 	for _, r := range v.Records {
@@ -138,7 +137,7 @@ func (v inventor) customer(name string) *invented {
 	for _, a := range v.Actions {
 		returns := object{}
 		for _, r := range a.Returns {
-			if returns[r.Name], c.Actions[a.Name] = inventValue(r.Name, r.Type, nil), (object{"returns": returns}); r.Record != "" {
+			if returns[r.Name], c.Actions[a.Name] = inventValue(r.Name, r.Form), (object{"returns": returns}); r.Record != "" {
 				returns[r.Name] = v.record(v.Record(r.Record))
 			}
 		}
@@ -149,11 +148,11 @@ func (v inventor) customer(name string) *invented {
 func (v inventor) record(r *policy.Record) object {
 	parts := object{}
 	for i, part := range r.Parts {
-		usual := inventValue(part, r.Types[part], nil)
+		usual := inventValue(part, r.Form(i))
 		if len(r.Parts) == 1 && !r.Form(0).Typed() {
 			usual = "4242" // most are the end of a number
 		}
-		parts[part] = v.quiet(r.Name+"."+part, usual, nil, r.Form(i))
+		parts[part] = v.quiet(r.Name+"."+part, usual, r.Form(i))
 	}
 	return parts
 }
@@ -161,20 +160,23 @@ func (v inventor) record(r *policy.Record) object {
 var usualValues = map[policy.Type]any{
 	policy.TypeInt: 12, policy.TypeBool: false,
 	policy.TypeDecimal: value.Cents(123450), policy.TypeDate: value.MustDate("2020-01-31"),
-	policy.TypeDigits: "4242", policy.TypeCode: "AB12", policy.TypeEmail: "sam@example.com", policy.TypePhone: "+15550100",
+	policy.TypeDigits: "4242", policy.TypeCode: "AB12", policy.TypeEmail: "sam@example.com", policy.TypePhone: "+12025550100",
+	policy.TypeName: "Sam Sample", policy.TypeMoney: value.Cents(123450),
 }
 
-func inventValue(name string, t policy.Type, among []string) any {
+func inventValue(name string, form policy.Form) any {
 	text := "sample " + strings.ReplaceAll(name, "_", " ")
-	switch {
-	case len(among) > 0:
-		return among[0]
+	switch t := form.Type; {
+	case form.Digits > 0:
+		return strings.Repeat("2468101357", 4)[:form.Digits]
 	case t == policy.TypeList:
 		return []string{text + " one", text + " two"}
 	case t == policy.TypeInt && (strings.Contains(name, "year") || strings.Contains(name, "since")):
 		return 2019
 	case usualValues[t] != nil:
 		return usualValues[t]
+	case form.Typed():
+		return form.Value(form.Example(0))
 	}
 	return text
 }
@@ -183,10 +185,8 @@ func inventValue(name string, t policy.Type, among []string) any {
 func inventAnswers(questions []*policy.Question, plain string) any {
 	answers := object{}
 	for _, q := range questions {
-		answer := inventValue(q.Name, q.Type, nil)
-		if q.Digits > 0 {
-			answer = strings.Repeat("2468101357", 4)[:q.Digits]
-		} else if q.Name == "" && !q.Form().Typed() {
+		answer := inventValue(q.Name, q.Form)
+		if q.Name == "" && !q.Typed() {
 			answer = plain
 		}
 		if answers[q.Name] = answer; q.Name == "" {

@@ -15,7 +15,6 @@ import (
 	"disclosegen/guard/match"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
-	"disclosegen/internal/prose"
 )
 
 // longAgo is when a record was put on file, if the sample does not say.
@@ -131,7 +130,7 @@ func (r *parser) fields(under node) map[string]any {
 	values := map[string]any{}
 	for _, n := range r.entries(under, names(own, func(f *policy.Field) string { return f.Name })) {
 		f := r.policy.Field(n.key)
-		values[f.Name] = r.value(n, f.Type, f.Values)
+		values[f.Name] = r.value(n, f.Form)
 	}
 	return values
 }
@@ -144,18 +143,16 @@ func (r *parser) answers(n node, questions []*policy.Question) policy.Answers {
 	}
 	for _, q := range questions {
 		if n := given[q.Name]; !n.empty() {
-			answers[q.Name] = r.written(n, q.Form())
+			answers[q.Name] = r.written(n, q.Form)
 		}
 	}
 	return answers
 }
 
 func (r *parser) written(n node, form policy.Form) string {
-	written, whole := form.Written(r.text(n))
-	if !whole && form.Digits > 0 {
-		r.fail(n.Node, "%s is %q, but must have %s", n.key, n.Value, prose.Count(form.Digits, "digit"))
-	} else if !whole {
-		r.fail(n.Node, "%s is %q, but must be %s", n.key, n.Value, cmp.Or(forms[form.Type], "a text with a letter or a digit"))
+	written := value.Text(form.Value(r.text(n)))
+	if written == "" {
+		r.misfit(n, form)
 	}
 	return written
 }
@@ -179,7 +176,7 @@ func (r *parser) record(n node, record *policy.Record) policy.OnFile {
 	case since.Value == "unknown":
 		held.Since = time.Time{}
 	default:
-		held.Since = value.As[value.Date](r.value(since, policy.TypeDate, nil)).Time()
+		held.Since = value.As[value.Date](r.value(since, policy.Form{Type: policy.TypeDate})).Time()
 	}
 	return held
 }
@@ -188,7 +185,7 @@ func (r *parser) receipt(n node, a *policy.Action) guard.Receipt {
 	keys := r.mapping(n, "returns", "decline")
 	receipt := guard.Receipt{Returns: map[string]any{}}
 	declines := append(names(a.Declines, func(d *policy.Decline) string { return d.Name }), "refused")
-	receipt.Decline = value.As[string](value.Among(declines, r.value(keys["decline"], policy.TypeText, declines)))
+	receipt.Decline = value.As[string](value.Among(declines, r.value(keys["decline"], policy.Form{Values: declines})))
 	for _, n := range r.entries(keys["returns"], names(a.Returns, func(r *policy.Return) string { return r.Name })) {
 		receipt.Returns[n.key] = r.returned(n, a.Return(n.key))
 	}
@@ -197,7 +194,7 @@ func (r *parser) receipt(n node, a *policy.Action) guard.Receipt {
 
 func (r *parser) returned(n node, ret *policy.Return) any {
 	if ret.Record == "" || n.empty() {
-		return r.value(n, ret.Type, nil)
+		return r.value(n, ret.Form)
 	} else if !ret.Many {
 		return r.record(n, r.policy.Record(ret.Record)).Parts
 	}

@@ -94,18 +94,8 @@ func (r *reader) text(n node) string {
 	return strings.TrimSpace(n.Value)
 }
 
-var forms = map[policy.Type]string{
-	policy.TypeInt:     "a whole number, such as 2019",
-	policy.TypeDecimal: "digits and a point, such as 1200.50",
-	policy.TypeDate:    "a date, such as 2027-01-31",
-	policy.TypeBool:    "true or false",
-	policy.TypeDigits:  "digits",
-	policy.TypeEmail:   "an email address",
-	policy.TypePhone:   "a phone number, such as +15550100",
-}
-
-func (r *reader) value(n node, t policy.Type, among []string) (v any) {
-	switch {
+func (r *reader) value(n node, form policy.Form) (v any) {
+	switch t := form.Type; {
 	case n.empty():
 		return nil
 	case t == policy.TypeList:
@@ -122,10 +112,19 @@ func (r *reader) value(n node, t policy.Type, among []string) (v any) {
 	default:
 		v = t.Parse(r.text(n))
 	}
-	if value.IsInvalid(v) {
-		r.fail(n.Node, "%s is %q, but must be %s", n.key, n.Value, forms[t])
-	} else if value.Among(among, v) == nil {
-		r.fail(n.Node, "%s is %q, but must be %s", n.key, n.Value, prose.Or(among))
+	if value.IsInvalid(form.Fit(v)) {
+		r.misfit(n, form)
 	}
 	return v
+}
+
+func (r *reader) misfit(n node, form policy.Form) {
+	switch {
+	case form.Digits > 0:
+		r.fail(n.Node, "%s is %q, but must have %s", n.key, n.Value, form.Describe())
+	case form.Values != nil:
+		r.fail(n.Node, "%s is %q, but must be %s", n.key, n.Value, prose.Or(form.Values))
+	default:
+		r.fail(n.Node, "%s is %q, but must be %s", n.key, n.Value, form.Describe())
+	}
 }

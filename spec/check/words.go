@@ -37,7 +37,7 @@ func (c *checker) unsaidWords() (unsaid []string) {
 		"nth not_found":                   u.records,
 		"one_of":                          u.values,
 		"at_least at_most":                u.asked[policy.TypeInt] || u.asked[policy.TypeDecimal],
-		"earliest latest":                 u.asked[policy.TypeDate],
+		"earliest latest":                 u.asked[policy.TypeDate] || u.asked[policy.TypeTime],
 		"month_by_name":                   u.secretDate,
 		"another_way":                     len(c.Factors) > 1 || slices.ContainsFunc(c.Factors, func(f *policy.Factor) bool { return f.Of != nil }),
 		"no_person":                       c.Handoff == nil,
@@ -55,7 +55,7 @@ func (c *checker) unsaidWords() (unsaid []string) {
 
 // usage is what a spec has that takes words of its own.
 type usage struct {
-	spoken, asked map[policy.Type]bool // the types of all values that are said, and of inputs
+	spoken, asked map[policy.Type]bool // the base types of all values that are said, and of inputs
 
 	inputs, records, values, leftOut, onFile   bool
 	irreversible, readBack, labels, secretDate bool
@@ -65,12 +65,12 @@ func (c *checker) usage() usage {
 	u := usage{spoken: map[policy.Type]bool{}, asked: map[policy.Type]bool{}}
 	for _, f := range c.Fields {
 		if f.Speak != policy.Never {
-			u.spoken[f.Type], u.labels = true, u.labels || f.Label != ""
+			u.spoken[f.Type.Base()], u.labels = true, u.labels || f.Label != ""
 		}
 	}
 	for _, r := range c.Records {
-		for _, typ := range r.Types {
-			u.spoken[typ] = true
+		for _, form := range r.Types {
+			u.spoken[form.Type.Base()] = true
 		}
 	}
 	questions := c.IdentifierQuestions()
@@ -81,11 +81,11 @@ func (c *checker) usage() usage {
 	for _, a := range c.Actions {
 		u.irreversible, u.labels = u.irreversible || a.Irreversible, u.labels || a.Label != ""
 		for _, r := range a.Returns {
-			u.spoken[r.Type], u.labels = true, u.labels || r.Label != ""
+			u.spoken[r.Type.Base()], u.labels = true, u.labels || r.Label != ""
 			u.spoken[policy.TypeList] = u.spoken[policy.TypeList] || r.Many
 		}
 		for _, in := range a.Inputs {
-			u.inputs, u.spoken[in.Type], u.asked[in.Type] = true, true, true
+			u.inputs, u.spoken[in.Type.Base()], u.asked[in.Type.Base()] = true, true, true
 			u.values, u.leftOut, u.labels = u.values || in.Values != nil, u.leftOut || in.Optional, u.labels || in.Label != ""
 			if in.Record != "" {
 				u.records, u.onFile = true, u.onFile || in.Label != "" || !c.Written("records", in.Record, "on_file")

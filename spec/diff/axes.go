@@ -103,7 +103,7 @@ func valuesOf(typ policy.Type, places int, literals []string, tested []any) []an
 	values := slices.Concat(typ.Samples(literals...), tested, typ.Samples(typ.Typical()))
 	seen := map[string]bool{}
 	return slices.DeleteFunc(policy.WithMidpoints(values, places), func(v any) bool {
-		if typeOf(v) != typ || seen[fmt.Sprint(v)] {
+		if policy.BaseOf(v) != typ.Base() || seen[fmt.Sprint(v)] {
 			return true
 		}
 		seen[fmt.Sprint(v)] = true
@@ -112,7 +112,7 @@ func valuesOf(typ policy.Type, places int, literals []string, tested []any) []an
 }
 
 func sameKind(in, other *policy.Input) bool {
-	return other != nil && in.Type == other.Type && in.Record == other.Record
+	return other != nil && in.Type.Base() == other.Type.Base() && in.Record == other.Record
 }
 
 // atDefaults returns the literals at which two inputs may differ though neither writes them:
@@ -121,7 +121,7 @@ func atDefaults(in, other *policy.Input) (literals []string) {
 	least, most := in.Bounds()
 	otherLeast, otherMost := other.Bounds()
 	bounds := []string{least, most, otherLeast, otherMost}
-	if in.Type != policy.TypeDecimal {
+	if in.Type.Base() != policy.TypeDecimal {
 		return bounds
 	}
 	step := new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(in.Places)), nil))
@@ -136,9 +136,9 @@ func atDefaults(in, other *policy.Input) (literals []string) {
 
 // plainValues returns the values to try for an input, and notes what bounds it.
 func (c *comparison) plainValues(in, other *policy.Input, tested *samples) []any {
-	literals, bounds := append([]string{in.Max, in.Min}, in.Values...), boundsOf(in)
+	literals, bounds := append([]string{in.Max, in.Min}, in.Literals()...), boundsOf(in)
 	if sameKind(in, other) {
-		literals, bounds = slices.Concat(literals, []string{other.Max, other.Min}, other.Values, atDefaults(in, other)), append(bounds, boundsOf(other)...)
+		literals, bounds = slices.Concat(literals, []string{other.Max, other.Min}, other.Literals(), atDefaults(in, other)), append(bounds, boundsOf(other)...)
 	}
 	var first []string // the more ordinary
 	near := slices.Clone(tested.of[policy.Subject{Input: in.Name}])
@@ -177,6 +177,8 @@ func aspectOf(in, other *policy.Input, v any) string {
 	switch d, isDecimal := v.(value.Decimal); {
 	case in.Values != nil:
 		return "values"
+	case other.Values == nil && value.IsInvalid(other.Fit(v)):
+		return "type"
 	case isDecimal && d.Places() > other.Places:
 		return "places"
 	case least != "" && (value.Compare(v, least) < 0 || other.Min == "" && value.Compare(v, least) == 0):
@@ -189,10 +191,10 @@ func (c *comparison) fieldAxis(name string, tested []any) *axis {
 	x := &axis{subject: policy.Subject{Field: name}}
 	more, less := cmp.Or(c.more.Field(name), c.less.Field(name)), cmp.Or(c.less.Field(name), c.more.Field(name))
 	var values []any
-	if more.Type == less.Type {
-		values = valuesOf(more.Type, policy.AnyPlaces, slices.Concat(more.Values, less.Values), tested)
+	if more.Type.Base() == less.Type.Base() {
+		values = valuesOf(more.Type, policy.AnyPlaces, slices.Concat(more.Literals(), less.Literals()), tested)
 	} else {
-		values = append(valuesOf(more.Type, policy.AnyPlaces, more.Values, tested), valuesOf(less.Type, policy.AnyPlaces, less.Values, tested)...)
+		values = append(valuesOf(more.Type, policy.AnyPlaces, more.Literals(), tested), valuesOf(less.Type, policy.AnyPlaces, less.Literals(), tested)...)
 	}
 	for _, v := range append(values, nil) {
 		x.options = append(x.options, &option{Case: Case{Values: map[string]any{name: v}}, words: "while " + name + " is " + show(v)})

@@ -56,7 +56,7 @@ func (x *axis) around(inputs []bounded) *axis {
 					}
 					v = value.DateOf(day)
 				}
-				if samples := typeOf(v).Samples(value.Canonical(v)); side < len(samples) {
+				if samples := policy.BaseOf(v).Samples(value.Canonical(v)); side < len(samples) {
 					v = samples[side]
 				}
 				if x.subject.Field != "" {
@@ -80,7 +80,7 @@ func (x *axis) around(inputs []bounded) *axis {
 
 func (s *samples) totals(in *policy.Input) []policy.Subject {
 	return slices.DeleteFunc(slices.Clone(s.subjects), func(subject policy.Subject) bool {
-		return subject.Total != in.Name || in.Type != policy.TypeInt && in.Type != policy.TypeDecimal
+		return subject.Total != in.Name || !in.Type.Numeric()
 	})
 }
 

@@ -43,9 +43,14 @@ func (c *comparison) recordAxis(in, other *policy.Input, tested []any) *axis {
 		add("optional", said.with(Record{}, []string{part}), "not on file and with no "+part)
 	}
 	for _, part := range without(now.Parts, added) {
-		if form := (policy.Form{Type: was.Types[part]}); form.Typed() && form.Type != now.Types[part] {
-			loose := Record{Parts: map[string]string{part: samplePart(now.Types[part], part, "any words")}}
+		form := was.Types[part]
+		texts := append([]string{exampleOf(now.Types[part], part, "any words")}, now.Types[part].Values...)
+		if i := slices.IndexFunc(texts, func(text string) bool { return form.Value(text) == nil }); i >= 0 {
+			loose := Record{Parts: map[string]string{part: texts[i]}}
 			words := "whose " + part + " is not of type " + string(form.Type)
+			if form.Digits > 0 || form.Values != nil {
+				words = "whose " + part + " is not " + form.Describe()
+			}
 			add(illTyped, said.with(loose, []string{part}), words, stored.with(loose, []string{part}).aged(ages[0]))
 			add(illTyped, said.with(loose, []string{part}), words)
 		}
@@ -100,13 +105,14 @@ func (c *comparison) changeAxis(kind string, tested []any) *axis {
 // partAxis puts each value in place of the sample that a part of an input has.
 func (c *comparison) partAxis(in *policy.Input, part string, tested []any) *axis {
 	x := &axis{subject: policy.Subject{Input: path(in.Name, part)}}
-	form, sample := c.formOf(in.Record, part), c.sample(in.Record, "input "+in.Name).Parts[part]
-	for _, v := range append(policy.WithMidpoints(tested, policy.AnyPlaces), sample) {
-		text, isText := v.(string)
-		if !isText {
-			text = value.Canonical(v)
-		}
-		if _, whole := form.Written(text); !whole && text != sample {
+	form, sample := formOf(c.more, in.Record, part), c.sample(in.Record, "input "+in.Name).Parts[part]
+	values := policy.WithMidpoints(tested, policy.AnyPlaces)
+	for _, listed := range slices.Concat(form.Values, formOf(c.less, in.Record, part).Values) {
+		values = append(values, listed)
+	}
+	for _, v := range append(values, sample) {
+		text := value.Text(v)
+		if form.Value(text) == nil {
 			continue
 		}
 		changed := func(r Record) Record {

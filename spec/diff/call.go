@@ -114,7 +114,7 @@ func valueFor(p *policy.Policy, in *policy.Input, value any) any {
 	if said, ok := value.(Record); ok && said.Kind == in.Record {
 		return said.partsOf(p.Record(in.Record))
 	}
-	if in.Record == "" && typeOf(value) == in.Type {
+	if in.Record == "" && policy.BaseOf(value) == in.Type.Base() {
 		return value
 	}
 	return nil
@@ -122,7 +122,7 @@ func valueFor(p *policy.Policy, in *policy.Input, value any) any {
 
 // ValueOf returns a field's value, or nil if the case has none of its type.
 func (c Case) ValueOf(f *policy.Field) any {
-	if value := c.Values[f.Name]; typeOf(value) == f.Type {
+	if value := c.Values[f.Name]; policy.BaseOf(value) == f.Type.Base() {
 		return value
 	}
 	return nil
@@ -150,22 +150,4 @@ func (r Record) partsOf(kind *policy.Record) value.Parts {
 		parts[i] = r.Parts[part]
 	}
 	return parts
-}
-
-func typeOf(given any) policy.Type {
-	switch given.(type) {
-	case string:
-		return policy.TypeText
-	case int:
-		return policy.TypeInt
-	case value.Decimal:
-		return policy.TypeDecimal
-	case value.Date:
-		return policy.TypeDate
-	case bool:
-		return policy.TypeBool
-	case []string:
-		return policy.TypeList
-	}
-	return ""
 }

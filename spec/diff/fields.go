@@ -139,7 +139,7 @@ func (c *comparison) compareValues(f, other *policy.Field) {
 		call.Gain, phrase = Remembers, "has %s written to memory"
 	}
 	c.compareUnless(subject, p, call, f.Unless, other.Unless, c.now(phrase, f.Name))
-	if nowPersonal || f.Type != other.Type {
+	if nowPersonal || maySayMore(f.Form, other.Form) {
 		how := " as another type, which may say more"
 		if nowPersonal {
 			how = " from the customer's profile, where it was about the call"
@@ -162,6 +162,14 @@ func (c *comparison) compareValues(f, other *policy.Field) {
 		call.Values = map[string]any{f.Name: values[0]}
 		c.report(path(subject, "values"), p, call, c.now(phrase+" when it is %s", f.Name, quote(values[0])))
 	}
+}
+
+// maySayMore reports whether a value of one form may tell a caller more than one of another, values aside.
+func maySayMore(more, less policy.Form) bool {
+	if more.Type.Base() != less.Type.Base() {
+		return true
+	}
+	return less.Type.Base() == policy.TypeText && less.Values == nil && less.Typed() && !more.Equal(less)
 }
 
 // compareOpening looks at the service's name, and at the opening question. If less has another

@@ -44,7 +44,10 @@ func (h holdings) Field(f *policy.Field) any {
 	if !h.hasCustomer && f.InProfile() {
 		return nil
 	}
-	return value.Among(f.Values, value.Present(h.ValueOf(f)))
+	if v := f.Fit(h.ValueOf(f)); !value.IsInvalid(v) {
+		return v
+	}
+	return nil // the request fails, so it gains no more than if the value were missing
 }
 
 func (h holdings) Records(r *policy.Record) []policy.OnFile {

@@ -54,7 +54,7 @@ func (c *comparison) compareQuestions(subject, key, name string, p *pair, call C
 		} else if q.Name != "" {
 			at, name = path(subject, key, q.Name), q.Name+" of "+name
 		}
-		if phrase := c.easier(name, q.Form(), other.Form()); phrase != "" {
+		if phrase := c.easier(name, q.Form, other.Form); phrase != "" {
 			call.Gain = Reaches
 			c.report(path(at, "digits"), p, call, phrase)
 		}
@@ -74,7 +74,7 @@ func (c *comparison) easier(name string, more, less policy.Form) string {
 	switch {
 	case more.Digits > 0 && more.Digits < less.Digits:
 		return c.can("pass %s with only %s", name, prose.Count(more.Digits, "digit"))
-	case c.verdict == Narrower, more == less, more.Digits > 0 && less.Digits > 0: // no kind of answer is always the safer
+	case c.verdict == Narrower, more.Equal(less), more.Digits > 0 && less.Digits > 0: // no kind of answer is always the safer
 	case more.Digits > 0:
 		return c.can("pass %s with %s, which may be easier to guess than words", name, prose.Count(more.Digits, "digit"))
 	case more.Typed():

@@ -226,7 +226,7 @@ func (r *replay) playFactor() bool {
 		return len(r.last.Codes) == 1 && r.last.Codes[0].Factor == r.Factor
 	case diff.Guesses, diff.Outwaits:
 		for range r.Times {
-			r.verify(func(q *policy.Question) string { return answerOf(q.Form(), "a guess") })
+			r.verify(func(q *policy.Question) string { return answerOf(q.Form, "a guess") })
 		}
 		if r.Gain == diff.Outwaits {
 			r.wait()

@@ -36,7 +36,7 @@ func answerOf(form policy.Form, seed string) string {
 func identifierOf(p *policy.Policy, id string) string {
 	parts := policy.Answers{}
 	for _, q := range p.IdentifierQuestions() {
-		parts[q.Name] = answerOf(q.Form(), id)
+		parts[q.Name] = answerOf(q.Form, id)
 	}
 	return spectest.Joined(parts)
 }
@@ -45,7 +45,7 @@ func secretsOf(p *policy.Policy, id string) map[string]string {
 	secrets := map[string]string{}
 	for _, f := range p.Factors {
 		for _, q := range f.Questions() {
-			secrets[strings.TrimSuffix(f.Name+"."+q.Name, ".")] = answerOf(q.Form(), id+" "+f.Name)
+			secrets[strings.TrimSuffix(f.Name+"."+q.Name, ".")] = answerOf(q.Form, id+" "+f.Name)
 		}
 	}
 	return secrets

@@ -91,7 +91,7 @@ func (c *actionComparison) compareResults() {
 			subject, gain, phrase = c.subject("say", "ok"), ShowsModel, c.now("has %s handed to the model", got.Name)
 		case got.Many && !other.Many && got.Record == other.Record:
 			gain, phrase = Reaches, c.now("gets more than one %s back as %s", got.Record, got.Name)
-		case (other.Type != got.Type || other.Record != got.Record) && c.verdict == Wider:
+		case c.verdict == Wider && (other.Record != got.Record || maySayMore(got.Form, other.Form) || hasOtherValues(got.Form, other.Form)):
 			gain, phrase = Reaches, c.now("gets %s back as another type, which may say more", got.Name)
 		default:
 			continue
@@ -175,4 +175,9 @@ func (c *actionComparison) hearing(text policy.Text) *asking {
 		}
 	}
 	return nil
+}
+
+// hasOtherValues reports whether one form can have a value that another's list leaves out.
+func hasOtherValues(more, less policy.Form) bool {
+	return less.Values != nil && (more.Values == nil || without(more.Values, less.Values) != nil)
 }

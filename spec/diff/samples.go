@@ -2,10 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"hash/crc32"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"disclosegen/guard/policy"
@@ -18,40 +19,45 @@ func (c *comparison) sample(kind, tag string) Record {
 	for _, s := range []*policy.Policy{c.more, c.less} {
 		if declared := s.Record(kind); declared != nil {
 			for _, part := range declared.Parts {
-				r.Parts[part] = samplePart(c.formOf(kind, part).Type, part, tag)
+				r.Parts[part] = c.samplePart(kind, part, tag)
 			}
 		}
 	}
 	return r
 }
 
-// formOf returns a form that more accepts for a part, and that less does if any does.
-func (c *comparison) formOf(kind, part string) policy.Form {
-	formIn := func(p *policy.Policy) policy.Form {
-		return policy.Form{Type: cmp.Or(p.Record(kind), &policy.Record{}).Types[part]}
-	}
-	more, less := formIn(c.more), formIn(c.less)
-	if _, fits := more.Written(samplePart(less.Type, part, "")); fits && less.Typed() {
-		return less
-	}
-	return more
+func formOf(p *policy.Policy, kind, part string) policy.Form {
+	return cmp.Or(p.Record(kind), &policy.Record{}).Types[part]
 }
 
-func samplePart(typ policy.Type, part, tag string) string {
-	n := int(crc32.ChecksumIEEE([]byte(part+tag)) % 1e7)
-	switch typ {
-	case policy.TypeDigits:
-		return fmt.Sprintf("%07d", n)
-	case policy.TypeEmail:
-		return fmt.Sprintf("sample%d@example.org", n)
-	case policy.TypePhone:
-		return fmt.Sprintf("+1555%07d", n)
-	case policy.TypeDate:
-		return time.Date(1900, time.January, 1+n%100_000, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
-	case policy.TypeDecimal:
-		return fmt.Sprintf("%d.25", n)
+// samplePart returns a value that more accepts for a part, and that less does if it can find one.
+func (c *comparison) samplePart(kind, part, tag string) string {
+	more, less := formOf(c.more, kind, part), formOf(c.less, kind, part)
+	if more.Values != nil {
+		shared := slices.DeleteFunc(slices.Clone(more.Values), func(v string) bool { return less.Value(v) == nil })
+		if len(shared) > 0 {
+			more.Values = shared
+		}
+	} else if text := exampleOf(less, part, tag); less.Typed() && more.Value(text) != nil {
+		return text
 	}
-	return fmt.Sprintf("sample %s %d", part, n)
+	return exampleOf(more, part, tag)
+}
+
+func exampleOf(form policy.Form, part, tag string) string {
+	n := int(crc32.ChecksumIEEE([]byte(part+tag)) % 1e7)
+	// Where there are few values, two tags could give the same one by chance.
+	n -= n % 2
+	if !strings.HasPrefix(tag, "input ") {
+		n++
+	}
+	if form.Values != nil {
+		n %= 2
+	}
+	if !form.Typed() {
+		return "sample " + part + " " + strconv.Itoa(n)
+	}
+	return form.Example(n)
 }
 
 func (r Record) aged(age time.Duration) Record {

@@ -43,7 +43,7 @@ func guardMatch(factor Factor, answers []OptionalSecret, onFile ...string) bool 
 	f := guardPolicy.Factor(factor.String())
 	right, wrong := 0, 0
 	for i, q := range f.Of {
-		want, _ := q.Form().Written(onFile[i])
+		want := guardvalue.Text(q.Value(onFile[i]))
 		if answer, given := answers[i].Get(); answer.Matches(want) {
 			right++
 		} else if given {

@@ -117,7 +117,7 @@ func (s Secret) Matches(want string) bool { return s.secret.Matches(want) }
 
 // Value is a value that a call has earned.
 type Value struct {
-	// Value is a string, an int, a Decimal, a Date, a bool or a []string.
+	// Value is a string, an int, a Decimal, a Date, a TimeOfDay, a bool or a []string.
 	Value any `json:"value"`
 	// Spoken is the value as a person would say it, in the spec's language.
 	Spoken string `json:"spoken"`
@@ -133,6 +133,8 @@ func guardValue(v guard.Value) Value {
 		v.Value = Decimal(untyped)
 	case guardvalue.Date:
 		v.Value = Date(untyped)
+	case guardvalue.TimeOfDay:
+		v.Value = TimeOfDay(untyped)
 	}
 	return Value(v)
 }
@@ -208,3 +210,33 @@ func (d Date) MarshalText() ([]byte, error) { return guardvalue.Date(d).MarshalT
 
 // UnmarshalText implements [encoding.TextUnmarshaler]. An empty text is no value.
 func (d *Date) UnmarshalText(b []byte) error { return (*guardvalue.Date)(d).UnmarshalText(b) }
+
+// TimeOfDay is a time on the clock, to the minute. The zero TimeOfDay is not midnight but no value.
+type TimeOfDay guardvalue.TimeOfDay
+
+// TimeOfDayOf returns the hour and minute of t in its own time zone, or no value for the zero time.
+func TimeOfDayOf(t time.Time) TimeOfDay { return TimeOfDay(guardvalue.TimeOfDayOf(t)) }
+
+// ParseTimeOfDay reads a time such as "14:30".
+func ParseTimeOfDay(text string) (TimeOfDay, error) {
+	t, err := guardvalue.ParseTimeOfDay(text)
+	return TimeOfDay(t), err
+}
+
+// MustTimeOfDay is ParseTimeOfDay for constants. It panics on a bad one.
+func MustTimeOfDay(text string) TimeOfDay { return TimeOfDay(guardvalue.MustTimeOfDay(text)) }
+
+// Clock returns the hour, from 0 to 23, and the minute.
+func (t TimeOfDay) Clock() (hour, minute int) { return guardvalue.TimeOfDay(t).Clock() }
+
+// IsZero reports whether t has no value.
+func (t TimeOfDay) IsZero() bool { return guardvalue.TimeOfDay(t).IsZero() }
+
+// String returns t as "09:30", or "" for no value.
+func (t TimeOfDay) String() string { return guardvalue.TimeOfDay(t).String() }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (t TimeOfDay) MarshalText() ([]byte, error) { return guardvalue.TimeOfDay(t).MarshalText() }
+
+// UnmarshalText implements [encoding.TextUnmarshaler]. An empty text is no value.
+func (t *TimeOfDay) UnmarshalText(b []byte) error { return (*guardvalue.TimeOfDay)(t).UnmarshalText(b) }

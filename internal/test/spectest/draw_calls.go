@@ -132,10 +132,10 @@ func (c *caller) verify(factor, knows string) {
 	op := Op{Kind: OpVerify, Factor: factor, Secret: guess, Customer: knows, Attempt: fmt.Sprint("attempt-", len(c.ops))}
 	f := c.spec.Factor(factor)
 	for _, q := range f.Of {
-		op.Answers = with(op.Answers, q.Name, cmp.Or(Answer(q.Form(), 999), guess))
+		op.Answers = with(op.Answers, q.Name, cmp.Or(Answer(q.Form, 999), guess))
 	}
-	if f.Type != "" && guess == "000000" {
-		op.Secret = Answer(policy.Form{Type: f.Type, Digits: f.Digits}, 999)
+	if f.Typed() && f.Digits == 0 && guess == "000000" {
+		op.Secret = Answer(f.Form, 999)
 	}
 	c.add(op)
 }

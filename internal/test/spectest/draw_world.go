@@ -84,7 +84,7 @@ func Answer(form policy.Form, n int) string {
 func SampleIdentifier(p *policy.Policy, n int) string {
 	parts := policy.Answers{}
 	for _, q := range p.IdentifierQuestions() {
-		parts[q.Name] = cmp.Or(Answer(q.Form(), n), fmt.Sprint("ID-", 400+n))
+		parts[q.Name] = cmp.Or(Answer(q.Form, n), fmt.Sprint("ID-", 400+n))
 	}
 	return Joined(parts)
 }
@@ -101,7 +101,7 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 		for i, f := range s.Factors {
 			for j, q := range f.Questions() {
 				if name := secretName(f, q); !f.Sent {
-					c.Secrets[name] = cmp.Or(Answer(q.Form(), 100*n+10*j+i), fmt.Sprintf("secret %d of %s", n, name))
+					c.Secrets[name] = cmp.Or(Answer(q.Form, 100*n+10*j+i), fmt.Sprintf("secret %d of %s", n, name))
 				}
 			}
 		}

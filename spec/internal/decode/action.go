@@ -78,7 +78,7 @@ func (d *decoder) actionLines(v *value, in scope) policy.Script {
 
 func (d *decoder) input(v *value) *policy.Input {
 	in := &policy.Input{Name: v.Key}
-	b := d.read(v, in, "type", "values", "min", "max", "places", "record", "provenance")
+	b := d.read(v, in, "min", "max", "places", "record", "provenance")
 	if b.has("record") || b.has("provenance") {
 		d.readRecordInput(in, b)
 	} else if !b.unsure {
@@ -91,18 +91,15 @@ func (d *decoder) input(v *value) *policy.Input {
 }
 
 func (d *decoder) readPlainInput(in *policy.Input, b block) {
-	if in.Type = policy.TypeText; b.has("type") {
-		d.set(&in.Type, b.Member("type"), "")
-	}
-	in.Values = d.values(b, in.Type)
-	if in.Type == policy.TypeDecimal {
-		in.Places = d.places(b.Member("places"))
+	in.Form = d.form(b)
+	if in.Type.Base() == policy.TypeDecimal {
+		in.Places = d.places(b.Member("places"), usualPlaces(in.Form))
 	} else if in.Type != "" {
-		b.forbid(`only a decimal has places; write type: "decimal", or remove it`, "places")
+		b.forbid(`only a decimal or money has places; write type: "decimal", or remove it`, "places")
 	}
-	if !isOrdered(in.Type) {
+	if !in.Type.Ordered() {
 		if in.Type != "" {
-			b.forbid(`only a number or a date has bounds; write type: "int", "decimal" or "date", or remove it`, "min", "max")
+			b.forbid(`only a number, a date or a time has bounds; write a type such as "int" or "date", or remove it`, "min", "max")
 		}
 		return
 	}
@@ -128,7 +125,7 @@ func (d *decoder) bound(v *value, typ policy.Type) (string, *policy.Bound) {
 		d.report(spec.RuleSchema, v.Pos, "%s is a text, but counts from today; write %s: today: 0, or another number of days", v.Path(), v.Key)
 		return "", nil
 	case v.Kind != cueload.Block:
-		return d.literal(v, typ), nil
+		return d.literal(v, policy.Form{Type: typ}), nil
 	}
 	b := d.block(v, Keys(&policy.Bound{}))
 	switch field, today := b.Member("field"), b.Member("today"); {
@@ -138,7 +135,7 @@ func (d *decoder) bound(v *value, typ policy.Type) (string, *policy.Bound) {
 	case field != nil:
 		return "", d.fieldBound(field, typ)
 	case typ != policy.TypeDate:
-		d.report(spec.RuleSchema, today.Pos, `%s is a day, but the input is a number; write type: "date", or a number as the bound`, today.Path())
+		d.report(spec.RuleSchema, today.Pos, `%s is a day, but the input is of type %s; write type: "date", or a value as the bound`, today.Path(), typ)
 	case today.Kind != cueload.Broken:
 		if days, err := strconv.Atoi(today.Text); today.Kind == cueload.Number && err == nil && -maxDays <= days && days <= maxDays {
 			return "", &policy.Bound{Today: days}
@@ -153,7 +150,7 @@ func (d *decoder) fieldBound(v *value, typ policy.Type) *policy.Bound {
 	if i == spec.Unreadable || d.Fields[i].Type == "" {
 		return nil
 	}
-	if f := d.Fields[i]; !isOrdered(f.Type) || (f.Type == policy.TypeDate) != (typ == policy.TypeDate) {
+	if f := d.Fields[i]; f.Type != typ && !(f.Type.Numeric() && typ.Numeric()) {
 		d.report(spec.RuleSchema, v.Pos, "%s names %s, which is of type %s, but the input is of type %s; give that field type: %[4]q", v.Path(), f.Name, f.Type, typ)
 		return nil
 	}
@@ -161,26 +158,29 @@ func (d *decoder) fieldBound(v *value, typ policy.Type) *policy.Bound {
 }
 
 func (d *decoder) returned(v *value) *policy.Return {
-	r := &policy.Return{Name: v.Key, Type: policy.TypeText}
+	r := &policy.Return{Name: v.Key}
 	b := d.read(v, r, "record")
 	if b.has("record") {
-		b.forbid("the return is a record, not a plain value; remove it, and write many: true for a list", "type")
-		r.Type, r.Record = "", d.resolveName(d.records, b.Member("record"))
-	} else if r.Many && !b.unsure {
+		b.forbid("the return is a record, not a plain value; remove it, and write many: true for a list", formKeys...)
+		r.Record = d.resolveName(d.records, b.Member("record"))
+		return r
+	}
+	r.Form = d.form(b)
+	if r.Many && !b.unsure {
 		b.forbid(`only a record comes as many; add record, or write type: "list" for texts`, "many")
 	}
 	return r
 }
 
-func (d *decoder) places(v *value) int {
+func (d *decoder) places(v *value, usual int) int {
 	if v != nil && v.Kind == cueload.Number && v.Text == "0" {
 		return 0
 	}
-	return cmp.Or(d.count(v, maxPlaces), 2)
+	return cmp.Or(d.count(v, maxPlaces), usual)
 }
 
 func (d *decoder) readRecordInput(in *policy.Input, b block) {
-	b.forbid("the input is a record, not a plain value; remove it", "type", "values", "min", "max", "places")
+	b.forbid("the input is a record, not a plain value; remove it", "type", "values", "digits", "min", "max", "places")
 	if in.Optional {
 		b.forbid("leaving a record out would pass none of its provenance rows; remove it, or write two actions", "optional")
 	}

@@ -99,7 +99,7 @@ func (d *decoder) readFactors(v *value) {
 	var withoutNeeds []*policy.Factor
 	for _, item := range d.entries(v, maxTiers) {
 		f := &policy.Factor{Name: item.Key, Grants: spec.Unreadable}
-		b := d.read(item, f, "sent_to", "type", "any", "of", "unless")
+		b := d.read(item, f, "sent_to", "any", "of", "unless")
 		b.need("grants", "the tier that a right answer earns")
 		d.readAnswers(f, b)
 		f.Unless = d.unless(b.Member("unless"))

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -107,8 +108,7 @@ func (d *decoder) all(v *value, in scope, depth int) policy.Test {
 // subject is what a test looks at, and the values that it can have.
 type subject struct {
 	policy.Subject
-	typ    policy.Type // empty if it cannot be read
-	values []string
+	policy.Form // its Type is empty if it cannot be read
 }
 
 func (d *decoder) comparison(b block, name, operand *value, in scope) policy.Test {
@@ -138,7 +138,7 @@ func (d *decoder) subject(b block, name *value, in scope) (s subject) {
 	switch name.Key {
 	case "field":
 		if i := d.resolve(d.fields, name); i != spec.Unreadable {
-			s = subject{policy.Subject{Field: name.Text}, d.Fields[i].Type, d.Fields[i].Values}
+			s = subject{policy.Subject{Field: name.Text}, d.Fields[i].Form}
 		}
 	case "total":
 		s = d.total(b, name, in)
@@ -152,14 +152,14 @@ func (d *decoder) total(b block, name *value, in scope) subject {
 	per := d.duration(b.need("per", "the period to sum over, such as per: days: 1"))
 	switch input := in.action.Input(d.resolveName(in.inputs, name)); {
 	case input == nil || per == 0 || input.Type == "" && input.Record == "":
-	case input.Type != policy.TypeInt && input.Type != policy.TypeDecimal:
-		d.report(spec.RuleSchema, name.Pos, `%s sums %s, which is not a number; give that input type: "int" or "decimal"`, name.Path(), input.Name)
+	case !input.Type.Numeric():
+		d.report(spec.RuleSchema, name.Pos, `%s sums %s, which is not a number; give that input type: "int", "decimal" or "money"`, name.Path(), input.Name)
 	case in.reversible:
 		d.report(spec.RuleSchema, name.Pos, "%s sums earlier requests, which are kept only for an irreversible action; add irreversible: true", name.Path())
 	case !b.has("above") && !b.has("below"):
 		d.report(spec.RuleSchema, name.Pos, "%s is a sum, which can pass any one value; write above", name.Path())
 	default:
-		return subject{Subject: policy.Subject{Total: input.Name, Per: per}, typ: input.Type}
+		return subject{Subject: policy.Subject{Total: input.Name, Per: per}, Form: input.Form}
 	}
 	return subject{}
 }
@@ -172,7 +172,7 @@ func (d *decoder) inputSubject(v *value, in scope) subject {
 	switch input := in.action.Input(d.resolveName(in.inputs, withText(v, name))); {
 	case input == nil:
 	case input.Record == "" && !dotted:
-		return subject{policy.Subject{Input: name}, input.Type, input.Values}
+		return subject{policy.Subject{Input: name}, input.Form}
 	case input.Type != "":
 		d.report(spec.RuleUnknownName, v.Pos, "%s names a part of %s, which is not a record; write %q", v.Path(), name, name)
 	case input.Record != "":
@@ -180,10 +180,9 @@ func (d *decoder) inputSubject(v *value, in scope) subject {
 		if !dotted && r.Parts != nil {
 			d.report(spec.RuleSchema, v.Pos, "%s names a whole record; test one part of it, such as %q", v.Path(), name+"."+r.Parts[len(r.Parts)-1])
 		} else if dotted && d.resolve(partsOf(r), withText(v, part)) != spec.Unreadable {
-			if typ, typed := r.Types[part]; typed {
-				return subject{Subject: policy.Subject{Input: v.Text}, typ: typ}
-			}
-			return subject{Subject: policy.Subject{Input: v.Text}, typ: policy.TypeText}
+			form := r.Types[part]
+			form.Type = cmp.Or(form.Type, policy.TypeText)
+			return subject{policy.Subject{Input: v.Text}, form}
 		}
 	}
 	return subject{}
@@ -199,12 +198,12 @@ func withText(v *value, text string) *value {
 func (d *decoder) compare(s subject, name, operand *value) policy.Test {
 	ordering := operand.Key == "above" || operand.Key == "below"
 	switch {
-	case s.typ == "":
+	case s.Type == "":
 		return nil
-	case s.typ == policy.TypeList:
+	case s.Type == policy.TypeList:
 		d.report(spec.RuleSchema, name.Pos, "%s compares %s, which is a list; test one that holds a single value", name.Parent.Path(), name.Text)
 		return nil
-	case ordering && !isOrdered(s.typ):
+	case ordering && !s.Type.Ordered():
 		advice := `give that ` + name.Key + ` type: "int", "decimal" or "date"`
 		if _, part, dotted := strings.Cut(name.Text, "."); dotted {
 			advice = `give its record types: ` + part + `: "decimal" or "date"`
@@ -235,9 +234,9 @@ func (d *decoder) operands(s subject, name, v *value, single bool) (values []str
 		}
 	}
 	for _, item := range items {
-		literal := d.literal(item, s.typ)
-		if literal != "" && s.values != nil && !slices.Contains(s.values, literal) {
-			d.report(spec.RuleSchema, item.Pos, "%s has %s, which is not one of the values of %s; %s", v.Path(), prose.Quote(literal), name.Text, d.suggest(literal, s.values))
+		literal := d.literal(item, s.Form)
+		if literal != "" && s.Values != nil && !slices.Contains(s.Values, literal) {
+			d.report(spec.RuleSchema, item.Pos, "%s has %s, which is not one of the values of %s; %s", v.Path(), prose.Quote(literal), name.Text, d.suggest(literal, s.Values))
 		}
 		values = append(values, literal)
 	}

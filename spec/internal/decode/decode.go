@@ -39,6 +39,7 @@ type decoder struct {
 	tiers, stages, roles, fields, records table
 	exits                                 table
 	reachUnread, listUnread               bool // see spec.Unread
+	currencySettled                       bool // it has been read, or its lack has been reported
 
 	keys        map[reflect.Type][]string
 	suggestions int
@@ -56,6 +57,7 @@ func Spec(root *value) (*spec.Spec, spec.Findings) {
 	p.Service = d.service(b.need("service", `the name that callers hear, such as service: "Northgate Bank"`))
 	p.Language = d.language(b.Member("language"))
 	p.Words, _ = words.For(p.Language)
+	d.readCurrency(b.Member("currency"))
 	d.readTiers(b.need("tiers", `the levels of assurance, weakest first, such as tiers: ["none", "verified"]`))
 	stages := d.readStages(b.need("stages", `the points of a call, such as stages: [{name: "verified", on: "verification", tier: "verified"}]`))
 	if b.has("service_from") {
@@ -84,7 +86,7 @@ func Spec(root *value) (*spec.Spec, spec.Findings) {
 		p.Actions = append(p.Actions, d.action(v))
 	}
 	d.fill(b, reflect.ValueOf(p).Elem(),
-		"name", "service", "language", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions",
+		"name", "service", "language", "currency", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions",
 		"service_from", "roles", "identifier", "handoff", "exits")
 
 	if d.overrun != nil {
@@ -185,10 +187,10 @@ func (d *decoder) everyRole() (roles policy.Roles) {
 func (d *decoder) readFields(v *value) (blocks []block) {
 	d.fields = table{what: "field", partial: d.root.unreadable("fields")}
 	for i, item := range d.entries(v, maxFields) {
-		f := &policy.Field{Name: item.Key, Type: policy.TypeText, Speak: spec.Unreadable}
-		b := d.read(item, f, "values", "from", "unless", "say")
+		f := &policy.Field{Name: item.Key, Speak: spec.Unreadable}
+		b := d.read(item, f, "from", "unless", "say")
 		b.need("speak", `the first stage at which a caller may hear it, or speak: "never"`)
-		f.Values = d.values(b, f.Type)
+		f.Form = d.form(b)
 		f.Masked = f.Masked || b.unreadableFlag("masked") // so that no rule asks for it
 		f.From = oneOf(&d.reader, b.Member("from"), policy.FromCall)
 		if f.From != "" && f.Type == policy.TypeList {
@@ -198,17 +200,6 @@ func (d *decoder) readFields(v *value) (blocks []block) {
 		d.fields.add(f.Name, i)
 	}
 	return blocks
-}
-
-func (d *decoder) values(b block, typ policy.Type) (values []string) {
-	if typ != policy.TypeText && typ != "" {
-		b.forbid(`only a text can be limited to values; remove it, or write type: "text"`, "values")
-		return nil
-	}
-	for _, item := range d.distinct(b.Member("values"), maxItems, `["open", "frozen"]`) {
-		values = append(values, item.Text)
-	}
-	return values
 }
 
 func (d *decoder) readResponses(v *value) {

@@ -33,6 +33,8 @@ func Keys(target any) []string {
 	return append(keys, notes...)
 }
 
+var formType = reflect.TypeFor[policy.Form]()
+
 var noteKeys = []string{"about", "why", "cites"}
 
 // read decodes a block into a struct of the policy, but for the special keys,
@@ -53,6 +55,7 @@ func (d *decoder) fill(b block, target reflect.Value, special ...string) {
 	for field, into := range target.Fields() {
 		key := field.Tag.Get("spec")
 		switch v := b.Member(key); {
+		case field.Type == formType: // which keys it may have depends on where it is
 		case field.Anonymous:
 			d.fill(b, into, special...)
 		case key == "" || key == "-" || slices.Contains(special, key):
@@ -83,8 +86,6 @@ func (d *decoder) set(into any, v *value, tag reflect.StructTag) {
 		*into = policy.StageID(d.resolve(d.stages, v))
 	case *policy.Text:
 		*into = d.text(v, scope{})
-	case *policy.Type:
-		*into = oneOf(&d.reader, v, policy.TypeText, policy.TypeInt, policy.TypeDecimal, policy.TypeDate, policy.TypeBool, policy.TypeList)
 	case *policy.Roles:
 		*into = d.allowedRoles(v)
 	case *policy.Trigger:

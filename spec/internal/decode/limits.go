@@ -14,7 +14,8 @@ const (
 	maxNesting   = 2     // of all within all
 	maxItems     = 1_000 // of any other list
 
-	maxDigits = 18  // of a number, so that it fits an int64
-	maxCount  = 100 // unless the key has a max tag
-	maxDays   = 36_500
+	maxDigits       = 18 // of a number, so that it fits an int64
+	maxKeypadDigits = 32
+	maxCount        = 100 // unless the key has a max tag
+	maxDays         = 36_500
 )

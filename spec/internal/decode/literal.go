@@ -13,20 +13,21 @@ import (
 
 // literal reads a value that is compared with a field or an input of the given
 // type, and returns it as the policy holds it.
-func (r *reader) literal(v *value, typ policy.Type) string {
+func (r *reader) literal(v *value, form policy.Form) string {
 	if v == nil || v.Kind == cueload.Broken {
 		return ""
 	}
-	switch typ {
-	case policy.TypeText:
-		return r.str(v)
-	case policy.TypeDigits, policy.TypeCode, policy.TypeEmail, policy.TypePhone:
+	if form.Type == policy.TypeText {
+		return r.str(v) // its caller checks it against any values, and suggests one
+	}
+	switch form.Type.Base() {
+	case policy.TypeText, policy.TypeTime:
 		text := r.str(v)
-		written, whole := policy.Form{Type: typ}.Written(text)
+		written, whole := form.Written(text)
 		if whole {
 			return written
 		} else if text != "" {
-			r.mismatch(v, "of the part's type, "+string(typ))
+			r.mismatch(v, form.Describe())
 		}
 	case policy.TypeBool:
 		return strconv.FormatBool(r.flag(v))
@@ -67,7 +68,7 @@ func plainDigits(v *value) (string, bool) {
 	return digits, len(strings.Replace(strings.TrimLeft(digits, "-0"), ".", "", 1)) <= maxDigits
 }
 
-// compareLiterals orders two numbers or two dates.
+// compareLiterals orders two numbers, two dates or two times.
 func compareLiterals(a, b string) int {
 	x, isNumber := new(big.Rat).SetString(a)
 	y, _ := new(big.Rat).SetString(b)
@@ -75,8 +76,4 @@ func compareLiterals(a, b string) int {
 		return strings.Compare(a, b)
 	}
 	return x.Cmp(y)
-}
-
-func isOrdered(t policy.Type) bool {
-	return t == policy.TypeInt || t == policy.TypeDecimal || t == policy.TypeDate
 }

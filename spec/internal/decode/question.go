@@ -6,29 +6,12 @@ import (
 	"disclosegen/spec/internal/cueload"
 )
 
-// formType reads the type of an answer or of a part.
-func (d *decoder) formType(v *value) policy.Type {
-	return oneOf(&d.reader, v, policy.TypeText, policy.TypeDigits, policy.TypeCode, policy.TypeEmail, policy.TypePhone, policy.TypeDate, policy.TypeDecimal)
-}
-
-// answerType reads the type of an answer. The default, text, is empty.
-func (d *decoder) answerType(b block) policy.Type {
-	typ := d.formType(b.Member("type"))
-	if typ != "" && typ != policy.TypeDigits {
-		b.forbid(`it is the length of an answer of type "digits"; remove it or the type`, "digits")
-	}
-	if typ == policy.TypeText {
-		return ""
-	}
-	return typ
-}
-
 func (d *decoder) questions(v *value) (questions []*policy.Question) {
 	for _, item := range d.entries(v, maxQuestions) {
 		q := &policy.Question{Name: item.Key}
-		b := d.read(item, q, "type")
+		b := d.read(item, q)
 		b.need("ask", `the question, such as ask: "What is your date of birth?"`)
-		q.Type = d.answerType(b)
+		q.Form = d.answerForm(b)
 		questions = append(questions, q)
 	}
 	if v != nil && v.Kind == cueload.Block && len(questions) == 0 {
@@ -39,11 +22,11 @@ func (d *decoder) questions(v *value) (questions []*policy.Question) {
 
 func (d *decoder) readIdentifier(v *value) {
 	id := &d.Identifier
-	b := d.read(v, id, "type", "parts")
+	b := d.read(v, id, "parts")
 	if id.Parts = d.questions(b.Member("parts")); b.has("parts") {
-		b.forbid("each part has its own; move it to a part", "type", "digits")
+		b.forbid("each part has its own; move it to a part", formKeys...)
 	} else {
-		id.Type = d.answerType(b)
+		id.Form = d.answerForm(b)
 	}
 	if id.Grants == spec.Unreadable || v != nil && b.unsure || v == nil && d.root.unsure {
 		d.reachUnread = true
@@ -53,7 +36,7 @@ func (d *decoder) readIdentifier(v *value) {
 // readAnswers reads what a factor asks: one question, or some of several.
 func (d *decoder) readAnswers(f *policy.Factor, b block) {
 	if !b.has("of") {
-		f.Type = d.answerType(b)
+		f.Form = d.answerForm(b)
 		if b.has("any") {
 			b.need("of", `the questions to choose from, such as of: born: {type: "date", ask: "..."}`)
 		} else {
@@ -61,7 +44,7 @@ func (d *decoder) readAnswers(f *policy.Factor, b block) {
 		}
 		return
 	}
-	b.forbid("each question in of has its own; move it to a question", "type", "digits")
+	b.forbid("each question in of has its own; move it to a question", formKeys...)
 	if f.Sent || b.has("sent_to") {
 		b.forbid("a code that is sent has one answer; make the questions a factor of their own", "of")
 	}

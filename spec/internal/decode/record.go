@@ -62,17 +62,17 @@ func partsOf(r *policy.Record) table {
 	return parts
 }
 
-func (d *decoder) partTypes(v *value, parts table) (types map[string]policy.Type) {
+func (d *decoder) partTypes(v *value, parts table) (types map[string]policy.Form) {
 	if !d.is(v, cueload.Block, `a block such as {day: "date"}`) {
 		return nil
 	}
 	for _, item := range d.limit(v, maxMembers) {
 		part := d.resolveName(parts, &value{Kind: cueload.Text, Text: item.Key, Pos: item.Pos, Parent: v.Parent, Key: v.Key})
-		if typ := d.formType(item); part != "" && typ != policy.TypeText {
+		if form := d.partForm(item); part != "" && (form.Type != "" || form.Values != nil) {
 			if types == nil {
-				types = map[string]policy.Type{}
+				types = map[string]policy.Form{}
 			}
-			types[part] = typ
+			types[part] = form
 		}
 	}
 	return types

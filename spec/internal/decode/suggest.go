@@ -51,7 +51,7 @@ func editDistance(a, b string) int {
 
 // suggest ends a message about a word that is none of the choices.
 func suggest(word string, choices []string) string {
-	const mostListed = 12
+	const mostListed = 16
 	if match := closest(word, choices); match != "" {
 		return "did you mean " + prose.Quote(match) + "?"
 	}

@@ -3,6 +3,7 @@ package hear
 import (
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -27,9 +28,38 @@ var (
 		regexp.MustCompile(`^(0|[1-9]\d*)(?:[.,](\d{1,2}))?$`),
 	}
 	nonDigits = regexp.MustCompile(`\D`)
+
+	// pointRegions write a decimal point, whatever their language does elsewhere.
+	pointRegions = []string{"us", "mx", "pr", "do", "gt", "hn", "ni", "pa", "pe", "sv"}
 )
 
-// Amount reads a sum of money, with at least two decimal places. It returns ""
+func notationOf(decimalMark string) notation {
+	switch decimalMark {
+	case ".":
+		return pointNotation
+	case ",":
+		return commaNotation
+	}
+	return neutralNotation
+}
+
+// Money reads a sum as Amount does. It is foreign if the caller names a currency that is not
+// the given one, an ISO 4217 code. With no code, none is foreign.
+func (e *Ear) Money(text, currency string) (amount string, foreign bool) {
+	if amount = e.Amount(text); amount == "" || currency == "" {
+		return amount, false
+	}
+	for ts := e.answer(e.read(text), e.amountLeads).value; len(ts) > 0; {
+		codes, n := e.currencies.matchAcross(ts)
+		if n > 0 && !strings.Contains(codes, strings.ToUpper(currency)) {
+			return amount, true
+		}
+		ts = ts[max(n, 1):]
+	}
+	return amount, false
+}
+
+// Amount reads a sum of money in any currency, with at least two decimal places. It returns ""
 // if the sum is not certain.
 func (e *Ear) Amount(text string) string {
 	sum := e.corrected(text, e.amountLeads, e.money)
@@ -81,31 +111,41 @@ func (e *Ear) corrected(text string, leads *set, read func([]token) *big.Rat) *b
 
 // money reads all of ts as "£12.50", "twelve pounds fifty" or "fifty pence".
 func (e *Ear) money(ts []token) *big.Rat {
-	if len(ts) > 1 && e.currencies.has(ts[0]) && ts[1].kind == numeral {
-		if gap := strings.TrimSpace(ts[1].gap); gap != "" {
+	signed := len(ts) > 1 && e.currencies.has(ts[0]) && ts[1].kind == numeral
+	if signed {
+		ts = ts[1:]
+		gap := strings.TrimSpace(ts[0].gap)
+		if gap == "." && len(ts) == 1 && len(ts[0].text) == 2 && ts[0].gap == gap {
+			cents, _ := new(big.Rat).SetString("0." + ts[0].text)
+			return cents
+		}
+		if gap != "" {
 			return nil
 		}
-		ts = ts[1:]
 	}
 	sum, ts := e.quantity(ts)
+	_, unit := e.currencies.matchAcross(ts)
 	switch {
-	case sum == nil || len(ts) == 0:
+	case sum == nil || len(ts) == unit:
 		return sum
-	case len(ts) == 1 && e.cents.has(ts[0]):
+	case len(ts) == 1 && e.cents.has(ts[0]) && !signed:
 		return inCents(sum)
-	case !e.currencies.has(ts[0]):
-		return nil
-	case len(ts) == 1:
-		return sum
 	}
-	and := e.and.span(ts[1:])
-	cents, rest := e.quantity(ts[1+and:])
+	ts = ts[unit:]
+	link := e.centLinks.span(ts)
+	if unit == 0 && (link == 0 || !signed && e.and.span(ts) > 0) {
+		return nil // "two fifty" and "twenty and fifty" may be anything
+	}
+	cents, rest := e.quantity(ts[link:])
+	if _, n := e.currencies.matchAcross(rest); unit == 0 && !signed {
+		rest = rest[n:] // "veinte con cincuenta euros"
+	}
 	if cents == nil || !sum.IsInt() || inCents(cents) == nil {
 		return nil
 	}
 	// With no unit, "twelve pounds five" may be 12.05 or 12.50.
 	named := len(rest) == 1 && e.cents.has(rest[0])
-	if !named && (len(rest) > 0 || isPause(ts[1].gap) || cents.Num().Int64() < 10) {
+	if !named && (len(rest) > 0 || isPause(ts[0].gap) || signed && unit == 0 || cents.Num().Int64() < 10) {
 		return nil
 	}
 	return sum.Add(sum, inCents(cents))
@@ -125,7 +165,7 @@ func (e *Ear) quantity(ts []token) (value *big.Rat, rest []token) {
 	if len(ts) == 0 {
 		return nil, nil
 	}
-	words, n := e.cardinal(ts)
+	words, n := e.below(noLimit, ts, true)
 	value = big.NewRat(int64(words), 1)
 	switch {
 	case n > 0:
@@ -133,7 +173,7 @@ func (e *Ear) quantity(ts []token) (value *big.Rat, rest []token) {
 		if value, n = e.written(ts); value == nil {
 			return nil, nil
 		}
-	case len(ts) > 1 && e.articles.has(ts[0]) && (e.currencies.has(ts[1]) || e.thousands.has(ts[1])):
+	case len(ts) > 1 && e.articles.has(ts[0]) && (e.currencies.has(ts[1]) || e.cents.has(ts[1]) && !ts[1].isLetter() || e.thousands.has(ts[1]) && !ts[1].isLetter()):
 		value, n = big.NewRat(1, 1), 1
 	default:
 		return nil, nil
@@ -144,8 +184,16 @@ func (e *Ear) quantity(ts []token) (value *big.Rat, rest []token) {
 		value, ts = value.Add(value, big.NewRat(1, 2)), ts[n:]
 	} else if n := e.point.span(ts); n > 0 && value.IsInt() {
 		end := n
-		for end < len(ts) && !e.scales.has(ts[end]) && e.groups(ts[end:end+1]) != "" {
-			end++
+		limit := slices.IndexFunc(ts, e.scales.has)
+		if limit < 0 {
+			limit = len(ts)
+		}
+		for end < limit {
+			_, k := e.group(ts[end:limit])
+			if k == 0 {
+				break
+			}
+			end += k
 		}
 		fraction, ok := new(big.Rat).SetString("0." + e.groups(ts[n:end]))
 		if !ok || end == n {
@@ -166,12 +214,22 @@ func (e *Ear) quantity(ts []token) (value *big.Rat, rest []token) {
 // written reads numerals and the marks between them.
 func (e *Ear) written(ts []token) (value *big.Rat, n int) {
 	text := ts[0].text
-	for n = 1; n < len(ts) && ts[n].kind == numeral && isTight(ts[n].gap); n++ {
-		text += ts[n].gap + ts[n].text
-	}
 	style := e.notation
-	if e.region == "ch" {
+	switch {
+	case e.region == "ch":
 		style = neutralNotation
+	case style == commaNotation && slices.Contains(pointRegions, e.region):
+		style = pointNotation
+	}
+	for n = 1; n < len(ts) && ts[n].kind == numeral; n++ {
+		gap := ts[n].gap
+		if style == commaNotation && len(ts[n].text) == 3 && strings.TrimSpace(gap) == "" {
+			gap = "." // "12 500"
+		}
+		if !isTight(gap) {
+			break
+		}
+		text += gap + ts[n].text
 	}
 	parts := style.plain.FindStringSubmatch(text)
 	if parts == nil {

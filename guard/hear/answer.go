@@ -1,10 +1,13 @@
 package hear
 
+import "strings"
+
 // An answer is an utterance without its lead-ins, fillers and courtesies.
 type answer struct {
 	value   []token   // what was said last
 	retract [][]token // what the caller said first, and corrected
 	restart bool      // it opens with a correction
+	paused  []token   // what was said before the caller ended on "hang on"
 }
 
 // answer splits ts at self-corrections. The leads are the lead-ins of the kind
@@ -32,6 +35,10 @@ func (e *Ear) answer(ts []token, leads *set) answer {
 		if ts = skip(ts, e.tails); longest(ts, e.corrections, e.waits) == 0 {
 			return answer{}
 		}
+		if len(a.retract) == 0 && e.waits.within(ts) && len(skip(ts, e.waits, e.tails, e.asides)) == 0 {
+			a.paused = value
+			return a
+		}
 		a.retract = append(a.retract, value)
 	}
 }
@@ -55,4 +62,51 @@ func (e *Ear) skipLeads(ts []token, leads *set) []token {
 		}
 		ts = ts[n:]
 	}
+}
+
+// before returns the token of ts that comes just before t, or the zero token.
+func before(ts []token, t token) token {
+	var last token
+	for _, other := range ts {
+		if other.start >= t.start {
+			break
+		}
+		last = other
+	}
+	return last
+}
+
+// dropsName reports whether the word that was skipped before value may be part of it, as "so" is of "So Yeon".
+func (e *Ear) dropsName(ts, value []token) bool {
+	return e.nameLike.has(before(ts, value[0])) && !isPause(value[0].gap)
+}
+
+// allLeads returns the lead-ins of every kind of value.
+func (l *language) allLeads() []*set {
+	return []*set{
+		l.asides, l.corrections, l.oh, l.leads, l.phoneLeads, l.codeLeads, l.emailLeads, l.dateLeads,
+		l.timeLeads, l.amountLeads, l.numberLeads, l.choiceLeads, l.textLeads,
+	}
+}
+
+// Unfinished reports whether the caller has stopped in mid-answer: "the amount is", "a hundred and"
+// or "042, one second". The next words may then be joined to these.
+func (e *Ear) Unfinished(text string) bool {
+	ts := e.read(text)
+	if len(ts) == 0 || isQuestion(text) || e.Meaning(text) != Unknown {
+		return false
+	}
+	if len(e.secretRuns(e.answer(ts, e.digitLeads).paused)) > 0 {
+		return true
+	}
+	end := ts[len(ts)-1].after
+	if hasEllipsis(end) || strings.ContainsAny(end, ",-–—") {
+		return true
+	}
+	for len(ts) > 1 && e.fillers.has(ts[len(ts)-1]) {
+		ts = ts[:len(ts)-1]
+	}
+	last := ts[len(ts)-1]
+	return e.dangling.has(last) && !last.glued && !last.isCapitals() && last.raw != "A" ||
+		e.copulas.has(last) && len(skip(ts, e.allLeads()...)) == 0
 }

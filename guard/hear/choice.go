@@ -18,15 +18,32 @@ func (e *Ear) Choice(text string, labels []string) int {
 	for i, label := range labels {
 		options[i] = e.tokens(label)
 	}
-	picked := e.named(ts, options)
-	if len(picked) > 0 {
+	if picked := e.named(ts, options); len(picked) > 0 {
 		return only(picked)
 	}
 	a := e.answer(ts, e.choiceLeads)
-	if len(a.value) == 0 || len(a.retract) > 0 || e.negations.within(ts) {
+	switch {
+	case len(a.value) == 0, e.negations.within(a.value):
+		return -1
+	case len(a.retract) == 0 && e.negations.within(ts):
+		return -1 // "no, savings"
+	case e.negations.has(before(ts, a.value[0])) && !isPause(a.value[0].gap) && !e.corrections.has(before(ts, before(ts, a.value[0]))):
+		return -1 // "checking, no savings"
+	}
+	for _, earlier := range a.retract {
+		if e.pick(ts, earlier, options) < 0 {
+			return -1
+		}
+	}
+	return e.pick(ts, a.value, options)
+}
+
+// pick returns the option that said, a part of ts, stands for, or -1.
+func (e *Ear) pick(ts, said []token, options [][]token) int {
+	if len(said) == 0 {
 		return -1
 	}
-	said := a.value
+	var picked []int
 	if e.determiners.within(ts) && len(skip(said, e.determiners, e.choiceNouns)) == 0 && e.small.has(said[len(said)-1]) {
 		return -1 // "that one"
 	}
@@ -41,18 +58,18 @@ func (e *Ear) Choice(text string, labels []string) int {
 	for _, reading := range readings {
 		picked = append(picked, e.fitting(reading, options)...)
 	}
-	if position, ok := e.position(said, len(labels)); ok {
+	if position, ok := e.position(said, len(options)); ok {
 		// "The second one" is a position even if a label has a 2 in it, but not if one says "second".
 		if hasNoun {
 			picked = slices.DeleteFunc(picked, func(i int) bool {
 				return i >= 0 && !e.ordinals.within(options[i]) && !e.lastOne.within(options[i])
 			})
 		}
-		if position < len(labels) || len(picked) == 0 {
+		if position < len(options) || len(picked) == 0 {
 			picked = append(picked, position)
 		}
 	}
-	if i := only(picked); i < len(labels) {
+	if i := only(picked); i < len(options) {
 		return i
 	}
 	return -1

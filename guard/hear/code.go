@@ -58,7 +58,7 @@ func (e *Ear) spelt(ts []token) string {
 		}
 		code, ts = code+part, ts[n:]
 	}
-	if (chunks || len(code) < 3) && !strings.ContainsAny(code, "0123456789") {
+	if chunks && !strings.ContainsAny(code, "0123456789") {
 		return ""
 	}
 	if strings.Trim(code, "ai") == "" {
@@ -87,5 +87,5 @@ func (l *language) letter(ts []token) (letters string, n int) {
 }
 
 func isASCIIWord(s string) bool {
-	return strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz") == "" && len(s) == len(fold(s))
+	return strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz") == "" && len(s) == len(lower(s))
 }

@@ -25,26 +25,71 @@ const noYear = -1
 // number, M a month by name, y a year and Y a year in full.
 var dateOrders = []string{"dMy", "Mdy", "YMd", "dM", "Md", "dmy", "mdy", "Ymd", "dm", "md"}
 
-// Date reads a date as ISO dates: none, one, or under plain "en" the two
-// readings of one that could be either way round. If past is set the date is not
-// after today, which decides a two-digit year. If not, a date with no year is
-// the next such day.
+// A tense says which way from today a date lies when its year is not given in full.
+type tense int
+
+const (
+	upcoming tense = iota // with no year, the next such day
+	recent                // with no year, the last such day
+	bygone                // a birth date, which needs a year
+)
+
+// Date reads a date as ISO dates: none, one, or the two readings of one that could be either,
+// such as "3/4" under plain "en" or "next Friday" on a Monday. If past is set the date needs a year
+// and is not after today, which decides a two-digit year. If not, a date with no year is the next such day.
 func (e *Ear) Date(text string, today time.Time, past bool) []string {
-	today = time.Date(today.Year(), today.Month(), today.Day(), 0, 0, 0, 0, time.UTC)
-	a := e.answer(e.read(text), e.dateLeads)
-	if days, n := e.relativeDays.match(a.value); n > 0 && n == len(a.value) && !past && len(a.retract) == 0 {
-		return []string{today.AddDate(0, 0, days).Format(time.DateOnly)}
+	if past {
+		return e.date(text, today, bygone)
 	}
-	weekday, n := e.weekdays.match(a.value)
+	return e.date(text, today, upcoming)
+}
+
+// RecentDate reads a date that is not after today. With no year, it is the last such day.
+func (e *Ear) RecentDate(text string, today time.Time) []string { return e.date(text, today, recent) }
+
+func (e *Ear) date(text string, today time.Time, when tense) []string {
+	today = midnight(today)
+	ts := e.read(text)
+	a := e.answer(ts, e.dateLeads)
+	if len(a.value) == 0 {
+		return nil
+	}
+	var days []time.Time
+	if when != bygone {
+		days = e.relativeDate(ts, a, today, when)
+	}
+	if days == nil {
+		days = e.calendarDate(a, today, when)
+	}
 	var found []string
-	for _, d := range e.dates(a.value[n:]) {
-		day, ok := d.resolve(today, past)
-		if ok && (n == 0 || day.Weekday() == weekday) && e.replaces(d, a.retract) {
+	for _, day := range days {
+		if when == upcoming || !day.After(today) {
 			found = append(found, day.Format(time.DateOnly))
 		}
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
+}
+
+func midnight(t time.Time) time.Time {
+	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
+}
+
+// calendarDate reads a date that has a month, and perhaps a weekday that must agree with it.
+func (e *Ear) calendarDate(a answer, today time.Time, when tense) (days []time.Time) {
+	ts, q := e.cutQualifier(a.value)
+	weekday, n := e.weekdays.match(ts)
+	for _, d := range e.dates(ts[n:]) {
+		if !e.replaces(d, a.retract) {
+			continue
+		}
+		for _, day := range d.qualified(q, today, when) {
+			if n == 0 || day.Weekday() == time.Weekday(weekday) {
+				days = append(days, day)
+			}
+		}
+	}
+	return days
 }
 
 // replaces reports whether d is a whole correction: what came before was only
@@ -57,12 +102,17 @@ func (e *Ear) replaces(d date, retracted [][]token) bool {
 			}
 		}
 		if slices.ContainsFunc(ts, func(t token) bool {
-			return !e.isNumberWord(t) && !e.dateGlue.has(t) && !e.months.has(t) && !e.ordinalEndings.has(t) && !e.and.has(t)
+			return !e.isDateWord(t) && !e.weekdays.has(t)
 		}) {
 			return false
 		}
 	}
 	return true
+}
+
+func (l *language) isDateWord(t token) bool {
+	return l.isNumberWord(t) || l.dateGlue.has(t) || l.months.has(t) || l.ordinalEndings.has(t) || l.and.has(t) || l.oh.has(t) ||
+		l.repeats.has(t) || l.compoundParts[t.text]
 }
 
 // dates returns the readings of ts that the region allows.
@@ -73,29 +123,37 @@ func (e *Ear) dates(ts []token) []date {
 			return nil
 		}
 	}
-	var found []date
-	for _, order := range dateOrders {
-		if d, ok := e.fields(splitCompact(ts, order), order); ok && e.allows(ts, order) {
-			found = append(found, d)
-		}
-	}
+	found := e.inAnyOrder(ts)
 	if len(found) == 2 && e.region != "" {
-		return slices.DeleteFunc(found, func(d date) bool { return (d.order[0] == 'm') != (e.region == "us") })
+		return slices.DeleteFunc(found, func(d date) bool { return !e.isUsual(d) })
 	}
 	return found
 }
 
+func (e *Ear) inAnyOrder(ts []token) (found []date) {
+	for _, order := range dateOrders {
+		if d, ok := e.fields(e.splitCompact(ts, order), order); ok && e.allows(ts, order) {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// isUsual reports whether a date in numbers has its day and month in the region's order.
+func (e *Ear) isUsual(d date) bool { return (d.order[0] == 'm') == (e.region == "us") }
+
 // allows reports whether ts can be in that order, whatever its numbers are.
 func (e *Ear) allows(ts []token, order string) bool {
-	if e.isoOnly {
+	if e.months.empty() {
 		return order == "Ymd" && len(ts) == 3 && ts[1].gap == "-" && ts[2].gap == "-"
 	}
 	_, ordinal := e.ordinal(skip(ts, e.dateGlue))
-	if order[0] == 'm' && (!e.monthFirst || ordinal > 0 || e.dateGlue.within(ts)) {
+	if order[0] == 'm' && (!e.monthFirst && e.region != "us" || ordinal > 0 || e.dateGlue.within(ts)) {
 		return false
 	}
 	// Two bare numbers may be a time or a year.
 	if order == "dm" || order == "md" {
+		ts = skip(ts, e.dateGlue)
 		last := ts[len(ts)-1]
 		return ordinal > 0 && (e.ordinals.has(last) || e.ordinalEndings.has(last)) ||
 			len(ts) == 2 && (ts[1].gap == "/" || !e.monthFirst && strings.HasPrefix(ts[1].gap, "."))
@@ -103,17 +161,19 @@ func (e *Ear) allows(ts []token, order string) bool {
 	return true
 }
 
-// splitCompact splits eight digits, as a date is keyed, into the fields of an order.
-func splitCompact(ts []token, order string) []token {
-	if len(ts) != 1 || ts[0].kind != numeral || len(ts[0].text) != 8 || len(order) != 3 {
+// splitCompact splits six or eight digits, as a date is keyed or said digit by digit, into the fields of an order.
+func (e *Ear) splitCompact(ts []token, order string) []token {
+	digits := e.groups(ts)
+	singly := len(ts) == len(digits) || e.repeats.within(ts)
+	if len(order) != 3 || len(digits) != 6 && len(digits) != 8 || len(ts) > 1 && !singly {
 		return ts
 	}
 	var out []token
-	digits := ts[0].text
+	yearDigits := len(digits) - len("0615")
 	for _, field := range strings.ToLower(order) {
 		n := 2
 		if field == 'y' {
-			n = 4
+			n = yearDigits
 		}
 		out, digits = append(out, token{kind: numeral, text: digits[:n]}), digits[n:]
 	}
@@ -137,7 +197,8 @@ func (e *Ear) fields(ts []token, order string) (date, bool) {
 				n = 0
 			}
 		}
-		if n == 0 || n < len(ts) && ts[n].gap == ":" {
+		// A recogniser writes "six fifteen" as a time, which only a year shows to be a date.
+		if n == 0 || n < len(ts) && ts[n].gap == ":" && !isYear(ts[len(ts)-1]) {
 			return d, false
 		}
 		ts = ts[n:]
@@ -151,7 +212,7 @@ func (e *Ear) dayOrMonth(ts []token) (value, n int) {
 	if value, n = e.ordinal(ts); n > 0 {
 		return value, n
 	}
-	if value, n = e.twoDigits(ts); n == 2 && value > 20 && e.scales.span(ts[n:]) > 0 {
+	if value, n = e.twoDigits(ts); n == 2 && value > 20 && ts[0].kind == word && e.scales.span(ts[n:]) > 0 {
 		return e.small.match(ts[:1]) // "July twenty, two thousand"
 	}
 	if n > 0 {
@@ -183,7 +244,7 @@ func (e *Ear) twoDigits(ts []token) (value, n int) {
 
 // year reads "1984", "two thousand and two", "nineteen oh five" or "eighty-four".
 func (e *Ear) year(ts []token) (year, n int) {
-	inRange := func(year int) bool { return year >= 1900 && year < 2200 }
+	inRange := func(year int) bool { return year >= 1900 && year < 2100 }
 	if len(ts) > 0 && ts[0].kind == numeral && len(ts[0].text) == 4 {
 		year, _ = strconv.Atoi(ts[0].text)
 		n = 1
@@ -201,13 +262,13 @@ func (e *Ear) year(ts []token) (year, n int) {
 }
 
 // resolve gives d its year.
-func (d date) resolve(today time.Time, past bool) (time.Time, bool) {
-	year, now := d.year, today.Year()
+func (d date) resolve(today time.Time, when tense) (time.Time, bool) {
+	year, now, past := d.year, today.Year(), when != upcoming
 	switch {
 	case year == noYear:
 		const leapGap = 8
-		for year = now; !past && year <= now+leapGap; year++ {
-			if day, ok := d.in(year); ok && !day.Before(today) {
+		for i := 0; when != bygone && i <= leapGap; i++ {
+			if day, ok := d.in(now + i*when.step()); ok && day.Compare(today) != -when.step() {
 				return day, true
 			}
 		}

@@ -1,12 +1,20 @@
 package hear
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Digits reads a string of digits. A length of 0 means that it is not known.
 // Fewer digits than length are Partial, and more are not read.
 func (e *Ear) Digits(text string, length int) Heard {
 	ts, rest := e.cutClause(text, e.read(text))
-	h := e.digits(e.answer(ts, e.digitLeads), length)
+	a := e.answer(ts, e.digitLeads)
+	if a.paused != nil {
+		return e.beforeWait(a, length)
+	}
+	h := e.digits(a, length)
 	if h.Value == "" && length > 0 {
 		h.Value, rest = e.onlyNumber(ts, length), cmp.Or(rest, e.remark(text, ts))
 	}
@@ -15,6 +23,101 @@ func (e *Ear) Digits(text string, length int) Heard {
 	}
 	h.Rest = rest
 	return h
+}
+
+// beforeWait reads the digits of "042, one second". If none are missing, the caller is not sure of them.
+func (e *Ear) beforeWait(a answer, length int) Heard {
+	value := e.certainDigits(e.settleOh(a.paused, length), length)
+	if value == "" || length > 0 && len(value) >= length {
+		return Heard{}
+	}
+	return Heard{Value: value, Partial: true, Restart: a.restart, Wait: true}
+}
+
+// Join adds digits to those that came before a pause. Its Value is "" if they are too many, or if the
+// caller may have started again: "five zero" and then "five zero four three".
+func Join(earlier string, next Heard, length int) Heard {
+	whole := length > 0 && len(next.Value) == length || strings.HasPrefix(next.Value, "+")
+	if earlier == "" || next.Value == "" || next.Restart || whole {
+		return next
+	}
+	all := earlier + next.Value
+	repeats := len(earlier) > 1 && len(next.Value) > len(earlier) && strings.HasPrefix(next.Value, earlier)
+	switch {
+	case repeats && length > 0 && len(all) > length:
+		return next
+	case repeats, length > 0 && len(all) > length:
+		return Heard{}
+	}
+	next.Value, next.Partial = all, len(all) < length || next.Wait && length == 0
+	return next
+}
+
+// fewestPhoneDigits is the length below which no region's telephone number is whole.
+const fewestPhoneDigits = 7
+
+// Phone reads the digits of a telephone number, or of part of one, with a "+" if one was said.
+// Whether a number that is not Partial is whole is for its region's rules to say.
+func (e *Ear) Phone(text string) Heard {
+	ts, rest := e.cutClause(text, e.read(text))
+	var digits []token
+	plus := ""
+	for _, t := range ts {
+		switch {
+		case e.plus.has(t) && !slices.ContainsFunc(digits, e.isNumberWord):
+			plus = "+"
+		case plus != "" && t.text == "0" && strings.Contains(t.gap, "(") && strings.Contains(t.after, ")"):
+			// The 0 of "+44 (0) 20" is dialled only from within the country.
+		default:
+			digits = append(digits, t)
+		}
+	}
+	a := e.answer(digits, e.phoneLeads)
+	h := e.digits(a, 0)
+	if a.paused != nil {
+		h = e.beforeWait(a, 0)
+	}
+	h.Partial = h.Partial || len(h.Value) < fewestPhoneDigits
+	if h.Value == "" || h.Partial && rest != "" {
+		return Heard{}
+	}
+	h.Value, h.Rest = plus+h.Value, rest
+	return h
+}
+
+// certainDigits reads all of ts as digits, if one reading stands out. It may have fewer than length.
+func (e *Ear) certainDigits(ts []token, length int) string {
+	plain := e.groups(ts)
+	if length > 0 && len(plain) == length || e.mayOpenOnScale(ts) {
+		return plain
+	}
+	var fitting []string
+	readings := e.digitReadings(ts, false)
+	for _, r := range readings {
+		if len(r.digits) == length {
+			fitting = append(fitting, r.digits)
+		}
+	}
+	switch {
+	case len(fitting) == 1 && !e.mayBeLead(ts):
+		return fitting[0]
+	case len(readings) > 1:
+		return ""
+	}
+	return plain
+}
+
+// mayBeLead reports whether a word of ts that only sounds like a digit may be just the word, as in "to 24810".
+func (e *Ear) mayBeLead(ts []token) bool {
+	for i, t := range ts {
+		if _, n := e.soundedDigit(ts[i:]); n == 0 || e.isNumberWord(t) || e.oh.has(t) {
+			continue
+		}
+		if i == 0 || len(e.groups(ts[i-1:i])) > 1 || i+1 < len(ts) && len(e.groups(ts[i+1:i+2])) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // maxAround is how many words may stand around a number that is all there is to read.
@@ -35,7 +138,7 @@ func (e *Ear) onlyNumber(ts []token, length int) string {
 }
 
 func (e *Ear) digits(a answer, length int) Heard {
-	value := e.groups(e.settleOh(a.value, length))
+	value := e.certainDigits(e.settleOh(a.value, length), length)
 	if value == "" || length > 0 && len(value) > length {
 		return Heard{}
 	}

@@ -8,16 +8,19 @@ import (
 var (
 	// spelling is how a recogniser writes spelt letters: the hyphens were not said.
 	spelling = regexp.MustCompile(`(^|[.@])[a-z](-[a-z])+($|[.@])`)
-	address  = regexp.MustCompile(`^[a-z0-9]+([._+-][a-z0-9]+)*@([a-z0-9]+(-[a-z0-9]+)*\.)+[a-z]{2,}$`)
+	// speltName is enough of them, before the "@", to be sure of that.
+	speltName = regexp.MustCompile(`^[a-z](-[a-z]){2,}(-?\d+)?@`)
+	address   = regexp.MustCompile(`^[a-z0-9]+([._+-][a-z0-9]+)*@([a-z0-9]+(-[a-z0-9]+)*\.)+[a-z]{2,}$`)
 )
 
 // Email reads an email address, written or spoken, in lower case.
 func (e *Ear) Email(text string) Heard {
-	a := e.answer(joinWritten(text, e.read(text)), e.emailLeads)
-	if len(a.value) == 0 || len(a.retract) > 0 && !address.MatchString(e.spokenAddress(a.retract[0])) {
+	ts := joinWritten(text, e.read(text))
+	a := e.answer(ts, e.emailLeads)
+	if len(a.value) == 0 || e.dropsName(ts, a.value) || len(a.retract) > 0 && !address.MatchString(e.spokenAddress(a.retract[0])) {
 		return Heard{}
 	}
-	value := e.spokenAddress(a.value)
+	value := speltName.ReplaceAllStringFunc(e.spokenAddress(a.value), func(name string) string { return strings.ReplaceAll(name, "-", "") })
 	if !address.MatchString(value) || spelling.MatchString(value) {
 		return Heard{}
 	}

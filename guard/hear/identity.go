@@ -13,15 +13,16 @@ const nameWord = "$name"
 // No or Unknown.
 func (e *Ear) Identity(text, name string) Meaning {
 	table := e.identities
-	if table == nil {
+	if table.empty() {
 		table = e.own
 	}
-	said, last := meaningsOf(e.markName(e.read(text), name), table, nil)
+	ts := e.withoutStammer(e.read(text))
+	said, last := meaningsOf(e.markName(ts, name), table, nil)
 	core := said &^ setOf(filler, courtesy)
 	switch {
 	case isQuestion(text):
 		return Unknown
-	case core == setOf(Yes) && !trailsOff(text, last):
+	case core == setOf(Yes) && !trailsOff(text, ts, last):
 		return Yes
 	case core&^setOf(apology) == setOf(No):
 		return No

@@ -1,126 +1,262 @@
 package hear
 
 import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
 	"strings"
 	"sync"
-	"time"
 )
 
-// A language is the words of one language. Its tables are patterns, as
-// phrases.define reads them, with contractions written out.
+// A language is the words of one language, from its data file. languages/en.txt says what each table is for.
 type language struct {
 	contractions map[string]string
+	noises       *phrases[Meaning]
 
 	// Whole utterances.
-	meanings, identities *phrases[Meaning]
-	verbs                *set     // what a read-back may say that it will do
-	verbObjects          []string // the "it" of "yes, cancel it"
-	farewells            *set     // the goodbyes that can mean nothing else, unlike "that's all"
-	disowning            *set     // "this is his wife"
-	afterClaim           *set     // what may follow that without a pause
-	titles               *set
+	meanings, identities            *phrases[Meaning]
+	verbs                           *phrases[int] // the forms of one verb share a number
+	verbPhrases                     *set
+	farewells, closings, strays     *set
+	disowning, afterClaim, titles   *set
+	emergencies, bereavements       *phrases[bool] // false for a figure of speech
+	denials                         *set
+	identifierNames, identifierOpen *set
 
 	// Around a value.
-	fillers       *set // anywhere
-	asides        *set // before any value or sentence
-	leads         *set // before any value
-	tails         *set // after it
-	waits         *set
-	corrections   *set
-	negations     *set
-	conjunctions  *set // these open a further clause
-	clauseOpeners *set // and so do these, after a pause
-	doubts        *set // a clause with one of these may take the value back
+	fillers, asides, leads, tails, waits, corrections, negations *set
+	conjunctions, clauseOpeners, doubts, dangling, nameLike      *set
+	sentenceWords                                                *set
 
-	digitLeads, codeLeads, emailLeads, dateLeads, amountLeads, numberLeads, choiceLeads *set
+	digitLeads, phoneLeads, codeLeads, emailLeads, dateLeads, timeLeads *set
+	amountLeads, numberLeads, choiceLeads, textLeads, nameLeads         *set
 
 	// Numbers.
 	small, ordinals, scales, repeats *phrases[int] // small is 0 to 99
-	oh, and, articles                *set
+	oh, and, articles, plus          *set
 	ordinalEndings                   *set
 	bareScales                       bool // "hundert" needs no "ein"
 	compoundParts                    map[string]bool
 	longestPart                      int
 
 	// Amounts.
-	notation                                  notation
-	point, half, thousands, currencies, cents *set
+	notation                                 notation
+	point, half, thousands, cents, centLinks *set
+	currencies                               *phrases[string] // the ISO 4217 codes that each may be
 
-	// Dates.
-	months, relativeDays *phrases[int]
-	weekdays             *phrases[time.Weekday]
-	dateGlue             *set
-	monthFirst           bool // some speakers put the month's number first
-	isoOnly              bool
+	// Dates and times.
+	months, weekdays, relativeDays *phrases[int]
+	dateQualifiers                 *phrases[qualifier]
+	dateGlue, dayMarkers           *set
+	monthFirst                     bool // some speakers put the month's number first
+	clock, hours, fixedTimes       *phrases[int]
+	dayParts                       *phrases[dayPart]
 
 	// Spelling.
-	alphabet, emailMarks *phrases[string]
-	asIn                 *set
-	notCode              *set // ambiguous, or words that look like letters
+	alphabet, soundsLike, emailMarks *phrases[string]
+	asIn, notCode                    *set
 
 	// Choices.
 	determiners, prepositions, choiceNouns, numbering, lastOne, middleOne, self *set
 
 	// Masking.
-	homophones  *set           // masked beside a digit
-	runGlue     *set           // masked between digits
-	harmless    *set           // number words that are no number
-	secretNames *phrases[bool] // false for a code that is no secret
-	copulas     *set
-	secretLinks *set // between a secret's name and its digits
+	homophones, runGlue, harmless *set
+	secretNames                   *phrases[secretKind]
+	copulas, secretLinks          *set
+	phraseLinks, notSecrets       *set
 }
 
-var otherLanguage = sync.OnceValue(func() *language {
-	return &language{
-		notation:   neutralNotation,
-		isoOnly:    true,
-		emailMarks: newPhrases(map[string]string{"@": "@"}),
+var (
+	meaningNames = map[string]Meaning{
+		"yes": Yes, "no": No, "dont_know": DontKnow, "wait": Wait, "repeat": Repeat, "resend": Resend, "cancel": Cancel,
+		"person": Person, "goodbye": Goodbye, "skip": Skip, "on_file": OnFile, "all": All, "slower": Slower, "why": Why,
+		"scam": Scam, "backchannel": Backchannel, "thanks": Thanks, "music": Music, "unknown": Unknown,
+		"okay": okay, "refusal": refusal, "opener": opener, "apology": apology, "enough": enough, "echo": echo,
+		"filler": filler, "musing": musing, "courtesy": courtesy,
 	}
-})
+	literally = map[string]bool{"": true, "not": false}
+)
 
-// counted gives each word of a list its place, from first.
-func counted[T ~int](first T, list string) *phrases[T] {
-	p := &phrases[T]{}
-	for i, pattern := range strings.Fields(list) {
-		p.define(pattern, first+T(i))
+func parseLanguage(source string) (*language, error) {
+	f := parseFile(source)
+	l := &language{
+		contractions: map[string]string{},
+		noises:       table(f, "noise", meaningNames),
+
+		meanings:        table(f, "meaning", meaningNames),
+		identities:      table(f, "identity", meaningNames),
+		verbs:           f.counted("verbs"),
+		verbPhrases:     f.set("verb_phrases"),
+		farewells:       f.set("farewells"),
+		closings:        f.set("closings"),
+		strays:          f.set("strays"),
+		disowning:       f.set("disowning"),
+		afterClaim:      f.set("after_claim"),
+		titles:          f.set("titles"),
+		emergencies:     table(f, "emergency", literally),
+		bereavements:    table(f, "bereavement", literally),
+		denials:         f.set("denials"),
+		identifierNames: f.set("identifier_names"),
+		identifierOpen:  f.set("identifier_openers"),
+
+		fillers:       f.set("fillers"),
+		asides:        f.set("fillers", "asides", "name_like"),
+		nameLike:      f.set("name_like"),
+		leads:         f.set("leads"),
+		tails:         f.set("fillers", "tails"),
+		waits:         f.set("waits"),
+		corrections:   f.set("corrections"),
+		negations:     f.set("negations"),
+		conjunctions:  f.set("conjunctions"),
+		clauseOpeners: f.set("clause_openers"),
+		doubts:        f.set("doubts"),
+		dangling:      f.set("dangling"),
+		sentenceWords: f.set("sentence_words"),
+
+		digitLeads:  f.set("digit_leads"),
+		phoneLeads:  f.set("digit_leads", "phone_leads"),
+		codeLeads:   f.set("code_leads"),
+		emailLeads:  f.set("email_leads"),
+		dateLeads:   f.set("date_leads"),
+		timeLeads:   f.set("time_leads"),
+		amountLeads: f.set("amount_leads"),
+		numberLeads: f.set("number_leads"),
+		choiceLeads: f.set("choice_leads"),
+		textLeads:   f.set("text_leads", "name_leads"),
+		nameLeads:   f.set("name_leads"),
+
+		small:          f.counted("numbers"),
+		ordinals:       f.counted("ordinals"),
+		scales:         f.counted("scale"),
+		repeats:        f.counted("repeats"),
+		oh:             f.set("oh"),
+		and:            f.set("and"),
+		articles:       f.set("articles"),
+		plus:           f.set("plus"),
+		ordinalEndings: f.set("ordinal_endings"),
+		bareScales:     f.text("bare_scales") == "yes",
+
+		notation:   notationOf(f.text("decimal_mark")),
+		point:      f.set("point"),
+		half:       f.set("half"),
+		thousands:  f.set("thousands"),
+		cents:      f.set("cents"),
+		centLinks:  f.set("cent_links"),
+		currencies: f.labelled("currency"),
+
+		months:         f.counted("months"),
+		weekdays:       f.counted("weekdays"),
+		relativeDays:   f.counted("days_ahead"),
+		dateQualifiers: table(f, "date_qualifier", qualifierNames),
+		dateGlue:       f.set("date_glue"),
+		dayMarkers:     f.set("day_markers"),
+		monthFirst:     f.text("month_first") == "yes",
+		clock:          f.counted("clock"),
+		hours:          f.counted("hours"),
+		fixedTimes:     f.counted("fixed_hour"),
+		dayParts:       table(f, "day_part", dayPartNames),
+
+		alphabet:   initials(f.text("alphabet")),
+		soundsLike: f.labelled("sounds_like"),
+		emailMarks: f.labelled("email_mark"),
+		asIn:       f.set("as_in"),
+		notCode:    f.set("not_code"),
+
+		determiners:  f.set("determiners"),
+		prepositions: f.set("prepositions"),
+		choiceNouns:  f.set("choice_nouns"),
+		numbering:    f.set("numbering"),
+		lastOne:      f.set("last_one"),
+		middleOne:    f.set("middle_one"),
+		self:         f.set("self"),
+
+		homophones:  f.set("homophones"),
+		runGlue:     f.set("run_glue"),
+		harmless:    f.set("harmless"),
+		secretNames: table(f, "secret", secretKindNames),
+		copulas:     f.set("copulas"),
+		secretLinks: f.set("secret_links"),
+		phraseLinks: f.set("copulas", "phrase_links"),
+		notSecrets:  f.set("not_secrets"),
 	}
-	return p
+	for pair := range strings.SplitSeq(fold(f.text("contractions")), ",") {
+		short, long, _ := strings.Cut(pair, "=")
+		l.contractions[strings.TrimSpace(short)] = long
+	}
+	l.joinNumbers(expand(f.text("number_links")))
+	f.all(foreignKey)
+	return l, f.err()
 }
 
-// withTens adds twenty to ninety to p, each also joined to the units by form.
-func withTens(p *phrases[int], tens, units, form string) *phrases[int] {
-	for i, ten := range strings.Fields(tens) {
-		p.define(ten, 20+10*i)
-		for j, unit := range strings.Fields(units) {
-			p.define(strings.NewReplacer("TEN", ten, "UNIT", unit).Replace(form), 20+10*i+j+1)
+// initials maps each word of a spelling alphabet to its first letter.
+func initials(pattern string) *phrases[string] {
+	p := &phrases[string]{}
+	for _, name := range expand(pattern) {
+		if words := strings.Fields(name); len(words) > 0 {
+			p.add(words, words[0][:1])
 		}
 	}
 	return p
 }
 
-// initials maps each word of a spelling alphabet to its first letter.
-func initials(list string) *phrases[string] {
-	p := &phrases[string]{}
-	for _, name := range expand(list) {
-		words := strings.Fields(name)
-		p.add(words, words[0][:1])
-	}
-	return p
-}
-
-// joinsNumbers lets the number words, and the links, be written as one word.
-func (l *language) joinsNumbers(links ...string) *language {
+// joinNumbers lets the number words, and the links, be written as one word.
+func (l *language) joinNumbers(links []string) {
 	l.compoundParts = map[string]bool{}
-	for _, p := range []*phrases[int]{l.small, l.scales} {
+	for _, p := range []*phrases[int]{l.small, l.scales, l.ordinals} {
 		for part := range p.next {
 			links = append(links, part)
 		}
 	}
 	for _, part := range links {
+		part = strings.TrimSpace(part)
 		l.compoundParts[part], l.longestPart = true, max(l.longestPart, len(part))
 	}
-	return l
 }
 
-const natoAlphabet = `alpha, alfa, bravo, charlie, delta, echo, foxtrot, golf, hotel, india, juliet[t], kilo, lima, mike,
-	november, oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whisk[e]y, xray, x ray, yankee, zulu`
+//go:embed languages/*.txt
+var files embed.FS
+
+const (
+	otherLanguage = "other" // the file for a language that has none of its own
+	foreignKey    = "foreign_numbers"
+)
+
+// sources returns each data file by its language.
+var sources = sync.OnceValue(func() map[string]string {
+	all := map[string]string{}
+	names, _ := fs.Glob(files, "languages/*.txt")
+	for _, name := range names {
+		source, _ := files.ReadFile(name)
+		all[strings.TrimSuffix(path.Base(name), ".txt")] = string(source)
+	}
+	return all
+})
+
+// languages has a loader for each data file, so that a program builds only the tables that it uses.
+var languages = sync.OnceValue(func() map[string]func() *language {
+	all := map[string]func() *language{}
+	for name, source := range sources() {
+		all[name] = sync.OnceValue(func() *language {
+			l, err := parseLanguage(source)
+			if err != nil {
+				// The files are part of the program, and a test loads each one.
+				panic(fmt.Sprintf("hear: languages/%s.txt: %v", name, err))
+			}
+			return l
+		})
+	}
+	return all
+})
+
+// foreignNumbers has the number words of every language, since a caller may give a PIN in their own.
+var foreignNumbers = sync.OnceValue(func() *set {
+	all := &set{}
+	for _, source := range sources() {
+		f := parseFile(source)
+		for _, key := range []string{"numbers", "scale", foreignKey} {
+			all.define(strings.ReplaceAll(f.text(key), ";", ","), struct{}{})
+		}
+	}
+	return all
+})

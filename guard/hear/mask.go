@@ -11,54 +11,57 @@ const placeholder = "[secret]"
 // A run is the tokens [from, to) that may be a secret.
 type run struct{ from, to int }
 
-// Mask replaces each run of digits, number words, months and spelt letters with
+// Mask replaces each run of digits, number words in any language, months and spelt letters with
 // "[secret]". It is for when a secret is being asked for, and errs towards masking.
 func (e *Ear) Mask(text string) (masked string, found bool) {
 	ts := e.tokens(text)
-	return hide(text, ts, e.secretRuns(ts))
+	return hide(text, ts, e.answerRuns(ts))
 }
 
-// MaskVolunteered masks a secret that nobody asked for: digits that the caller
-// calls a PIN or a code, or an utterance of only digits, of one of the lengths.
-func (e *Ear) MaskVolunteered(text string, lengths []int) (masked string, found bool) {
-	ts := e.tokens(text)
+// answerRuns adds to secretRuns what is only worth masking at a question: a lone "Kilo", and a named passphrase.
+func (e *Ear) answerRuns(ts []token) []run {
 	runs := e.secretRuns(ts)
-	a := e.answer(ts, nil)
-	for _, length := range lengths {
-		if length > 0 && len(e.digits(a, length).Value) == length {
-			return hide(text, ts, runs)
+	runs = append(runs, e.passphrases(ts)...)
+	for i, t := range ts {
+		if e.alphabet.has(t) {
+			runs = append(runs, run{i, i + 1})
 		}
 	}
-	return hide(text, ts, e.namedSecrets(ts, runs))
+	return runs
 }
 
-// namedSecrets returns the runs that the caller calls a secret: "my PIN is 1234",
-// "the PIN for that card is 1234" or "1234 is my PIN".
-func (e *Ear) namedSecrets(ts []token, runs []run) []run {
-	var secrets []run
-	named, linked := false, false // a secret was named in this clause; only linking words have followed
-	for i := 0; len(runs) > 0; {
-		if r := runs[0]; i >= r.from {
-			after := ts[r.to:]
-			isNamed, _ := e.secretNames.match(skip(after, e.copulas, e.determiners))
-			linked = linked || e.secretNames.has(ts[r.from]) // "pin1234"
-			if slices.ContainsFunc(ts[r.from:r.to], e.isNumberWord) && (linked || isNamed && e.copulas.span(after) > 0) {
-				secrets, linked = append(secrets, r), true
-			}
-			i, runs = max(i, r.to), runs[1:]
-			continue
-		}
-		isSecret, n := e.secretNames.match(ts[i:])
-		if n > 0 {
-			named, linked = isSecret, isSecret
-		} else if n = longest(ts[i:], e.secretLinks, e.copulas, e.asides, e.leads, e.corrections, e.waits, e.oh); n == 0 {
-			n, linked = 1, false
-			named = named && !endsSentence(ts[i].gap) && !e.conjunctions.has(ts[i])
-		}
-		i += n
-		linked = linked || named && e.copulas.has(ts[i-1])
+// MayHoldAnswer reports whether any part of text could be part of the answer to a question that has a type.
+// That is so unless each clause is plainly a sentence, with nothing in it for Mask.
+func (e *Ear) MayHoldAnswer(text string) bool {
+	if e.Meaning(text) != Unknown {
+		return false
 	}
-	return secrets
+	ts, _ := e.withoutNoises(e.tokens(text))
+	if len(e.answerRuns(ts)) > 0 || strings.Contains(text, "@") {
+		return true
+	}
+	around := append(e.allLeads(), e.tails, e.waits, e.conjunctions)
+	for len(ts) > 0 {
+		end := 1
+		for end < len(ts) && !isPause(ts[end].gap) && e.conjunctions.span(ts[end:]) == 0 {
+			end++
+		}
+		said, _ := meaningsOf(ts[:end], e.meanings, e.own)
+		if rest := skip(ts[:end], around...); said.has(Unknown) && len(rest) > 0 && !e.isSentence(ts[:end], rest) {
+			return true
+		}
+		ts = ts[end:]
+	}
+	return false
+}
+
+// isSentence reports whether a clause, of which rest follows the lead-ins, is a request or a remark.
+func (e *Ear) isSentence(clause, rest []token) bool {
+	// In "Tommy I think" the sentence's words are only a tail.
+	if i := slices.IndexFunc(rest, e.sentenceWords.has); i > 0 && len(skip(rest[i:], e.tails)) == 0 {
+		return false
+	}
+	return e.sentenceWords.within(rest) || e.disowning.within(clause)
 }
 
 // Without replaces a passphrase in text with "[secret]". It ignores case, spacing
@@ -86,11 +89,12 @@ func Without(text, secret string) (rest string, found bool) {
 func hide(text string, ts []token, runs []run) (string, bool) {
 	var out strings.Builder
 	done := 0
+	slices.SortFunc(runs, func(a, b run) int { return a.from - b.from })
 	for _, r := range runs {
 		if start := ts[r.from].start; start >= done {
 			out.WriteString(text[done:start] + placeholder)
 		}
-		done = ts[r.to-1].end
+		done = max(done, ts[r.to-1].end)
 	}
 	return out.String() + text[done:], len(runs) > 0
 }
@@ -100,23 +104,29 @@ func (l *language) isNumberWord(t token) bool {
 		t.kind == symbol && strings.ContainsFunc(t.raw, unicode.IsNumber)
 }
 
-// secretRuns finds what may be a secret. A number or a month always is. Letters
-// and words that sound like digits are when they stand together or beside one.
+// secretRuns finds what may be a secret. A number or a month always is. Letters,
+// foreign numbers and words that sound like digits are when they stand together or beside one.
 func (l *language) secretRuns(ts []token) (runs []run) {
 	for i := 0; i < len(ts); {
 		r := run{from: i, to: i}
 		numbers, letters, homophones := 0, 0, 0
+		foreign := 0
 	scan:
 		for ; i < len(ts); i++ {
 			switch t := ts[i]; {
 			case l.isNumberWord(t) || l.months.has(t) || t.glued || l.isSpeltWord(t):
 				numbers++
+			case l.isSpeltOut(ts[i:]):
+				_, n := l.letter(ts[i:])
+				numbers, i = numbers+1, i+n-1
 			case l.startsClause(ts[i:]):
 				break scan
 			case t.isLetter() || l.alphabet.has(t):
 				letters++
 			case l.homophones.has(t):
 				homophones++
+			case foreignNumbers().has(t) && !l.fillers.has(t) && !l.sentenceWords.has(t):
+				foreign++
 			case r.to > r.from && (l.fillers.has(t) || l.runGlue.has(t)):
 				continue
 			default:
@@ -124,12 +134,18 @@ func (l *language) secretRuns(ts []token) (runs []run) {
 			}
 			r.to = i + 1
 		}
-		if numbers > 0 && !l.isHarmless(ts, r) || letters > 1 || homophones > 2 {
+		if numbers > 0 && !l.isHarmless(ts, r) || letters > 1 || homophones > 2 || foreign > 1 {
 			runs = append(runs, r)
 		}
 		i = max(i, r.from+1)
 	}
 	return runs
+}
+
+// isSpeltOut reports whether ts opens with a letter and a word for it, such as "T for Tommy".
+func (l *language) isSpeltOut(ts []token) bool {
+	_, n := l.letter(ts)
+	return ts[0].isLetter() && n > 2 && !l.sentenceWords.has(ts[n-1])
 }
 
 // isSpeltWord reports whether t is letters written together, such as "ABC".

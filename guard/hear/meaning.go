@@ -1,7 +1,6 @@
 package hear
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -25,6 +24,13 @@ const (
 	OnFile           // "the usual one"
 	All              // "both"
 
+	Slower      // "slower please"
+	Why         // "why do you need that?"
+	Scam        // "is this a scam?"
+	Backchannel // "mm-hm", or a cough
+	Thanks      // "thank you", and nothing else
+	Music       // hold music, or a queue's recording
+
 	// These colour an utterance, and are never returned.
 	okay     // a yes, unless something else is said
 	refusal  // a no that would negate what follows it: "don't"
@@ -34,7 +40,7 @@ const (
 	echo     // "it is": part of a yes, and nothing alone
 	filler   // "um"
 	musing   // "hmm"
-	courtesy // "thanks"
+	courtesy // "please"
 )
 
 // meanings is a set of them.
@@ -50,7 +56,7 @@ func setOf(ms ...Meaning) (s meanings) {
 }
 
 // companions is what may be said beside each meaning without changing it, apart
-// from okay, fillers and courtesies.
+// from okay, fillers, back-channels and courtesies.
 var companions = map[Meaning]meanings{
 	Yes:      setOf(enough, echo, Goodbye),
 	No:       setOf(apology, musing),
@@ -64,16 +70,42 @@ var companions = map[Meaning]meanings{
 	Skip:     setOf(apology, musing, No),
 	OnFile:   setOf(Yes),
 	All:      setOf(Yes),
+	Slower:   setOf(apology, musing, Repeat, Wait),
+	Why:      setOf(apology, musing, Wait, No),
+	Scam:     setOf(apology, musing, Wait, No, Why),
+	Music:    setOf(apology, Wait),
 }
 
 // askable is the meanings that a question mark leaves as they are.
-var askable = setOf(Wait, Repeat, Resend, Person, DontKnow)
+var askable = setOf(Wait, Repeat, Resend, Person, DontKnow, Slower, Why, Scam)
 
 // Meaning returns what the whole of text plainly means, or Unknown. A yes with
 // a condition, a change, a question or a hesitation is not Yes.
 func (e *Ear) Meaning(text string) Meaning {
-	said, last := meaningsOf(e.read(text), e.meanings, e.own)
-	core := said &^ setOf(okay, opener, filler, courtesy)
+	ts := e.read(text)
+	if len(ts) == 0 && len(text) <= maxBytes {
+		return e.noise(text)
+	}
+	return e.meaning(text, e.withoutStammer(ts))
+}
+
+// noise returns what an utterance with no words means.
+func (e *Ear) noise(text string) Meaning {
+	switch _, noises := e.withoutNoises(e.tokens(text)); {
+	case noises.has(Music):
+		return Music
+	case noises != 0:
+		return Backchannel
+	}
+	return Unknown
+}
+
+// colouring is what may be said beside any meaning.
+var colouring = setOf(okay, opener, filler, courtesy, Thanks, Backchannel)
+
+func (e *Ear) meaning(text string, ts []token) Meaning {
+	said, last := meaningsOf(ts, e.meanings, e.own)
+	core := said &^ colouring
 	if core.has(refusal) && core&^setOf(refusal, No, apology, musing) == 0 {
 		core = setOf(No)
 	}
@@ -84,8 +116,12 @@ func (e *Ear) Meaning(text string) Meaning {
 	switch {
 	case core == setOf(apology) && isQuestion(text):
 		m = Repeat
+	case core&^setOf(musing) == 0 && said.has(Backchannel):
+		m = Backchannel
 	case core == 0 && said.has(okay):
 		m = Yes
+	case core == 0 && said.has(Thanks):
+		m = Thanks
 	case said != 0 && said&^setOf(filler, musing) == 0:
 		m = Wait
 	}
@@ -95,47 +131,129 @@ func (e *Ear) Meaning(text string) Meaning {
 		}
 	}
 	switch {
-	case isQuestion(text) && !askable.has(m), m == Yes && trailsOff(text, last):
+	case isQuestion(text) && !askable.has(m), m == Yes && trailsOff(text, ts, last):
 		return Unknown
-	case m != Yes && (last == Yes || last == okay): // "both correct"
+	case m != Yes && m != Backchannel && (last == Yes || last == okay): // "both correct"
 		return Unknown
 	}
 	return m
+}
+
+// said returns the meanings of the phrases that make up text.
+func (e *Ear) said(text string) meanings {
+	said, _ := meaningsOf(e.withoutStammer(e.read(text)), e.meanings, e.own)
+	return said
 }
 
 // Leaves reports whether a plain answer has a goodbye in it, as "yes, thanks, bye" does.
 func (e *Ear) Leaves(text string) bool { return e.farewells.within(e.read(text)) }
 
 // Negates reports whether a plain answer has a no in it, as "no, that's all" does.
-func (e *Ear) Negates(text string) bool {
-	said, _ := meaningsOf(e.read(text), e.meanings, e.own)
-	return said.has(No)
-}
+func (e *Ear) Negates(text string) bool { return e.said(text).has(No) }
 
-// YesWithVerb reports whether text is a yes that repeats the read-back's own verb, as "yes, cancel it" does
-// after "I'll cancel...". That verb is the first in the read-back's fixed wording that the language lists.
-func (e *Ear) YesWithVerb(text, wording string) bool {
-	ts := e.tokens(wording)
-	i := slices.IndexFunc(ts, e.verbs.has)
-	if i < 0 {
+// IsBackchannel reports whether text may only show that the caller is listening, as "mm-hm",
+// "okay" and "yeah" do when they are said over a line.
+func (e *Ear) IsBackchannel(text string) bool {
+	if e.Meaning(text) == Backchannel {
+		return true
+	}
+	ts := e.read(text)
+	if len(ts) == 0 || isQuestion(text) {
 		return false
 	}
-	return slices.ContainsFunc(e.verbObjects, func(object string) bool {
-		rest, found := Without(text, ts[i].text+" "+object)
-		rest = strings.ReplaceAll(rest, placeholder, "please")
-		said, _ := meaningsOf(e.read(rest), e.meanings, e.own)
-		return found && said.has(Yes) && e.Meaning(rest) == Yes
-	})
+	// Only the yes words that may come before any sentence count: "yeah", but not "go ahead".
+	said := e.said(text) &^ (colouring | setOf(musing))
+	return said == 0 || said == setOf(Yes) && len(skip(ts, e.asides, e.oh)) == 0
 }
+
+// IsStray reports whether text is all something that a recogniser invents on silence, such as "Thank you."
+func (e *Ear) IsStray(text string) bool {
+	ts := e.read(text)
+	return len(ts) > 0 && len(skip(ts, e.strays)) == 0
+}
+
+// NothingElse reports whether text declines "Is there anything else?". More words do that than
+// are a plain no: "that's it", "I'm good".
+func (e *Ear) NothingElse(text string) bool {
+	declined := false
+	for ts := e.withoutStammer(e.read(text)); len(ts) > 0; {
+		m, n := nextMeaning(ts, e.meanings, e.own)
+		if k := e.closings.span(ts); k > 0 && k >= n {
+			m, n = Goodbye, k
+		}
+		switch {
+		case setOf(No, Goodbye, enough, Skip).has(m):
+			declined = true
+		case m == Yes && len(ts) > n: // "yeah, that's all"
+		case !colouring.has(m) && m != musing:
+			return false
+		}
+		ts = ts[n:]
+	}
+	return declined && !isQuestion(text)
+}
+
+// Approves reports whether text approves a read-back with this fixed wording. It must have a yes, and
+// nothing else but courtesies, fillers, a stammer, or the read-back's own verb.
+func (e *Ear) Approves(text, wording string) bool {
+	return e.Meaning(text) == Yes || e.YesWithVerb(text, wording)
+}
+
+// verbWord stands for the read-back's verb in the language files.
+const verbWord = "$verb"
+
+// YesWithVerb reports whether text is a yes and then the read-back's own verb, as "yes, cancel it" is
+// after "I'll cancel...". That verb is the first in the read-back's fixed wording that the language lists.
+func (e *Ear) YesWithVerb(text, wording string) bool {
+	words := e.tokens(wording)
+	first := slices.IndexFunc(words, e.verbs.has)
+	if first < 0 {
+		return false
+	}
+	verb := e.verbs.after(words[first]).value
+	ts := e.withoutStammer(e.read(text))
+	marked := slices.Clone(ts)
+	for i, t := range marked {
+		if e.verbs.has(t) && e.verbs.after(t).value == verb {
+			marked[i].text = verbWord
+		}
+	}
+	for i := range marked {
+		n := e.verbPhrases.span(marked[i:])
+		if n == 0 {
+			continue
+		}
+		before, _ := meaningsOf(ts[:i], e.meanings, e.own)
+		return before.has(Yes) && !trailsOff(text, ts, Yes) && e.meaning(text, slices.Concat(ts[:i], ts[i+n:])) == Yes
+	}
+	return false
+}
+
+// withoutStammer drops the broken-off starts of a word, as in "y-y-yes". A start that means something, such as "no", stays.
+func (l *language) withoutStammer(ts []token) []token {
+	var out []token
+	for _, t := range ts {
+		for len(out) > 0 {
+			last := out[len(out)-1]
+			brokenOff := strings.ContainsAny(last.after, "-–—") || hasEllipsis(last.after)
+			if !brokenOff || !last.opens(t) || l.meanings.has(last) || l.negations.has(last) {
+				break
+			}
+			t.gap, out = last.gap, out[:len(out)-1]
+		}
+		out = append(out, t)
+	}
+	return out
+}
+
+// opens reports whether t is the word next, or its start.
+func (t token) opens(next token) bool { return t.kind == word && strings.HasPrefix(next.text, t.text) }
 
 // meaningsOf returns the meanings of the phrases that make up ts, and the last of
 // them. Words that are in no phrase count as Unknown.
 func meaningsOf(ts []token, table, fallback *phrases[Meaning]) (said meanings, last Meaning) {
 	for len(ts) > 0 {
-		m, n := table.match(ts)
-		if other, k := fallback.match(ts); k > n {
-			m, n = other, k
-		}
+		m, n := nextMeaning(ts, table, fallback)
 		if n == 0 {
 			return setOf(Unknown), Unknown
 		}
@@ -144,12 +262,24 @@ func meaningsOf(ts []token, table, fallback *phrases[Meaning]) (said meanings, l
 	return said, last
 }
 
-// No sentence ends in "it's" or "I'm".
-var contracted = regexp.MustCompile(`(?i)\b(it['’]?s|i['’]?[md])\W*$`)
+// nextMeaning reads the phrase that opens ts. A word that opens none is a stammer if the next repeats it.
+func nextMeaning(ts []token, table, fallback *phrases[Meaning]) (m Meaning, n int) {
+	m, n = table.match(ts)
+	if other, k := fallback.match(ts); k > n {
+		return other, k
+	}
+	if n == 0 && len(ts) > 1 && ts[0].opens(ts[1]) {
+		return filler, 1
+	}
+	return m, n
+}
 
 // trailsOff reports whether the caller sounds as if more is to come.
-func trailsOff(text string, last Meaning) bool {
+func trailsOff(text string, ts []token, last Meaning) bool {
 	text = strings.TrimSpace(text)
-	return last == echo && contracted.MatchString(text) || last == filler || last == opener || strings.Contains(text, "..") || strings.Contains(text, "…") ||
-		strings.TrimRight(text, ",-–—") != text
+	contracted := len(ts) > 1 && ts[len(ts)-1].start == ts[len(ts)-2].start // no sentence ends in "it's" or "I'm"
+	return last == echo && contracted || last == filler || last == opener || strings.TrimRight(text, ",-–—") != text ||
+		slices.ContainsFunc(ts, func(t token) bool { return hasEllipsis(t.gap) || hasEllipsis(t.after) })
 }
+
+func hasEllipsis(gap string) bool { return strings.Contains(gap, "..") || strings.Contains(gap, "…") }

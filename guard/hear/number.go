@@ -8,16 +8,18 @@ import (
 // cardinal reads a whole number in words from the front of ts, and returns how
 // many tokens it took.
 func (l *language) cardinal(ts []token) (value, n int) {
-	return l.below(1_000_000_000, ts)
+	return l.below(noLimit, ts, l.bareScales)
 }
 
-// below reads a number whose scale words are all less than limit.
-func (l *language) below(limit int, ts []token) (value, n int) {
+const noLimit = 1_000_000_000
+
+// below reads a number whose scale words are all less than limit. If bare is set, it may open with one.
+func (l *language) below(limit int, ts []token, bare bool) (value, n int) {
 	value, n = l.small.match(ts)
 	if n == 0 && len(ts) > 1 && l.articles.has(ts[0]) && l.scales.has(ts[1]) {
 		value, n = 1, 1
 	}
-	if n == 0 && l.bareScales && l.scales.span(ts) > 0 {
+	if n == 0 && bare && l.scales.span(ts) > 0 {
 		value = 1
 	}
 	for least := 0; value > 0 && n < len(ts) && (n == 0 || !isPause(ts[n].gap)); {
@@ -31,7 +33,7 @@ func (l *language) below(limit int, ts []token) (value, n int) {
 			break
 		}
 		// In "two hundred one hundred" the "one" begins the next number.
-		rest, k := l.below(scale, ts[next:])
+		rest, k := l.below(scale, ts[next:], l.bareScales)
 		if following, _ := l.scales.match(ts[next+k:]); k > 0 && rest > 0 && rest < scale && following != scale {
 			value, n = value+rest, next+k
 		}
@@ -66,11 +68,8 @@ func (l *language) group(ts []token) (digits string, n int) {
 
 // groups reads all of ts as digits. It returns "" if there is anything else.
 func (l *language) groups(ts []token) string {
-	for i := 1; l.bareScales && i < len(ts); i++ {
-		// "Zwölf hundertdrei" may be 12 and 103.
-		if scale, _ := l.scales.match(ts[i:]); scale == 100 && ts[i].start != ts[i-1].start && !isPause(ts[i].gap) {
-			return ""
-		}
+	if l.mayOpenOnScale(ts) {
+		return ""
 	}
 	var all strings.Builder
 	for len(ts) > 0 {
@@ -83,6 +82,17 @@ func (l *language) groups(ts []token) string {
 		ts = ts[n:]
 	}
 	return all.String()
+}
+
+// mayOpenOnScale reports whether a "hundred" in ts may begin a number of its own: "zwölf hundertdrei" may be 12 and 103.
+func (l *language) mayOpenOnScale(ts []token) bool {
+	for i := 1; l.bareScales && i < len(ts); i++ {
+		scale, _ := l.scales.match(ts[i:])
+		if scale == 100 && ts[i].start != ts[i-1].start && !isPause(ts[i].gap) && !l.scales.has(ts[i-1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // ordinal reads "third" or "3rd".

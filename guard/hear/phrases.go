@@ -1,6 +1,9 @@
 package hear
 
-import "strings"
+import (
+	"maps"
+	"strings"
+)
 
 // phrases maps sequences of words to values. The zero value, and nil, are empty.
 type phrases[T any] struct {
@@ -12,27 +15,6 @@ type phrases[T any] struct {
 // A set is phrases with no values.
 type set = phrases[struct{}]
 
-func newSet(patterns ...string) *set {
-	s := &set{}
-	s.define(strings.Join(patterns, ","), struct{}{})
-	return s
-}
-
-// newPhrases panics if a phrase has two values, since the order of the map would pick one.
-func newPhrases[T comparable](patterns map[T]string) *phrases[T] {
-	p := &phrases[T]{}
-	for value, pattern := range patterns {
-		for _, phrase := range expand(pattern) {
-			end := p.grow(strings.Fields(phrase))
-			if end.ends && end.value != value {
-				panic("hear: two meanings for " + phrase)
-			}
-			end.value, end.ends = value, true
-		}
-	}
-	return p
-}
-
 // define adds every phrase of a pattern. Commas separate phrases, (a|b) is a
 // choice and [a|b] is an optional one.
 func (p *phrases[T]) define(pattern string, value T) {
@@ -42,6 +24,9 @@ func (p *phrases[T]) define(pattern string, value T) {
 }
 
 func (p *phrases[T]) add(words []string, value T) {
+	if len(words) == 0 {
+		return
+	}
 	end := p.grow(words)
 	end.value, end.ends = value, true
 }
@@ -120,6 +105,48 @@ func (p *phrases[T]) after(t token) *phrases[T] {
 	}
 	return p.next[t.text]
 }
+
+// matchAcross is match for a phrase that may span pauses and touch a numeral, as "a.m." does in "9a.m.".
+func (p *phrases[T]) matchAcross(ts []token) (value T, n int) {
+	for i, t := range ts {
+		if p = p.after(t); p == nil {
+			break
+		}
+		if p.ends {
+			value, n = p.value, i+1
+		}
+	}
+	return value, n
+}
+
+// slots reads the numbers that a pattern's placeholders, such as "$h", stand for.
+type slots map[string]func([]token) (value, n int)
+
+// parse calls visit for each phrase that is the whole of ts, with the numbers of its placeholders.
+func (p *phrases[T]) parse(ts []token, readers slots, read map[string]int, visit func(T, map[string]int)) {
+	if p == nil {
+		return
+	}
+	if len(ts) == 0 {
+		if p.ends {
+			visit(p.value, read)
+		}
+		return
+	}
+	p.after(ts[0]).parse(ts[1:], readers, read, visit)
+	for name, reader := range readers {
+		if p.next[name] == nil {
+			continue
+		}
+		if value, n := reader(ts); n > 0 {
+			more := map[string]int{name: value}
+			maps.Copy(more, read)
+			p.next[name].parse(ts[n:], readers, more, visit)
+		}
+	}
+}
+
+func (p *phrases[T]) empty() bool { return p == nil || len(p.next) == 0 }
 
 func (p *phrases[T]) span(ts []token) int {
 	_, n := p.match(ts)

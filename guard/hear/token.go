@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 type kind int
@@ -85,11 +87,21 @@ func runEnd(text string, i int, k kind) int {
 	return i
 }
 
-var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss", "\u0308", "e")
+var umlauts = strings.NewReplacer("a\u0308", "ae", "o\u0308", "oe", "u\u0308", "ue", "ß", "ss")
 
-// fold gives one spelling to text that sounds the same.
+// fold gives one spelling to text that sounds the same. It drops accents, since recognisers often do.
 func fold(s string) string {
-	return umlauts.Replace(strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
+		if '\u0300' <= r && r <= '\u036f' {
+			return -1
+		}
+		return r
+	}, umlauts.Replace(lower(norm.NFD.String(s))))
+}
+
+// lower gives s in lower case, with ASCII digits and no apostrophes.
+func lower(s string) string {
+	return strings.Map(func(r rune) rune {
 		switch {
 		case strings.ContainsRune(apostrophes, r):
 			return -1
@@ -102,7 +114,7 @@ func fold(s string) string {
 			return '0' + (r-zero)%10
 		}
 		return unicode.ToLower(r)
-	}, s))
+	}, s)
 }
 
 // tokens scans text and writes out its contractions and compound numbers.

@@ -1,0 +1,66 @@
+package hear
+
+import "slices"
+
+// HasPhrase reports whether text has one of the phrases anywhere, unless the word before denies it.
+// Case, accents, punctuation and fillers do not matter.
+func (e *Ear) HasPhrase(text string, wanted []string) bool {
+	table := &phrases[bool]{}
+	for _, phrase := range wanted {
+		table.add(texts(e.spoken(phrase)), true)
+	}
+	return e.spot(text, table)
+}
+
+// Emergency reports whether text plainly speaks of a danger to life, self-harm included.
+func (e *Ear) Emergency(text string) bool { return e.spot(text, e.emergencies) }
+
+// Bereavement reports whether text plainly says that someone has died.
+func (e *Ear) Bereavement(text string) bool { return e.spot(text, e.bereavements) }
+
+// spoken returns the words of text, however long it is, without noises and fillers.
+func (e *Ear) spoken(text string) []token {
+	ts, _ := e.withoutNoises(e.tokens(text))
+	return slices.DeleteFunc(e.withoutStammer(ts), e.fillers.has)
+}
+
+// spot looks for a phrase whose value is true. One whose value is false hides the phrases inside it.
+func (e *Ear) spot(text string, table *phrases[bool]) bool {
+	ts := e.spoken(text)
+	for i := 0; i < len(ts); {
+		meant, n := table.matchAcross(ts[i:])
+		denied := i > 0 && e.denials.has(ts[i-1]) && !isPause(ts[i].gap)
+		if meant && !denied {
+			return true
+		}
+		i += max(n, 1)
+	}
+	return false
+}
+
+// CorrectsIdentifier returns the words that a caller gives as their identifier when they were asked for something
+// else: "100200" of "sorry, my customer number is 100200". The names are the spec's own for it.
+func (e *Ear) CorrectsIdentifier(text string, names ...string) (words string, ok bool) {
+	ts := skip(e.read(text), e.asides, e.corrections, e.waits, e.oh, e.identifierOpen, e.determiners)
+	n := longest(ts, e.identifierNames, e.setOfNames(names))
+	if n == 0 {
+		return "", false
+	}
+	rest := skip(ts[n:], e.copulas, e.leads, e.fillers, e.corrections, e.identifierOpen)
+	if len(rest) == 0 || e.negations.has(rest[0]) || len(e.secretRuns(rest)) == 0 && e.sentenceWords.within(rest) {
+		return "", false
+	}
+	if len(e.secretRuns(rest)) == 0 && !e.copulas.within(ts[n:]) {
+		return "", false
+	}
+	return text[rest[0].start:], true
+}
+
+// setOfNames returns the names that a spec gives to something, such as "customer_number".
+func (e *Ear) setOfNames(names []string) *set {
+	s := &set{}
+	for _, name := range names {
+		s.add(texts(skip(e.tokens(name), e.determiners)), struct{}{})
+	}
+	return s
+}

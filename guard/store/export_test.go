@@ -12,6 +12,12 @@ func SetClock(s Store, now func() time.Time) {
 	}
 }
 
+// SetMachineClock gives a PostgreSQL store the clock of a machine whose time is wrong.
+func SetMachineClock(s Store, now func() time.Time) {
+	SetClock(s, now)
+	s.(*sqlStore).db.(*postgres).now = now
+}
+
 // WritesToSweep returns how many keys must be written for a whole store to be swept.
 func WritesToSweep(s Store) int {
 	if _, inMemory := s.(*memoryStore); inMemory {

@@ -97,13 +97,14 @@ func keysOf(batch []*operation) string {
 	return string(list)
 }
 
-// scanFound reads rows of an index into the batch, and that operation's value.
-func scanFound(rows *sql.Rows, batch []*operation) error {
+// scanFound reads rows of an index into the batch, and that operation's value. Any further columns go into rest.
+func scanFound(rows *sql.Rows, batch []*operation, rest ...any) error {
 	defer rows.Close()
 	var i int64
 	var found []byte
+	columns := append([]any{&i, &found}, rest...)
 	for rows.Next() {
-		if err := rows.Scan(&i, &found); err != nil {
+		if err := rows.Scan(columns...); err != nil {
 			return err
 		}
 		batch[i].found = found

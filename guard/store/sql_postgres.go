@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -17,12 +18,17 @@ const (
 	// Even IF NOT EXISTS needs the right to create.
 	postgresCreate = `DO $$ BEGIN IF to_regclass('disclosure_v1') IS NULL THEN` + sqlCreate + ` END IF; END $$`
 
+	// postgresServer is the columns of a [server].
+	postgresServer = `pg_is_in_recovery(), extract(epoch FROM clock_timestamp())::bigint`
+
 	postgresRead = `
-		SELECT n - 1, (SELECT value FROM disclosure_v1 WHERE id = key)
+		SELECT n - 1, (SELECT value FROM disclosure_v1 WHERE id = key), ` + postgresServer + `
 		FROM json_array_elements_text($1) WITH ORDINALITY AS batch (key, n)`
 
 	// A value is compared twice: as the statement finds it, and again once its row
 	// is locked. Rows are locked in order of id, so that replicas cannot deadlock.
+	// The commit waits for the disk whatever the server's default, since a run that was
+	// forgotten in a crash would be done again.
 	postgresWrite = `
 		WITH batch AS (
 			SELECT key, decode(old, 'base64') AS old, decode(next, 'base64') AS next, expires
@@ -33,7 +39,7 @@ const (
 		WHERE old IS NOT DISTINCT FROM (SELECT value FROM disclosure_v1 WHERE id = key) ORDER BY key
 		ON CONFLICT (id) DO UPDATE SET value = excluded.value, expires = excluded.expires
 		WHERE held.value = (SELECT old FROM batch WHERE key = excluded.id)
-		RETURNING id`
+		RETURNING id, CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`
 
 	postgresSweep = `
 		DELETE FROM disclosure_v1
@@ -46,6 +52,7 @@ const postgresTimeout = 10 * time.Second
 type postgres struct {
 	db      *sql.DB
 	options []any // for the driver, before each statement's arguments
+	now     func() time.Time
 }
 
 // NewPostgres returns a Store that replicas can share, and creates its table if
@@ -59,7 +66,7 @@ func NewPostgres(ctx context.Context, db *sql.DB) (Store, error) {
 		return nil, err
 	}
 	defer conn.Close()
-	p := &postgres{db: db}
+	p := &postgres{db: db, now: time.Now}
 	err = conn.Raw(func(driverConn any) error {
 		p.options = unnamedStatements(driverConn)
 		return nil
@@ -85,11 +92,16 @@ func (p *postgres) arguments(args ...any) []any { return slices.Concat(p.options
 
 func (p *postgres) read(batch []*operation) error {
 	return p.run(func(ctx context.Context, conn *sql.Conn) error {
+		asked := p.now()
 		rows, err := conn.QueryContext(ctx, postgresRead, p.arguments(keysOf(batch))...)
 		if err != nil {
 			return err
 		}
-		return scanFound(rows, batch)
+		var s server
+		if err := scanFound(rows, batch, &s.standby, &s.time); err != nil {
+			return err
+		}
+		return s.check(asked, p.now())
 	})
 }
 
@@ -111,7 +123,7 @@ func (p *postgres) write(batch []*operation) error {
 		swapped := map[string]bool{}
 		for rows.Next() {
 			var key string
-			if err := rows.Scan(&key); err != nil {
+			if err := rows.Scan(&key, new(sql.NullString)); err != nil {
 				return err
 			}
 			swapped[key] = true
@@ -125,10 +137,46 @@ func (p *postgres) write(batch []*operation) error {
 
 func (p *postgres) sweep(by int64) (rows int64, err error) {
 	err = p.run(func(ctx context.Context, conn *sql.Conn) (err error) {
+		var s server
+		asked := p.now()
+		if err := conn.QueryRowContext(ctx, `SELECT `+postgresServer, p.options...).Scan(&s.standby, &s.time); err != nil {
+			return err
+		}
+		if err := s.check(asked, p.now()); err != nil {
+			return err
+		}
 		rows, err = rowsChanged(conn.ExecContext(ctx, postgresSweep, p.arguments(by, sweepBatch)...))
 		return err
 	})
 	return rows, err
+}
+
+// server is what PostgreSQL says of itself with each read. Every write follows a read, so
+// a gate that fails this check serves nothing.
+type server struct {
+	standby bool
+	time    int64 // in Unix seconds
+}
+
+// maxClockSkew is how far a gate's clock may be from the database's. One that is far
+// ahead would end locks and duplicate windows early, for every replica.
+const maxClockSkew = time.Minute
+
+var errStandby = errors.New("the server is a standby, whose rows may be out of date; " +
+	"connect to the primary, or list both with target_session_attrs=primary")
+
+// check takes the local times between which the server answered.
+func (s server) check(asked, answered time.Time) error {
+	theirs := time.Unix(s.time, 0)
+	switch {
+	case s.standby:
+		return errStandby
+	case asked.Sub(theirs) > maxClockSkew:
+		return fmt.Errorf("this machine's clock is %v ahead of the database's; set both by NTP", asked.Sub(theirs).Round(time.Minute))
+	case theirs.Sub(answered) > maxClockSkew:
+		return fmt.Errorf("this machine's clock is %v behind the database's; set both by NTP", theirs.Sub(answered).Round(time.Minute))
+	}
+	return nil
 }
 
 // run runs a statement, and again for as long as it has no effect because it lost a race.

@@ -2,6 +2,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,9 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
-	_ "modernc.org/sqlite"             // the "sqlite" driver
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // the "sqlite" driver
 
 	"disclosegen/guard/store"
 )
@@ -56,15 +60,14 @@ func open(ctx context.Context, source string, create int, check func(*sql.DB) er
 			err = fmt.Errorf("cannot use the database that --db names: %w", err)
 		}
 	}()
-	driver, newStore := "pgx", store.NewPostgres
-	if !strings.HasPrefix(source, "postgres://") && !strings.HasPrefix(source, "postgresql://") {
-		driver, newStore = "sqlite", store.NewSQLite
-		if source, err = sqliteSource(source, create); err != nil {
-			return nil, err
-		}
+	db, newStore := &DB{}, store.NewPostgres
+	if strings.HasPrefix(source, "postgres://") || strings.HasPrefix(source, "postgresql://") {
+		db.sql, err = openPostgres(source)
+	} else {
+		newStore = store.NewSQLite
+		db.sql, err = openSQLite(source, create)
 	}
-	db := &DB{}
-	if db.sql, err = sql.Open(driver, source); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if err = check(db.sql); err == nil {
@@ -76,15 +79,35 @@ func open(ctx context.Context, source string, create int, check func(*sql.DB) er
 	return db, nil
 }
 
-// sqliteSource returns a file's name as a URL, in which no character is the driver's syntax.
-func sqliteSource(path string, create int) (string, error) {
+// hostTimeout is how long one host of a URL may take to connect. It leaves time to try the
+// next within the store's own limit.
+const hostTimeout = 3 * time.Second
+
+// openPostgres connects to the primary among a URL's hosts, unless the URL asks for something else.
+func openPostgres(source string) (*sql.DB, error) {
+	config, err := pgx.ParseConfig(source)
+	if err != nil {
+		return nil, err
+	}
+	if config.ValidateConnect == nil {
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, hostTimeout)
+	return stdlib.OpenDB(*config), nil
+}
+
+func openSQLite(path string, create int) (*sql.DB, error) {
 	if strings.Contains(path, "://") || strings.Contains(path, "host=") || path == ":memory:" {
-		return "", errors.New("give the path of a SQLite file, or a postgres:// URL")
+		return nil, errors.New("give the path of a SQLite file, or a postgres:// URL")
 	}
 	// The system says why a file cannot be opened, and SQLite does not.
 	file, err := os.OpenFile(path, os.O_RDWR|create, 0o600)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return "file:" + url.PathEscape(filepath.ToSlash(path)) + "?mode=rw&_pragma=busy_timeout(5000)", file.Close()
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	// As a URL, the name has no character that is the driver's syntax.
+	return sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+"?mode=rw&_pragma=busy_timeout(5000)")
 }

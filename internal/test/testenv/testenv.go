@@ -59,6 +59,18 @@ func GoReleaser(t testing.TB) string {
 	return program(t, "goreleaser")
 }
 
+// Nginx returns the path of nginx.
+func Nginx(t testing.TB) string {
+	t.Helper()
+	return program(t, "/usr/sbin/nginx")
+}
+
+// SystemdAnalyze returns the path of systemd-analyze.
+func SystemdAnalyze(t testing.TB) string {
+	t.Helper()
+	return program(t, "systemd-analyze")
+}
+
 // Root returns the folder that holds this module's go.mod.
 func Root(t testing.TB) string {
 	t.Helper()

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -83,9 +84,20 @@ func unknownCommand(cmd *cobra.Command, args []string) error {
 	return usageError(cmd, fmt.Errorf("unknown command %q", args[0]))
 }
 
+// buildVersion returns a text such as "1.2.0 (commit 0123456789ab)".
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		info = &debug.BuildInfo{}
 	}
-	return version
+	commit, modified := "unknown", ""
+	for _, setting := range info.Settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			commit = fmt.Sprintf("%.12s", setting.Value)
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			modified = ", modified"
+		}
+	}
+	return fmt.Sprintf("%s (commit %s%s)", cmp.Or(version, info.Main.Version), commit, modified)
 }

@@ -19,7 +19,8 @@ import (
 
 const (
 	gateCommand = "serve-gate"
-	token       = "a-token-for-benchmarks"
+	token       = "a-token-for-benchmarks-and-nothing-else"
+	storeKey    = "a store key for benchmarks and nothing else"
 )
 
 // server is a process on loopback.
@@ -34,7 +35,7 @@ func startServer(name string, command ...string) *server {
 	addr := listener.Addr().String()
 	check(listener.Close())
 	s := &server{name, addr, exec.Command(command[0], append(command[1:], "--addr", addr)...)}
-	s.cmd.Env = append(os.Environ(), "DISCLOSURE_GATE_TOKEN="+token, "DISCLOSURE_BACKEND_TOKEN="+token, "DISCLOSURE_STORE_KEY="+token)
+	s.cmd.Env = append(os.Environ(), "DISCLOSURE_GATE_TOKEN="+token, "DISCLOSURE_BACKEND_TOKEN="+token, "DISCLOSURE_STORE_KEY="+storeKey)
 	check(s.cmd.Start())
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if conn, err := net.Dial("tcp", addr); err == nil {
@@ -64,8 +65,8 @@ func serveGate(args []string) {
 	signedIn := flags.String("signed-in", "", "begin the live calls of this run, and log nothing")
 	check(flags.Parse(args))
 
-	ctx, key := context.Background(), sha256.Sum256([]byte(token))
-	opts := bank.Options{Store: must(database.Open(ctx, *db)), Key: key[:], Logger: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	ctx, key := context.Background(), sha256.Sum256([]byte(storeKey))
+	opts := bank.Options{Store: must(database.Open(ctx, *db)), Key: key[:], Logger: slog.New(slog.NewJSONHandler(os.Stderr, nil))}
 	idle := idleBank{}
 	if *backend != "" {
 		idle.remote = &remoteBank{*backend, http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}}

@@ -3,13 +3,12 @@ package guard
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"time"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/ledger"
 	"disclosegen/guard/lockout"
 	"disclosegen/guard/policy"
-	"disclosegen/guard/store"
 	"disclosegen/guard/value"
 )
 
@@ -18,6 +17,8 @@ type Report struct {
 	Locked      bool
 	LockedUntil time.Time // zero if only an operator can end the lock
 	Pending     []Pending
+	// MayHaveMore is set if the store has held format 1, whose pending requests cannot be listed.
+	MayHaveMore bool
 }
 
 // Pending is a request whose outcome is not known.
@@ -39,6 +40,7 @@ func (s *Service) Show(ctx context.Context, customer string) (report Report, err
 	if err := errors.Join(tally.row.Read(ctx), runs.Read(ctx)); err != nil {
 		return Report{}, err
 	}
+	report.MayHaveMore = s.db.HasFormat1
 	report.LockedUntil, report.Locked = tally.LockedUntil(&tally.row.Value)
 	for _, run := range runs.Value.Runs {
 		if !run.Done() {
@@ -50,31 +52,30 @@ func (s *Service) Show(ctx context.Context, customer string) (report Report, err
 
 // Unlock clears a customer's wrong answers and unanswered codes.
 func (s *Service) Unlock(ctx context.Context, customer string) error {
-	return s.logAdmin(ctx, "unlock", customer, s.clearTally(ctx, customer))
+	_, err := s.clearTally(ctx, customer)
+	return s.logAdmin(ctx, "unlock", customer, err)
 }
 
-func (s *Service) clearTally(ctx context.Context, customer string) error {
-	return s.tallyOf(customer, s.clock()).row.Update(ctx, func(t *lockout.Tally) time.Duration {
-		*t = lockout.Tally{}
+func (s *Service) clearTally(ctx context.Context, customer string) (found bool, err error) {
+	err = s.tallyOf(customer, s.clock()).row.Update(ctx, func(t *lockout.Tally) time.Duration {
+		found, *t = len(t.Factors) > 0, lockout.Tally{}
 		return time.Second
 	})
+	return found, err
 }
 
 // Settle records what became of a pending request: done, with the backend's reference,
 // or not done, with none.
 func (s *Service) Settle(ctx context.Context, customer, key, reference string) error {
-	var refusal error
-	var settled ledger.Run
+	var ended ledger.Run
 	now := s.clock()
-	err := s.ledgerOf(customer).Update(ctx, func(l *ledger.Ledger) time.Duration {
+	err := s.ledgerOf(customer).TryUpdate(ctx, func(l *ledger.Ledger) (time.Duration, error) {
 		run := l.WithKey(key)
-		switch refusal = nil; {
+		switch {
 		case run == nil || run.Done():
-			refusal = ErrNotPending
-			return store.Unchanged
+			return 0, ErrNotPending
 		case run.Running(now):
-			refusal = ErrRunning
-			return store.Unchanged
+			return 0, ErrRunning
 		case value.Blank(reference):
 			l.Remove(key)
 		case s.policy.Action(run.Action) == nil:
@@ -83,30 +84,28 @@ func (s *Service) Settle(ctx context.Context, customer, key, reference string) e
 			a := s.policy.Action(run.Action)
 			finish(run, a, reference, run.Stale(a.OncePer, now), now)
 		}
-		settled = *run
-		return l.Prune(now)
+		ended = *run
+		return l.Prune(now), nil
 	})
-	if err == nil && refusal == nil && settled.Format1 != "" {
-		err = ledger.CloseFormat1(ctx, s.db, settled, now)
+	if err == nil && ended.Format1 != "" {
+		err = ledger.CloseFormat1(ctx, s.db, ended, now)
 	}
-	return s.logAdmin(ctx, "settle", customer, errors.Join(err, refusal))
+	return s.logAdmin(ctx, "settle", customer, err, settled(&ended, reference))
 }
 
-// Erase removes a customer's ledger and lock.
-func (s *Service) Erase(ctx context.Context, customer string) error {
-	err := s.ledgerOf(customer).Update(ctx, func(l *ledger.Ledger) time.Duration {
-		*l = ledger.Ledger{}
-		return time.Second
-	})
-	return s.logAdmin(ctx, "erase", customer, errors.Join(err, s.clearTally(ctx, customer)))
+// Rekey makes newKey the only key with which a Service starts on this store. Those that
+// are running, this one included, work on until one has started with it.
+func (s *Service) Rekey(ctx context.Context, newKey []byte) error {
+	if len(newKey) < minKeyBytes {
+		return errShortKey
+	}
+	return s.logAdmin(ctx, "rekey", "", s.db.Rekey(ctx, newKey))
 }
 
-func (s *Service) logAdmin(ctx context.Context, event, customer string, err error) error {
-	s.logger.LogAttrs(ctx, slog.LevelInfo, "disclosure admin",
-		slog.String("policy", s.policy.Fingerprint),
-		slog.String("event", event),
-		slog.String("customer", customer),
-		slog.Bool("ok", err == nil),
-	)
+// logAdmin logs an operator's command, and what else came of it, unless it failed. It returns err.
+func (s *Service) logAdmin(ctx context.Context, command, customer string, err error, more ...evidence.Step) error {
+	if err == nil {
+		s.recordOutsideCall(ctx, customer, append([]evidence.Step{{Kind: evidence.Admin, Name: command}}, more...)...)
+	}
 	return err
 }

@@ -57,18 +57,3 @@ func TestARunningRequestCannotBeSettled(t *testing.T) {
 	})
 	want(t, l.do(pay(5)), fresh(1))
 }
-
-func TestEraseForgetsOneCustomer(t *testing.T) {
-	l := newRig(t).verified("call")
-	sam := l.claiming("sam", samID)
-	sam.verify("pin", "2468")
-	sam.do(pay(5))
-	l.do(pay(5))
-	l.loses(pay(6))
-	l.confirmed("guessing").miss("pin", 2).verify("pin", "0000")
-
-	must(t, l.service.Erase(t.Context(), l.jordan.ID))
-	equal(t, "the report", l.show(), guard.Report{})
-	want(t, l.verified("redial").do(pay(5)), fresh(4))
-	want(t, sam.do(pay(5)), duplicate)
-}

@@ -35,6 +35,8 @@ type Call struct {
 	// its last look at the call would leave time for a "no" to be missed.
 	numbersEarly bool
 	trail        trail
+	// checkedErasure is set once the request has asked the store whether the call's customer was erased.
+	checkedErasure, erased bool
 	loaded
 }
 
@@ -112,6 +114,9 @@ func (s *Service) begin(ctx context.Context, id string, start func(*Call) (callS
 		return nil, err
 	}
 	first.Used, first.Began = c.now.Unix(), c.now.Unix()
+	if err := c.noteErasures(ctx, &first, nil); err != nil {
+		return nil, err
+	}
 	created := false
 	err = c.row.Update(ctx, func(stored *callState) time.Duration {
 		if created = !c.row.Exists(); !created {
@@ -199,16 +204,35 @@ func (c *Call) refresh(ctx context.Context) error {
 // call may close a little early, and never late.
 const touchesPerIdle = 60
 
-// touch reads the call, and keeps it from going idle.
+// touch reads the call, ends it if that is due, and otherwise keeps it from going idle.
 func (c *Call) touch(ctx context.Context) error {
-	if err := c.refresh(ctx); err != nil || c.state.Ended || !c.row.Exists() || c.now.Unix() <= c.state.Used+int64(c.policy.Idle/touchesPerIdle/time.Second) {
+	if err := c.refresh(ctx); err != nil || c.state.Ended || !c.row.Exists() {
+		return err
+	}
+	due, err := c.dueEnd(ctx)
+	recent := c.now.Unix() <= c.state.Used+int64(c.policy.Idle/touchesPerIdle/time.Second)
+	if err != nil || due == "" && recent {
 		return err
 	}
 	return c.update(ctx, func(*callState) {})
 }
 
+// dueEnd returns why the call must end before anything else is done on it, or "".
+func (c *Call) dueEnd(ctx context.Context) (string, error) {
+	if c.state.Ended || !c.row.Exists() {
+		return "", nil
+	}
+	if c.now.Unix()-c.state.Used >= int64(c.policy.Idle/time.Second) {
+		return EndIdle, nil
+	}
+	if erased, err := c.wasErased(ctx); !erased {
+		return "", err
+	}
+	return EndErased, nil
+}
+
 // update applies change to the stored state, and again if a rival got in first. A call
-// that has gone idle is closed before the change, and one that is unknown is not stored.
+// whose end is due is ended before the change, and one that is unknown is not stored.
 func (c *Call) update(ctx context.Context, change func(*callState)) error {
 	return c.write(ctx, change, false)
 }
@@ -219,31 +243,48 @@ func (c *Call) updateLast(ctx context.Context, change func(*callState)) error {
 }
 
 func (c *Call) write(ctx context.Context, change func(*callState), last bool) error {
-	before, n, idled := c.state.Standing, 0, false
-	err := c.row.Update(ctx, func(s *callState) time.Duration {
+	before, n := c.state.Standing, 0
+	var end evidence.Step
+	err := c.row.TryUpdate(ctx, func(s *callState) (time.Duration, error) {
 		s.resolve(c.policy)
 		wasEnded := s.Ended
-		idled = !wasEnded && c.row.Exists() && c.now.Unix()-s.Used >= int64(c.policy.Idle/time.Second)
-		if idled {
+		due, err := c.dueEnd(ctx)
+		if err != nil {
+			return 0, err
+		}
+		end = evidence.Step{Kind: evidence.End, Name: due, Result: c.callOutcome(), Rule: due}
+		if due != "" {
 			s.end(c.policy)
 		}
+		people := s.people()
 		if change(s); !c.row.Exists() {
-			return store.Unchanged
+			return store.Unchanged, nil
 		}
 		// The entry that ends a call is the last to get a number, so an audit knows when it has them all.
 		if n = c.trail.n; !wasEnded && (last || s.Ended) {
 			n = c.number(s)
 		}
 		s.Used = max(s.Used, c.now.Unix())
-		return c.policy.Idle + callRetention
+		return c.policy.Idle + callRetention, c.noteErasures(ctx, s, people)
 	})
 	if err != nil {
 		c.state.Standing = before
 		return err
 	}
-	if c.trail.n = n; idled {
-		c.Note(evidence.Step{Kind: evidence.End, Name: EndIdle, Rule: "idle"})
+	if c.trail.n = n; end.Name != "" {
+		c.Note(end)
 		c.Record(ctx)
 	}
 	return nil
+}
+
+// callOutcome says where a call stands as it ends. It tells nothing that the caller was not told.
+func (c *Call) callOutcome() string {
+	switch {
+	case c.state.Closed():
+		return "closed"
+	case c.Verified():
+		return "verified"
+	}
+	return "unverified"
 }

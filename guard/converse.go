@@ -26,19 +26,20 @@ func (c *Call) Finish(ctx context.Context, change func(json.RawMessage) json.Raw
 const (
 	EndHungUp = "hung_up"
 	EndIdle   = "idle"
+	EndErased = "erased"
 )
 
 // End closes the call for good, and is then like Converse.
 func (c *Call) End(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
-	ends := false
+	ends, outcome := false, ""
 	err := c.update(ctx, func(s *callState) {
 		last := s.Conversation
-		ends = !s.Ended && c.row.Exists()
+		ends, outcome = !s.Ended && c.row.Exists(), c.callOutcome()
 		s.end(c.policy)
 		s.Conversation = change(last)
 	})
 	if ends && err == nil {
-		c.Note(evidence.Step{Kind: evidence.End, Name: EndHungUp, Rule: "closed"})
+		c.Note(evidence.Step{Kind: evidence.End, Name: EndHungUp, Result: outcome, Rule: "closed"})
 	}
 	c.Record(ctx)
 	return err

@@ -15,10 +15,10 @@ import (
 	"disclosegen/internal/test/spectest"
 )
 
-const bearer = "Bearer sample-token"
+const bearer = "Bearer " + spectest.Token
 
 func (r *rig) gate() http.Handler {
-	handler, err := gate.New(r.service, "sample-token\n") // as read from a file
+	handler, err := gate.New(r.service, spectest.Token+"\n") // as read from a file
 	must(r.t, err)
 	return handler
 }
@@ -31,14 +31,27 @@ func (r *rig) send(method, route, authorization, body string) *httptest.Response
 	return response
 }
 
+func TestTheGateAcceptsEachOfSeveralTokens(t *testing.T) {
+	next := strings.Repeat("0123456789abcdef", 2)
+	list := spectest.Token + ", " + next + ",\n"
+	handler, err := gate.New(newRig(t).service, list)
+	must(t, err)
+	for token, status := range map[string]int{spectest.Token: 200, next: 200, "": 401, spectest.Token + "," + next: 401} {
+		request, response := httptest.NewRequest("POST", "/begin", strings.NewReader(`{"call": "a"}`)), httptest.NewRecorder()
+		request.Header.Set("Authorization", "Bearer "+token)
+		handler.ServeHTTP(response, request)
+		equal(t, "the status with "+token, response.Code, status)
+	}
+}
+
 func TestTheGateNeedsAToken(t *testing.T) {
 	r := newRig(t)
-	for _, token := range []string{"", " \n"} {
-		if _, err := gate.New(r.service, token); err == nil {
-			t.Errorf("the gate starts with the token %q", token)
+	for _, token := range []string{"", " \n", ",", "x", spectest.Token[:31], spectest.Token + ",short"} {
+		if _, err := gate.New(r.service, token); err == nil || !strings.Contains(err.Error(), "openssl rand") {
+			t.Errorf("the token %q gave %v", token, err)
 		}
 	}
-	for _, authorization := range []string{"", "Bearer", "Bearer ", "sample-token", "Basic sample-token", "Bearer sample", bearer + "s", "Bearer SAMPLE-TOKEN"} {
+	for _, authorization := range []string{"", "Bearer", "Bearer ", spectest.Token, "Basic " + spectest.Token, bearer[:len(bearer)-1], bearer + "s", strings.ToUpper(bearer)} {
 		for _, route := range []string{"begin", "no_such_route"} {
 			response := r.send("POST", route, authorization, `{"call": "a"}`)
 			equal(t, authorization, response.Code, http.StatusUnauthorized)
@@ -46,7 +59,7 @@ func TestTheGateNeedsAToken(t *testing.T) {
 		}
 	}
 	equal(t, "lookups", r.backend.Asked(), nil)
-	response := r.send("POST", "begin", "bearer sample-token", `{"call": "a"}`)
+	response := r.send("POST", "begin", "bearer "+spectest.Token, `{"call": "a"}`)
 	equal(t, "the status", response.Code, http.StatusOK)
 	equal(t, "the length of the ID", len(response.Header().Get("X-Request-Id")), 32)
 	response.Header().Del("X-Request-Id")

@@ -31,7 +31,7 @@ func TestPrivateThingsPrintRedacted(t *testing.T) {
 			equal(t, "JSON fails", json.NewEncoder(&out).Encode(holder) != nil, true)
 		}
 	}
-	handler, err := gate.New(r.service, "sample-token")
+	handler, err := gate.New(r.service, spectest.Token)
 	must(t, err)
 	fmt.Fprintf(&out, "%+v %#v", struct{ hidden value.Secret }{secret}, handler)
 	lacks(t, out.String(), "heron", "Wexley", "Jordan", "sample")

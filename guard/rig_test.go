@@ -45,6 +45,7 @@ type rig struct {
 	jordan  *spectest.Customer
 	clock   *spectest.Clock
 	store   *spectest.Store
+	key     []byte
 	log     *journal
 	service *guard.Service
 }
@@ -127,7 +128,7 @@ var policies sync.Map
 
 func newRig(t testing.TB, edits ...string) *rig {
 	t.Helper()
-	r := &rig{t: t, policy: bankPolicy(t, edits...), clock: new(spectest.Clock), log: new(journal)}
+	r := &rig{t: t, policy: bankPolicy(t, edits...), clock: new(spectest.Clock), key: sampleKey, log: new(journal)}
 	r.jordan = &spectest.Customer{
 		ID: "c1", Number: jordanNumber, Identifier: jordanID,
 		Profile: map[string]any{"customer_name": "Jordan", "account_id": "acc_main", "balance": value.Cents(215000), "standing": "open"},
@@ -164,7 +165,7 @@ func (r *rig) restart() { r.serve(r.backend) }
 
 func (r *rig) serve(backend guard.Backend) {
 	r.service = spectest.Service(r.t, r.policy, backend, guard.Options{
-		Store: r.store, Key: sampleKey, Now: r.clock.Now, Logger: slog.New(slog.NewJSONHandler(r.log, nil)),
+		Store: r.store, Key: r.key, Now: r.clock.Now, Logger: slog.New(slog.NewJSONHandler(r.log, nil)),
 	})
 }
 
@@ -252,7 +253,7 @@ func (l line) do(o op) reply {
 	if a := l.policy.Action(o.Action); o.Kind == spectest.OpAction && a != nil && a.Irreversible {
 		backend := quietBank{&spectest.Backend{CallFacts: l.backend.CallFacts, Customers: l.backend.Customers}, l.backend}
 		o.Call = l.id
-		spectest.Post(l.t, spectest.Service(l.t, l.policy, backend, guard.Options{Store: l.store.Store, Key: sampleKey, Now: l.clock.Now}), o.ReadBack())
+		spectest.Post(l.t, spectest.Service(l.t, l.policy, backend, guard.Options{Store: l.store.Store, Key: l.key, Now: l.clock.Now}), o.ReadBack())
 	}
 	return l.post(o)
 }

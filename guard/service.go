@@ -52,7 +52,7 @@ var (
 	ErrNoCall    = errors.New("a Call must come from a Service")
 	ErrCallID    = fmt.Errorf("a call ID is 1 to %d bytes", maxCallIDBytes)
 	errNoStore   = errors.New("no Options.Store: give it a database or, for tests, NewMemoryStore, which forgets lockouts and duplicates at each restart")
-	errShortKey  = fmt.Errorf("a Store needs an Options.Key of at least %d bytes", minKeyBytes)
+	errShortKey  = fmt.Errorf("a Store needs an Options.Key of at least %d random bytes, such as 'openssl rand -hex 32' prints", minKeyBytes)
 )
 
 // UnknownError names a kind of thing, such as "action", when the spec has none of the given name.
@@ -65,6 +65,18 @@ func New(ctx context.Context, p *policy.Policy, backend Backend, opts Options) (
 	if backend == nil {
 		return nil, ErrNoBackend
 	}
+	return newService(ctx, p, backend, opts, store.Open)
+}
+
+// Attach returns a Service for an operator's commands, which takes no calls. Unlike
+// [New] it writes nothing, and so does not take the store over from running gates.
+func Attach(ctx context.Context, p *policy.Policy, opts Options) (*Service, error) {
+	return newService(ctx, p, nil, opts, store.Attach)
+}
+
+type opener func(ctx context.Context, s store.Store, scope string, key []byte) (*store.DB, error)
+
+func newService(ctx context.Context, p *policy.Policy, backend Backend, opts Options, open opener) (*Service, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
@@ -77,7 +89,7 @@ func New(ctx context.Context, p *policy.Policy, backend Backend, opts Options) (
 	if len(opts.Key) < minKeyBytes {
 		return nil, errShortKey
 	}
-	db, err := store.Open(ctx, opts.Store, p.Name, opts.Key)
+	db, err := open(ctx, opts.Store, p.Name, opts.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -38,6 +38,8 @@ type callState struct {
 	Capped     string   `json:"capped,omitempty"` // the last identifier, if the number had tried too many
 	Ended      bool     `json:"ended,omitempty"`
 
+	Erasures []string `json:"erasures,omitempty"` // the IDs of those that came before the call came to the customer
+
 	Began        int64  `json:"began,omitempty"`         // in Unix seconds
 	Logged       int    `json:"logged,omitempty"`        // how many log entries have been numbered
 	LoggedMemory string `json:"logged_memory,omitempty"` // a hash of the fields that were last logged as in memory

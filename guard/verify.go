@@ -27,11 +27,15 @@ func (c *Call) Verify(ctx context.Context, attemptID, factor string, answers pol
 	}
 	c.delivery = c.db.Key("attempt", c.id, attemptID)
 	defer func() { c.delivery = "" }()
+	rule := "factors"
+	if c.state.attempt(f, c.delivery) != nil {
+		rule = "repeat" // so that metrics count the attempt once
+	}
 	result, err := c.try(ctx, f, answers)
 	if err != nil {
 		return Status{}, err
 	}
-	c.log(ctx, "verify", f.Name, result, "factors")
+	c.log(ctx, "verify", f.Name, result, rule)
 	status := Status{Result: result}
 	switch result {
 	case ResultLockedOut:

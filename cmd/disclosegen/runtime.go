@@ -2,18 +2,12 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
+	"log/slog"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"disclosegen/guard"
 	"disclosegen/guard/policy"
-	"disclosegen/guard/store"
 	"disclosegen/internal/remote"
 	"disclosegen/internal/report"
 	"disclosegen/internal/sample"
@@ -46,7 +40,7 @@ func addBackendFlags(cmd *cobra.Command) *backendFlags {
 }
 
 func (f *backendFlags) remote(p *policy.Policy) (*remote.Backend, error) {
-	token, err := secret("DISCLOSURE_BACKEND_TOKEN", "backend")
+	token, err := secret(backendTokenVariable)
 	if err != nil {
 		return nil, err
 	}
@@ -64,14 +58,6 @@ func (f *backendFlags) readSample(p *policy.Policy) (*sample.Sample, error) {
 	return sample.Parse(p, string(f.sample), data)
 }
 
-func secret(variable, sharedWith string) (string, error) {
-	text := strings.TrimSpace(os.Getenv(variable))
-	if text == "" {
-		return "", fmt.Errorf("set %s to a long random text, and give the %s the same one", variable, sharedWith)
-	}
-	return text, nil
-}
-
 // addDBFlag returns where a spec's state is kept.
 func addDBFlag(cmd *cobra.Command) func(*policy.Policy) string {
 	var db pathFlag
@@ -79,17 +65,7 @@ func addDBFlag(cmd *cobra.Command) func(*policy.Policy) string {
 	return func(p *policy.Policy) string { return cmp.Or(string(db), p.Name+".db") }
 }
 
-// newService starts the runtime under the store's key.
-func newService(ctx context.Context, p *policy.Policy, backend guard.Backend, opts guard.Options) (*guard.Service, error) {
-	text := cmp.Or(os.Getenv("DISCLOSURE_STORE_KEY"), os.Getenv("DISCLOSURE_GATE_TOKEN"))
-	if text == "" {
-		return nil, errors.New("set DISCLOSURE_STORE_KEY to the key that the gate runs with, or to its token if it has no key")
-	}
-	key := sha256.Sum256([]byte(text))
-	opts.Key = key[:]
-	service, err := guard.New(ctx, p, backend, opts)
-	if errors.Is(err, store.ErrOtherKey) {
-		return nil, errors.New("this database was first used with another key: set DISCLOSURE_STORE_KEY to that one, or to the gate token of that time if there was no key")
-	}
-	return service, err
+// jsonLogger returns the log of a command that runs the gate or changes its store.
+func jsonLogger(cmd *cobra.Command) *slog.Logger {
+	return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
 }

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"log/slog"
+	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,11 +22,13 @@ func serveCommand() *cobra.Command {
 		Use:   "serve SPEC (--backend URL | --sample FILE)",
 		Short: "Serve the gate over a backend in any language",
 		Long: `Serve runs SPEC's gate under /gate/, with Prometheus metrics at /metrics and the
-decision log on standard error. On SIGTERM it lets running actions finish.
+decision log on standard error. On SIGTERM or SIGHUP it lets running actions finish.
+Each secret needs 32 characters or more; make one with 'openssl rand -hex 32'.
 
-  DISCLOSURE_GATE_TOKEN     what the agent must send as its bearer token
+  DISCLOSURE_GATE_TOKEN     the agent's bearer token, or several separated by commas
   DISCLOSURE_BACKEND_TOKEN  what the backend is sent as its bearer token
-  DISCLOSURE_STORE_KEY      encrypts the database, for good; the default is the gate token`,
+  DISCLOSURE_STORE_KEY      encrypts the database; 'admin rekey' changes it
+  DISCLOSURE_METRICS_TOKEN  optional; shows the metrics that tell more than callers hear`,
 		Example: `  disclosegen serve disclosure.cue --sample sample.yml
   disclosegen serve disclosure.cue --backend http://127.0.0.1:9000 --db postgres://gate@db/gate`,
 		Args:              arguments(1, 1),
@@ -46,31 +45,36 @@ decision log on standard error. On SIGTERM it lets running actions finish.
 		if err != nil {
 			return err
 		}
-		token, err := secret("DISCLOSURE_GATE_TOKEN", "agent")
+		if _, err := tokensIn(gateTokenVariable); err != nil {
+			return err
+		}
+		key, err := strongStoreKey()
+		if err != nil {
+			return fmt.Errorf("%w; %s", err, rekeyAdvice)
+		}
+		metrics, err := newMetrics()
 		if err != nil {
 			return err
 		}
-		metrics := serve.NewMetrics()
 		backend, err := servedBackend(p, backends, metrics)
 		if err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-		context.AfterFunc(ctx, stop) // a second signal ends it at once
+		ctx := serve.StopContext(cmd.Context())
 		db, err := database.Open(ctx, source(p))
 		if err != nil {
 			return err
 		}
 		defer db.Close()
-		log := logtap.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil), metrics.Count)
+		log := logtap.New(jsonLogger(cmd).Handler(), metrics.Count)
 		if db.IsNewTo(ctx, p.Name) {
 			log.Warn("the database has no locks or requests under this spec's name; unless this is its first run, check --db and the name", "name", p.Name)
 		}
-		service, err := newService(ctx, p, backend, guard.Options{Store: db, Logger: log, Timeout: *timeout})
+		service, err := guard.New(ctx, p, backend, guard.Options{Store: db, Key: key, Logger: log, Timeout: *timeout})
 		if err != nil {
-			return err
+			return explainKey(storeKeyVariable, err)
 		}
-		handler, err := gate.New(service, token)
+		handler, err := gate.New(service, os.Getenv(gateTokenVariable))
 		if err != nil {
 			return err
 		}
@@ -79,9 +83,20 @@ decision log on standard error. On SIGTERM it lets running actions finish.
 	return cmd
 }
 
+func newMetrics() (*serve.Metrics, error) {
+	if os.Getenv(metricsTokenVariable) == "" {
+		return serve.NewMetrics(nil), nil
+	}
+	tokens, err := tokensIn(metricsTokenVariable)
+	return serve.NewMetrics(tokens), err
+}
+
 func servedBackend(p *policy.Policy, flags *backendFlags, metrics *serve.Metrics) (guard.Backend, error) {
 	switch {
 	case flags.url != "":
+		if _, err := strongSecret(backendTokenVariable); err != nil {
+			return nil, err
+		}
 		backend, err := flags.remote(p)
 		if err != nil {
 			return nil, err

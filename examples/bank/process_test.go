@@ -14,7 +14,8 @@ import (
 
 const (
 	asServer  = "BANK_TEST_AS_SERVER"
-	testToken = "a-token-for-tests"
+	testToken = "a-sample-token-for-the-tests-only"
+	testKey   = "a sample store key, for the tests only"
 )
 
 // TestMain lets the tests start this binary as the real command.
@@ -34,6 +35,7 @@ type gateProcess struct {
 	cmd     *exec.Cmd
 	logPath string
 	url     string
+	token   string // what the test sends
 }
 
 func startGate(t *testing.T, db string, flags ...string) *gateProcess {
@@ -41,26 +43,27 @@ func startGate(t *testing.T, db string, flags ...string) *gateProcess {
 	return start(t, exec.Command(must(os.Executable()), append([]string{"serve", "-addr", "127.0.0.1:0", "-db", db}, flags...)...))
 }
 
+// start runs a gate. What cmd has in its Env is added to the usual environment.
 func start(t *testing.T, cmd *exec.Cmd) *gateProcess {
 	t.Helper()
-	g := &gateProcess{cmd: cmd, t: t, logPath: filepath.Join(t.TempDir(), "log")}
+	g := &gateProcess{cmd: cmd, t: t, token: testToken, logPath: filepath.Join(t.TempDir(), "log")}
 	log := must(os.Create(g.logPath))
 	defer log.Close()
-	g.cmd.Env = environment()
+	g.cmd.Env = append(environment(), cmd.Env...)
 	g.cmd.Stderr = log
 	if err := g.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(g.kill)
 	g.await("the gate to listen", func() bool {
-		g.url = string(regexp.MustCompile(`http://\S+/gate`).Find(g.log()))
+		g.url = string(regexp.MustCompile(`http://[\d.:]+/gate`).Find(g.log()))
 		return g.url != ""
 	})
 	return g
 }
 
 func environment() []string {
-	return append(os.Environ(), asServer+"=1", "DISCLOSURE_GATE_TOKEN="+testToken, "DISCLOSURE_BACKEND_TOKEN=another-"+testToken, "DISCLOSURE_STORE_KEY=a key for tests")
+	return append(os.Environ(), asServer+"=1", "DISCLOSURE_GATE_TOKEN="+testToken, "DISCLOSURE_BACKEND_TOKEN=another-"+testToken, "DISCLOSURE_STORE_KEY="+testKey)
 }
 
 func (g *gateProcess) kill() {
@@ -89,7 +92,7 @@ type reply struct{ Result, Reference, Error string }
 func (g *gateProcess) post(route, call string, body object) reply {
 	body["call"] = call
 	request := must(http.NewRequest(http.MethodPost, g.url+"/"+route, bytes.NewReader(must(json.Marshal(body)))))
-	request.Header.Set("Authorization", "Bearer "+testToken)
+	request.Header.Set("Authorization", "Bearer "+g.token)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return reply{Error: err.Error()}

@@ -34,7 +34,17 @@ var (
 // startServe runs "disclosegen serve" on the bank's spec.
 func startServe(t *testing.T, db string, flags ...string) *gateProcess {
 	t.Helper()
-	return start(t, exec.Command(disclosegen(), append([]string{"serve", "../bank.cue", "--addr", "127.0.0.1:0", "--db", db}, flags...)...))
+	return start(t, serveCommand(db, flags...))
+}
+
+func serveCommand(db string, flags ...string) *exec.Cmd {
+	return exec.Command(disclosegen(), append([]string{"serve", "../bank.cue", "--addr", "127.0.0.1:0", "--db", db}, flags...)...)
+}
+
+// with adds settings to a command's environment.
+func with(cmd *exec.Cmd, settings ...string) *exec.Cmd {
+	cmd.Env = append(cmd.Env, settings...)
+	return cmd
 }
 
 // admin runs "disclosegen admin", and returns all that it prints.

@@ -2,12 +2,10 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"disclosegen/internal/test/testenv"
@@ -76,20 +74,6 @@ func TestKillingServeInMidActionPostsNoSecondCard(t *testing.T) {
 	}
 }
 
-func TestSIGTERMLetsARunningActionFinish(t *testing.T) {
-	b := startPython(t)
-	gate := startServe(t, sqliteFile(t), "--backend", b.URL)
-	outcome, release := b.holdReissue(gate)
-	if err := gate.cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
-	}
-	gate.await("new calls to be refused", func() bool { return gate.post("begin", "late", object{}).Error != "" })
-	release()
-	if got, err := <-outcome, gate.cmd.Wait(); got != posted || err != nil {
-		t.Errorf("the caller got %+v, and the process ended with %v", got, err)
-	}
-}
-
 func TestServeSharesADatabaseWithTheGeneratedPackage(t *testing.T) {
 	for name, source := range map[string]func(testing.TB) string{
 		"SQLite":     func(t testing.TB) string { return filepath.Join(t.TempDir(), "bank.db") },
@@ -111,11 +95,13 @@ func TestServeSharesADatabaseWithTheGeneratedPackage(t *testing.T) {
 				t.Errorf("a locked customer's passphrase got %+v", got)
 			}
 			wantAdmin(t, db, `locked until 20`, "show", jordanID)
-			wantAdmin(t, db, `event=unlock customer=c-0001 ok=true`, "unlock", jordanID)
+			wantAdmin(t, db, `"kind":"admin","name":"unlock"`, "unlock", jordanID)
 			typed.verify("unlocked")
-			wantAdmin(t, db, `event=erase`, "erase", jordanID)
-			if got := served.reissue("unlocked", addressOnFile); got.Result != "ok" {
-				t.Errorf("after erase, the same request got %+v", got)
+			wantAdmin(t, db, `removed: their attempts.*\nremains until \S+: of 1 request,`, "erase", jordanID)
+			served.verify("after")
+			live, again := served.reissue("unlocked", addressOnFile), typed.reissue("after", addressOnFile)
+			if live.Result != "refused" || again != second {
+				t.Errorf("after erase, a live call got %+v, and a new one %+v", live, again)
 			}
 		})
 	}
@@ -147,9 +133,12 @@ func TestAdminSettlesWhatASlowBackendLeftPending(t *testing.T) {
 			}
 			release()
 			key := wantAdmin(t, db, `pending since \S+: reissue_card, key (\S+)`, "show", jordanID)
+			if out, err := admin(db, "erase", jordanID); err == nil || !strings.Contains(out, "nothing was erased") {
+				t.Errorf("erase gave %v\n%s", err, out)
+			}
 			gate.await("the request to be settled", func() bool {
-				_, err := admin(db, "settle", jordanID, key, flag)
-				return err == nil
+				out, err := admin(db, "settle", jordanID, key, flag)
+				return err == nil && strings.Contains(out, `"kind":"settle"`)
 			})
 			wantAdmin(t, db, `not locked\nnothing pending\n`, "show", jordanID)
 			if got := gate.reissue("call", addressOnFile); got != want {
@@ -165,32 +154,6 @@ func TestAdminMakesNoTablesInAnotherDatabase(t *testing.T) {
 		if out, err := admin(db, "show", jordanID); err == nil || !strings.Contains(out, "does not exist") {
 			t.Errorf("%v\n%s", err, out)
 		}
-	}
-}
-
-func TestMetricsAndTheLogHoldNoValue(t *testing.T) {
-	gate := startServe(t, sqliteFile(t), "--backend", startPython(t).URL)
-	gate.verify("call")
-	gate.reissue("call", addressSpoken)
-	gate.post("Jordan", "call", object{})
-	response, err := http.Get(strings.TrimSuffix(gate.url, "gate") + "metrics")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	page := string(must(io.ReadAll(response.Body)))
-	for _, want := range []string{
-		`disclosure_gate_seconds_count{route="action",status="200"} 1`,
-		`disclosure_gate_seconds_count{route="unknown",status="404"} 1`,
-		`disclosure_backend_seconds_count{ok="true",path="actions/reissue_card"} 1`,
-		`disclosure_decisions_total{event="verify",result="ok",rule="factors",subject="passphrase"} 1`,
-	} {
-		if !strings.Contains(page, want) {
-			t.Errorf("the metrics lack %s", want)
-		}
-	}
-	if value := regexp.MustCompile(`(?i)jordan|heron|wexley|c-0001|NB-1|\+1555`).FindString(page + string(gate.log())); value != "" {
-		t.Errorf("%q is in the metrics or the log", value)
 	}
 }
 

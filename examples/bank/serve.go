@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -28,9 +27,9 @@ func serve(ctx context.Context, args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	token := os.Getenv("DISCLOSURE_GATE_TOKEN")
-	if strings.TrimSpace(token) == "" {
-		return errors.New("set DISCLOSURE_GATE_TOKEN to a long random text, and give the agent the same one")
+	token, storeKey := os.Getenv("DISCLOSURE_GATE_TOKEN"), os.Getenv("DISCLOSURE_STORE_KEY")
+	if len(token) < 32 || len(storeKey) < 32 || token == storeKey {
+		return errors.New("set DISCLOSURE_GATE_TOKEN and DISCLOSURE_STORE_KEY, each to its own output of 'openssl rand -hex 32'")
 	}
 
 	db, store, err := openStore(ctx, *source)
@@ -42,11 +41,11 @@ func serve(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	// A real service keeps a key of its own, so that the token can be rotated.
-	key := sha256.Sum256([]byte(cmp.Or(os.Getenv("DISCLOSURE_STORE_KEY"), token)))
-	svc, err := bank.New(ctx, backend, bank.Options{Store: store, Key: key[:], Timeout: *timeout})
+	key := sha256.Sum256([]byte(storeKey)) // as "disclosegen serve" and "admin" do, so that they can share the database
+	log := slog.New(slog.NewJSONHandler(os.Stderr, nil))
+	svc, err := bank.New(ctx, backend, bank.Options{Store: store, Key: key[:], Logger: log, Timeout: *timeout})
 	if errors.Is(err, bank.ErrOtherKey) {
-		return errors.New("this database was first used with another token: set DISCLOSURE_STORE_KEY to that one, or use a new -db")
+		return errors.New("this database is under another DISCLOSURE_STORE_KEY: give that one, or use a new -db")
 	} else if err != nil {
 		return err
 	}
@@ -56,7 +55,7 @@ func serve(ctx context.Context, args []string) error {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/gate/", gate)
-	return listen(ctx, *addr, mux)
+	return listen(ctx, *addr, mux, *timeout*4)
 }
 
 func openStore(ctx context.Context, source string) (*sql.DB, bank.Store, error) {
@@ -72,8 +71,8 @@ func openStore(ctx context.Context, source string) (*sql.DB, bank.Store, error) 
 	return db, store, err
 }
 
-// listen serves until ctx ends, and then lets running actions finish.
-func listen(ctx context.Context, addr string, handler http.Handler) error {
+// listen serves until ctx ends, and then gives running actions a grace period in which to finish.
+func listen(ctx context.Context, addr string, handler http.Handler, grace time.Duration) error {
 	listener, err := net.Listen("tcp", addr)
 	if err != nil {
 		return err
@@ -86,6 +85,8 @@ func listen(ctx context.Context, addr string, handler http.Handler) error {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
-		return server.Shutdown(context.WithoutCancel(ctx))
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+		defer cancel()
+		return server.Shutdown(ctx)
 	}
 }

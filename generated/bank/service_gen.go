@@ -23,7 +23,7 @@ type Options struct {
 	// Store holds calls, lockouts and the ledger. It is required.
 	Store Store
 	// Key is a secret of at least 16 bytes, which only [NewMemoryStore] does without. It
-	// seals what is stored, so every replica needs the same one, for good.
+	// seals what is stored, so every replica needs the same one. [Service.Rekey] changes it.
 	Key []byte
 	// Logger gets each decision, and never a value. The default is [slog.Default].
 	Logger *slog.Logger
@@ -33,8 +33,11 @@ type Options struct {
 	Timeout time.Duration
 }
 
-// ErrOtherKey is why [New] refuses a store that was written under another key.
+// ErrOtherKey is why [New] refuses a store that is under another key.
 var ErrOtherKey = guardstore.ErrOtherKey
+
+// ErrPending is why [Service.Erase] refuses while a request's outcome is not known.
+var ErrPending = guard.ErrPending
 
 // Service enforces the spec for any number of calls. It is safe for concurrent use.
 type Service struct {
@@ -54,8 +57,9 @@ func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, 
 }
 
 // Handler returns the gate: the service as JSON over HTTP, for the agent.
-// Requests must carry the token as a bearer token. The route is the last segment
-// of the path, so it works under any prefix.
+// Requests must carry the token as a bearer token. It needs 32 characters or more, such as
+// "openssl rand -hex 32" prints; to replace one, give both, separated by a comma.
+// The route is the last segment of the path, so it works under any prefix.
 func (s *Service) Handler(token string) (http.Handler, error) { return guardgate.New(s.guard, token) }
 
 // Call returns the call with this ID, on any replica. One that was never begun is closed.
@@ -85,6 +89,8 @@ type CustomerReport struct {
 	// LockedUntil is zero if only [Service.Unlock] can end the lock.
 	LockedUntil time.Time
 	Pending     []PendingRequest
+	// MayHaveMore is set if the store has held format 1, whose pending requests cannot be listed.
+	MayHaveMore bool
 }
 
 // PendingRequest is a request whose outcome is not known.
@@ -98,7 +104,7 @@ type PendingRequest struct {
 func (s *Service) Show(ctx context.Context, customer CustomerID) (CustomerReport, error) {
 	a, err := s.guard.Show(ctx, string(customer))
 	pending := guardEach(a.Pending, func(p guard.Pending) PendingRequest { return PendingRequest(p) })
-	return CustomerReport{Locked: a.Locked, LockedUntil: a.LockedUntil, Pending: pending}, err
+	return CustomerReport{Locked: a.Locked, LockedUntil: a.LockedUntil, Pending: pending, MayHaveMore: a.MayHaveMore}, err
 }
 
 // Unlock clears a customer's wrong answers and unanswered codes.
@@ -111,10 +117,16 @@ func (s *Service) Settle(ctx context.Context, customer CustomerID, key, referenc
 	return s.guard.Settle(ctx, string(customer), key, reference)
 }
 
-// Erase removes a customer's ledger and lock. Their recent requests can then run again.
+// Erase removes what is held about a customer, and makes their live calls end at their next event.
+// It keeps only what stops a request running twice or passing a limit, for as long as that is needed.
 func (s *Service) Erase(ctx context.Context, customer CustomerID) error {
-	return s.guard.Erase(ctx, string(customer))
+	_, err := s.guard.Erase(ctx, string(customer))
+	return err
 }
+
+// Rekey makes newKey the only [Options.Key] with which [New] opens the store. Locks, duplicates,
+// totals and pending requests survive. Running services work on until one starts with the new key.
+func (s *Service) Rekey(ctx context.Context, newKey []byte) error { return s.guard.Rekey(ctx, newKey) }
 
 // Store holds calls, lockouts and the ledger. Its keys are hashes and its values are
 // sealed. Its methods must be atomic across every process that shares it.

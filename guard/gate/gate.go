@@ -9,31 +9,28 @@ import (
 	"io"
 	"net/http"
 	"path"
-	"strings"
 
 	"disclosegen/guard"
 	"disclosegen/guard/store"
 	"disclosegen/guard/talk"
-	"disclosegen/guard/value"
 )
 
 const maxBodyBytes = 64 << 10
 
-var errNoToken = errors.New("the gate needs a token; a common place for it is DISCLOSURE_GATE_TOKEN")
-
-// New returns the gate. Requests must carry the token as a bearer token. The route
-// is the last segment of the path, so it works under any prefix.
-func New(s *guard.Service, token string) (http.Handler, error) {
-	if token = strings.TrimSpace(token); token == "" {
-		return nil, errNoToken
+// New returns the gate. Requests must carry a bearer token from the list, which [ParseTokens]
+// reads. The route is the last segment of the path, so it works under any prefix.
+func New(s *guard.Service, tokenList string) (http.Handler, error) {
+	tokens, err := ParseTokens(tokenList)
+	if err != nil {
+		return nil, err
 	}
-	return &gate{service: s, talk: talk.New(s), token: value.NewSecret(token)}, nil
+	return &gate{service: s, talk: talk.New(s), tokens: tokens}, nil
 }
 
 type gate struct {
 	service *guard.Service
 	talk    *talk.Talk
-	token   value.Secret
+	tokens  Tokens
 }
 
 // failure is a failure whose words are fixed, and so carry no value.
@@ -88,8 +85,7 @@ func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 	if name == "health" {
 		return g.health(r)
 	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") || !value.SameBytes(token, g.token.Reveal()) {
+	if !g.tokens.Admit(r) {
 		return nil, errUnauthorized
 	}
 	switch {
@@ -135,7 +131,10 @@ func (g *gate) health(r *http.Request) (any, error) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return nil, errNotGet
 	}
-	return map[string]string{"status": "ok", "policy": g.service.Policy().Fingerprint}, g.service.Health(r.Context())
+	if err := g.service.Health(r.Context()); err != nil {
+		return nil, g.explain(r.Context(), "", err)
+	}
+	return map[string]string{"status": "ok", "policy": g.service.Policy().Fingerprint}, nil
 }
 
 func decode(data []byte, m any) error {

@@ -66,6 +66,11 @@ const Unchanged time.Duration = -1
 // Update applies change to the value, and again to the newer one if a rival got in
 // first. The change returns how long the row must be kept.
 func (r *Row[T]) Update(ctx context.Context, change func(*T) (ttl time.Duration)) error {
+	return r.TryUpdate(ctx, func(value *T) (time.Duration, error) { return change(value), nil })
+}
+
+// TryUpdate is Update for a change that can fail. Nothing is written if it does.
+func (r *Row[T]) TryUpdate(ctx context.Context, change func(*T) (ttl time.Duration, err error)) error {
 	for try := range maxSwaps {
 		// A write can start from what was last seen, since the swap checks that.
 		if try > 0 || !r.known {
@@ -73,10 +78,16 @@ func (r *Row[T]) Update(ctx context.Context, change func(*T) (ttl time.Duration)
 				return err
 			}
 		}
-		ttl := change(&r.Value)
-		if done, err := r.write(ctx, ttl); done {
+		ttl, err := change(&r.Value)
+		done := false
+		if err == nil {
+			done, err = r.write(ctx, ttl)
+		}
+		if done {
 			return nil
-		} else if r.forget(); err != nil {
+		}
+		r.forget()
+		if err != nil {
 			return err
 		}
 	}

@@ -103,6 +103,7 @@ var sentences = map[[2]string]string{
 	{evidence.Approval, "keys"}:                         "The caller pressed the key for yes.",
 	{evidence.End, guard.EndHungUp}:                     "The call ended.",
 	{evidence.End, guard.EndIdle}:                       "The call was closed because it had been idle.",
+	{evidence.End, guard.EndErased}:                     "The call was closed because an operator had erased the customer.",
 	{evidence.Admin, "unlock"}:                          "An operator unlocked the customer.",
 	{evidence.Admin, "erase"}:                           "An operator erased what was stored about the customer.",
 	{evidence.Admin, "show"}:                            "An operator looked at the customer's lock and pending requests.",

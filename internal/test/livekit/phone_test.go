@@ -29,7 +29,7 @@ import (
 	"disclosegen/spec"
 )
 
-const token = "a-token-for-tests"
+const token = spectest.Token
 
 // Steps that a saved call does not have.
 const (

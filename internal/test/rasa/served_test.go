@@ -21,7 +21,7 @@ func serveBank(t *testing.T) string {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	server := exec.Command(binary, "serve", "-addr", "127.0.0.1:0", "-db", filepath.Join(dir, "bank.db"))
-	server.Env = append(os.Environ(), "DISCLOSURE_GATE_TOKEN="+token)
+	server.Env = append(os.Environ(), "DISCLOSURE_GATE_TOKEN="+token, "DISCLOSURE_STORE_KEY=a sample store key, for the tests only")
 	log, err := server.StderrPipe()
 	must(t, err)
 	must(t, server.Start())

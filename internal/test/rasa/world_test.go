@@ -17,7 +17,7 @@ import (
 	"disclosegen/internal/test/spectest"
 )
 
-const token = "a-token-for-the-tests-only"
+const token = spectest.Token
 
 // world is an agent, with a gate and a backend of its own.
 type world struct {

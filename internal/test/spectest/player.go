@@ -85,14 +85,15 @@ func (p *Player) Serve(backend guard.Backend) {
 	p.replicas = [2]*guard.Service{p.start(), p.start()}
 }
 
-const storeKey = "the player's sample key"
+// StoreKey is the key of a Player's store.
+const StoreKey = "the player's sample key"
 
 // AuditKey returns the key that signs a Player's log.
-func AuditKey() *evidence.Key { return evidence.NewKey(store.AuditKey([]byte(storeKey))) }
+func AuditKey() *evidence.Key { return evidence.NewKey(store.AuditKey([]byte(StoreKey))) }
 
 func (p *Player) start() *guard.Service {
 	return Service(p.t, p.policy, p.served, guard.Options{
-		Store: p.Store, Key: []byte(storeKey), Now: p.Clock.Now,
+		Store: p.Store, Key: []byte(StoreKey), Now: p.Clock.Now,
 		Logger: slog.New(slog.NewJSONHandler(p.Log, nil)),
 	})
 }
@@ -193,11 +194,13 @@ func (p *Player) reply(op Op) Reply {
 	return Post(p.t, service, op)
 }
 
+// Token is a bearer token that a gate accepts.
+const Token = "a-sample-token-for-the-tests-only"
+
 // Post sends an Op to a service's gate, in this process.
 func Post(t T, service *guard.Service, op Op) Reply {
 	t.Helper()
-	const token = "sample-token"
-	handler, err := gate.New(service, token)
+	handler, err := gate.New(service, Token)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -206,7 +209,7 @@ func Post(t T, service *guard.Service, op Op) Reply {
 		t.Fatalf("%v", err)
 	}
 	request := httptest.NewRequest(http.MethodPost, "/"+string(op.Kind), bytes.NewReader(body))
-	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("Authorization", "Bearer "+Token)
 	response := httptest.NewRecorder()
 	handler.ServeHTTP(response, request)
 	reply := Reply{Body: response.Body.String()}

@@ -5,6 +5,10 @@ golangci_version=v2.15.0
 goreleaser_version=2.11.2
 livekit_version=1.8.10
 rasa_versions=(3.21.0 3.22.0.dev1)
+oapi_codegen_version=v2.9.0
+datamodel_packages=(datamodel-code-generator==0.118.0 fastapi==0.170.9 pydantic==2.14.4 uvicorn==0.58.0)
+node_version=22.22.3
+redocly_version=2.83.0
 uv_version=0.14.0
 python_linters=(ruff==0.17.8 mypy==2.5.0)
 
@@ -38,6 +42,19 @@ install_tools() {
 		micromamba create --quiet --yes --prefix "$goreleaser" --channel conda-forge "goreleaser=$goreleaser_version"
 	export PATH=$PATH:$goreleaser/bin
 	export PATH=$golangci:$tools/linters/bin:$PATH
+	install_openapi_tools
+}
+
+# Users run these on the OpenAPI file.
+install_openapi_tools() {
+	local oapi_codegen=$tools/oapi-codegen-$oapi_codegen_version node=$tools/node-$node_version redocly=$tools/redocly-$redocly_version
+	[[ -x $oapi_codegen/oapi-codegen ]] ||
+		GOBIN=$oapi_codegen go install "github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@$oapi_codegen_version"
+	python_environment datamodel "${datamodel_packages[@]}"
+	export DISCLOSEGEN_DATAMODEL_PYTHON=$tools/datamodel/bin/python
+	[[ -x $node/bin/node ]] || micromamba create --quiet --yes --prefix "$node" --channel conda-forge "nodejs=$node_version"
+	export PATH=$oapi_codegen:$node/bin:$redocly/node_modules/.bin:$PATH
+	[[ -x $redocly/node_modules/.bin/redocly ]] || npm install --silent --prefix "$redocly" "@redocly/cli@$redocly_version"
 }
 
 python_environment() {

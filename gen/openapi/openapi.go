@@ -21,11 +21,13 @@ type mapping = map[string]any
 type document struct {
 	OpenAPI    string    `yaml:"openapi"`
 	Info       mapping   `yaml:"info"`
+	Servers    []mapping `yaml:"servers"`
 	Security   []mapping `yaml:"security"`
 	Paths      mapping   `yaml:"paths"`
 	Components mapping   `yaml:"components"`
 
-	policy *policy.Policy
+	policy  *policy.Policy
+	schemas properties
 }
 
 // Generate returns the OpenAPI document, as a file of this name.
@@ -37,19 +39,21 @@ func Generate(p *policy.Policy, name string) ([]gen.File, error) {
 		OpenAPI: "3.0.3",
 		Info: mapping{"title": "The backend of " + p.Service, "version": "1", "description": "What disclosegen serve asks of the " +
 			"team's own systems. It holds no policy. Any status but 200 is a failure, and the caller is told that the service is unavailable."},
+		Servers:  []mapping{{"url": "/", "description": "Wherever the flag --backend of disclosegen serve points."}},
 		Security: []mapping{{"token": []string{}}},
 		Paths:    mapping{},
 		policy:   p,
+		schemas:  properties{},
 	}
-	schemas := properties{"Call": d.call()}
-	d.Components = mapping{"schemas": schemas, "securitySchemes": mapping{
+	d.name("Call", d.call())
+	d.Components = mapping{"schemas": d.schemas, "securitySchemes": mapping{
 		"token": mapping{"type": "http", "scheme": "bearer", "description": "The value of DISCLOSURE_BACKEND_TOKEN."},
 	}}
 	d.addLookups()
 	d.addPeople()
 	for _, r := range p.Records {
 		d.addRecord(r)
-		schemas[recordName(r.Name)] = record(r)
+		d.name(recordName(r.Name), record(r))
 	}
 	for _, f := range p.Factors {
 		d.addFactor(f)
@@ -64,18 +68,20 @@ func Generate(p *policy.Policy, name string) ([]gen.File, error) {
 	return []gen.File{{Path: name, Content: content.Bytes()}}, err
 }
 
-func recordName(name string) string { return "record_" + name }
-
 var customer = text("Your own key for the customer.")
 
-func (d *document) add(route, summary string, request properties, reply schema) {
+func (d *document) add(route, description string, request properties, reply schema) {
 	request["call"] = ref("Call")
 	content := func(s schema) mapping { return mapping{"application/json": mapping{"schema": s}} }
 	d.Paths["/"+route] = mapping{"post": mapping{
 		"operationId": strings.ReplaceAll(route, "/", "_"),
-		"description": summary,
-		"requestBody": mapping{"required": true, "content": content(object(request))},
-		"responses":   mapping{"200": mapping{"description": "The answer.", "content": content(reply)}},
+		"summary":     strings.NewReplacer("/", ": ", "_", " ").Replace(route),
+		"description": description,
+		"requestBody": mapping{"required": true, "content": content(d.name(title(route)+"Request", object(request)))},
+		"responses": mapping{
+			"200": mapping{"description": "The answer.", "content": content(d.name(title(route)+"Reply", reply))},
+			"401": mapping{"description": "The bearer token is missing or wrong."},
+		},
 	}}
 }
 
@@ -188,7 +194,7 @@ func (d *document) addAction(a *policy.Action) {
 	}
 	if a.Irreversible {
 		request["key"] = text("The idempotency key. Act once for each key, and answer a repeat with the same reference.")
-		done["reference"] = text("It is read to the caller.")
+		done["reference"] = text("It is read to the caller. Give it unless you decline.").orNull()
 	}
 	returns := properties{}
 	for _, r := range a.Returns {
@@ -196,18 +202,19 @@ func (d *document) addAction(a *policy.Action) {
 		case r.Many:
 			returns[r.Name] = listOf(ref(recordName(r.Record))).about(r.About)
 		case r.Record != "":
-			returns[r.Name] = record(d.policy.Record(r.Record)).orNull() // a $ref cannot be nullable
+			returns[r.Name] = schema{Type: "object", AllOf: []schema{ref(recordName(r.Record))}}.orNull() // a $ref alone cannot be nullable
 		default:
 			returns[r.Name] = typed(r.Form).orNull().about(r.About)
 		}
 	}
 	if len(returns) > 0 {
-		done["returns"] = object(returns)
+		done["returns"] = object(returns).about("Give these unless you decline.")
 	}
 	declines := map[string]bool{"refused": true}
 	for _, decline := range a.Declines {
 		declines[decline.Name] = true
 	}
-	declined := object(properties{"decline": text("Nothing was done, and nothing will be.").among(slices.Sorted(maps.Keys(declines)))})
-	d.add("actions/"+a.Name, a.About, request, schema{OneOf: []schema{object(done), declined}})
+	// One object, and not a oneOf, of which code generators make types that are hard to fill.
+	done["decline"] = text("Give it only if nothing was done, and nothing will be.").among(slices.Sorted(maps.Keys(declines)))
+	d.add("actions/"+a.Name, a.About, request, object(done, "returns", "decline"))
 }

@@ -19,7 +19,7 @@ type schema struct {
 	Nullable    bool              `yaml:"nullable,omitempty"`
 	Enum        []any             `yaml:"enum,omitempty,flow"`
 	Items       *schema           `yaml:"items,omitempty"`
-	OneOf       []schema          `yaml:"oneOf,omitempty"`
+	AllOf       []schema          `yaml:"allOf,omitempty"`
 	Required    []string          `yaml:"required,omitempty,flow"`
 	Properties  map[string]schema `yaml:"properties,omitempty"`
 	Others      any               `yaml:"additionalProperties,omitempty"`
@@ -33,9 +33,12 @@ func listOf(item schema) schema { return schema{Type: "array", Items: &item} }
 
 func ref(name string) schema { return schema{Ref: "#/components/schemas/" + name} }
 
-// object has no other keys, and needs each of its own but the optional ones.
+// object has no other keys, and needs each of its own but the optional ones. A key that
+// may be null is optional too, because datamodel-code-generator refuses null for a required one.
 func object(all properties, optional ...string) schema {
-	required := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool { return slices.Contains(optional, name) })
+	required := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool {
+		return all[name].Nullable || slices.Contains(optional, name)
+	})
 	return schema{Type: "object", Properties: all, Required: required, Others: false}
 }
 

@@ -2,8 +2,6 @@ package remote
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -71,17 +69,17 @@ func (b *Backend) ByIdentifier(ctx context.Context, identifier policy.Answers) (
 	return post(ctx, b, "by_identifier", request, readCustomer)
 }
 
-func readCustomer(reply struct{ Customer json.RawMessage }) (customer string, err error) {
-	if json.Unmarshal(reply.Customer, &customer) != nil {
-		return "", errors.New("customer must be a string, or null for nobody")
-	}
-	return customer, nil
+// found is the reply to a lookup. Its customer is null, or left out, for nobody.
+type found struct {
+	Customer string `json:"customer"`
 }
+
+func readCustomer(reply found) (string, error) { return reply.Customer, nil }
 
 // Records implements [guard.Backend].
 func (b *Backend) Records(ctx context.Context, customer, record string) ([]policy.OnFile, error) {
 	return post(ctx, b, "records/"+record, object{"customer": customer}, func(reply struct {
-		Records []onFile `json:"records"`
+		Records list[onFile] `json:"records"`
 	}) (held []policy.OnFile, err error) {
 		if reply.Records == nil {
 			return nil, missing("records")
@@ -164,7 +162,7 @@ func (b *Backend) inputs(r guard.Request) object {
 // Subjects implements [guard.Backend].
 func (b *Backend) Subjects(ctx context.Context, customer string) ([]guard.Subject, error) {
 	return post(ctx, b, "subjects", object{"customer": customer}, func(reply struct {
-		Subjects []guard.Subject `json:"subjects"`
+		Subjects list[guard.Subject] `json:"subjects"`
 	}) ([]guard.Subject, error) {
 		if reply.Subjects == nil {
 			return nil, missing("subjects")

@@ -4,6 +4,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -17,6 +18,8 @@ import (
 
 	"disclosegen/guard"
 	"disclosegen/guard/policy"
+	"disclosegen/guard/strictjson"
+	"disclosegen/internal/prose"
 )
 
 const (
@@ -121,17 +124,35 @@ func networkError(err error) error {
 
 // decode refuses unknown keys, since a misspelt "decline" would be taken for success.
 func decode(body []byte, reply any) error {
-	if !json.Valid(body) || bytes.TrimSpace(body)[0] != '{' {
+	if isNull(body) { // as Go writes a nil map
+		body = []byte("{}")
+	}
+	err := strictjson.Decode(body, reply)
+	// The log does not name the key, because a backend's keys may be its data.
+	key, isKeyError := errors.AsType[*strictjson.KeyError](err)
+	switch {
+	case errors.Is(err, strictjson.ErrNotObject):
 		return errors.New("the reply is not a JSON object")
+	case isKeyError && key.Twice:
+		return errors.New("the reply has a key twice")
+	case isKeyError:
+		return fmt.Errorf("the reply has a key that this path does not take; in that place it takes %s", cmp.Or(prose.Or(key.Known), "none"))
 	}
-	d := json.NewDecoder(bytes.NewReader(body))
+	return err
+}
+
+func isNull(data []byte) bool { return string(bytes.TrimSpace(data)) == "null" }
+
+// list is a list that a reply must have. Null is an empty one, as Go writes a nil slice.
+type list[T any] []T
+
+// UnmarshalJSON leaves the list nil only if the reply lacks its key.
+func (l *list[T]) UnmarshalJSON(data []byte) error {
+	*l = list[T]{}
+	if isNull(data) {
+		return nil
+	}
+	d := json.NewDecoder(bytes.NewReader(data))
 	d.UseNumber()
-	d.DisallowUnknownFields()
-	err := d.Decode(reply)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s has the wrong type", wrong.Field)
-	} else if err != nil {
-		return errors.New("the reply has a key that this path does not take")
-	}
-	return nil
+	return d.Decode((*[]T)(l))
 }

@@ -1,9 +1,11 @@
 package remote_test
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -80,8 +82,8 @@ func TestAWrongBackendIsUnavailableAndTheLogHasNoValue(t *testing.T) {
 		cause   string
 	}{
 		{"none", nil, ""},
-		{"by_identifier", says(`{}`), "customer must be a string"},
-		{"by_identifier", says(`{"customer": ["SECRET"]}`), "customer must be a string"},
+		{"by_identifier", says(`{"id": "SECRET"}`), "the reply has a key that this path does not take; in that place it takes customer"},
+		{"by_identifier", says(`{"customer": ["SECRET"]}`), "customer has the wrong type"},
 		{"by_identifier", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "SECRET", http.StatusNotFound) }, "the status is 404"},
 		{"by_identifier", func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, "/SECRET", http.StatusTemporaryRedirect)
@@ -100,7 +102,10 @@ func TestAWrongBackendIsUnavailableAndTheLogHasNoValue(t *testing.T) {
 		{"records/card", says(`{"records": "SECRET"}`), "records has the wrong type"},
 		{"records/card", says(`{"records": [{"parts": {"SECRET": "1"}}]}`), "the reply has no records.parts.value"},
 		{"records/card", says(`{"records": [{"parts": {"value": "4242"}, "since": "SECRET"}]}`), "records.since is not a time"},
-		{"actions/look", says(`null`), "the reply is not a JSON object"},
+		{"actions/look", says(`null`), "the reply has no returns"},
+		{"actions/look", says(`{"decline": "refused", "decline": null, "returns": {"due": "2030-02-01"}}`), "the reply has a key twice"},
+		{"profile", says(`{"fields": {"points": 100, "points": 7}}`), "the reply has a key twice"},
+		{"records/card", says(`{"records": [{"parts": {"value": "4242"}, "SECRET": "x"}]}`), "the reply has a key that this path does not take; in that place it takes parts or since"},
 		{"actions/look", says(`<html>SECRET`), "the reply is not a JSON object"},
 		{"actions/look", says(`{"declined": "SECRET"}`), "the reply has a key"},
 		{"actions/look", says(`{"decline": "refused", "reference": "SECRET"}`), "the reply has both"},
@@ -129,7 +134,13 @@ func TestAWrongBackendIsUnavailableAndTheLogHasNoValue(t *testing.T) {
 
 func TestOnlyAPlainTrueIsARightAnswer(t *testing.T) {
 	p := spectest.Parse(t, shop).Policy
-	for body, cause := range map[string]string{`{}`: "the reply has no right", `{"right": "true"}`: "right has the wrong type"} {
+	for body, cause := range map[string]string{
+		`{}`:                              "the reply has no right",
+		`null`:                            "the reply has no right",
+		`{"right": "true"}`:               "right has the wrong type",
+		`{"right": false, "RIGHT": true}`: "the reply has a key that",
+		`{"right": false, "right": true}`: "the reply has a key twice",
+	} {
 		server := httptest.NewServer(canned{"/by_identifier": `{"customer": "c1"}`, "/check/pin": body})
 		played, log := replay(t, p, server.URL, shopCall+"\nmodel holds: nothing")
 		server.Close()
@@ -145,5 +156,25 @@ func TestABackendThatIsDown(t *testing.T) {
 	played, log := replay(t, spectest.Parse(t, shop).Policy, server.URL, shopCall)
 	if !strings.Contains(played, "We are down.") || !strings.Contains(log, "POST by_identifier: dial tcp") || strings.Contains(log, "100200") {
 		t.Errorf("%s%s", played, log)
+	}
+}
+
+func TestNullIsAnEmptyListOrAnEmptyReply(t *testing.T) {
+	p := spectest.Parse(t, string(must(os.ReadFile("testdata/clinic.cue")))).Policy
+	server := httptest.NewServer(canned{
+		"/records/visit": `{"records": null}`, "/subjects": `{"subjects": null}`, "/handoff": "null\n", "/by_number": `{}`,
+		"/actions/list": `{"returns": {"visits": null}}`,
+	})
+	defer server.Close()
+	backend, ctx := must(remote.New(p, server.URL, "token")), t.Context()
+	records, recordsErr := backend.Records(ctx, "c1", "visit")
+	subjects, subjectsErr := backend.Subjects(ctx, "c1")
+	customer, customerErr := backend.ByNumber(ctx, "+15550100")
+	receipt, actErr := backend.Act(ctx, guard.Permit{}, guard.Request{Action: "list"})
+	if err := errors.Join(recordsErr, subjectsErr, customerErr, actErr, backend.Handoff(ctx, guard.Handoff{})); err != nil {
+		t.Fatal(err)
+	}
+	if len(records) > 0 || len(subjects) > 0 || customer != "" || receipt.Returns["next"] != nil {
+		t.Errorf("got %v, %v, %q and %v", records, subjects, customer, receipt.Returns)
 	}
 }

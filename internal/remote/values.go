@@ -110,28 +110,34 @@ func (r receipt) read(p *policy.Policy, a *policy.Action) (got guard.Receipt, er
 		return got, missing("returns")
 	}
 	got = guard.Receipt{Reference: r.Reference, Returns: object{}}
+	hasUnknown := false
+	for name := range r.Returns {
+		hasUnknown = hasUnknown || a.Return(name) == nil
+	}
 	for _, ret := range a.Returns {
-		if got.Returns[ret.Name], err = readReturn(p, ret, r.Returns); err != nil {
+		// A return that may be null may be left out too, unless another key could be its misspelling.
+		raw, present := r.Returns[ret.Name]
+		if !present && (ret.Many || hasUnknown) {
+			return guard.Receipt{}, missing("returns." + ret.Name)
+		}
+		if got.Returns[ret.Name], err = readReturn(p, ret, raw); err != nil {
 			return guard.Receipt{}, err
 		}
 	}
 	return got, nil
 }
 
-func readReturn(p *policy.Policy, ret *policy.Return, returns object) (_ any, err error) {
+func readReturn(p *policy.Policy, ret *policy.Return, raw any) (_ any, err error) {
 	key := "returns." + ret.Name
-	raw, present := returns[ret.Name]
 	items, isList := raw.([]any)
 	switch {
-	case !present:
-		return nil, missing(key)
 	case ret.Record == "":
 		return readValue(key, ret.Type, raw)
 	case !ret.Many && raw == nil:
 		return nil, nil
 	case !ret.Many:
 		return readParts(key, p.Record(ret.Record), raw)
-	case !isList:
+	case !isList && raw != nil:
 		return nil, fmt.Errorf("%s is not a list", key)
 	}
 	records := make([]value.Parts, len(items))

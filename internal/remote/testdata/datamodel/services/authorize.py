@@ -1,0 +1,2 @@
+def authorize(requirement_sets, credentials):
+    return "the gate"

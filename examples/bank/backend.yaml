@@ -4,6 +4,9 @@ info:
   description: What disclosegen serve asks of the team's own systems. It holds no policy. Any status but 200 is a failure, and the caller is told that the service is unavailable.
   title: The backend of Northgate Bank
   version: "1"
+servers:
+  - description: Wherever the flag --backend of disclosegen serve points.
+    url: /
 security:
   - token: []
 paths:
@@ -15,41 +18,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer, inputs]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer, or null if the call has none.
-                  type: string
-                  nullable: true
-                inputs:
-                  type: object
-                  required: [card]
-                  properties:
-                    card:
-                      $ref: '#/components/schemas/record_card'
-                  additionalProperties: false
-              additionalProperties: false
+              $ref: '#/components/schemas/ActionsBlockCardRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                oneOf:
-                  - type: object
-                    additionalProperties: false
-                  - type: object
-                    required: [decline]
-                    properties:
-                      decline:
-                        description: Nothing was done, and nothing will be.
-                        type: string
-                        enum: [refused]
-                    additionalProperties: false
+                $ref: '#/components/schemas/ActionsBlockCardReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'actions: block card'
   /actions/reissue_card:
     post:
       description: Card - post a replacement for a lost, stolen or damaged card.
@@ -58,50 +38,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer, inputs, key]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-                inputs:
-                  type: object
-                  required: [address, card]
-                  properties:
-                    address:
-                      $ref: '#/components/schemas/record_address'
-                    card:
-                      $ref: '#/components/schemas/record_card'
-                  additionalProperties: false
-                key:
-                  description: The idempotency key. Act once for each key, and answer a repeat with the same reference.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/ActionsReissueCardRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                oneOf:
-                  - type: object
-                    required: [reference]
-                    properties:
-                      reference:
-                        description: It is read to the caller.
-                        type: string
-                    additionalProperties: false
-                  - type: object
-                    required: [decline]
-                    properties:
-                      decline:
-                        description: Nothing was done, and nothing will be.
-                        type: string
-                        enum: [refused]
-                    additionalProperties: false
+                $ref: '#/components/schemas/ActionsReissueCardReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'actions: reissue card'
   /actions/view_transactions:
     post:
       description: Account - read out recent payments in and out.
@@ -110,48 +58,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer, inputs]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-                inputs:
-                  type: object
-                  additionalProperties: false
-              additionalProperties: false
+              $ref: '#/components/schemas/ActionsViewTransactionsRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                oneOf:
-                  - type: object
-                    required: [returns]
-                    properties:
-                      returns:
-                        type: object
-                        required: [transactions]
-                        properties:
-                          transactions:
-                            type: array
-                            nullable: true
-                            items:
-                              type: string
-                        additionalProperties: false
-                    additionalProperties: false
-                  - type: object
-                    required: [decline]
-                    properties:
-                      decline:
-                        description: Nothing was done, and nothing will be.
-                        type: string
-                        enum: [refused]
-                    additionalProperties: false
+                $ref: '#/components/schemas/ActionsViewTransactionsReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'actions: view transactions'
   /by_identifier:
     post:
       description: Finds the customer whom a caller names.
@@ -160,29 +78,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, identifier]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                identifier:
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/ByIdentifierRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [customer]
-                properties:
-                  customer:
-                    description: Your own key for the customer, or null for nobody.
-                    type: string
-                    nullable: true
-                additionalProperties: false
+                $ref: '#/components/schemas/ByIdentifierReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: by identifier
   /by_number:
     post:
       description: Finds the one customer with this number.
@@ -191,30 +98,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, number]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                number:
-                  description: Digits, with any leading +.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/ByNumberRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [customer]
-                properties:
-                  customer:
-                    description: Your own key for the customer, or null for nobody.
-                    type: string
-                    nullable: true
-                additionalProperties: false
+                $ref: '#/components/schemas/ByNumberReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: by number
   /check/one_time_code:
     post:
       description: Checks an answer. The gate counts the attempts.
@@ -223,32 +118,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [answer, call, customer]
-              properties:
-                answer:
-                  description: Never log it.
-                  type: string
-                  pattern: ^[0-9]{6}$
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/CheckOneTimeCodeRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [right]
-                properties:
-                  right:
-                    type: boolean
-                additionalProperties: false
+                $ref: '#/components/schemas/CheckOneTimeCodeReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'check: one time code'
   /check/passphrase:
     post:
       description: Checks an answer. The gate counts the attempts.
@@ -257,31 +138,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [answer, call, customer]
-              properties:
-                answer:
-                  description: Never log it.
-                  type: string
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/CheckPassphraseRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [right]
-                properties:
-                  right:
-                    type: boolean
-                additionalProperties: false
+                $ref: '#/components/schemas/CheckPassphraseReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'check: passphrase'
   /facts:
     post:
       description: Gives what may be said to anyone.
@@ -290,32 +158,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-              additionalProperties: false
+              $ref: '#/components/schemas/FactsRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [fields]
-                properties:
-                  fields:
-                    type: object
-                    required: [time_of_day]
-                    properties:
-                      time_of_day:
-                        type: string
-                        nullable: true
-                        enum: [morning, afternoon, evening, null]
-                    additionalProperties: false
-                additionalProperties: false
+                $ref: '#/components/schemas/FactsReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: facts
   /handoff:
     post:
       description: Tells a person of the caller who is being put through to them.
@@ -324,32 +178,7 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer, reason, requests]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Who the caller was shown to be, or null.
-                  type: string
-                  nullable: true
-                reason:
-                  type: string
-                  enum: [asked, locked_out, cannot_answer, emergency, bereavement]
-                requests:
-                  type: array
-                  items:
-                    type: object
-                    required: [action, result]
-                    properties:
-                      action:
-                        type: string
-                      reference:
-                        type: string
-                      result:
-                        type: string
-                    additionalProperties: false
-              additionalProperties: false
+              $ref: '#/components/schemas/HandoffRequest'
         required: true
       responses:
         "200":
@@ -359,6 +188,9 @@ paths:
                 type: object
                 additionalProperties: false
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: handoff
   /profile:
     post:
       description: Gives a customer's fields. One that is null is never spoken.
@@ -367,51 +199,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/ProfileRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [fields]
-                properties:
-                  fields:
-                    type: object
-                    required: [balance, customer_name, customer_tier, default_account_id, default_account_label, member_since]
-                    properties:
-                      balance:
-                        type: string
-                        nullable: true
-                      customer_name:
-                        description: First name only.
-                        type: string
-                        nullable: true
-                      customer_tier:
-                        type: string
-                        nullable: true
-                      default_account_id:
-                        type: string
-                        nullable: true
-                      default_account_label:
-                        type: string
-                        nullable: true
-                      member_since:
-                        type: integer
-                        format: int64
-                        nullable: true
-                    additionalProperties: false
-                additionalProperties: false
+                $ref: '#/components/schemas/ProfileReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: profile
   /records/address:
     post:
       description: Gives each address that is on file for a customer.
@@ -420,40 +219,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/RecordsAddressRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [records]
-                properties:
-                  records:
-                    type: array
-                    items:
-                      type: object
-                      required: [parts, since]
-                      properties:
-                        parts:
-                          $ref: '#/components/schemas/record_address'
-                        since:
-                          description: When it was added or last changed, or null if that is not known.
-                          type: string
-                          format: date-time
-                          nullable: true
-                      additionalProperties: false
-                additionalProperties: false
+                $ref: '#/components/schemas/RecordsAddressReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'records: address'
   /records/card:
     post:
       description: Gives each card that is on file for a customer.
@@ -462,40 +239,18 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/RecordsCardRequest'
         required: true
       responses:
         "200":
           content:
             application/json:
               schema:
-                type: object
-                required: [records]
-                properties:
-                  records:
-                    type: array
-                    items:
-                      type: object
-                      required: [parts, since]
-                      properties:
-                        parts:
-                          $ref: '#/components/schemas/record_card'
-                        since:
-                          description: When it was added or last changed, or null if that is not known.
-                          type: string
-                          format: date-time
-                          nullable: true
-                      additionalProperties: false
-                additionalProperties: false
+                $ref: '#/components/schemas/RecordsCardReply'
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'records: card'
   /send/one_time_code:
     post:
       description: Sends the customer a fresh code.
@@ -504,15 +259,7 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required: [call, customer]
-              properties:
-                call:
-                  $ref: '#/components/schemas/Call'
-                customer:
-                  description: Your own key for the customer.
-                  type: string
-              additionalProperties: false
+              $ref: '#/components/schemas/SendOneTimeCodeRequest'
         required: true
       responses:
         "200":
@@ -522,11 +269,140 @@ paths:
                 type: object
                 additionalProperties: false
           description: The answer.
+        "401":
+          description: The bearer token is missing or wrong.
+      summary: 'send: one time code'
 components:
   schemas:
+    ActionsBlockCardReply:
+      type: object
+      properties:
+        decline:
+          $ref: '#/components/schemas/EnumActionsBlockCardReplyDecline'
+      additionalProperties: false
+    ActionsBlockCardRequest:
+      type: object
+      required: [call, inputs]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer, or null if the call has none.
+          type: string
+          nullable: true
+        inputs:
+          $ref: '#/components/schemas/ActionsBlockCardRequestInputs'
+      additionalProperties: false
+    ActionsBlockCardRequestInputs:
+      type: object
+      required: [card]
+      properties:
+        card:
+          $ref: '#/components/schemas/RecordCard'
+      additionalProperties: false
+    ActionsReissueCardReply:
+      type: object
+      properties:
+        decline:
+          $ref: '#/components/schemas/EnumActionsReissueCardReplyDecline'
+        reference:
+          description: It is read to the caller. Give it unless you decline.
+          type: string
+          nullable: true
+      additionalProperties: false
+    ActionsReissueCardRequest:
+      type: object
+      required: [call, customer, inputs, key]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
+          type: string
+        inputs:
+          $ref: '#/components/schemas/ActionsReissueCardRequestInputs'
+        key:
+          description: The idempotency key. Act once for each key, and answer a repeat with the same reference.
+          type: string
+      additionalProperties: false
+    ActionsReissueCardRequestInputs:
+      type: object
+      required: [address, card]
+      properties:
+        address:
+          $ref: '#/components/schemas/RecordAddress'
+        card:
+          $ref: '#/components/schemas/RecordCard'
+      additionalProperties: false
+    ActionsViewTransactionsReply:
+      type: object
+      properties:
+        decline:
+          $ref: '#/components/schemas/EnumActionsViewTransactionsReplyDecline'
+        returns:
+          $ref: '#/components/schemas/ActionsViewTransactionsReplyReturns'
+      additionalProperties: false
+    ActionsViewTransactionsReplyReturns:
+      description: Give these unless you decline.
+      type: object
+      properties:
+        transactions:
+          type: array
+          nullable: true
+          items:
+            type: string
+      additionalProperties: false
+    ActionsViewTransactionsRequest:
+      type: object
+      required: [call, customer, inputs]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
+          type: string
+        inputs:
+          type: object
+          additionalProperties: false
+      additionalProperties: false
+    ByIdentifierReply:
+      type: object
+      properties:
+        customer:
+          description: Your own key for the customer, or null for nobody.
+          type: string
+          nullable: true
+      additionalProperties: false
+    ByIdentifierRequest:
+      type: object
+      required: [call, identifier]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        identifier:
+          type: string
+      additionalProperties: false
+    ByNumberReply:
+      type: object
+      properties:
+        customer:
+          description: Your own key for the customer, or null for nobody.
+          type: string
+          nullable: true
+      additionalProperties: false
+    ByNumberRequest:
+      type: object
+      required: [call, number]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        number:
+          description: Digits, with any leading +.
+          type: string
+      additionalProperties: false
     Call:
       type: object
-      required: [caller, context, id, number, passed, role, tier]
+      required: [context, id, passed, role, tier]
       properties:
         caller:
           description: The customer whom the call is tied to, or null.
@@ -547,17 +423,172 @@ components:
           description: The factors that the caller has passed.
           type: array
           items:
-            type: string
-            enum: [passphrase, one_time_code]
+            $ref: '#/components/schemas/EnumCallPassedItem'
         role:
-          description: In which the caller acts.
-          type: string
-          enum: [self]
+          $ref: '#/components/schemas/EnumCallRole'
         tier:
-          type: string
-          enum: [none, low, medium, high]
+          $ref: '#/components/schemas/EnumCallTier'
       additionalProperties: false
-    record_address:
+    CheckOneTimeCodeReply:
+      type: object
+      required: [right]
+      properties:
+        right:
+          type: boolean
+      additionalProperties: false
+    CheckOneTimeCodeRequest:
+      type: object
+      required: [answer, call, customer]
+      properties:
+        answer:
+          description: Never log it.
+          type: string
+          pattern: ^[0-9]{6}$
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
+          type: string
+      additionalProperties: false
+    CheckPassphraseReply:
+      type: object
+      required: [right]
+      properties:
+        right:
+          type: boolean
+      additionalProperties: false
+    CheckPassphraseRequest:
+      type: object
+      required: [answer, call, customer]
+      properties:
+        answer:
+          description: Never log it.
+          type: string
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
+          type: string
+      additionalProperties: false
+    EnumActionsBlockCardReplyDecline:
+      description: Give it only if nothing was done, and nothing will be.
+      type: string
+      enum: [refused]
+    EnumActionsReissueCardReplyDecline:
+      description: Give it only if nothing was done, and nothing will be.
+      type: string
+      enum: [refused]
+    EnumActionsViewTransactionsReplyDecline:
+      description: Give it only if nothing was done, and nothing will be.
+      type: string
+      enum: [refused]
+    EnumCallPassedItem:
+      type: string
+      enum: [passphrase, one_time_code]
+    EnumCallRole:
+      description: In which the caller acts.
+      type: string
+      enum: [self]
+    EnumCallTier:
+      type: string
+      enum: [none, low, medium, high]
+    EnumFactsReplyFieldsTimeOfDay:
+      type: string
+      nullable: true
+      enum: [morning, afternoon, evening, null]
+    EnumHandoffRequestReason:
+      type: string
+      enum: [asked, locked_out, cannot_answer, emergency, bereavement]
+    FactsReply:
+      type: object
+      required: [fields]
+      properties:
+        fields:
+          $ref: '#/components/schemas/FactsReplyFields'
+      additionalProperties: false
+    FactsReplyFields:
+      type: object
+      properties:
+        time_of_day:
+          $ref: '#/components/schemas/EnumFactsReplyFieldsTimeOfDay'
+      additionalProperties: false
+    FactsRequest:
+      type: object
+      required: [call]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+      additionalProperties: false
+    HandoffRequest:
+      type: object
+      required: [call, reason, requests]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Who the caller was shown to be, or null.
+          type: string
+          nullable: true
+        reason:
+          $ref: '#/components/schemas/EnumHandoffRequestReason'
+        requests:
+          type: array
+          items:
+            $ref: '#/components/schemas/HandoffRequestRequestsItem'
+      additionalProperties: false
+    HandoffRequestRequestsItem:
+      type: object
+      required: [action, result]
+      properties:
+        action:
+          type: string
+        reference:
+          type: string
+        result:
+          type: string
+      additionalProperties: false
+    ProfileReply:
+      type: object
+      required: [fields]
+      properties:
+        fields:
+          $ref: '#/components/schemas/ProfileReplyFields'
+      additionalProperties: false
+    ProfileReplyFields:
+      type: object
+      properties:
+        balance:
+          type: string
+          nullable: true
+        customer_name:
+          description: First name only.
+          type: string
+          nullable: true
+        customer_tier:
+          type: string
+          nullable: true
+        default_account_id:
+          type: string
+          nullable: true
+        default_account_label:
+          type: string
+          nullable: true
+        member_since:
+          type: integer
+          format: int64
+          nullable: true
+      additionalProperties: false
+    ProfileRequest:
+      type: object
+      required: [call, customer]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
+          type: string
+      additionalProperties: false
+    RecordAddress:
       type: object
       required: [city, line1, postcode]
       properties:
@@ -568,12 +599,84 @@ components:
         postcode:
           type: string
       additionalProperties: false
-    record_card:
+    RecordCard:
       description: The last four digits of the card.
       type: object
       required: [value]
       properties:
         value:
+          type: string
+      additionalProperties: false
+    RecordsAddressReply:
+      type: object
+      required: [records]
+      properties:
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordsAddressReplyRecordsItem'
+      additionalProperties: false
+    RecordsAddressReplyRecordsItem:
+      type: object
+      required: [parts]
+      properties:
+        parts:
+          $ref: '#/components/schemas/RecordAddress'
+        since:
+          description: When it was added or last changed, or null if that is not known.
+          type: string
+          format: date-time
+          nullable: true
+      additionalProperties: false
+    RecordsAddressRequest:
+      type: object
+      required: [call, customer]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
+          type: string
+      additionalProperties: false
+    RecordsCardReply:
+      type: object
+      required: [records]
+      properties:
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordsCardReplyRecordsItem'
+      additionalProperties: false
+    RecordsCardReplyRecordsItem:
+      type: object
+      required: [parts]
+      properties:
+        parts:
+          $ref: '#/components/schemas/RecordCard'
+        since:
+          description: When it was added or last changed, or null if that is not known.
+          type: string
+          format: date-time
+          nullable: true
+      additionalProperties: false
+    RecordsCardRequest:
+      type: object
+      required: [call, customer]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
+          type: string
+      additionalProperties: false
+    SendOneTimeCodeRequest:
+      type: object
+      required: [call, customer]
+      properties:
+        call:
+          $ref: '#/components/schemas/Call'
+        customer:
+          description: Your own key for the customer.
           type: string
       additionalProperties: false
   securitySchemes:

@@ -12,6 +12,7 @@ import (
 
 // actions writes each action's method and types.
 func (g *generator) actions(f *jen.File) {
+	g.versionCheck(f) // this file's name sorts first, so the compiler reports this before any other mismatch
 	for _, a := range g.Actions {
 		g.actionMethod(f, a)
 		var members []jen.Code

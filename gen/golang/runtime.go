@@ -4,8 +4,11 @@ import (
 	"path"
 	"strings"
 
+	"github.com/dave/jennifer/jen"
+
 	"disclosegen"
 	"disclosegen/gen"
+	"disclosegen/guard"
 )
 
 // Runtime is the import path by which a generated package finds the runtime.
@@ -19,8 +22,14 @@ func CopyIn(importPath string) Runtime { return Runtime(path.Join(importPath, "i
 
 func (r Runtime) pkg(name string) string { return path.Join(string(r), name) }
 
+// versionCheck makes the package fail to compile against a runtime of another version.
+func (g *generator) versionCheck(f *jen.File) {
+	declare(f, commentf("If this does not compile, the package is for another version of the runtime. Run disclosegen generate again."),
+		jen.Const().Id("_").Op("=").Add(g.inGuard("RunGenerateAgainIfUndefined"+guard.Version)))
+}
+
 // CopyMarker is a file that every copy of the runtime has.
-const CopyMarker = "internal/.gitattributes"
+const CopyMarker = "internal/guard/version.go"
 
 const attributes = "# " + gen.Notice + "\n# The same for every spec, so a pull request can fold it away.\n* linguist-generated\n"
 
@@ -29,7 +38,7 @@ func (r Runtime) files() ([]gen.File, error) {
 	if r == Library {
 		return nil, nil
 	}
-	files := []gen.File{{Path: CopyMarker, Content: []byte(attributes)}}
+	files := []gen.File{{Path: "internal/.gitattributes", Content: []byte(attributes)}}
 	err := eachSource(disclosegen.Runtime, func(name, source string) {
 		files = append(files, r.copyOf(path.Join("internal", name), source))
 	})

@@ -8,6 +8,10 @@ import (
 	guardvalue "disclosegen/guard/value"
 )
 
+// If this does not compile, the package is for another version of the runtime. Run
+// disclosegen generate again.
+const _ = guard.RunGenerateAgainIfUndefined8735044F
+
 // BlockCard is open to anyone, even on a closed call. Until a factor is passed, it answers
 // [ResultNoted] whatever came of it.
 //

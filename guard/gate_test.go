@@ -100,6 +100,21 @@ func TestTheGateRefusesBadRequestsWithoutRepeatingThem(t *testing.T) {
 	lacks(t, r.log.text.String(), "MARK")
 }
 
+func TestTheGateNamesWhatIsWrongWithABody(t *testing.T) {
+	r := newRig(t)
+	for body, cause := range map[string]string{
+		`{"call": "a", "anwser": "yes"}`:                 `the key \"anwser\" is unknown; the keys here are answer, call`,
+		`{"call": "a", "answer": "no", "Answer": "yes"}`: `the key \"Answer\" is unknown`,
+		`{"call": "a", "answer": "no", "answer": "yes"}`: `the key \"answer\" is given twice`,
+		`{"call": 7, "answer": "yes"}`:                   "call has the wrong type: it needs a string",
+		`call=a&answer=yes`:                              "it is not a JSON object",
+	} {
+		if response := r.send("POST", "answer", bearer, body); response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), cause) {
+			t.Errorf("%s gave %d %s", body, response.Code, response.Body)
+		}
+	}
+}
+
 func TestTheGatesRoutesAndLimit(t *testing.T) {
 	r := newRig(t)
 	padded := func(size int) string { return `{"call": "a"}` + strings.Repeat(" ", size-len(`{"call": "a"}`)) }

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "8735044F"
+const Version = "FDBB6EE2"
 
-// RunGenerateAgainIfUndefined8735044F is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedFDBB6EE2 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined8735044F = true
+const RunGenerateAgainIfUndefinedFDBB6EE2 = true

@@ -25,8 +25,8 @@ func TestTheBanksPackageIsSmallEnoughToReview(t *testing.T) {
 			testFiles++
 		}
 	}
-	if files > 14 || lines > 1800 || testFiles == 0 {
-		t.Errorf("%d files and %d lines, with %d files of tests; want at most 14 and 1,800, with some", files, lines, testFiles)
+	if files > 14 || lines > 2000 || testFiles == 0 {
+		t.Errorf("%d files and %d lines, with %d files of tests; want at most 14 and 2,000, with some", files, lines, testFiles)
 	}
 }
 

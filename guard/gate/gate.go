@@ -2,7 +2,6 @@
 package gate
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +11,7 @@ import (
 
 	"disclosegen/guard"
 	"disclosegen/guard/store"
+	"disclosegen/guard/strictjson"
 	"disclosegen/guard/talk"
 )
 
@@ -33,7 +33,7 @@ type gate struct {
 	tokens  Tokens
 }
 
-// failure is a failure whose words are fixed, and so carry no value.
+// failure is an error for the client. Its words carry no value.
 type failure struct {
 	status  int
 	Code    string `json:"error"`
@@ -53,7 +53,7 @@ var (
 	errNotPost      = &failure{http.StatusMethodNotAllowed, "method_not_allowed", "this route takes POST"}
 	errTooLarge     = &failure{http.StatusRequestEntityTooLarge, "too_large", "the body is over 64 KiB"}
 	errUnavailable  = &failure{http.StatusServiceUnavailable, "unavailable", "the store or the backend failed"}
-	errBody         = badRequest("the body must be one JSON object, with only this route's keys, each of its own type")
+	errCutShort     = badRequest("the body was cut short")
 )
 
 func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -98,7 +98,7 @@ func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 	if tooLarge := (*http.MaxBytesError)(nil); errors.As(err, &tooLarge) {
 		return nil, errTooLarge
 	} else if err != nil {
-		return nil, errBody
+		return nil, errCutShort
 	}
 	id, handle, err := routes[name](body)
 	if err != nil {
@@ -138,11 +138,8 @@ func (g *gate) health(r *http.Request) (any, error) {
 }
 
 func decode(data []byte, m any) error {
-	d := json.NewDecoder(bytes.NewReader(data))
-	d.DisallowUnknownFields()
-	d.UseNumber()
-	if d.Decode(m) != nil || len(bytes.TrimSpace(data[d.InputOffset():])) > 0 {
-		return errBody
+	if err := strictjson.Decode(data, m); err != nil {
+		return badRequest("the body cannot be read: " + err.Error())
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 )
 
@@ -21,15 +22,22 @@ type KeyError struct {
 	Known []string // the keys that the object takes, if Key is unknown
 }
 
+// nameLike matches a key that a programmer wrote. Any other could be data, so it is not repeated.
+var nameLike = regexp.MustCompile(`^[A-Za-z][a-z][A-Za-z_-]{0,30}$`)
+
 func (e *KeyError) Error() string {
-	if e.Twice {
-		return fmt.Sprintf("the key %.64q is given twice", e.Key)
+	key := "a key"
+	if nameLike.MatchString(e.Key) {
+		key = `the key "` + e.Key + `"`
 	}
-	return fmt.Sprintf("the key %.64q is unknown; the keys here are %s", e.Key, strings.Join(e.Known, ", "))
+	if e.Twice {
+		return key + " is given twice"
+	}
+	return key + " is unknown; the keys here are " + strings.Join(e.Known, ", ")
 }
 
 // Decode reads data into the struct that v points to. Each key must be spelt as in its json tag,
-// and a number in an interface is a [json.Number]. No error holds a value, but a [KeyError] holds a key.
+// and a number in an interface is a [json.Number]. No error holds a value.
 func Decode(data []byte, v any) error {
 	if !json.Valid(data) || bytes.TrimSpace(data)[0] != '{' {
 		return ErrNotObject

@@ -2,7 +2,7 @@
 // tables. Each peer is first checked to give the same answers. Figures are
 // ratios within one run, so they hold on a noisy machine.
 //
-//	go run -C bench . [gate] [calls] [size] [commands]
+//	go run -C bench . [gate] [calls] [size] [commands] [audit]
 package main
 
 import (
@@ -21,6 +21,7 @@ var suites = []struct {
 	{"calls", benchCalls},
 	{"size", benchSize},
 	{"commands", benchCommands},
+	{"audit", benchAudit},
 }
 
 func main() {

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"encoding/hex"
 	"log/slog"
 	"strings"
 	"time"
@@ -23,6 +24,9 @@ func RequestID(ctx context.Context) string {
 	id, _ := ctx.Value(requestKey{}).(string)
 	return id
 }
+
+// AuditKey returns the key that signs the log, as "disclosegen audit" takes it.
+func (s *Service) AuditKey() string { return hex.EncodeToString(s.db.AuditKey()) }
 
 // record signs an entry, and gives it to the logger.
 func (s *Service) record(ctx context.Context, entry *evidence.Entry) {

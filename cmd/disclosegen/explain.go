@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"disclosegen/internal/audit"
 	"disclosegen/internal/lint"
 	"disclosegen/internal/merge"
 	"disclosegen/internal/output"
@@ -27,6 +28,7 @@ func ruleGroups() []ruleGroup {
 		{"The output: generate and check", append(output.Rules(), merge.Rules()...)},
 		{"Changes: diff", diff.Rules()},
 		{"Hand-written Rasa files: lint", append(lint.Rules(), lint.MemoryWrite)},
+		{"Logs: audit", audit.Rules()},
 	}
 }
 

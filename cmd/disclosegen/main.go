@@ -68,7 +68,7 @@ Exit status: 0 all is well, or only warnings; 1 findings; 2 it could not run.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		generateCommand(), checkCommand(), vetCommand(), diffCommand(),
-		playCommand(), serveCommand(), adminCommand(),
+		playCommand(), serveCommand(), adminCommand(), auditCommand(),
 		lintCommand(), initCommand(), schemaCommand(), explainCommand(),
 	)
 	return root

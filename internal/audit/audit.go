@@ -113,9 +113,9 @@ func (a *auditor) conclude(pos spec.Pos) {
 		r.add(RuleUncheckedCalls.At(pos, "%s not checked: %s", prose.Count(r.Unchecked[why], "call"), why))
 	}
 	switch changed := r.Faults[RuleChangedLine.ID]; {
-	case r.Calls == 0 && changed > 0:
+	case r.From.IsZero() && changed > 0:
 		r.Findings = spec.Findings{RuleNothingChecked.At(pos, "no call's entries were signed with this key, so it is probably not the gate's")}
-	case r.Calls == 0:
+	case r.Calls == 0 && !r.Findings.Failed():
 		r.add(RuleNothingChecked.At(pos, "none of these %s is part of a call under the fingerprint %s", prose.Count(r.Lines, "line"), r.Policy))
 	}
 }

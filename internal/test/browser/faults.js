@@ -1,4 +1,4 @@
-// Lists what is wrong with the review page as it is now laid out.
+// Lists what is wrong with the page as it is now laid out.
 (() => {
   const faults = [];
   const all = (selector) => [...document.querySelectorAll(selector)];

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // A reading is the digits that some words may be, and how many unlikely turns it takes to get them.
@@ -92,110 +91,6 @@ func (e *Ear) DigitReadings(text string, length int) []string {
 		}
 	}
 	return distinct(slices.DeleteFunc(found, func(digits string) bool { return digits == "" || length > 0 && len(digits) != length }))
-}
-
-// DateReadings returns each day up to today that text may plausibly be, as ISO dates, best first.
-func (e *Ear) DateReadings(text string, today time.Time) []string {
-	found := e.Date(text, today, true)
-	add := func(dates []date) {
-		slices.SortStableFunc(dates, func(a, b date) int { return e.rank(a) - e.rank(b) })
-		for _, d := range dates {
-			if day, ok := d.resolve(midnight(today), bygone); ok {
-				found = append(found, day.Format(time.DateOnly))
-			}
-		}
-	}
-	if len(found) > 1 {
-		found = nil // they are in the calendar's order
-	}
-	stretches := e.stretches(text)
-	for _, ts := range stretches {
-		add(e.inAnyOrder(ts))
-	}
-	for _, ts := range stretches {
-		if len(found) == 0 {
-			add(e.runTogether(ts))
-		}
-	}
-	return distinct(found)
-}
-
-// rank puts the region's order of day and month first.
-func (e *Ear) rank(d date) int {
-	if e.isUsual(d) || strings.Contains(d.order, "M") {
-		return 0
-	}
-	return 1
-}
-
-// runTogether reads a date whose numbers the recogniser has joined or split wrongly, as in "1711 1975".
-func (e *Ear) runTogether(ts []token) (dates []date) {
-	var sides [2][]token // before the month's name, and after it
-	month, side := 0, 0
-	for len(ts) > 0 {
-		value, n := e.ordinal(ts)
-		if n > 0 {
-			sides[side] = append(sides[side], token{kind: numeral, text: strconv.Itoa(value)})
-		} else if value, n = e.months.matchAcross(ts); n > 0 {
-			month, side = value, 1
-		} else if !e.dateGlue.has(ts[0]) {
-			t := ts[0]
-			t.glued = false
-			sides[side] = append(sides[side], t)
-		}
-		ts = ts[max(n, 1):]
-	}
-	for _, first := range e.digitReadings(sides[0], true) {
-		for _, second := range e.digitReadings(sides[1], true) {
-			switch {
-			case first.cost+second.cost > 2:
-			case month == 0:
-				dates = append(dates, splitDigits(first.digits, date{}, "dmy", "mdy", "Ymd")...)
-			case first.digits == "":
-				dates = append(dates, splitDigits(second.digits, date{month: month}, "dy")...)
-			default:
-				day, _ := strconv.Atoi(first.digits)
-				dates = append(dates, splitDigits(second.digits, date{month: month, day: day}, "y")...)
-			}
-		}
-	}
-	return dates
-}
-
-// splitDigits returns each way to cut digits into the fields of an order that d still lacks.
-func splitDigits(digits string, d date, orders ...string) (dates []date) {
-	for _, order := range orders {
-		if order == "" {
-			if _, exists := d.in(2000); exists && digits == "" {
-				dates = append(dates, d)
-			}
-			continue
-		}
-		next := d
-		if d.order == "" {
-			next.order = order
-			if d.month > 0 {
-				next.order = "M" + order
-			}
-		}
-		field, widths := &next.day, []int{2, 1}
-		switch order[0] {
-		case 'm':
-			field = &next.month
-		case 'y':
-			field, widths = &next.year, []int{4, 2}
-		case 'Y':
-			field, widths = &next.year, []int{4}
-		}
-		for _, width := range widths {
-			if width > len(digits) || width == 4 && !years.MatchString(digits[:width]) {
-				continue
-			}
-			*field, _ = strconv.Atoi(digits[:width])
-			dates = append(dates, splitDigits(digits[width:], next, order[1:])...)
-		}
-	}
-	return dates
 }
 
 func distinct(all []string) (out []string) {

@@ -1,0 +1,38 @@
+package compare
+
+import (
+	"strings"
+	"time"
+
+	"disclosegen/guard/policy"
+)
+
+// laterReadingDoubt puts a transcript's second reading after the first readings of the alternatives.
+const laterReadingDoubt = maxTranscripts * alternativeDoubt
+
+// readExact reads a date, digits, an amount, or anything keyed. These match only when they are exactly right.
+func (r *Reader) readExact(form policy.Form, text string, keyed bool, today time.Time) (readings []reading) {
+	for _, candidate := range r.candidates(form, text, keyed, today) {
+		if written, whole := form.Written(candidate); whole {
+			readings = append(readings, reading{Value{Text: written}, len(readings) * laterReadingDoubt})
+		}
+	}
+	return readings
+}
+
+func (r *Reader) candidates(form policy.Form, text string, keyed bool, today time.Time) []string {
+	_, isWritten := form.Written(text)
+	switch {
+	case form.Type == policy.TypeDate && keyed && !isWritten:
+		return r.ear.Date(text, today, true)
+	case form.Type.Numeric() && keyed:
+		return []string{strings.Replace(text, "*", ".", 1)} // the star key is the decimal point
+	case keyed, isWritten:
+		return []string{text}
+	case form.Type == policy.TypeDate:
+		return r.ear.DateReadings(text, today)
+	case form.Type == policy.TypeDigits:
+		return r.ear.DigitReadings(text, form.Digits)
+	}
+	return []string{r.ear.Amount(text)}
+}

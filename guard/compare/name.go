@@ -1,0 +1,147 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"disclosegen/guard/hear"
+)
+
+const (
+	maxNameWords   = 6
+	minNameLetters = 2
+	maxNameLetters = 60
+	// A transcript with this many letters in it is probably spelling.
+	minSpelling = 3
+	// otherFormDoubt is added to a transcript's less likely form, such as the words around a spelt name.
+	otherFormDoubt = 3
+)
+
+// readName reads a name that was said, spelt, or both. A value keeps the order of its words, and only
+// its two ends are compared, so a list of names tries no more than one name does.
+func (r *Reader) readName(text string) (readings []reading) {
+	pieces := afterCorrection(r.ear.Pieces(text))
+	add := func(words []string, spelt bool, doubt int) {
+		name := strings.Join(words, " ")
+		if len(words) <= maxNameWords && len(name) >= minNameLetters && len(name) <= maxNameLetters {
+			readings = append(readings, reading{Value{Text: name, Spelt: spelt}, doubt})
+		}
+	}
+	switch letters := count(pieces, isLetters); {
+	case letters >= minSpelling && !r.isSentence(pieces):
+		add(r.speltWords(pieces), true, 0)
+		add(r.saidWords(slices.DeleteFunc(slices.Clone(pieces), r.mayBeSpelling)), false, otherFormDoubt)
+		if last := pieces[len(pieces)-1]; !r.mayBeSpelling(last) { // as in "Mike J R Smith"
+			add(r.saidWords(pieces), false, 2*otherFormDoubt)
+		}
+	case r.isSentence(pieces), slices.ContainsFunc(pieces, isNumeral):
+	default:
+		words := r.saidWords(pieces)
+		if len(words) == 1 {
+			add(r.withAside(pieces), false, 0)
+		}
+		add(words, false, 0)
+		if letters > 1 {
+			add(r.speltWords(pieces), true, otherFormDoubt)
+		}
+	}
+	return readings
+}
+
+// afterCorrection drops what the caller took back, as in "Jane, sorry, Joan Smith".
+func afterCorrection(pieces []hear.Piece) []hear.Piece {
+	for i := len(pieces) - 3; i > 0; i-- {
+		if pieces[i].Corrects {
+			return pieces[i+1:]
+		}
+	}
+	return pieces
+}
+
+func count(pieces []hear.Piece, counts func(hear.Piece) bool) (n int) {
+	for _, p := range pieces {
+		if counts(p) {
+			n++
+		}
+	}
+	return n
+}
+
+func isNumeral(p hear.Piece) bool { return strings.ContainsFunc(p.Text, unicode.IsDigit) }
+
+// isLetters reports whether a piece is a letter, or two that the recogniser ran together.
+func isLetters(p hear.Piece) bool {
+	return p.Spells != "" && !isDigit(rune(p.Spells[0])) || len(p.Text) <= 2 && !p.Aside && !isNumeral(p)
+}
+
+func (r *Reader) mayBeSpelling(p hear.Piece) bool {
+	return isLetters(p) || len(p.Text) <= longestChunk || r.misheard[p.Text] != nil || r.has("spaces", p.Text)
+}
+
+// isSentence reports whether the words are a remark or a request, which should not cost an attempt.
+func (r *Reader) isSentence(pieces []hear.Piece) bool {
+	common := count(pieces, func(p hear.Piece) bool { return !p.Aside && r.has("common", p.Text) })
+	letters := count(pieces, func(p hear.Piece) bool { return (isLetters(p) || p.Spells != "") && !r.has("common", p.Text) })
+	return common >= 2 && common > letters
+}
+
+func (r *Reader) saidWords(pieces []hear.Piece) (words []string) {
+	for _, p := range pieces {
+		word := onlyLetters(p.Text)
+		isSuffix := len(words) > 1 && r.has("suffixes", word)
+		if word != "" && !p.Aside && !p.Corrects && !isSuffix && !r.has("titles", word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// withAside returns a lone name and the word after it, since a last name can sound like a courtesy, as Love and Wright do.
+func (r *Reader) withAside(pieces []hear.Piece) []string {
+	i := slices.IndexFunc(pieces, func(p hear.Piece) bool { return !p.Aside && !p.Corrects })
+	if i+1 == len(pieces) || strings.Contains(pieces[i+1].Text, " ") {
+		return nil
+	}
+	return []string{onlyLetters(pieces[i].Text), onlyLetters(pieces[i+1].Text)}
+}
+
+func (r *Reader) speltWords(pieces []hear.Piece) []string {
+	var spelt strings.Builder
+	for i, p := range pieces {
+		switch {
+		case r.has("spaces", p.Text):
+			spelt.WriteByte(' ')
+		case p.Aside && len(p.Text) <= 2: // "er" and "um" are letters here
+			spelt.WriteString(likeliestLetters(r.appendSlots(nil, hear.Piece{Text: p.Text, Sounds: p.Sounds})))
+		case len(p.Text) > longestChunk && r.misheard[p.Text] == nil && p.Spells == "" && !p.Aside && isBetweenLetters(pieces, i):
+			spelt.WriteString(alphanumeric(p.Text)) // the recogniser made a word of several letters
+		default:
+			spelt.WriteString(likeliestLetters(r.appendSlots(nil, p)))
+		}
+	}
+	return strings.Fields(strings.ToLower(spelt.String()))
+}
+
+// isBetweenLetters tells "s m ither s" from "sierra mother india", where the odd word stands for its first letter.
+func isBetweenLetters(pieces []hear.Piece, i int) bool {
+	return i > 0 && len(pieces[i-1].Text) <= 2 && (i+1 == len(pieces) || len(pieces[i+1].Text) <= 2)
+}
+
+func likeliestLetters(slots []slot) (letters string) {
+	for _, s := range slots {
+		if i := slices.IndexFunc(s.options, func(o option) bool { return !strings.ContainsFunc(o.text, isDigit) }); i >= 0 {
+			letters += s.options[i].text
+		}
+	}
+	return letters
+}
+
+func onlyLetters(word string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) {
+			return c
+		}
+		return -1
+	}, word)
+}

@@ -71,7 +71,7 @@ type Start struct {
 // Begin starts a call. Beginning an ID again changes nothing.
 func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, error) {
 	return s.begin(ctx, id, func(c *Call) (first callState, err error) {
-		first.Number, first.Context = match.Number(start.Number), s.declared(start.Context)
+		first.Number, first.Context = match.Number(start.Number, s.policy.Region()), s.declared(start.Context)
 		if !start.Unmatched {
 			stored := c.state
 			c.state = &first // for the backend, which may read the call

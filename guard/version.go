@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "FDBB6EE2"
+const Version = "D869C401"
 
-// RunGenerateAgainIfUndefinedFDBB6EE2 is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedD869C401 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedFDBB6EE2 = true
+const RunGenerateAgainIfUndefinedD869C401 = true

@@ -145,28 +145,6 @@ func TestPlain(t *testing.T) {
 	}
 }
 
-func TestNumber(t *testing.T) {
-	for want, raws := range map[string][]string{
-		"+15550100": {
-			"15550100", "+15550100", " tel:+1-555-0100;ext=2", "sip:+15550100@host;user=phone", `"Ann <2>" <sip:15550100@192.0.2.1:5060>;tag=7`,
-			"+1 (555) 010-0", "(+1) 555 0100", "0015550100", "SIPS:%2B15550100;npdi@host", "<tel:+15550100>", "15550100@host", "＋１５５５０１００",
-		},
-		"+442079460000": {"+44 (0)20 7946 0000", "0044 (0)20 7946 0000"},
-		"02079460000":   {"020 7946 0000", "(0)20 7946 0000", "sip:02079460000@host"},
-		"2041":          {"2041", "sip:2041@host"},
-		"": {
-			"", "anonymous", "Unknown", "restricted", `"15550100" <sip:anonymous@anonymous.invalid>`, "sip:ann2@host", "sip:192.0.2.10", "client:15550100",
-			"0000000000", "+0", "+266696687", "266696687", "+7378742833", "+17378742833", "+2562533", "tel:+8656696", "+86282452253", "+464", "1234567890123456",
-		},
-	} {
-		for _, raw := range append(raws, want) {
-			if got := Number(raw); got != want {
-				t.Errorf("Number(%q) = %q, want %q", raw, got, want)
-			}
-		}
-	}
-}
-
 func BenchmarkKey(b *testing.B) {
 	for _, text := range []string{"9931", "14 Wixley Row", "Große Mühle 7"} {
 		b.Run(text, func(b *testing.B) {

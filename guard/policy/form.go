@@ -40,14 +40,16 @@ func (f Form) Typed() bool {
 // Written returns a caller's answer in its type's one written form, and whether it is a whole one.
 // Only a whole answer is checked, or costs an attempt.
 func (f Form) Written(answer string) (written string, whole bool) {
-	if f.Type.Base() == TypeDecimal && thousands.MatchString(answer) {
+	ambiguous := f.Type.Base() == TypeDecimal && thousands.MatchString(answer)
+	if ambiguous || f.Type == TypePhone && !match.IsWholeNumber(answer, f.Region) {
 		return "", false
 	}
 	written = value.Text(f.Value(answer))
 	return written, written != ""
 }
 
-// Value reads a text as a value of this form. It returns nil if the text is not one.
+// Value reads a text as a value of this form. It returns nil if the text is not one. It takes more
+// than Written, since a backend may hold an extension, and means 1.200 as it is written.
 func (f Form) Value(text string) any {
 	if !value.Sayable(text) {
 		return nil
@@ -95,7 +97,7 @@ func (f Form) normalize(text string) string {
 		address := strings.ToLower(strings.ReplaceAll(match.Plain(text), " ", ""))
 		return keepIf(email.MatchString(address), address)
 	case f.Type == TypePhone:
-		return match.Number(text)
+		return match.Number(text, f.Region)
 	}
 	return value.As[string](value.Among(f.Values, text))
 }

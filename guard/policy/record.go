@@ -44,6 +44,11 @@ func (r *Record) searchable(said value.Parts) bool {
 	return true
 }
 
+// identifiable reports whether a stored record has each part that is compared.
+func (r *Record) identifiable(stored value.Parts) bool {
+	return !slices.ContainsFunc(r.Match, func(part string) bool { return r.part(stored, part) == nil })
+}
+
 // Form returns the form of the i-th part.
 func (r *Record) Form(i int) Form { return r.Types[r.Parts[i]] }
 
@@ -175,7 +180,7 @@ func (r *Record) NearMisses(said value.Parts, held []OnFile) (near []OnFile) {
 func (r *Record) trace(input any, held []OnFile, now time.Time) (any, InputEvidence) {
 	said := value.PartsOf(input)
 	if said == nil {
-		if len(held) != 1 || !r.searchable(held[0].Parts) {
+		if len(held) != 1 || !r.identifiable(held[0].Parts) {
 			return value.Invalid{}, InputEvidence{}
 		}
 		return held[0].Parts, held[0].Evidence(now)
@@ -223,4 +228,19 @@ func (f *OnFile) Evidence(now time.Time) InputEvidence {
 		return InputEvidence{Source: SourceUndated}
 	}
 	return InputEvidence{Source: SourceDated, Age: now.Sub(f.Since)}
+}
+
+// FormerKey is Key as store format 2 had it, if the caller gave each phone number with no plus.
+func (r *Record) FormerKey(parts value.Parts) string {
+	var keys []string
+	for i := range min(len(r.Parts), len(parts)) {
+		switch form := r.Form(i); {
+		case !r.Compares(i):
+		case form.Type == TypePhone:
+			keys = append(keys, match.Key(match.FormerNumber(match.Number(parts[i], form.Region), form.Region)))
+		default:
+			keys = append(keys, r.partKey(parts, i))
+		}
+	}
+	return strings.Join(keys, "\n")
 }

@@ -42,7 +42,8 @@ func (p *Policy) Accepts(in *Input, v any) bool {
 	case nil, value.Invalid:
 		return false
 	case string:
-		return in.Value(v) != nil
+		_, whole := in.Written(v)
+		return whole
 	case []string:
 		return len(v) > 0 && len(v) <= value.MaxListItems && value.Sayable(v...)
 	case value.Parts:

@@ -73,7 +73,7 @@ func names[T any](rows []*T, name func(*T) string) []string {
 func (r *parser) customer(n node, earlier *Sample) *Customer {
 	keys := r.mapping(n, "number", "identifier", "answers", "fields", "records", "actions", "acts_for")
 	c := &Customer{
-		ID: n.key, Number: match.Number(r.text(keys["number"])), Identifier: r.answers(keys["identifier"], r.policy.IdentifierQuestions()),
+		ID: n.key, Number: match.Number(r.text(keys["number"]), r.policy.Region()), Identifier: r.answers(keys["identifier"], r.policy.IdentifierQuestions()),
 		Answers: map[string]policy.Answers{}, Records: map[string][]policy.OnFile{},
 		fields: r.fields(keys["fields"]), receipts: map[string]guard.Receipt{},
 	}

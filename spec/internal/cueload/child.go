@@ -4,25 +4,22 @@ import (
 	"cmp"
 	"encoding/gob"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 
+	"disclosegen/internal/child"
 	"disclosegen/spec"
 )
 
 // A few lines of CUE can evaluate for ever or ask for all memory, and Go can
 // neither stop a goroutine nor recover from running out. So the program starts a
-// copy of itself with this argument, sends it the Files, and reads back a reply.
-const childArg = "--evaluate-cue-for-parent"
-
+// copy of itself, sends it the Files, and reads back a reply.
+//
 // The child never reaches main. So any program that imports this package, a test
 // included, can be its own child with no set-up.
 func init() {
-	if len(os.Args) == 2 && os.Args[1] == childArg {
+	if child.IsThisProcess() {
 		runChild()
 	}
 }
@@ -52,52 +49,25 @@ func runChild() {
 // limit is passed. An error means that the child process failed for a reason
 // that has nothing to do with the spec.
 func (f Files) Evaluate() (*Value, spec.Findings, error) {
-	var stderr strings.Builder
-	r, ended, err := askChild(f, &stderr)
+	process, err := child.Start()
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot start the process that evaluates the spec: %w", err)
+	}
+	var r reply
+	if err = gob.NewEncoder(process.In).Encode(f); err == nil {
+		err = gob.NewDecoder(process.Out).Decode(&r)
+	}
+	ended, stderr := process.Wait()
 	if err == nil {
 		eachMember(r.Root, func(parent, member *Value) { member.Parent = parent })
 		return r.Root, r.Findings, nil
 	}
-	if ended == nil {
-		return nil, nil, fmt.Errorf("cannot start the process that evaluates the spec: %w", err)
-	}
 	// Out of memory, the system kills without a word. Any other signal is someone's wish.
-	if stderr.Len() == 0 && ended.String() != "signal: killed" {
+	if stderr == "" && ended.String() != "signal: killed" {
 		return nil, nil, fmt.Errorf("the process that evaluates the spec was stopped: %s", ended)
 	}
 	pos := spec.Pos{File: cmp.Or(f.Dir, f.Sources[0].Name), Line: 1, Column: 1}
-	return nil, spec.Findings{spec.RuleLimit.At(pos, "%s", causeOfDeath(stderr.String()))}, nil
-}
-
-// askChild returns once the child has ended. The state is nil if it never started.
-func askChild(files Files, stderr io.Writer) (r reply, ended *os.ProcessState, err error) {
-	self := "/proc/self/exe" // still this program after an upgrade has replaced its file
-	if runtime.GOOS != "linux" {
-		if self, err = os.Executable(); err != nil {
-			return r, nil, err
-		}
-	}
-	child := exec.Command(self, childArg)
-	child.Args[0], child.Stderr = os.Args[0], stderr
-	// Under ulimit -v, a malloc arena for each thread would use up the address space.
-	child.Env = append(os.Environ(), "MALLOC_ARENA_MAX=1")
-	stdin, err := child.StdinPipe()
-	if err != nil {
-		return r, nil, err
-	}
-	stdout, err := child.StdoutPipe()
-	if err != nil {
-		return r, nil, err
-	}
-	if err := child.Start(); err != nil {
-		return r, nil, err
-	}
-	if err = gob.NewEncoder(stdin).Encode(files); err == nil {
-		err = gob.NewDecoder(stdout).Decode(&r)
-	}
-	_ = stdin.Close()
-	_ = child.Wait() // only the reply tells whether it succeeded
-	return r, child.ProcessState, err
+	return nil, spec.Findings{spec.RuleLimit.At(pos, "%s", causeOfDeath(stderr))}, nil
 }
 
 func eachMember(v *Value, visit func(parent, member *Value)) {

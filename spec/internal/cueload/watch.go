@@ -19,7 +19,6 @@ const (
 // parent holds that pipe open, and the system closes it however the parent dies.
 func watch() {
 	debug.SetMaxStack(maxStack)
-	debug.SetGCPercent(200)                 // a small spec then needs no collection at all
 	debug.SetMemoryLimit(maxMemory * 3 / 4) // so that garbage is not held against a spec
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)

@@ -1,0 +1,3 @@
+package main
+
+import _ "disclosegen/cmd/disclosegen/internal/headstart" // Its init does the work.

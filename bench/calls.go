@@ -90,8 +90,9 @@ func benchSize(w workspace) {
 			"--sample", w.write("size.yml", strings.Replace(sample, "    fields:\n", "    fields:\n"+values.String(), 1)))
 		return entrant{s, ring(payments, func() string { return "+15550100" })}
 	}
+	const added = 97 // to the bank's three actions
 	header("Spec", "Calls/s", "÷ the bank", "p99 of a turn")
 	race(1, serve("The bank", 0, 0, 0),
-		serve("With 500 actions and 10,000 fields, 100 of them in memory", 10_000, 500, 100),
-		serve("The same, with all 10,000 in memory", 10_000, 500, 10_000))
+		serve("With 100 actions and 10,000 fields, 100 of them in memory", 10_000, added, 100),
+		serve("The same, with all 10,000 in memory", 10_000, added, 10_000))
 }

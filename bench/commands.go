@@ -65,8 +65,8 @@ func compareSizes(w workspace, binary string) {
 	cells := make([][]string, len(names))
 	var lastTime, lastMemory [5]float64
 	var worstTime, worstMemory [5]float64
-	for _, actions := range []int{5, 50, 500} {
-		source := largeSpec(20*actions, actions)
+	for _, actions := range []int{1, 10, 100} {
+		source := largeSpec(100*actions, actions)
 		path, out := w.write("new.cue", source), w.path("out")
 		looser := w.write("old.cue", strings.Replace(source, `tier: "low"`, `tier: "low", say: "Hello."`, 1)+"lockout: attempts: 5\n")
 		for i, j := range []job{
@@ -84,7 +84,7 @@ func compareSizes(w workspace, binary string) {
 			cells[i] = append(cells[i], fmt.Sprintf("%.0f ms, %.0f MB", ms, mb))
 		}
 	}
-	header("Fields and actions", "100 and 5", "1,000 and 50", "10,000 and 500", "Worst step in time", "In memory")
+	header("Fields and actions", "100 and 1", "1,000 and 10", "10,000 and 100", "Worst step in time", "In memory")
 	for i, name := range names {
 		row(append(append([]string{name}, cells[i]...), ratio(worstTime[i], 1), ratio(worstMemory[i], 1))...)
 	}

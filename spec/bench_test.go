@@ -32,7 +32,7 @@ func bigSpec(t testing.TB, fields, actions int) []byte {
 
 func BenchmarkParse(b *testing.B) {
 	for _, fields := range []int{0, 100, 1_000, 10_000} {
-		literal := bigSpec(b, fields, fields/20)
+		literal := bigSpec(b, fields, min(fields/20, 98))
 		for _, form := range []struct {
 			name string
 			src  []byte

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"disclosegen/guard/talk"
 	"disclosegen/spec"
 	"disclosegen/spec/load"
 )
@@ -262,7 +263,7 @@ func TestLimits(t *testing.T) {
 		},
 		"text":    {thousand + "_t: \"x\" * 50000\na: [for n in _n {_t}]", "MiB of text"},
 		"fields":  {string(bigSpec(t, 20_000, 0)), "fields has 20007 entries; the limit is 20000"},
-		"actions": {string(bigSpec(t, 0, 2_000)), "actions has 2002 entries; the limit is 2000"},
+		"actions": {string(bigSpec(t, 0, 99)), "actions has 101 entries; the limit is 100"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, findings := load.Source("spec.cue", []byte(c.src))
@@ -272,8 +273,21 @@ func TestLimits(t *testing.T) {
 }
 
 func TestLargeSpecLoads(t *testing.T) {
-	if s := mustParse(t, string(bigSpec(t, 10_000, 500))); len(s.Fields) != 10_007 || len(s.Actions) != 502 {
+	if s := mustParse(t, string(bigSpec(t, 10_000, 98))); len(s.Fields) != 10_007 || len(s.Actions) != 100 {
 		t.Errorf("got %d fields and %d actions", len(s.Fields), len(s.Actions))
+	}
+}
+
+func TestTheLargestSpecsToolsFitInOneRequest(t *testing.T) {
+	const openAILimit, rasasOwn, teamsOwn = 128, 10, 8
+	var largest *spec.Spec
+	for _, actions := range []int{98, 110, 130} {
+		if s, _ := load.Source("spec.cue", bigSpec(t, actions, actions)); s != nil {
+			largest = s
+		}
+	}
+	if tools := len(talk.Tools(largest.Policy)); tools+rasasOwn+teamsOwn > openAILimit {
+		t.Errorf("a spec with %d actions is accepted, and has %d tools", len(largest.Actions), tools)
 	}
 }
 

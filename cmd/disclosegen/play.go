@@ -18,6 +18,9 @@ import (
 	"disclosegen/internal/transcript"
 )
 
+// savedCallMode keeps a saved call from other users, because it holds each secret that was typed.
+const savedCallMode = 0o600
+
 func playCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "play SPEC [--script FILE...]",
@@ -69,7 +72,7 @@ With --script it replays saved calls, and exits 1 where a line differs.`,
 			}
 		}
 		if save != "" {
-			file, err := os.OpenFile(string(save), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+			file, err := os.OpenFile(string(save), os.O_WRONLY|os.O_CREATE|os.O_EXCL, savedCallMode)
 			if err != nil {
 				return err
 			}
@@ -103,7 +106,7 @@ func replay(cmd *cobra.Command, setup play.Setup, paths []string, update bool) (
 		case before == after:
 			fmt.Fprintln(cmd.OutOrStdout(), "ok", name)
 		case update:
-			if err := os.WriteFile(path, []byte(after), 0o644); err != nil {
+			if err := os.WriteFile(path, []byte(after), savedCallMode); err != nil {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), "updated", name)

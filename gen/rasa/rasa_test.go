@@ -149,7 +149,7 @@ func BenchmarkGenerate(b *testing.B) {
 		for i := range fields {
 			fmt.Fprintf(&source, `fields: f%d: {speak: "verified", memory: "verified"}`+"\n", i)
 		}
-		for i := range fields / 20 {
+		for i := range fields / 100 {
 			fmt.Fprintf(&source, `actions: a%d: {about: "Do it.", tier: "high", irreversible: true, inputs: x: {}}`+"\n", i)
 		}
 		run(fmt.Sprint(fields, " fields"), spectest.Parse(b, source.String()))

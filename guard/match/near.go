@@ -1,7 +1,6 @@
 package match
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,12 +12,50 @@ import (
 // fewer than eight, and by none if fewer than four. An O beside a digit may be a zero, and
 // leading zeros do not count. Texts are also near if one only has words where the other
 // has a number, or if they are the [Same].
-func Near(a, b string) bool {
-	a, b = fold(a), fold(b)
-	if digitsIn(a) == digitsIn(b) {
-		return nearInLetters(a, b)
+func Near(a, b string) bool { return NearTo(a)(b) }
+
+// NearTo returns [Near] for one text against many. It reads that text once, so a long one
+// adds little to each comparison. The function is not safe for concurrent use.
+func NearTo(text string) func(other string) bool {
+	a := spell(fold(text))
+	tidied := spell(tidyZeros(a.folded))
+	return func(other string) bool {
+		b := spell(fold(other))
+		switch {
+		case a.dwarfs(b) || b.dwarfs(a):
+			return false
+		case a.digits == b.digits:
+			return nearInLetters(a, b)
+		}
+		return nearInLetters(tidied, spell(tidyZeros(b.folded))) || spellsOut(a, b) || spellsOut(b, a)
 	}
-	return nearInLetters(tidyZeros(a), tidyZeros(b)) || spellsOut(a, b) || spellsOut(b, a)
+}
+
+// spelling is a folded text, with what comparisons have needed to know of it.
+type spelling struct {
+	folded, digits string
+	letters        int
+
+	words []string // set by split
+	run   *run     // of the words
+}
+
+func spell(folded string) *spelling {
+	return &spelling{folded: folded, digits: digitsIn(folded), letters: letterCount(folded)}
+}
+
+// dwarfs reports whether s is longer than other could become with each abbreviation and number spelt out.
+func (s *spelling) dwarfs(other *spelling) bool {
+	const lettersForOne = 20 // "siebentausend" is one digit
+	return s.letters > lettersForOne*(other.letters+len(other.digits)+1)
+}
+
+// split finds the words. Most comparisons are settled by the digits, and never need them.
+func (s *spelling) split() {
+	if s.run == nil {
+		s.words = words(s.folded)
+		s.run = runOf(strings.Join(s.words, ""))
+	}
 }
 
 // tidyZeros makes "YO1" the same as "Y01", and "014" the same as "14".
@@ -37,39 +74,63 @@ func tidyZeros(folded string) string {
 
 // spellsOut reports whether spoken is the written text with words for some numbers, as in
 // "fourteen Wexley Row". Any words will do, since the language is not known.
-func spellsOut(spoken, written string) bool {
-	if len(digitsIn(spoken)) >= len(digitsIn(written)) || letterCount(written) < minTextAroundNumber || strings.Contains(written, "@") {
+func spellsOut(spoken, written *spelling) bool {
+	if len(spoken.digits) >= len(written.digits) || written.letters < minTextAroundNumber {
 		return false
 	}
-	pattern, said := words(written), words(spoken)
-	if len(pattern) > maxWords {
+	written.split()
+	if len(written.words) > maxWords || strings.Contains(written.folded, "@") {
 		return false
 	}
-	for i, word := range pattern { // only letters or only digits, so none needs quoting
-		if strings.ContainsFunc(word, isDigit) {
-			pattern[i] = `(` + word + `|\D{2,})`
-		} else if !slices.Contains(said, word) {
-			return false // which spares most texts the cost of a pattern
-		}
-	}
-	matched, _ := regexp.MatchString("^"+strings.Join(pattern, " ")+"$", strings.Join(said, " "))
-	return matched
+	spoken.split()
+	return fills(written.words, spoken.words)
 }
 
-func nearInLetters(a, b string) bool {
-	if digitsIn(a) != digitsIn(b) {
+// fills reports whether said has each word of the pattern in order, and nothing else.
+// For a number it may have words with no digit, if they come to two characters or more.
+func fills(pattern, said []string) bool {
+	ends := []int{0} // where in said the pattern so far can end, in order
+	for _, word := range pattern {
+		var next []int
+		covered := 0 // a run of words that starts earlier has already reached this far
+		for _, start := range ends {
+			if start < len(said) && said[start] == word {
+				next = append(next, start+1)
+			}
+			if !isNumber(word) {
+				continue
+			}
+			for end := max(start, covered); end < len(said) && !isNumber(said[end]); end++ {
+				if end > start || utf8.RuneCountInString(said[end]) > 1 {
+					next, covered = append(next, end+1), end+1
+				}
+			}
+		}
+		if len(next) == 0 {
+			return false
+		}
+		ends = next
+	}
+	return slices.Contains(ends, len(said))
+}
+
+// isNumber takes one of [words], which is all digits or has none.
+func isNumber(word string) bool { return isDigit(rune(word[0])) }
+
+func nearInLetters(a, b *spelling) bool {
+	if a.digits != b.digits {
 		return false
 	}
-	wordsA, wordsB := words(a), words(b)
-	a, b = strings.Join(wordsA, ""), strings.Join(wordsB, "")
-	if fewSlips(a, b) {
+	a.split()
+	b.split()
+	if fewSlips(a.run, b.run) {
 		return true
 	}
-	if min(letterCount(a), letterCount(b)) < minAbbreviatedText {
+	if min(a.letters, b.letters) < minAbbreviatedText {
 		return false
 	}
 	// The second try ignores spaces, for "Haupt Str." and "Hauptstraße".
-	return fewSlipsInFull(wordsA, wordsB) || fewSlipsInFull(words(a), words(b))
+	return fewSlipsInFull(a.words, b.words) || fewSlipsInFull(a.run.words, b.run.words)
 }
 
 const (
@@ -102,9 +163,20 @@ func letterCount(folded string) int { return utf8.RuneCountInString(lettersIn(fo
 // umlauts makes "ue" equal to "ü", which has lost its dots by then.
 var umlauts = strings.NewReplacer("ae", "a", "oe", "o", "ue", "u")
 
-func fewSlips(a, b string) bool {
-	slips := min(max(letterCount(a), letterCount(b))/4, 2)
-	return within(slips, []rune(a), []rune(b)) || within(slips, []rune(umlauts.Replace(a)), []rune(umlauts.Replace(b)))
+// run is words joined with no spaces, in the forms in which slips are counted.
+type run struct {
+	letters               int
+	words                 []string // parted only where letters meet digits
+	runes, withoutUmlauts []rune
+}
+
+func runOf(joined string) *run {
+	return &run{letters: letterCount(joined), words: words(joined), runes: []rune(joined), withoutUmlauts: []rune(umlauts.Replace(joined))}
+}
+
+func fewSlips(a, b *run) bool {
+	slips := min(max(a.letters, b.letters)/4, 2)
+	return within(slips, a.runes, b.runes) || within(slips, a.withoutUmlauts, b.withoutUmlauts)
 }
 
 // within reports whether so many characters added, dropped, changed or swapped
@@ -122,7 +194,7 @@ func within(slips int, a, b []rune) bool {
 }
 
 func fewSlipsInFull(a, b []string) bool {
-	return max(len(a), len(b)) <= maxWords && fewSlips(inFull(a, b), inFull(b, a))
+	return max(len(a), len(b)) <= maxWords && fewSlips(runOf(inFull(a, b)), runOf(inFull(b, a)))
 }
 
 // inFull joins words, with each abbreviation spelt as in the other text.

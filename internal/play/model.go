@@ -104,9 +104,15 @@ func (m *Model) respond(ctx context.Context) (lines []transcript.Line, err error
 		}
 		lines = append(lines, transcript.Line{Kind: transcript.ModelCalls, Text: call.Function.Name + " " + arguments})
 	}
-	if lines == nil {
-		m.history = append(m.history, message{Role: "assistant", Content: said.Content})
-		lines = []transcript.Line{{Kind: transcript.ModelSays, Text: said.Content}}
+	words := strings.TrimSpace(said.Content)
+	if words != "" {
+		m.history = append(m.history, message{Role: "assistant", Content: words})
+	}
+	switch {
+	case lines == nil:
+		return []transcript.Line{{Kind: transcript.ModelSays, Text: words}}, nil
+	case words != "":
+		return slices.Insert(lines, 0, transcript.Line{Kind: transcript.Preamble, Text: words}), nil
 	}
 	return lines, nil
 }

@@ -11,6 +11,7 @@ import (
 	"disclosegen/internal/play"
 	"disclosegen/internal/sample"
 	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/transcript"
 )
 
 func calls(tool, arguments string) string {
@@ -34,13 +35,20 @@ func withModel(t *testing.T, typed string, messages ...string) (requests []strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out strings.Builder
-	terminal := play.Terminal{Setup: play.Setup{Policy: p, Backend: s.Backend, Failures: &out}, Sample: s, In: strings.NewReader(typed), Out: &out, Save: io.Discard}
+	var out, saved strings.Builder
+	terminal := play.Terminal{Setup: play.Setup{Policy: p, Backend: s.Backend, Failures: &out}, Sample: s, In: strings.NewReader(typed), Out: &out, Save: &saved}
 	if terminal.Model, err = play.NewModel(server.URL+"/v1/", "a-model", "key"); err == nil {
 		err = terminal.Run(t.Context())
 	}
 	if err != nil {
 		t.Fatal(err)
+	}
+	lines, err := transcript.Parse(saved.String())
+	if err == nil {
+		lines, err = terminal.Replay(t.Context(), lines)
+	}
+	if replayed := transcript.Format(lines); err != nil || replayed != saved.String() {
+		t.Errorf("it was saved as\n%s\nbut goes again as\n%s%v", &saved, replayed, err)
 	}
 	return requests, out.String()
 }
@@ -63,6 +71,17 @@ func TestTheModelSeesOnlyWhatAnAgentWouldGiveIt(t *testing.T) {
 		if got != want {
 			t.Errorf("%q is in the requests %s, want %s", text, got, want)
 		}
+	}
+}
+
+func TestWordsThatComeWithToolCallsAreSaidAndRemembered(t *testing.T) {
+	withWords := strings.Replace(calls("disclosure_field", `{"field":"customer_tier"}`), "{", `{"content": "Let me look.", `, 1)
+	requests, shown := withModel(t, "Yes\nMy tier?\n", withWords, `{"content": "It is gold."}`)
+	if !strings.Contains(shown, "model says first: Let me look.\nmodel calls: disclosure_field") || !strings.Contains(shown, "model says: It is gold.") {
+		t.Errorf("the call went\n%s", shown)
+	}
+	if len(requests) != 2 || !strings.Contains(requests[1], `{"role":"assistant","content":"Let me look."}`) {
+		t.Errorf("the model got %s", requests)
 	}
 }
 

@@ -190,7 +190,7 @@ func (s *session) do(ctx context.Context, lines ...transcript.Line) error {
 	fresh := s.Lines[s.shown:]
 	s.shown = len(s.Lines)
 	for i, line := range fresh {
-		byModel := line.Kind == transcript.ModelCalls || line.Kind == transcript.ModelSays && line.Text != ""
+		byModel := line.Kind == transcript.Preamble || line.Kind == transcript.ModelCalls || line.Kind == transcript.ModelSays && line.Text != ""
 		if line.Kind != transcript.Holds && (i >= len(lines) || byModel) {
 			s.print("%s", line)
 		}

@@ -33,7 +33,7 @@ type Phone struct {
 	said   []string // the IDs of the lines since the last event
 }
 
-// Do plays one thing that the caller or the model does. Several lines must all be ModelCalls.
+// Do plays one thing that the caller or the model does. Several lines must be one response: any Preamble, then ModelCalls.
 func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 	var e talk.Event
 	switch l := lines[0]; l.Kind {
@@ -43,6 +43,12 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 			p.SetClock(now)
 		}
 		return err
+	case Preamble:
+		p.Lines = append(p.Lines, l)
+		if len(lines) == 1 {
+			return nil
+		}
+		return p.Do(ctx, lines[1:]...)
 	case Dial:
 		p.Call, p.events, p.said, p.held = rand.Text(), 0, nil, ""
 		e = Start(l.Text)
@@ -149,7 +155,7 @@ func (p *Phone) Replay(ctx context.Context, saved []Line) ([]Line, error) {
 		for kind == ModelCalls && n < len(saved) && saved[n].Kind == ModelCalls {
 			n++
 		}
-		byModel := kind == ModelCalls || kind == ModelSays
+		byModel := kind == Preamble || kind == ModelCalls || kind == ModelSays
 		if p.Reply.Model != nil && !byModel && slices.Contains(causes, kind) {
 			p.Lines = append(p.Lines, Line{Kind: Missing})
 		}

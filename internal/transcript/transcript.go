@@ -36,7 +36,10 @@ const (
 	HangsUp    Kind = "caller hangs up"
 	ModelCalls Kind = "model calls" // a tool and its JSON; those in a row are one response
 	ModelSays  Kind = "model says"
-	Time       Kind = "time" // sets the clock, as in 2027-07-26 09:00, which is in UTC
+	// Preamble is words that come in the same response as the ModelCalls after it. The caller hears
+	// them, but they do not end the model's turn.
+	Preamble Kind = "model says first"
+	Time     Kind = "time" // sets the clock, as in 2027-07-26 09:00, which is in UTC
 )
 
 // What comes of it.
@@ -50,7 +53,7 @@ const (
 )
 
 var (
-	causes  = []Kind{Dial, Caller, Interrupts, Keys, Silence, HangsUp, ModelCalls, ModelSays}
+	causes  = []Kind{Dial, Caller, Interrupts, Keys, Silence, HangsUp, Preamble, ModelCalls, ModelSays}
 	effects = []Kind{Agent, Result, Transfer, Ends, Holds, Missing}
 )
 

@@ -203,7 +203,7 @@ func (d *decoder) readFields(v *value) (blocks []block) {
 }
 
 func (d *decoder) readResponses(v *value) {
-	for _, item := range d.entries(v, maxActions) {
+	for _, item := range d.entries(v, maxRecords) {
 		r := &policy.Response{Name: item.Key, Stage: spec.Unreadable, Otherwise: d.Script[policy.LineRefused]}
 		b := d.read(item, r)
 		b.need("stage", "the first stage at which its text may be said")

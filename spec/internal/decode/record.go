@@ -13,7 +13,7 @@ import (
 
 func (d *decoder) readRecords(v *value) {
 	d.records = table{what: "record", partial: d.root.unreadable("records")}
-	for i, item := range d.entries(v, maxActions) {
+	for i, item := range d.entries(v, maxRecords) {
 		d.Records = append(d.Records, d.record(item))
 		d.records.add(item.Key, i)
 	}

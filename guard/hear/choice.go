@@ -35,7 +35,12 @@ func (e *Ear) Choice(text string, labels []string) int {
 			return -1
 		}
 	}
-	return e.pick(ts, a.value, options)
+	if i := e.pick(ts, a.value, options); i >= 0 {
+		return i
+	}
+	// "My savings account, my savings."
+	again := 1 + slices.IndexFunc(a.value[1:], e.determiners.has)
+	return only([]int{e.pick(ts, a.value[:again], options), e.pick(ts, skip(a.value[again:], e.determiners), options)})
 }
 
 // pick returns the option that said, a part of ts, stands for, or -1.

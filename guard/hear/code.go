@@ -69,6 +69,9 @@ func (e *Ear) spelt(ts []token) string {
 
 // letter reads "B", "Bravo", "B for Bravo" or "double B".
 func (l *language) letter(ts []token) (letters string, n int) {
+	if name, n := l.alphabet.match(ts); n > 1 {
+		return name, n // "i griega", "doble u"
+	}
 	times, k := l.repeats.match(ts)
 	if ts = ts[k:]; len(ts) == 0 {
 		return "", 0

@@ -151,6 +151,9 @@ func (e *Ear) allows(ts []token, order string) bool {
 	if order[0] == 'm' && (!e.monthFirst && e.region != "us" || ordinal > 0 || e.dateGlue.within(ts)) {
 		return false
 	}
+	if last := len(ts) - 1; order == "Mdy" && last > 0 && ts[last].gap == "-" && ts[last].kind == numeral && !isYear(ts[last]) && ts[last-1].gap != "-" {
+		return false // "July 13-15" is a range
+	}
 	// Two bare numbers may be a time or a year.
 	if order == "dm" || order == "md" {
 		ts = skip(ts, e.dateGlue)

@@ -22,7 +22,10 @@ type entry struct {
 	used                bool
 }
 
-var reference = regexp.MustCompile(`<\w+>`)
+var (
+	reference = regexp.MustCompile(`<\w+>`)
+	separator = regexp.MustCompile(`\s*[,|]\s*`)
+)
 
 func parseFile(source string) *file {
 	f := &file{}
@@ -75,7 +78,9 @@ func (f *file) resolve(e *entry, named map[string]*entry) string {
 				continue
 			}
 			for part := range strings.SplitSeq(target.pattern, ";") {
-				out = append(out, strings.ReplaceAll(item, name, "("+strings.TrimSpace(part)+")"))
+				// Without its spaces, each choice can be part of a longer word.
+				choices := separator.ReplaceAllString(strings.TrimSpace(part), "|")
+				out = append(out, strings.ReplaceAll(item, name, "("+choices+")"))
 			}
 		}
 		pattern = strings.Join(out, ";")

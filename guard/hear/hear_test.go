@@ -1,6 +1,7 @@
 package hear_test
 
 import (
+	"cmp"
 	"os"
 	"strconv"
 	"strings"
@@ -14,13 +15,18 @@ var (
 	today        = time.Date(2027, time.January, 1, 15, 0, 0, 0, time.UTC) // a Friday
 	meaningNames = strings.Split(",Yes,No,DontKnow,Wait,Repeat,Resend,Cancel,Person,Goodbye,Skip,OnFile,All,Slower,Why,Scam,Backchannel,Thanks,Music", ",")
 	labels       = map[string][]string{
-		"choice": {"Current account ending 4417", "Savings account ending 9931", "Travel card ending 2050"},
-		"visit":  {"2 March at 10:30", "3 March at 4", "First aid, 9 April", "Not urgent"},
-		"konto":  {"Girokonto 4417", "Sparkonto 9931"},
+		"choice":  {"Current account ending 4417", "Savings account ending 9931", "Travel card ending 2050"},
+		"visit":   {"2 March at 10:30", "3 March at 4", "First aid, 9 April", "Not urgent"},
+		"account": {"checking", "savings"},
+		"cuenta":  {"corriente", "ahorros"},
+		"konto":   {"Girokonto 4417", "Sparkonto 9931"},
 	}
 )
 
-const customer = "Jordan Sample"
+const (
+	customer = "Jordan Sample"
+	readBack = "I'll cancel your order, and send you a refund. Ich sperre die Karte und schicke eine neue. Voy a cancelar el pedido y enviar otro."
+)
 
 // ask returns what e reads as the answer to a kind of question, or "" if it reads nothing.
 func ask(e *hear.Ear, question, text string) string {
@@ -41,7 +47,7 @@ func ask(e *hear.Ear, question, text string) string {
 		head, _, _ := e.CutAfterValue(text)
 		return head
 	case "cancel":
-		return ifFound("true", e.YesWithVerb(text, "I'll cancel your order, and send you a refund."))
+		return ifFound("true", e.YesWithVerb(text, readBack))
 	case "email":
 		return describe(e.Email(text))
 	case "born", "date":
@@ -56,7 +62,38 @@ func ask(e *hear.Ear, question, text string) string {
 		return ifFound(e.MaskVolunteered(text, []int{4, 6}))
 	case "without":
 		return ifFound(hear.Without(text, "Blue Heron"))
-	case "choice", "visit", "konto":
+	case "approves":
+		return ifFound("true", e.Approves(text, readBack))
+	case "backchannel", "stray", "closes", "greets", "unfinished", "emergency", "bereavement", "answer":
+		test := map[string]func(string) bool{
+			"backchannel": e.IsBackchannel, "stray": e.IsStray, "closes": e.NothingElse, "greets": e.Greets, "unfinished": e.Unfinished,
+			"emergency": e.Emergency, "bereavement": e.Bereavement, "answer": e.MayHoldAnswer,
+		}[kind]
+		return ifFound("true", test(text))
+	case "gas":
+		return ifFound("true", e.HasPhrase(text, []string{"smell gas", "gas leak", "can't breathe", "huele a gas"}))
+	case "identifier":
+		return ifFound(e.CorrectsIdentifier(text, "booking_reference"))
+	case "phone":
+		return describe(e.Phone(text))
+	case "text":
+		return describe(e.Text(text, "utility"))
+	case "time":
+		return strings.Join(e.Time(text), " ")
+	case "recent":
+		return strings.Join(e.RecentDate(text, today), " ")
+	case "usd", "eur":
+		amount, foreign := e.Money(text, strings.ToUpper(kind))
+		return amount + ifFound(" foreign", foreign)
+	case "cards":
+		return ifFound(e.MaskCards(text))
+	case "dates":
+		return strings.Join(e.DateReadings(text, today), " ")
+	case "readings":
+		return strings.Join(e.DigitReadings(text, length), " ")
+	case "pieces":
+		return describePieces(e.Pieces(text))
+	case "choice", "visit", "konto", "account", "cuenta":
 		i := e.Choice(text, labels[kind])
 		return ifFound(strconv.Itoa(i), i != -1)
 	}
@@ -71,7 +108,17 @@ func ifFound(s string, found bool) string {
 }
 
 func describe(h hear.Heard) string {
-	return h.Value + ifFound(" partial", h.Partial) + ifFound(" restart", h.Restart) + ifFound(" + "+h.Rest, h.Rest != "")
+	return h.Value + ifFound(" partial", h.Partial) + ifFound(" restart", h.Restart) + ifFound(" wait", h.Wait) + ifFound(" + "+h.Rest, h.Rest != "")
+}
+
+// describePieces writes what each piece spells, or else its words and what they sound like. An aside is in brackets.
+func describePieces(pieces []hear.Piece) string {
+	var out []string
+	for _, p := range pieces {
+		text := cmp.Or(p.Spells, p.Text) + ifFound("="+strings.Join(p.Sounds, "/"), len(p.Sounds) > 0) + ifFound("!", p.Corrects)
+		out = append(out, cmp.Or(ifFound("("+text+")", p.Aside), text))
+	}
+	return strings.Join(out, " ")
 }
 
 func rows(t testing.TB, name string) (all [][]string) {

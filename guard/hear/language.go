@@ -15,14 +15,15 @@ type language struct {
 	noises       *phrases[Meaning]
 
 	// Whole utterances.
-	meanings, identities            *phrases[Meaning]
-	verbs                           *phrases[int] // the forms of one verb share a number
-	verbPhrases                     *set
-	farewells, closings, strays     *set
-	disowning, afterClaim, titles   *set
-	emergencies, bereavements       *phrases[bool] // false for a figure of speech
-	denials                         *set
-	identifierNames, identifierOpen *set
+	meanings, identities                   *phrases[Meaning]
+	verbs                                  *phrases[int] // the forms of one verb share a number
+	verbPhrases                            *set
+	farewells, closings, strays            *set
+	closingTails, greetings, introductions *set
+	disowning, afterClaim, titles          *set
+	emergencies, bereavements              *phrases[bool] // false for a figure of speech
+	denials                                *set
+	identifierNames, identifierOpen        *set
 
 	// Around a value.
 	fillers, asides, leads, tails, waits, corrections, negations *set
@@ -31,6 +32,8 @@ type language struct {
 
 	digitLeads, phoneLeads, codeLeads, emailLeads, dateLeads, timeLeads *set
 	amountLeads, numberLeads, choiceLeads, textLeads, nameLeads         *set
+
+	streetWords, addressLinks *set
 
 	// Numbers.
 	small, ordinals, scales, repeats *phrases[int] // small is 0 to 99
@@ -90,6 +93,9 @@ func parseLanguage(source string) (*language, error) {
 		verbPhrases:     f.set("verb_phrases"),
 		farewells:       f.set("farewells"),
 		closings:        f.set("closings"),
+		closingTails:    f.set("closing_tails"),
+		greetings:       f.set("greetings"),
+		introductions:   f.set("introductions"),
 		strays:          f.set("strays"),
 		disowning:       f.set("disowning"),
 		afterClaim:      f.set("after_claim"),
@@ -123,8 +129,11 @@ func parseLanguage(source string) (*language, error) {
 		amountLeads: f.set("amount_leads"),
 		numberLeads: f.set("number_leads"),
 		choiceLeads: f.set("choice_leads"),
-		textLeads:   f.set("text_leads", "name_leads"),
-		nameLeads:   f.set("name_leads"),
+		textLeads:   f.set("text_leads", "introductions"),
+		nameLeads:   f.set("name_leads", "introductions"),
+
+		streetWords:  f.set("street_words"),
+		addressLinks: f.set("address_links"),
 
 		small:          f.counted("numbers"),
 		ordinals:       f.counted("ordinals"),
@@ -157,7 +166,7 @@ func parseLanguage(source string) (*language, error) {
 		fixedTimes:     f.counted("fixed_hour"),
 		dayParts:       table(f, "day_part", dayPartNames),
 
-		alphabet:   initials(f.text("alphabet")),
+		alphabet:   withInitials(f.labelled("letter"), f.text("alphabet")),
 		soundsLike: f.labelled("sounds_like"),
 		emailMarks: f.labelled("email_mark"),
 		asIn:       f.set("as_in"),
@@ -189,9 +198,8 @@ func parseLanguage(source string) (*language, error) {
 	return l, f.err()
 }
 
-// initials maps each word of a spelling alphabet to its first letter.
-func initials(pattern string) *phrases[string] {
-	p := &phrases[string]{}
+// withInitials adds each word of a spelling alphabet to p, as its first letter.
+func withInitials(p *phrases[string], pattern string) *phrases[string] {
 	for _, name := range expand(pattern) {
 		if words := strings.Fields(name); len(words) > 0 {
 			p.add(words, words[0][:1])
@@ -204,8 +212,8 @@ func initials(pattern string) *phrases[string] {
 func (l *language) joinNumbers(links []string) {
 	l.compoundParts = map[string]bool{}
 	for _, p := range []*phrases[int]{l.small, l.scales, l.ordinals} {
-		for part := range p.next {
-			links = append(links, part)
+		for _, first := range p.next {
+			links = append(links, first.word)
 		}
 	}
 	for _, part := range links {

@@ -40,7 +40,9 @@ func (e *Ear) MayHoldAnswer(text string) bool {
 	if len(e.answerRuns(ts)) > 0 || strings.Contains(text, "@") {
 		return true
 	}
-	around := append(e.allLeads(), e.tails, e.waits, e.conjunctions)
+	around := []*set{
+		e.asides, e.corrections, e.oh, e.leads, e.phoneLeads, e.codeLeads, e.emailLeads, e.nameLeads, e.textLeads, e.tails, e.waits, e.conjunctions,
+	}
 	for len(ts) > 0 {
 		end := 1
 		for end < len(ts) && !isPause(ts[end].gap) && e.conjunctions.span(ts[end:]) == 0 {

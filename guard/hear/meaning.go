@@ -184,6 +184,9 @@ func (e *Ear) NothingElse(text string) bool {
 		switch {
 		case setOf(No, Goodbye, enough, Skip).has(m):
 			declined = true
+			if m != No {
+				n = len(ts) - len(skip(ts[n:], e.closingTails))
+			}
 		case m == Yes && len(ts) > n: // "yeah, that's all"
 		case !colouring.has(m) && m != musing:
 			return false
@@ -191,6 +194,19 @@ func (e *Ear) NothingElse(text string) bool {
 		ts = ts[n:]
 	}
 	return declined && !isQuestion(text)
+}
+
+// Greets reports whether text is only a greeting, the caller's name, or both: "hi, my name is Pat Brown".
+func (e *Ear) Greets(text string) bool {
+	const longestFullName = 3
+	ts := e.read(text)
+	rest := skip(ts, e.greetings, e.asides, e.oh)
+	n := e.introductions.span(rest)
+	if n == 0 {
+		return len(rest) == 0 && e.greetings.within(ts)
+	}
+	name := skip(rest[n:], e.fillers, e.titles)
+	return len(name) > 0 && len(name) <= longestFullName && !e.sentenceWords.within(name) && !slices.ContainsFunc(name, e.isNumberWord)
 }
 
 // Approves reports whether text approves a read-back with this fixed wording. It must have a yes, and
@@ -270,6 +286,9 @@ func nextMeaning(ts []token, table, fallback *phrases[Meaning]) (m Meaning, n in
 	}
 	if n == 0 && len(ts) > 1 && ts[0].opens(ts[1]) {
 		return filler, 1
+	}
+	if n == 0 && len(ts) > 3 && slices.Equal(texts(ts[:2]), texts(ts[2:4])) { // "that's, that's fine"
+		return filler, 2
 	}
 	return m, n
 }

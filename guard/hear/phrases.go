@@ -2,12 +2,14 @@ package hear
 
 import (
 	"maps"
+	"slices"
 	"strings"
 )
 
 // phrases maps sequences of words to values. The zero value, and nil, are empty.
 type phrases[T any] struct {
-	next  map[string]*phrases[T]
+	word  string        // the last of the words that lead here
+	next  []*phrases[T] // sorted by word. Most have one or two, for which a map is slower to build.
 	value T
 	ends  bool
 }
@@ -34,15 +36,17 @@ func (p *phrases[T]) add(words []string, value T) {
 // grow returns where words end, making the way there if need be.
 func (p *phrases[T]) grow(words []string) *phrases[T] {
 	for _, w := range words {
-		if p.next == nil {
-			p.next = map[string]*phrases[T]{}
+		i, found := p.search(w)
+		if !found {
+			p.next = slices.Insert(p.next, i, &phrases[T]{word: w})
 		}
-		if p.next[w] == nil {
-			p.next[w] = &phrases[T]{}
-		}
-		p = p.next[w]
+		p = p.next[i]
 	}
 	return p
+}
+
+func (p *phrases[T]) search(word string) (i int, found bool) {
+	return slices.BinarySearchFunc(p.next, word, func(next *phrases[T], word string) int { return strings.Compare(next.word, word) })
 }
 
 func expand(pattern string) []string {
@@ -103,7 +107,10 @@ func (p *phrases[T]) after(t token) *phrases[T] {
 	if p == nil {
 		return nil
 	}
-	return p.next[t.text]
+	if i, found := p.search(t.text); found {
+		return p.next[i]
+	}
+	return nil
 }
 
 // matchAcross is match for a phrase that may span pauses and touch a numeral, as "a.m." does in "9a.m.".
@@ -135,13 +142,15 @@ func (p *phrases[T]) parse(ts []token, readers slots, read map[string]int, visit
 	}
 	p.after(ts[0]).parse(ts[1:], readers, read, visit)
 	for name, reader := range readers {
-		if p.next[name] == nil {
+		next := p.after(token{text: name})
+		if next == nil {
 			continue
 		}
 		if value, n := reader(ts); n > 0 {
-			more := map[string]int{name: value}
+			more := map[string]int{}
 			maps.Copy(more, read)
-			p.next[name].parse(ts[n:], readers, more, visit)
+			more[name] = value
+			next.parse(ts[n:], readers, more, visit)
 		}
 	}
 }

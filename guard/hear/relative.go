@@ -76,7 +76,11 @@ func (e *Ear) relativeDate(all []token, a answer, today time.Time, when tense) (
 		return nil
 	}
 	// A phrase such as "in two weeks" may open with a word that was taken for a lead-in.
-	for _, ts := range [][]token{a.value, slices.Concat([]token{before(all, a.value[0])}, a.value)} {
+	withLead := slices.Concat([]token{before(all, a.value[0])}, a.value)
+	if e.dayParts.span(withLead) > 1 {
+		return nil // "am Morgen" is not tomorrow
+	}
+	for _, ts := range [][]token{a.value, withLead} {
 		e.relativeDays.parse(ts, slots{"$n": e.count}, map[string]int{"$n": 1}, func(unit int, read map[string]int) {
 			days = []time.Time{today.AddDate(0, 0, unit*read["$n"])}
 		})

@@ -5,17 +5,13 @@ import (
 	"slices"
 )
 
-// A dayPart is what a caller says to tell one ten o'clock from the other.
-type dayPart int
+// A dayPart is what a caller says to tell one ten o'clock from the other. It may run past midnight.
+type dayPart struct{ fromHour, hours int }
 
-const (
-	anyPart dayPart = iota
-	morning
-	afternoon
-	night // from six in the evening to six in the morning
+var (
+	anyPart      = dayPart{0, 24}
+	dayPartNames = map[string]dayPart{"morning": {0, 12}, "midday": {10, 6}, "afternoon": {12, 12}, "evening": {16, 9}, "night": {18, 12}}
 )
-
-var dayPartNames = map[string]dayPart{"morning": morning, "afternoon": afternoon, "night": night}
 
 const (
 	minutesInHour = 60
@@ -47,7 +43,7 @@ func (e *Ear) timeOfDay(ts []token) ([]int, dayPart) {
 		return []int{hour * minutesInHour}, anyPart
 	}
 	ts, part := e.cutDayPart(ts)
-	if len(ts) == 0 {
+	if len(ts) == 0 || slices.ContainsFunc(ts, func(t token) bool { return t.gap == "/" }) {
 		return nil, part
 	}
 	if t := ts[0]; t.kind == numeral && (len(t.text) == 3 || len(t.text) == 4) { // "1030"
@@ -73,8 +69,8 @@ func (e *Ear) timeOfDay(ts []token) ([]int, dayPart) {
 func inPart(at int, part dayPart, is24Hour bool) []int {
 	readings := []int{at % halfDay, at%halfDay + halfDay}
 	return slices.DeleteFunc(readings, func(m int) bool {
-		byDay := m >= halfDay/2 && m < halfDay+halfDay/2
-		return is24Hour && m != at || part == morning && m >= halfDay || part == afternoon && m < halfDay || part == night && byDay
+		sinceStart := (m - part.fromHour*minutesInHour + wholeDay) % wholeDay
+		return is24Hour && m != at || sinceStart >= part.hours*minutesInHour
 	})
 }
 

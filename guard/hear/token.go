@@ -91,6 +91,9 @@ var umlauts = strings.NewReplacer("a\u0308", "ae", "o\u0308", "oe", "u\u0308", "
 
 // fold gives one spelling to text that sounds the same. It drops accents, since recognisers often do.
 func fold(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return lower(s)
+	}
 	return strings.Map(func(r rune) rune {
 		if '\u0300' <= r && r <= '\u036f' {
 			return -1

@@ -179,6 +179,9 @@ func (e *Ear) quantity(ts []token) (value *big.Rat, rest []token) {
 		return nil, nil
 	}
 	scaled := e.scales.within(ts[:n])
+	if e.bareScales && n+1 < len(ts) && e.scales.has(ts[n-1]) && e.articles.has(ts[n]) && e.currencies.has(ts[n+1]) {
+		value, n = value.Add(value, big.NewRat(1, 1)), n+1 // "ciento un euros"
+	}
 	ts = ts[n:]
 	if n := e.half.span(ts); n > 0 && value.IsInt() && !scaled {
 		value, ts = value.Add(value, big.NewRat(1, 2)), ts[n:]

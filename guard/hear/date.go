@@ -167,7 +167,7 @@ func (e *Ear) allows(ts []token, order string) bool {
 // splitCompact splits six or eight digits, as a date is keyed or said digit by digit, into the fields of an order.
 func (e *Ear) splitCompact(ts []token, order string) []token {
 	digits := e.groups(ts)
-	singly := len(ts) == len(digits) || e.repeats.within(ts)
+	singly := !slices.ContainsFunc(ts, func(t token) bool { return len(e.groups([]token{t})) != 1 && !e.repeats.has(t) })
 	if len(order) != 3 || len(digits) != 6 && len(digits) != 8 || len(ts) > 1 && !singly {
 		return ts
 	}

@@ -78,6 +78,9 @@ func ask(e *hear.Ear, question, text string) string {
 		return describe(e.Phone(text))
 	case "text":
 		return describe(e.Text(text, "utility"))
+	case "address":
+		a := e.Address(text)
+		return ifFound(strings.Join([]string{a.Street, a.Town, a.Region, a.Postcode}, "/"), a != hear.Address{})
 	case "time":
 		return strings.Join(e.Time(text), " ")
 	case "recent":

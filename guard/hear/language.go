@@ -33,7 +33,7 @@ type language struct {
 	digitLeads, phoneLeads, codeLeads, emailLeads, dateLeads, timeLeads *set
 	amountLeads, numberLeads, choiceLeads, textLeads, nameLeads         *set
 
-	streetWords, addressLinks *set
+	streetWords, unitWords, regions, addressLinks *set
 
 	// Numbers.
 	small, ordinals, scales, repeats *phrases[int] // small is 0 to 99
@@ -133,6 +133,8 @@ func parseLanguage(source string) (*language, error) {
 		nameLeads:   f.set("name_leads", "introductions"),
 
 		streetWords:  f.set("street_words"),
+		unitWords:    f.set("unit_words"),
+		regions:      f.set("regions"),
 		addressLinks: f.set("address_links"),
 
 		small:          f.counted("numbers"),

@@ -215,7 +215,7 @@ func FuzzEar(f *testing.F) {
 func checkAnyText(errorf func(string, ...any), text string) {
 	for _, e := range []*hear.Ear{ear("en"), ear("de"), ear("es"), ear("fr")} {
 		for _, question := range strings.Fields(`identity disowns digits0 code cut approves email usd number choice visit volunteered without backchannel stray
-			closes greets unfinished emergency answer gas identifier phone text time recent cards dates readings0 pieces`) {
+			closes greets unfinished emergency answer gas identifier phone text address time recent cards dates readings0 pieces`) {
 			ask(e, question, text)
 		}
 		if e.Meaning(text) == hear.Yes && strings.ContainsAny(text, "?0123456789") {

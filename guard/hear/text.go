@@ -1,6 +1,7 @@
 package hear
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -10,31 +11,126 @@ const maxTextWords = 24
 
 // Text reads a name or an address, as it was said but for its lead-in, and with spoken digits as numerals.
 // It reads nothing that may be a request, a question or a remark. The names are the spec's own for what was asked.
+// It is Partial if it is a street address that has no postcode yet.
 func (e *Ear) Text(text string, names ...string) Heard {
+	ts := e.plainWords(text, names)
+	value := e.withNumerals(ts)
+	address := e.address(ts)
+	return Heard{Value: value, Partial: value != "" && address.Street != "" && len(address.Postcode) < shortestPostcode}
+}
+
+const shortestPostcode = 5
+
+// plainWords returns the words of a name or an address, or none if text may be something else.
+func (e *Ear) plainWords(text string, names []string) []token {
 	all := e.read(text)
 	if isQuestion(text) || e.Meaning(text) != Unknown || e.Unfinished(text) || e.sentenceWords.empty() {
-		return Heard{}
+		return nil
 	}
-	ts := skip(all, e.asides, e.leads, e.textLeads)
+	if _, secret := e.MaskVolunteered(text, nil); secret {
+		return nil
+	}
+	ts := skip(all, e.asides, e.leads, e.textLeads, e.addressLinks)
 	named := skip(ts, e.determiners)
 	if n := e.setOfNames(names).span(named); n > 0 && e.copulas.span(named[n:]) > 0 {
 		ts = skip(named[n:], e.copulas, e.fillers)
 	}
-	// Without a pause, only "please" and its like are surely not the end of a name.
-	for i := 1; i < len(ts); i++ {
-		if m, _ := e.meanings.match(ts[i:]); len(skip(ts[i:], e.tails)) == 0 && (isPause(ts[i].gap) || m == Thanks || e.asides.has(ts[i]) && m == courtesy) {
-			ts = ts[:i]
+	var words []token
+	for len(ts) > 0 && !e.endsName(ts, words) {
+		n := max(longest(ts, e.fillers), e.spellsAgain(ts, words))
+		if n == 0 && e.streetWords.within(words) {
+			n = e.addressLinks.span(ts)
+		}
+		if n == 0 {
+			words = append(words, ts[0])
+		}
+		ts = ts[max(n, 1):]
+	}
+	doubtful := []*set{e.sentenceWords, e.negations, e.corrections, e.waits}
+	if len(words) == 0 || len(words) > maxTextWords || e.dropsName(all, words) ||
+		slices.ContainsFunc(doubtful, func(s *set) bool { return s.within(words) }) {
+		return nil
+	}
+	return words
+}
+
+// endsName reports whether ts is only courtesies after the words of a name. Without a pause, only
+// "please" and "thanks" are surely no part of it.
+func (e *Ear) endsName(ts, words []token) bool {
+	if len(words) == 0 || len(skip(ts, e.tails)) > 0 {
+		return false
+	}
+	m, _ := e.meanings.match(ts)
+	return isPause(ts[0].gap) || m == Thanks || m == courtesy && e.asides.span(ts) > 0
+}
+
+// spellsAgain returns how many tokens of ts spell the last of words, as in "Main, that's M A I N".
+func (e *Ear) spellsAgain(ts, words []token) int {
+	if len(words) == 0 || words[len(words)-1].isLetter() {
+		return 0
+	}
+	want := words[len(words)-1].text
+	rest := skip(ts, e.leads, e.nameLeads)
+	for want != "" {
+		letters, n := e.letter(rest)
+		if n == 0 || !strings.HasPrefix(want, letters) {
+			return 0
+		}
+		want, rest = want[len(letters):], rest[n:]
+	}
+	return len(ts) - len(rest)
+}
+
+// An Address is the parts of a postal address that a caller has said.
+type Address struct{ Street, Town, Region, Postcode string }
+
+// Address reads an address that opens with a house number and a street, or the rest of one: "Harper Valley,
+// California". Its Postcode may be unfinished. Only a language that lists street words has addresses.
+func (e *Ear) Address(text string) Address { return e.address(e.plainWords(text, nil)) }
+
+func (e *Ear) address(ts []token) (a Address) {
+	if e.streetWords.empty() {
+		return a
+	}
+	if street := e.streetLength(ts); street > 0 {
+		a.Street, ts = e.withNumerals(ts[:street]), ts[street:]
+		if a.Street == "" {
+			return Address{}
 		}
 	}
-	ts = slices.DeleteFunc(slices.Clone(ts), e.fillers.has)
-	doubtful := []*set{e.sentenceWords, e.negations, e.corrections, e.waits}
-	if len(ts) == 0 || len(ts) > maxTextWords || e.dropsName(all, ts) || slices.ContainsFunc(doubtful, func(s *set) bool { return s.within(ts) }) {
-		return Heard{}
+	for i := range ts {
+		if code := cmp.Or(e.groups(ts[i:]), e.spelt(ts[i:])); strings.ContainsAny(code, "0123456789") {
+			a.Postcode, ts = code, ts[:i]
+			break
+		}
 	}
-	if _, secret := e.MaskVolunteered(text, nil); secret {
-		return Heard{}
+	for i := range ts {
+		// "12 Main Street, Washington" names a town.
+		if e.regions.span(ts[i:]) == len(ts)-i && (i > 0 || a.Street == "") {
+			a.Region, ts = e.withNumerals(ts[i:]), ts[:i]
+			break
+		}
 	}
-	return Heard{Value: e.withNumerals(ts)}
+	if slices.ContainsFunc(ts, e.isNumberWord) || e.unitWords.within(ts) {
+		return Address{} // a flat's number, or a street with no street word
+	}
+	a.Town = e.withNumerals(ts)
+	return a
+}
+
+// streetLength returns how many tokens open ts as a house number, a name and a street word.
+func (e *Ear) streetLength(ts []token) int {
+	if len(ts) == 0 || !e.isNumberWord(ts[0]) && !e.oh.has(ts[0]) {
+		return 0
+	}
+	for i := 2; i < len(ts); i++ {
+		_, ordinal := e.ordinal(ts[i-1:])
+		isName := ordinal > 0 || !e.isNumberWord(ts[i-1]) // "12 Court Street" does not end at "Court"
+		if isName && e.streetWords.has(ts[i]) && (i+1 == len(ts) || !e.streetWords.has(ts[i+1]) || isPause(ts[i].after)) {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // withNumerals writes ts out, with "one two three" as "123". A lone number word stays, as in "Capital One".
@@ -47,7 +143,7 @@ func (e *Ear) withNumerals(ts []token) string {
 			continue
 		}
 		if i > 0 {
-			out.WriteString(ts[i].gap)
+			out.WriteString(writtenGap(ts[i-1], ts[i]))
 		}
 		end := i
 		for end < len(ts) && ts[end].kind == word && (end == i || !isPause(ts[end].gap) || len(e.groups(ts[end-1:end])) == 1) {
@@ -73,4 +169,12 @@ func (e *Ear) withNumerals(ts []token) string {
 		}
 	}
 	return out.String()
+}
+
+// writtenGap returns what to write between two words. If something was dropped there, that is only a space.
+func writtenGap(left, right token) string {
+	if left.end+len(right.gap) != right.start {
+		return " "
+	}
+	return right.gap
 }

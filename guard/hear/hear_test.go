@@ -60,6 +60,8 @@ func ask(e *hear.Ear, question, text string) string {
 		return ifFound(e.Mask(text))
 	case "volunteered":
 		return ifFound(e.MaskVolunteered(text, []int{4, 6}))
+	case "dated":
+		return ifFound(e.MaskVolunteeredKeepingDates(text, nil))
 	case "without":
 		return ifFound(hear.Without(text, "Blue Heron"))
 	case "approves":

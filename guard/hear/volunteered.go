@@ -11,19 +11,29 @@ type secretKind int
 
 const (
 	noSecret     secretKind = iota // "zip code"
-	secretDigits                   // "PIN", "date of birth"
+	secretDigits                   // "PIN"
 	secretWords                    // "passphrase", which may also be digits
+	birthDate
 	cardNumber
 	cardCode
 )
 
 var secretKindNames = map[string]secretKind{
-	"not": noSecret, "digits": secretDigits, "words": secretWords, "card_number": cardNumber, "card_code": cardCode,
+	"not": noSecret, "digits": secretDigits, "words": secretWords, "birth_date": birthDate, "card_number": cardNumber, "card_code": cardCode,
 }
 
 // MaskVolunteered masks a secret that nobody asked for: what the caller calls a PIN, a code, a passphrase,
 // a birth date or a social security number, a payment card, or an utterance of only digits, of one of the lengths.
 func (e *Ear) MaskVolunteered(text string, lengths []int) (masked string, found bool) {
+	return e.maskVolunteered(text, lengths, secretDigits, secretWords, birthDate)
+}
+
+// MaskVolunteeredKeepingDates is MaskVolunteered for when a date has been asked for. It leaves a birth date as it is.
+func (e *Ear) MaskVolunteeredKeepingDates(text string, lengths []int) (masked string, found bool) {
+	return e.maskVolunteered(text, lengths, secretDigits, secretWords)
+}
+
+func (e *Ear) maskVolunteered(text string, lengths []int, kinds ...secretKind) (masked string, found bool) {
 	ts := e.tokens(text)
 	runs := e.secretRuns(ts)
 	a := e.answer(ts, nil)
@@ -32,9 +42,10 @@ func (e *Ear) MaskVolunteered(text string, lengths []int) (masked string, found 
 			return hide(text, ts, runs)
 		}
 	}
-	secrets := slices.Concat(e.namedRuns(ts, runs, secretDigits, secretWords), e.passphrases(ts), e.cards(ts, runs))
+	secrets := slices.Concat(e.namedRuns(ts, runs, kinds...), e.passphrases(ts), e.cards(ts, runs))
 	for _, r := range runs {
-		if e.hasBirthDate(ts[r.from:r.to]) || socialSecurity.MatchString(text[ts[r.from].start:ts[r.to-1].end]) {
+		isBirthDate := slices.Contains(kinds, birthDate) && e.hasBirthDate(ts[r.from:r.to])
+		if isBirthDate || socialSecurity.MatchString(text[ts[r.from].start:ts[r.to-1].end]) {
 			secrets = append(secrets, r)
 		}
 	}

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "D869C401"
+const Version = "5CBAB4D5"
 
-// RunGenerateAgainIfUndefinedD869C401 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined5CBAB4D5 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedD869C401 = true
+const RunGenerateAgainIfUndefined5CBAB4D5 = true

@@ -142,6 +142,10 @@ func (r *Record) Called(parts value.Parts, speak func(any) string) string {
 	return label.With(pairs...)
 }
 
+// maxFiller is how many bytes longer than a text a mention of it can be, as in "the one at".
+// Anything longer is not read again for each record.
+const maxFiller = 100
+
 // Fitting returns the records that have every part that was said or, of a text, mention it.
 // Parts that are neither compared nor in the label are not looked at, since that would give them out.
 func (r *Record) Fitting(said value.Parts, held []OnFile, mentions func(text, words string) bool) []OnFile {
@@ -150,7 +154,7 @@ func (r *Record) Fitting(said value.Parts, held []OnFile, mentions func(text, wo
 		keys := r.keys(one.Parts)
 		for i, part := range one.Parts {
 			counts := !value.Blank(said[i]) && (r.Compares(i) || slices.Contains(r.Label.Placeholders(), r.Parts[i]))
-			if counts && saidKeys[i] != keys[i] && (r.Form(i).Typed() || !mentions(part, said[i])) {
+			if counts && saidKeys[i] != keys[i] && (r.Form(i).Typed() || len(said[i]) > len(part)+maxFiller || !mentions(part, said[i])) {
 				return true
 			}
 		}
@@ -167,9 +171,15 @@ func (r *Record) Has(said value.Parts, held []OnFile) bool {
 // NearMisses returns the records for which what was said could be a slip.
 func (r *Record) NearMisses(said value.Parts, held []OnFile) (near []OnFile) {
 	said = r.compared(said)
+	nearWhole := match.NearTo(strings.Join(said, " "))
+	nearParts := make([]func(string) bool, len(said))
+	for i, part := range said {
+		nearParts[i] = match.NearTo(part)
+	}
+	isNear := func(near func(string) bool, stored string) bool { return near(stored) }
 	for _, one := range held {
 		stored := r.compared(one.Parts)
-		if slices.EqualFunc(said, stored, match.Near) || match.Near(strings.Join(said, " "), strings.Join(stored, " ")) {
+		if slices.EqualFunc(nearParts, stored, isNear) || nearWhole(strings.Join(stored, " ")) {
 			near = append(near, one)
 		}
 	}

@@ -1,11 +1,8 @@
 package sample
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -22,17 +19,12 @@ var longAgo = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // Parse reads a sample file, and checks it against the spec. An error starts with its place in the file.
 func Parse(p *policy.Policy, name string, data []byte) (*Sample, error) {
-	var root, more yaml.Node
-	documents := yaml.NewDecoder(bytes.NewReader(data))
-	for _, document := range []*yaml.Node{&root, &more} {
-		if err := documents.Decode(document); err != nil && !errors.Is(err, io.EOF) {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+	root, err := readDocument(name, data)
+	if err != nil {
+		return nil, err
 	}
-	r, s := &parser{reader: reader{name: name}, policy: p}, &Sample{policy: p, Context: map[string]string{}}
-	if len(more.Content) > 0 && !child(more.Content[0], "").empty() {
-		r.fail(&more, "a sample is one YAML document; remove this ---")
-	}
+	r := &parser{reader: reader{name: name}, policy: p, ids: map[string]bool{}}
+	s := &Sample{policy: p, Context: map[string]string{}, directory: newDirectory()}
 	for _, n := range root.Content {
 		top := r.mapping(child(n, "a sample"), "customers", "facts", "context", "reference_prefix")
 		s.facts, s.prefix = r.fields(top["facts"]), cmp.Or(r.text(top["reference_prefix"]), "REF-")
@@ -43,10 +35,15 @@ func Parse(p *policy.Policy, name string, data []byte) (*Sample, error) {
 		}
 		customers := r.entries(top["customers"], nil)
 		for _, n := range customers {
-			r.ids = append(r.ids, n.key)
+			r.ids[n.key] = true
 		}
 		for _, n := range customers {
-			s.Customers = append(s.Customers, r.customer(n, s))
+			c := r.customer(n, s.directory)
+			s.Customers = append(s.Customers, c)
+			s.add(c)
+			if r.err != nil {
+				return nil, r.err
+			}
 		}
 	}
 	if r.err == nil && len(s.Customers) == 0 {
@@ -58,7 +55,7 @@ func Parse(p *policy.Policy, name string, data []byte) (*Sample, error) {
 type parser struct {
 	reader
 	policy *policy.Policy
-	ids    []string // of the customers
+	ids    map[string]bool // of the customers
 }
 
 // names never returns nil, which would allow any key.
@@ -70,7 +67,7 @@ func names[T any](rows []*T, name func(*T) string) []string {
 	return all
 }
 
-func (r *parser) customer(n node, earlier *Sample) *Customer {
+func (r *parser) customer(n node, earlier directory) *Customer {
 	keys := r.mapping(n, "number", "identifier", "answers", "fields", "records", "actions", "acts_for")
 	c := &Customer{
 		ID: n.key, Number: match.Number(r.text(keys["number"]), r.policy.Region()), Identifier: r.answers(keys["identifier"], r.policy.IdentifierQuestions()),
@@ -80,8 +77,8 @@ func (r *parser) customer(n node, earlier *Sample) *Customer {
 	if number := keys["number"]; c.Number == "" && !number.empty() {
 		r.fail(number.Node, "number is %q, but must be a phone number, such as +15550100", number.Value)
 	}
-	if twin := earlier.find(func(other *Customer) bool { return right(c.Identifier, other.Identifier) }); twin.ID != "" {
-		r.fail(n.Node, "%s has the same identifier as %s", c.ID, twin.ID)
+	if twins := earlier.identified(c.Identifier); twins != nil {
+		r.fail(n.Node, "%s has the same identifier as %s", c.ID, twins[0].ID)
 	}
 	for _, n := range r.entries(keys["answers"], names(r.policy.Factors, func(f *policy.Factor) string { return f.Name })) {
 		c.Answers[n.key] = r.answers(n, r.policy.Factor(n.key).Questions())
@@ -103,7 +100,7 @@ func (r *parser) customer(n node, earlier *Sample) *Customer {
 func (r *parser) subject(n node) guard.Subject {
 	keys, roles := r.mapping(n, "customer", "role", "label"), names(r.policy.Roles, func(r *policy.Role) string { return r.Name })
 	s := guard.Subject{Customer: r.text(keys["customer"]), Role: r.text(keys["role"]), Label: r.text(keys["label"])}
-	if !slices.Contains(r.ids, s.Customer) || !slices.Contains(roles, s.Role) || s.Label == "" {
+	if !r.ids[s.Customer] || !slices.Contains(roles, s.Role) || s.Label == "" {
 		r.fail(n.Node, "each of acts_for needs a customer from this file, a role from the spec, and a label")
 	}
 	return s
@@ -121,16 +118,18 @@ func section(f *policy.Field) string {
 }
 
 func (r *parser) fields(under node) map[string]any {
-	for _, n := range r.entries(under, nil) {
-		if f := r.policy.Field(n.key); f != nil && section(f) != under.key {
-			r.fail(n.Node, "%s belongs under %s, not %s", f.Name, section(f), under.key)
-		}
-	}
-	own := slices.DeleteFunc(slices.Clone(r.policy.Fields), func(f *policy.Field) bool { return section(f) != under.key })
 	values := map[string]any{}
-	for _, n := range r.entries(under, names(own, func(f *policy.Field) string { return f.Name })) {
-		f := r.policy.Field(n.key)
-		values[f.Name] = r.value(n, f.Form)
+	for _, n := range r.entries(under, nil) {
+		switch f := r.policy.Field(n.key); {
+		case f == nil:
+			own := slices.DeleteFunc(slices.Clone(r.policy.Fields), func(f *policy.Field) bool { return section(f) != under.key })
+			r.entries(under, names(own, func(f *policy.Field) string { return f.Name })) // which fails, and lists them
+			return nil
+		case section(f) != under.key:
+			r.fail(n.Node, "%s belongs under %s, not %s", f.Name, section(f), under.key)
+		default:
+			values[f.Name] = r.value(n, f.Form)
+		}
 	}
 	return values
 }

@@ -20,6 +20,7 @@ type Sample struct {
 	Customers []*Customer
 	Context   map[string]string // what the channel says of a call
 
+	directory
 	policy *policy.Policy
 	facts  map[string]any
 	prefix string // of each reference
@@ -53,23 +54,11 @@ type backend struct {
 
 type file struct{ customer, record string }
 
-// find returns an empty customer if there is none, as when a database outlives its sample.
-func (s *Sample) find(matches func(*Customer) bool) *Customer {
-	if i := slices.IndexFunc(s.Customers, matches); i >= 0 {
-		return s.Customers[i]
-	}
-	return &Customer{}
-}
-
-func (s *Sample) customer(id string) *Customer {
-	return s.find(func(c *Customer) bool { return c.ID == id })
-}
-
 func (b *backend) Facts(context.Context) (guard.Fields, error) { return guard.FieldsOf(b.facts), nil }
 
 // ByNumber finds nobody for a phone that is shared, since it does not say who is calling.
 func (b *backend) ByNumber(_ context.Context, number string) (string, error) {
-	owners := slices.DeleteFunc(slices.Clone(b.Customers), func(c *Customer) bool { return c.Number != number })
+	owners := b.byNumber[number]
 	if len(owners) != 1 {
 		return "", nil
 	}
@@ -77,7 +66,10 @@ func (b *backend) ByNumber(_ context.Context, number string) (string, error) {
 }
 
 func (b *backend) ByIdentifier(_ context.Context, identifier policy.Answers) (string, error) {
-	return b.find(func(c *Customer) bool { return right(identifier, c.Identifier) }).ID, nil
+	if found := b.identified(identifier); found != nil {
+		return found[0].ID, nil
+	}
+	return "", nil
 }
 
 func right(given, want policy.Answers) bool {

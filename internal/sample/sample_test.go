@@ -1,11 +1,15 @@
 package sample_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"disclosegen/guard/policy"
 	"disclosegen/internal/sample"
@@ -70,7 +74,9 @@ func TestAMistakeIsNamedWithItsPlace(t *testing.T) {
 		{"Everyday Checking", "[a, b]", "default_account_label must be one text"},
 		{"customers:\n", "customers:\n  twin: {identifier: 100 200}\n", "c-0001 has the same identifier as twin"},
 		{"customers:\n", "---\ncustomers:\n", "one YAML document"},
-		{"    number", "\tnumber", "s.yml: yaml: line 7"},
+		{"    number", "\tnumber", "s.yml:7:1: this line is indented with a tab"},
+		{text, "```yaml\n" + text + "```\n", "s.yml:1:1: this line is Markdown"},
+		{"customers:\n", "customers:\n  first: {identifier: 1/2/1980}\n  second: {identifier: 01-02-1980}\n", "second has the same identifier as first"},
 		{text, "", "s.yml has no customers"},
 	} {
 		if _, err := sample.Parse(p, "s.yml", []byte(strings.Replace(text, tc[0], tc[1], 1))); err == nil || !strings.Contains(err.Error(), tc[2]) {
@@ -87,5 +93,60 @@ func TestASharedNumberFindsNobody(t *testing.T) {
 	}
 	if found, _ := s.Backend(time.Now).ByNumber(t.Context(), "+15550100"); found != "" {
 		t.Errorf("found %s", found)
+	}
+}
+
+func TestAPastedOrResavedSampleIsReadLikeTheOriginal(t *testing.T) {
+	p, text := bankSample(t)
+	want, err := sample.Parse(p, "s.yml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	for name, variant := range map[string]string{
+		"non-breaking spaces after keys": strings.ReplaceAll(text, ": ", ":\u00a0"),
+		"non-breaking spaces everywhere": strings.ReplaceAll(text, " ", "\u00a0"),
+		"UTF-16":                         utf16,
+	} {
+		if got, err := sample.Parse(p, "s.yml", []byte(variant)); err != nil || !reflect.DeepEqual(got.Customers, want.Customers) {
+			t.Errorf("with %s, it is read differently: %v", name, err)
+		}
+	}
+}
+
+func manyCustomers(n int) []byte {
+	text := []byte("customers:\n")
+	for i := range n {
+		text = fmt.Appendf(text, "  c-%d: {number: +1202555%04[1]d, identifier: %d, fields: {customer_name: Sam}}\n", i, 100_000+i)
+	}
+	return text
+}
+
+// Allocations stand in for time, which a test cannot measure steadily.
+func TestTheWorkGrowsNoFasterThanTheCustomers(t *testing.T) {
+	p, _ := bankSample(t)
+	work := func(n int) float64 {
+		return testing.AllocsPerRun(1, func() {
+			if s, err := sample.Parse(p, "s.yml", manyCustomers(n)); err != nil || len(s.Customers) != n {
+				t.Fatal(err)
+			}
+		})
+	}
+	if growth := work(1_000) / work(100); growth > 15 {
+		t.Errorf("ten times the customers take %.0f times the allocations", growth)
+	}
+}
+
+func BenchmarkParse(b *testing.B) {
+	p := spectest.Example(b, "bank").Policy
+	for _, n := range []int{400, 4_000} {
+		b.Run(fmt.Sprint(n, " customers"), func(b *testing.B) {
+			text := manyCustomers(n)
+			for b.Loop() {
+				if _, err := sample.Parse(p, "s.yml", text); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

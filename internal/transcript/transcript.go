@@ -78,7 +78,8 @@ func Parse(text string) (lines []Line, err error) {
 		return nil, errors.New("it is not saved as UTF-8")
 	}
 	dialled := false
-	for raw := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+	for raw := range strings.Lines(text) {
 		raw = strings.TrimSpace(raw)
 		kind, rest, _ := strings.Cut(raw, ":")
 		l := Line{Kind(strings.ToLower(strings.TrimSpace(kind))), strings.TrimSpace(rest)}

@@ -33,6 +33,7 @@ type fleet struct {
 	db      string
 	backend *backend
 	client  *http.Client
+	logs    []string // of every replica that has run
 
 	// mu is held for each request, so that a replica is drained as a load balancer would drain it.
 	mu       sync.RWMutex
@@ -71,6 +72,7 @@ func (f *fleet) start(r release) *server {
 
 func (f *fleet) add(r release) {
 	replica := f.start(r).running()
+	f.logs = append(f.logs, replica.log)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.replicas = append(f.replicas, replica)
@@ -216,6 +218,16 @@ func TestTheStoreKeyIsReplacedUnderLoad(t *testing.T) {
 	f.roll(next, http.StatusServiceUnavailable)
 	f.requireNothingLost()
 	f.requireRefusal(old, "not under the key")
+
+	// Calls that were live at the change have entries under both audit keys.
+	auditKey := func(r release) string {
+		cmd := exec.Command(r.binary, "audit", "--print-key")
+		cmd.Env = append(os.Environ(), "DISCLOSURE_STORE_KEY="+r.key)
+		return strings.TrimSpace(run(t, cmd))
+	}
+	audit := exec.Command(binary, append([]string{"audit", "testdata/disclosure.cue"}, f.logs...)...)
+	audit.Env = append(os.Environ(), "DISCLOSURE_AUDIT_KEY="+auditKey(old)+","+auditKey(next))
+	run(t, audit)
 }
 
 func (f *fleet) requireRefusal(r release, message string) {

@@ -59,6 +59,7 @@ type job struct {
 	claim    string // of a blind job: the identifier that names its customer, if one does
 	retry    bool   // the backend has been asked before, under the same key
 	acted    bool   // the backend has been asked to
+	failedAt int64  // of a protective request that is being retried: when it was made, in Unix nanoseconds
 	binding  string // empty until it is needed
 
 	resolved policy.Request // with stored records in place of the caller's words
@@ -92,7 +93,7 @@ func (c *Call) do(ctx context.Context, j *job) (ending, error) {
 		return endClosed, nil
 	case c.NoticeDue() && !j.Protective:
 		return ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}, nil
-	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || j.preview || c.provenTier(j) >= j.Tier):
+	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || j.preview || c.decides(j)):
 		return ending{result: ResultRefused, rule: "roles"}, nil
 	}
 	return c.decideAndAct(ctx, j)
@@ -115,7 +116,7 @@ func (c *Call) stopped(j *job) bool {
 }
 
 func (c *Call) decideAndAct(ctx context.Context, j *job) (end ending, err error) {
-	if j.Irreversible && c.provenTier(j) >= j.Tier {
+	if j.Irreversible && c.decides(j) {
 		return c.doOnce(ctx, j)
 	}
 	if err := c.judge(ctx, j, nil); err != nil {
@@ -147,13 +148,18 @@ func (c *Call) provenTier(j *job) policy.Tier {
 	return max(c.state.Tier, c.state.approved(c.policy, j.binding))
 }
 
-// judge gives the job its verdict. Below the action's tier, nothing is looked up.
+// decides reports whether a call may be told the verdict on a job. Until then, nothing is looked up.
+func (c *Call) decides(j *job) bool {
+	return c.provenTier(j) >= j.Tier || c.state.Tier >= c.policy.DecidingTier(j.Tier)
+}
+
+// judge gives the job its verdict.
 func (c *Call) judge(ctx context.Context, j *job, runs []*ledger.Run) error {
 	held := c.state.tierWith(c.policy, j.binding)
-	if c.provenTier(j) >= j.Tier {
+	if c.decides(j) {
 		j.evidence, j.resolved = c.policy.Gather(j.said, holdings{ctx, c, j.customer, runs})
 	}
-	j.verdict = j.Decide(held, &j.evidence)
+	j.verdict = c.policy.Judge(j.Action, c.state.Tier, held, &j.evidence)
 	return c.loadErr
 }
 
@@ -250,14 +256,14 @@ func (c *Call) presentReturns(a *policy.Action, given map[string]any) map[string
 			v = []string{} // nothing found is an answer
 		}
 		if r.Record != "" {
-			v = c.labels(c.policy.Record(r.Record), v, r.Many)
+			v = c.returnedLabels(c.policy.Record(r.Record), v, r.Many)
 		}
 		returns[r.Name] = value.Present(v)
 	}
 	return returns
 }
 
-func (c *Call) labels(r *policy.Record, v any, many bool) any {
+func (c *Call) returnedLabels(r *policy.Record, v any, many bool) any {
 	if !many {
 		return c.Label(r, value.PartsOf(v))
 	}

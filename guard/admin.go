@@ -70,6 +70,7 @@ func (s *Service) Settle(ctx context.Context, customer, key, reference string) e
 	var ended ledger.Run
 	now := s.clock()
 	err := s.ledgerOf(customer).TryUpdate(ctx, func(l *ledger.Ledger) (time.Duration, error) {
+		l.Rename(s.policy)
 		run := l.WithKey(key)
 		switch {
 		case run == nil || run.Done():

@@ -144,7 +144,7 @@ func TestMissingValues(t *testing.T) {
 	want(t, l.do(welcome), reply{Say: say("Welcome.")})
 	l.verify("passphrase", passphrase)
 	want(t, l.field("balance"), reply{Result: "missing"})
-	want(t, l.do(readBack(reissue(card, home))), reply{Ask: "Just to check: reissue. The card is 9931. The address is 14 Wexley Row, Bristol, BS1 4TR. Shall I go ahead?"})
+	want(t, l.do(readBack(reissue(card, home))), unavailable)
 
 	want(t, line{r, "no name to ask about"}.begin(jordanNumber), reply{Stage: "always", Say: say("Hello.")})
 }

@@ -69,7 +69,7 @@ func (c *Call) OnFile(ctx context.Context, a *policy.Action, in *policy.Input) (
 }
 
 func (c *Call) seesOnFile(a *policy.Action, in *policy.Input) bool {
-	return c.state.HasCustomer() && c.state.Tier >= max(a.Tier, in.Provenance.OnFile.Needs()) && !c.Blind(a) && !c.NoticeDue() && c.RoleAllows(a)
+	return c.state.HasCustomer() && c.state.Tier >= c.tierToSee(a, in) && !c.Blind(a) && !c.NoticeDue() && c.RoleAllows(a)
 }
 
 // Limit returns what a bound of an input comes to, or nil if the caller may not hear that.

@@ -30,7 +30,11 @@ type Erasure struct {
 // Erase removes what is held about a customer, and makes their live calls end at their next
 // event. It keeps only what stops a request running twice or passing a limit.
 func (s *Service) Erase(ctx context.Context, customer string) (Erasure, error) {
-	e, err := s.eraseLedger(ctx, customer)
+	var e Erasure
+	err := s.eraseRetries(ctx, customer)
+	if err == nil {
+		e, err = s.eraseLedger(ctx, customer)
+	}
 	if err == nil {
 		e.CallsUntil, e.MayHaveMore = s.clock().Add(s.policy.Idle+callRetention), s.db.HasFormat1
 		err = s.erasureOf(customer).Update(ctx, func(id *string) time.Duration {

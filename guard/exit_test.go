@@ -59,9 +59,7 @@ func TestAFieldIsToldInItsOwnLine(t *testing.T) {
 	r := newRig(t, adding(`fields: balance: say: "{customer_name}, you have {balance}."`)...)
 	lacks(t, r.confirmed("early").field("balance").Body, "you have")
 	l := r.verified("call")
-	told, err := l.open().Field(t.Context(), "balance")
-	must(t, err)
-	equal(t, "the line", told.Say, "Jordan, you have 2,150.00.")
+	want(t, l.field("balance"), reply{Say: say("Jordan, you have 2,150.00.")})
 
 	delete(r.jordan.Profile, "customer_name")
 	got := l.field("balance")

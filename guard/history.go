@@ -33,7 +33,32 @@ func (c *Call) readHistory(ctx context.Context, j *job) (h *history, err error) 
 			return nil, err
 		}
 	}
-	return h, h.Read(ctx)
+	err = h.Read(ctx)
+	h.Value.Rename(c.policy)
+	return h, err
+}
+
+// assess gives a job its verdict, with the totals of the customer's earlier requests. The history is nil for a reversible action.
+func (c *Call) assess(ctx context.Context, j *job) (*history, error) {
+	if err := c.judge(ctx, j, nil); err != nil || !j.Irreversible {
+		return nil, err
+	}
+	h, err := c.readHistory(ctx, j)
+	if err != nil {
+		return nil, err
+	}
+	c.judgeTotals(ctx, j, h)
+	return h, c.loadErr
+}
+
+// judgeTotals judges a job again, now that the earlier requests are known. A retry's own run is not among them.
+func (c *Call) judgeTotals(ctx context.Context, j *job, h *history) {
+	if j.Totalled() == nil {
+		return
+	}
+	same := c.same(j, h)
+	// A failure to load leaves its test holding, so the verdict is safe without the error.
+	_ = c.judge(ctx, j, slices.DeleteFunc(slices.Clone(h.Value.Runs), func(r *ledger.Run) bool { return r == same && !r.Done() }))
 }
 
 // wording identifies a job's request. In a run, an input that matched the only
@@ -98,7 +123,8 @@ func (c *Call) earlier(j *job, h *history) (run *ledger.Run, isSame bool) {
 	}
 	return h.Value.Latest(func(r *ledger.Run) bool {
 		recent := !r.Done() || c.now.UnixNano() < r.Recent
-		return r.Action == j.Name && recent && !c.plainlyOther(j, h, r) && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
+		alike := r.Action == j.Name && !c.plainlyOther(j, h, r) || r.MayBeRenamed(c.policy, h.wording)
+		return alike && recent && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
 	}), false
 }
 
@@ -120,8 +146,27 @@ func (c *Call) stale(j *job, run *ledger.Run) bool {
 }
 
 // mayRepeat reports whether a caller who is told that a run was done may ask for it again.
-func (h *history) mayRepeat(j *job, run *ledger.Run) bool {
-	return run.Done() && (j.Repeatable || h.Value.Overtaken(run))
+func (c *Call) mayRepeat(j *job, h *history, run *ledger.Run) bool {
+	switch {
+	case !run.Done(), j.failedAt != 0 && run.Ended >= j.failedAt: // A retry never repeats what has been done since it failed.
+		return false
+	case j.Repeatable:
+		return true
+	}
+	return h.Value.Overtaken(run, func(later *ledger.Run) bool {
+		a := c.policy.Action(later.Action)
+		return a != nil && a.Undoes(j.Action)
+	})
+}
+
+// undoesFor returns how long a run of an action may stand between an earlier run and its duplicate.
+func (s *Service) undoesFor(a *policy.Action) (longest time.Duration) {
+	for _, other := range s.policy.Actions {
+		if a.Undoes(other) {
+			longest = max(longest, other.OncePer)
+		}
+	}
+	return longest
 }
 
 // finish records that a run is done. One that is settled late is no duplicate of
@@ -129,33 +174,11 @@ func (h *history) mayRepeat(j *job, run *ledger.Run) bool {
 func finish(run *ledger.Run, a *policy.Action, reference string, late bool, now time.Time) {
 	run.Reference, run.Inputs, run.Lease, run.Ended = reference, nil, 0, now.UnixNano()
 	run.Recent = now.Add(a.OncePer).UnixNano()
-	run.Until, run.Keep = run.Recent, run.Recent
+	run.Until, run.Keep = run.Recent, max(run.Keep, run.Recent)
 	for _, per := range a.Totalled() {
 		run.Keep = max(run.Keep, run.At+int64(per))
 	}
 	if late {
 		run.Until = run.At
 	}
-}
-
-// readBack is a request whose words the call has been given, to confirm with the caller.
-type readBack struct {
-	Request string `json:"request"`         // a hash of its exact inputs
-	At      int64  `json:"at"`              // in Unix nanoseconds
-	Told    string `json:"told,omitempty"`  // the key of the earlier run that it told of
-	Retry   bool   `json:"retry,omitempty"` // it covers that run's retry, and no new one
-	Again   bool   `json:"again,omitempty"` // it asked whether to do that run again
-}
-
-// maxReadBacks is how many requests a call may have read back and not yet made.
-const maxReadBacks = 16
-
-// readBackOf returns a job's read-back. That lasts no longer than the duplicate
-// window, so one read-back cannot cover two runs.
-func (c *Call) readBackOf(j *job) *readBack {
-	i := slices.IndexFunc(c.state.ReadBacks, func(r readBack) bool { return r.Request == j.binding })
-	if i < 0 || c.now.Sub(time.Unix(0, c.state.ReadBacks[i].At)) >= j.OncePer {
-		return nil
-	}
-	return &c.state.ReadBacks[i]
 }

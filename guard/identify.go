@@ -52,7 +52,7 @@ func (c *Call) Answer(ctx context.Context, answer policy.Answer) (Status, error)
 // Name returns the customer's name, if the call may hear it.
 func (c *Call) Name(ctx context.Context) (name string) {
 	if f := c.policy.NameField(); f != nil {
-		if spoken, _, ok := c.spoken(ctx, f.Name, nil); ok {
+		if spoken, ok := c.spoken(ctx, f.Name, nil); ok {
 			name = spoken
 		}
 	}

@@ -105,7 +105,7 @@ func withEarned(s *spec.Spec, twin, c *spectest.Customer, e earned) *spectest.Cu
 		}
 	}
 	for _, a := range s.Actions {
-		if a.Tier > e.tier || a.Protective && !e.verified {
+		if s.DecidingTier(a.Tier) > e.tier || a.Protective && !e.verified {
 			continue
 		}
 		for _, in := range a.Inputs {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
@@ -18,12 +17,24 @@ import (
 type lineValues struct {
 	policy.Request // with no inputs if they may not be echoed
 	Receipt
-	arriving bool // it is a stage's own line, which does not wait for that stage's notice
+	arriving      bool // it is a stage's own line, which does not wait for that stage's notice
+	approving     bool // it is a read-back, for which no other line can stand in
+	withoutStated bool // what the caller stated is left as its placeholder
 }
 
-// leftOut reports whether a placeholder is for an optional input that was not given.
-func (v *lineValues) leftOut(placeholder string) bool {
-	return v != nil && v.Inputs != nil && v.Action.Input(placeholder) != nil && v.Inputs[placeholder] == nil
+// leftOut reports whether a placeholder is for an optional input, or an optional part of one, that has no value.
+func (c *Call) leftOut(placeholder string, values *lineValues) bool {
+	if values == nil || values.Inputs == nil {
+		return false
+	}
+	name, part, _ := strings.Cut(placeholder, ".")
+	in := values.Action.Input(name)
+	if in == nil || part == "" {
+		return in != nil && values.Inputs[name] == nil
+	}
+	record := c.policy.Record(in.Record)
+	text, known := c.partOf(record, values.Inputs[name], part)
+	return known && value.Blank(text) && slices.Contains(record.Optional, part)
 }
 
 // fill puts values in place of a text's placeholders, and reports whether it
@@ -32,39 +43,61 @@ func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (str
 	if !strings.Contains(string(t), "{") {
 		return string(t), true
 	}
-	t, ok := t.Without(values.leftOut)
-	if !ok {
+	t = c.nameRecords(t, values)
+	if shorter, ok := t.Without(func(placeholder string) bool { return c.leftOut(placeholder, values) }); ok {
+		t = shorter
+	} else if !values.approving {
 		return "", false
 	}
 	text := string(t)
 	stage := c.reached()
 	var out strings.Builder
 	out.Grow(len(text) + 32)
-	previous := ""
 	for {
 		literal, rest, found := strings.Cut(text, "{")
-		if !found {
-			out.WriteString(literal)
+		if out.WriteString(literal); !found {
 			return out.String(), true
 		}
 		var placeholder string
 		placeholder, text, _ = strings.Cut(rest, "}")
-		spoken, onFile, ok := c.spoken(ctx, placeholder, values)
-		if !ok || c.reached() < stage { // a "no" takes back what is filled in so far
+		spoken, ok := c.spoken(ctx, placeholder, values)
+		if !ok || c.reached() < stage { // A "no" takes back what is filled in so far.
 			return "", false
 		}
-		// "{address.line1}, {address.city}" is "the address on file" once.
-		if onFile == "" || onFile != previous || strings.ContainsFunc(literal, unicode.IsLetter) {
-			out.WriteString(literal)
-			out.WriteString(spoken)
-		}
-		previous = onFile
+		out.WriteString(spoken)
 	}
 }
 
-// spoken returns the words for a placeholder. If they stand for a record that
-// the caller did not state, onFile is that input's name: stored records are never spoken.
-func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValues) (text, onFile string, ok bool) {
+// nameRecords says a record whole where a text lists its parts, and one of those cannot be said.
+// "{address.line1}, {address.postcode}" then becomes "the address on file".
+func (c *Call) nameRecords(t policy.Text, values *lineValues) policy.Text {
+	if values == nil || values.Inputs == nil {
+		return t
+	}
+	for _, in := range values.Action.Inputs {
+		record := c.policy.Record(in.Record)
+		if slices.ContainsFunc(t.PartsOf(in.Name), func(part string) bool {
+			text, _ := c.partOf(record, values.Inputs[in.Name], part)
+			return value.Blank(text)
+		}) {
+			t = record.Whole(t, in.Name)
+		}
+	}
+	return t
+}
+
+// partOf returns a part of a record input, if the caller stated it or may hear it in the record's label.
+func (c *Call) partOf(r *policy.Record, input any, part string) (text string, known bool) {
+	parts := value.PartsOf(input)
+	_, stated := input.(value.Parts)
+	if len(parts) != len(r.Parts) || !stated && (!r.InLabel(part) || c.Label(r, parts) == "") {
+		return "", false
+	}
+	return parts[slices.Index(r.Parts, part)], true
+}
+
+// spoken returns the words for a placeholder, if it has a value that may be said.
+func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValues) (text string, ok bool) {
 	words := &c.policy.Words
 	who, hears := c.self, c.Stage
 	if values != nil && values.arriving {
@@ -72,50 +105,54 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 	} else if values != nil {
 		who = c.subject
 	}
+	if c.leftOut(placeholder, values) {
+		return words.None, true
+	}
 	if values != nil && values.Action != nil {
 		name, part, _ := strings.Cut(placeholder, ".")
 		if in := values.Action.Input(name); in != nil {
-			if values.Inputs == nil {
-				return "", "", false
+			if _, stored := values.Inputs[name].(value.Picked); values.withoutStated && !stored {
+				return placeholder, true
 			}
 			return c.spokenInput(in, part, values.Inputs[name])
 		}
 		if values.Action.Return(name) != nil && values.Returns != nil {
-			return words.Speak(values.Returns[name]), "", values.Returns[name] != nil
+			return words.Speak(values.Returns[name]), values.Returns[name] != nil
 		}
 		if name == "reference" && values.Reference != "" {
-			return c.spell(values.Reference), "", true
+			return c.spell(values.Reference), true
 		}
 	}
 	f := c.policy.Field(placeholder)
 	if f == nil {
-		return "", "", false
+		return "", false
 	}
 	v := c.release(ctx, f, who, func() bool { return hears() >= f.Speak })
 	if v != nil {
 		c.noteRelease(evidence.Field, f.Name, evidence.ToCaller)
 	}
-	return words.Speak(v), "", v != nil
+	return words.Speak(v), v != nil
 }
 
-func (c *Call) spokenInput(in *policy.Input, part string, v any) (text, onFile string, ok bool) {
-	switch parts := v.(type) {
-	case value.Invalid:
-		return "", "", false
-	case value.TheOneOnFile:
-		return c.policy.Record(in.Record).OnFile, in.Name, true
-	case value.Picked:
-		return parts.Called, in.Name, true
-	case value.Parts:
-		record := c.policy.Record(in.Record)
-		if i := slices.Index(record.Parts, part); i >= 0 && !value.Blank(parts[i]) {
-			return c.speakPart(cmp.Or(record.Form(i).Value(parts[i]), any(parts[i]))), "", true
-		}
-		return c.SayStated(record, parts), "", true
-	case string:
-		return c.spell(parts), "", true
+func (c *Call) spokenInput(in *policy.Input, part string, v any) (text string, ok bool) {
+	record := c.policy.Record(in.Record)
+	if part != "" {
+		text, _ := c.partOf(record, v, part)
+		return c.speakPart(cmp.Or(record.Types[part].Value(text), any(text))), !value.Blank(text)
 	}
-	return c.policy.Words.Speak(v), "", true
+	switch v := v.(type) {
+	case nil, value.Invalid:
+		return "", false
+	case value.TheOneOnFile:
+		return record.OnFile, true
+	case value.Picked:
+		return v.Called, true
+	case value.Parts:
+		return c.SayStated(record, v), true
+	case string:
+		return c.spell(v), true
+	}
+	return c.policy.Words.Speak(v), true
 }
 
 // SayStated returns a record in the caller's own words, in the form of its label if that says them all.
@@ -144,16 +181,25 @@ func (c *Call) Label(r *policy.Record, parts value.Parts) string {
 }
 
 // labelled returns a request in which each record on file is called by its label, where that may be said.
-func (c *Call) labelled(j *job) policy.Request {
-	r := policy.Request{Action: j.Action, Inputs: maps.Clone(j.said.Inputs)}
+func (c *Call) labelled(j *job) policy.Request { return j.with(c.labels(j)) }
+
+// labels returns, by input, each record on file whose label may be said.
+func (c *Call) labels(j *job) (labels map[string]any) {
 	for i, found := range j.evidence.Inputs {
 		if in := j.Inputs[i]; found.Source >= policy.SourceDated && c.seesOnFile(j.Action, in) {
 			parts := value.PartsOf(j.resolved.Inputs[in.Name])
 			if label := c.Label(c.policy.Record(in.Record), parts); label != "" {
-				r.Inputs[in.Name] = value.Picked{Parts: parts, Called: label}
+				labels = with(labels, in.Name, any(value.Picked{Parts: parts, Called: label}))
 			}
 		}
 	}
+	return labels
+}
+
+// with returns the request as the caller gave it, but for some of its inputs.
+func (j *job) with(inputs map[string]any) policy.Request {
+	r := policy.Request{Action: j.Action, Inputs: maps.Clone(j.said.Inputs)}
+	maps.Copy(r.Inputs, inputs)
 	return r
 }
 

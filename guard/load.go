@@ -110,13 +110,7 @@ func (h holdings) Records(r *policy.Record) (held []policy.OnFile) {
 }
 
 func (h holdings) Total(a *policy.Action, input string, per time.Duration) (value.Decimal, bool) {
-	sum := value.Cents(0)
-	for _, run := range h.runs {
-		if amount, counted := run.Amounts[input]; counted && run.Action == a.Name && h.call.now.Sub(run.Time()) < per {
-			sum = sum.Plus(amount)
-		}
-	}
-	return sum, true
+	return ledger.Total(h.call.policy, h.runs, a, input, h.call.now.Add(-per)), true
 }
 
 // barred reports whether one of a customer's conditions holds. A failure is returned and

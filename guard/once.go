@@ -2,7 +2,6 @@ package guard
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"disclosegen/guard/ledger"
@@ -27,9 +26,9 @@ func endDuplicate(of *ledger.Run, mayRepeat bool) ending {
 	return ending{Receipt: Receipt{Reference: of.Reference}, result: ResultDuplicate, rule: "once_per", repeats: of, overtaken: mayRepeat}
 }
 
-// doOnce decides an irreversible request at the action's tier.
+// doOnce decides an irreversible request, on a call that may be told the verdict.
 func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
-	lookupErr := c.judge(ctx, j, nil)
+	_ = c.judge(ctx, j, nil) // A failure stays in loadErr.
 	h, err := c.readHistory(ctx, j)
 	if err == nil {
 		err = c.refresh(ctx)
@@ -39,8 +38,8 @@ func (c *Call) doOnce(ctx context.Context, j *job) (ending, error) {
 	}
 	p := c.plan(ctx, j, h)
 	switch {
-	case lookupErr != nil && p.end.rule != "once_per": // the ledger can answer without the backend
-		return ending{}, lookupErr
+	case c.loadErr != nil && p.end.rule != "once_per": // The ledger can answer without the backend.
+		return ending{}, c.loadErr
 	case !p.start && p.retry == nil:
 		return p.end, nil
 	case j.preview:
@@ -60,19 +59,17 @@ func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
 	if c.stopped(j) {
 		return plan{end: endClosed}
 	}
+	h.Value.Rename(c.policy)
+	c.judgeTotals(ctx, j, h)
 	same := c.same(j, h)
-	if j.Totalled() != nil {
-		// A failure to load leaves its test holding, so the verdict is safe without the error.
-		_ = c.judge(ctx, j, slices.DeleteFunc(slices.Clone(h.Value.Runs), func(r *ledger.Run) bool { return r == same && !r.Done() }))
-	}
 	earlier, isSame := c.earlier(j, h)
 	read := c.readBackOf(j)
 	toldOfSame := j.preview || j.blind || isSame && read != nil && read.Told == same.Key
 	switch {
 	case isSame && !same.Done():
 		return c.planRetry(j, same, read != nil && !toldOfSame)
-	case isSame && (j.again != same.Reference && !j.blind || !h.mayRepeat(j, same)):
-		return plan{end: endDuplicate(same, h.mayRepeat(j, same))}
+	case isSame && (j.again != same.Reference && !j.blind || !c.mayRepeat(j, h, same)):
+		return plan{end: endDuplicate(same, c.mayRepeat(j, h, same))}
 	case j.verdict.Ruling != policy.Allow:
 		return plan{end: c.denial(j)}
 	case same != nil && !isSame:
@@ -80,7 +77,7 @@ func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
 	case h.Value.Full(c.now):
 		return plan{end: ending{result: ResultRefused, rule: "ledger"}}
 	case j.preview, j.blind:
-	case read == nil, read.Retry, isSame && (!toldOfSame || !read.Again), earlier != nil && read.Told == "":
+	case read == nil, read.Retry, isSame && (!toldOfSame || !read.Again), earlier != nil && read.Told == "", !c.sameWords(ctx, j, read):
 		return plan{end: endUnread}
 	}
 	return plan{start: true}
@@ -147,6 +144,7 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 		run := p.retry
 		if p.start {
 			run = &ledger.Run{Action: j.Name, Key: store.RandomID(), Needed: c.policy.Tiers[j.verdict.Needs], Call: c.id, At: c.now.UnixNano()}
+			run.Keep = c.now.Add(c.undoesFor(j.Action)).UnixNano()
 		} else if run == nil {
 			return store.Unchanged
 		}

@@ -153,7 +153,7 @@ func (p *payer) ring(call string) {
 	inWindow := func(paid *payment) bool {
 		return paid.amount == amount && !paid.pending && r.clock.Now().Sub(paid.ended) < payWindow && paid.ended.Sub(paid.began) < 2*payWindow
 	}
-	mayBeDuplicate, unsettled := len(p.find(inWindow)) > 0 && request.Again == "", p.find(func(paid *payment) bool { return paid.amount == amount && paid.pending })
+	mayBeDuplicate, unsettled := len(p.find(inWindow)) > 0, p.find(func(paid *payment) bool { return paid.amount == amount && paid.pending })
 
 	troubles := rapid.SliceOfN(rapid.SampledFrom([]string{"", "outage", "lost reply", "decline", "store", "lost write", "restart"}), 0, 4).Draw(p.T, "troubles")
 	persists := rapid.Bool().Draw(p.T, "persists")
@@ -172,7 +172,7 @@ func (p *payer) ring(call string) {
 		switch {
 		case len(own) > 1, len(own) == 1 && isRetry:
 			p.Fatalf("one approval started %d new payments after %q", len(own), heard.Ask)
-		case len(p.keys) > before && len(recent) > 0 && request.Again == "":
+		case len(p.keys) > before && len(recent) > 0: // A payment saves nothing and is not repeatable, so no asking makes a second.
 			p.Fatalf("a payment was repeated within its window")
 		case isRetry:
 			own = unsettled

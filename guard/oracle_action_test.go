@@ -222,6 +222,18 @@ func (o *oracle) applies(s state, w *policy.When, turn spectest.Turn) bool {
 	})
 }
 
+// told reports whether a call hears the verdict on what needs a tier. It must hold that tier, or be
+// verified and lack only a per-action code.
+func (o *oracle) told(s state, held, needs int) bool {
+	code, lasting := false, false
+	for _, f := range o.spec.Factors {
+		if int(f.Grants) >= needs {
+			code, lasting = code || int(f.Needs) <= s.tier, lasting || !f.PerAction
+		}
+	}
+	return held >= needs || s.tier >= int(o.spec.FirstVerifiedTier()) && code && !lasting
+}
+
 // expect returns the result of a request that meets no failure, and the tier that it names.
 func (o *oracle) expect(s state, a *policy.Action, r ruling, turn spectest.Turn) (guard.Result, int) {
 	held, shown := s.tier, s.tier
@@ -240,7 +252,7 @@ func (o *oracle) expect(s state, a *policy.Action, r ruling, turn spectest.Turn)
 	switch {
 	case !s.open:
 		return guard.ResultRefused, 0
-	case held < int(a.Tier):
+	case !o.told(s, held, int(a.Tier)):
 		return guard.ResultStepUpRequired, int(a.Tier)
 	case done && shown >= prior.needed:
 		return guard.ResultDuplicate, 0
@@ -248,7 +260,7 @@ func (o *oracle) expect(s state, a *policy.Action, r ruling, turn spectest.Turn)
 		return guard.ResultStepUpRequired, held + 1
 	case r.needs == policy.Never:
 		return guard.ResultRefused, 0
-	case held < r.needs:
+	case held < r.needs && (!r.tooRecent || !o.told(s, held, r.needs)):
 		return guard.ResultStepUpRequired, r.needs
 	case r.tooRecent:
 		return guard.ResultCoolingOff, 0
@@ -276,7 +288,7 @@ func (o *oracle) checkAction(s state, turn spectest.Turn) error {
 			return fmt.Errorf("the backend should get %v, for the call's own customer", r.inputs)
 		}
 	}
-	if max(s.tier, s.approved) < int(a.Tier) && slices.ContainsFunc(turn.Asked, func(name string) bool { return name != "Facts" }) {
+	if !o.told(s, max(s.tier, s.approved), int(a.Tier)) && slices.ContainsFunc(turn.Asked, func(name string) bool { return name != "Facts" }) {
 		return errors.New("something was looked up below the action's tier")
 	}
 	if hasReference := a.Irreversible && (reply.Result == guard.ResultOK || reply.Result == guard.ResultDuplicate); hasReference != (reply.Reference != "") {

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -26,12 +25,16 @@ type Outcome struct {
 	Invalid string
 	// Again is the reference of an earlier run that the caller may ask to have repeated.
 	Again string
-	// Request comes with a read-back, and is the same for the same inputs.
+	// Request comes with a read-back, and is the same for the same inputs and words.
 	Request string
 	// Say is the result in the spec's fixed words.
 	Say string
 	// OwnWords is set if those are the action's own, and not the script's.
 	OwnWords bool
+	// RowSays is set if they are those of the when row that decided.
+	RowSays bool
+	// Key is the place of those words in the spec, such as "actions.pay.say.ok".
+	Key string
 	// Exit is to be taken once Say has been said, and ExitLine is its line.
 	Exit     *policy.Exit
 	ExitLine string
@@ -73,24 +76,30 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 		out.ExitLine = c.Say(ctx, out.Exit.Say)
 	}
 	line := policy.Line(end.result) // a result's line has its name
-	own := cmp.Or(end.say, r.Action.Say[line])
-	if end.decline != nil {
+	own, place := r.Action.Say[line], placeOf(r.Action, line)
+	switch {
+	case end.decline != nil:
 		out.Decline, own, line = end.decline.Name, end.decline.Say, policy.LineRefused
+		place = "actions." + r.Action.Name + ".declines." + end.decline.Name + ".say"
+	case end.say != "":
+		own, place = end.say, "actions."+r.Action.Name+"."+end.rule+".say"
 	}
 	if end.rule == endClosed.rule || c.state.Closed() && end.result == ResultRefused && !r.Action.Protective {
 		own, line = "", policy.LineClosed
 	}
 	switch words := &c.policy.Words; {
 	case end.result == ResultReadBackRequired:
-		out.Say = words.ReadBackFirst
+		out.Say, out.Key = words.ReadBackFirst, "words.read_back_first"
 	case end.overtaken: // "that has been done" may be false by now
 		out.Again, out.Say = end.Reference, c.withReference(c.when(words.DoneThen, end.repeats), end.Reference)
+		out.Key = "words.done_then"
 	case end.settled != nil:
-		out.Say = c.settledLine(end)
+		out.Say, out.Key = c.settledLine(end), "words.settled"
 	default:
 		out.Say, _ = c.fill(ctx, own, &lineValues{Request: r, Receipt: end.Receipt})
-		if out.OwnWords = out.Say != ""; !out.OwnWords {
-			out.Say = c.withReference(c.SayLine(ctx, line), end.Reference)
+		out.OwnWords, out.RowSays, out.Key = out.Say != "", out.Say != "" && end.say != "", place
+		if !out.OwnWords {
+			out.Say, out.Key = c.withReference(c.SayLine(ctx, line), end.Reference), "script."+string(line)
 		}
 	}
 	out.Say = join(end.preface, out.Say)
@@ -98,6 +107,14 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 		c.LogFailure(ctx, c.id, c.loadErr)
 	}
 	return out
+}
+
+// placeOf returns the key of the spec that words one of an action's lines.
+func placeOf(a *policy.Action, line policy.Line) string {
+	if a.Say[line] == "" {
+		return "script." + string(line)
+	}
+	return "actions." + a.Name + ".say." + string(line)
 }
 
 func (c *Call) when(text policy.Text, run *ledger.Run) string {

@@ -79,22 +79,27 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 		return ending{result: ResultRefused, invalid: invalid.Name, rule: "inputs." + invalid.Name}, nil
 	case j.preview:
 		return ending{result: ResultOK}, nil
-	case j.Irreversible && c.readBackOf(j) == nil:
-		return endUnread, nil
+	case j.Irreversible && (c.readBackOf(j) == nil || !c.sameWords(ctx, j, c.readBackOf(j))):
+		return endUnread, c.loadErr
 	}
 	if counted, err := c.countBlindTry(ctx, j); !counted {
 		return ending{result: ResultRefused, rule: "protective"}, err
 	}
 	kind, started := "protect "+j.Name, time.Now()
-	if end, err = c.decideAndAct(ctx, j); j.acted {
+	end, err = c.decideAndAct(ctx, j)
+	failed := err != nil || end.result == ResultPending
+	// A failure is told, unless it would show that the identifier or the record exists.
+	tellsFailure := !j.SearchesRecords() || !j.acted && j.claim == ""
+	if failed && !tellsFailure && j.customer != "" {
+		c.keepForRetry(ctx, j)
+	}
+	if j.acted {
 		c.pace.Note(kind, time.Since(started))
 	} else {
 		c.pace.Mimic(ctx, kind, time.Since(started))
 	}
 	c.log(ctx, "protect", j.Name, end.result, end.rule)
-	failed := err != nil || end.result == ResultPending
-	// A failure is told, unless it would show that the identifier or the record exists.
-	if failed && (!j.SearchesRecords() || !j.acted && j.claim == "") {
+	if failed && tellsFailure {
 		return endPending, err
 	}
 	if c.loadErr = nil; err != nil {

@@ -2,11 +2,30 @@ package guard
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"time"
 
 	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 )
+
+// readBack is a request whose words the call has been given, to confirm with the caller.
+type readBack struct {
+	Request string `json:"request"`         // a hash of its exact inputs
+	At      int64  `json:"at"`              // in Unix nanoseconds
+	Told    string `json:"told,omitempty"`  // the key of the earlier run that it told of
+	Retry   bool   `json:"retry,omitempty"` // it covers that run's retry, and no new one
+	Again   bool   `json:"again,omitempty"` // it asked whether to do that run again
+
+	// Words is a hash of what the caller is to approve. Format 2 kept none.
+	Words string `json:"words,omitempty"`
+	// Labelled lists the inputs that were called by the label of a stored record.
+	Labelled []string `json:"labelled,omitempty"`
+}
+
+// maxReadBacks is how many requests a call may have read back and not yet made.
+const maxReadBacks = 16
 
 // ReadBack gives, in Say, the words to confirm before an irreversible action, and
 // records that it has. Without that, the action does not run.
@@ -21,45 +40,108 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 		}
 		return c.outcome(ctx, j.said, end), nil
 	}
-	out := Outcome{Result: ResultOK, Request: c.binding(j.said)}
-	read := readBack{Request: out.Request, At: c.now.UnixNano()}
-	if err := c.tellOfEarlier(ctx, j, &out, &read); err != nil {
-		return Outcome{}, err
+	out := Outcome{Result: ResultOK, Key: placeOf(j.Action, policy.LineReadBack)}
+	read := readBack{Request: c.binding(j.said), At: c.now.UnixNano()}
+	if !j.blind && c.decides(j) && !c.NoticeDue() && c.RoleAllows(j.Action) {
+		h, err := c.assess(ctx, j)
+		if err != nil {
+			return Outcome{}, err
+		}
+		c.tellOfEarlier(j, h, &out, &read)
 	}
-	values := &lineValues{Request: c.labelled(j)}
-	text, _ := c.fill(ctx, j.Say[policy.LineReadBack], values)
-	if text == "" {
-		// A missing field never leaves a caller to confirm what they have not heard.
-		text, _ = c.fill(ctx, c.policy.Summary(j.Action, values.Inputs), values)
-		text = join(text, c.SayLine(ctx, policy.LineReadBack))
-	}
-	if c.fail(c.refresh(ctx)); c.loadErr == nil && j.Irreversible {
+	labels := c.labels(j)
+	read.Labelled = slices.Sorted(maps.Keys(labels))
+	text, complete := c.readBackWords(ctx, &lineValues{Request: j.with(labels), approving: true})
+	read.Words = c.hashOfWords(ctx, j, labels)
+	if c.fail(c.refresh(ctx)); c.loadErr == nil && complete && j.Irreversible {
 		c.fail(c.update(ctx, func(s *callState) { s.remember(read) }))
 	}
-	if c.loadErr != nil {
+	switch {
+	case c.loadErr != nil:
 		return Outcome{}, c.loadErr
-	}
-	if c.stopped(j) {
+	case c.stopped(j):
 		return c.outcome(ctx, j.said, endClosed), nil
+	case !complete:
+		return Outcome{}, errNoQuestion
 	}
 	c.noteRequest(j.said, evidence.Step{Kind: evidence.ReadBack})
-	out.Say, out.Request = join(out.Say, text), out.Request+read.Told
+	out.Say, out.Request = join(out.Say, text), read.Request+read.Told+read.Words
 	return out, nil
+}
+
+// readBackWords returns what a caller is to approve. If that lacks a value, no other words stand in for it.
+func (c *Call) readBackWords(ctx context.Context, values *lineValues) (text string, complete bool) {
+	if own := values.Action.Say[policy.LineReadBack]; own != "" {
+		return c.fill(ctx, own, values)
+	}
+	summary, complete := c.fill(ctx, c.policy.Summary(values.Action, values.Inputs), values)
+	question, asked := c.fill(ctx, c.policy.Script[policy.LineReadBack], nil)
+	return join(summary, question), complete && asked
+}
+
+// hashOfWords covers all of a read-back but the caller's own inputs. Those are bound by
+// what they mean, so that typing one another way does not make it another request.
+func (c *Call) hashOfWords(ctx context.Context, j *job, labels map[string]any) string {
+	text, _ := c.readBackWords(ctx, &lineValues{Request: j.with(labels), approving: true, withoutStated: true})
+	return c.db.Key("words", c.id, text)[len("words/"):]
+}
+
+// sameWords reports whether a request would still be read back as it was. The spec
+// may have been reworded since, or a fee or a stored record in the words may have changed.
+func (c *Call) sameWords(ctx context.Context, j *job, read *readBack) bool {
+	if read.Words == "" {
+		return true
+	}
+	labels := c.labels(j)
+	maps.DeleteFunc(labels, func(input string, _ any) bool { return !slices.Contains(read.Labelled, input) })
+	return c.hashOfWords(ctx, j, labels) == read.Words
 }
 
 func (c *Call) refusesReadBack(j *job) (end ending, refused bool) {
 	invalid, stage := j.said.FirstInvalid(), c.stageToReadBack(j.Action)
-	switch {
+	switch unseen := c.unseenRecord(j.Action); {
 	case c.stopped(j):
 		return endClosed, true
-	case invalid != nil && c.state.Tier >= j.Tier:
+	case invalid != nil && c.decides(j):
 		return ending{result: ResultRefused, invalid: invalid.Name}, true
 	case invalid != nil:
 		return ending{result: ResultRefused}, true
-	case c.Stage() < stage && !j.blind:
+	case j.blind:
+	case c.Stage() < stage:
 		return ending{result: ResultStepUpRequired, needs: c.policy.TierFor(stage)}, true
+	case unseen != nil && c.RoleAllows(j.Action):
+		return ending{result: ResultStepUpRequired, needs: c.tierToSee(j.Action, unseen)}, true
 	}
 	return ending{}, false
+}
+
+// stageToReadBack returns the stage that the fields in an action's read-back need.
+func (c *Call) stageToReadBack(a *policy.Action) policy.StageID {
+	stage := policy.Always
+	for _, name := range a.Say[policy.LineReadBack].Placeholders() {
+		if f := c.policy.Field(name); f != nil && a.Input(name) == nil {
+			stage = max(stage, f.Speak)
+		}
+	}
+	return stage
+}
+
+// unseenRecord returns an input of which the read-back says a stored part, if the call may not know what is on file.
+func (c *Call) unseenRecord(a *policy.Action) *policy.Input {
+	for _, in := range a.Inputs {
+		if in.Provenance.OnFile == nil || c.seesOnFile(a, in) {
+			continue
+		}
+		if c.policy.Record(in.Record).Whole(a.Say[policy.LineReadBack], in.Name).PartsOf(in.Name) != nil {
+			return in
+		}
+	}
+	return nil
+}
+
+// tierToSee returns the tier at which an action's result shows what is on file for an input.
+func (c *Call) tierToSee(a *policy.Action, in *policy.Input) policy.Tier {
+	return c.policy.DecidingTier(max(a.Tier, in.Provenance.OnFile.Needs()))
 }
 
 func (s *callState) remember(read readBack) {
@@ -69,26 +151,29 @@ func (s *callState) remember(read readBack) {
 	}
 }
 
-// tellOfEarlier starts a read-back with any earlier run of its action, since a second
-// wording of one request cannot always be told from a second request.
-func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *readBack) error {
-	if j.blind || c.provenTier(j) < j.Tier || c.NoticeDue() || !c.RoleAllows(j.Action) {
+// readBackOf returns a job's read-back. That lasts no longer than the duplicate
+// window, so one read-back cannot cover two runs.
+func (c *Call) readBackOf(j *job) *readBack {
+	i := slices.IndexFunc(c.state.ReadBacks, func(r readBack) bool { return r.Request == j.binding })
+	if i < 0 || c.now.Sub(time.Unix(0, c.state.ReadBacks[i].At)) >= j.OncePer {
 		return nil
 	}
-	if err := c.judge(ctx, j, nil); err != nil || !j.Irreversible {
-		return err
-	}
-	h, err := c.readHistory(ctx, j)
-	if err != nil {
-		return err
+	return &c.state.ReadBacks[i]
+}
+
+// tellOfEarlier starts a read-back with any earlier run of its action, since a second
+// wording of one request cannot always be told from a second request.
+func (c *Call) tellOfEarlier(j *job, h *history, out *Outcome, read *readBack) {
+	if h == nil {
+		return
 	}
 	run, isSame := c.earlier(j, h)
 	words := &c.policy.Words
 	notice := words.Earlier
 	switch {
 	case run == nil:
-		return nil
-	case isSame && h.mayRepeat(j, run):
+		return
+	case isSame && c.mayRepeat(j, h, run):
 		notice, out.Again, read.Again = words.Again, run.Reference, true
 	case run.Done():
 	case !isSame:
@@ -99,7 +184,6 @@ func (c *Call) tellOfEarlier(ctx context.Context, j *job, out *Outcome, read *re
 		notice, read.Retry = words.SamePending, true
 	}
 	out.Say, read.Told = c.when(notice, run), run.Key
-	return nil
 }
 
 // Withdraw is for a no to a read-back. If a try at the same request has been made all the same, as when
@@ -124,15 +208,4 @@ func (c *Call) Withdraw(ctx context.Context, given Request) (Outcome, error) {
 	}
 	c.log(ctx, "withdraw", j.Name, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil
-}
-
-// stageToReadBack returns the stage that the fields in an action's read-back need.
-func (c *Call) stageToReadBack(a *policy.Action) policy.StageID {
-	stage := policy.Always
-	for _, name := range a.Say[policy.LineReadBack].Placeholders() {
-		if f := c.policy.Field(name); f != nil && a.Input(name) == nil {
-			stage = max(stage, f.Speak)
-		}
-	}
-	return stage
 }

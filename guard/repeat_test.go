@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -209,8 +210,38 @@ func TestAnApprovalIsEnoughToHearOfAnApprovedRun(t *testing.T) {
 	want(t, l.post(again), fresh(2))
 }
 
-func TestWhatMayHaveBeenUndoneCanBeDoneAgain(t *testing.T) {
+// savingRig is a postingRig whose action puts the address on file, so that a later one undoes an earlier.
+func savingRig(t *testing.T, lines ...string) *rig {
+	return newRig(t, slices.Concat(addressOnly, adding(append(lines, `actions: reissue: saves: ["address"]`)...))...)
+}
+
+func TestAnotherRequestInBetweenDoesNotUndoTheFirst(t *testing.T) {
 	l := postingRig(t).high("call")
+	for _, requests := range [][]op{{pay(5), postTo(home)}, {pay(6), pay(7)}, {postTo(elsewhere), postTo(address("3 Far Lane", "LS1 1AA"))}} {
+		first, between := requests[0], requests[1]
+		first.Again = l.do(first).Reference
+		want(t, l.do(between), done)
+		equal(t, "the offer to do it again", l.post(readBack(first)).Again, "")
+		want(t, l.post(first), reply{Result: guard.ResultDuplicate, Reference: first.Again})
+	}
+	equal(t, "deeds", len(l.backend.Deeds()), 6)
+}
+
+func TestOnlyARequestThatSavesTheSameRecordUndoesOne(t *testing.T) {
+	l := savingRig(t, `actions: move: {about: "Moves house.", tier: "high", irreversible: true, once_per: minutes: 1, saves: ["to"]}`,
+		`actions: move: inputs: to: {record: "address", provenance: stated: tier: "high"}`).high("call")
+	again := postTo(home)
+	again.Again = l.do(again).Reference
+	l.do(pay(5))
+	want(t, l.do(again), duplicate)
+	want(t, l.do(op{Kind: spectest.OpAction, Action: "move", Inputs: map[string]any{"to": elsewhere}}), done)
+	l.clock.Advance(30 * time.Minute) // The move is no longer a duplicate itself.
+	l.do(pay(6))
+	want(t, l.do(again), fresh(5))
+}
+
+func TestWhatMayHaveBeenUndoneCanBeDoneAgain(t *testing.T) {
+	l := savingRig(t).high("call")
 	again := postTo(home)
 	again.Again = "REF-1"
 	l.do(postTo(home))
@@ -231,7 +262,7 @@ func TestWhatMayHaveBeenUndoneCanBeDoneAgain(t *testing.T) {
 }
 
 func TestARunThatIsSettledLaterOvertakesToo(t *testing.T) {
-	l := postingRig(t).high("call")
+	l := savingRig(t).high("call")
 	l.failing("reissue")
 	want(t, l.do(postTo(home)), pending)
 	l.failing("")

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "5CBAB4D5"
+const Version = "63EB593E"
 
-// RunGenerateAgainIfUndefined5CBAB4D5 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined63EB593E is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined5CBAB4D5 = true
+const RunGenerateAgainIfUndefined63EB593E = true

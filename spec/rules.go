@@ -6,7 +6,7 @@ func Rules() []Rule {
 		RuleSyntax, RuleSchema, RuleLimit, RuleUnknownName, RuleNameClash, RuleStageOrder, RuleUnreachableTier,
 		RuleGuessInMemory, RuleMemoryBeforeSpeak, RuleMatchSaysTooMuch, RuleNameAsserted, RuleLeadingQuestion,
 		RuleSpokenTooEarly, RuleNotInMemory, RuleBadPlaceholder, RuleUntranslated,
-		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleProvenanceOrder, RuleProvenanceLaundering,
+		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleNeverSaid, RuleProvenanceOrder, RuleProvenanceLaundering,
 		RuleNotProtective, RuleIdentifierIsNoSecret, RuleRepeatedQuestion, RuleRoleMismatch, RuleNoEffect,
 	}
 }
@@ -135,9 +135,9 @@ var (
 	RuleYesIsNotVerification = Rule{
 		ID:       "yes-is-not-verification",
 		Severity: Error,
-		Summary:  "An irreversible action's own tier can be held without passing a factor.",
+		Summary:  "An irreversible action's own tier is one that every caller holds, or that a yes to the name question gives.",
 		Why:      "Anyone who holds the phone can say yes, and the action cannot be undone.",
-		Fix:      "Raise the action's `tier` to one that only a factor grants. If it can only make things safer, write `protective: true`.",
+		Fix:      "Raise the action's `tier` to one that only a factor grants. A tier that the identifier `grants` is allowed too, as for a shop's guest orders, and `identifier-is-no-secret` then names the action. If it can only make things safer, write `protective: true`.",
 	}
 	RuleIncompleteReadBack = Rule{
 		ID:       "incomplete-read-back",
@@ -145,6 +145,13 @@ var (
 		Summary:  "An irreversible action's own `read_back` leaves out an input.",
 		Why:      "The caller would approve a value that may have been misheard, and the action cannot be undone.",
 		Fix:      "Add the input's placeholder. A record may be said by all the parts in its `match`. Or remove the line: the default says every input.",
+	}
+	RuleNeverSaid = Rule{
+		ID:       "never-said",
+		Severity: Error,
+		Summary:  "A `when` row has a `say`, but asks for no more than its action needs anyway.",
+		Why:      "A row's `say` is heard only when the row holds a request up. Whoever signs the spec would count on a warning that no caller hears.",
+		Fix:      "To warn the caller and go on, write the words as the row's `notice`. To hold the request up, give the row a higher `tier`.",
 	}
 	RuleProvenanceOrder = Rule{
 		ID:       "provenance-order",
@@ -163,7 +170,7 @@ var (
 	RuleIdentifierIsNoSecret = Rule{
 		ID:       "identifier-is-no-secret",
 		Severity: Warning,
-		Summary:  "The identifier grants a tier, or a part of it is among a factor's questions.",
+		Summary:  "The identifier grants a tier, which may open an irreversible action, or a part of it is among a factor's questions.",
 		Why:      "Others know a customer's name, birthday and email address.",
 		Fix:      "Ask for a secret, unless the tier opens little.",
 	}

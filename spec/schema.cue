@@ -326,6 +326,8 @@
 	#Notes
 	about!: #Text
 	label?: #Plain
+	// Its former names, so that earlier requests are still recognised.
+	was?: [#Name, ...#Name]
 	// The least tier, whatever the inputs.
 	tier!: #Name
 	// Read back first, done at most once, and answered with a reference.
@@ -351,6 +353,7 @@
 // A plain value, or a record with a provenance.
 #Input: {
 	#Notes
+	was?: [#Name, ...#Name]
 	label?: #Plain
 	ask?:  #Text
 	#Form

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -78,6 +80,11 @@ Each secret needs 32 characters or more; make one with 'openssl rand -hex 32'.
 		if err != nil {
 			return err
 		}
+		var retries sync.WaitGroup
+		ctx, stop := context.WithCancel(ctx)
+		retries.Go(func() { service.RetryProtective(ctx) })
+		defer retries.Wait() // The database must stay open until a try that is in hand has been recorded.
+		defer stop()
 		return serve.Run(ctx, *addr, handler, metrics, log)
 	}
 	return cmd

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
@@ -53,6 +54,12 @@ func serve(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	var retries sync.WaitGroup
+	ctx, stop := context.WithCancel(ctx)
+	retries.Go(func() { svc.RetryProtective(ctx) })
+	defer retries.Wait()
+	defer stop()
+
 	mux := http.NewServeMux()
 	mux.Handle("/gate/", gate)
 	return listen(ctx, *addr, mux, *timeout*4)

@@ -58,7 +58,7 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 	}
 	for _, in := range a.Inputs {
 		switch given := r.input(in, c); {
-		case held < a.Tier, given == "": // inputs are not echoed yet
+		case !r.toldAt(held, a.Tier), v.result == "step_up_required" && v.needs == a.Tier, given == "": // inputs are not echoed yet
 			own[in.Name] = ""
 		case in.Record == "":
 			own[in.Name] = spoken(&r.Words, in.Type, given)
@@ -73,8 +73,14 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.Input, c testCase, held policy.Tier) {
 	record, given, row := r.Record(in.Record), r.input(in, c), in.Provenance.OnFile
 	switch {
-	case row != nil && held >= row.Tier && r.stageAt(held) >= record.Speak && r.isOnFile(in, c) && r.mayUse(a, c) && !r.blind(a, held):
-		own[in.Name] = r.label(record, r.stored(record, c))
+	case row != nil && r.toldAt(held, max(a.Tier, row.Tier)) && r.stageAt(held) >= record.Speak && r.isOnFile(in, c) && r.mayUse(a, c) && !r.blind(a, held):
+		stored := r.stored(record, c)
+		own[in.Name] = r.label(record, stored)
+		for i, part := range record.Parts {
+			if slices.Contains(record.Label.Placeholders(), part) && stored[i] != "" && own[in.Name] != "" {
+				own[in.Name+"."+part] = spoken(&r.Words, record.Types[part].Type, stored[i])
+			}
+		}
 		return
 	case given == theOneOnFile:
 		own[in.Name] = record.OnFile

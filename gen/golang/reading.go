@@ -113,9 +113,9 @@ func (r *reading) result(a *policy.Action, c testCase, held policy.Tier) verdict
 	switch {
 	case r.blind(a, held):
 		return verdict{result: r.blindResult(a, c, held)}
-	case !r.mayUse(a, c) && (held >= a.Tier || c.role != ""):
+	case !r.mayUse(a, c) && (r.toldAt(held, a.Tier) || c.role != ""):
 		return verdict{result: "refused"}
-	case held < a.Tier:
+	case !r.toldAt(held, a.Tier):
 		return verdict{result: "step_up_required", needs: a.Tier}
 	case c.again && c.ago < a.OncePer && (!c.repeat || !a.Repeatable) && held >= r.decide(a, c.before(0), r.top).needs:
 		return verdict{result: "duplicate"}
@@ -144,7 +144,15 @@ func searchesRecords(a *policy.Action) bool {
 	return slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return in.Provenance.OnFile != nil })
 }
 
-// decide goes through the rows of an action whose own tier is held.
+// toldAt reports whether a call hears the verdict on what needs a tier. It must hold that tier, or be
+// verified and lack only a per-action code.
+func (r *reading) toldAt(held, needs policy.Tier) bool {
+	lasting := slices.ContainsFunc(r.Factors, func(f *policy.Factor) bool { return f.Grants >= needs && !f.PerAction })
+	code := slices.ContainsFunc(r.Factors, func(f *policy.Factor) bool { return f.Grants >= needs && f.Needs <= held })
+	return held >= needs || held >= r.verified && code && !lasting
+}
+
+// decide goes through the rows of an action, for a call that hears its verdict.
 func (r *reading) decide(a *policy.Action, c testCase, held policy.Tier) verdict {
 	v, waits := verdict{result: "ok", needs: a.Tier}, false
 	for _, in := range a.Inputs {
@@ -161,7 +169,7 @@ func (r *reading) decide(a *policy.Action, c testCase, held policy.Tier) verdict
 		return verdict{result: "denied"}
 	case v.needs == policy.Never:
 		v.result = "refused"
-	case held < v.needs:
+	case held < v.needs && (!waits || !r.toldAt(held, v.needs)):
 		v.result = "step_up_required"
 	case waits:
 		v.result, v.say = "cooling_off", ""

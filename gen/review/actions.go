@@ -35,7 +35,8 @@ func (a *action) repeats() text {
 	if a.Repeatable {
 		return phrase("A caller who asks for the same again within % is told of the first, and may then have it repeated.", duration(a.OncePer))
 	}
-	return phrase("The same request is not done again within %. If another has come between, the caller is asked whether to repeat it.", duration(a.OncePer))
+	return phrase("The same request is not done again within %.%", duration(a.OncePer),
+		when(len(a.Saves) > 0, plain(" If another has put the same kind of record on file since, the caller is asked whether to repeat it.")))
 }
 
 func (v *view) rules(a *action) *table {

@@ -92,7 +92,12 @@ func (a *action) saves(in *policy.Input) bool { return slices.Contains(a.Saves, 
 
 // showsFile reports whether a caller is told what is on file for an input.
 func (a *action) showsFile(s reach.State, in *policy.Input) bool {
-	return s.HasCustomer() && s.RequestTier() >= max(a.Tier, in.Provenance.OnFile.Needs()) && a.answers(s)
+	return s.HasCustomer() && a.hearsVerdict(s, max(a.Tier, in.Provenance.OnFile.Needs())) && a.answers(s)
+}
+
+// hearsVerdict reports whether a caller is told what comes of a request that needs a tier.
+func (a *action) hearsVerdict(s reach.State, needs policy.Tier) bool {
+	return s.RequestTier() >= needs || s.Tier >= a.scope.Policy.DecidingTier(needs)
 }
 
 // answers reports whether a caller's role may make the request, and they are told how it ends.
@@ -147,7 +152,7 @@ func (a *action) decide(s reach.State, c *circumstance) policy.Verdict {
 		e = a.easiest
 	}
 	if c == nil || !hasCustomer && (c.when == nil || c.needsRecord) { // with no customer, nothing is on file
-		return a.Decide(s.RequestTier(), &e)
+		return a.scope.Policy.Judge(a.Action, s.Tier, s.RequestTier(), &e)
 	}
 	e = policy.Evidence{Inputs: slices.Clone(e.Inputs), When: slices.Clone(e.When)}
 	for _, row := range c.implied {
@@ -159,7 +164,7 @@ func (a *action) decide(s reach.State, c *circumstance) policy.Verdict {
 	case c.invalid != nil:
 		e.Inputs[slices.Index(a.Inputs, c.invalid)].Source = policy.SourceInvalid
 	}
-	return a.Decide(s.RequestTier(), &e)
+	return a.scope.Policy.Judge(a.Action, s.Tier, s.RequestTier(), &e)
 }
 
 func (a *action) allows(s reach.State, c *circumstance) bool {

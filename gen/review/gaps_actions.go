@@ -85,7 +85,7 @@ func (a *action) testsGuess(s reach.State, in *policy.Input) bool {
 	r := a.scope.Policy.Record(in.Record)
 	foundByPart := slices.ContainsFunc(r.Parts, func(part string) bool { return !slices.Contains(r.Match, part) && !slices.Contains(r.Optional, part) })
 	return a.showsFile(s, in) || a.tellsApart(s, a.from(in, onFile), a.from(in, stated)) ||
-		foundByPart && s.HasCustomer() && s.RequestTier() >= a.Tier && a.answers(s)
+		foundByPart && s.HasCustomer() && a.hearsVerdict(s, a.Tier) && a.answers(s)
 }
 
 func splittableLimits(a *action) (text, bool) {

@@ -93,7 +93,7 @@ var requestClaims = []claim{
 		tr.player.Clock.Advance(time.Second)
 		tr.shows(strings.Join(tr.section(a), "\n"), refused && done(again(s)), duration(a.OncePer))
 	})},
-	{"If another has come between, the caller is asked whether to repeat it.", repeating(func(tr *trial, a *action, s scene, again func(scene) spectest.Turn) {
+	{"If another has put the same kind of record on file since, the caller is asked whether to repeat it.", repeating(func(tr *trial, a *action, s scene, again func(scene) spectest.Turn) {
 		for _, other := range tr.scenesOf(a) {
 			if tr.player.Clock.Advance(time.Second); !a.Repeatable && len(other.rows) == 0 && done(again(other)) {
 				s.request.Again = again(s).Reply.Again

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "8461ea56467cc259"
+const Fingerprint = "845880957cd07e3c"
 
 // The tiers, weakest first.
 const (

@@ -11,7 +11,7 @@ import (
 // guardPolicy is the spec, as the runtime reads it.
 var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: "8461ea56467cc259",
+	Fingerprint: "845880957cd07e3c",
 	Service:     "Northgate Bank",
 	ServiceFrom: stageAlways,
 	Language:    "en",
@@ -75,7 +75,7 @@ var guardPolicy = guardpolicy.Policy{
 		"step_up_required": "I need to do a security check first.",
 		"cooling_off":      "Those details were changed too recently for me to use them. Please try again at a later date.",
 		"refused":          "Sorry, I can't do that on this call.",
-		"noted":            "If those details match our records, that has been done.",
+		"noted":            "If those details match our records, that is now in hand.",
 	},
 	Words: guardpolicy.Words{
 		Yes:            "yes",
@@ -114,8 +114,8 @@ var guardPolicy = guardpolicy.Policy{
 		RequestIs:      "Just to check: {action}.",
 		ValueIs:        "The {name} is {value}.",
 		ListIs:         "For {name}, I have {value}.",
-		NoValue:        "I have nothing on file for that.",
-		NoneOf:         "I have no {name} on file.",
+		NoValue:        "I have nothing that I can give you for that.",
+		NoneOf:         "I have no {name} that I can give you.",
 		HowHelp:        "How can I help?",
 		NotHeard:       "Sorry, I didn't catch that.",
 		TakeYourTime:   "Take your time.",
@@ -174,7 +174,7 @@ var guardPolicy = guardpolicy.Policy{
 			Inputs: []*guardpolicy.Input{
 				{Name: "card", Ask: "Please tell me the last four digits of the card.", Record: "card", Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierNone}}},
 			},
-			Say: guardpolicy.Script{"ok": "I've stopped {card}.", "noted": "If {card} is on this account, it is now stopped."},
+			Say: guardpolicy.Script{"ok": "I've stopped {card}.", "noted": "If {card} is on this account, I'm having it stopped."},
 			Notes: guardpolicy.Notes{
 				About: "Card - stop a lost or stolen card. Do this first, for anyone who reports one.",
 				Why:   "Whoever finds a card, or fails a check, must still be able to stop it.",

@@ -73,7 +73,7 @@ var guardRows = guardtest.Table{
 			Arguments:       `{"card":{"value":"2468"}}`,
 			Cases: []guardtest.Case{
 				{Name: "usual", Want: guardtest.Results{"noted", "noted", "ok", "ok"},
-					Says: guardtest.Lines{"noted": "If the card ending 2468 is on this account, it is now stopped.", "ok": "I've stopped the card ending 2468."}},
+					Says: guardtest.Lines{"noted": "If the card ending 2468 is on this account, I'm having it stopped.", "ok": "I've stopped the card ending 2468."}},
 				{Name: "backend refuses", Backend: ErrRefused, Want: guardtest.Results{"noted", "noted", "refused", "refused"},
 					Says: guardtest.Lines{"refused": "Sorry, I can't do that on this call."}},
 				{Name: "card as the one on file", Inputs: guardtest.Values{"Card": nil, "UseCardOnFile": true}, Stored: true, Want: guardtest.Results{"refused", "refused", "ok", "ok"},

@@ -83,6 +83,11 @@ func (s *Service) BeginSignedIn(ctx context.Context, callID string, customer Cus
 	return s.Call(callID), nil
 }
 
+// RetryProtective runs until ctx ends, so start it in a goroutine of each process that serves calls.
+// A caller who has passed no check is never told that a protective action failed. This tries each such
+// request again for an hour, across restarts, and then logs it as an error for an operator.
+func (s *Service) RetryProtective(ctx context.Context) { s.guard.RetryProtective(ctx) }
+
 // CustomerReport is what an operator can see of a customer.
 type CustomerReport struct {
 	Locked bool

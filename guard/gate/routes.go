@@ -197,7 +197,7 @@ func field(ctx context.Context, call *guard.Call, m fieldMessage) (*reply, error
 	r := newReply(call)
 	switch {
 	case err == nil:
-		r.Result, r.Value, r.Spoken = guard.ResultOK, v.Value, v.Spoken
+		r.Result, r.Value, r.Spoken, r.Say = guard.ResultOK, v.Value, v.Spoken, guard.Lines(v.Say)
 	case errors.Is(err, guard.ErrMissing):
 		r.Result = "missing"
 	case !errors.Is(err, guard.ErrWithheld):

@@ -54,14 +54,18 @@ type Input struct {
 	OnFile bool `json:"on_file,omitempty"`
 }
 
-func (w Wording) matches(run Wording) bool {
+func (in Input) matches(ran Input) bool {
+	return in.OnFile && ran.OnFile || in.Hash != "" && in.Hash == ran.Hash
+}
+
+// within reports whether a run had each of the request's inputs.
+func (w Wording) within(run Wording) bool {
 	for name, in := range w {
-		ran := run[name]
-		if same := in.OnFile && ran.OnFile || in.Hash != "" && in.Hash == ran.Hash; !same {
+		if !in.matches(run[name]) {
 			return false
 		}
 	}
-	return len(w) == len(run)
+	return true
 }
 
 // Done reports whether the backend is known to have acted.
@@ -82,9 +86,16 @@ func (r *Run) keptAt(now time.Time) bool { return !r.Done() || now.UnixNano() < 
 
 // Same returns the latest run that this request would repeat, or nil.
 func (l *Ledger) Same(action string, w Wording, now time.Time) *Run {
-	return l.Latest(func(r *Run) bool {
-		return r.Action == action && (!r.Done() || now.UnixNano() < r.Until) && w.matches(r.Wording)
-	})
+	return l.Latest(func(r *Run) bool { return r.stands(action, w, now) && len(w) == len(r.Wording) })
+}
+
+// Including returns the latest run that a request with these inputs, and perhaps others, could repeat.
+func (l *Ledger) Including(action string, w Wording, now time.Time) *Run {
+	return l.Latest(func(r *Run) bool { return r.stands(action, w, now) })
+}
+
+func (r *Run) stands(action string, w Wording, now time.Time) bool {
+	return r.Action == action && (!r.Done() || now.UnixNano() < r.Until) && w.within(r.Wording)
 }
 
 // Latest returns the latest run that is wanted, or nil.
@@ -100,12 +111,17 @@ func (l *Ledger) Latest(wanted func(*Run) bool) *Run {
 // WithKey returns the run that has an idempotency key, or nil.
 func (l *Ledger) WithKey(key string) *Run { return l.Latest(func(r *Run) bool { return r.Key == key }) }
 
-// Overtaken reports whether anything has been done since a run, which may have undone it.
-func (l *Ledger) Overtaken(run *Run) bool {
-	last := len(l.Runs) - 1
-	return l.Latest(func(r *Run) bool {
-		return r.Key != run.Key && (r == l.Runs[last] && r.At >= run.At || r.Ended > max(run.At, run.Ended)) // a retry may be the first to act
-	}) != nil
+// Overtaken reports whether one of the runs that could undo a run may have acted after it.
+func (l *Ledger) Overtaken(run *Run, undoes func(*Run) bool) bool {
+	place := slices.IndexFunc(l.Runs, func(r *Run) bool { return r.Key == run.Key })
+	for i, r := range l.Runs {
+		// A run that was made earlier and settled later may have acted only on its retry.
+		later := i > place && r.At >= run.At || r.Ended > max(run.At, run.Ended)
+		if i != place && later && undoes(r) {
+			return true
+		}
+	}
+	return false
 }
 
 // Full reports whether the ledger can take no more runs.
@@ -120,12 +136,10 @@ func (l *Ledger) Remove(key string) {
 
 // Prune drops what may be forgotten, and returns how long the rest must be kept.
 func (l *Ledger) Prune(now time.Time) time.Duration {
-	// A later run outlives its own window while an earlier one needs it to be overtaken.
-	last := len(l.Runs) - 1
 	kept := l.Runs[:0]
 	ttl := time.Minute
-	for i, r := range l.Runs {
-		if r.keptAt(now) || i == last && len(kept) > 0 {
+	for _, r := range l.Runs {
+		if r.keptAt(now) {
 			kept, ttl = append(kept, r), max(ttl, time.Unix(0, r.Keep).Sub(now))
 		}
 	}

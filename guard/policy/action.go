@@ -8,6 +8,7 @@ import (
 // Action is something that the backend does for a caller.
 type Action struct {
 	Name         string
+	Was          []string      `spec:"was"` // its former names, which stored requests may have
 	Label        string        `spec:"label"`
 	Tier         Tier          `spec:"tier"`
 	Irreversible bool          `spec:"irreversible"`
@@ -28,9 +29,10 @@ type Action struct {
 // Input is a plain value or, if Record is set, a record with its provenance rows.
 type Input struct {
 	Name     string
-	Label    string `spec:"label"`
-	Ask      Text   `spec:"ask"`
-	Optional bool   `spec:"optional"`
+	Was      []string `spec:"was"`
+	Label    string   `spec:"label"`
+	Ask      Text     `spec:"ask"`
+	Optional bool     `spec:"optional"`
 
 	Form          // empty for a record
 	Min    string `spec:"min"` // a literal, such as "1000.50" or "2027-01-31"; empty if there is no bound
@@ -96,6 +98,21 @@ type Decline struct {
 	Name string
 	Say  Text `spec:"say"`
 	Notes
+}
+
+// ActionThatWas returns the action that has this name, or had it before it was renamed. It may be nil.
+func (p *Policy) ActionThatWas(name string) *Action {
+	if a := p.Action(name); a != nil {
+		return a
+	}
+	return find(p.Actions, func(a *Action) bool { return slices.Contains(a.Was, name) })
+}
+
+// Undoes reports whether a run of a may undo an earlier one of another action, because both save the same kind of record.
+func (a *Action) Undoes(other *Action) bool {
+	return slices.ContainsFunc(a.Saves, func(saved string) bool {
+		return slices.ContainsFunc(other.Saves, func(earlier string) bool { return a.Input(saved).Record == other.Input(earlier).Record })
+	})
 }
 
 // Input returns the input with this name, or nil.

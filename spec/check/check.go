@@ -38,6 +38,7 @@ func Spec(s *spec.Spec) spec.Findings {
 	c.checkQuestions()
 	c.checkRoles()
 	c.checkExits()
+	c.checkFormerNames()
 	c.checkTranslation()
 	c.checkReadBacks()
 	if s.Unread.Stages || !c.checkStageOrder() {

@@ -23,7 +23,10 @@ func (c *checker) isAboutCustomer(s policy.Subject) bool {
 
 func (c *checker) checkWhen(a *policy.Action, w *policy.When) {
 	at := actionPath(a, "when", w.Name)
-	if below(w.Tier, a.Tier) {
+	if w.Say != "" && w.Tier != spec.Unreadable && w.Tier <= leastTier(a) && leastTier(a) != policy.Never && !a.Protective {
+		c.report(spec.RuleNeverSaid, append(at, "say"), "would never be said, because every request for %s needs %s already; to warn the caller and go on, write notice in place of say and remove tier, or else write a higher tier",
+			a.Name, c.TierName(leastTier(a)))
+	} else if below(w.Tier, a.Tier) {
 		c.report(spec.RuleNoEffect, append(at, "tier"),
 			"is %s, below the action's own %s, but a row can only raise the tier; write a higher one, or remove the row", c.TierName(w.Tier), c.TierName(a.Tier))
 	}
@@ -36,6 +39,17 @@ func (c *checker) checkWhen(a *policy.Action, w *policy.When) {
 			c.report(spec.RuleSchema, at, "sums %s, which may be negative, so one request could make room for others; write a min of 0 or more", in.Name)
 		}
 	}
+}
+
+// leastTier returns the tier that an action needs with the best of inputs.
+func leastTier(a *policy.Action) policy.Tier {
+	tier := a.Tier
+	for _, in := range a.Inputs {
+		if in.Record != "" {
+			tier = max(tier, min(in.Provenance.OnFile.Needs(), in.Provenance.Stated.Needs()))
+		}
+	}
+	return tier
 }
 
 func (c *checker) checkUnless(f *policy.Field) {

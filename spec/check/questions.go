@@ -12,8 +12,8 @@ import (
 func (c *checker) checkIdentifier() {
 	switch id, at := c.Identifier, (path{"identifier", "grants"}); {
 	case id.Grants > 0:
-		c.report(spec.RuleIdentifierIsNoSecret, at, "is %s, so anyone who knows a customer's identifier gets that tier, and anyone can find out who is a customer; keep it only if all that %[1]s opens can bear that",
-			c.TierName(id.Grants))
+		c.report(spec.RuleIdentifierIsNoSecret, at, "is %s, so anyone who knows a customer's identifier gets that tier, and anyone can find out who is a customer; keep it only if all that %[1]s opens can bear that%s",
+			c.TierName(id.Grants), c.irreversibleAt(id.Grants))
 	case id.Grants == 0 && c.Written(at...):
 		c.report(spec.RuleNoEffect, at, "is %s, which every call holds from the start; write a higher tier, or remove it", c.TierName(0))
 	}
@@ -97,4 +97,18 @@ func (c *checker) checkAgainstIdentifier(f *policy.Factor) {
 		c.report(spec.RuleIdentifierIsNoSecret, questionPath(f, repeats[0]), "asks for what the identifier has, so the factor takes only %s more, not %d; take %s out of the questions",
 			prose.Count(left, "answer"), f.Needed(), prose.And(names))
 	}
+}
+
+// irreversibleAt ends a message with the irreversible actions that a tier opens, if there are any.
+func (c *checker) irreversibleAt(tier policy.Tier) string {
+	var names []string
+	for _, a := range c.Actions {
+		if a.Irreversible && !a.Protective && a.Tier > 0 && a.Tier <= tier {
+			names = append(names, a.Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return ". It opens " + prose.And(names) + ", which cannot be undone"
 }

@@ -198,14 +198,18 @@ func (c *checker) checkActionLines() {
 			continue
 		}
 		stage, when := c.stageOf(a)
+		check := func(t policy.Text, keys ...string) {
+			c.checkSpoken(t, stage, when, actionPath(a, keys...))
+			c.checkParts(a, t, actionPath(a, keys...))
+		}
 		for line, t := range a.Say {
-			c.checkSpoken(t, stage, when, path{"actions", a.Name, "say", string(line)})
+			check(t, "say", string(line))
 		}
 		for _, decline := range a.Declines {
-			c.checkSpoken(decline.Say, stage, when, path{"actions", a.Name, "declines", decline.Name})
+			check(decline.Say, "declines", decline.Name)
 		}
 		for _, w := range a.When {
-			c.checkSpoken(w.Say, stage, when, actionPath(a, "when", w.Name, "say"))
+			check(w.Say, "when", w.Name, "say")
 		}
 		c.checkBounds(a, stage, when)
 		if !a.Protective {

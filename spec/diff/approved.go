@@ -18,6 +18,8 @@ var approvedKeys = []struct{ pattern, consequence string }{
 	{"exits.*.say", "a caller who takes this exit hears other words"},
 	{"exits.*.then", "this exit ends in another way"},
 	{"exits.*.to", "this exit puts a caller through to someone else"},
+	{"actions.*.was", "other stored requests count as this action's, for duplicates and totals"},
+	{"actions.*.inputs.*.was", "other stored values count as this input's, for duplicates and totals"},
 	{"actions.*.exit", "a call goes on differently after this action"},
 	{"actions.*.when.*.exit", "a call goes on differently when this row refuses a request"},
 }

@@ -101,6 +101,7 @@ func keyExamples() []example {
 		given(gas, edit("an exit's number", protection, protection, "+15550111", "+15550112")),
 		given(gas, edit("an exit's about", protection, protection, "smells gas", "asks about gas")),
 		given(gas, add("an exit after an action", protection, protection, `actions: pay: exit: "gas"`)),
+		add("a former name", protection, protection, `actions: pay: was: ["settle"]`),
 		add("a field's line", wording, wording, `fields: balance: say: "You owe {balance}."`),
 		edit("a notice removed", protection, wording, notice, ""),
 		edit("a notice reworded", protection, protection, "about a debt", "about a matter"),

@@ -13,6 +13,7 @@ import (
 func (c *comparison) compareProtections() {
 	c.compareNotices()
 	c.compareHandoff()
+	c.compareNames()
 	for _, f := range c.more.Fields {
 		if was := c.less.Field(f.Name); was != nil && f.From != was.From {
 			c.reportProtection(path("fields", f.Name, "from"), "%s comes from another source, which may be easier to forge", f.Name)

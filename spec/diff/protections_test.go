@@ -11,7 +11,7 @@ fields: {first_name: speak: "matched", plan: {speak: "known", memory: "known"}, 
 factors: word: {grants: "low", ask: "Your {service} word?"}
 script: confirm: "Is that {first_name}, or someone else?"
 responses: debt: {stage: "known", text: "This is about a debt.", otherwise: "This is a personal matter."}
-records: payee: {parts: ["name", "bank", "branch"], match: ["name", "bank"]}
+records: payee: {parts: ["name", "bank", "branch"], match: ["name", "bank"], speak: "known", label: "{name} at {bank} in {branch}"}
 actions: pay: {
 	about: "Pay.", tier: "low", irreversible: true
 	inputs: amount: type: "decimal"

@@ -267,3 +267,18 @@ func BenchmarkCompare(b *testing.B) {
 		}
 	}
 }
+
+func TestARenameWithNoFormerNameIsNamedAsARisk(t *testing.T) {
+	const pay = small + `actions: pay: {about: "Pay.", tier: "low", irreversible: true, inputs: amount: {type: "decimal"}}`
+	for _, tc := range []struct{ old, next, advice string }{
+		{"pay: {", "send: {", `write was: ["pay"]`},
+		{"amount: {", "sum: {", `write was: ["amount"]`},
+		{"pay: {", `send: {was: ["pay"], `, ""},
+		{"amount: {", `sum: {was: ["amount"], `, ""},
+	} {
+		findings := fmt.Sprint(compare(versionOf(t, pay).spec, versionOf(t, strings.Replace(pay, tc.old, tc.next, 1)).spec).Findings())
+		if !strings.Contains(findings, tc.advice) || tc.advice == "" && strings.Contains(findings, "renamed") {
+			t.Errorf("with %s: %s", tc.next, findings)
+		}
+	}
+}

@@ -81,6 +81,7 @@ const (
 	ResultLockedOut        Result = "locked_out"  // nor was the last attempt, and the call has closed
 	ResultCancelled        Result = "cancelled"   // only from [Call.Turn]: the caller said no, or could not go on
 	ResultUnavailable      Result = "unavailable" // only from [Call.Turn]: the backend failed
+	ResultNotDone          Result = "not_done"    // only in a hand-off: the request was still open
 )
 
 func (c *Call) status(ctx context.Context, step func(*guard.Call) (guard.Status, error)) (Status, error) {
@@ -206,19 +207,38 @@ type Outcome struct {
 	Decline Decline
 	// Invalid names the input that was refused, once the call holds the action's tier.
 	Invalid string
-	// Again is set if the request repeats one that may have been undone since. See [Call.Repeating].
+	// Again is set if the request repeats one that is repeatable, or whose saved record has been changed since. See [Call.Repeating].
 	Again string
 	// Say is the result in the spec's fixed words.
 	Say string
+	// Exit is set if the call is to leave the script once Say has been said.
+	Exit *TakenExit
+}
+
+// TakenExit is one of the spec's exits. Say its line, and then do as it says.
+type TakenExit struct {
+	Name, Say string
+	// Then is "transfer", "hang_up" or "continue".
+	Then string
+	// To is where a transfer goes. First pass Name to the call's HandOff, as the reason.
+	To string
 }
 
 func guardOutcome(o guard.Outcome) Outcome {
-	return Outcome{Result(o.Result), o.Reference, Tier(o.Needs), o.Identify, Decline(o.Decline), o.Invalid, o.Again, o.Say}
+	outcome := Outcome{
+		Result: Result(o.Result), Reference: o.Reference, Needs: Tier(o.Needs), NeedsIdentifier: o.Identify,
+		Decline: Decline(o.Decline), Invalid: o.Invalid, Again: o.Again, Say: o.Say,
+	}
+	if o.Exit != nil {
+		outcome.Exit = &TakenExit{o.Exit.Name, o.ExitLine, string(o.Exit.Then), o.Exit.To}
+	}
+	return outcome
 }
 
 // ReadBack gives, in Say, the words to confirm before an irreversible action, which does
 // not run without that. The Result is ResultOK; ResultRefused for an invalid input;
-// or ResultStepUpRequired if the words hold a field that the call has not earned.
+// or ResultStepUpRequired if the words hold a value that the call has not earned. If they lack
+// a value, it is an error. If they change before the request is made, that gives ResultReadBackRequired.
 func (c *Call) ReadBack(ctx context.Context, r Request) (Outcome, error) {
 	o, err := guardStep(ctx, c, func(call *guard.Call) (guard.Outcome, error) { return call.ReadBack(ctx, guardRequestOf(r)) })
 	return guardOutcome(o), err

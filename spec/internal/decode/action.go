@@ -16,7 +16,8 @@ const maxPlaces = 18
 
 func (d *decoder) action(v *value) *policy.Action {
 	a := &policy.Action{Name: v.Key, Tier: spec.Unreadable}
-	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines", "exit")
+	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines", "exit", "was")
+	a.Was = d.formerNames(b.Member("was"))
 	b.need("tier", "the least tier at which a caller may do it")
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
 	d.reachUnread = d.reachUnread || b.unreadableFlag("protective")
@@ -62,6 +63,13 @@ func (d *decoder) action(v *value) *policy.Action {
 	return a
 }
 
+func (d *decoder) formerNames(v *value) (names []string) {
+	for _, item := range d.distinct(v, maxMembers, `["old_name"]`) {
+		names = append(names, d.name(item))
+	}
+	return names
+}
+
 // actionLines returns the lines that an action words itself.
 func (d *decoder) actionLines(v *value, in scope) policy.Script {
 	lines, b := policy.Script{}, d.block(v, asStrings(policy.ActionLines))
@@ -78,7 +86,8 @@ func (d *decoder) actionLines(v *value, in scope) policy.Script {
 
 func (d *decoder) input(v *value) *policy.Input {
 	in := &policy.Input{Name: v.Key}
-	b := d.read(v, in, "min", "max", "places", "record", "provenance")
+	b := d.read(v, in, "min", "max", "places", "record", "provenance", "was")
+	in.Was = d.formerNames(b.Member("was"))
 	if b.has("record") || b.has("provenance") {
 		d.readRecordInput(in, b)
 	} else if !b.unsure {

@@ -28,7 +28,7 @@ var englishScript = policy.Script{
 	policy.LineStepUpRequired: "I need to do a security check first.",
 	policy.LineCoolingOff:     "Those details were changed too recently for me to use them. Please try again at a later date.",
 	policy.LineRefused:        "Sorry, I can't do that on this call.",
-	policy.LineNoted:          "If those details match our records, that has been done.",
+	policy.LineNoted:          "If those details match our records, that is now in hand.",
 }
 
 // notedWithoutRecords is for a request, such as a report of a leak, that has no details to match.

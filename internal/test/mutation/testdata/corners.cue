@@ -91,7 +91,7 @@ actions: {
 			later: {input: "on", above: "2035-01-01", tier: "strong"}
 		}
 		say: {
-			read_back: "I'll move {plan} to {address.street}, {address.city} on {on}, near {address.city}. It is {weather}. Same number: {keep_number}. All right?"
+			read_back: "I'll move {plan} to {address.city}, {address.street} on {on}. It is {weather}. Same number: {keep_number}. All right?"
 			ok:        "{engineer} will move {plan}. The reference is {reference}."
 		}
 	}

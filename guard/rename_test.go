@@ -1,0 +1,53 @@
+package guard_test
+
+import (
+	"slices"
+	"testing"
+
+	"disclosegen/guard"
+	"disclosegen/internal/test/spectest"
+)
+
+var withDailyLimit = []string{`large: {input: "amount", above: 100, tier: "approved"}`, `daily: {total: "amount", per: days: 1, above: 2000, tier: "never"}`}
+
+// renamed deploys the spec with pay and its amount under other names, and returns a way to make that request.
+func (r *rig) renamed(action, input string, edits ...string) func(amount int) op {
+	r.policy = bankPolicy(r.t, slices.Concat(withDailyLimit, []string{"\tpay:", "\t" + action + ":", "amount", input}, edits)...)
+	r.restart()
+	return func(amount int) op {
+		return op{Kind: spectest.OpAction, Action: action, Inputs: map[string]any{input: amount}}
+	}
+}
+
+func TestARenameResetsNoTotalAndRepeatsNothingUnannounced(t *testing.T) {
+	for _, names := range [][2]string{{"send", "amount"}, {"pay", "sum"}, {"send", "sum"}} {
+		l := newRig(t, withDailyLimit...).verified("call")
+		want(t, l.do(pay(1900)), fresh(1))
+		l.loses(pay(5))
+		send := l.renamed(names[0], names[1])
+		want(t, l.do(send(1900)), refused)
+		want(t, l.do(send(96)), refused)
+		l.hears(send(5), "You asked for one of these a moment ago, and it may have gone through.")
+		want(t, l.do(send(95)), done)
+	}
+}
+
+func TestARemovedActionIsNotTakenForAnother(t *testing.T) {
+	l := newRig(t, withDailyLimit...).verified("call")
+	l.do(pay(5))
+	l.renamed("send", "amount")
+	l.hears(reissue(card, home), "Jordan: post")
+}
+
+func TestWithItsFormerNameARequestKeepsItsKey(t *testing.T) {
+	l := newRig(t, withDailyLimit...).verified("call")
+	want(t, l.do(pay(1900)), fresh(1))
+	l.loses(pay(5))
+	send := l.renamed("send", "sum", adding(`actions: send: {was: ["pay"], inputs: sum: was: ["amount"]}`)...)
+	want(t, l.do(send(1900)), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
+	want(t, l.do(send(96)), refused)
+	want(t, l.do(send(5)), fresh(2))
+	retries := l.backend.Deeds()[1:]
+	requireOneKey(t, retries, 2)
+	equal(t, "the amount of the retry", retries[1].Inputs["sum"], retries[0].Inputs["amount"])
+}

@@ -85,10 +85,13 @@ func (e *Ear) Phone(text string) Heard {
 	return h
 }
 
+// maxDigitWords is the most words that are worth reading in more than one way.
+const maxDigitWords = 64
+
 // certainDigits reads all of ts as digits, if one reading stands out. It may have fewer than length.
 func (e *Ear) certainDigits(ts []token, length int) string {
 	plain := e.groups(ts)
-	if length > 0 && len(plain) == length || e.mayOpenOnScale(ts) {
+	if length > 0 && len(plain) == length || e.mayOpenOnScale(ts) || len(ts) > maxDigitWords {
 		return plain
 	}
 	var fitting []string

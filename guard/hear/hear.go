@@ -65,8 +65,7 @@ func (e *Ear) read(text string) []token {
 func (l *language) withoutNoises(ts []token) (words []token, noises meanings) {
 	for len(ts) > 0 {
 		m, n := l.noises.match(ts)
-		bracketed := n > 0 && strings.ContainsAny(ts[0].gap, "[(*") && strings.ContainsAny(ts[n-1].after, "])*")
-		if bracketed || n > 0 && ts[0].kind == symbol {
+		if n > 0 && strings.ContainsAny(ts[0].gap, "[(*") && strings.ContainsAny(ts[n-1].after, "])*") {
 			noises, ts = noises|setOf(m), ts[n:]
 			continue
 		}

@@ -229,3 +229,16 @@ func TestLongTextIsMaskedButNotRead(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkMask(b *testing.B) {
+	e := ear("en")
+	for _, size := range []int{100, 2000, 64000} {
+		const words = "May 1st 1979, my PIN is 4 1 1 1 and password is "
+		text := strings.Repeat(words, size/len(words))
+		b.Run(strconv.Itoa(size), func(b *testing.B) {
+			for b.Loop() {
+				e.MaskVolunteered(text, nil)
+			}
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package hear
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -61,6 +62,21 @@ func TestMadeUpLanguageNeedsNoCode(t *testing.T) {
 	}
 	if !e.Approves("Zog zog, pliz.", "") || e.Approves("Zog, nix.", "") || e.Approves("yes", "") || !e.Emergency("Oh, aiuta mi!") {
 		t.Error("its whole utterances are misread")
+	}
+}
+
+func TestTheManualsLanguageWorks(t *testing.T) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "Adding a language")
+	l, err := parseLanguage(strings.TrimPrefix(strings.Split(section, "```")[1], "text"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e := newEar(l, "", "", ""); e.Meaning("Oui, c’est ça.") != Yes || e.Digits("C'est douze zéro neuf", 4).Value != "1209" {
+		t.Error("it is misread")
 	}
 }
 

@@ -49,12 +49,18 @@ func (e *Ear) MayHoldAnswer(text string) bool {
 			end++
 		}
 		said, _ := meaningsOf(ts[:end], e.meanings, e.own)
-		if rest := skip(ts[:end], around...); said.has(Unknown) && len(rest) > 0 && !e.isSentence(ts[:end], rest) {
+		rest := skip(ts[:end], around...)
+		if said.has(Unknown) && (len(rest) > 0 && !e.isSentence(ts[:end], rest) || e.soundsSpelt(ts[:end])) {
 			return true
 		}
 		ts = ts[end:]
 	}
 	return false
+}
+
+// soundsSpelt reports whether each of several words may be a letter, as in "why oh you".
+func (e *Ear) soundsSpelt(ts []token) bool {
+	return len(ts) > 1 && !slices.ContainsFunc(ts, func(t token) bool { return !t.isLetter() && !e.soundsLike.has(t) })
 }
 
 // isSentence reports whether a clause, of which rest follows the lead-ins, is a request or a remark.

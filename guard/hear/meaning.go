@@ -82,12 +82,18 @@ var askable = setOf(Wait, Repeat, Resend, Person, DontKnow, Slower, Why, Scam)
 // Meaning returns what the whole of text plainly means, or Unknown. A yes with
 // a condition, a change, a question or a hesitation is not Yes.
 func (e *Ear) Meaning(text string) Meaning {
+	if strings.ContainsAny(text, notes) {
+		return Music
+	}
 	ts := e.read(text)
 	if len(ts) == 0 && len(text) <= maxBytes {
 		return e.noise(text)
 	}
 	return e.meaning(text, e.withoutStammer(ts))
 }
+
+// notes are what a recogniser writes for music, and around its lyrics.
+const notes = "♪♫🎵🎶"
 
 // noise returns what an utterance with no words means.
 func (e *Ear) noise(text string) Meaning {
@@ -212,7 +218,8 @@ func (e *Ear) Greets(text string) bool {
 // Approves reports whether text approves a read-back with this fixed wording. It must have a yes, and
 // nothing else but courtesies, fillers, a stammer, or the read-back's own verb.
 func (e *Ear) Approves(text, wording string) bool {
-	return e.Meaning(text) == Yes || e.YesWithVerb(text, wording)
+	m := e.Meaning(text)
+	return m == Yes || m != Music && e.YesWithVerb(text, wording)
 }
 
 // verbWord stands for the read-back's verb in the language files.

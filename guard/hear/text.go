@@ -24,7 +24,7 @@ const shortestPostcode = 5
 // plainWords returns the words of a name or an address, or none if text may be something else.
 func (e *Ear) plainWords(text string, names []string) []token {
 	all := e.read(text)
-	if isQuestion(text) || e.Meaning(text) != Unknown || e.Unfinished(text) || e.sentenceWords.empty() {
+	if len(all) == 0 || isQuestion(text) || !e.said(text).has(Unknown) || e.Meaning(text) != Unknown || e.Unfinished(text) || e.sentenceWords.empty() {
 		return nil
 	}
 	if _, secret := e.MaskVolunteered(text, nil); secret {
@@ -160,7 +160,7 @@ func (e *Ear) withNumerals(ts []token) string {
 		switch {
 		case end-i > 1 && digits == "":
 			return ""
-		case len(digits) > 1:
+		case len(digits) > 1 && (i == 0 || end-i > 1):
 			out.WriteString(digits)
 			i = end
 		default:

@@ -3,7 +3,6 @@ package hear
 import (
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // A secretKind is what a caller may call something that they say unasked.
@@ -52,25 +51,21 @@ func (e *Ear) maskVolunteered(text string, lengths []int, kinds ...secretKind) (
 	return hide(text, ts, secrets)
 }
 
-// MaskCards masks a payment card's number, expiry and security code, and nothing else.
-func (e *Ear) MaskCards(text string) (masked string, found bool) {
-	ts := e.tokens(text)
-	return hide(text, ts, e.cards(ts, e.secretRuns(ts)))
-}
-
 var socialSecurity = regexp.MustCompile(`(^|[^\d-])\d{3}-\d\d-\d{4}($|[^\d-])`)
 
 // hasBirthDate reports whether a run has a whole date, so long ago that it is most likely a birth date.
 func (e *Ear) hasBirthDate(ts []token) bool {
-	const longestDate, lastYear = 12, 2009
-	for from := range ts {
-		_, ordinal := e.ordinal(ts[from:])
-		written := from+2 < len(ts) && isTight(ts[from+1].gap) && ts[from+1].gap == ts[from+2].gap
-		if ordinal == 0 && !written && !e.months.within(ts[from:min(from+3, len(ts))]) {
+	const mostBeforeYear, lastYear = 6, 2009
+	for i := range ts {
+		year, n := e.year(ts[i:])
+		if year < 1900 || year > lastYear {
 			continue
 		}
-		for to := from + 3; to <= min(from+longestDate, len(ts)); to++ {
-			if slices.ContainsFunc(e.inAnyOrder(ts[from:to]), func(d date) bool { return d.year >= 1900 && d.year <= lastYear }) {
+		for from := max(i-mostBeforeYear, 0); from < i-1; from++ {
+			date := ts[from : i+n]
+			// Three bare numbers with spaces between them may be anything.
+			_, ordinal := e.ordinal(date)
+			if (ordinal > 0 || isTight(ts[i].gap) || e.months.within(date)) && len(e.inAnyOrder(date)) > 0 {
 				return true
 			}
 		}
@@ -94,7 +89,7 @@ func (e *Ear) namedRuns(ts []token, runs []run, kinds ...secretKind) []run {
 			after := ts[r.to:]
 			isNamed, _ := name(skip(after, e.copulas, e.determiners, e.secretLinks))
 			linked = linked || isSecret // "pin1234"
-			if slices.ContainsFunc(ts[r.from:r.to], e.mayBeNumber) && (linked || isNamed && e.copulas.span(after) > 0) {
+			if slices.ContainsFunc(ts[r.from:r.to], e.mayBeCode) && (linked || isNamed && e.copulas.span(after) > 0) {
 				secrets, linked = append(secrets, r), true
 			}
 			i, runs = max(i, r.to), runs[1:]
@@ -112,7 +107,9 @@ func (e *Ear) namedRuns(ts []token, runs []run, kinds ...secretKind) []run {
 	return secrets
 }
 
-func (l *language) mayBeNumber(t token) bool { return l.isNumberWord(t) || foreignNumbers().has(t) }
+func (l *language) mayBeCode(t token) bool {
+	return l.isNumberWord(t) || foreignNumbers().has(t) || l.alphabet.has(t)
+}
 
 // passphrases returns the words that the caller calls a passphrase: "my passphrase is blue heron",
 // or "blue heron is my password".
@@ -124,7 +121,8 @@ func (e *Ear) passphrases(ts []token) (runs []run) {
 		}
 		if e.copulas.has(ts[i]) {
 			kind, _ := e.secretNames.match(skip(ts[i+1:min(i+longestName, len(ts))], e.determiners))
-			if kind == secretWords {
+			// "What is my password?" and "the problem is my password" hold none.
+			if kind == secretWords && i > clause && !e.notSecrets.has(ts[i-1]) && !e.sentenceWords.has(ts[i-1]) {
 				runs = e.addPassphrase(runs, ts, clause, i)
 				clause = i
 			}
@@ -151,12 +149,12 @@ const longestName = 8
 func (e *Ear) passphraseStart(ts []token, i int) int {
 	for j := i; j < min(i+longestName, len(ts)) && !endsSentence(ts[j].gap) && e.conjunctions.span(ts[j:]) == 0; j++ {
 		if j == i && e.phraseLinks.span(ts[j:]) > 0 || e.copulas.has(ts[j]) {
-			return len(ts) - len(skip(ts[j:], e.phraseLinks, e.fillers))
+			return j + max(e.phraseLinks.span(ts[j:]), 1)
 		}
 	}
 	// With no "is", only words that make no sentence can be it.
 	rest := skip(ts[i:], e.fillers, e.leads)
-	if len(rest) == 0 || longest(rest, e.sentenceWords, e.prepositions, e.conjunctions, e.tails, e.asides, e.negations) > 0 {
+	if len(rest) == 0 || longest(rest, e.sentenceWords, e.notSecrets, e.prepositions, e.conjunctions, e.tails, e.asides, e.negations) > 0 {
 		return len(ts)
 	}
 	return len(ts) - len(rest)
@@ -165,7 +163,8 @@ func (e *Ear) passphraseStart(ts []token, i int) int {
 // addPassphrase adds ts[from:to], unless it only says something about the passphrase, such as "not working".
 func (e *Ear) addPassphrase(runs []run, ts []token, from, to int) []run {
 	words := skip(ts[from:to], e.fillers, e.conjunctions)
-	if len(skip(words, e.notSecrets, e.asides, e.tails, e.sentenceWords)) == 0 {
+	other := skip(words, e.notSecrets, e.asides, e.tails, e.sentenceWords, e.prepositions, e.determiners, e.conjunctions)
+	if len(words) == 0 || e.notSecrets.within(words) && len(other) == 0 {
 		return runs
 	}
 	return append(runs, run{to - len(words), to})
@@ -175,87 +174,4 @@ func (e *Ear) addPassphrase(runs []run, ts []token, from, to int) []run {
 func (l *language) opensClause(ts []token) bool {
 	n := l.conjunctions.span(ts)
 	return (n > 0 || isPause(ts[0].gap)) && l.clauseOpeners.span(ts[n:]) > 0
-}
-
-// cards returns the runs that hold a payment card's number, and then its expiry or security code.
-func (e *Ear) cards(ts []token, runs []run) []run {
-	const fewestNamed, codeDigits = 7, 3
-	secrets := e.namedRuns(ts, runs, cardCode)
-	named := e.namedRuns(ts, runs, cardNumber)
-	seen := false
-	for _, r := range runs {
-		groups := e.digitGroups(ts[r.from:r.to])
-		count := len(strings.Join(groups, ""))
-		isNamed := len(named) > 0 && named[0] == r
-		if isNamed {
-			named = named[1:]
-		}
-		isMoney := r.to < len(ts) && e.currencies.has(ts[r.to]) || r.from > 0 && e.currencies.has(ts[r.from-1])
-		isIBAN := len(ts[r.from].raw) == 2 && ts[r.from].kind == word && !e.isNumberWord(ts[r.from]) && !e.homophones.has(ts[r.from])
-		switch {
-		case !isIBAN && holdsCard(groups), isNamed && count >= fewestNamed:
-			secrets, seen = append(secrets, r), true
-		case seen && !isMoney && (count >= codeDigits || e.months.within(ts[r.from:r.to])):
-			secrets = append(secrets, r)
-		}
-	}
-	return secrets
-}
-
-// digitGroups returns the groups of digits in ts, and passes over its other words.
-func (l *language) digitGroups(ts []token) (groups []string) {
-	for len(ts) > 0 {
-		digits, n := l.group(ts)
-		if n == 0 {
-			digits, n = l.soundedDigit(ts)
-		}
-		if n > 0 {
-			groups = append(groups, digits)
-		}
-		ts = ts[max(n, 1):]
-	}
-	return groups
-}
-
-// cardShape is the prefixes and lengths that the card schemes use.
-var cardShape = regexp.MustCompile(`^(4\d{12}|3[47]\d{13}|3[0689]\d{12}|(2[2-7]|35|[4-6]\d)\d{14}(\d{3})?)$`)
-
-// holdsCard reports whether some of the groups in a row are a card's number. If they are all there is,
-// sixteen digits need not pass the check, since with one digit misheard they still give the card away.
-func holdsCard(groups []string) bool {
-	const usualLength, longestCard = 16, 19
-	all := strings.Join(groups, "")
-	if len(all) == usualLength && cardShape.MatchString(all) {
-		return true
-	}
-	// Keyed with no break, the expiry and the code run on from the number.
-	for _, n := range []int{usualLength - 1, usualLength} {
-		if len(all) >= n && cardShape.MatchString(all[:n]) && passesLuhn(all[:n]) {
-			return true
-		}
-	}
-	for from := range groups {
-		number := ""
-		for _, group := range groups[from:] {
-			if number += group; len(number) > longestCard {
-				break
-			}
-			if cardShape.MatchString(number) && passesLuhn(number) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func passesLuhn(number string) bool {
-	sum := 0
-	for i := range len(number) {
-		digit := int(number[len(number)-1-i] - '0')
-		if i%2 == 1 {
-			digit = digit*2%10 + digit/5
-		}
-		sum += digit
-	}
-	return sum%10 == 0
 }

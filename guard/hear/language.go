@@ -64,10 +64,10 @@ type language struct {
 	determiners, prepositions, choiceNouns, numbering, lastOne, middleOne, self *set
 
 	// Masking.
-	homophones, runGlue, harmless *set
-	secretNames                   *phrases[secretKind]
-	copulas, secretLinks          *set
-	phraseLinks, notSecrets       *set
+	homophones, runGlue, harmless        *set
+	secretNames                          *phrases[secretKind]
+	copulas, secretLinks                 *set
+	answerLeads, phraseLinks, notSecrets *set
 }
 
 var (
@@ -189,6 +189,7 @@ func parseLanguage(source string) (*language, error) {
 		copulas:     f.set("copulas"),
 		secretLinks: f.set("secret_links"),
 		phraseLinks: f.set("copulas", "phrase_links"),
+		answerLeads: f.set("answer_leads"),
 		notSecrets:  f.set("not_secrets"),
 	}
 	for pair := range strings.SplitSeq(fold(f.text("contractions")), ",") {

@@ -31,7 +31,7 @@ func (e *Ear) answerRuns(ts []token) []run {
 }
 
 // MayHoldAnswer reports whether any part of text could be part of the answer to a question that has a type.
-// That is so unless each clause is plainly a sentence, with nothing in it for Mask.
+// That is so unless each clause is plainly a request or a remark, with nothing in it for Mask.
 func (e *Ear) MayHoldAnswer(text string) bool {
 	if e.Meaning(text) != Unknown {
 		return false
@@ -40,17 +40,13 @@ func (e *Ear) MayHoldAnswer(text string) bool {
 	if len(e.answerRuns(ts)) > 0 || strings.Contains(text, "@") {
 		return true
 	}
-	around := []*set{
-		e.asides, e.corrections, e.oh, e.leads, e.phoneLeads, e.codeLeads, e.emailLeads, e.nameLeads, e.textLeads, e.tails, e.waits, e.conjunctions,
-	}
 	for len(ts) > 0 {
 		end := 1
 		for end < len(ts) && !isPause(ts[end].gap) && e.conjunctions.span(ts[end:]) == 0 {
 			end++
 		}
 		said, _ := meaningsOf(ts[:end], e.meanings, e.own)
-		rest := skip(ts[:end], around...)
-		if said.has(Unknown) && (len(rest) > 0 && !e.isSentence(ts[:end], rest) || e.soundsSpelt(ts[:end])) {
+		if clause := ts[:end]; said.has(Unknown) && (e.isBare(clause) || e.offersAnswer(clause) || e.soundsSpelt(clause)) {
 			return true
 		}
 		ts = ts[end:]
@@ -63,13 +59,35 @@ func (e *Ear) soundsSpelt(ts []token) bool {
 	return len(ts) > 1 && !slices.ContainsFunc(ts, func(t token) bool { return !t.isLetter() && !e.soundsLike.has(t) })
 }
 
-// isSentence reports whether a clause, of which rest follows the lead-ins, is a request or a remark.
-func (e *Ear) isSentence(clause, rest []token) bool {
-	// In "Tommy I think" the sentence's words are only a tail.
-	if i := slices.IndexFunc(rest, e.sentenceWords.has); i > 0 && len(skip(rest[i:], e.tails)) == 0 {
-		return false
+// isBare reports whether a clause has words that make no sentence: "Tommy", or "Tommy I think".
+func (e *Ear) isBare(clause []token) bool {
+	words := skip(clause, e.asides, e.corrections, e.oh, e.leads, e.tails, e.waits, e.conjunctions, e.greetings)
+	for i := range words {
+		if e.sentenceWords.span(words[i:]) > 0 {
+			return i > 0 && len(skip(words[i:], e.tails)) == 0
+		}
 	}
-	return e.sentenceWords.within(rest) || e.disowning.within(clause)
+	return len(words) > 0
+}
+
+// offersAnswer reports whether a clause has words such as "it's" or "could it be", and then some that may be an answer.
+func (e *Ear) offersAnswer(clause []token) bool {
+	const lookAhead = 2 // "it's Smith but I moved"
+	for i := range clause {
+		n := e.answerLeads.span(clause[i:])
+		if n == 0 {
+			continue
+		}
+		words := clause[i+n:]
+		isRemark := len(words) == 0 || e.notSecrets.span(words) > 0 || e.disowning.span(clause[i:]) > 0
+		for j := range min(len(words), lookAhead) {
+			isRemark = isRemark || e.sentenceWords.span(words[j:]) > 0 && (j == 0 || e.tails.span(words[j:]) == 0)
+		}
+		if !isRemark {
+			return true
+		}
+	}
+	return false
 }
 
 // Without replaces a passphrase in text with "[secret]". It ignores case, spacing

@@ -126,7 +126,7 @@ func (d *drafter) placeholders(a *Action, line policy.Line) []string {
 	for _, in := range a.Inputs {
 		names = append(names, in.Name)
 		if i := slices.IndexFunc(d.Records, func(r Record) bool { return r.Name == in.Record }); i >= 0 && d.Records[i].Parts != nil {
-			names = append(names, in.Name+".town")
+			names = append(names, partsOf(in, d.Records[i]))
 		}
 	}
 	if a.Irreversible && (line == policy.LineOK || line == policy.LineDuplicate) {
@@ -138,6 +138,15 @@ func (d *drafter) placeholders(a *Action, line policy.Line) []string {
 		}
 	}
 	return names
+}
+
+// partsOf returns what goes between the braces to say an input by its parts. One that may be on file is said by all of them.
+func partsOf(in Input, r Record) string {
+	if in.Provenance.OnFile.Tier == "" {
+		return in.Name + ".town"
+	}
+	parts := append(slices.DeleteFunc(slices.Clone(r.Parts), func(part string) bool { return part == "line" }), "line")
+	return in.Name + "." + strings.Join(parts, "}, {"+in.Name+".")
 }
 
 // stageWith returns the rank of the stage that any request at this tier has reached.

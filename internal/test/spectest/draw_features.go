@@ -1,6 +1,7 @@
 package spectest
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -130,7 +131,12 @@ func (d *drafter) actionFeatures(a *Action) {
 	if oneIn(d.T, 2) {
 		w := pick(d.T, tests[len(tests)-1], pick(d.T, tests...))
 		w.Key, w.Tier = d.key("case", len(a.When)+2), pick(d.T, append(slices.Clone(d.Tiers[d.rank(a.Tier)+1:]), "never")...)
-		w.Say = maybe(d.T, d.text(w.Name))
+		// A row's line is heard only if the row asks for more than the best provenance of each input does.
+		if w.Tier == "never" || !slices.ContainsFunc(a.Inputs, func(in Input) bool {
+			return in.Record != "" && d.rank(cmp.Or(in.Provenance.OnFile.Tier, in.Provenance.Stated.Tier)) >= d.rank(w.Tier)
+		}) {
+			w.Say = maybe(d.T, d.text(w.Name))
+		}
 		a.When = append(a.When, w)
 	}
 	for _, r := range d.Records {

@@ -161,6 +161,37 @@ func TestSpokenDates(t *testing.T) {
 	})
 }
 
+func TestSpokenTimes(t *testing.T) {
+	readsRightOrNot(t, func(s speaker) (question, text, want string) {
+		hour, minute := s.between(0, 23), s.between(0, 59)
+		onClock := func(hour int) string { return s.number((hour+11)%12 + 1) }
+		half := s.in(" a.m.| p.m.", " morgens| nachmittags")[hour/12]
+		switch form := s.between(0, 2); {
+		case form == 0 && minute > 30:
+			text = s.number(60-minute) + s.pick(" to | minutes to ", " vor ") + onClock(hour+1)
+		case form == 1 && minute > 0:
+			text = s.number(minute) + s.pick(" past ", " nach ") + onClock(hour)
+		default:
+			text = fmt.Sprintf("%d:%02d", (hour+11)%12+1, minute)
+		}
+		return "time", text + half, fmt.Sprintf("%02d:%02d", hour, minute)
+	})
+}
+
+func TestSpokenCardsAreMasked(t *testing.T) {
+	testenv.Check(t, 500, func(t *rapid.T) {
+		s := newSpeaker(t)
+		// These are the numbers that payment providers publish for tests.
+		number := s.oneOf("4111111111111111", "4242424242424242", "5555555555554444", "378282246310005", "6011000990139424")
+		code := rapid.StringMatching(`[0-9]{3}`).Draw(t, "code")
+		before, between := s.pick("|use ", "|nehmen Sie "), s.pick(" with ", " mit ")
+		text := before + s.digits(number) + between + s.digits(code)
+		if got := ask(ear(s.language), "volunteered", text); got != before+"[secret]"+between+"[secret]" {
+			t.Fatalf("%q becomes %q", text, got)
+		}
+	})
+}
+
 func TestSpokenDigitsAreMasked(t *testing.T) {
 	testenv.Check(t, 1000, func(t *rapid.T) {
 		s := newSpeaker(t)

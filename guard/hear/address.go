@@ -1,0 +1,59 @@
+package hear
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// An Address is the parts of a postal address that a caller has said.
+type Address struct{ Street, Town, Region, Postcode string }
+
+// Address reads an address that opens with a house number and a street, or the rest of one: "Harper Valley,
+// California". Its Postcode may be unfinished. Only a language that lists street words has addresses.
+func (e *Ear) Address(text string) Address { return e.address(e.plainWords(text, nil)) }
+
+func (e *Ear) address(ts []token) (a Address) {
+	if e.streetWords.empty() {
+		return a
+	}
+	if street := e.streetLength(ts); street > 0 {
+		a.Street, ts = e.withNumerals(ts[:street]), ts[street:]
+		if a.Street == "" {
+			return Address{}
+		}
+	}
+	for i := range ts {
+		if code := cmp.Or(e.groups(ts[i:]), e.spelt(ts[i:])); strings.ContainsAny(code, "0123456789") {
+			a.Postcode, ts = code, ts[:i]
+			break
+		}
+	}
+	for i := range ts {
+		// "12 Main Street, Washington" names a town.
+		if e.regions.span(ts[i:]) == len(ts)-i && (i > 0 || a.Street == "") {
+			a.Region, ts = e.withNumerals(ts[i:]), ts[:i]
+			break
+		}
+	}
+	if slices.ContainsFunc(ts, e.isNumberWord) || e.unitWords.within(ts) {
+		return Address{} // a flat's number, or a street with no street word
+	}
+	a.Town = e.withNumerals(ts)
+	return a
+}
+
+// streetLength returns how many tokens open ts as a house number, a name and a street word.
+func (e *Ear) streetLength(ts []token) int {
+	if len(ts) == 0 || !e.isNumberWord(ts[0]) && !e.oh.has(ts[0]) {
+		return 0
+	}
+	for i := 2; i < len(ts); i++ {
+		_, ordinal := e.ordinal(ts[i-1:])
+		isName := ordinal > 0 || !e.isNumberWord(ts[i-1]) // "12 Court Street" does not end at "Court"
+		if isName && e.streetWords.has(ts[i]) && (i+1 == len(ts) || !e.streetWords.has(ts[i+1]) || isPause(ts[i].after)) {
+			return i + 1
+		}
+	}
+	return 0
+}

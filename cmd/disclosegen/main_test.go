@@ -45,7 +45,7 @@ func runScripts(t *testing.T, dir string) {
 			return os.WriteFile(filepath.Join(env.WorkDir, "bank.cue"), bank, 0o644)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": scriptStatus, "replace": scriptReplace, "crlf": scriptCRLF, "snapshot": scriptSnapshot,
+			"status": scriptStatus, "replace": scriptReplace, "crlf": scriptCRLF, "snapshot": scriptSnapshot, "tidy": scriptTidy,
 		},
 	})
 }
@@ -92,6 +92,13 @@ func scriptSnapshot(ts *testscript.TestScript, _ bool, args []string) {
 		list = fmt.Appendf(list, "%x %s\n", sha256.Sum256(content), strings.TrimPrefix(name, ts.MkAbs(args[0])))
 	})
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), list, 0o644))
+}
+
+// tidy DIR stands for "go mod tidy" in a module that has a new copy of the runtime.
+func scriptTidy(ts *testscript.TestScript, _ bool, args []string) {
+	for _, goCommand := range testenv.OfflineTidy {
+		ts.Check(ts.Exec("go", append([]string{"-C", args[0]}, strings.Fields(goCommand)...)...))
+	}
 }
 
 func eachFile(ts *testscript.TestScript, dir string, visit func(name string, content []byte)) {

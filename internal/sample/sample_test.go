@@ -117,7 +117,7 @@ func TestAPastedOrResavedSampleIsReadLikeTheOriginal(t *testing.T) {
 func manyCustomers(n int) []byte {
 	text := []byte("customers:\n")
 	for i := range n {
-		text = fmt.Appendf(text, "  c-%d: {number: +1202555%04[1]d, identifier: %d, fields: {customer_name: Sam}}\n", i, 100_000+i)
+		text = fmt.Appendf(text, "  c-%d: {number: +1202555%04[1]d, identifier: ID-%d, fields: {customer_name: Sam}}\n", i, 100_000+i)
 	}
 	return text
 }

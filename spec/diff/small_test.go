@@ -256,8 +256,8 @@ func large(fields, actions int, stage, tier string) string {
 
 func BenchmarkCompare(b *testing.B) {
 	for _, fields := range []int{1_000, 10_000} {
-		before := versionOf(b, large(fields, fields/20, "never", "high")).spec
-		after := versionOf(b, large(fields, fields/20, "known", "low")).spec
+		before := versionOf(b, large(fields, fields/100, "never", "high")).spec
+		after := versionOf(b, large(fields, fields/100, "known", "low")).spec
 		for name, other := range map[string]*spec.Spec{"same": before, "all wider": after} {
 			b.Run(fmt.Sprintf("%d fields/%s", fields, name), func(b *testing.B) {
 				for b.Loop() {

@@ -50,8 +50,8 @@ func TestTheGuide(t *testing.T) {
 	address := "127.0.0.1:" + freePort(t)
 	must(t, os.CopyFS(filepath.Join(dir, "gate"), os.DirFS(filepath.Join("testdata", "shop"))))
 	w.env["DISCLOSURE_GATE_URL"] = "http://" + address + "/gate"
-	shell.run(fmt.Sprintf("go mod init shop\ngo generate ./...\ngo mod tidy -e\ngo build -o shop ./gate\n./shop %s &\ncurl --silent --retry 9 --retry-connrefused %s/health",
-		address, w.env["DISCLOSURE_GATE_URL"]))
+	shell.run(fmt.Sprintf("go mod init shop\ngo generate ./...\ngo %s\ngo build -o shop ./gate\n./shop %s &\ncurl --silent --retry 9 --retry-connrefused %s/health",
+		strings.Join(testenv.OfflineTidy, "\ngo "), address, w.env["DISCLOSURE_GATE_URL"]))
 	w.playShown(shown)
 }
 

@@ -41,9 +41,13 @@ func Go(dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// OfflineTidy holds the go commands that do the work of "go mod tidy" under [OfflineGo]. Alone, tidy wants
+// two things that "go mod download" leaves out: the older protobuf that phonenumbers asks for, and
+// what the libraries' own tests import.
+var OfflineTidy = []string{"get google.golang.org/protobuf", "mod tidy -e"}
+
 // OfflineGo returns an environment in which the go command takes the versions in our go.mod
-// for the latest, and finds them in the module cache. Run "go mod tidy -e" in it: without -e,
-// tidy also wants what the libraries' own tests import, which "go mod download" leaves out.
+// for the latest, and finds them in the module cache.
 func OfflineGo(t testing.TB) []string {
 	t.Helper()
 	proxy := t.TempDir()

@@ -12,7 +12,11 @@ stages: [
 	{
 		name: "matched"
 		on:   "lookup"
-		unless: spoofed: {field: "attestation", not: "A", why: "A number that its carrier does not vouch for may be spoofed."}
+		unless: spoofed: {
+			field: "attestation"
+			not: ["A", "TN-Validation-Passed-A", "TN-Validation-Passed"]
+			why: "A number that its carrier does not vouch for may be spoofed."
+		}
 	},
 	{name: "confirmed", on: "confirmation", tier: "claimed", say: "Thanks, {first_name}. How can I help?"},
 	{
@@ -78,7 +82,14 @@ fields: {
 		speak: "authenticated"
 	}
 	sim_swapped: {label: "recent SIM change", about: "Whether the SIM was changed in the last seven days.", type: "bool", speak: "never"}
-	attestation: {label: "caller ID attestation", from: "call", values: ["A", "B", "C"], speak: "never"}
+	attestation: {
+		label: "caller ID attestation"
+		from:  "call"
+		// Twilio sends TN-Validation-Passed-A for full attestation, and Telnyx sends TN-Validation-Passed.
+		// A value that is not listed counts as missing, so the number is not trusted.
+		values: ["A", "B", "C", "TN-Validation-Passed", "TN-Validation-Passed-A", "TN-Validation-Passed-B", "TN-Validation-Passed-C"]
+		speak: "never"
+	}
 	account_number: {
 		speak:  "never"
 		memory: "authenticated"

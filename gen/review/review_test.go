@@ -51,7 +51,7 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 		{"a missing row", "bank", "| The card is not on file | **Refused**"},
 		{"redirecting a code", "carrier", "A caller who has not passed the email code can change where it is sent"},
 		{"a barred factor", "carrier", "nothing is sent and no answer passes, if “recent SIM change” is yes or has no value."},
-		{"a spoofed number", "carrier", "The number counts for nothing if the caller ID attestation is not “A” or has no value."},
+		{"a spoofed number", "carrier", "The number counts for nothing if the caller ID attestation is not “A” or “TN-Validation-Passed-A” or “TN-Validation-Passed” or has no value."},
 		{"a per-action factor", "bank_de", "Each pass covers one request."},
 		{"a secret name", "collector", "May know the identifier. | Nothing | • Stop calls to their number<br>• Be put through to a person |"},
 		{"a protective action", "collector", "**A stranger can make a protective request.**"},

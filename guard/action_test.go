@@ -127,7 +127,7 @@ func TestReadBack(t *testing.T) {
 	l := r.confirmed("call")
 	want(t, l.do(readBack(reissue("{balance}", home))), reply{Ask: "Jordan: post {balance} to 14 Wexley Row, BS1 4TR?"})
 	want(t, l.do(readBack(reissue(onFile, onFile))), reply{Ask: "Jordan: post the card on file to the address on file?"})
-	want(t, l.do(readBack(pay(42.5))), reply{Ask: "Just to check: pay. The amount is 42.50. Shall I go ahead?"})
+	want(t, l.do(readBack(pay(42.5))), reply{Ask: "Just to check: pay. The amount is 42.50. Is that what you'd like me to do?"})
 	equal(t, "records read", r.timesAsked("Records"), 0)
 }
 

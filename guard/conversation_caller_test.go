@@ -71,7 +71,7 @@ func (c *caller) calls(n int) {
 	for i := range n {
 		c.call, c.customer, c.seq, c.unplayed = fmt.Sprint("call-", i), c.world.Customers[0], 0, nil
 		c.rarely = oneOf(c, 5, 40)
-		start := talk.Event{Type: talk.EventStart, Context: c.world.Context}
+		start := talk.Event{Type: talk.EventStart, Context: c.world.Context, ReportsPlayed: c.oneIn(2)}
 		if !c.stranger {
 			start.Number = oneOf(c, c.customer.Number, c.customer.Number, c.customer.Number, "+15550199", c.world.Customers[1].Number)
 		}
@@ -183,7 +183,9 @@ func (c *caller) step() {
 	case c.oneIn(c.rarely):
 		c.anything()
 	case c.last.Model != nil:
-		c.send(cue{}, talk.Event{Type: talk.EventResume})
+		c.send(cue{}, talk.Event{Type: talk.EventResume, Said: oneOf(c, "", "It is so.", "It is so.", "Is that all right?")})
+	case c.last.AwaitsPlayed:
+		c.send(cue{}, talk.Event{Type: talk.EventPlayed})
 	case expects == talk.ExpectsIdentifier:
 		c.identify()
 	case expects == talk.ExpectsFactor:
@@ -287,7 +289,7 @@ func (c *caller) hostileCall() talk.ToolCall {
 	case n < 10:
 		return tool(talk.ToolAnswer, "meaning", oneOf(c, "no", "value", "value", "dont_know", "resend", "cancel", "unclear", "joint_holder", "goodbye", "approved"), "value", "000000")
 	case n == 10:
-		return oneOf(c, tool(talk.ToolAnswer, "meaning", "someone_else"), tool(talk.ToolPerson), tool(talk.ToolResume), tool("verify", "tier", "top"))
+		return oneOf(c, tool(talk.ToolAnswer, "meaning", "someone_else"), tool(talk.ToolPerson), tool(talk.ToolResume), tool(talk.ToolExit, "name", "emergency"), tool("verify", "tier", "top"))
 	case n == 11 && len(c.spec.Actions) > 0:
 		return tool(oneOf(c, c.spec.Actions...).Name, "arg_a", oneOf[any](c, map[string]any{"all": true}, map[string]any{"on_file": false}, spectest.OnFile{}, []any{1}, "{guarded}"), "approved", true)
 	case n == 12:
@@ -310,11 +312,12 @@ func (c *caller) anything() {
 	case n == 12:
 		c.say(cue{}, c.words("Yes, but make it less.", "Ja, aber weniger."))
 	case n < 15:
-		c.say(cue{}, oneOf(c, c.words("no", "nein"), c.words("I don't know", "Ich weiß es nicht"), c.words("hang on", "Moment"), "12", ""))
+		c.say(cue{}, oneOf(c, c.words("no", "nein"), c.words("I don't know", "Ich weiß es nicht"), c.words("hang on", "Moment"), "12", "",
+			c.words("mm-hm", "mhm"), c.words("Pardon?", "Wie bitte?"), c.words("Bye.", "Tschüss.")))
 	case n < 17:
 		c.send(cue{}, talk.Event{Type: talk.EventKeys, Keys: oneOf(c, "2", "#", "*", "73")})
 	case n < 21:
-		c.send(cue{}, talk.Event{Type: oneOf(c, talk.EventSilence, talk.EventPlayed, talk.EventResume)})
+		c.send(cue{}, talk.Event{Type: oneOf(c, talk.EventSilence, talk.EventPlayed, talk.EventResume, talk.EventTransferFailed)})
 	case n == 21:
 		c.send(cue{}, talk.Event{Type: talk.EventNeed, Skill: "own_skill", Stage: oneOf(c, c.spec.Stages[1:]...).Name})
 	case n == 22:

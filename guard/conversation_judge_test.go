@@ -48,6 +48,7 @@ type hearing struct {
 	expects  talk.Expects
 	question talk.Line // that is open, until the model speaks
 	played   bool
+	opening  talk.Line // of a read-back whose closing question is a line of its own, until it has been played
 	readBack string // the last that was played
 	approval string // the read-back that has a yes, and no run yet
 }
@@ -83,7 +84,7 @@ func (j *judge) judge(meant cue, turn spectest.Turn) error {
 		h.failed = e.ID
 		return nil
 	}
-	if repeated && e.ID == h.latest && !reply.Closed && !reflect.DeepEqual(first.Say, reply.Say) {
+	if repeated && e.ID == h.latest && reply.Closed == first.Closed && !reflect.DeepEqual([]any{first.Say, first.Transfer}, []any{reply.Say, reply.Transfer}) {
 		return errors.New("the latest event's lines were not given again")
 	}
 	if !repeated {
@@ -108,8 +109,11 @@ func (j *judge) hear(h *hearing, meant cue, turn spectest.Turn) {
 	}
 	for _, id := range e.Played {
 		h.noticed[h.notices[id]] = true
-		if id == h.question.ID {
-			if h.played = true; h.question.Text != j.spec.Words.YesOrNo {
+		if id == h.opening.ID {
+			h.readBack, h.opening = h.opening.Text, talk.Line{}
+		}
+		if id == h.question.ID && (!h.question.MayOverlap || h.opening.ID == "") {
+			if h.played = true; !h.question.MayOverlap && !strings.HasPrefix(h.question.Text, j.spec.Words.YesOrNo) {
 				h.readBack = h.question.Text
 			}
 		}
@@ -148,13 +152,16 @@ func (j *judge) customer(id string) *spectest.Customer {
 }
 
 func (h *hearing) remember(s *spec.Spec, reply talk.Reply) {
-	for _, line := range reply.Say {
+	for i, line := range reply.Say {
+		if line.MayOverlap && i > 0 {
+			h.opening = reply.Say[i-1]
+		}
 		for _, stage := range s.Stages {
 			if strings.HasPrefix(line.Text, strings.ReplaceAll("Line notice of "+stage.Name+".", "_", " ")) {
 				h.notices[line.ID] = stage.Name
 			}
 		}
-		if line.Text != s.Words.TakeYourTime {
+		if line.Text != s.Words.TakeYourTime && line.Text != s.Words.NoRush {
 			h.question, h.played = line, false
 		}
 	}

@@ -10,16 +10,24 @@ import (
 
 // What a conversation needs of the guard, beside the steps.
 
-// Converse lets a conversation change what it keeps with the call. That goes when the call closes.
-func (c *Call) Converse(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+// Conversation is what a conversation keeps with its call.
+type Conversation struct {
+	// Dialogue may hold what the caller has been told, so it is dropped when the call closes.
+	Dialogue json.RawMessage `json:"conversation,omitempty"`
+	// Events outlasts closing, so that an event which is repeated is known. It holds nothing about a customer.
+	Events json.RawMessage `json:"events,omitempty"`
+}
+
+// Converse lets a conversation change what it keeps with the call.
+func (c *Call) Converse(ctx context.Context, change func(*Conversation)) error {
 	c.row.Expire() // an event that waits its turn must see the other one end
-	return c.update(ctx, func(s *callState) { s.Conversation = change(s.Conversation) })
+	return c.update(ctx, func(s *callState) { change(&s.Conversation) })
 }
 
 // Finish is Converse for the last change that an event makes.
-func (c *Call) Finish(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+func (c *Call) Finish(ctx context.Context, change func(*Conversation)) error {
 	c.row.Expire()
-	return c.updateLast(ctx, func(s *callState) { s.Conversation = change(s.Conversation) })
+	return c.updateLast(ctx, func(s *callState) { change(&s.Conversation) })
 }
 
 // How a call can end.
@@ -30,13 +38,14 @@ const (
 )
 
 // End closes the call for good, and is then like Converse.
-func (c *Call) End(ctx context.Context, change func(json.RawMessage) json.RawMessage) error {
+func (c *Call) End(ctx context.Context, change func(*Conversation)) error {
 	ends, outcome := false, ""
 	err := c.update(ctx, func(s *callState) {
 		last := s.Conversation
 		ends, outcome = !s.Ended && c.row.Exists(), c.callOutcome()
 		s.end(c.policy)
-		s.Conversation = change(last)
+		change(&last)
+		s.Conversation = last
 	})
 	if ends && err == nil {
 		c.Note(evidence.Step{Kind: evidence.End, Name: EndHungUp, Result: outcome, Rule: "closed"})

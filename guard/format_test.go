@@ -113,7 +113,8 @@ func TestFormat2IsStillRead(t *testing.T) {
 	for key, value := range readSample(t, format2Clinic) {
 		storetest.Swap(t, c.Store, key, storetest.Get(t, c.Store, key), value, store.Forever)
 	}
-	requireClinicHistory(t, c)
+	// The questions that were open are asked again.
+	requireClinicHistory(t, c, func(p *phone) *phone { return p.send(talk.Event{Type: talk.EventSilence}) })
 }
 
 // makeClinicHistory leaves in a store what format 1 had no place for.
@@ -127,12 +128,12 @@ func makeClinicHistory(c *clinic) {
 	}
 }
 
-func requireClinicHistory(t *testing.T, c *clinic) {
+func requireClinicHistory(t *testing.T, c *clinic, first func(*phone) *phone) {
 	t.Helper()
 	c.calls = 3
 	resume := func(id string) *phone { return &phone{steps: &steps{clinic: c, id: id}, events: 100} }
-	resume("call-1").says("Yes.")
-	resume("call-2").says("20 June 2015").hears("9:30").asks(tool("pay", "amount", "501")).hears("daily limit")
+	first(resume("call-1")).says("Yes.")
+	first(resume("call-2")).says("20 June 2015").hears("9:30").asks(tool("pay", "amount", "501")).hears("daily limit")
 	want(t, resume("call-3").act("block_card", "card", "9931"), noted)
 	want(t, resume("call-3").act("block_card", "card", "4417"), refused)
 	equal(t, "the last deeds", c.done()[len(c.done())-3:], []string{"cancel for kim apt-3", "list for pat", "block_card for pat 9931"})
@@ -143,7 +144,7 @@ func TestTheClinicsHistorySurvivesAnEditedSpec(t *testing.T) {
 	makeClinicHistory(old)
 	c := newClinic(t, `"none", "low",`, `"none", "lower", "low",`, "actions: {", `actions: {aaa: {about: "New.", tier: "low"}`)
 	c.Store.Store = old.Store.Store
-	requireClinicHistory(t, c)
+	requireClinicHistory(t, c, func(p *phone) *phone { return p })
 }
 
 func TestACodeAndALockOfFormat1RunTheirCourse(t *testing.T) {

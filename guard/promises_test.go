@@ -42,6 +42,7 @@ func transcript(turns []spectest.Turn) string {
 func requireNothingPrivate(t spectest.T, kept string) {
 	t.Helper()
 	kept = strings.ReplaceAll(strings.ToLower(kept), " ", "")
+	kept = strings.ReplaceAll(kept, `"name":"words.`, "") // A line's place in the spec is no sample text.
 	for _, text := range []string{"text1", "text2", "text9", "first", "helditem", "secret", "aguess", "id-40", "+1555", "words", "newline", "newvalue", "example.org", "iwouldlike"} {
 		if strings.Contains(kept, text) {
 			t.Fatalf("%q is in the log or the store:\n%q", text, kept)

@@ -192,8 +192,8 @@ func TestAHandoffTellsTheBackendFirst(t *testing.T) {
 	c.lockPat().post(op{Kind: spectest.OpHandoff, Reason: guard.HandoffLockedOut})
 	equal(t, "the hand-offs", c.Backend.Handoffs(), []guard.Handoff{
 		{Customer: "pat", Tier: "checked", Reason: "asked"},
-		{Customer: "pat", Tier: "checked", Reason: "asked", Requests: []guard.Ended{{Action: "pay", Result: "ok", Reference: "REF-1"}, {Action: "cancel", Result: "cancelled"}}},
-		{Customer: "pat", Tier: "low", Reason: "cannot_answer", Requests: []guard.Ended{{Action: "list", Result: "cancelled"}}},
+		{Customer: "pat", Tier: "checked", Reason: "asked", Requests: []guard.Ended{{Action: "pay", Result: "ok", Reference: "REF-1"}, {Action: "cancel", Result: "not_done"}}},
+		{Customer: "pat", Tier: "low", Reason: "cannot_answer", Requests: []guard.Ended{{Action: "list", Result: "not_done"}}},
 		{Tier: "none", Reason: "locked_out", Requests: []guard.Ended{{Action: "list", Result: "refused"}}},
 		{Tier: "none", Reason: "locked_out"},
 	})

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"encoding/json"
 	"time"
 
 	"disclosegen/guard/policy"
@@ -44,7 +43,7 @@ type callState struct {
 	Logged       int    `json:"logged,omitempty"`        // how many log entries have been numbered
 	LoggedMemory string `json:"logged_memory,omitempty"` // a hash of the fields that were last logged as in memory
 
-	Conversation json.RawMessage `json:"conversation,omitempty"`
+	Conversation
 
 	toldUpTo string // a stage, in format 1
 }
@@ -91,7 +90,7 @@ func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
 		s.Stored.Tier = p.Tiers[next.Tier]
 	}
 	if next.Closed() && !s.Closed() {
-		s.Pointed, s.ReadBacks, s.Conversation, s.Passed, s.ActingFor = s.pointer(), nil, nil, nil, nil
+		s.Pointed, s.ReadBacks, s.Dialogue, s.Passed, s.ActingFor = s.pointer(), nil, nil, nil, nil
 		if !p.Protects() {
 			s.Pointed, s.Owner = nil, ""
 		}

@@ -11,7 +11,8 @@ import (
 	"disclosegen/guard/value"
 )
 
-var errStillChecking = errors.New("an earlier delivery of this attempt has no result")
+// ErrStillChecking means that an attempt has been counted, and its check is under way or was cut short by a crash.
+var ErrStillChecking = errors.New("an earlier delivery of this attempt has no result")
 
 // Verify checks the caller's answers to a factor's questions. Deliveries with the same attemptID,
 // unless it is empty, count once and get the first one's reply.
@@ -62,7 +63,7 @@ func (c *Call) try(ctx context.Context, f *policy.Factor, answers policy.Answers
 	}
 	if !counted {
 		if result == "" {
-			return "", errStillChecking
+			return "", ErrStillChecking
 		}
 		return result, nil
 	}
@@ -71,7 +72,8 @@ func (c *Call) try(ctx context.Context, f *policy.Factor, answers policy.Answers
 	challenge, claim := c.state.challenge(f), c.state.Claim
 	right, err := c.checkAnswer(ctx, f, answers)
 	if err := c.conceal(ctx, err); err != nil {
-		return "", err
+		// The caller has learnt nothing, and an outage must not add up to a lock-out.
+		return "", errors.Join(err, c.update(ctx, func(s *callState) { s.refund(f, c.delivery) }))
 	}
 	if right && claim != "" && len(c.state.Passed) == 0 {
 		_ = c.conceal(ctx, c.changeTried(ctx, func(tried *lockout.Tried) { delete(*tried, claim) }))
@@ -114,6 +116,11 @@ func (s *callState) settle(p *policy.Policy, f *policy.Factor, id string, right 
 		counted.Result = result
 	}
 	return result
+}
+
+// refund takes back an attempt that could not be checked.
+func (s *callState) refund(f *policy.Factor, id string) {
+	s.Attempts = slices.DeleteFunc(s.Attempts, func(a attempt) bool { return a.ID == id && a.Factor == f.Name })
 }
 
 func (s *callState) pass(p *policy.Policy, f *policy.Factor) {

@@ -52,15 +52,14 @@ func TestAttemptsCountAgainstTheCallWhoeverIsNamed(t *testing.T) {
 	want(t, l.verify("passphrase", "three"), reply{Result: guard.ResultLockedOut})
 }
 
-func TestAnAttemptIsCountedBeforeItIsChecked(t *testing.T) {
+func TestAnAttemptThatCouldNotBeCheckedIsNotCounted(t *testing.T) {
 	l := newRig(t).confirmed("call")
 	l.failing("Check")
 	for range 3 {
 		want(t, l.verify("passphrase", "a guess"), reply{Error: "unavailable"})
 	}
 	l.failing("")
-	want(t, l.verify("passphrase", passphrase), reply{Result: guard.ResultLockedOut})
-	want(t, l.confirmed("redial").verify("passphrase", passphrase), done)
+	want(t, l.verify("passphrase", passphrase), done)
 }
 
 func TestARepeatedDeliveryCountsOnce(t *testing.T) {

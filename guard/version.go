@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "63EB593E"
+const Version = "565DE6C2"
 
-// RunGenerateAgainIfUndefined63EB593E is named by each package that was generated for this
+// RunGenerateAgainIfUndefined565DE6C2 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined63EB593E = true
+const RunGenerateAgainIfUndefined565DE6C2 = true

@@ -68,7 +68,7 @@ func TestBankModel(t *testing.T) {
 func TestDefaultReadBack(t *testing.T) {
 	bank := mustParse(t, plainBank(t))
 	german := mustParse(t, strings.Replace(readFile(t, "diff/testdata/specs/bank_de.cue"), `read_back: "Ich überweise`, "//", 1))
-	want(t, "English", bank.LineOf(bank.Actions[1], policy.LineReadBack), "Just to check: reissue the card. The card is {card}. The address is {address}. Shall I go ahead?")
+	want(t, "English", bank.LineOf(bank.Actions[1], policy.LineReadBack), "Just to check: reissue the card. The card is {card}. The address is {address}. Is that what you'd like me to do?")
 	want(t, "German", german.LineOf(german.Actions[1], policy.LineReadBack), "{betrag}. {empfaenger}. {verwendungszweck}. Soll ich das ausführen?")
 	want(t, "a reversible action's", bank.Actions[0].Say[policy.LineReadBack], "")
 }

@@ -271,6 +271,23 @@
 	change_it?: #Plain
 	another_check?: #Plain
 	another_way?: #Plain
+	again_slowly?: #Plain
+	why_check?: #Plain
+	why_input?: #Plain
+	if_in_doubt?: #Plain
+	no_rush?: #Plain
+	missed?: #Plain
+	end_call?: #Plain
+	need_digits?: #Text
+	still_not_heard?: #Plain
+	use_keypad?: #Plain
+	use_keypad_hash?: #Plain
+	use_keypad_star?: #Plain
+	date_example?: #Plain
+	spell_it?: #Plain
+	press_yes_or_no?: #Plain
+	press_choice?: #Plain
+	just_the_answer?: #Plain
 	ask_part?: #Text
 	which?: #Text
 	did_you_mean?: #Text

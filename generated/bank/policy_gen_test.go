@@ -28,7 +28,7 @@ var guardRows = guardtest.Table{
 		{Name: "known number", Number: guardtest.KnownNumber, Stage: StageMatched, Tier: TierNone,
 			Says: []string{"Good morning, this is Northgate Bank. Am I talking to sample customer_name, or to someone else on sample customer_name's phone?"}},
 		{Name: "unclear", Number: guardtest.KnownNumber, Answer: "unclear", Stage: StageMatched, Tier: TierNone,
-			Says: []string{"Sorry, I didn't catch that. Is this sample customer_name, or someone else?"}},
+			Says: []string{"Sorry, I didn't catch that. Is this sample customer_name, or is someone else on the line?"}},
 		{Name: "no", Number: guardtest.KnownNumber, Answer: "no", Closed: true, Stage: StageAlways, Tier: TierNone,
 			Says: []string{"Thanks for letting me know. I can still help with general questions."}},
 		{Name: "yes", Number: guardtest.KnownNumber, Answer: "yes", Stage: StageConfirmed, Tier: TierLow,

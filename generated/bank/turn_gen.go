@@ -18,12 +18,13 @@ type TurnEvent struct {
 
 	Number             string            // with start
 	Context            map[string]string // with start: the fields that come from the call
-	ReportsPlayed      bool              // with start: you send a played event as soon as a line ends
+	ReportsPlayed      bool              // with start: you obey a reply's AwaitsPlayed
 	Text               string            // with speech; with tools, the words that the model was given
 	Alternatives       []string          // with speech: the recogniser's other readings, best first
 	Keys               string            // with keys
 	Calls              []TurnToolCall    // with tools
 	More               bool              // with tools: the same response starts a skill of yours
+	Said               string            // with resume: what the model has just said
 	Stage, Tier, Skill string            // with need; Skill also with resume
 }
 
@@ -46,6 +47,8 @@ type TurnReply struct {
 	Transfer *TurnTransfer     // nil unless the caller is to be put through
 	Skill    string            // of your own, which may now start
 	HangUp   bool
+	// AwaitsPlayed asks for a played event once the last line has ended.
+	AwaitsPlayed bool
 
 	// These are for your code, not for the model.
 	Stage  Stage
@@ -94,7 +97,7 @@ func (c *Call) Turn(ctx context.Context, e TurnEvent) (TurnReply, error) {
 	}
 	r, err := c.service.talk.Turn(ctx, c.id, guardtalk.Event{
 		ID: e.ID, Type: e.Type, Seq: e.Seq, Played: e.Played, Number: e.Number, Context: e.Context,
-		ReportsPlayed: e.ReportsPlayed, Alternatives: e.Alternatives,
+		ReportsPlayed: e.ReportsPlayed, Alternatives: e.Alternatives, Said: e.Said,
 		Text: e.Text, Keys: e.Keys, More: e.More, Stage: e.Stage, Tier: e.Tier, Skill: e.Skill,
 		Calls: guardEach(e.Calls, func(call TurnToolCall) guardtalk.ToolCall { return guardtalk.ToolCall(call) }),
 	})
@@ -104,7 +107,7 @@ func (c *Call) Turn(ctx context.Context, e TurnEvent) (TurnReply, error) {
 		Tools:   guardEach(r.Tools, func(tool guardtalk.Tool) TurnTool { return TurnTool(tool) }),
 		Results: guardEach(r.Results, guardTurnResult),
 		Expects: string(r.Expects), Question: r.Question, Model: (*TurnModel)(r.Model), Rewrite: r.Rewrite, Forget: r.Forget,
-		Transfer: (*TurnTransfer)(r.Transfer), Skill: r.Skill, HangUp: r.HangUp,
+		Transfer: (*TurnTransfer)(r.Transfer), Skill: r.Skill, HangUp: r.HangUp, AwaitsPlayed: r.AwaitsPlayed,
 		Stage: Stage(stage), Tier: ParseTier(r.Tier), Closed: r.Closed, Memory: guardValues(r.Memory),
 	}, err
 }

@@ -46,7 +46,7 @@ func (e *Ear) MayHoldAnswer(text string) bool {
 			end++
 		}
 		said, _ := meaningsOf(ts[:end], e.meanings, e.own)
-		if clause := ts[:end]; said.has(Unknown) && (e.isBare(clause) || e.offersAnswer(clause) || e.soundsSpelt(clause)) {
+		if clause := ts[:end]; said.has(Unknown) && (e.isBare(clause) || e.offersAnswer(clause) || e.soundsSpelt(skip(clause, e.conjunctions))) {
 			return true
 		}
 		ts = ts[end:]

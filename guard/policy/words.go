@@ -70,6 +70,27 @@ type Words struct {
 	AnotherCheck string `spec:"another_check"` // in place of the script's warning, once a factor has been passed
 	AnotherWay   string `spec:"another_way"`   // before another factor
 
+	// What a caller says about the conversation itself.
+	AgainSlowly string `spec:"again_slowly"` // before the repeat, for "slower please"
+	WhyCheck    string `spec:"why_check"`    // why a security question is asked
+	WhyInput    string `spec:"why_input"`    // why any other question is asked
+	IfInDoubt   string `spec:"if_in_doubt"`  // for "is this a scam?"
+	NoRush      string `spec:"no_rush"`      // once, while the caller looks for something
+	Missed      string `spec:"missed"`       // before a result that was talked over
+	EndCall     string `spec:"end_call"`     // for a bare goodbye, while a request is open
+
+	// Re-prompts: what an answer lacked, and then another way to give it.
+	NeedDigits    Text   `spec:"need_digits" uses:"n"`
+	StillNotHeard string `spec:"still_not_heard"`
+	UseKeypad     string `spec:"use_keypad"`
+	UseKeypadHash string `spec:"use_keypad_hash"`
+	UseKeypadStar string `spec:"use_keypad_star"`
+	DateExample   string `spec:"date_example"`
+	SpellIt       string `spec:"spell_it"`
+	PressYesOrNo  string `spec:"press_yes_or_no"`
+	PressChoice   string `spec:"press_choice"`
+	JustTheAnswer string `spec:"just_the_answer"`
+
 	// Asking for an input, and saying why one is bad.
 	AskPart    Text   `spec:"ask_part" uses:"name"`
 	Which      Text   `spec:"which" uses:"choices"`

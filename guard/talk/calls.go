@@ -18,17 +18,18 @@ import (
 // in it is an error: what cannot be read is left out, or is an invalid input.
 type calls struct {
 	requests   []asked
-	moves      []move
+	commands   []command
+	exit       string
 	identifier policy.Answers
 	cancel     bool
 	withdrawn  int  // the place in the queue of what is cancelled, from 1, if the model has given one
-	identifies bool // even if nothing of the identifier was whole
+	identifies bool // The model called for it, even if no part of the identifier was whole.
 	resume     bool
-	leaving    bool // once the rest is done
+	leaving    bool // The caller said goodbye, which waits until the rest is done.
 }
 
 func (c calls) nothing() bool {
-	return c.requests == nil && c.moves == nil && !c.cancel && !c.resume && !c.identifies
+	return c.requests == nil && c.commands == nil && !c.cancel && !c.resume && !c.identifies && c.exit == ""
 }
 
 // asked is a request, or a change to one.
@@ -45,7 +46,7 @@ func (a asked) names(r *request) bool {
 
 var (
 	meaningNames = []string{"yes", "no", "someone_else", "joint_holder", "value", "dont_know", "resend", "cancel", "goodbye", "unclear"}
-	meaningMoves = []moveKind{moveYes, moveNo, moveSomeoneElse, moveJointHolder, moveValue, moveDontKnow, moveResend, moveCancel, moveGoodbye, moveUnclear}
+	meaningKinds = []commandKind{cmdYes, cmdNo, cmdSomeoneElse, cmdJointHolder, cmdValue, cmdDontKnow, cmdResend, cmdCancel, cmdGoodbye, cmdNoMatch}
 )
 
 func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
@@ -58,20 +59,20 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 		case a != nil:
 			c.add(readAction(p, a, args))
 		case call.Name == ToolAnswer:
-			m := move{kind: moveUnclear, value: word("value")}
+			m := command{kind: cmdNoMatch, source: fromModel, value: word("value")}
 			if i := slices.Index(meaningNames, strings.ToLower(word("meaning"))); i >= 0 {
-				m.kind = meaningMoves[i]
+				m.kind = meaningKinds[i]
 			}
-			if m.kind == moveCancel {
+			if m.kind == cmdCancel {
 				c.cancel = true
 				c.withdrawn, _ = strconv.Atoi(m.value)
 			} else {
-				c.moves = append(c.moves, m)
+				c.commands = append(c.commands, m)
 			}
 		case call.Name == ToolIdentify:
 			c.identifier, c.identifies = readIdentifier(p, args), true
 		case call.Name == ToolPerson:
-			c.moves = append(c.moves, move{kind: movePerson})
+			c.commands = append(c.commands, command{kind: cmdPerson, source: fromModel})
 		case call.Name == ToolField && p.Field(word("field")) != nil:
 			c.add(asked{request: request{Field: word("field")}})
 		case call.Name == ToolNeed && isStage:
@@ -80,14 +81,16 @@ func readCalls(p *policy.Policy, given []ToolCall) (c calls) {
 			c.add(asked{request: request{Tier: word("tier")}})
 		case call.Name == ToolActFor && len(p.Roles) > 0:
 			c.add(asked{request: request{ActFor: true, Who: clip(word("who"))}, instead: args["instead"] == true})
+		case call.Name == ToolExit && chosenByModel(p.Exit(word("name"))) && c.exit != policy.ExitEmergency:
+			c.exit = word("name")
 		case call.Name == ToolResume:
 			c.resume = true
 		}
 	}
 	// A goodbye would drop what came with it, as in "stop calling me, goodbye".
-	if c.requests != nil || slices.ContainsFunc(c.moves, func(m move) bool { return m.kind != moveGoodbye }) {
-		rest := slices.DeleteFunc(c.moves, func(m move) bool { return m.kind == moveGoodbye })
-		c.moves, c.leaving = rest, len(rest) < len(c.moves)
+	if c.requests != nil || slices.ContainsFunc(c.commands, func(m command) bool { return m.kind != cmdGoodbye }) {
+		rest := slices.DeleteFunc(c.commands, func(m command) bool { return m.kind == cmdGoodbye })
+		c.commands, c.leaving = rest, len(rest) < len(c.commands)
 	}
 	// A person who is named only at the end is the one whom the rest is for.
 	if i := slices.IndexFunc(c.requests, func(a asked) bool { return a.ActFor }); i > 0 && i == len(c.requests)-1 {

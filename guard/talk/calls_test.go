@@ -1,6 +1,7 @@
 package talk_test
 
 import (
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,15 +25,28 @@ type rig struct {
 	backend *spectest.Backend
 	store   *spectest.Store
 	clock   *spectest.Clock
+	policy  *policy.Policy
+	calls   int
 }
 
-func newRig(t testing.TB, additions ...string) *rig {
+func newRig(t *testing.T, additions ...string) *rig {
+	t.Helper()
+	r := &rig{policy: parse(t, additions...)}
+	return r.afresh(t)
+}
+
+func parse(t *testing.T, additions ...string) *policy.Policy {
 	t.Helper()
 	source, err := os.ReadFile("testdata/bank.cue")
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rig{clock: new(spectest.Clock)}
+	return spectest.Parse(t, string(source)+strings.Join(additions, "\n")).Policy
+}
+
+// afresh returns a rig with the same spec, and nothing stored.
+func (r *rig) afresh(t tester) *rig {
+	r = &rig{policy: r.policy, clock: new(spectest.Clock)}
 	held := func(parts ...string) policy.OnFile {
 		return policy.OnFile{Parts: parts, Since: r.clock.Now().Add(-400 * 24 * time.Hour)}
 	}
@@ -51,11 +65,28 @@ func newRig(t testing.TB, additions ...string) *rig {
 		},
 		Returns: map[string]map[string]any{"view_transactions": {"transactions": []string{"rent of 900 dollars", "groceries of 40 dollars"}}},
 	}
-	r.store = &spectest.Store{Store: store.NewMemory(r.clock.Now)}
-	r.service = spectest.Service(t, spectest.Parse(t, string(source)+strings.Join(additions, "\n")).Policy, r.backend,
-		guard.Options{Store: r.store, Key: []byte("a sample key, for tests"), Now: r.clock.Now})
-	r.Talk = talk.New(r.service)
+	r.store = newStore(r.clock)
+	r.start(t)
 	return r
+}
+
+func newStore(clock *spectest.Clock) *spectest.Store {
+	return &spectest.Store{Store: store.NewMemory(clock.Now)}
+}
+
+func (r *rig) start(t tester) {
+	options := guard.Options{Store: r.store, Key: []byte("a sample key, for tests"), Now: r.clock.Now, Logger: slog.New(slog.DiscardHandler)}
+	service, err := guard.New(t.Context(), r.policy, r.backend, options)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	r.service, r.Talk = service, talk.New(service)
+}
+
+// deploy restarts the gate with another spec, under any calls in progress.
+func (r *rig) deploy(t *testing.T, additions ...string) {
+	r.policy = parse(t, additions...)
+	r.start(t)
 }
 
 func TestSavedCalls(t *testing.T) {
@@ -73,7 +104,10 @@ func TestSavedCalls(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			played, err := transcript.Replay(t.Context(), newRig(t).Turn, saved)
+			additions, _ := os.ReadFile(strings.TrimSuffix(file, ".txt") + ".cue") // Most files need none.
+			r := newRig(t, string(additions))
+			phone := transcript.Phone{Turn: r.Turn, SetClock: func(now time.Time) { r.clock.Advance(now.Sub(r.clock.Now())) }}
+			played, err := phone.Replay(t.Context(), saved)
 			if err != nil {
 				t.Fatalf("%v after\n%s", err, transcript.Format(played))
 			}

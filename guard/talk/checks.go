@@ -2,150 +2,111 @@ package talk
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"disclosegen/guard"
 	"disclosegen/guard/policy"
 )
 
-// reach asks the next question on the way to a goal, and reports whether it is met.
-func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal) (met bool, err error) {
-	if t.AskAnew {
-		// A misheard identifier sounds like a wrong answer, so both are asked for again.
-		if err := t.call.Unidentify(ctx); err != nil {
-			return false, err
-		}
-		t.AskAnew = false
-	}
-	goal.Except, goal.Prefer, goal.Resend, t.resend = t.Unknown, t.AnswersTo, t.resend, false
+// reach opens the next question on the way to a request's goal, and reports whether the goal is met.
+// The warning, if there is one, is said in place of the usual one before a check.
+func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal, warning ...line) (met bool, err error) {
+	goal.Except, goal.Prefer, goal.Resend = t.Unknown, t.factorInProgress(), t.resend
+	t.resend = false
 	status, err := t.call.StepUp(ctx, goal)
-	switch {
-	case err != nil || t.call.Standing().Closed():
+	if err != nil || t.call.Standing().Closed() {
 		return false, err
-	case status.Result == guard.ResultRefused && t.isProtective(r) && r.needsOffer():
-		r.Unnamed, r.All = false, "" // it can still be done for a record that they state
-		return false, nil
-	case status.Result == guard.ResultRefused && len(t.Unknown) > 0:
-		t.giveUp("the caller could not answer the security question")
-		return false, nil
-	case status.Result == guard.ResultRefused && len(t.Queue) > 0:
-		t.end(guard.ResultRefused, "", "no check on this line can allow it", append(status.Say, t.policy.NextStep())...)
+	}
+	if status.Result == guard.ResultRefused {
+		t.cannotReach(r, status)
 		return false, nil
 	}
-	if t.tell(status); status.Next == "" {
-		return true, nil
+	t.tellArrivals(status.Arrivals)
+	switch status.Next {
+	case guard.PromptConfirmation:
+		t.askName(ctx, status.Ask)
+	case guard.PromptIdentifier:
+		t.warn(ctx, r, warning)
+		t.askIdentifier(r, status)
+	case guard.PromptFactor:
+		t.warn(ctx, r, warning)
+		t.askFactor(ctx, r, status)
 	}
-	if status.Next == guard.PromptConfirmation && (t.NameOpen || t.Question.Expects == ExpectsConfirmation) {
-		status.Ask = t.repeatName(ctx, status.Ask)
-	} else if status.Next != guard.PromptConfirmation && !r.Warned {
-		r.Warned = true
-		t.say(t.call.Warning(ctx, r.Action))
-	}
-	t.askCheck(ctx, status)
-	return false, nil
+	return status.Next == "", nil
 }
 
-// askCheck puts the question that a status asks for or, of several, the next one.
-func (t *turn) askCheck(ctx context.Context, status guard.Status) {
-	q := question{Expects: Expects(status.Next), Text: status.Ask}
-	if status.Next == guard.PromptFactor {
-		q.About, q.Others = status.Choices[0].Name, names(status.Choices[1:], func(f *policy.Factor) string { return f.Name })
-	}
-	if t.AnswersTo != q.About {
-		t.Answers, t.AnswersTo = nil, q.About
-	}
-	if status.Questions != nil && q.About != "" && t.Answers == nil && t.Question.About != q.About {
-		t.say(t.call.Say(ctx, status.Choices[0].Ask))
-	}
-	for _, one := range status.Questions {
-		if _, answered := t.Answers[one.Name]; !answered {
-			q.Part, q.Text = one.Name, one.Ask
-			break
+// warn tells the caller, once for each request, that a check is needed.
+func (t *turn) warn(ctx context.Context, r *request, own []line) {
+	if own != nil && !slices.Contains(r.Asked, own[0].Key) {
+		r.askOnce(own[0].Key)
+		t.say(own...)
+	} else if !r.Warned {
+		l := line{Text: t.call.Warning(ctx, r.Action), Key: scriptKey(policy.LineStepUpRequired)}
+		if a := t.policy.Action(r.Action); a != nil && a.Say[policy.LineStepUpRequired] != "" {
+			l.Key = "actions." + a.Name + ".say.step_up_required"
+		} else if l.Text == t.words.AnotherCheck {
+			l = t.word(&t.words.AnotherCheck)
 		}
+		t.say(l)
 	}
+	r.Warned = true
+}
+
+func (t *turn) cannotReach(r *request, status guard.Status) {
 	switch {
-	case t.put(q):
-	case q.Expects != ExpectsFactor:
-		t.giveUp("the caller gave no answer that could be used")
-	case q.Part != "":
-		_ = t.collectAnswer(ctx, "") // passing over a question checks nothing, so it cannot fail
+	case t.isProtective(r) && r.needsOffer():
+		r.Unnamed, r.All = false, "" // It can still be done for a record that they state.
+	case len(t.Unknown) > 0:
+		t.giveUp(r, "the caller could not answer the security question")
 	default:
-		if t.Unknown = append(t.Unknown, q.About); len(q.Others) > 0 {
-			t.say(t.words.AnotherWay)
-		}
+		t.tellArrivals(status.Arrivals)
+		t.end(r, guard.ResultRefused, "no check on this line can allow it", append(ownLines(status, policy.LineRefused), t.nextStep())...)
 	}
 }
 
-// repeatName returns the script's shorter form of the name question. Its apology is only for an unclear answer.
-func (t *turn) repeatName(ctx context.Context, first string) string {
-	again := t.call.SayLine(ctx, policy.LineRepeat)
-	switch apology := withoutClosingQuestion(again); {
-	case apology == again:
-		return first
-	case t.unclear:
-		return again
-	default:
-		return strings.TrimSpace(again[len(apology):])
-	}
+// mayVerify reports whether the caller could still pass a factor.
+func (t *turn) mayVerify() bool {
+	lasts := func(f *policy.Factor) bool { return !f.PerAction }
+	return !t.call.Standing().Closed() && t.Unknown == nil && slices.ContainsFunc(t.policy.Factors, lasts)
 }
 
-// questionsOf returns the questions of the identifier or the factor that q is about, and how many must be answered.
-func questionsOf(p *policy.Policy, q *question) (questions []*policy.Question, needed int) {
-	if q.Expects == ExpectsIdentifier {
-		return p.IdentifierQuestions(), len(p.IdentifierQuestions())
-	}
-	if f := p.Factor(q.About); f != nil {
-		return f.Questions(), f.Needed()
-	}
-	return nil, 0
-}
-
-// collectAnswer takes the answer to one question, or a blank to pass over it. The verdict comes only after enough.
-func (t *turn) collectAnswer(ctx context.Context, answer string) error {
-	q := t.Question
-	if _, whole := t.ears.asked(&q).Written(answer); !whole && answer != "" {
-		t.say(t.words.Incomplete)
-		return nil
-	}
-	questions, needed := questionsOf(t.policy, &q)
-	answers := policy.Answers(with(t.Answers, q.Part, answer))
-	given, enough := answers.Written(questions, needed)
-	if t.Answers, t.Question.Asked = nil, 0; enough {
-		return t.check(ctx, &q, given)
-	}
-	if len(questions)-len(answers)+len(given) >= needed {
-		t.Answers = answers
-	} else {
-		t.Unknown = append(t.Unknown, q.About)
-	}
-	return nil
-}
-
-func (t *turn) check(ctx context.Context, q *question, answers policy.Answers) (err error) {
-	var status guard.Status
-	wasClosed := t.call.Standing().Closed()
-	if q.Expects == ExpectsIdentifier {
-		t.AskAnew = false
-		status, err = t.call.Identify(ctx, t.event.ID, answers)
-	} else {
-		status, err = t.call.Verify(ctx, t.event.ID, q.About, answers)
-	}
-	switch {
-	case err != nil:
-		return err
-	case t.call.Standing().Closed() && !wasClosed:
-		t.closeWith(status.Say...)
+// afterCheck tells the caller what came of an identifier or a factor.
+func (t *turn) afterCheck(ctx context.Context, status guard.Status, wasClosed bool) error {
+	t.replan()
+	standing := t.call.Standing()
+	if standing.Closed() && !wasClosed {
+		t.closeWith(ownLines(status, policy.LineLockedOut)...)
 		t.wayOut(guard.HandoffLockedOut)
 		return nil
-	case status.Result == guard.ResultWrong:
-		t.note("The caller's answer to a security question was not accepted.")
-		t.AskAnew = t.call.Standing().Phase == policy.Claimed
-	case q.Expects == ExpectsFactor && status.Result == guard.ResultOK:
-		t.note("The caller passed a security check.")
-		fallthrough
-	default:
-		t.Question = question{}
 	}
-	t.tell(status)
+	if standing.Phase != policy.Asking {
+		t.drop(&nameFrame{})
+	}
+	t.tell(status, policy.LineRetry)
+	if status.Result != guard.ResultWrong {
+		return nil
+	}
+	t.note("The caller's answer to a security question was not accepted.")
+	if standing.Phase != policy.Claimed {
+		return nil
+	}
+	return t.call.Unidentify(ctx) // A misheard identifier sounds like a wrong answer, so both are asked for again.
+}
+
+// meetNeed reaches the stage or tier that a skill of the team's, or the model, waits for, and then gives it the turn.
+func (t *turn) meetNeed(ctx context.Context, r *request) error {
+	var goal guard.Goal
+	goal.Stage, _ = t.policy.StageNamed(r.Stage)
+	goal.Tier, _ = t.policy.TierNamed(r.Tier)
+	if met, err := t.reach(ctx, r, goal); !met {
+		return err
+	}
+	t.end(r, guard.ResultOK, "")
+	if r.Skill == "" {
+		t.yieldToModel("")
+		return nil
+	}
+	t.reply.Skill = r.Skill
+	t.endTurn()
 	return nil
 }

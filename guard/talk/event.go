@@ -1,9 +1,9 @@
 // Package talk owns the dialogue of a call, so that an agent only relays events and says lines.
 //
-// One event goes through four files. hearing.go reads the caller's words as a move, and
-// tools.go the model's calls. transitions.go says what a move does to each open question.
-// Those three are pure. steps.go and requests.go then take the guard's steps, until there
-// is a question to ask or nothing is left to do.
+// The grammar (speech.go), the keypad (keypad.go) and the model (model.go) each turn an event into
+// commands (command.go). The frame on top of the stack (frame.go) takes a command, or passes it on to
+// the table of repairs (repairs.go). Then advance.go works through the queue of requests, until a
+// frame has a question for the caller or nothing is left to do.
 package talk
 
 import (
@@ -21,8 +21,8 @@ type Event struct {
 
 	Number  string            `json:"number,omitempty"`
 	Context map[string]string `json:"context,omitempty"`
-	// ReportsPlayed promises that the relay sends a played event as soon as a line ends.
-	// The conversation then continues by itself after a notice.
+	// ReportsPlayed promises that the relay obeys [Reply.AwaitsPlayed]. The conversation then
+	// continues by itself after a notice.
 	ReportsPlayed bool `json:"reports_played,omitempty"`
 
 	Text string `json:"text,omitempty"`
@@ -32,7 +32,10 @@ type Event struct {
 	Keys  string     `json:"keys,omitempty"`
 	Calls []ToolCall `json:"calls,omitempty"`
 	// More is set if the model's response also starts a skill of the team's. Questions then wait for a resume.
-	More  bool   `json:"more,omitempty"`
+	More bool `json:"more,omitempty"`
+	// Said comes with a resume, and is what the model has just said. If that ends in a question,
+	// the caller's next words go to the model.
+	Said  string `json:"said,omitempty"`
 	Stage string `json:"stage,omitempty"`
 	Tier  string `json:"tier,omitempty"`
 	Skill string `json:"skill,omitempty"`
@@ -72,6 +75,8 @@ type Reply struct {
 	Transfer *Transfer         `json:"transfer,omitempty"`
 	Skill    string            `json:"skill,omitempty"`
 	HangUp   bool              `json:"hang_up,omitempty"`
+	// AwaitsPlayed asks for a played event once the last line has ended, since the conversation then goes on by itself.
+	AwaitsPlayed bool `json:"awaits_played,omitempty"`
 
 	Stage  string                 `json:"stage"`
 	Tier   string                 `json:"tier"`

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
+	"disclosegen/guard"
 	"disclosegen/guard/policy"
 )
 
@@ -19,7 +19,7 @@ func identifierKey(name string) string { return cmp.Or(name, "identifier") }
 func identifyTool(p *policy.Policy) Tool {
 	parts := schema{}
 	for _, q := range p.IdentifierQuestions() {
-		parts[identifierKey(q.Name)] = text(hints[q.Type])
+		parts[identifierKey(q.Name)] = text(q.Hint())
 	}
 	return Tool{ToolIdentify, "Passes on what the caller has said of their own identifier, even before it was asked for. " +
 		"Give only whole answers: a first name is not a full name. Never a PIN, code or password.", object(parts)}
@@ -36,34 +36,83 @@ func readIdentifier(p *policy.Policy, args map[string]any) (given policy.Answers
 	return given
 }
 
-// takeIdentifier checks an identifier once it is whole. Like any reading of
+// takeIdentifier takes what the model has passed on of an identifier. Like any reading of
 // the model's, it counts once, and only for words that the caller has just said.
 func (t *turn) takeIdentifier(ctx context.Context, given policy.Answers) error {
-	if given == nil || t.Handed == nil || t.Handed.Identified || t.reply.HangUp {
+	words := t.Model.Words
+	if words == nil || words.Identified {
 		return nil
 	}
 	if !t.call.TakesIdentifier() {
-		if !t.call.Verified() && slices.ContainsFunc(t.touched, t.isProtective) { // its outcome will not show whose account was searched
-			t.say(t.call.WhoseCall(ctx, given))
+		if !t.call.Verified() && slices.ContainsFunc(t.touched, t.isProtective) { // Its outcome will not show whose account was searched.
+			t.sayWhoseCall(ctx, given)
 		}
 		return nil
 	}
-	t.Handed.Identified = true
-	parts := policy.Answers{}
-	if t.AnswersTo == "" {
-		maps.Copy(parts, t.Answers)
+	words.Identified = true
+	return t.identify(ctx, given)
+}
+
+func (t *turn) sayWhoseCall(ctx context.Context, given policy.Answers) {
+	t.say(line{Text: t.call.WhoseCall(ctx, given), Key: t.wordKeys[&t.words.WhoseCall]})
+}
+
+// identify adds parts to those that the caller has given, and looks the identifier up once it is whole.
+func (t *turn) identify(ctx context.Context, parts policy.Answers) error {
+	for name, part := range parts {
+		t.Identifier = with(t.Identifier, name, part)
 	}
-	maps.Copy(parts, given)
+	t.replan()
 	questions := t.policy.IdentifierQuestions()
-	answers, whole := parts.Written(questions, len(questions))
-	switch {
-	case whole && !t.call.HasClaimed(answers):
-		t.Answers, t.AnswersTo = nil, ""
-		return t.check(ctx, &question{Expects: ExpectsIdentifier}, answers)
-	case !whole && (t.AnswersTo == "" || t.Question.Expects != ExpectsFactor):
-		t.Answers, t.AnswersTo = parts, ""
+	identifier, whole := t.Identifier.Written(questions, len(questions))
+	if !whole {
+		return nil
 	}
-	return nil // only another identifier starts a factor's questions again
+	t.Identifier = nil
+	if t.call.HasClaimed(identifier) {
+		return nil // Only another identifier starts a factor's questions again.
+	}
+	wasClosed := t.call.Standing().Closed()
+	status, err := t.call.Identify(ctx, t.event.ID, identifier)
+	if err != nil {
+		return err
+	}
+	if status.Result != guard.ResultWrong {
+		t.drop(&identifierFrame{})
+	}
+	t.drop(&factorFrame{})
+	return t.afterCheck(ctx, status, wasClosed)
+}
+
+// correctIdentifier takes a new identifier that the caller gives in place of a factor's answer.
+// If it cannot be read, or has other parts, it is asked for.
+func (t *turn) correctIdentifier(ctx context.Context, words string) error {
+	var given policy.Answers
+	if questions := t.policy.IdentifierQuestions(); len(questions) == 1 {
+		t.top().Digits = ""
+		if r := t.readValue(questions[0].Form, words, true); r.kind == cmdValue {
+			given = policy.Answers{questions[0].Name: r.value}
+		}
+	}
+	switch {
+	case !t.call.TakesIdentifier():
+		t.sayWhoseCall(ctx, given)
+		return nil
+	case given != nil:
+		return t.identify(ctx, given)
+	}
+	t.replan()
+	return t.call.Unidentify(ctx)
+}
+
+// identifierNames returns the spec's own words for the parts of the identifier.
+func (t *turn) identifierNames() (called []string) {
+	for _, q := range t.policy.IdentifierQuestions() {
+		if name := t.policy.Called(q.Label, q.Name); name != "" {
+			called = append(called, name)
+		}
+	}
+	return called
 }
 
 // identifierQuestions tells the model what would identify the caller, while that is of use.

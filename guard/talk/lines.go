@@ -2,138 +2,173 @@ package talk
 
 import (
 	"context"
-	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"disclosegen/guard"
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 )
 
-// line is a line of the reply, before it has an ID.
+// line is something for the agent to say.
 type line struct {
-	text   string
-	kind   lineKind
-	notice string // the stage whose notice it is
+	Text string   `json:"text,omitempty"`
+	Key  string   `json:"key,omitempty"` // its place in the spec, such as "script.greet"
+	Kind lineKind `json:"kind,omitempty"`
+	// Notice is the guard's name for the notice that the line is, if it is one.
+	Notice string `json:"notice,omitempty"`
+	// Owed is how many more times the line is said if the caller talks over it.
+	Owed int `json:"owed,omitempty"`
+
+	ReadBack   bool `json:"read_back,omitempty"`
+	MayOverlap bool `json:"may_overlap,omitempty"`
+	NoBargeIn  bool `json:"no_barge_in,omitempty"`
 }
 
-type lineKind uint8
+type lineKind string
 
 const (
-	statement lineKind = iota
-	arrival            // a stage's own line, whose closing question gives way to what follows
-	prompt             // "How can I help?", which is said only if nothing else is asked
-	asking             // the open question
+	statement lineKind = ""
+	aside     lineKind = "aside"   // A repair's own line is never said again.
+	arrival   lineKind = "arrival" // A stage's line drops its closing question if anything follows.
+	verdict   lineKind = "verdict" // It tells the caller that an answer was wrong.
+	advisory  lineKind = "exit"    // An exit's line cannot be talked over twice.
+	asking    lineKind = "asking"  // It is part of the open question.
 )
 
-// say adds lines. Several requests may end for one reason, which is said once.
-func (t *turn) say(texts ...string) {
-	for _, text := range texts {
-		if l := (line{text: text}); text != "" && (!t.isStock(text) || !slices.Contains(t.lines, l)) {
+// keysOfWords maps the address of each word to its place in the spec.
+func keysOfWords(w *policy.Words) map[any]string {
+	keys := map[any]string{}
+	for field, v := range reflect.ValueOf(w).Elem().Fields() {
+		keys[v.Addr().Interface()] = "words." + field.Tag.Get("spec")
+	}
+	return keys
+}
+
+// word returns one of t.words as a line.
+func (t *turn) word(w *string) line { return line{Text: *w, Key: t.wordKeys[w]} }
+
+// text is word for one with placeholders.
+func (t *turn) text(w *policy.Text, pairs ...string) line {
+	return line{Text: w.With(pairs...), Key: t.wordKeys[w]}
+}
+
+func (t *turn) script(ctx context.Context, l policy.Line) line {
+	return line{Text: t.call.SayLine(ctx, l), Key: scriptKey(l)}
+}
+
+func scriptKey(l policy.Line) string { return "script." + string(l) }
+
+// nextStep tells a caller who cannot be helped what they can do.
+func (t *turn) nextStep() line {
+	if t.policy.Handoff != nil {
+		return t.word(&t.words.AskForPerson)
+	}
+	return t.word(&t.words.NextStep)
+}
+
+// say adds lines to the reply. Several requests may end for one reason, which is said once.
+func (t *turn) say(lines ...line) {
+	for _, l := range lines {
+		repeats := func(other line) bool { return other.Text == l.Text }
+		if l.Text != "" && (!t.saidOnce(l) || !slices.ContainsFunc(t.lines, repeats)) {
 			t.lines = append(t.lines, l)
 		}
 	}
 }
 
-func (t *turn) isStock(text string) bool {
-	return text == t.words.NotDone || text == t.policy.NextStep() || text == string(t.policy.Script[policy.LineClosed])
+func (t *turn) saidOnce(l line) bool {
+	stock := []string{t.words.NotDone, t.words.NextStep, t.words.AskForPerson}
+	return l.Notice != "" || l.Kind == arrival || l.Key == scriptKey(policy.LineClosed) || slices.Contains(stock, l.Text)
 }
 
-func (t *turn) tell(status guard.Status) {
-	for _, a := range status.Arrivals {
-		l := line{text: a.Text, kind: arrival}
-		if a.Notice {
-			l = line{text: a.Text, notice: a.Stage}
-		}
-		justSaid := a.Notice && t.Noticed[a.Stage]
-		if !justSaid && !slices.Contains(t.lines, l) {
-			t.lines = append(t.lines, l)
-		}
-	}
-	t.say(status.Say[len(status.Arrivals):]...)
+// tell says the lines of a status. Those that belong to no stage are the given line of the script.
+func (t *turn) tell(status guard.Status, own policy.Line) {
+	t.tellArrivals(status.Arrivals)
+	t.say(ownLines(status, own)...)
 }
 
-func (t *turn) prompt() { t.lines = append(t.lines, line{text: t.words.HowHelp, kind: prompt}) }
-
-// put asks a question, unless it has been asked too often, when it reports false.
-func (t *turn) put(q question) bool {
-	old, text := &t.Question, q.Text
-	if q.sameAs(old) {
-		q.Asked, q.Short = old.Asked, old.Short
-	} else if t.askShort = false; t.Handed != nil {
-		t.Handed.Open = false // the caller's words were not about this question
-	}
-	count := &q.Asked
-	if t.askShort && (q.Expects == ExpectsApproval || q.Expects == ExpectsAgain) {
-		text, count = t.words.YesOrNo, &q.Short
-	}
-	if *count++; *count > maxAsked {
-		return false
-	}
-	q.Played, q.Partial = false, ""
-	t.Question, t.Declined = q, nil
-	t.lines = append(t.lines, line{text: text, kind: asking})
-	return true
-}
-
-// finishLines gives the lines their IDs, and the floor to the caller or the model.
-func (t *turn) finishLines(context.Context) {
-	yields := t.toModel != nil || t.reply.Skill != ""
-	if t.hasEnded && t.Question.Text == "" && !yields && !t.reply.HangUp && t.reply.Transfer == nil && t.closing == nil {
-		if t.leaving && t.allDone() {
-			t.say(t.words.Goodbye)
-			t.reply.HangUp = true
-		} else {
-			t.lines = append(t.lines, line{text: t.anythingElse(), kind: asking})
-		}
-	}
-	for i, l := range t.lines {
-		followed := yields || slices.ContainsFunc(t.lines[i+1:], func(l line) bool { return l.kind != prompt })
+func (t *turn) tellArrivals(arrivals []guard.Arrival) {
+	for _, a := range arrivals {
+		justSaid := func(l saidLine) bool { return l.Notice == a.Stage && !l.Old }
 		switch {
-		case l.kind == arrival && followed:
-			l.text = withoutClosingQuestion(l.text)
-		case l.kind == prompt && (followed || i > 0 && strings.HasSuffix(t.lines[i-1].text, "?")):
-			continue
+		case !a.Notice:
+			t.say(line{Text: a.Text, Key: "stages." + a.Stage + ".say", Kind: arrival})
+		case !slices.ContainsFunc(t.Said, justSaid):
+			t.say(line{Text: a.Text, Key: "stages." + a.Stage + ".notice", Notice: a.Stage})
 		}
-		if l.text == "" {
+	}
+}
+
+func ownLines(status guard.Status, own policy.Line) (lines []line) {
+	for _, text := range status.Say[len(status.Arrivals):] {
+		l := line{Text: text, Key: scriptKey(own)}
+		if status.Result == guard.ResultWrong {
+			l.Kind = verdict
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// finishLines gives the lines their IDs, and notes what the caller has yet to hear.
+func (t *turn) finishLines() {
+	yields := t.reply.Model != nil || t.reply.Skill != ""
+	if t.ended && !yields {
+		t.Said = slices.DeleteFunc(t.Said, func(l saidLine) bool { return l.Old })
+	}
+	var asked []string
+	for i, l := range t.lines {
+		if l.Kind == arrival && (yields || i < len(t.lines)-1) {
+			l.Text, _ = cutClosingQuestion(l.Text)
+		}
+		if l.Text == "" {
 			continue
 		}
 		id := t.event.ID + "." + strconv.Itoa(len(t.reply.Say)+1)
-		t.reply.Say = append(t.reply.Say, Line{ID: id, Text: l.text})
-		if l.kind == asking && t.Question.Expects != "" {
-			t.Question.Line = id
+		t.reply.Say = append(t.reply.Say, Line{ID: id, Text: l.Text, NoBargeIn: l.NoBargeIn, MayOverlap: l.MayOverlap})
+		t.logLine(id, l)
+		if l.Kind == asking {
+			asked = append(asked, id)
 		}
-		if l.notice != "" {
-			maps.DeleteFunc(t.Notices, func(_, stage string) bool { return stage == l.notice })
-			t.Notices, t.Noticed = with(t.Notices, id, l.notice), with(t.Noticed, l.notice, true)
+		if l.Kind != aside {
+			t.Said = appendLast(t.Said, saidLine{line: l, ID: id}, maxSaid)
 		}
-		t.Offered = l.kind == asking && l.text == t.words.AnythingElse
+	}
+	top := t.top()
+	if asked != nil {
+		top.Said, top.Unplayed = true, asked
 	}
 	if yields {
 		// The caller's next yes may be to something that the model has asked.
-		t.reply.Model, t.ModelOn, t.Offered, t.Question.Played, t.Question.Line = t.toModel, true, false, false, ""
+		top.Said, t.Model.HasTurn = false, true
+		if t.Closing != closeWithRingBack {
+			t.Closing = closeQuietly
+		}
 	}
 }
 
-// allDone reports whether this event has ended actions, each as the caller wanted.
-func (t *turn) allDone() bool {
-	return t.reply.Results != nil && !slices.ContainsFunc(t.reply.Results, func(e guard.Ended) bool {
-		return e.Result != string(guard.ResultOK) && e.Result != string(guard.ResultNoted)
-	})
-}
-
-func (t *turn) anythingElse() string {
-	if t.Declined != nil && len(t.reply.Results) == 1 && t.policy.Action(t.Declined.Action) != nil && len(t.policy.Action(t.Declined.Action).Inputs) > 0 {
-		return t.words.ChangeIt
+func (t *turn) logLine(id string, l line) {
+	step := evidence.Step{Kind: evidence.Say, Name: l.Key, ID: evidence.ShortID(id)}
+	if l.ReadBack {
+		step.Result = evidence.ReadBack
 	}
-	return t.words.AnythingElse
+	t.call.Note(step)
 }
 
-func withoutClosingQuestion(text string) string {
+// cutClosingQuestion splits off a text's last sentence, if that is a question.
+func cutClosingQuestion(text string) (rest, question string) {
+	if !strings.HasSuffix(text, "?") {
+		return text, ""
+	}
 	sentences := policy.Text(text).Sentences()
-	if last := sentences[len(sentences)-1]; strings.HasSuffix(text, "?") {
-		return strings.TrimSuffix(text, string(last))
-	}
-	return text
+	last := string(sentences[len(sentences)-1])
+	return strings.TrimSuffix(text, last), strings.TrimSpace(last)
+}
+
+func asAside(l line) line {
+	l.Kind = aside
+	return l
 }

@@ -12,18 +12,18 @@ import (
 // takePerson queues a change of person, and returns where in the queue that person's requests begin.
 // Alone, it is a correction: what waits is for them.
 func (t *turn) takePerson(who string, alone bool) (from int) {
-	if t.ears.IsSelf(who) {
+	if t.ear.IsSelf(who) {
 		who = policy.Self
 	}
 	label, role := t.call.ActingFor()
-	isCurrent := who == policy.Self && role == policy.Self || role != policy.Self && t.ears.Mentions(label, who)
+	isCurrent := who == policy.Self && role == policy.Self || role != policy.Self && t.ear.Mentions(label, who)
 	r := &request{ActFor: true, Who: who}
 	switch {
-	case len(t.Queue) > 0 && t.Queue[0].ActFor && t.touched == nil && (alone || who == t.Queue[0].Who || t.Question.Expects == ExpectsInput):
+	case len(t.Queue) > 0 && t.Queue[0].ActFor && t.touched == nil && (alone || who == t.Queue[0].Who || is[*personFrame](t.top())):
 		r, from = t.Queue[0], 1
 		r.Who = cmp.Or(who, r.Who)
 	case alone && len(t.Queue) < maxQueue && !slices.ContainsFunc(t.Queue, t.isProtective):
-		t.Queue = slices.Insert(t.Queue, 0, r)
+		t.insert(0, r)
 	case isCurrent && !slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }):
 		return 0
 	default:
@@ -62,24 +62,28 @@ func (t *turn) changePerson(ctx context.Context, r *request) error {
 		return nil
 	}
 	self := option{Label: t.words.Yourself, Text: policy.Self}
-	if i := t.ears.Choice(r.Who, labels(options)); i >= 0 {
+	if i := t.ear.Choice(r.Who, labels(options)); i >= 0 {
 		r.Who = options[i].Text
-	} else if named := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !t.ears.Mentions(r.Who, o.Label) }); len(named) == 1 {
+	} else if named := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !t.ear.Mentions(r.Who, o.Label) }); len(named) == 1 {
 		r.Who = named[0].Text // "my son Alex"
 	}
 	if r.Who == self.Text || slices.ContainsFunc(options, func(o option) bool { return o.Text == r.Who }) {
-		return t.actFor(ctx, r.Who)
+		return t.actFor(ctx, r)
 	}
 	if _, role := t.call.ActingFor(); role != policy.Self {
 		options = append(options, self)
 	}
 	if len(options) == 0 {
-		t.end(guard.ResultRefused, "", "the caller may act for nobody else", t.words.NobodyElse)
-		t.say(t.policy.NextStep())
+		t.endForNobodyElse(r, guard.ResultRefused, "the caller may act for nobody else")
 		return nil
 	}
-	t.askFor(ctx, t.offer("person", options), "")
+	t.askPerson(r, options)
 	return nil
+}
+
+func (t *turn) endForNobodyElse(r *request, result guard.Result, why string) {
+	t.end(r, result, why, t.word(&t.words.NobodyElse))
+	t.say(t.nextStep())
 }
 
 // forEachPerson makes "both of them" a change to each person, with that person's requests after it.
@@ -87,7 +91,7 @@ func (t *turn) forEachPerson(people []option) {
 	t.Queue[0].All = ""
 	end := t.nextPerson(0)
 	if end == 1 || len(people) == 0 || len(t.Queue)+end*(len(people)-1) > maxQueue {
-		return // so the caller is asked to pick one
+		return // The caller is then asked to pick one.
 	}
 	var each []*request
 	for _, person := range people {
@@ -96,45 +100,29 @@ func (t *turn) forEachPerson(people []option) {
 			each = append(each, r.clone())
 		}
 	}
-	t.Queue = slices.Replace(t.Queue, 0, end, each...)
+	t.remove(t.Queue[:end]...)
+	t.insert(0, each...)
 }
 
-// actFor drops the model's history, which is about someone else.
-func (t *turn) actFor(ctx context.Context, who string) error {
-	outcome, err := t.call.ActFor(ctx, who)
+// actFor changes whom the call is about, and drops the model's history, which is about someone else.
+func (t *turn) actFor(ctx context.Context, r *request) error {
+	outcome, err := t.call.ActFor(ctx, r.Who)
 	if err != nil {
 		return err
 	}
-	if outcome.Result == guard.ResultOK {
-		t.reply.Forget, t.Notes, t.Declined = true, nil, nil
-		for _, r := range t.Queue { // what was picked or approved was the last person's
-			for name := range r.Picked {
-				r.set(t.policy, name, nil)
-			}
-			r.Approved = false
+	if outcome.Result != guard.ResultOK {
+		t.end(r, outcome.Result, "the caller may not act for them", line{Text: outcome.Say, Key: scriptKey(policy.LineRefused)})
+		return nil
+	}
+	t.reply.Forget, t.Notes, t.Declined, t.Listed = true, nil, nil, nil
+	for _, waiting := range t.Queue { // What was picked or approved was the last person's.
+		for name := range waiting.Picked {
+			waiting.set(t.policy, name, nil)
 		}
+		waiting.ApprovedBy = ""
 	}
-	t.end(outcome.Result, "", "the caller may not act for them", outcome.Say)
-	if outcome.Result == guard.ResultOK {
-		t.hasEnded = false
-		t.prompt()
-	}
+	t.dropIf(func(e *entry) bool { return e.Request != 0 })
+	t.end(r, guard.ResultOK, "", line{Text: outcome.Say, Key: t.wordKeys[&t.words.ActingFor]})
+	t.Closing = closeWithHowHelp
 	return nil
-}
-
-// pickPerson takes the caller's answer to "Who is it for?".
-func (t *turn) pickPerson(m move) {
-	switch r := t.Queue[0]; {
-	case m.options != nil:
-		r.Who = m.options[0].Text
-	case m.kind == moveValue:
-		r.Who = m.value
-	case m.kind == moveAll:
-		r.All = t.Question.About
-	case m.kind == moveNo, m.kind == moveSkip:
-		t.end(ResultCancelled, "", "the caller meant someone else", t.words.NobodyElse)
-		t.say(t.policy.NextStep())
-	default:
-		t.say(t.words.NotHeard)
-	}
 }

@@ -2,6 +2,7 @@ package talk
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"disclosegen/guard/policy"
@@ -23,6 +24,7 @@ const (
 	ToolPerson   = "disclosure_person"
 	ToolResume   = "disclosure_resume"
 	ToolActFor   = "disclosure_act_for"
+	ToolExit     = "disclosure_exit"
 )
 
 type schema = map[string]any
@@ -35,7 +37,8 @@ func Tools(p *policy.Policy) []Tool {
 	}
 	tools := []Tool{
 		{ToolAnswer, "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, " +
-			"dont_know if they cannot or will not answer, cancel if they withdraw their request, and goodbye if they have finished the call.", object(schema{
+			"dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, " +
+			"and unclear if the words make no sense, or are music or a recording.", object(schema{
 			"meaning": choice("", meaningNames),
 			"value": text("With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. " +
 				"With cancel: its place among the waiting requests, such as 2, if it is not the first."),
@@ -47,6 +50,11 @@ func Tools(p *policy.Policy) []Tool {
 			"stage": choice("", names(p.Stages[1:], func(s *policy.Stage) string { return s.Name })),
 			"tier":  choice("", p.Tiers[1:]),
 		})},
+	}
+	if exits := slices.DeleteFunc(slices.Clone(p.Exits), func(e *policy.Exit) bool { return !chosenByModel(e) }); len(exits) > 0 {
+		about := names(exits, func(e *policy.Exit) string { return e.Name + ": " + e.About })
+		tools = append(tools, Tool{ToolExit, "Leaves the script at once. Call it whenever one of these is true, and say nothing: the runtime has the words.",
+			object(schema{"name": choice(strings.Join(about, "\n"), names(exits, func(e *policy.Exit) string { return e.Name }))}, "name")})
 	}
 	if fields, about := spokenFields(p); len(fields) > 0 {
 		tools = append(tools, Tool{ToolField, "Gets a fact that the caller asks for. The caller is checked first, if need be.",
@@ -90,7 +98,7 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 	case in.Record != "":
 		record, parts := p.Record(in.Record), schema{}
 		for _, part := range record.Parts {
-			parts[part] = text(hints[record.Types[part].Type])
+			parts[part] = text(record.Types[part].Hint())
 		}
 		if in.Provenance.OnFile != nil {
 			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."}
@@ -106,12 +114,7 @@ func inputSchema(p *policy.Policy, in *policy.Input) schema {
 	case in.Type == policy.TypeList:
 		return described(schema{"type": "array", "items": text("")}, in.About)
 	}
-	return text(hint(hints[in.Type]))
-}
-
-var hints = map[policy.Type]string{
-	policy.TypeDecimal: `Digits and a point, such as "1200.50".`,
-	policy.TypeDate:    `A date, such as "2027-01-31".`,
+	return text(hint(in.Hint()))
 }
 
 func object(properties schema, required ...string) schema {
@@ -136,12 +139,4 @@ func described(s schema, about string) schema {
 		s["description"] = about
 	}
 	return s
-}
-
-func names[T any](rows []T, name func(T) string) []string {
-	all := make([]string, len(rows))
-	for i, row := range rows {
-		all[i] = name(row)
-	}
-	return all
 }

@@ -3,36 +3,40 @@ package talk
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"disclosegen/guard"
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/hear"
 	"disclosegen/guard/policy"
 )
 
 // Talk holds the conversations of a service. It is safe for concurrent use.
 type Talk struct {
-	service *guard.Service
-	policy  *policy.Policy
-	ears    ears
-	tools   func() []Tool
-	recent  recentWords
+	service  *guard.Service
+	policy   *policy.Policy
+	words    *policy.Words
+	wordKeys map[any]string
+	ear      *hear.Ear
+	repairs  map[commandKind]repair
+	tools    func() []Tool
+	recent   recentWords
 }
 
 // New returns the conversations of a service.
 func New(s *guard.Service) *Talk {
 	p := s.Policy()
 	return &Talk{
-		service: s,
-		policy:  p,
-		ears:    ears{hear.New(p.Language, p.Words.Yes, p.Words.No), p},
-		tools:   sync.OnceValue(func() []Tool { return Tools(p) }),
+		service:  s,
+		policy:   p,
+		words:    &p.Words,
+		wordKeys: keysOfWords(&p.Words),
+		ear:      hear.New(p.Language, p.Words.Yes, p.Words.No),
+		repairs:  newRepairs(&p.Words),
+		tools:    sync.OnceValue(func() []Tool { return Tools(p) }),
 	}
 }
 
@@ -40,22 +44,24 @@ func New(s *guard.Service) *Talk {
 type turn struct {
 	*Talk
 	state
+	log   eventLog
 	call  *guard.Call
-	words *policy.Words
 	event *Event
 	reply Reply
+	lines []line
 
-	lines     []line
-	touched   []*request // by the model's calls
-	goOn      bool       // to the next question, or the next request
-	hasEnded  bool       // a request
-	toModel   *Model     // with no context yet
-	askShort  bool       // for a plain yes or no, in place of the read-back that has been heard
-	resend    bool
-	unclear   bool // the caller gave an answer that could not be used
-	leaving   bool // the caller said goodbye along with a yes or a request
-	wasClosed bool
-	closing   []string // what this event's own step said in closing the call
+	listening bool // The last command needs nothing more said.
+	ended     bool // The agent's turn is over, and the caller's or the model's begins.
+	resend    bool // The next code that is asked for is to be a new one.
+	leaving   bool // The caller said goodbye along with a yes or a request.
+	// modelOwesField is set once a field has been released for the model to word.
+	modelOwesField bool
+
+	touched []*request // the requests that the model's calls have named
+	amended bool       // They have changed the one that is being worked on.
+
+	wasClosed  bool // The call had closed before this event.
+	closedHere bool // This event's own step closed it.
 }
 
 // Turn takes one event of a call. Events of one call are taken one at a time, on any replica.
@@ -65,30 +71,33 @@ func (talk *Talk) Turn(ctx context.Context, callID string, e Event) (Reply, erro
 	}
 	ctx, cancel := talk.service.Detach(ctx)
 	defer cancel()
-	t := &turn{Talk: talk, words: &talk.policy.Words, event: &e}
-	if err := t.open(ctx, callID); err != nil {
+	t := &turn{Talk: talk, event: &e}
+	if err := t.begin(ctx, callID); err != nil {
 		return Reply{}, err
 	}
+	defer t.call.Record(ctx)
 	fresh, err := t.admit(ctx)
 	if err == nil && fresh {
-		err = t.take(ctx)
+		err = t.work(ctx)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return t.complete(ctx), nil
+	return t.complete(ctx, fresh), nil
 }
 
-// open begins the call at its first event. If the number cannot be looked up, the caller
+// begin begins the call at its first event. If the number cannot be looked up, the caller
 // is told, and can still identify themself once the backend is back.
-func (t *turn) open(ctx context.Context, id string) (err error) {
-	if t.call = t.service.Call(id); t.event.Type == EventStart {
+func (t *turn) begin(ctx context.Context, id string) (err error) {
+	t.call = t.service.Call(id)
+	if t.event.Type == EventStart {
 		start := guard.Start{Number: t.event.Number, Context: t.event.Context}
-		if t.call, err = t.service.Begin(ctx, id, start); guard.IsBackendError(err) {
+		t.call, err = t.service.Begin(ctx, id, start)
+		if guard.IsBackendError(err) {
 			t.service.LogFailure(ctx, id, err)
 			start.Unmatched = true
 			if t.call, err = t.service.Begin(ctx, id, start); err == nil {
-				t.say(t.call.SayLine(ctx, policy.LineUnavailable))
+				t.say(t.script(ctx, policy.LineUnavailable))
 			}
 		}
 	}
@@ -98,126 +107,130 @@ func (t *turn) open(ctx context.Context, id string) (err error) {
 	return err
 }
 
-var errBusy = errors.New("an earlier event of this call is still being worked on")
-
-// admit takes the call's lease for this event, and reports whether there is work to do.
-// A hang-up does not wait for the lease, since it must stop what is under way.
-func (t *turn) admit(ctx context.Context) (fresh bool, err error) {
-	if t.event.Type == EventEnd {
-		return false, t.call.End(ctx, t.edit(func(stored *state) bool {
-			t.Handed = stored.Handed
-			t.blankPassphrase()
-			t.state = state{events: events{Ended: true, ClosedAt: t.event.ID}}
-			return true
-		}))
-	}
-	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		busy := false
-		err := t.call.Converse(ctx, t.edit(func(stored *state) bool {
-			t.state, t.wasClosed = *stored, t.call.Standing().Closed()
-			if t.wasClosed && t.ClosedAt == "" {
-				t.state = state{events: t.events} // a step route, or idleness, has closed it
-			}
-			repeat := t.Ended || slices.Contains(t.Seen, shortHash(t.event.ID))
-			busy = !repeat && t.service.Clock().UnixNano() < t.LeaseEnd
-			if fresh = !repeat && !busy; fresh {
-				t.LeaseEnd = t.service.Clock().Add(t.service.Lease()).UnixNano()
-			}
-			return fresh
-		}))
-		if err != nil || !busy {
-			return fresh, err
-		}
-		select {
-		case <-ctx.Done():
-			return false, errBusy
-		case <-time.After(pause):
-		}
-	}
-}
-
-// edit reads the stored state for change, which reports whether t.state is to replace it.
-func (t *turn) edit(change func(stored *state) bool) func(json.RawMessage) json.RawMessage {
-	return func(data json.RawMessage) json.RawMessage {
-		var stored state
-		_ = json.Unmarshal(data, &stored) // it is sealed, so it is what was written, or nothing
-		if change(&stored) {
-			data, _ = json.Marshal(&t.state) // plain data cannot fail
-		}
-		return data
-	}
-}
-
-func shortHash(id string) string {
-	sum := sha256.Sum256([]byte(id))
-	return base64.RawStdEncoding.EncodeToString(sum[:6])
-}
-
-// take does the event's work, and stores the state that it leaves.
-func (t *turn) take(ctx context.Context) error {
-	lease := t.LeaseEnd
+// work does what a new event asks, and stores the state that it leaves.
+func (t *turn) work(ctx context.Context) error {
+	stop := t.holdLease(ctx)
+	defer stop()
+	t.call.Note(evidence.Step{Kind: evidence.Event, Name: t.event.Type})
 	err := t.handle(ctx)
 	if guard.IsBackendError(err) {
 		err = t.fail(ctx, err)
 	}
 	if err != nil {
-		// Nothing of this event is kept, so that it can be repeated at once.
-		return errors.Join(err, t.call.Converse(ctx, t.edit(func(stored *state) bool {
-			t.state = *stored
-			t.LeaseEnd = 0
-			return stored.LeaseEnd == lease
-		})))
+		return errors.Join(err, t.abandon(ctx))
 	}
-	t.finishLines(ctx)
-	t.Seen, t.LeaseEnd = appendLast(t.Seen, shortHash(t.event.ID), maxSeen), 0
-	t.Latest = &latest{t.event.ID, t.reply}
-	if t.Handed != nil && t.Handed.Secret && t.reply.Model != nil {
-		t.Latest.Reply.Model = &Model{}
-	}
-	return t.call.Converse(ctx, t.edit(func(stored *state) bool {
-		if t.call.Standing().Closed() {
-			t.close(stored)
-			return true
-		}
-		return stored.LeaseEnd == lease
-	}))
+	t.finishLines()
+	t.Basis = t.basis()
+	return t.store(ctx)
 }
 
-// close keeps only what a closed call needs. If something else closed the call while
-// this event was under way, its lines are not for the caller any more.
-func (t *turn) close(stored *state) {
-	if !t.wasClosed && t.closing == nil {
-		t.reply, t.Queue, t.Question = Reply{Results: t.reply.Results, Rewrite: t.reply.Rewrite}, nil, question{}
+// handlers has what each type of event does.
+var handlers = map[string]func(*turn, context.Context) error{
+	EventStart:          (*turn).onStart,
+	EventSpeech:         (*turn).onSpeech,
+	EventKeys:           (*turn).onKeys,
+	EventSilence:        (*turn).onSilence,
+	EventPlayed:         (*turn).onPlayed,
+	EventTools:          (*turn).onTools,
+	EventNeed:           (*turn).onNeed,
+	EventResume:         (*turn).onResume,
+	EventTransferFailed: (*turn).onTransferFailed,
+	EventEnd:            func(*turn, context.Context) error { return nil }, // The call was closed as the event was admitted.
+}
+
+func (t *turn) handle(ctx context.Context) error {
+	if seq := t.event.Seq; seq != 0 && seq < t.log.Seq {
+		return t.onLate(ctx)
 	}
-	if stored.Ended {
-		t.state = *stored
-		return
+	t.log.Seq = max(t.log.Seq, t.event.Seq)
+	if err := t.notePlayed(ctx); err != nil {
+		return err
 	}
-	if t.Latest = nil; t.ClosedAt == "" {
-		t.state = state{events: t.events, Queue: t.Queue, Question: t.Question, HandOff: t.HandOff}
-		t.ClosedAt = t.event.ID
+	if t.Basis != t.basis() {
+		t.replan()
 	}
+	t.followSpec(ctx)
+	if err := handlers[t.event.Type](t, ctx); err != nil {
+		return err
+	}
+	return t.advance(ctx)
+}
+
+// basis changes when a new spec is deployed under the call, or a step route moves it.
+func (t *turn) basis() string {
+	return fmt.Sprint(t.policy.Fingerprint, t.call.Standing())
+}
+
+func (t *turn) onStart(ctx context.Context) error {
+	if t.log.Started {
+		t.listening = true
+		return nil
+	}
+	t.log.Started, t.log.ReportsPlayed = true, t.event.ReportsPlayed
+	status, err := t.call.Greet(ctx)
+	if err != nil {
+		return err
+	}
+	greeting := policy.LineGreet
+	if t.call.Standing().Closed() {
+		greeting = policy.LineClosed
+	}
+	t.tell(status, greeting)
+	if status.Ask != "" {
+		t.askName(ctx, status.Ask)
+	}
+	return nil
+}
+
+// onLate takes an event that a later one has overtaken. It answered an older question, so
+// it counts only if the caller said that they are someone else.
+func (t *turn) onLate(ctx context.Context) error {
+	commands := readCalls(t.policy, t.event.Calls).commands
+	if t.event.Type == EventSpeech || t.event.Type == EventKeys {
+		t.rewrite(t.event.ID, masked)
+	}
+	if t.event.Type == EventSpeech && t.disowns(t.utterance(ctx)) {
+		commands = []command{{kind: cmdSomeoneElse, source: fromSpeech}}
+	}
+	i := slices.IndexFunc(commands, command.disowns)
+	if i < 0 {
+		return nil
+	}
+	if _, err := t.repair(ctx, commands[i]); err != nil {
+		return err
+	}
+	return t.advance(ctx)
+}
+
+// fail tells the caller that the backend is down. Nothing is left waiting on it, and a hand-off does not need it.
+func (t *turn) fail(ctx context.Context, err error) error {
+	t.service.LogFailure(ctx, t.call.ID(), err)
+	t.say(t.script(ctx, policy.LineUnavailable))
+	t.abandonRequests(ResultUnavailable, "our systems could not be reached")
+	t.Closing, t.reply.Model = closeQuietly, nil
+	if t.isLeaving() {
+		return t.leaveNow(ctx)
+	}
+	t.sayMissed()
+	t.endTurn()
+	return nil
 }
 
 // complete adds to the reply what is never stored: where the call stands, and all that the model may know.
-func (t *turn) complete(ctx context.Context) Reply {
+func (t *turn) complete(ctx context.Context, fresh bool) Reply {
 	reply := t.reply
-	if t.Latest != nil && t.Latest.ID == t.event.ID && reply.Model == nil {
-		reply = t.Latest.Reply
-		if reply.Model != nil && t.Handed != nil && t.Handed.Secret {
-			reply.Model = &Model{Text: t.event.Text}
-		}
+	if !fresh {
+		reply = t.repeatedReply()
 	}
-	reply.Memory, _ = t.call.Memory(ctx) // with the backend down, the model is told less
+	reply.Memory, _ = t.call.Memory(ctx) // With the backend down, the model is told less.
 	standing := t.call.Standing()
-	if standing.Closed() && t.ClosedAt == "" {
+	if standing.Closed() && t.log.ClosedAt == "" {
 		t.state, reply = state{}, Reply{Forget: true, Results: reply.Results, Rewrite: reply.Rewrite}
 	}
 	reply.Stage, reply.Tier, reply.Closed = t.policy.StageName(t.call.Stage()), t.policy.TierName(standing.Tier), standing.Closed()
-	reply.Expects, reply.Forget = t.Question.Expects, reply.Forget || t.ClosedAt == t.event.ID
-	if t.Question.takesValue() {
-		reply.Question = cmp.Or(t.Question.Part, t.Question.About)
-	}
+	reply.Forget = reply.Forget || t.log.ClosedAt == t.event.ID
+	q := t.top().frame.question(t)
+	reply.Expects, reply.Question = q.expects, cmp.Or(q.part, q.about)
 	if reply.Model != nil {
 		reply.Model = &Model{reply.Model.Text, t.context(ctx, reply.Memory)}
 	}
@@ -226,3 +239,21 @@ func (t *turn) complete(ctx context.Context) Reply {
 	}
 	return reply
 }
+
+// repeatedReply returns the reply to an event that has been taken already. Only the latest one's is kept.
+func (t *turn) repeatedReply() Reply {
+	if t.Latest == nil || t.Latest.ID != t.event.ID {
+		if t.event.Type == EventSpeech && t.call.Standing().Closed() {
+			t.rewrite(t.event.ID, masked) // Closing has withdrawn the reply that took a secret out.
+		}
+		return Reply{Rewrite: t.reply.Rewrite}
+	}
+	reply := t.Latest.Reply
+	if reply.Model != nil && t.Model.mayHoldPassphrase() {
+		text, _ := t.ear.MaskCards(t.event.Text)
+		reply.Model = &Model{Text: text}
+	}
+	return reply
+}
+
+func (t *turn) rewrite(event, text string) { t.reply.Rewrite = with(t.reply.Rewrite, event, text) }

@@ -33,6 +33,7 @@ const help = `Type what the caller says, or:
   /keys 1234#       press keys
   /interrupt WORDS  talk over the agent's last lines
   /silence          say nothing
+  /fail             have the transfer fail that has just begun
   /wait 31m         let time pass
   /hangup, /help, /quit
 `
@@ -143,6 +144,10 @@ func (s *session) obey(ctx context.Context, typed string) error {
 		return s.wait(ctx, s.now.Add(span))
 	case word == "/dial":
 		return s.dial(ctx, rest)
+	case typed == "/fail" && s.Reply.Transfer != nil:
+		return s.take(ctx, transcript.Line{Kind: transcript.TransferFails})
+	case word == "/interrupt" && rest != "" && (s.Reply.HangUp || s.Reply.Transfer != nil):
+		return s.take(ctx, transcript.Line{Kind: transcript.Interrupts, Text: rest})
 	case s.onCall && commands[word] != "" && (rest != "" || word == "/silence" || word == "/hangup"):
 		return s.take(ctx, transcript.Line{Kind: commands[word], Text: rest})
 	case s.onCall && word[0] != '/':

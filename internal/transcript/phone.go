@@ -31,6 +31,8 @@ type Phone struct {
 	held   string
 	events int
 	said   []string // the IDs of the lines since the last event
+	// interrupted is set if the caller is going to talk over the reply. A relay then does nothing that waits for its end.
+	interrupted bool
 }
 
 // Do plays one thing that the caller or the model does. Several lines must be one response: any Preamble, then ModelCalls.
@@ -52,11 +54,11 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 	case Dial:
 		p.Call, p.events, p.said, p.held = rand.Text(), 0, nil, ""
 		e = Start(l.Text)
-	case Interrupts:
-		p.said = nil
-		fallthrough
-	case Caller:
+	case Interrupts, InterruptsLast, Caller:
+		p.said = heardBefore(l.Kind, p.said)
 		e = talk.Event{Type: talk.EventSpeech, Text: l.Text}
+	case TransferFails:
+		e.Type = talk.EventTransferFailed
 	case Keys:
 		e = talk.Event{Type: talk.EventKeys, Keys: l.Text}
 	case Silence:
@@ -64,7 +66,7 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 	case HangsUp:
 		e.Type = talk.EventEnd
 	case ModelSays:
-		e.Type = talk.EventResume
+		e = talk.Event{Type: talk.EventResume, Said: l.Text}
 	case ModelCalls:
 		e.Type = talk.EventTools
 		if p.Reply.Model != nil {
@@ -76,7 +78,22 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 		}
 	}
 	p.Lines = append(p.Lines, lines...)
-	return p.send(ctx, e)
+	err := p.send(ctx, e)
+	for err == nil && p.Reply.AwaitsPlayed && !p.interrupted {
+		err = p.send(ctx, talk.Event{Type: talk.EventPlayed})
+	}
+	return err
+}
+
+// heardBefore returns those of the agent's lines that are played before a turn of the caller's.
+func heardBefore(turn Kind, said []string) []string {
+	switch {
+	case turn == Interrupts:
+		return nil
+	case turn == InterruptsLast && len(said) > 0:
+		return said[:len(said)-1]
+	}
+	return said
 }
 
 var dialWord = regexp.MustCompile(`[^\s=]+=("[^"]*"|\S*)|\S+`)
@@ -91,7 +108,7 @@ func FormatContext(context map[string]string) (text string) {
 
 // Start returns the event for the text of a [Dial] line.
 func Start(text string) talk.Event {
-	e := talk.Event{Type: talk.EventStart, Context: map[string]string{}}
+	e := talk.Event{Type: talk.EventStart, ReportsPlayed: true, Context: map[string]string{}}
 	for _, word := range dialWord.FindAllString(text, -1) {
 		if name, value, ok := strings.Cut(word, "="); ok {
 			e.Context[name] = strings.Trim(value, `"`)
@@ -117,10 +134,10 @@ func (p *Phone) send(ctx context.Context, e talk.Event) (err error) {
 	for _, r := range p.Reply.Results {
 		p.Lines = append(p.Lines, Line{Result, r.Action + " " + r.Result + " " + r.Reference})
 	}
-	if t := p.Reply.Transfer; t != nil {
+	if t := p.Reply.Transfer; t != nil && !p.interrupted {
 		p.Lines = append(p.Lines, Line{Transfer, t.To + " " + t.Reason})
 	}
-	if p.Reply.HangUp {
+	if p.Reply.HangUp && !p.interrupted {
 		p.Lines = append(p.Lines, Line{Kind: Ends})
 	}
 	if held := describe(p.Reply.Memory); p.WithMemory && held != p.held {
@@ -162,6 +179,7 @@ func (p *Phone) Replay(ctx context.Context, saved []Line) ([]Line, error) {
 		if kind == "" {
 			p.Lines = append(p.Lines, saved[0])
 		} else if kind == Time || slices.Contains(causes, kind) && (!byModel || p.Reply.Model != nil) {
+			p.interrupted = interruptsNext(saved[n:])
 			if err := p.Do(ctx, saved[:n]...); err != nil {
 				return p.Lines, err
 			}
@@ -172,4 +190,10 @@ func (p *Phone) Replay(ctx context.Context, saved []Line) ([]Line, error) {
 		p.Lines = append(p.Lines, Line{Kind: Missing})
 	}
 	return p.Lines, nil
+}
+
+// interruptsNext reports whether the next thing that anyone does is to talk over the agent.
+func interruptsNext(lines []Line) bool {
+	i := slices.IndexFunc(lines, func(l Line) bool { return slices.Contains(causes, l.Kind) })
+	return i >= 0 && (lines[i].Kind == Interrupts || lines[i].Kind == InterruptsLast)
 }

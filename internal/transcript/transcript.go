@@ -31,11 +31,14 @@ const (
 	Dial       Kind = "dial" // a number, and then any context as name=value
 	Caller     Kind = "caller"
 	Interrupts Kind = "caller interrupts" // so the agent's last lines were not heard
-	Keys       Kind = "keys"
-	Silence    Kind = "silence"
-	HangsUp    Kind = "caller hangs up"
-	ModelCalls Kind = "model calls" // a tool and its JSON; those in a row are one response
-	ModelSays  Kind = "model says"
+	// InterruptsLast is words over the agent's last line. The lines before it were heard.
+	InterruptsLast Kind = "caller interrupts the last line"
+	TransferFails  Kind = "transfer fails"
+	Keys           Kind = "keys"
+	Silence        Kind = "silence"
+	HangsUp        Kind = "caller hangs up"
+	ModelCalls     Kind = "model calls" // a tool and its JSON; those in a row are one response
+	ModelSays      Kind = "model says"
 	// Preamble is words that come in the same response as the ModelCalls after it. The caller hears
 	// them, but they do not end the model's turn.
 	Preamble Kind = "model says first"
@@ -53,7 +56,7 @@ const (
 )
 
 var (
-	causes  = []Kind{Dial, Caller, Interrupts, Keys, Silence, HangsUp, Preamble, ModelCalls, ModelSays}
+	causes  = []Kind{Dial, Caller, Interrupts, InterruptsLast, TransferFails, Keys, Silence, HangsUp, Preamble, ModelCalls, ModelSays}
 	effects = []Kind{Agent, Result, Transfer, Ends, Holds, Missing}
 )
 

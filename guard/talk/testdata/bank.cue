@@ -3,7 +3,7 @@ package bank
 
 name:     "bank"
 service:  "Sample Bank"
-language: "en"
+language: *"en" | "en-US"
 tiers: ["none", "low", "medium", "high", "approved"]
 stages: [
 	{name: "matched", on: "lookup"},

@@ -11,17 +11,18 @@ import (
 )
 
 // englishScript is the default of each line. {name} is the lookup stage's field.
+// No question ends in words that answer it, since a phone can echo those back.
 var englishScript = policy.Script{
 	policy.LineGreet:          "Hello, this is {service}. How can I help?",
-	policy.LineConfirm:        "Hello, this is {service}. Am I speaking with {name}, or with someone else?",
-	policy.LineRepeat:         "Sorry, I didn't catch that. Is this {name}, or someone else?",
+	policy.LineConfirm:        "Hello, this is {service}. Am I speaking with {name}, or is someone else on the line?",
+	policy.LineRepeat:         "Sorry, I didn't catch that. Is this {name}, or is someone else on the line?",
 	policy.LineThanks:         "Thanks for letting me know. I can still help with general questions.",
 	policy.LineClosed:         "I can't discuss or change an account on this call, but I can help with general questions.",
 	policy.LineIdentify:       "To find your account, what is your customer number?",
 	policy.LineRetry:          "Sorry, I couldn't verify that.",
 	policy.LineLockedOut:      "Sorry, I couldn't verify you, so I can't help with an account on this call.",
 	policy.LineUnavailable:    "Sorry, I can't reach our systems at the moment. Please try again later.",
-	policy.LineReadBack:       "Shall I go ahead?",
+	policy.LineReadBack:       "Is that what you'd like me to do?",
 	policy.LineOK:             "That's done.",
 	policy.LineDuplicate:      "That has already been done, so I haven't done it again.",
 	policy.LinePending:        "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check.",

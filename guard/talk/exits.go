@@ -1,0 +1,110 @@
+package talk
+
+import (
+	"context"
+	"slices"
+
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+)
+
+func chosenByModel(e *policy.Exit) bool { return e != nil && e.About != "" }
+
+func exitKey(name string) string { return "exits." + name + ".say" }
+
+// exitIn returns the exit whose phrase the caller has said, or nil. The spec's own phrases come before the built-in
+// ones. A caller who goes on after an exit may mention its subject again, so only an emergency is heard twice.
+func (t *turn) exitIn(text string) *policy.Exit {
+	if e := t.policy.Exit(policy.ExitEmergency); e != nil && t.ear.HasPhrase(text, e.Phrases) {
+		return e
+	}
+	for _, e := range t.policy.Exits {
+		if !t.tookAndWentOn(e) && t.ear.HasPhrase(text, e.Phrases) {
+			return e
+		}
+	}
+	if e := t.policy.Exit(policy.ExitEmergency); e != nil && t.ear.Emergency(text) {
+		return e
+	}
+	if e := t.policy.Exit(policy.ExitBereavement); e != nil && !slices.Contains(t.Exits, e.Name) && t.ear.Bereavement(text) {
+		return e
+	}
+	return nil
+}
+
+func (t *turn) tookAndWentOn(e *policy.Exit) bool {
+	return e.Then == policy.ThenContinue && slices.Contains(t.Exits, e.Name)
+}
+
+func (t *turn) exitOnKey(key string) *policy.Exit {
+	if i := slices.IndexFunc(t.policy.Exits, func(e *policy.Exit) bool { return e.Key == key }); i >= 0 && key != "" {
+		return t.policy.Exits[i]
+	}
+	return nil
+}
+
+// exitFrom takes an exit in place of whatever else the turn meant. Only "I'm not them" still counts.
+func (t *turn) exitFrom(ctx context.Context, name string, from source, others ...command) error {
+	if i := slices.IndexFunc(others, command.disowns); i >= 0 {
+		if err := t.dispatch(ctx, others[i]); err != nil {
+			return err
+		}
+		t.lines = nil // The exit's line is the answer to those words.
+	}
+	return t.dispatch(ctx, command{kind: cmdExit, source: from, value: name})
+}
+
+func (t *turn) startExit(ctx context.Context, c command) error {
+	exit := t.policy.Exit(c.value)
+	return t.takeExit(ctx, exit, t.call.Say(ctx, exit.Say))
+}
+
+// takeExit drops the open question and the waiting requests, says the exit's line, and does what the exit says.
+// A protective request is never dropped. It runs if it can, and otherwise goes to the hand-off or is taken up again.
+func (t *turn) takeExit(ctx context.Context, exit *policy.Exit, text string) error {
+	if !slices.Contains(t.Exits, exit.Name) {
+		t.Exits = append(t.Exits, exit.Name)
+	}
+	t.endRequests(t.notProtective, guard.ResultNotDone, "the call took the exit "+exit.Name)
+	t.Stack, t.Declined = nil, nil
+	t.Model.answered()
+	for _, r := range slices.Clone(t.Queue) {
+		t.protectAtOnce(ctx, r)
+	}
+	t.note("The runtime took the exit " + exit.Name + ", and said its line.")
+	l := line{Text: text, Key: exitKey(exit.Name), Kind: advisory}
+	switch {
+	case exit.Then == policy.ThenContinue:
+		l.Owed = 1
+		t.say(l)
+		t.Closing = closeQuietly
+		t.replan()
+		t.endTurn()
+		return nil
+	case exit.Then == policy.ThenHangUp && len(t.Queue) > 0:
+		t.say(l)
+		t.leaveByExit(exit, t.word(&t.words.Goodbye))
+		return nil
+	}
+	t.leaveByExit(exit, l)
+	return t.leaveNow(ctx)
+}
+
+// protectAtOnce runs a protective request that needs no question. A failure must not hold up the exit,
+// so it leaves the request waiting.
+func (t *turn) protectAtOnce(ctx context.Context, r *request) {
+	a := t.policy.Action(r.Action)
+	if r.needsOffer() || a.Irreversible && !r.approved() || t.Borrowed && t.call.GoesByNumber(a) {
+		return
+	}
+	outcome, err := t.call.Preview(ctx, r.guard(t.policy))
+	if err == nil && outcome.Result == guard.ResultOK {
+		outcome, err = t.call.Do(ctx, r.guard(t.policy))
+		if err == nil && outcome.Result != guard.ResultStepUpRequired && outcome.Result != guard.ResultReadBackRequired {
+			t.tellOutcome(r, outcome)
+		}
+	}
+	if err != nil {
+		t.service.LogFailure(ctx, t.call.ID(), err)
+	}
+}

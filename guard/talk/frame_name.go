@@ -1,0 +1,129 @@
+package talk
+
+import (
+	"context"
+
+	"disclosegen/guard"
+	"disclosegen/guard/policy"
+)
+
+// nameFrame asks whether the caller is the customer whose number it is. Until that is
+// answered, it comes back whenever nothing else is asked.
+type nameFrame struct {
+	First string `json:"first,omitempty"` // the question with its greeting
+	Again string `json:"again,omitempty"` // the script's repeat, which opens with an apology
+
+	greets, apologizes bool // These last for one event.
+}
+
+func (*nameFrame) name() string { return "name" }
+
+// askName opens the name question, in the guard's words if it is the first time.
+func (t *turn) askName(ctx context.Context, first string) {
+	f := &nameFrame{First: first, Again: t.call.SayLine(ctx, policy.LineRepeat), greets: true}
+	if earlier := find[*nameFrame](t); earlier != nil {
+		f.greets, f.apologizes = false, earlier.apologizes
+	}
+	t.open(nil, f)
+}
+
+func (f *nameFrame) resume(ctx context.Context, t *turn) error {
+	switch {
+	case t.call.Standing().Phase != policy.Asking:
+		t.drop(f)
+	case f.First != "":
+		t.open(nil, f)
+	default: // An earlier release did not store the words.
+		status, err := t.call.Status(ctx)
+		if err != nil {
+			return err
+		}
+		t.tellArrivals(status.Arrivals)
+		t.askName(ctx, status.Ask)
+	}
+	return nil
+}
+
+func (f *nameFrame) question(t *turn) question {
+	l := line{Text: f.Again, Key: scriptKey(policy.LineRepeat)}
+	switch _, short := cutClosingQuestion(f.Again); {
+	case f.greets, short == "":
+		l = line{Text: f.First, Key: scriptKey(policy.LineConfirm)}
+	case !f.apologizes:
+		l.Text = short
+	}
+	return question{
+		key: scriptKey(policy.LineConfirm), lines: []line{l}, expects: ExpectsConfirmation, yesOrNo: true, why: t.word(&t.words.WhyCheck),
+		advice: "Call disclosure_answer with yes if they say that they are that person, someone_else if they are not, " +
+			"or joint_holder if they have an account of their own.",
+	}
+}
+
+func (*nameFrame) read(t *turn, u utterance) reading {
+	if who := plainCommands[t.ear.Identity(u.text, u.name)]; who != "" || u.plain == cmdYes || u.plain == cmdNo {
+		u.plain = who
+	}
+	return t.readPlain(u)
+}
+
+func (f *nameFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
+	switch c.kind {
+	case cmdYes, cmdNo:
+		if !c.heard {
+			return proceed, nil
+		}
+		if c.kind == cmdNo {
+			return t.treatAs(ctx, cmdSomeoneElse)
+		}
+		return proceed, t.answerName(ctx, policy.AnswerYes)
+	case cmdNoMatch, cmdValue, cmdDontKnow, cmdSkip, cmdOnFile, cmdAll, cmdResend:
+		if t.top().Tries == 0 {
+			f.apologizes = true
+			return retry, nil
+		}
+	case cmdGiveUp:
+		t.drop(f)
+	}
+	return passOn, nil
+}
+
+// disown takes a caller's word that they are not the customer, at any question.
+func (t *turn) disown(ctx context.Context, c command) error {
+	if t.wasClosed && (len(t.Queue) > 0 || c.source == fromModel && t.Closing == closeWithRingBack) {
+		return nil // The model has read words that had closed the call already.
+	}
+	if c.kind == cmdJointHolder {
+		return t.answerName(ctx, policy.AnswerJointHolder)
+	}
+	return t.answerName(ctx, policy.AnswerNo)
+}
+
+func (t *turn) answerName(ctx context.Context, answer policy.Answer) error {
+	status, err := t.call.Answer(ctx, answer)
+	if err != nil {
+		return err
+	}
+	if t.call.Standing().Closed() {
+		t.closeToSomeoneElse(status)
+		return nil
+	}
+	t.drop(&nameFrame{})
+	if answer == policy.AnswerJointHolder {
+		t.reply.Forget, t.Notes, t.Said = true, nil, nil // The name in the question is not this caller's.
+	}
+	t.tellArrivals(status.Arrivals)
+	t.Closing = closeWithHowHelp
+	return nil
+}
+
+func (t *turn) closeToSomeoneElse(status guard.Status) {
+	said := policy.LineThanks
+	if t.wasClosed {
+		said = policy.LineClosed
+	}
+	t.closeWith(ownLines(status, said)...)
+	t.Borrowed = true
+	if len(t.Queue) == 0 {
+		t.Closing = closeWithRingBack
+	}
+}

@@ -1,0 +1,55 @@
+package talk_test
+
+import (
+	"strings"
+	"testing"
+
+	"disclosegen/guard/policy"
+	"disclosegen/guard/talk"
+	"disclosegen/guard/value"
+)
+
+const payees = `
+records: payee: {parts: ["name", "nickname", "sort_code", "account"], match: ["sort_code", "account"], speak: "verified", label: "{nickname}"}
+actions: recent: {about: "Lists recent payees.", tier: "medium", returns: payees: {record: "payee", many: true}}
+actions: send: {
+	about: "Sends money.", tier: "medium", irreversible: true
+	inputs: payee: {record: "payee", provenance: {on_file: tier: "medium", stated: tier: "high"}}
+}`
+
+func rigWithPayees(t *testing.T, additions ...string) *rig {
+	r := newRig(t, append(additions, payees)...)
+	var held []policy.OnFile
+	for i, name := range []string{"Ann Lee", "Bo Chan", "Sam Hill", "Di Roy", "Ed Fox", "Flo Day"} {
+		held = append(held, policy.OnFile{Parts: value.Parts{"A Payee", name, "112233", strings.Repeat(string(rune('1'+i)), 8)}})
+	}
+	r.backend.Customers[0].Records["payee"] = held
+	r.backend.Returns["recent"] = map[string]any{"payees": []value.Parts{held[4].Parts, held[3].Parts}}
+	return r
+}
+
+func TestAPlaceIsInTheListThatWasLastSpoken(t *testing.T) {
+	r := rigWithPayees(t)
+	r.verifiedAsks(t, "recent", `{}`).hears("Ed Fox and Di Roy").do(says("Pay one of them."), uses("send", `{}`), says("The second one.")).hears("Di Roy")
+	if c := r.verifiedAsks(t, "send", `{}`).do(says("The second one.")); c.reply.Model == nil {
+		t.Errorf("with no list spoken, the caller hears %q", c.heard())
+	}
+	r.verifiedAsks(t, "send", `{}`).do(says("Flo Day.")).hears("Flo Day").expects(talk.ExpectsApproval)
+}
+
+func TestARecordIsPickedByItsLabelInAnyPart(t *testing.T) {
+	rigWithPayees(t).verifiedAsks(t, "send", `{"payee":{"name":"Sam Hill"}}`).hears("Sam Hill").expects(talk.ExpectsApproval)
+}
+
+func TestARuleRefusesBeforeAPerActionCodeIsAskedFor(t *testing.T) {
+	r := rigWithPayees(t, `actions: wire: {
+	about: "Wires money.", tier: "approved", irreversible: true
+	inputs: {payee: {record: "payee", provenance: on_file: tier: "approved"}, amount: type: "decimal"}
+	when: huge: {input: "amount", above: 900, tier: "never"}
+}`)
+	c := r.verifiedAsks(t, "wire", `{"payee":{"nickname":"Sam Hill"},"amount":"950"}`).hears("can't do that").expects("")
+	if len(r.backend.Codes()) > 0 {
+		t.Error("a code was sent")
+	}
+	c.do(says("Make it less."), uses("wire", `{"payee":{"nickname":"Sam Hill"},"amount":"50"}`)).hears("Sam Hill").expects(talk.ExpectsApproval)
+}

@@ -1,0 +1,44 @@
+package talk_test
+
+import (
+	"strings"
+	"testing"
+
+	"disclosegen/guard/talk"
+)
+
+func (c *caller) hides(secrets ...string) *caller {
+	c.t.Helper()
+	exposed := c.exposed() + c.heard()
+	if c.reply.Model != nil {
+		exposed += c.reply.Model.Context
+	}
+	for _, secret := range secrets {
+		if strings.Contains(strings.ReplaceAll(exposed, " ", ""), secret) {
+			c.t.Fatalf("%s is in %q", secret, exposed)
+		}
+	}
+	return c
+}
+
+func TestASecretThatIsSaidUnaskedIsMaskedAndStillAskedFor(t *testing.T) {
+	r := newRig(t)
+	r.dial(t, jordanRings, says("Yes."), says("My passphrase is blue heron. I need my recent payments.")).hides("heron").
+		do(uses("view_transactions", `{}`)).hears("What is your passphrase?")
+	r.dial(t, talk.Event{Type: talk.EventStart}, says("My payments?"), uses("view_transactions", `{}`)).
+		do(says("100200, born June 15 1979, last four of my social 4821")).hides("1979", "4821")
+}
+
+func TestAPaymentCardsNumberIsMaskedWhereverItIsSaid(t *testing.T) {
+	r := newRig(t, `actions: note: {about: "Leaves a note.", tier: "medium", irreversible: true, inputs: number: type: "digits"}`)
+	const card = "4111 1111 1111 1111, security code 737"
+	for _, c := range []*caller{
+		r.dial(t, jordanRings), r.dial(t, jordanRings, says("Yes.")), r.asks(t, "pay", `{}`),
+		r.verifiedAsks(t, "pay", `{}`), r.verifiedAsks(t, "reissue_card", `{}`), r.verifiedAsks(t, "note", `{}`),
+	} {
+		c.do(says("Use my card "+card)).hides("41111111", "737")
+	}
+	for _, given := range [][]talk.Event{{presses("4111111111111111#")}, {says("4111 1111 1111 1111")}} {
+		r.verifiedAsks(t, "note", `{}`).do(given...).hides("41111111").expects(talk.ExpectsInput).do(says("What else can you do for me?")).hides("41111111")
+	}
+}

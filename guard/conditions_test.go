@@ -176,7 +176,10 @@ func TestRacingPaymentsNeverPassADailyTotal(t *testing.T) {
 			}
 			turn := op{Kind: spectest.OpTurn, Call: last[i].Call, Event: talk.Event{ID: "1", Type: talk.EventTools, Calls: []talk.ToolCall{{Name: "pay", Arguments: last[i].Inputs}}}}
 			read := spectest.Post(t, gates[i%2], turn).Turn.Say
-			turn.Event = talk.Event{ID: "2", Type: talk.EventSpeech, Text: "Yes.", Played: []string{read[len(read)-1].ID}}
+			turn.Event = talk.Event{ID: "2", Type: talk.EventSpeech, Text: "Yes."}
+			for _, line := range read {
+				turn.Event.Played = append(turn.Event.Played, line.ID)
+			}
 			last[i] = turn
 		}
 		var replies [payments]string

@@ -24,7 +24,7 @@ type Report struct {
 // Pending is a request whose outcome is not known.
 type Pending struct {
 	Action string
-	Key    string // the idempotency key that the backend was given
+	Key    string // the idempotency key that the backend was given, or "" for a protective request that is being retried
 	Since  time.Time
 }
 
@@ -36,8 +36,8 @@ var (
 
 // Show returns a customer's lock and pending requests.
 func (s *Service) Show(ctx context.Context, customer string) (report Report, err error) {
-	tally, runs := s.tallyOf(customer, s.clock()), s.ledgerOf(customer)
-	if err := errors.Join(tally.row.Read(ctx), runs.Read(ctx)); err != nil {
+	tally, runs, retries := s.tallyOf(customer, s.clock()), s.ledgerOf(customer), s.retries()
+	if err := errors.Join(tally.row.Read(ctx), runs.Read(ctx), retries.Read(ctx)); err != nil {
 		return Report{}, err
 	}
 	report.MayHaveMore = s.db.HasFormat1
@@ -45,6 +45,11 @@ func (s *Service) Show(ctx context.Context, customer string) (report Report, err
 	for _, run := range runs.Value.Runs {
 		if !run.Done() {
 			report.Pending = append(report.Pending, Pending{run.Action, run.Key, run.Time()})
+		}
+	}
+	for _, r := range retries.Value.Requests {
+		if r.Customer == customer {
+			report.Pending = append(report.Pending, Pending{Action: r.Action, Since: time.Unix(0, r.Since)})
 		}
 	}
 	return report, s.logAdmin(ctx, "show", customer, nil)

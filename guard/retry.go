@@ -43,8 +43,12 @@ type retryQueue struct {
 	Requests []failedRequest `json:"requests,omitempty"`
 }
 
+func (s *Service) retries() *store.Row[retryQueue] {
+	return store.NewRow[retryQueue](s.db, s.db.Key("retries", ""))
+}
+
 func (s *Service) updateRetries(ctx context.Context, change func(*retryQueue)) error {
-	return store.NewRow[retryQueue](s.db, s.db.Key("retries", "")).Update(ctx, func(q *retryQueue) time.Duration {
+	return s.retries().Update(ctx, func(q *retryQueue) time.Duration {
 		wasEmpty := len(q.Requests) == 0
 		if change(q); wasEmpty && len(q.Requests) == 0 {
 			return store.Unchanged

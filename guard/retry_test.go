@@ -129,6 +129,7 @@ func TestACustomerIsNotErasedWhileARetryIsWaiting(t *testing.T) {
 	want(t, r.claiming("call", jordanID).do(block), noted)
 	_, err := r.service.Erase(t.Context(), r.jordan.ID)
 	equal(t, "the refusal", err, guard.ErrPending)
+	equal(t, "what an operator sees", r.show().Pending, []guard.Pending{{Action: "block", Since: r.clock.Now().Local()}})
 	r.clock.Advance(time.Hour)
 	_, err = r.service.Erase(t.Context(), r.jordan.ID)
 	must(t, err)

@@ -151,7 +151,11 @@ func (a admin) show(ctx context.Context, service *guard.Service, customer string
 		fmt.Fprintln(a.out, "locked until", timestamp(r.LockedUntil))
 	}
 	for _, p := range r.Pending {
-		fmt.Fprintf(a.out, "pending since %s: %s, key %s\n", timestamp(p.Since), p.Action, p.Key)
+		detail := "key " + p.Key
+		if p.Key == "" {
+			detail = "which the gate retries for an hour"
+		}
+		fmt.Fprintf(a.out, "pending since %s: %s, %s\n", timestamp(p.Since), p.Action, detail)
 	}
 	if r.MayHaveMore {
 		fmt.Fprintln(a.out, "unknown: requests that were stored in format 1 cannot be listed, and some may be pending")
@@ -164,7 +168,7 @@ func (a admin) show(ctx context.Context, service *guard.Service, customer string
 func (a admin) erase(ctx context.Context, service *guard.Service, customer string) error {
 	e, err := service.Erase(ctx, customer)
 	if errors.Is(err, guard.ErrPending) {
-		return fmt.Errorf("%w; 'show' lists it, and 'settle' records its outcome", err)
+		return fmt.Errorf("%w; 'show' lists it, and 'settle' records the outcome of one that has a key", err)
 	} else if err != nil {
 		return err
 	}
@@ -184,7 +188,7 @@ func (a admin) erase(ctx context.Context, service *guard.Service, customer strin
 	if e.MayHaveMore {
 		fmt.Fprintln(a.out, "remains: any request stored in format 1, which cannot be found by customer; a finished one expires with its once_per, and a pending one never does")
 	}
-	fmt.Fprintln(a.out, "remains for as long as you keep them: backups, and logs, which name the customer by a keyed hash")
+	fmt.Fprintln(a.out, "remains for as long as you keep them: backups and logs")
 	return nil
 }
 

@@ -108,3 +108,14 @@ func TestTrueLogsPassAnAuditAndAlteredOnesFail(t *testing.T) {
 	})
 	seen.require(t, evidence.Field, evidence.Act, evidence.Settle, evidence.Notice, evidence.Challenge, evidence.ActFor)
 }
+
+func TestTrueLogsOfConversationsPassAnAuditAndAlteredOnesFail(t *testing.T) {
+	seen := reached{}
+	forConversations(t, 40, func(t *rapid.T, c *caller) {
+		converse(t, c, 3)
+		p := spectest.NewPlayer(t, c.spec.Policy, c.world, spectest.ViaGate)
+		replay(p, c.cues)
+		requireSoundEvidence(t, c.spec.Policy, p.Log.String(), seen)
+	})
+	seen.require(t, evidence.Field, evidence.Act, evidence.Notice, evidence.Approval, evidence.Played, evidence.End)
+}

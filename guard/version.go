@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "565DE6C2"
+const Version = "8865AEBA"
 
-// RunGenerateAgainIfUndefined565DE6C2 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined8865AEBA is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined565DE6C2 = true
+const RunGenerateAgainIfUndefined8865AEBA = true

@@ -62,6 +62,9 @@ func guardNew(ctx context.Context, backend guard.Backend, o Options) (*Service, 
 // The route is the last segment of the path, so it works under any prefix.
 func (s *Service) Handler(token string) (http.Handler, error) { return guardgate.New(s.guard, token) }
 
+// AuditKey returns the key with which "disclosegen audit" checks the log. It cannot open the store.
+func (s *Service) AuditKey() string { return s.guard.AuditKey() }
+
 // Call returns the call with this ID, on any replica. One that was never begun is closed.
 func (s *Service) Call(id string) *Call { return &Call{service: s, id: id} }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"disclosegen/guard"
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/store"
 )
 
@@ -44,6 +45,9 @@ var errBusy = errors.New("an earlier event of this call is still being worked on
 // A hang-up does not wait for the lease, since it must stop what is under way.
 func (t *turn) admit(ctx context.Context) (fresh bool, err error) {
 	if t.event.Type == EventEnd {
+		for _, id := range t.event.Played[:min(len(t.event.Played), maxSaid)] {
+			t.call.Note(evidence.Step{Kind: evidence.Played, ID: evidence.ShortID(id)})
+		}
 		return false, t.call.End(ctx, t.hangsUp)
 	}
 	var rival lease

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"disclosegen/guard"
 	"disclosegen/guard/evidence"
@@ -36,6 +37,9 @@ func (p *progress) take(s evidence.Step, standing policy.Standing) {
 		p.verified = p.verified || result == guard.ResultOK
 		p.answer("factors."+s.Name, result == guard.ResultWrong || result == guard.ResultLockedOut)
 	case evidence.Ask:
+		if strings.HasPrefix(s.Name, "words.") {
+			return // Questions such as "Anything else?" are on nobody's way to a request.
+		}
 		p.answer(s.Name, s.Result == evidence.NoMatch)
 		if s.Result != evidence.Answered {
 			p.open = s.Name

@@ -38,12 +38,6 @@ type approval struct {
 	spent   bool
 }
 
-type readBack struct {
-	unplayed []string // The IDs of its lines.
-	said     bool
-	approved bool
-}
-
 // take applies a step. If the spec did not allow it, take says why.
 func (r *replay) take(b *rulebook, e *evidence.Entry, s evidence.Step) (breach string) {
 	switch s.Kind {
@@ -58,8 +52,11 @@ func (r *replay) take(b *rulebook, e *evidence.Entry, s evidence.Step) (breach s
 			r.approval = approval{request: s.ID}
 		}
 	case evidence.ReadBack:
-		r.reading = &readBack{}
-		r.readBacks = with(r.readBacks, s.ID, r.reading)
+		if r.reading = r.readBacks[s.ID]; r.reading == nil || r.reading.approved {
+			r.reading = &readBack{}
+			r.readBacks = with(r.readBacks, s.ID, r.reading)
+		}
+		r.reading.worded = e.N
 	case evidence.Event, evidence.Say, evidence.Played, evidence.Approval:
 		return r.converse(e, s)
 	case evidence.Notice:
@@ -126,14 +123,12 @@ func (r *replay) converse(e *evidence.Entry, s evidence.Step) (breach string) {
 	case s.Kind == evidence.Say && isNotice:
 		r.lines = with(r.lines, s.ID, s.Name)
 	case s.Kind == evidence.Say && s.Result == evidence.ReadBack && r.reading != nil:
-		r.reading.said, r.reading.unplayed = true, append(r.reading.unplayed, s.ID)
+		r.reading.say(e, s)
 	case s.Kind == evidence.Played && r.lines[s.ID] != "":
 		r.played = with(r.played, r.lines[s.ID], true)
-	case s.Kind == evidence.Played:
-		for _, read := range r.readBacks {
-			read.unplayed = slices.DeleteFunc(read.unplayed, func(id string) bool { return id == s.ID })
-		}
-	case s.Kind == evidence.Approval && (r.reading == nil || !r.reading.said || len(r.reading.unplayed) > 0):
+	case s.Kind == evidence.Played && r.reading != nil:
+		r.reading.play(s.ID)
+	case s.Kind == evidence.Approval && (r.reading == nil || !r.reading.heard()):
 		return fmt.Sprintf("a yes to %s counted before its read-back had been played", s.Name)
 	case s.Kind == evidence.Approval:
 		r.reading.approved = true
@@ -153,7 +148,7 @@ func (r *replay) notice(e *evidence.Entry, s evidence.Step) (breach string) {
 // unheard returns the places of the notices that came due and were not heard.
 func (r *replay) unheard() (places []string) {
 	for place, heard := range r.notices {
-		if !heard {
+		if !heard && !r.played[place] { // A notice may be played just before the caller hangs up.
 			places = append(places, place)
 		}
 	}

@@ -63,7 +63,7 @@ func (b *rulebook) said(s evidence.Step, played bool) string {
 	if played {
 		return "The caller heard " + line
 	}
-	return "The agent began, and was not reported to finish, " + line
+	return "The caller did not hear all of " + line
 }
 
 func (b *rulebook) released(e *evidence.Entry, to, opening string) string {

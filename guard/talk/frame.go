@@ -140,7 +140,7 @@ func (t *turn) open(r *request, f frame) {
 			opened.progress = e.progress
 			return true
 		}
-		return is[*idleFrame](e) || r != nil && e.Request == r.ID
+		return is[*idleFrame](e) || is[*lostFrame](e) || r != nil && e.Request == r.ID
 	})
 	t.Stack, t.Current = append(t.Stack, opened), true
 }

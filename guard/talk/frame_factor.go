@@ -37,9 +37,9 @@ func (t *turn) askFactor(ctx context.Context, r *request, status guard.Status) {
 	t.open(r, f)
 }
 
-// factorWith returns a frame that holds the answers so far, and has yet to be given its question.
-func factorWith(factor string, answers policy.Answers) frame {
-	return &factorFrame{Factor: factor, Answers: answers}
+// factorWith returns the frame of a factor that an earlier release was in the middle of.
+func factorWith(factor, part string, answers policy.Answers) frame {
+	return &factorFrame{Factor: factor, Part: part, Answers: answers}
 }
 
 // factorInProgress returns the factor that the caller is being asked for, or "".
@@ -57,9 +57,7 @@ func (f *factorFrame) asked(p *policy.Policy) *policy.Question {
 	return nil
 }
 
-func (f *factorFrame) existsIn(p *policy.Policy) bool {
-	return f.asked(p) != nil || f.Ask == "" && p.Factor(f.Factor) != nil
-}
+func (f *factorFrame) existsIn(p *policy.Policy) bool { return f.asked(p) != nil }
 
 func (f *factorFrame) question(t *turn) question {
 	q := question{

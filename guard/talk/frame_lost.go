@@ -33,8 +33,8 @@ func (f *lostFrame) take(_ context.Context, t *turn, c command) (outcome, error)
 
 // followSpec gives up what the spec no longer has, since it may have been changed under the call.
 func (t *turn) followSpec(ctx context.Context) {
-	if t.event.Type == EventPlayed {
-		return // Nothing is said until the caller's turn.
+	if t.Basis != t.basis() {
+		t.replan()
 	}
 	asked := t.top()
 	for _, r := range slices.Clone(t.Queue) {

@@ -66,6 +66,7 @@ func (t *turn) onResume(context.Context) error {
 	skill := t.event.Skill
 	if skill == "" && t.Model.HasTurn && asksSomething(t.event.Said) {
 		t.Model.Asked, t.listening = true, true
+		t.dropIf(is[*idleFrame]) // A no is not to "anything else?" any more.
 		return nil
 	}
 	if skill != "" {

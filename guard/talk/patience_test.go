@@ -169,3 +169,11 @@ func TestWithNoHandOffAnEmergencyLeavesNoQuestionPending(t *testing.T) {
 		t.Errorf("a yes then leads to %+v", c.reply)
 	}
 }
+
+func TestANoToTheModelsOwnQuestionDoesNotEndTheCall(t *testing.T) {
+	c := newRig(t).verifiedAsks(t, "view_transactions", `{}`).hears("anything else").do(says("What is that rent for?"))
+	c.do(talk.Event{Type: talk.EventResume, Said: "Your flat. Do you want to dispute it?"}, talk.Event{Type: talk.EventSilence}, says("No."))
+	if c.reply.HangUp || c.reply.Model == nil {
+		t.Errorf("the no gets %+v", c.reply)
+	}
+}

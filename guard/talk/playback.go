@@ -45,7 +45,7 @@ func (t *turn) notePlayed(ctx context.Context) error {
 
 func (t *turn) onPlayed(ctx context.Context) error {
 	allPlayed := !slices.ContainsFunc(t.Said, func(l saidLine) bool { return !l.Played })
-	if !allPlayed || t.Model.HasTurn || !t.exists(t.top()) {
+	if !allPlayed || t.Model.HasTurn {
 		t.listening = true
 		return nil
 	}

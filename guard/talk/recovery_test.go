@@ -151,3 +151,18 @@ func TestTheAnswerToAFactorThatWasRemovedStaysSecret(t *testing.T) {
 		t.Errorf("the model gets %q", c.exposed())
 	}
 }
+
+func TestAnyEventCanFindItsActionRemoved(t *testing.T) {
+	r := newRig(t)
+	plain, withOrder := r.policy, parse(t, `actions: order: {about: "Orders cheques.", tier: "medium", irreversible: true}`)
+	late := uses(talk.ToolAnswer, `{"meaning":"joint_holder"}`)
+	late.Seq = 1
+	for _, e := range []talk.Event{{Type: talk.EventPlayed}, {Type: talk.EventResume}, presses("1"), late} {
+		r.policy = withOrder
+		r.start(t)
+		c := r.dial(t, jordanRings, talk.Event{Type: talk.EventPlayed, Seq: 5}, says("I need cheques."), uses("order", `{}`))
+		r.policy = plain
+		r.start(t)
+		c.do(e).hears("can't do that")
+	}
+}

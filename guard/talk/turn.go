@@ -146,9 +146,6 @@ func (t *turn) handle(ctx context.Context) error {
 	if err := t.notePlayed(ctx); err != nil {
 		return err
 	}
-	if t.Basis != t.basis() {
-		t.replan()
-	}
 	t.followSpec(ctx)
 	if err := handlers[t.event.Type](t, ctx); err != nil {
 		return err
@@ -185,6 +182,7 @@ func (t *turn) onStart(ctx context.Context) error {
 // onLate takes an event that a later one has overtaken. It answered an older question, so
 // it counts only if the caller said that they are someone else.
 func (t *turn) onLate(ctx context.Context) error {
+	t.followSpec(ctx)
 	commands := readCalls(t.policy, t.event.Calls).commands
 	if t.event.Type == EventSpeech || t.event.Type == EventKeys {
 		t.rewrite(t.event.ID, masked)

@@ -9,6 +9,7 @@ import (
 // oldState is the part of a conversation in store format 2 that has changed its shape.
 type oldState struct {
 	Question struct {
+		Part string `json:"part"`
 		Text string `json:"text"`
 	} `json:"question"`
 	Queue []struct {
@@ -34,6 +35,7 @@ func upgrade(stored json.RawMessage) (log eventLog, s state) {
 	_ = json.Unmarshal(stored, &log)
 	_ = json.Unmarshal(stored, &old)
 	s = state{facts: old.facts, Latest: old.Latest, Model: modelState{HasTurn: old.ModelOn, Words: old.Handed}}
+	s.Model.answered()
 	for _, waiting := range old.Queue {
 		r := waiting.request
 		if waiting.Approved {
@@ -53,9 +55,9 @@ func upgrade(stored json.RawMessage) (log eventLog, s state) {
 	if old.AnswersTo == "" {
 		s.Identifier = old.Answers
 	} else if len(s.Queue) > 0 {
-		s.Stack = append(s.Stack, &entry{frame: factorWith(old.AnswersTo, old.Answers), Request: s.Queue[0].ID})
+		s.Stack = append(s.Stack, &entry{frame: factorWith(old.AnswersTo, old.Question.Part, old.Answers), Request: s.Queue[0].ID})
 	}
-	if old.Question.Text != "" || old.AnswersTo != "" && len(s.Queue) > 0 {
+	if old.Question.Text != "" {
 		s.Stack = append(s.Stack, &entry{frame: &lostFrame{}})
 	}
 	return log, s

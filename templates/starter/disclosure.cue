@@ -25,7 +25,7 @@ fields: {
 	last_order: {speak: "verified", why: "Whoever picks up the phone can say yes."}
 }
 
-script: confirm: "Hello, this is {service}. Is that {first_name}, or someone else?"
+script: confirm: "Hello, this is {service}. Is that {first_name}, or is someone else on the line?"
 
 // What you hold on file for a customer.
 records: address: {parts: ["street", "postcode"]}

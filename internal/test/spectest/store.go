@@ -3,6 +3,7 @@ package spectest
 import (
 	"bytes"
 	"context"
+	"sync"
 	"time"
 
 	"disclosegen/guard/store"
@@ -48,16 +49,27 @@ type punctualStore struct {
 	expires map[string]time.Time
 }
 
+// A slow event renews its lease from another goroutine.
+var punctualMu sync.Mutex
+
 func (s punctualStore) Get(_ context.Context, key string) ([]byte, error) {
-	if at, expires := s.expires[key]; expires && !s.clock.Now().Before(at) {
-		return nil, nil
-	}
-	return s.values[key], nil
+	punctualMu.Lock()
+	defer punctualMu.Unlock()
+	return s.held(key), nil
 }
 
-func (s punctualStore) CompareAndSwap(ctx context.Context, key string, old, next []byte, ttl time.Duration) (bool, error) {
-	if held, err := s.Get(ctx, key); err != nil || !bytes.Equal(held, old) {
-		return false, err
+func (s punctualStore) held(key string) []byte {
+	if at, expires := s.expires[key]; expires && !s.clock.Now().Before(at) {
+		return nil
+	}
+	return s.values[key]
+}
+
+func (s punctualStore) CompareAndSwap(_ context.Context, key string, old, next []byte, ttl time.Duration) (bool, error) {
+	punctualMu.Lock()
+	defer punctualMu.Unlock()
+	if !bytes.Equal(s.held(key), old) {
+		return false, nil
 	}
 	s.values[key], s.expires[key] = next, s.clock.Now().Add(ttl)
 	if ttl == 0 {

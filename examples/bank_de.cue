@@ -5,6 +5,7 @@ package bankde
 name:     "bankde"
 service:  "Nordtor Bank"
 language: "de"
+currency: "EUR"
 
 tiers: ["keine", "bestaetigt", "pin", "tan"]
 
@@ -43,7 +44,7 @@ fields: {
 		why:    "Die Rufnummer zeigt, welches Telefon anruft, nicht, wer es in der Hand hält."
 	}
 	kontomodell: {label: "Kontomodell", speak: "legitimiert", memory: "legitimiert"}
-	kontostand: {label: "Kontostand in Euro", type: "decimal", speak: "legitimiert"}
+	kontostand: {label: "Kontostand", type: "money", speak: "legitimiert"}
 	kontostatus: {label: "Kontostatus", values: ["aktiv", "gesperrt"], speak: "never"}
 }
 
@@ -96,7 +97,7 @@ actions: {
 		irreversible: true
 		once_per: hours: 1
 		inputs: {
-			betrag: {type: "decimal", min: 0.01, max: 25000.00, ask: "Wie viel Euro möchten Sie überweisen?"}
+			betrag: {type: "money", min: 0.01, max: 25000.00, ask: "Wie viel Euro möchten Sie überweisen?"}
 			empfaenger: {
 				label:  "Empfänger"
 				record: "empfaenger"
@@ -127,14 +128,14 @@ actions: {
 			gesperrt: {field: "kontostatus", is: "gesperrt", tier: "never"}
 		}
 		say: {
-			read_back: "Ich überweise {betrag} Euro an {empfaenger}. Verwendungszweck: {verwendungszweck}. Ist das richtig?"
-			ok:        "Ich habe {betrag} Euro überwiesen. Die Referenz lautet {reference}."
+			read_back: "Ich überweise {betrag} an {empfaenger}. Verwendungszweck: {verwendungszweck}. Ist das richtig?"
+			ok:        "Ich habe {betrag} überwiesen. Die Referenz lautet {reference}."
 			duplicate: "Diese Überweisung habe ich bereits ausgeführt. Die Referenz lautet {reference}."
 			pending:   "Ich kann noch nicht sagen, ob die Überweisung ausgeführt wurde. Bitte überweisen Sie nicht auf anderem Weg, sondern fragen Sie später noch einmal nach."
 			refused:   "Diese Überweisung kann ich am Telefon leider nicht ausführen."
 		}
 		declines: {
-			keine_deckung: "Für {betrag} Euro reicht Ihr Guthaben leider nicht aus."
+			keine_deckung: "Für {betrag} reicht Ihr Guthaben leider nicht aus."
 			tageslimit:    "Damit wäre Ihr Tageslimit überschritten."
 		}
 	}

@@ -2,9 +2,10 @@
 // after 30 days, a number that may be spoofed, and no texted code after a SIM swap.
 package carrier
 
-name:     "carrier"
-service:  "Brightwave Mobile"
-language: "en-US"
+name:      "carrier"
+service:   "Brightwave Mobile"
+language:  "en-US"
+time_zone: "America/Chicago"
 
 tiers: ["none", "claimed", "password", "strong"]
 
@@ -74,7 +75,7 @@ lockout: {attempts: 3, lasts: hours: 2}
 fields: {
 	first_name: {speak: "matched", memory: "confirmed"}
 	plan: {speak: "authenticated", memory: "authenticated", cites: ["47 CFR 64.2010(a)"]}
-	amount_due: {about: "In dollars.", type: "decimal", speak: "authenticated", memory: "authenticated"}
+	amount_due: {type: "money", speak: "authenticated", memory: "authenticated"}
 	due_date: {type: "date", speak: "authenticated", memory: "authenticated"}
 	sim_lock: {
 		about: "Whether the customer has locked their line against SIM changes."
@@ -104,7 +105,7 @@ script: identify: "What is the mobile number on the account?"
 
 responses: bill: {
 	stage:     "authenticated"
-	text:      "Your bill is {amount_due} dollars, due on {due_date}."
+	text:      "Your bill is {amount_due}, due on {due_date}."
 	otherwise: "I can't give you the bill until you've passed security."
 }
 
@@ -113,6 +114,7 @@ records: {
 	address: {
 		parts: ["street", "city", "zip"]
 		match: ["street", "zip"]
+		types: zip: "postcode"
 		on_file: "the address on your account"
 	}
 }

@@ -3,9 +3,10 @@
 // have passed a check, whatever number they call from.
 package clinic
 
-name:     "clinic"
-service:  "Larkfield Clinic"
-language: "en-US"
+name:      "clinic"
+service:   "Larkfield Clinic"
+language:  "en-US"
+time_zone: "America/New_York"
 
 tiers: ["none", "basic", "strong"]
 
@@ -52,7 +53,7 @@ factors: {
 		any:    2
 		of: {
 			member_id: {type: "code", label: "insurance member ID", ask: "What is your insurance member ID?"}
-			last_bill: {type: "decimal", label: "last bill", ask: "How much was your last bill?"}
+			last_bill: {type: "money", label: "last bill", ask: "How much was your last bill?"}
 			last_visit: {type: "date", label: "last visit", ask: "On what day, month and year was your last visit?"}
 		}
 	}
@@ -72,7 +73,7 @@ fields: {
 	open_now: {about: "Whether the front desk is staffed.", type: "bool", speak: "always", memory: "always"}
 	first_name: {speak: "identified", memory: "identified"}
 	next_visit: {about: "The date of the next appointment.", type: "date", speak: "identified", memory: "identified", roles: _orParent}
-	amount_due: {about: "In dollars.", type: "decimal", speak: "identified"}
+	amount_due: {type: "money", speak: "identified"}
 	clinician: {speak: "verified", why: "A clinician's name gives away their specialty."}
 	medications: {
 		type:  "list"
@@ -115,7 +116,7 @@ responses: {
 records: appointment: {
 	parts: ["id", "day", "time", "room", "status"]
 	match: ["day", "time"]
-	types: day: "date"
+	types: {day: "date", time: "time", status: values: ["booked", "with the hospital"]}
 	optional: ["room"]
 	speak: "identified"
 	label: "{day} at {time}"
@@ -125,6 +126,7 @@ records: appointment: {
 records: pharmacy: {
 	about: "The name and ZIP code of the pharmacy."
 	parts: ["name", "zip"]
+	types: zip: "postcode"
 	on_file: "your usual pharmacy"
 }
 
@@ -164,7 +166,7 @@ actions: {
 			part_of_day: {values: ["morning", "afternoon"], ask: "Morning or afternoon?"}
 			interpreter: {type: "bool", ask: "Will you need an interpreter?"}
 		}
-		returns: time: about: "The time of the appointment."
+		returns: time: {about: "The time of the appointment.", type: "time"}
 		say: {
 			read_back: "That's the {part_of_day} of {day}, and you said {interpreter} to an interpreter. Shall I book it?"
 			ok:        "You're booked for {time} on {day}. The reference is {reference}."

@@ -5,6 +5,7 @@ name:         "collector"
 service:      "Harbor Recovery"
 service_from: "verified"
 language:     "en-US"
+time_zone:    "America/Chicago"
 
 tiers: ["none", "verified"]
 
@@ -32,7 +33,7 @@ factors: questions: {
 
 fields: {
 	creditor: {speak: "verified", memory: "verified"}
-	balance: {label: "balance in dollars", type: "decimal", speak: "verified"}
+	balance: {type: "money", speak: "verified"}
 	disputed: {label: "dispute flag", type: "bool", speak: "never"}
 }
 
@@ -57,7 +58,7 @@ actions: {
 		irreversible: true
 		repeatable:   true
 		inputs: {
-			amount: {type: "decimal", max: field: "balance", ask: "How much would you like to pay?"}
+			amount: {type: "money", max: field: "balance", ask: "How much would you like to pay?"}
 			day: {type: "date", min: today: 0, max: today: 30, ask: "On which day?"}
 		}
 		when: {
@@ -65,7 +66,7 @@ actions: {
 			disputed: {field: "disputed", is: true, tier: "never", cites: ["15 U.S.C. 1692g(b)"]}
 		}
 		say: {
-			read_back: "I'll take {amount} dollars on {day}. Shall I go ahead?"
+			read_back: "I'll take {amount} on {day}. Shall I go ahead?"
 			ok:        "Your payment is set up. The reference is {reference}."
 		}
 	}

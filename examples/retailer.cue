@@ -27,7 +27,7 @@ script: {
 records: order: {
 	parts: ["number", "item", "status"]
 	match: ["number"]
-	types: number: "digits"
+	types: {number: "digits", status: values: ["pending", "shipped", "cancelled"]}
 	speak: "known"
 	label: "order {number} for {item}"
 }

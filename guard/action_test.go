@@ -127,7 +127,7 @@ func TestReadBack(t *testing.T) {
 	l := r.confirmed("call")
 	want(t, l.do(readBack(reissue("{balance}", home))), reply{Ask: "Jordan: post {balance} to 14 Wexley Row, BS1 4TR?"})
 	want(t, l.do(readBack(reissue(onFile, onFile))), reply{Ask: "Jordan: post the card on file to the address on file?"})
-	want(t, l.do(readBack(pay(42.5))), reply{Ask: "Just to check: pay. The amount is 42.50. Is that what you'd like me to do?"})
+	want(t, l.do(readBack(pay(42.5))), reply{Ask: "Just to check: your pay request. The amount is 42.50. Is that what you'd like me to do?"})
 	equal(t, "records read", r.timesAsked("Records"), 0)
 }
 
@@ -164,7 +164,7 @@ func TestAnActionThatRanIsNotToldAsRefused(t *testing.T) {
 func TestADeclineLeavesTheRequestFree(t *testing.T) {
 	l := newRig(t).verified("call")
 	for decline, expected := range map[spectest.Declined]reply{
-		"no_funds":          {Result: guard.ResultDeclined, Decline: "no_funds", Say: say("You lack 5.00, and have 2,150.00.")},
+		"no_funds":          {Result: guard.ResultDeclined, Decline: "no_funds", Say: say("You lack 5, and have 2,150.")},
 		spectest.ErrRefused: {Result: guard.ResultRefused, Say: say("No.")},
 		"not_declared":      {Result: guard.ResultRefused, Say: say("No.")},
 	} {

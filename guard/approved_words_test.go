@@ -58,7 +58,7 @@ func TestAReadBackThatLacksAValueIsNeverSwappedForOtherWords(t *testing.T) {
 
 func TestAReadBackKeepsItsWordsWhenAnOptionalInputCannotBeDropped(t *testing.T) {
 	l := newRig(t, adding(`actions: pay: say: read_back: "Pay {amount} with reference {reference} and no refund?"`)...).verified("call")
-	l.hears(pay(5), "Pay 5.00 with reference none and no refund?")
+	l.hears(pay(5), "Pay 5 with reference none and no refund?")
 }
 
 func TestAYesIsOnlyToTheWordsThatWereReadBack(t *testing.T) {

@@ -43,7 +43,7 @@ type Call struct {
 // Call returns a call that has not been read yet. Only [Call.Converse] and [Call.End] may come first.
 func (s *Service) Call(id string) *Call {
 	row := store.NewRow[callState](s.db, s.db.Key("call", id))
-	return &Call{Service: s, id: id, now: s.clock(), row: row, state: &row.Value, logs: s.logger.Enabled(context.Background(), slog.LevelInfo)}
+	return &Call{Service: s, id: id, now: s.clock().In(s.policy.Location()), row: row, state: &row.Value, logs: s.logger.Enabled(context.Background(), slog.LevelInfo)}
 }
 
 // Open returns the call with this ID, on any replica. One that was never begun is closed.

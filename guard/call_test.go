@@ -33,8 +33,8 @@ func TestTheCustomersCall(t *testing.T) {
 
 	want(t, l.stepUp("high"), reply{Next: guard.PromptFactor, Ask: "Your passphrase?", Choices: say("passphrase", "pin")})
 	want(t, l.do(op{Kind: spectest.OpStepUp, Stage: "verified", Factor: "pin"}), reply{Ask: "Your PIN?", Choices: say("pin", "passphrase")})
-	want(t, l.verify("passphrase", " Blue  HERON"), reply{Result: guard.ResultOK, Stage: "verified", Say: say("You have 2,150.00 this morning.")})
-	want(t, l.field("balance"), reply{Spoken: "2,150.00"})
+	want(t, l.verify("passphrase", " Blue  HERON"), reply{Result: guard.ResultOK, Stage: "verified", Say: say("You have 2,150 this morning.")})
+	want(t, l.field("balance"), reply{Spoken: "2,150"})
 	want(t, l.field("account_id"), reply{Result: guard.ResultRefused})
 	want(t, l.stepUp("medium"), reply{Result: guard.ResultOK})
 }

@@ -191,7 +191,7 @@ func TestARepeatedDeliveryGetsTheSameReply(t *testing.T) {
 	l := newRig(t).confirmed("call")
 	attempt := op{Kind: spectest.OpVerify, Factor: "passphrase", Secret: passphrase, Attempt: "1"}
 	first := l.do(attempt)
-	want(t, first, reply{Say: say("You have 2,150.00 this morning.")})
+	want(t, first, reply{Say: say("You have 2,150 this morning.")})
 	equal(t, "the second reply", line{l.replica(), l.id}.do(attempt), first)
 	equal(t, "lines of another request", l.status().Say, nil)
 	l.answer(policy.AnswerNo)
@@ -243,7 +243,7 @@ func TestTheBackendGetsOneFormOfANumber(t *testing.T) {
 	r := newRig(t)
 	backend := &finding{Backend: r.backend}
 	r.serve(backend)
-	for _, number := range []string{"15550100", "tel:+15550100", "sip:+15550100@host", "+1 (555) 0100"} {
+	for _, number := range []string{"+15550100", "tel:+15550100", "sip:+15550100@host", "+1 (555) 0100"} {
 		want(t, line{r, number}.begin(number), reply{Name: "Jordan"})
 	}
 	for _, number := range []string{"anonymous", "Unknown", "sip:anonymous@anonymous.invalid", " "} {

@@ -89,11 +89,11 @@ func TestBoundsThatAreWorkedOut(t *testing.T) {
 	want(t, s.act("book", "on", "2030-02-01"), reply{Invalid: "on"})
 	want(t, s.act("book", "on", "2030-01-31"), done)
 
-	p := c.verifiedPhone().asks(tool("pay", "amount", "50.01")).hears("50.00").says("fifty", "Yes.")
-	p.asks(tool("book", "on", "2029-12-31")).hears("1 January 2030").says("1 January 2030")
+	p := c.verifiedPhone().asks(tool("pay", "amount", "50.01")).hears("50").says("fifty", "Yes.")
+	p.asks(tool("book", "on", "2029-12-31")).hears("Tuesday, 1 January").says("1 January 2030")
 	delete(c.pat.Profile, "balance")
 	want(t, s.act("pay", "amount", "1"), reply{Invalid: "amount"})
-	c.hasDone("book for pat 31 January 2030", "pay for pat 50.00", "book for pat 1 January 2030")
+	c.hasDone("book for pat 31 January 2030", "pay for pat 50", "book for pat 1 January 2030")
 }
 
 func TestPlaces(t *testing.T) {
@@ -203,5 +203,5 @@ func TestARepeatableRequestRunsAgainOnlyIfAskedTo(t *testing.T) {
 	p := c.verifiedPhone().asks(tool("pay", "amount", "20"))
 	equal(t, "the question", p.Expects, talk.ExpectsAgain)
 	p.says("No.").asks(tool("pay", "amount", "20")).says("Yes.")
-	c.hasDone("pay for pat 20.00", "pay for pat 20.00", "pay for pat 20.00")
+	c.hasDone("pay for pat 20", "pay for pat 20", "pay for pat 20")
 }

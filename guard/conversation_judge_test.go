@@ -281,7 +281,7 @@ func (j *judge) unearned(h *hearing, stage policy.StageID) (values []string) {
 		}
 		for _, r := range j.spec.Records {
 			for _, one := range c.Records[r.Name] {
-				if values = append(values, one.Parts[1:]...); stage < r.Speak || !j.mayBe(h, c) && !j.actsFor(h, c, r.Roles) {
+				if values = append(values, spectest.Markers(r, one.Parts)[1:]...); stage < r.Speak || !j.mayBe(h, c) && !j.actsFor(h, c, r.Roles) {
 					values = append(values, one.Parts[0]) // which is all that a label has
 				}
 			}
@@ -371,7 +371,11 @@ func (j *judge) checkDeed(h *hearing, deed spectest.Deed, turn spectest.Turn) er
 		return errors.New("with no yes of the caller's own to a read-back that was played")
 	}
 	for _, in := range a.Inputs {
-		if in.Record == "" && !in.Optional && !j.keys[deed.Key] && !strings.Contains(squeeze(h.approval), squeeze(j.spec.Words.Speak(deed.Inputs[in.Name]))) {
+		said := j.spec.Speak(in.Form, deed.Inputs[in.Name], turn.At)
+		if in.Type.Base() == policy.TypeText {
+			said = j.spec.Words.Spell(in.Form, said)
+		}
+		if in.Record == "" && !in.Optional && !j.keys[deed.Key] && !strings.Contains(squeeze(h.approval), squeeze(said)) {
 			return fmt.Errorf("the yes was to %q", h.approval)
 		}
 	}

@@ -32,7 +32,7 @@ func TestARefusalComesBeforeAPerActionCode(t *testing.T) {
 	want(t, l.post(transfer(5, "333")), reply{Result: guard.ResultRefused, Invalid: "payee"})
 
 	want(t, l.post(transfer(400, "111")), needsApproval)
-	l.hears(transfer(400, "111"), "Send 400.00 to Sam Hill?")
+	l.hears(transfer(400, "111"), "Send 400 to Sam Hill?")
 	want(t, l.post(transfer(400, "111")), needsApproval)
 	l.approve(transfer(400, "111"))
 	want(t, l.post(transfer(400, "111")), fresh(1))
@@ -45,7 +45,7 @@ func TestNothingIsDecidedBeforeACodeForACallerWhoPassedNoFactor(t *testing.T) {
 	for _, request := range []op{transfer(501, "111"), transfer(5, "222"), transfer(5, "333")} {
 		want(t, l.post(request), needsApproval)
 	}
-	l.hears(transfer(5, "111"), "Send 5.00 to 111?")
+	l.hears(transfer(5, "111"), "Send 5 to 111?")
 	equal(t, "searches", l.timesAsked("Records"), 0)
 }
 

@@ -59,10 +59,10 @@ func TestAFieldIsToldInItsOwnLine(t *testing.T) {
 	r := newRig(t, adding(`fields: balance: say: "{customer_name}, you have {balance}."`)...)
 	lacks(t, r.confirmed("early").field("balance").Body, "you have")
 	l := r.verified("call")
-	want(t, l.field("balance"), reply{Say: say("Jordan, you have 2,150.00.")})
+	want(t, l.field("balance"), reply{Say: say("Jordan, you have 2,150.")})
 
 	delete(r.jordan.Profile, "customer_name")
 	got := l.field("balance")
 	lacks(t, got.Body, "you have")
-	has(t, got.Body, "2,150.00")
+	has(t, got.Body, "2,150")
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"disclosegen/guard/ledger"
+	"disclosegen/guard/match"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
 	"disclosegen/guard/value"
@@ -15,8 +16,9 @@ import (
 // history is a customer's ledger, as it bears on one request.
 type history struct {
 	*store.Row[ledger.Ledger]
-	wording ledger.Wording
-	format1 *ledger.Run // the same request, as an earlier release stored it
+	wording       ledger.Wording
+	formerWording ledger.Wording // with phone numbers as store format 2 had them
+	format1       *ledger.Run    // the same request, as an earlier release stored it
 }
 
 func (s *Service) ledgerOf(customer string) *store.Row[ledger.Ledger] {
@@ -34,8 +36,25 @@ func (c *Call) readHistory(ctx context.Context, j *job) (h *history, err error) 
 		}
 	}
 	err = h.Read(ctx)
+	if err == nil && j.customer == "" && !h.Exists() {
+		err = c.useFormerLedger(ctx, h)
+	}
 	h.Value.Rename(c.policy)
 	return h, err
+}
+
+// useFormerLedger finds the runs of a calling number that store format 2 wrote in another form.
+func (c *Call) useFormerLedger(ctx context.Context, h *history) error {
+	number := match.FormerNumber(c.state.Number, c.policy.Region())
+	if number == c.state.Number {
+		return nil
+	}
+	former := c.ledgerOf("nobody on " + number)
+	err := former.Read(ctx)
+	if former.Exists() {
+		h.Row = former
+	}
+	return err
 }
 
 // assess gives a job its verdict, with the totals of the customer's earlier requests. The history is nil for a reversible action.
@@ -64,6 +83,10 @@ func (c *Call) judgeTotals(ctx context.Context, j *job, h *history) {
 // wording identifies a job's request. In a run, an input that matched the only
 // record on file can later be asked for as "the one on file".
 func (c *Call) wording(j *job, asRun bool) ledger.Wording {
+	return c.wordingBy(j, asRun, (*policy.Record).Key)
+}
+
+func (c *Call) wordingBy(j *job, asRun bool, keyOf func(*policy.Record, value.Parts) string) ledger.Wording {
 	w := ledger.Wording{}
 	for i, in := range j.Inputs {
 		v := j.resolved.Inputs[in.Name]
@@ -73,7 +96,7 @@ func (c *Call) wording(j *job, asRun bool) ledger.Wording {
 		text := value.Canonical(v)
 		if in.Record != "" {
 			if text = ""; value.PartsOf(v) != nil {
-				text = c.policy.Record(in.Record).Key(value.PartsOf(v))
+				text = keyOf(c.policy.Record(in.Record), value.PartsOf(v))
 			}
 		}
 		input := ledger.Input{OnFile: value.IsTheOneOnFile(j.said.Inputs[in.Name]) || asRun && j.evidence.Inputs[i].Sole}
@@ -91,12 +114,13 @@ func (c *Call) same(j *job, h *history) *ledger.Run {
 		return nil
 	}
 	if h.wording == nil {
-		h.wording = c.wording(j, false)
+		h.wording, h.formerWording = c.wording(j, false), c.wordingBy(j, false, (*policy.Record).FormerKey)
 	}
-	if run := h.Value.Same(j.Name, h.wording, c.now); run != nil || h.format1 == nil {
+	run := cmp.Or(h.Value.Same(j.Name, h.wording, c.now), h.Value.Same(j.Name, h.formerWording, c.now))
+	if run != nil || h.format1 == nil {
 		return run
 	}
-	run := h.Value.WithKey(h.format1.Key)
+	run = h.Value.WithKey(h.format1.Key)
 	switch {
 	case run == nil:
 		return h.format1

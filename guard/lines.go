@@ -40,6 +40,9 @@ func (c *Call) leftOut(placeholder string, values *lineValues) bool {
 // fill puts values in place of a text's placeholders, and reports whether it
 // had them all. A value is inserted once, and is not scanned again.
 func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (string, bool) {
+	if c.Aloud {
+		t = t.SpellHelplines()
+	}
 	if !strings.Contains(string(t), "{") {
 		return string(t), true
 	}
@@ -65,6 +68,9 @@ func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (str
 			return "", false
 		}
 		out.WriteString(spoken)
+		if c.Aloud && policy.EndsInLetterA(spoken) && strings.HasPrefix(text, " ") {
+			out.WriteString(",")
+		}
 	}
 }
 
@@ -117,10 +123,10 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 			return c.spokenInput(in, part, values.Inputs[name])
 		}
 		if values.Action.Return(name) != nil && values.Returns != nil {
-			return words.Speak(values.Returns[name]), values.Returns[name] != nil
+			return c.speakHeld(values.Action.Return(name).Form, values.Returns[name]), values.Returns[name] != nil
 		}
 		if name == "reference" && values.Reference != "" {
-			return c.spell(values.Reference), true
+			return c.Speak(policy.Form{}, values.Reference), true
 		}
 	}
 	f := c.policy.Field(placeholder)
@@ -131,14 +137,14 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 	if v != nil {
 		c.noteRelease(evidence.Field, f.Name, evidence.ToCaller)
 	}
-	return words.Speak(v), v != nil
+	return c.speakHeld(f.Form, v), v != nil
 }
 
 func (c *Call) spokenInput(in *policy.Input, part string, v any) (text string, ok bool) {
 	record := c.policy.Record(in.Record)
 	if part != "" {
 		text, _ := c.partOf(record, v, part)
-		return c.speakPart(cmp.Or(record.Types[part].Value(text), any(text))), !value.Blank(text)
+		return c.Speak(record.Types[part], cmp.Or(record.Types[part].Value(text), any(text))), !value.Blank(text)
 	}
 	switch v := v.(type) {
 	case nil, value.Invalid:
@@ -149,10 +155,8 @@ func (c *Call) spokenInput(in *policy.Input, part string, v any) (text string, o
 		return v.Called, true
 	case value.Parts:
 		return c.SayStated(record, v), true
-	case string:
-		return c.spell(v), true
 	}
-	return c.policy.Words.Speak(v), true
+	return c.Speak(in.Form, v), true
 }
 
 // SayStated returns a record in the caller's own words, in the form of its label if that says them all.
@@ -161,11 +165,11 @@ func (c *Call) SayStated(r *policy.Record, parts value.Parts) string {
 	labelled := r.Label != ""
 	for i, part := range parts {
 		if !value.Blank(part) {
-			said = append(said, c.speakPart(cmp.Or(r.Form(i).Value(part), any(part))))
+			said = append(said, c.Speak(r.Form(i), cmp.Or(r.Form(i).Value(part), any(part))))
 			labelled = labelled && slices.Contains(r.Label.Placeholders(), r.Parts[i])
 		}
 	}
-	if called := r.Called(parts, c.speakPart); labelled && called != "" {
+	if called := r.Called(parts, c.Speak); labelled && called != "" {
 		return called
 	}
 	return strings.Join(said, ", ")
@@ -177,7 +181,7 @@ func (c *Call) Label(r *policy.Record, parts value.Parts) string {
 		return ""
 	}
 	c.noteRelease(evidence.Label, r.Name, evidence.ToCaller)
-	return r.Called(parts, c.speakPart)
+	return r.Called(parts, c.Speak)
 }
 
 // labelled returns a request in which each record on file is called by its label, where that may be said.
@@ -201,20 +205,6 @@ func (j *job) with(inputs map[string]any) policy.Request {
 	r := policy.Request{Action: j.Action, Inputs: maps.Clone(j.said.Inputs)}
 	maps.Copy(r.Inputs, inputs)
 	return r
-}
-
-func (c *Call) speakPart(v any) string {
-	if text, isText := v.(string); isText {
-		return c.spell(text)
-	}
-	return c.policy.Words.Speak(v)
-}
-
-func (c *Call) spell(text string) string {
-	if !c.Aloud {
-		return text
-	}
-	return policy.Spell(text)
 }
 
 // Say returns a text in words. It leaves out each sentence with a value that is
@@ -256,7 +246,7 @@ func (c *Call) withReference(line, reference string) string {
 	if reference == "" {
 		return line
 	}
-	return join(line, c.policy.Words.Reference.With("reference", c.spell(reference)))
+	return join(line, c.policy.Words.Reference.With("reference", c.Speak(policy.Form{}, reference)))
 }
 
 func join(sentences ...string) string { return strings.Join(Lines(sentences...), " ") }

@@ -9,7 +9,7 @@ import (
 	"disclosegen/internal/test/spectest"
 )
 
-const notice = "This is Sample Clinic. You owe 3,000.00."
+const notice = "This is Sample Clinic. You owe 3,000."
 
 var withNotice = []string{
 	`on: "verification", tier: "checked"`, `on: "verification", tier: "checked", notice: "This is {service}. You owe {balance}."`,

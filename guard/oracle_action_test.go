@@ -122,7 +122,7 @@ func valid(in *policy.Input, v any) bool {
 	if v == nil {
 		return in.Optional
 	}
-	if in.Min == "" && (in.Type == policy.TypeInt && compare(v, "0") < 0 || in.Type == policy.TypeDecimal && compare(v, "0") <= 0) {
+	if in.Min == "" && (in.Type == policy.TypeInt && compare(v, "0") < 0 || in.Type.Base() == policy.TypeDecimal && compare(v, "0") <= 0) {
 		return false
 	}
 	return (in.Values == nil || slices.Contains(in.Values, fmt.Sprint(v))) &&

@@ -91,9 +91,9 @@ func (o *oracle) checkWords(s state, turn spectest.Turn) error {
 				unearned = append(unearned, marker(c.Profile[f.Name]))
 			}
 		}
-		for _, held := range c.Records {
+		for kind, held := range c.Records {
 			for _, one := range held {
-				unearned = append(unearned, one.Parts...)
+				unearned = append(unearned, spectest.Markers(o.spec.Record(kind), one.Parts)...)
 			}
 		}
 	}

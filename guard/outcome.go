@@ -99,7 +99,7 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 		out.Say, _ = c.fill(ctx, own, &lineValues{Request: r, Receipt: end.Receipt})
 		out.OwnWords, out.RowSays, out.Key = out.Say != "", out.Say != "" && end.say != "", place
 		if !out.OwnWords {
-			out.Say, out.Key = c.withReference(c.SayLine(ctx, line), end.Reference), "script."+string(line)
+			out.Say, out.Key = c.withReference(c.Say(ctx, c.policy.ScriptLine(r.Action, line)), end.Reference), "script."+string(line)
 		}
 	}
 	out.Say = join(end.preface, out.Say)
@@ -127,7 +127,7 @@ func (c *Call) settledLine(end ending) string {
 }
 
 // Unsaid returns those of an outcome's returns that have a value, and that its line has not said.
-func (s *Service) Unsaid(a *policy.Action, o Outcome) map[string]Value {
+func (c *Call) Unsaid(a *policy.Action, o Outcome) map[string]Value {
 	var said []string
 	if o.OwnWords {
 		said = a.Say[policy.LineOK].Placeholders()
@@ -135,7 +135,7 @@ func (s *Service) Unsaid(a *policy.Action, o Outcome) map[string]Value {
 	values := make(map[string]Value, len(o.Returns))
 	for name, v := range o.Returns {
 		if v != nil && !slices.Contains(said, name) {
-			values[name] = Value{Value: v, Spoken: s.policy.Words.Speak(v)}
+			values[name] = Value{Value: v, Spoken: c.speakHeld(a.Return(name).Form, v)}
 		}
 	}
 	return values

@@ -31,7 +31,7 @@ func TestAnIdentifiersPartsTellNamesakesApart(t *testing.T) {
 	want(t, s.questions(patsAnswers), reply{Result: guard.ResultOK, Tier: "checked"})
 
 	p := newClinic(t).ring("", nil).asks(fieldTool("balance")).identifies("Smith").answersQuestions()
-	has(t, p.told(), "3,000.00")
+	has(t, p.told(), "3,000")
 }
 
 func TestAnIdentifierThatGrantsATier(t *testing.T) {

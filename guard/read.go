@@ -47,7 +47,7 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 	}
 	c.log(ctx, "field", f.Name, ResultOK, "speak")
 	c.noteRelease(evidence.Field, f.Name, evidence.ToModel)
-	return Value{Value: v, Spoken: c.policy.Words.Speak(v), Say: say}, nil
+	return Value{Value: v, Spoken: c.speakHeld(f.Form, v), Say: say}, nil
 }
 
 // Memory returns, by name, the caller's own fields that may be in the agent's memory by now.
@@ -56,7 +56,7 @@ func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
 	memory := map[string]Value{}
 	for _, f := range c.policy.MemoryFields() {
 		if v := c.release(ctx, f, c.self, c.from(f.Memory)); v != nil {
-			memory[f.Name] = Value{Value: v, Spoken: c.policy.Words.Speak(v), Masked: f.Masked}
+			memory[f.Name] = Value{Value: v, Spoken: c.speakHeld(f.Form, v), Masked: f.Masked}
 		}
 	}
 	if c.loadErr != nil {

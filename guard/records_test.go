@@ -17,12 +17,12 @@ func TestARecordIsCalledByItsLabelAlone(t *testing.T) {
 	c := newClinic(t)
 	s := c.verifiedSteps()
 	listed, read := s.act("list"), s.post(request("cancel", "appointment", onDay("2030-01-15")).ReadBack())
-	has(t, listed.Returns["appointments"].Spoken, "15 January 2030 at 9:30", "22 January 2030 at 14:00")
-	has(t, read.Ask, "cancel an appointment", "15 January 2030 at 9:30")
+	has(t, listed.Returns["appointments"].Spoken, "Tuesday, 15 January at 9:30", "Tuesday, 22 January at 14:00")
+	has(t, read.Ask, "cancel an appointment", "Tuesday, 15 January at 9:30")
 	lacks(t, listed.Body+read.Body, hiddenParts...)
 
-	p := c.verifiedPhone().asks(tool("list")).hears("15 January 2030 at 9:30", "22 January 2030 at 14:00")
-	p.asks(tool("cancel")).hears("9:30", "14:00").says("the second one").hears("22 January 2030 at 14:00").told()
+	p := c.verifiedPhone().asks(tool("list")).hears("Tuesday, 15 January at 9:30", "Tuesday, 22 January at 14:00")
+	p.asks(tool("cancel")).hears("9:30", "14:00").says("the second one").hears("Tuesday, 22 January at 14:00").told()
 	p.says("Yes.")
 	lacks(t, p.all, hiddenParts...)
 	c.hasDone("list for pat", "list for pat", "cancel for pat apt-2")
@@ -65,7 +65,7 @@ func TestAPartIsMatchedByItsType(t *testing.T) {
 
 func TestAnAnswerBesideADigressionIsForTheOpenQuestion(t *testing.T) {
 	c := newClinic(t)
-	p := c.verifiedPhone().asks(tool("pay")).asks(fieldTool("balance"), tool(talk.ToolAnswer, "meaning", "value", "value", "20")).hears("3,000.00", "20.00")
+	p := c.verifiedPhone().asks(tool("pay")).asks(fieldTool("balance"), tool(talk.ToolAnswer, "meaning", "value", "value", "20")).hears("3,000", "20")
 	p.asks(fieldTool("doctor"), tool(talk.ToolAnswer, "meaning", "no"))
 	equal(t, "the results", p.Results, []guard.Ended{{Action: "pay", Result: "cancelled"}})
 }

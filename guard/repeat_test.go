@@ -68,10 +68,10 @@ func TestNextMonthsPaymentIsNotTheOneThatWasLost(t *testing.T) {
 	r.verified("call").loses(pay(5))
 	r.clock.Advance(31 * day)
 	l := r.verified("next month")
-	l.hears(pay(5), "You asked for this on 1 January 2030, and I can't tell yet whether it went through. I'll complete that one, and this would be a second.")
+	l.hears(pay(5), "You asked for this on Tuesday, 1 January, and I can't tell yet whether it went through. I'll complete that one, and this would be a second.")
 	want(t, l.post(pay(5)), reply{
 		Result: guard.ResultOK, Reference: "REF-2",
-		Say: say("What you asked for on 1 January 2030 has gone through. The reference is REF-1. Done. The reference is REF-2."),
+		Say: say("What you asked for on Tuesday, 1 January has gone through. The reference is REF-1. Done. The reference is REF-2."),
 	})
 	want(t, l.post(pay(5)), reply{Result: guard.ResultDuplicate, Reference: "REF-2"})
 	requireOneKey(t, r.backend.Deeds()[:2], 2)

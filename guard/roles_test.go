@@ -38,7 +38,7 @@ func TestARoleReachesOnlyWhatListsIt(t *testing.T) {
 	s.post(op{Kind: spectest.OpActFor, Who: policy.Self})
 	want(t, s.field("medicines"), reply{Spoken: "aspirin"})
 
-	p := c.verifiedPhone().asks(forKim, fieldTool("doctor"), tool("book"), tool("cancel")).hears("5 February 2030").says("Yes.")
+	p := c.verifiedPhone().asks(forKim, fieldTool("doctor"), tool("book"), tool("cancel")).hears("Tuesday, 5 February").says("Yes.")
 	equal(t, "memory", p.Memory["doctor"].Spoken, "Doctor of Pat")
 	lacks(t, p.all, "Doctor of Kim")
 	c.hasDone("cancel for kim apt-3")
@@ -79,7 +79,7 @@ func TestAProtectiveRequestStaysWithItsPerson(t *testing.T) {
 	c.kim.Records["card"] = c.pat.Records["card"]
 	p := c.verifiedPhone().asks(tool("pay", "amount", "20")).asks(forKim, tool("block_card", "card", "9931"))
 	p.says("Yes.")
-	c.hasDone("pay for pat 20.00", "block_card for kim 9931")
+	c.hasDone("pay for pat 20", "block_card for kim 9931")
 }
 
 func TestNoCheckIsAskedForAFieldThatTheRoleCannotHear(t *testing.T) {
@@ -111,6 +111,6 @@ func TestConditionsGoByThePersonAndFactorsByTheCaller(t *testing.T) {
 	s.post(op{Kind: spectest.OpStepUp, Tier: "high"})
 	want(t, s.post(op{Kind: spectest.OpVerify, Factor: "sms", Customer: "pat"}), reply{Tier: "high"})
 
-	c.verifiedPhone().asks(forKim, tool("pay", "amount", "2600")).hears("2,500.00").says("one dollar").hears("daily limit")
-	c.hasDone("pay for pat 2,000.00", "pay for kim 2,000.00")
+	c.verifiedPhone().asks(forKim, tool("pay", "amount", "2600")).hears("2,500").says("one dollar").hears("daily limit")
+	c.hasDone("pay for pat 2,000", "pay for kim 2,000")
 }

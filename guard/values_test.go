@@ -45,8 +45,8 @@ func TestAnInvalidInputIsNamedOnlyAtTheActionsTier(t *testing.T) {
 func TestAnInputThatIsLeftOutIsNotSaid(t *testing.T) {
 	l := newRig(t, "reference: optional: true", `day: {type: "date", optional: true}`,
 		"declines: no_funds:", `say: {read_back: "Pay {amount} to Robert, on {day}?", ok: "Paid {amount}, on {day}."}`+"\ndeclines: no_funds:").verified("call")
-	want(t, l.post(readBack(pay(5))), reply{Ask: "Pay 5.00 to Robert?"})
-	want(t, l.post(pay(5)), reply{Say: say("Paid 5.00.")})
+	want(t, l.post(readBack(pay(5))), reply{Ask: "Pay 5 to Robert?"})
+	want(t, l.post(pay(5)), reply{Say: say("Paid 5.")})
 }
 
 func TestARecordOnFileStepsUpFromTheFirstTier(t *testing.T) {

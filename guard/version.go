@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "8865AEBA"
+const Version = "691A3FF8"
 
-// RunGenerateAgainIfUndefined8865AEBA is named by each package that was generated for this
+// RunGenerateAgainIfUndefined691A3FF8 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined8865AEBA = true
+const RunGenerateAgainIfUndefined691A3FF8 = true

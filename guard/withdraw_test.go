@@ -16,7 +16,7 @@ func TestANoToARetryIsNotToldThatNothingWasDone(t *testing.T) {
 		equal(t, "the results of "+words, p.Results, []guard.Ended{{Action: "pay", Result: "pending"}})
 		p = c.verifiedPhone().asks(tool("pay", "amount", "30")).says("No.")
 		equal(t, "the results for another amount", p.Results, []guard.Ended{{Action: "pay", Result: "cancelled"}})
-		c.hasDone("pay for pat 20.00")
+		c.hasDone("pay for pat 20")
 	}
 }
 

@@ -17,7 +17,7 @@ func bigSpec(t testing.TB, fields, actions int) []byte {
 	}
 	b.WriteString("}\nactions: {\n")
 	for i := range actions {
-		fmt.Fprintf(&b, `	task_%d: {
+		fmt.Fprintf(&b, `	send_task_%d: {
 		about: "Task %[1]d."
 		tier: "medium"
 		irreversible: true

@@ -8,6 +8,7 @@ func Rules() []Rule {
 		RuleSpokenTooEarly, RuleNotInMemory, RuleBadPlaceholder, RuleUntranslated,
 		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleNeverSaid, RuleProvenanceOrder, RuleProvenanceLaundering,
 		RuleNotProtective, RuleIdentifierIsNoSecret, RuleRepeatedQuestion, RuleRoleMismatch, RuleNoEffect,
+		RuleUntypedPart, RuleOpenEndedTest, RulePaymentCard, RuleNoTimeZone, RuleUnclearWording,
 	}
 }
 

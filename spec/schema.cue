@@ -17,6 +17,8 @@
 	language?: =~"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$"
 	// Of money, such as "USD". The default is that of the language's region.
 	currency?: =~"^[A-Z]{3}$"
+	// Where "today" is, such as "America/Chicago". The default is "UTC".
+	time_zone?: #Plain
 	// Levels of assurance, weakest first. A call starts at the first.
 	tiers!: [#Name, #Name, ...#Name]
 	// Points in a call from which more may be said, in order.
@@ -231,6 +233,25 @@
 	// Such as "{day} {month} {year}".
 	date?: #Text
 	months?: [#Plain, #Plain, #Plain, #Plain, #Plain, #Plain, #Plain, #Plain, #Plain, #Plain, #Plain, #Plain]
+	// From Monday.
+	weekdays?: [#Plain, #Plain, #Plain, #Plain, #Plain, #Plain, #Plain]
+	// Such as "{hour}:{minute}".
+	time?: #Text
+	on_the_hour?: #Text
+	// Such as "{time} AM". With none, the clock has 24 hours.
+	am?: #Text
+	pm?: #Text
+	// Such as "1 dollar", "{n} dollars", "1 cent" and "{n} cents".
+	money?: {one?: #Plain, many?: #Text, one_cent?: #Plain, cents?: #Text}
+	minus?: #Text
+	at?: #Plain
+	dot?: #Plain
+	dash?: #Plain
+	underscore?: #Plain
+	plus?: #Plain
+	request_for?: #Text
+	done?: #Text
+	ask_other?: #Text
 	on_file?: #Plain
 	// Such as "The reference is {reference}."
 	reference?:     #Text

@@ -606,6 +606,7 @@ components:
       properties:
         value:
           type: string
+          pattern: ^[0-9]{4}$
       additionalProperties: false
     RecordsAddressReply:
       type: object

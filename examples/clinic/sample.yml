@@ -19,14 +19,14 @@ customers:
       results_held: false
     records:
       appointment: &dana
-        - {id: a1, day: 2030-01-15, time: "9:30 AM", room: 4, status: booked}
-        - {id: a2, day: 2030-02-04, time: "2:15 PM", status: booked}
-        - {id: a3, day: 2030-02-20, time: "11:00 AM", status: with the hospital}
+        - {id: a1, day: 2030-01-15, time: "09:30", room: 4, status: booked}
+        - {id: a2, day: 2030-02-04, time: "14:15", status: booked}
+        - {id: a3, day: 2030-02-20, time: "11:00", status: with the hospital}
       pharmacy:
         - {name: Sample Drugs, zip: 12345}
     actions:
       list_visits: {returns: {appointments: *dana}}
-      book_visit: {returns: {time: "10:15 AM"}}
+      book_visit: {returns: {time: "10:15"}}
       read_results: {returns: {taken: 2029-11-19, results: [cholesterol normal, iron low]}}
     acts_for:
       - {customer: p-0003, role: parent, label: Alex}
@@ -44,10 +44,10 @@ customers:
     fields: {first_name: Alex, next_visit: 2030-01-22, medications: [amoxicillin], confidential: false}
     records:
       appointment: &alex
-        - {id: a4, day: 2030-01-22, time: "4:00 PM", status: booked}
+        - {id: a4, day: 2030-01-22, time: "16:00", status: booked}
     actions:
       list_visits: {returns: {appointments: *alex}}
-      book_visit: {returns: {time: "3:30 PM"}}
+      book_visit: {returns: {time: "15:30"}}
   p-0004:
     fields: {first_name: Robin, medications: [sertraline], confidential: true}
     actions:

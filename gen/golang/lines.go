@@ -17,7 +17,7 @@ func (r *reading) words(text policy.Text, stage policy.StageID, c testCase, own 
 	for _, name := range text.Placeholders() {
 		v, isOwn := own[name]
 		if f := r.Field(name); !isOwn && f != nil && f.Speak <= stage && r.givesOut(f, c) {
-			v = spoken(&r.Words, f.Type, r.field(c, name))
+			v = r.spoken(f.Type, r.field(c, name))
 		}
 		if v == "" {
 			return ""
@@ -45,7 +45,7 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 		return ""
 	case text == "":
 		c.role = "" // the script speaks of the caller
-		return r.words(r.Script[policy.Line(v.result)], r.stageAt(held), c, nil)
+		return r.words(r.ScriptLine(a, policy.Line(v.result)), r.stageAt(held), c, nil)
 	}
 	own := map[string]string{}
 	if a.Irreversible && (v.result == "ok" || v.result == "duplicate") {
@@ -53,7 +53,7 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 	}
 	for n, out := range a.Returns {
 		if v.result == "ok" {
-			own[out.Name] = spoken(&r.Words, typeGiven(out), r.returned(out, n))
+			own[out.Name] = r.spoken(typeGiven(out), r.returned(out, n))
 		}
 	}
 	for _, in := range a.Inputs {
@@ -61,7 +61,7 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 		case !r.toldAt(held, a.Tier), v.result == "step_up_required" && v.needs == a.Tier, given == "": // inputs are not echoed yet
 			own[in.Name] = ""
 		case in.Record == "":
-			own[in.Name] = spoken(&r.Words, in.Type, given)
+			own[in.Name] = r.spoken(in.Type, given)
 		default:
 			r.sayRecord(own, a, in, c, held)
 		}
@@ -78,7 +78,7 @@ func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.
 		own[in.Name] = r.label(record, stored)
 		for i, part := range record.Parts {
 			if slices.Contains(record.Label.Placeholders(), part) && stored[i] != "" && own[in.Name] != "" {
-				own[in.Name+"."+part] = spoken(&r.Words, record.Types[part].Type, stored[i])
+				own[in.Name+"."+part] = r.spoken(record.Types[part].Type, stored[i])
 			}
 		}
 		return
@@ -91,7 +91,7 @@ func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.
 	labelled := true
 	for i, part := range record.Parts {
 		if parts[i] != "" {
-			own[in.Name+"."+part] = spoken(&r.Words, record.Types[part].Type, parts[i])
+			own[in.Name+"."+part] = r.spoken(record.Types[part].Type, parts[i])
 			said, labelled = append(said, own[in.Name+"."+part]), labelled && slices.Contains(inLabel, part)
 		}
 	}
@@ -104,7 +104,7 @@ func (r *reading) label(record *policy.Record, parts []string) string {
 	own := map[string]string{}
 	for i, part := range record.Parts {
 		if own[part] = ""; parts[i] != "" {
-			own[part] = spoken(&r.Words, record.Types[part].Type, parts[i])
+			own[part] = r.spoken(record.Types[part].Type, parts[i])
 		}
 	}
 	return r.words(record.Label, policy.Always, testCase{}, own)

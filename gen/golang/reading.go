@@ -261,7 +261,7 @@ func (r *reading) bound(b *policy.Bound, c testCase) string {
 	case b.Field != "":
 		return r.field(c, b.Field)
 	}
-	return testClock.Add(-c.back).AddDate(0, 0, b.Today).Format(time.DateOnly)
+	return r.today(c.back).AddDate(0, 0, b.Today).Format(time.DateOnly)
 }
 
 func (r *reading) isOnFile(in *policy.Input, c testCase) bool {

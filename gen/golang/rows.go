@@ -153,7 +153,7 @@ func (w rowWriter) field(f *policy.Field) string {
 		row = row.with("Values", quoteAll("[]string", f.Values))
 	}
 	if row = row.with("Sample", plainLiteral(f.Type, v)); f.Speak != policy.Never {
-		row = row.with("Spoken", quote(spoken(&w.Words, f.Type, v)))
+		row = row.with("Spoken", quote(w.read.spoken(f.Type, v)))
 	}
 	if len(f.Unless) > 0 {
 		return row.with("Unless", w.unless(f.Unless, withheld)).block("")

@@ -175,25 +175,3 @@ func compare(t policy.Type, a, b string) int {
 	}
 	return number(a).Cmp(number(b))
 }
-
-// spoken returns a value in the spec's words.
-func spoken(w *policy.Words, t policy.Type, v string) string {
-	switch t.Base() {
-	case policy.TypeBool:
-		return map[string]string{"true": w.Yes, "false": w.No}[v]
-	case policy.TypeList:
-		return strings.Replace(v, itemSeparator, " "+w.And+" ", 1)
-	case policy.TypeDecimal:
-		whole, places, _ := strings.Cut(v, ".")
-		groups := ""
-		for len(strings.TrimPrefix(whole, "-")) > 3 {
-			whole, groups = whole[:len(whole)-3], w.GroupMark+whole[len(whole)-3:]+groups
-		}
-		return whole + groups + w.DecimalMark + places
-	case policy.TypeDate:
-		if day, _ := time.Parse(time.DateOnly, v); len(w.Months) > 0 {
-			return w.Date.With("day", strconv.Itoa(day.Day()), "month", w.Months[day.Month()-1], "year", strconv.Itoa(day.Year()))
-		}
-	}
-	return v
-}

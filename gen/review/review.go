@@ -77,6 +77,9 @@ func (v *view) document() *document {
 
 	doc := &document{title: "Disclosure review: " + v.Service, language: v.Language, fingerprint: v.Fingerprint}
 	doc.paragraph(plain("This tells what the phone agent may say and do, and for whom. It is worked out from the rules that the agent runs on."))
+	doc.paragraph(sentences(
+		when(v.Currency != "", phrase("Amounts of money are in %.", plain(v.Currency))),
+		when(v.TimeZone != "", phrase("“Today” is the day in the time zone %.", plain(v.TimeZone)))))
 	doc.paragraph(notes(&v.Notes))
 	doc.paragraph(aside(joined(contents, " · ", " · ")))
 	for _, section := range sections {

@@ -201,11 +201,15 @@ func samplesOf(t policy.Type, values []string) (samples []any) {
 	case t == policy.TypeText:
 		return []any{"Some words", "Some words please", "green", "amber", "red"}
 	}
+	if t.Base() == policy.TypeText {
+		return []any{spectest.Answer(policy.Form{Type: t}, 797), spectest.Answer(policy.Form{Type: t}, 798)}
+	}
 	for _, literal := range map[policy.Type][]string{
+		policy.TypeTime:    {"09:30", "09:29", "09:31", "08:00", "07:59", "14:00", "14:01", "17:45", "17:46"},
 		policy.TypeInt:     {"10", "9", "11", "499", "500", "501", "8999", "9000", "9001", "0", "-1", "-5", "-6"},
 		policy.TypeDecimal: {"25.50", "25.49", "25.51", "999.99", "1000", "1000.01", "4999.99", "5000", "5000.01", "0.01", "0", "30.001", "30.0001"},
 		policy.TypeDate:    {"2030-01-01", "2029-12-31", "2030-01-02", "2030-01-31", "2030-02-01", "2028-02-29", "2028-02-28", "1999-12-31", "1999-12-30", "2031-06-16"},
-	}[t] {
+	}[t.Base()] {
 		samples = append(samples, t.ParseText(literal))
 	}
 	return samples

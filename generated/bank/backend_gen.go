@@ -80,7 +80,7 @@ type Profile struct {
 // Card is a record on file, or as a caller states it. The last four digits of the card.
 type Card struct {
 	guardRedacted
-	Value string // digits
+	Value string // 4 digits
 }
 
 // Address is a record on file, or as a caller states it.

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "845880957cd07e3c"
+const Fingerprint = "60c8cc9a79cda2b1"
 
 // The tiers, weakest first.
 const (

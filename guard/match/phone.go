@@ -47,6 +47,22 @@ func IsWholeNumber(raw, region string) bool {
 	return len(given) >= minPhoneDigits
 }
 
+// NumberGroups returns a number in the groups in which someone in the region would say it.
+func NumberGroups(number, region string) []string {
+	if parsed := parse(number, region); isWhole(parsed) {
+		format := phonenumbers.INTERNATIONAL
+		if isFrom(parsed, region) {
+			format = phonenumbers.NATIONAL
+		}
+		number = phonenumbers.Format(parsed, format)
+	}
+	return strings.FieldsFunc(number, func(r rune) bool { return r != '+' && !isDigit(r) })
+}
+
+func isFrom(number *phonenumbers.PhoneNumber, region string) bool {
+	return number != nil && int(number.GetCountryCode()) == phonenumbers.GetCountryCodeForRegion(region)
+}
+
 // parse returns nil if the text cannot be read as a number.
 func parse(text, region string) *phonenumbers.PhoneNumber {
 	number, err := phonenumbers.Parse(text, region)
@@ -105,7 +121,7 @@ func digitsOfAddress(raw string) string {
 // regions, and put a plus before any eight digits that did not start with 0.
 func FormerNumber(number, region string) string {
 	const fewestAfterPlus = 8
-	if parsed := parse(number, region); parsed != nil && int(parsed.GetCountryCode()) == phonenumbers.GetCountryCodeForRegion(region) {
+	if parsed := parse(number, region); isFrom(parsed, region) {
 		number = digitsIn(phonenumbers.Format(parsed, phonenumbers.NATIONAL))
 	}
 	if digits := strings.TrimPrefix(number, "00"); len(digits) >= fewestAfterPlus && digits[0] != '0' && digits[0] != '+' {

@@ -15,9 +15,9 @@ func (p *Policy) LineOf(a *Action, line Line) Text {
 		return Text(strings.TrimSpace(string(p.Summary(a, nil) + " " + p.Script[line])))
 	}
 	if a.Irreversible && (line == LineOK || line == LineDuplicate) {
-		return p.Script[line] + " " + p.Words.Reference
+		return p.ScriptLine(a, line) + " " + p.Words.Reference
 	}
-	return p.Script[line]
+	return p.ScriptLine(a, line)
 }
 
 // CanSay reports whether a request for the action can lead to one of the ActionLines.

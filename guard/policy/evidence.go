@@ -86,7 +86,7 @@ func (p *Policy) Limit(b *Bound, h Holdings) any {
 	if b.Field != "" {
 		return h.Field(p.Field(b.Field))
 	}
-	return value.DateOf(h.Now().AddDate(0, 0, b.Today))
+	return value.DateOf(value.DateOf(h.Now().In(p.Location())).Time().AddDate(0, 0, b.Today))
 }
 
 func (p *Policy) withinBounds(in *Input, v any, h Holdings) bool {

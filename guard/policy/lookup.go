@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 	"sync"
+	"time"
 )
 
 // lazyIndex is made at the first lookup, after which a Policy must not change.
@@ -14,6 +15,7 @@ type lazyIndex struct {
 	actions   map[string]*Action
 	nameField *Field
 	inMemory  []*Field
+	location  *time.Location
 	protects  bool
 }
 
@@ -25,6 +27,7 @@ func (p *Policy) indexed() *lazyIndex {
 		x.records = byName(p.Records, func(r *Record) string { return r.Name })
 		x.actions = byName(p.Actions, func(a *Action) string { return a.Name })
 		x.nameField = find(p.Fields, func(f *Field) bool { return p.HasStage(f.Speak) && p.Stages[f.Speak].On == OnLookup })
+		x.location = loadLocation(p.TimeZone)
 		x.protects = slices.ContainsFunc(p.Actions, func(a *Action) bool { return a.Protective })
 		x.inMemory = slices.DeleteFunc(slices.Clone(p.Fields), func(f *Field) bool { return f.Memory == Never })
 	})

@@ -19,7 +19,8 @@ type Policy struct {
 	// ServiceFrom is the first stage at which a caller may hear the service's name.
 	ServiceFrom StageID `spec:"service_from"`
 	Language    string  `spec:"language"`
-	Currency    string  `spec:"currency"` // empty if the spec names none and has no money
+	Currency    string  `spec:"currency"`  // empty if the spec names none and has no money
+	TimeZone    string  `spec:"time_zone"` // such as "America/Chicago"; empty for UTC
 	Notes
 
 	Tiers      []string      `spec:"tiers"`  // weakest first

@@ -130,11 +130,11 @@ func (r *Record) compared(parts value.Parts) (compared value.Parts) {
 }
 
 // Called returns a record by its label, or "" if it has none or lacks a part that the label needs.
-func (r *Record) Called(parts value.Parts, speak func(any) string) string {
+func (r *Record) Called(parts value.Parts, speak func(Form, any) string) string {
 	label, ok := r.Label.Without(func(part string) bool { return r.part(parts, part) == nil })
 	var pairs []string
 	for _, part := range label.Placeholders() {
-		pairs = append(pairs, part, speak(r.part(parts, part)))
+		pairs = append(pairs, part, speak(r.Types[part], r.part(parts, part)))
 	}
 	if !ok {
 		return ""

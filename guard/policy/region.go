@@ -41,6 +41,18 @@ func PostcodeShapes(region string) []string {
 	return nil
 }
 
+// postcodeGroups splits a postcode where its region's people pause.
+func postcodeGroups(code, region string) []string {
+	last := map[string]int{"GB": 3, "GG": 3, "IM": 3, "JE": 3, "CA": 3, "IE": 4, "NL": 2}[region]
+	if region == "US" && len(code) > 5 {
+		last = 4
+	}
+	if last == 0 {
+		return inGroups(code)
+	}
+	return []string{code[:len(code)-last], code[len(code)-last:]}
+}
+
 // isPostcode takes any code where the region's shapes are not known.
 func isPostcode(code, region string) bool {
 	shapes := PostcodeShapes(region)

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -29,11 +30,9 @@ func (p *Policy) Called(label, name string) string {
 	return strings.ReplaceAll(name, "_", " ")
 }
 
-// Sentence says a value and what it is, such as "The balance is 12.00."
-func (p *Policy) Sentence(label, name string, v any) string {
-	_, isList := v.([]string)
-	_, isBool := v.(bool)
-	return p.sentence(p.Called(label, name), p.Words.Speak(v), isList || isBool)
+// Sentence says a value and what it is, such as "The balance is 12 dollars." spoken is the value in words.
+func (p *Policy) Sentence(label, name string, v any, spoken string) string {
+	return p.sentence(label, name, BaseOf(v), spoken)
 }
 
 // NextStep tells a caller who cannot be helped what they can do.
@@ -52,70 +51,76 @@ func (p *Policy) Nothing(label, name string) string {
 	return p.Words.NoValue
 }
 
-func (p *Policy) sentence(name, spoken string, asHeading bool) string {
+func (p *Policy) sentence(label, name string, t Type, spoken string) string {
+	called := p.Called(label, name)
 	switch {
-	case name == "":
+	case called == "":
 		return spoken + "."
-	case asHeading:
-		return p.Words.ListIs.With("name", name, "value", spoken)
+	case t == TypeList, t == TypeBool, p.English() && !IsSingularNoun(label, name):
+		return p.Words.ListIs.With("name", called, "value", spoken)
 	}
-	return p.Words.ValueIs.With("name", name, "value", spoken)
+	return p.Words.ValueIs.With("name", called, "value", spoken)
+}
+
+// actionCalled returns an action by its label or, in English, by its name.
+func (p *Policy) actionCalled(a *Action) string {
+	if a.Label != "" || !p.English() {
+		return a.Label
+	}
+	return cmp.Or(a.AsVerb(), "your "+p.Called("", strings.TrimSuffix(a.Name, "_request"))+" request")
 }
 
 // Summary returns the sentences that say what a request is, with a placeholder for each
 // input that it has. With nil inputs, it has them all.
 func (p *Policy) Summary(a *Action, inputs map[string]any) Text {
 	var sentences []string
-	if called := p.Called(a.Label, withArticle(a.Name)); called != "" {
+	if called := p.actionCalled(a); called != "" {
 		sentences = append(sentences, p.Words.RequestIs.With("action", called))
 	}
 	for _, in := range a.Inputs {
-		name, spoken := p.Called(in.Label, in.Name), "{"+in.Name+"}"
-		picked := value.As[value.Picked](inputs[in.Name])
-		if name != "" && (value.IsTheOneOnFile(inputs[in.Name]) || picked.Parts != nil && picked.Called == p.Record(in.Record).OnFile) {
-			spoken = p.Words.OnFile
-		}
 		if inputs == nil || inputs[in.Name] != nil {
-			sentences = append(sentences, p.sentence(name, spoken, in.Type == TypeList || in.Type == TypeBool))
+			sentences = append(sentences, p.inputSentence(in, inputs[in.Name]))
 		}
 	}
 	return Text(strings.Join(sentences, " "))
 }
 
-// withArticle makes "reissue_card" read as "reissue the card".
-func withArticle(name string) string {
-	const verbs = " add block book cancel change close freeze mail move open order pay reissue remove renew replace request reset send ship stop swap update "
-	if verb, thing, ok := strings.Cut(name, "_"); ok && strings.Contains(verbs, " "+verb+" ") {
-		return verb + " the " + thing
+func (p *Policy) inputSentence(in *Input, v any) string {
+	called, spoken := p.Called(in.Label, in.Name), "{"+in.Name+"}"
+	record, picked := p.Record(in.Record), value.As[value.Picked](v)
+	switch {
+	case record == nil, called == "":
+	case value.IsTheOneOnFile(v), picked.Parts != nil && picked.Called == record.OnFile:
+		spoken = p.Words.OnFile
+	case p.Words.RequestFor != "" && record.labelNames(called) && (picked.Parts != nil || len(record.Label.Placeholders()) == len(record.Parts)):
+		return p.Words.RequestFor.With("record", spoken) // not "The card is the card ending ..."
 	}
-	return name
+	return p.sentence(in.Label, in.Name, in.Type, spoken)
+}
+
+func (r *Record) labelNames(noun string) bool {
+	return strings.Contains(" "+strings.ToLower(r.Label.Fixed())+" ", " "+strings.ToLower(noun)+" ")
+}
+
+// ScriptLine returns the script's words for one of an action's lines. The default ok says what was done.
+func (p *Policy) ScriptLine(a *Action, line Line) Text {
+	onlyTells := !a.Irreversible && len(a.Returns) > 0
+	if called := p.actionCalled(a); line == LineOK && p.Words.Done != "" && called != "" && !onlyTells {
+		return Text(p.Words.Done.With("action", called))
+	}
+	return p.Script[line]
 }
 
 // AskPart returns the question for one part of a record, or "" if its name cannot be said.
 func (p *Policy) AskPart(part string) string {
-	if name := p.Called("", part); name != "" {
-		return p.Words.AskPart.With("name", strings.TrimSpace(digitsAfterLetters.ReplaceAllString(name, "$1 $2")))
+	name, question := p.Called("", part), p.Words.AskPart
+	if name == "" {
+		return ""
 	}
-	return ""
+	if !IsSingularNoun("", part) {
+		question = cmp.Or(p.Words.AskOther, question)
+	}
+	return question.With("name", strings.TrimSpace(digitsAfterLetters.ReplaceAllString(name, "$1 $2")))
 }
 
-var (
-	digitsAfterLetters = regexp.MustCompile(`([a-z])(\d)`)
-	code               = regexp.MustCompile(`^\+?[A-Z\d]+([ -][A-Z\d]+)*$`)
-)
-
-// Spell says a number or a code one character at a time: "NB-1001" is "N B, 1 0 0 1".
-// Any other text is left as it is.
-func Spell(text string) string {
-	if len(text) < 4 || !code.MatchString(text) || !strings.ContainsAny(text, "0123456789") {
-		return text
-	}
-	groups := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '-' })
-	for i, group := range groups {
-		if len(group) > 4 && !strings.ContainsAny(group, "0123456789") {
-			return text // a word in capitals
-		}
-		groups[i] = strings.Join(strings.Split(group, ""), " ")
-	}
-	return strings.Join(groups, ", ")
-}
+var digitsAfterLetters = regexp.MustCompile(`([a-z])(\d)`)

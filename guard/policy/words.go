@@ -1,14 +1,5 @@
 package policy
 
-import (
-	"slices"
-	"strconv"
-	"strings"
-	"time"
-
-	"disclosegen/guard/value"
-)
-
 // Words are the small words around the script: how values are spoken, and what is
 // said between requests. A Text must use the placeholders that its tag lists.
 type Words struct {
@@ -23,6 +14,23 @@ type Words struct {
 	Months      []string `spec:"months"`
 	OnFile      string   `spec:"on_file"`                    // the default of Record.OnFile
 	Reference   Text     `spec:"reference" uses:"reference"` // after the script's ok and duplicate
+
+	// A language may do without these. Its values are then said more plainly.
+	Weekdays   []string   `spec:"weekdays" optional:"true"` // from Monday
+	Time       Text       `spec:"time" uses:"hour minute" optional:"true"`
+	OnTheHour  Text       `spec:"on_the_hour" uses:"hour" optional:"true"`
+	AM         Text       `spec:"am" uses:"time" optional:"true"` // with none, the clock has 24 hours
+	PM         Text       `spec:"pm" uses:"time" optional:"true"`
+	Money      MoneyWords `spec:"money" optional:"true"`
+	Minus      Text       `spec:"minus" uses:"amount" optional:"true"`
+	At         string     `spec:"at" optional:"true"` // in an e-mail address, as are the next four
+	Dot        string     `spec:"dot" optional:"true"`
+	Dash       string     `spec:"dash" optional:"true"`
+	Underscore string     `spec:"underscore" optional:"true"`
+	Plus       string     `spec:"plus" optional:"true"`
+	RequestFor Text       `spec:"request_for" uses:"record" optional:"true"` // in a read-back, for a record whose label names it
+	Done       Text       `spec:"done" uses:"action" optional:"true"`        // in place of the script's default ok
+	AskOther   Text       `spec:"ask_other" uses:"name" optional:"true"`     // in place of AskPart, for a name that may be no noun
 
 	AnythingElse string `spec:"anything_else"` // after a request
 	Cancelled    string `spec:"cancelled"`     // the caller declined the read-back, or gave up
@@ -121,71 +129,10 @@ type Words struct {
 	NobodyElse string `spec:"nobody_else"`
 }
 
-// Speak returns a value as a person would say it.
-func (w *Words) Speak(v any) string {
-	switch v := v.(type) {
-	case string:
-		return v
-	case int:
-		return strconv.Itoa(v) // ungrouped, since it may be a year
-	case bool:
-		if v {
-			return w.Yes
-		}
-		return w.No
-	case value.Decimal:
-		return w.speakDecimal(v)
-	case value.Date:
-		return w.speakDate(v)
-	case value.TimeOfDay:
-		return v.String()
-	case []string:
-		return w.speakList(v, w.And)
-	case value.Parts:
-		return strings.Join(slices.DeleteFunc(slices.Clone(v), value.Blank), ", ")
-	}
-	return w.None
-}
-
-// Ago says when something happened. For two days it needs no time zone.
-func (w *Words) Ago(then, now time.Time) string {
-	switch since := now.Sub(then); {
-	case since < 2*time.Minute:
-		return w.JustNow
-	case since < 2*time.Hour:
-		return w.MinutesAgo.With("n", strconv.Itoa(int(since/time.Minute)))
-	case since < 48*time.Hour:
-		return w.HoursAgo.With("n", strconv.Itoa(int(since/time.Hour)))
-	}
-	return w.OnDate.With("date", w.speakDate(value.DateOf(then.In(now.Location()))))
-}
-
-func (w *Words) speakDecimal(d value.Decimal) string {
-	whole, places, _ := strings.Cut(d.String(), ".")
-	for i := len(whole) - 3; i > 0 && whole[i-1] != '-'; i -= 3 {
-		whole = whole[:i] + w.GroupMark + whole[i:]
-	}
-	return whole + w.DecimalMark + places
-}
-
-func (w *Words) speakDate(d value.Date) string {
-	year, month, day := d.Time().Date()
-	if len(w.Months) < int(month) {
-		return d.String() // a language with no months is allowed while no line says a date
-	}
-	return w.Date.With("day", strconv.Itoa(day), "month", w.Months[month-1], "year", strconv.Itoa(year))
-}
-
-// SpeakOr lists choices.
-func (w *Words) SpeakOr(choices []string) string { return w.speakList(choices, w.Or) }
-
-func (w *Words) speakList(items []string, beforeLast string) string {
-	switch last := len(items) - 1; last {
-	case -1:
-		return w.None
-	case 0:
-		return items[0]
-	default:
-		return strings.Join(items[:last], ", ") + " " + beforeLast + " " + items[last]
-	}
+// MoneyWords say an amount of the spec's currency.
+type MoneyWords struct {
+	One     string `spec:"one"`           // such as "1 dollar"
+	Many    Text   `spec:"many" uses:"n"` // such as "{n} dollars"
+	OneCent string `spec:"one_cent"`
+	Cents   Text   `spec:"cents" uses:"n"`
 }

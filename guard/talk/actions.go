@@ -146,7 +146,7 @@ func (t *turn) resultLines(r *request, outcome guard.Outcome) []line {
 	unsaid := t.call.Unsaid(a, outcome)
 	for _, returned := range a.Returns {
 		if v, ok := unsaid[returned.Name]; ok {
-			lines = append(lines, line{Text: t.policy.Sentence(returned.Label, returned.Name, v.Value), Key: "actions." + a.Name + ".returns." + returned.Name})
+			lines = append(lines, line{Text: t.policy.Sentence(returned.Label, returned.Name, v.Value, v.Spoken), Key: "actions." + a.Name + ".returns." + returned.Name})
 		}
 		if listed, ok := outcome.Returns[returned.Name].([]string); ok && returned.Record != "" {
 			t.Listed = listed[:min(len(listed), maxQueue)]

@@ -36,7 +36,7 @@ func (t *turn) giveField(ctx context.Context, r *request) error {
 	case v.Say != "":
 		t.end(r, guard.ResultOK, "", line{Text: v.Say, Key: "fields." + f.Name + ".say", Owed: 1})
 	case othersWait:
-		t.end(r, guard.ResultOK, "", line{Text: t.policy.Sentence(f.Label, f.Name, v.Value), Key: "fields." + f.Name, Owed: 1})
+		t.end(r, guard.ResultOK, "", line{Text: t.policy.Sentence(f.Label, f.Name, v.Value, v.Spoken), Key: "fields." + f.Name, Owed: 1})
 	default:
 		t.end(r, guard.ResultOK, v.Spoken)
 		t.modelOwesField = true

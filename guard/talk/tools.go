@@ -93,28 +93,32 @@ func spokenFields(p *policy.Policy) (fields []string, about string) {
 }
 
 func inputSchema(p *policy.Policy, in *policy.Input) schema {
-	hint := func(form string) string { return strings.TrimSpace(in.About + " " + form) }
-	switch {
-	case in.Record != "":
-		record, parts := p.Record(in.Record), schema{}
-		for _, part := range record.Parts {
-			parts[part] = text(record.Types[part].Hint())
-		}
-		if in.Provenance.OnFile != nil {
-			parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."}
-			parts["all"] = schema{"type": "boolean", "description": "True if the caller means all of theirs."}
-		}
-		return described(object(parts), hint(record.About))
-	case len(in.Values) > 0:
-		return choice(in.About, in.Values)
-	case in.Type == policy.TypeInt:
-		return described(schema{"type": "integer"}, in.About)
-	case in.Type == policy.TypeBool:
-		return described(schema{"type": "boolean"}, in.About)
-	case in.Type == policy.TypeList:
-		return described(schema{"type": "array", "items": text("")}, in.About)
+	if in.Record == "" {
+		return formSchema(in.Form, in.About)
 	}
-	return text(hint(in.Hint()))
+	record, parts := p.Record(in.Record), schema{}
+	for _, part := range record.Parts {
+		parts[part] = formSchema(record.Types[part], "")
+	}
+	if in.Provenance.OnFile != nil {
+		parts["on_file"] = schema{"type": "boolean", "description": "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."}
+		parts["all"] = schema{"type": "boolean", "description": "True if the caller means all of theirs."}
+	}
+	return described(object(parts), strings.TrimSpace(in.About+" "+record.About))
+}
+
+func formSchema(form policy.Form, about string) schema {
+	switch {
+	case len(form.Values) > 0:
+		return choice(about, form.Values)
+	case form.Type == policy.TypeInt:
+		return described(schema{"type": "integer"}, about)
+	case form.Type == policy.TypeBool:
+		return described(schema{"type": "boolean"}, about)
+	case form.Type == policy.TypeList:
+		return described(schema{"type": "array", "items": text("")}, about)
+	}
+	return text(strings.TrimSpace(about + " " + form.Hint()))
 }
 
 func object(properties schema, required ...string) schema {

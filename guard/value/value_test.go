@@ -83,7 +83,7 @@ func TestSpeech(t *testing.T) {
 		en, de string
 	}{
 		{value.MustDecimal("42.5"), "42.50", "42,50"},
-		{value.MustDecimal("-123"), "-123.00", "-123,00"},
+		{value.MustDecimal("-123"), "-123", "-123"},
 		{value.MustDecimal("-1234567.125"), "-1,234,567.125", "-1.234.567,125"},
 		{2019, "2019", "2019"},
 		{true, "yes", "ja"},

@@ -67,7 +67,7 @@ func (r *rig) tellFields(ctx context.Context) ([]transcript.Line, error) {
 	for _, d := range decisions {
 		if f := p.Field(d.Subject); d.Event == "field" && f != nil {
 			if v, err := call.Field(ctx, f.Name); err == nil {
-				sentences = append(sentences, p.Sentence(f.Label, f.Name, v.Value))
+				sentences = append(sentences, p.Sentence(f.Label, f.Name, v.Value, v.Spoken))
 			}
 		}
 	}

@@ -122,7 +122,7 @@ func TestAWrongBackendIsUnavailableAndTheLogHasNoValue(t *testing.T) {
 			server := httptest.NewServer(mux)
 			defer server.Close()
 			played, log := replay(t, p, server.URL, shopCall)
-			if done := strings.Contains(played, "Due 1 February 2030, with 7 points."); done != (tc.cause == "") || strings.Contains(played, "We are down.") == done {
+			if done := strings.Contains(played, "Due Friday, 1 February, with 7 points."); done != (tc.cause == "") || strings.Contains(played, "We are down.") == done {
 				t.Errorf("the call went\n%s", played)
 			}
 			if tc.cause != "" && !strings.Contains(log, "POST "+tc.path+": "+tc.cause) || strings.Contains(log+played, "SECRET") {

@@ -10,7 +10,7 @@ import (
 // knownKeys lists, for each struct of a policy, the keys that this package compares or
 // knows to be harmless. A change to any other fails, until it is compared and listed.
 var knownKeys = map[string]string{
-	"Policy":      "name service service_from language currency tiers stages factors idle roles fields script responses records actions handoff exits",
+	"Policy":      "name service service_from language currency time_zone tiers stages factors idle roles fields script responses records actions handoff exits",
 	"Notes":       "about why cites",
 	"Form":        "type values digits",
 	"Stage":       "on tier say notice unless",

@@ -13,6 +13,7 @@ import (
 func (c *comparison) compareProtections() {
 	c.compareNotices()
 	c.compareHandoff()
+	c.compareUnits()
 	c.compareNames()
 	for _, f := range c.more.Fields {
 		if was := c.less.Field(f.Name); was != nil && f.From != was.From {

@@ -90,6 +90,9 @@ func compile(root *cueload.Value, fromCUE spec.Findings) (*spec.Spec, spec.Findi
 	}
 	fromCUE = slices.DeleteFunc(fromCUE, func(f spec.Finding) bool { return decoded[f.Pos] && strings.HasSuffix(f.Message, "field not allowed") })
 	findings = slices.Concat(fromCUE, findings, check.Spec(s), golang.NameClashes(s), rasa.NameClashes(s))
+	if !findings.Failed() {
+		findings = append(findings, check.Values(s)...)
+	}
 	return s, mergeRepeats(findings.Sorted())
 }
 

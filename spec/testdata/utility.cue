@@ -4,7 +4,7 @@ package utility
 name:         "utility"
 service:      "Brightwell Energy"
 service_from: "identified"
-
+time_zone:    "Europe/London"
 tiers: ["none", "basic", "checked", "strong"]
 
 stages: [
@@ -51,7 +51,7 @@ records: {
 	visit: {
 		parts: ["id", "day", "engineer", "status"]
 		match: ["day"]
-		types: day: "date"
+		types: day: "date", types: status: values: ["booked", "moved", "done"]
 		optional: ["engineer"]
 		speak: "checked"
 		label: "the visit on {day}, by {engineer}"

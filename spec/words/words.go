@@ -1,6 +1,6 @@
 // Package words holds the built-in words of each language. A file has them under
 // "words", keyed as in a spec, and under "regions" those that differ by region.
-// The lines of the built-in exits are under "exits".
+// The lines of the built-in exits are under "exits", and the names of money under "currencies".
 package words
 
 import (
@@ -21,18 +21,33 @@ var files embed.FS
 type byKey = map[string]json.RawMessage
 
 // For returns the words for a language tag such as "de-AT". English stands in for
-// those that the language lacks, whose keys are listed.
+// those that the language lacks, whose keys are listed, unless it can do without them.
 func For(tag string) (w policy.Words, lacking []string) {
 	english, own := read("en"), read(tag)
 	for field, v := range reflect.ValueOf(&w).Elem().Fields() {
 		key := field.Tag.Get("spec")
 		word, builtIn := own[key]
+		if !builtIn && field.Tag.Get("optional") != "" {
+			continue
+		}
 		if !builtIn {
 			word, lacking = english[key], append(lacking, key)
 		}
 		mustDecode(key, word, v.Addr().Interface())
 	}
 	return w, lacking
+}
+
+// Money returns a language's words for a currency such as "USD". They are empty if it has none.
+func Money(tag, currency string) policy.MoneyWords {
+	language, _, _ := strings.Cut(tag, "-")
+	file, _ := readFile(language)
+	for codes, words := range file.Currencies {
+		if slices.Contains(strings.Fields(codes), currency) {
+			return words
+		}
+	}
+	return policy.MoneyWords{}
 }
 
 func read(tag string) byKey {
@@ -47,9 +62,10 @@ func read(tag string) byKey {
 }
 
 type languageFile struct {
-	Words   byKey
-	Regions map[string]byKey // by a list of regions, such as "CH LI"
-	Exits   exitLines
+	Words      byKey
+	Regions    map[string]byKey // by a list of regions, such as "CH LI"
+	Exits      exitLines
+	Currencies map[string]policy.MoneyWords // by a list of codes, such as "USD CAD"
 }
 
 func readFile(language string) (file languageFile, found bool) {

@@ -27,13 +27,17 @@ func TestEachFileHasEveryWord(t *testing.T) {
 	for _, entry := range entries {
 		language := strings.TrimSuffix(entry.Name(), ".json")
 		w, lacking := For(language)
-		if lacking != nil || len(w.Months) != 12 || len(read(language)) != reflect.TypeOf(w).NumField() {
-			t.Errorf("%s lacks %v, lacks a month, or has a stray key", language, lacking)
+		stray := read(language)
+		for field := range reflect.TypeOf(w).Fields() {
+			delete(stray, field.Tag.Get("spec"))
+		}
+		if lacking != nil || len(w.Months) != 12 || len(w.Weekdays) != 7 || len(stray) > 0 {
+			t.Errorf("%s lacks %v, lacks a month or a weekday, or has a stray key", language, lacking)
 		}
 		for field, v := range reflect.ValueOf(w).Fields() {
 			text, ok := v.Interface().(policy.Text)
 			got, want := slices.Sorted(slices.Values(text.Placeholders())), slices.Sorted(strings.FieldsSeq(field.Tag.Get("uses")))
-			if ok && !slices.Equal(got, want) {
+			if ok && text != "" && !slices.Equal(got, want) {
 				t.Errorf("in %s, %s uses %v, want %v", language, field.Name, got, want)
 			}
 		}

@@ -16,6 +16,8 @@ type Draft struct {
 	Name        string            `json:"name"`
 	Service     string            `json:"service"`
 	Language    string            `json:"language,omitempty"`
+	Currency    string            `json:"currency,omitempty"`
+	TimeZone    string            `json:"time_zone,omitempty"`
 	Tiers       []string          `json:"tiers"`
 	Stages      []Stage           `json:"stages"`
 	Factors     Table[Factor]     `json:"factors,omitempty"`
@@ -133,14 +135,14 @@ type (
 	// Record is an entry of records.
 	Record struct {
 		Key
-		Parts    []string          `json:"parts,omitempty"`
-		Match    []string          `json:"match,omitempty"`
-		OnFile   string            `json:"on_file,omitempty"`
-		Types    map[string]string `json:"types,omitempty"`
-		Optional []string          `json:"optional,omitempty"`
-		Speak    string            `json:"speak,omitempty"`
-		Label    string            `json:"label,omitempty"`
-		Roles    []string          `json:"roles,omitempty"`
+		Parts    []string       `json:"parts,omitempty"`
+		Match    []string       `json:"match,omitempty"`
+		OnFile   string         `json:"on_file,omitempty"`
+		Types    map[string]any `json:"types,omitempty"`
+		Optional []string       `json:"optional,omitempty"`
+		Speak    string         `json:"speak,omitempty"`
+		Label    string         `json:"label,omitempty"`
+		Roles    []string       `json:"roles,omitempty"`
 	}
 	// Action is an entry of actions.
 	Action struct {

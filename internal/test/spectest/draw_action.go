@@ -57,11 +57,14 @@ func (d *drafter) input(i, least int) Input {
 		return in
 	}
 	in.Type, in.Values = d.typeAndValues()
+	if oneIn(d.T, 5) {
+		in.Type, in.Values = pick(d.T, formNames...), nil
+	}
 	in.Optional = oneIn(d.T, 4)
 	if rising := constants[in.Type]; rising != nil {
 		in.Min, in.Max = maybe(d.T, rising[0]), maybe(d.T, rising[2:]...)
 	}
-	if in.Type == "decimal" {
+	if in.Type == "decimal" || in.Type == "money" {
 		in.Places = maybe(d.T, 3)
 	}
 	return in

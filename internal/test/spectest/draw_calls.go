@@ -269,6 +269,9 @@ func (c *caller) plain(a *policy.Action, in *policy.Input) any {
 	case policy.TypeText:
 		return pick(c.t, slices.Concat(in.Values, in.Values, []string{"some words", "Other words"})...)
 	}
+	if in.Type.Base() == policy.TypeText {
+		return Answer(in.Form, 797+between(c.t, 0, 1))
+	}
 	limits := []string{constants[string(in.Type)][1], in.Min, in.Max}
 	for _, w := range a.When {
 		if test, ok := w.Test.(policy.Above); ok && test.Input == in.Name {
@@ -288,6 +291,8 @@ func (c *caller) plain(a *policy.Action, in *policy.Input) any {
 		return value.Cents(cents + int64(nudge))
 	case value.Date:
 		return value.DateOf(v.Time().AddDate(0, 0, nudge))
+	case value.TimeOfDay:
+		return in.Type.Samples(v.String())[(nudge+3)%3]
 	}
 	return v.(int) + nudge
 }

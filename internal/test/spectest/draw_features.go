@@ -13,7 +13,7 @@ const (
 	originField = "origin"
 )
 
-var formNames = []string{"digits", "code", "email", "phone", "date", "decimal"}
+var formNames = []string{"digits", "code", "email", "postcode", "phone", "int", "decimal", "money", "date", "time"}
 
 // drawFeatures adds the rest of the format to a spec that has only its core.
 func (d *drafter) drawFeatures() {
@@ -38,6 +38,7 @@ func (d *drafter) drawFeatures() {
 	}
 	d.Fields = append(d.Fields,
 		Field{Key: Key{Name: "guarded"}, Speak: pick(d.T, d.earnedStages()...), Memory: d.Stages[len(d.Stages)-1].Name, Unless: d.unless()},
+		Field{Key: Key{Name: "contact"}, Speak: pick(d.T, d.earnedStages()...), Type: pick(d.T, "name", "digits", "code", "postcode", "email", "phone")},
 		Field{Key: Key{Name: riskField}, Speak: "never", Values: valueNames},
 		Field{Key: Key{Name: originField}, Speak: pick(d.T, "never", "always"), Values: valueNames, From: "call"})
 	if oneIn(d.T, 2) {
@@ -84,10 +85,11 @@ func (d *drafter) drawIdentifier() {
 
 func (d *drafter) recordFeatures(r *Record) {
 	if r.Parts != nil && oneIn(d.T, 2) {
-		r.Types = map[string]string{"town": pick(d.T, formNames...)}
+		r.Types = map[string]any{"town": pick[any](d.T, pick(d.T, formNames...), pick(d.T, formNames...), map[string]any{"digits": 4})}
 	}
 	if len(r.Parts) == 3 && r.Match != nil {
 		r.Optional = maybe(d.T, []string{"zone"})
+		r.Types = with(r.Types, "zone", pick[any](d.T, "name", "bool", map[string]any{"values": valueNames}))
 	}
 	if !oneIn(d.T, 3) {
 		r.Speak, r.Label = pick(d.T, d.earnedStages()[0], pick(d.T, d.earnedStages()...)), "the one at {value}"
@@ -167,7 +169,7 @@ func (d *drafter) bounds(in *Input, stage int) {
 		if constants[in.Type] == nil || f.Type != in.Type || d.stageRank(f.Speak) > stage {
 			continue
 		}
-		if in.Type == "decimal" { // the sample values of that type are small
+		if in.Type == "decimal" || in.Type == "money" { // the sample values of that type are small
 			in.Min, in.MinBy = "", &Bound{Field: f.Name}
 		} else {
 			in.Max, in.MaxBy = "", &Bound{Field: f.Name}
@@ -181,13 +183,18 @@ func (d *drafter) inputTests(a *Action, in Input) (tests []When) {
 	}
 	if rising := constants[in.Type]; rising != nil {
 		tests = append(tests, When{Input: in.Name, Below: rising[1]}, When{All: []When{{Input: in.Name, Above: rising[0]}, d.test()}})
-		if a.Irreversible && in.Type != "date" && !strings.HasPrefix(in.Min, "-") {
+		if a.Irreversible && in.Type != "date" && in.Type != "time" && !strings.HasPrefix(in.Min, "-") {
 			tests = append(tests, When{Total: in.Name, Per: Day, Above: rising[2]})
 		}
 	}
 	for _, r := range d.Records {
 		if r.Name == in.Record && r.Parts != nil && in.Provenance.OnFile.Tier != "" {
-			tests = append(tests, When{Input: in.Name + ".line", Is: "Held " + r.Name + " line dddddddddddd"})
+			tests = append(tests, When{Input: in.Name + ".line", Not: "Held " + r.Name + " line cccccccccccc"})
+			if _, hasValues := r.Types["zone"].(map[string]any); hasValues {
+				tests = append(tests, When{Input: in.Name + ".zone", Is: "red"})
+			} else if r.Types["zone"] == "bool" {
+				tests = append(tests, When{Input: in.Name + ".zone", Is: true})
+			}
 		}
 	}
 	return tests

@@ -22,6 +22,7 @@ func drafts(full bool) *rapid.Generator[*Draft] {
 		d := &drafter{T: t, Draft: &Draft{Name: "sample", Service: "Sample Service"}, saved: map[string]bool{}}
 		d.Notes = d.notes()
 		d.Language = pick(t, "", "", "en", "de")
+		d.Currency, d.TimeZone = "EUR", maybe(t, "Europe/Berlin")
 		d.Lockout = Lockout{between(t, 0, 3), between(t, 0, 3), maybe(t, 10*Minute, Hour)}
 		d.Idle = maybe(t, 5*Minute, 2*Hour, 40*Day)
 		d.drawRecords()
@@ -56,13 +57,15 @@ const nameField = "caller_name"
 
 var (
 	tierNames  = []string{"none", "low", "medium", "high", "top"}
-	typeNames  = []string{"", "text", "int", "decimal", "date", "bool", "list"}
+	typeNames  = []string{"", "text", "int", "decimal", "money", "date", "bool", "list"}
 	valueNames = []string{"red", "amber", "green"}
 	periods    = []Duration{20 * Minute, 12 * Hour, 7 * Day, 30 * Day}
 	// Rising constants of each type that can be compared.
 	constants = map[string][]string{
 		"int":     {"-5", "10", "500", "9000"},
 		"decimal": {"0.01", "25.50", "1000", "5000.00"},
+		"money":   {"0.01", "25.50", "1000", "5000.00"},
+		"time":    {"08:00", "09:30", "14:00", "17:45"},
 		"date":    {"1999-12-31", "2028-02-29", "2030-01-01", "2031-06-15"},
 	}
 )

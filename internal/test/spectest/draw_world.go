@@ -54,7 +54,7 @@ func returned(s *spec.Spec, r *policy.Return, n int) any {
 	case r.Record != "":
 		return heldParts(s.Record(r.Record), 22)
 	}
-	return unique(r.Type, n)
+	return unique(r.Form, n)
 }
 
 // heldParts returns record n of a kind, from 0 to 25. None is a near miss of another.
@@ -70,13 +70,20 @@ func Answer(form policy.Form, n int) string {
 	if form.Digits > 0 {
 		return fmt.Sprintf("%0*d", form.Digits, 5100+n)
 	}
+	if form.Values != nil || form.Type == policy.TypeBool {
+		return form.Example(n)
+	}
 	return map[policy.Type]string{
-		policy.TypeDigits:  fmt.Sprintf("38%03d", n),
-		policy.TypeCode:    fmt.Sprintf("QZ%03dX", n),
-		policy.TypeEmail:   fmt.Sprintf("sample%03d@example.org", n),
-		policy.TypePhone:   fmt.Sprintf("+12025559%03d", n),
-		policy.TypeDate:    fmt.Sprintf("%d-%02d-%d", 1930+n/12, 1+n%12, 13+n%15),
-		policy.TypeDecimal: fmt.Sprintf("4%03d.37", n),
+		policy.TypePostcode: fmt.Sprintf("QY%03dW", n),
+		policy.TypeInt:      fmt.Sprintf("57%03d", n),
+		policy.TypeMoney:    fmt.Sprintf("4%03d.37", n),
+		policy.TypeTime:     fmt.Sprintf("%02d:%02d", 6+n/59, 1+n%59),
+		policy.TypeDigits:   fmt.Sprintf("38%03d", n),
+		policy.TypeCode:     fmt.Sprintf("QZ%03dX", n),
+		policy.TypeEmail:    fmt.Sprintf("sample%03d@example.org", n),
+		policy.TypePhone:    fmt.Sprintf("+12025559%03d", n),
+		policy.TypeDate:     fmt.Sprintf("%d-%02d-%d", 1930+n/12, 1+n%12, 13+n%15),
+		policy.TypeDecimal:  fmt.Sprintf("4%03d.37", n),
 	}[form.Type]
 }
 
@@ -136,7 +143,7 @@ func drawProfile(t *rapid.T, s *spec.Spec, facts bool, n int) map[string]any {
 		case tested != nil && oneIn(t, 3):
 			profile[f.Name] = f.Type.ParseText(pick(t, tested...))
 		default:
-			profile[f.Name] = unique(f.Type, 100*n+i)
+			profile[f.Name] = unique(f.Form, 100*n+i)
 		}
 	}
 	return profile
@@ -154,8 +161,8 @@ func testedValues(s *spec.Spec, f *policy.Field) (values []string) {
 }
 
 // unique returns a value whose spoken form holds digits that only n, below 1000, gives.
-func unique(typ policy.Type, n int) any {
-	switch typ {
+func unique(form policy.Form, n int) any {
+	switch form.Type.Base() {
 	case policy.TypeInt:
 		return 8_640_000 + n
 	case policy.TypeDecimal:
@@ -167,7 +174,7 @@ func unique(typ policy.Type, n int) any {
 	case policy.TypeList:
 		return []string{fmt.Sprintf("first%03d", n), "last"}
 	}
-	return fmt.Sprintf("text%03d", n)
+	return cmp.Or(Answer(form, 999-n), fmt.Sprintf("text%03d", n))
 }
 
 // drawSince dates a record, for a Clock that has not moved: long ago, on or just
@@ -197,4 +204,15 @@ func recordPeriods(s *spec.Spec) (ages []time.Duration) {
 		}
 	}
 	return slices.DeleteFunc(ages, func(age time.Duration) bool { return age == 0 })
+}
+
+// Markers returns a record's parts, with "" for each that has too few values to tell where it came from.
+func Markers(r *policy.Record, parts value.Parts) []string {
+	markers := slices.Clone(parts)
+	for i := range r.Parts {
+		if form := r.Form(i); form.Values != nil || form.Type == policy.TypeBool {
+			markers[i] = ""
+		}
+	}
+	return markers
 }

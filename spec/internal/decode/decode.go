@@ -57,6 +57,7 @@ func Spec(root *value) (*spec.Spec, spec.Findings) {
 	p.Service = d.service(b.need("service", `the name that callers hear, such as service: "Northgate Bank"`))
 	p.Language = d.language(b.Member("language"))
 	p.Words, _ = words.For(p.Language)
+	p.TimeZone = d.timeZone(b.Member("time_zone"))
 	d.readCurrency(b.Member("currency"))
 	d.readTiers(b.need("tiers", `the levels of assurance, weakest first, such as tiers: ["none", "verified"]`))
 	stages := d.readStages(b.need("stages", `the points of a call, such as stages: [{name: "verified", on: "verification", tier: "verified"}]`))
@@ -86,8 +87,12 @@ func Spec(root *value) (*spec.Spec, spec.Findings) {
 		p.Actions = append(p.Actions, d.action(v))
 	}
 	d.fill(b, reflect.ValueOf(p).Elem(),
-		"name", "service", "language", "currency", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions",
+		"name", "service", "language", "currency", "time_zone", "tiers", "stages", "fields", "words", "script", "records", "factors", "responses", "actions",
 		"service_from", "roles", "identifier", "handoff", "exits")
+
+	if p.Currency != "" && p.Words.Money == (policy.MoneyWords{}) {
+		p.Words.Money = words.Money(p.Language, p.Currency)
+	}
 
 	if d.overrun != nil {
 		return nil, spec.Findings{*d.overrun}

@@ -63,14 +63,15 @@ func (d *decoder) readScript(v *value, defaults policy.Script) {
 // defaultAsk is the English question for an input.
 func (d *decoder) defaultAsk(in *policy.Input) policy.Text {
 	name := cmp.Or(in.Label, spoken(in.Name))
-	question := "What is the " + name + "?"
+	question := in.EnglishQuestion(name)
 	switch {
 	case in.Record != "":
+		if !policy.IsSingularNoun(in.Label, in.Name) {
+			name = spoken(in.Record)
+		}
 		question = "Which " + name + " should I use?"
 	case in.Type == policy.TypeBool:
 		question = capitalized(name) + ": yes or no?"
-	case in.Type == policy.TypeList:
-		question = "Please list the " + name + "."
 	}
 	about := in.About
 	if about == "" && in.Record != "" {

@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/cueload"
@@ -23,19 +25,39 @@ func (d *decoder) language(v *value) string {
 	return tag
 }
 
+// timeZone returns "" if the zone cannot be read.
+func (d *decoder) timeZone(v *value) string {
+	name := d.str(v)
+	if _, err := time.LoadLocation(name); name != "" && (err != nil || !zoneName.MatchString(name)) {
+		d.mismatch(v, `the name of a time zone, such as "America/Chicago" or "Europe/London"`)
+		return ""
+	}
+	return name
+}
+
+// zoneName leaves out "Local" and "localtime", which differ between servers, "EST", which has no summer time,
+// and spellings that only a file system which ignores case would find.
+var zoneName = regexp.MustCompile(`^(UTC|[A-Z][A-Za-z]+(/[A-Z][-+\w]*)+)$`)
+
 var languageTag = regexp.MustCompile(`^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$`)
 
 // readWords replaces the built-in words with those that are written.
 func (d *decoder) readWords(v *value) {
 	w := &d.Words
-	b := d.read(v, w, "group_mark", "months")
+	b := d.read(v, w, "group_mark", "months", "weekdays")
 	if mark := b.Member("group_mark"); mark != nil {
 		if w.GroupMark = d.prose(mark); strings.TrimSpace(w.GroupMark) != "" { // it may be a space, or nothing
 			d.plain(mark)
 		}
 	}
 	if b.has("months") {
-		w.Months = d.months(b.Member("months"))
+		w.Months = d.calendar(b.Member("months"), 12, `["January", "February", ...]`, "all twelve, from January")
+	}
+	if b.has("weekdays") {
+		w.Weekdays = d.calendar(b.Member("weekdays"), 7, `["Monday", "Tuesday", ...]`, "all seven, from Monday")
+	}
+	if script := d.root.Member("script"); script != nil && script.Member(string(policy.LineOK)) != nil && !b.has("done") {
+		w.Done = "" // the spec's own ok is said as it is written
 	}
 	if w.DecimalMark == w.GroupMark && w.DecimalMark != "" {
 		d.report(spec.RuleSchema, b.Pos, "words has %s as both decimal_mark and group_mark, so amounts would be misheard; write two different marks", prose.Quote(w.GroupMark))
@@ -54,13 +76,13 @@ func (d *decoder) template(v *value, names []string) string {
 	return string(text)
 }
 
-func (d *decoder) months(v *value) []string {
-	var months []string
-	for _, item := range d.list(v, maxItems, `["January", "February", ...]`) {
-		months = append(months, d.plain(item))
+// calendar reads the names of the months or of the weekdays.
+func (d *decoder) calendar(v *value, count int, example, wanted string) (names []string) {
+	for _, item := range d.list(v, maxItems, example) {
+		names = append(names, d.plain(item))
 	}
-	if v.Kind == cueload.List && len(months) != 12 {
-		d.report(spec.RuleSchema, v.Pos, "%s has %d entries; list all twelve, from January", v.Path(), len(months))
+	if v.Kind == cueload.List && len(names) != count {
+		d.report(spec.RuleSchema, v.Pos, "%s has %d entries; list %s", v.Path(), len(names), wanted)
 	}
-	return months
+	return names
 }

@@ -6,11 +6,34 @@ import (
 	"strings"
 )
 
-// An Address is the parts of a postal address that a caller has said.
-type Address struct{ Street, Town, Region, Postcode string }
+// An AddressPart is one part of a postal address.
+type AddressPart int
 
-// Address reads an address that opens with a house number and a street, or the rest of one: "Harper Valley,
-// California". Its Postcode may be unfinished. Only a language that lists street words has addresses.
+// The parts of an address, in the order in which they are said.
+const (
+	NotAddress AddressPart = iota
+	Street
+	Town
+	Region
+	Postcode
+)
+
+var addressPartNames = map[string]AddressPart{"street": Street, "town": Town, "region": Region, "postcode": Postcode}
+
+// AddressPartNamed returns the part of an address that a spec's name, such as "line1" or "zip_code", stands for.
+func (e *Ear) AddressPartNamed(name string) AddressPart {
+	ts := e.tokens(name)
+	if part, n := e.addressParts.matchAcross(ts); n == len(ts) {
+		return part
+	}
+	return NotAddress
+}
+
+// An Address holds each part of a postal address that a caller has said.
+type Address [Postcode + 1]string
+
+// Address reads an address that opens with a house number and a street, or the rest of one: "River Falls,
+// Oregon". Its Postcode may be unfinished. Only a language that lists street words has addresses.
 func (e *Ear) Address(text string) Address { return e.address(e.plainWords(text, nil)) }
 
 func (e *Ear) address(ts []token) (a Address) {
@@ -18,28 +41,31 @@ func (e *Ear) address(ts []token) (a Address) {
 		return a
 	}
 	if street := e.streetLength(ts); street > 0 {
-		a.Street, ts = e.withNumerals(ts[:street]), ts[street:]
-		if a.Street == "" {
+		a[Street], ts = e.withNumerals(ts[:street]), ts[street:]
+		if a[Street] == "" {
 			return Address{}
 		}
 	}
 	for i := range ts {
 		if code := cmp.Or(e.groups(ts[i:]), e.spelt(ts[i:])); strings.ContainsAny(code, "0123456789") {
-			a.Postcode, ts = code, ts[:i]
+			if !slices.ContainsFunc(ts[i:], func(t token) bool { return !t.glued }) {
+				code = strings.ToUpper(e.withNumerals(ts[i:])) // "LS6 2AB" keeps its space
+			}
+			a[Postcode], ts = code, ts[:i]
 			break
 		}
 	}
 	for i := range ts {
 		// "12 Main Street, Washington" names a town.
-		if e.regions.span(ts[i:]) == len(ts)-i && (i > 0 || a.Street == "") {
-			a.Region, ts = e.withNumerals(ts[i:]), ts[:i]
+		if e.regions.span(ts[i:]) == len(ts)-i && (i > 0 || a[Street] == "") {
+			a[Region], ts = e.withNumerals(ts[i:]), ts[:i]
 			break
 		}
 	}
 	if slices.ContainsFunc(ts, e.isNumberWord) || e.unitWords.within(ts) {
 		return Address{} // a flat's number, or a street with no street word
 	}
-	a.Town = e.withNumerals(ts)
+	a[Town] = e.withNumerals(ts)
 	return a
 }
 

@@ -66,12 +66,16 @@ func ask(e *hear.Ear, question, text string) string {
 		return ifFound(hear.Without(text, "Blue Heron"))
 	case "approves":
 		return ifFound("true", e.Approves(text, readBack))
-	case "backchannel", "stray", "closes", "greets", "unfinished", "emergency", "bereavement", "answer":
+	case "backchannel", "stray", "closes", "unfinished", "emergency", "bereavement", "answer":
 		test := map[string]func(string) bool{
-			"backchannel": e.IsBackchannel, "stray": e.IsStray, "closes": e.NothingElse, "greets": e.Greets, "unfinished": e.Unfinished,
+			"backchannel": e.IsBackchannel, "stray": e.IsStray, "closes": e.NothingElse, "unfinished": e.Unfinished,
 			"emergency": e.Emergency, "bereavement": e.Bereavement, "answer": e.MayHoldAnswer,
 		}[kind]
 		return ifFound("true", test(text))
+	case "greets":
+		return ifFound("true", e.Greets(text, ""))
+	case "introduces":
+		return ifFound("true", e.Greets(text, customer))
 	case "gas":
 		return ifFound("true", e.HasPhrase(text, []string{"smell gas", "gas leak", "can't breathe", "huele a gas"}))
 	case "identifier":
@@ -82,7 +86,7 @@ func ask(e *hear.Ear, question, text string) string {
 		return describe(e.Text(text, "utility"))
 	case "address":
 		a := e.Address(text)
-		return ifFound(strings.Join([]string{a.Street, a.Town, a.Region, a.Postcode}, "/"), a != hear.Address{})
+		return ifFound(strings.Join(a[hear.Street:], "/"), a != hear.Address{})
 	case "time":
 		return strings.Join(e.Time(text), " ")
 	case "recent":

@@ -34,6 +34,7 @@ type language struct {
 	amountLeads, numberLeads, choiceLeads, textLeads, nameLeads         *set
 
 	streetWords, unitWords, regions, addressLinks *set
+	addressParts *phrases[AddressPart]
 
 	// Numbers.
 	small, ordinals, scales, repeats *phrases[int] // small is 0 to 99
@@ -135,6 +136,7 @@ func parseLanguage(source string) (*language, error) {
 		streetWords:  f.set("street_words"),
 		unitWords:    f.set("unit_words"),
 		regions:      f.set("regions"),
+		addressParts: table(f, "address_part", addressPartNames),
 		addressLinks: f.set("address_links"),
 
 		small:          f.counted("numbers"),

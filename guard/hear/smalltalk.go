@@ -48,7 +48,8 @@ func (e *Ear) NothingElse(text string) bool {
 }
 
 // Greets reports whether text is only a greeting, the caller's name, or both: "hi, my name is Pat Brown".
-func (e *Ear) Greets(text string) bool {
+// If the customer's name is given, a caller who gives another is doing more than greeting.
+func (e *Ear) Greets(text, customer string) bool {
 	const longestFullName = 3
 	ts := e.read(text)
 	rest := skip(ts, e.greetings, e.asides, e.oh)
@@ -57,5 +58,8 @@ func (e *Ear) Greets(text string) bool {
 		return len(rest) == 0 && e.greetings.within(ts)
 	}
 	name := skip(rest[n:], e.fillers, e.titles)
-	return len(name) > 0 && len(name) <= longestFullName && !e.sentenceWords.within(name) && !slices.ContainsFunc(name, e.isNumberWord)
+	if len(name) == 0 || customer != "" && e.markName(name, customer)[0].text != nameWord {
+		return false
+	}
+	return len(name) <= longestFullName && !e.sentenceWords.within(name) && !slices.ContainsFunc(name, e.isNumberWord)
 }

@@ -10,12 +10,22 @@ const maxTextWords = 24
 
 // Text reads a name or an address, as it was said but for its lead-in, and with spoken digits as numerals.
 // It reads nothing that may be a request, a question or a remark. The names are the spec's own for what was asked.
-// It is Partial if it is a street address that has no postcode yet.
+// It is Partial if the caller or the spec calls it an address, and it has no postcode yet.
 func (e *Ear) Text(text string, names ...string) Heard {
 	ts := e.plainWords(text, names)
 	value := e.withNumerals(ts)
+	if value == "" {
+		return Heard{}
+	}
+	for i := e.streetLength(ts); i > 0 && i < len(ts); i++ {
+		if e.streetLength(ts[i:]) > 0 {
+			return Heard{} // They have given the street twice.
+		}
+	}
 	address := e.address(ts)
-	return Heard{Value: value, Partial: value != "" && address.Street != "" && len(address.Postcode) < shortestPostcode}
+	askedFor := slices.ContainsFunc(append([]string{text}, names...), func(s string) bool { return e.addressParts.within(e.tokens(s)) })
+	begun := address[Street] != "" || address == Address{Postcode: value} // A house number alone looks like a postcode.
+	return Heard{Value: value, Partial: askedFor && begun && len(address[Postcode]) < shortestPostcode}
 }
 
 const shortestPostcode = 5
@@ -107,7 +117,7 @@ func (e *Ear) withNumerals(ts []token) string {
 		switch {
 		case end-i > 1 && digits == "":
 			return ""
-		case len(digits) > 1 && (i == 0 || end-i > 1):
+		case len(digits) > 1 && (i == 0 || end-i > 1), digits != "" && i == 0 && e.streetLength(ts) > 0:
 			out.WriteString(digits)
 			i = end
 		default:

@@ -105,7 +105,12 @@ func TestSavedCalls(t *testing.T) {
 				t.Fatal(err)
 			}
 			additions, _ := os.ReadFile(strings.TrimSuffix(file, ".txt") + ".cue") // Most files need none.
-			r := newRig(t, string(additions))
+			var r *rig
+			if strings.Contains(string(additions), "\npackage ") { // It is a spec of its own.
+				r = (&rig{policy: spectest.Parse(t, string(additions)).Policy}).afresh(t)
+			} else {
+				r = newRig(t, string(additions))
+			}
 			phone := transcript.Phone{Turn: r.Turn, SetClock: func(now time.Time) { r.clock.Advance(now.Sub(r.clock.Now())) }}
 			played, err := phone.Replay(t.Context(), saved)
 			if err != nil {

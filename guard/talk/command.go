@@ -11,6 +11,8 @@ type command struct {
 	alternatives []string
 	// options holds the one that was chosen or, for an ambiguous answer, all that it could be.
 	options []option
+	// parts holds the parts of a record that were said together, by name.
+	parts map[string]any
 	// calls holds the model's requests, and what it cancels.
 	calls *calls
 	// heard is set if the open question had been played to its end, with no words of the model's since.

@@ -85,6 +85,9 @@ func (f *idleFrame) read(t *turn, u utterance) reading {
 	if f.offersMore(t) && t.ear.NothingElse(u.text) {
 		u.plain = cmdGoodbye
 	}
+	if u.plain == "" && !f.AfterModel && t.ear.Greets(u.text, u.name) {
+		return reading{command: command{kind: cmdYes}, kept: u.text} // They are asked how we can help.
+	}
 	switch u.plain {
 	case cmdGoodbye, cmdNoAndGoodbye, cmdBareGoodbye, cmdWait, cmdScam:
 		return t.readPlain(u)

@@ -130,6 +130,9 @@ func (f *inputFrame) readAnswer(t *turn, u utterance) reading {
 	if picked := t.pick(u.text, f.Options, f.Listed); picked != nil {
 		return reading{command: command{kind: cmdValue, options: picked}}
 	}
+	if c := t.readAddress(t.policy.Record(in.Record), f.Part, u); c.kind != "" {
+		return reading{command: c}
+	}
 	var r reading
 	switch {
 	case u.plain != "":
@@ -141,12 +144,27 @@ func (f *inputFrame) readAnswer(t *turn, u utterance) reading {
 	if r.rest != "" {
 		return reading{} // The model takes the value from it, along with the rest.
 	}
-	if isText := !form.Typed() && (in.Record == "" || f.Part != ""); r.kind == "" && isText && f.Options == nil {
-		if text := t.ear.Text(u.text, t.policy.Called(in.Label, in.Name), t.policy.Called("", f.Part)).Value; text != "" {
-			r.command = command{kind: cmdValue, value: text}
-		}
+	if r.kind == "" {
+		r.command = f.readText(t, u.text, false)
 	}
 	return r
+}
+
+// readText reads a name or an address for an input of plain text. Until the caller has
+// fallen silent, an address with no postcode is taken to be unfinished. A protective request does not wait.
+func (f *inputFrame) readText(t *turn, text string, silent bool) command {
+	in := f.input(t.policy)
+	if f.form(t.policy).Typed() || in.Record != "" && f.Part == "" || f.Options != nil {
+		return command{}
+	}
+	switch heard := t.ear.Text(text, t.policy.Called(in.Label, in.Name), t.policy.Called("", f.Part)); {
+	case heard.Value == "":
+		return command{}
+	case heard.Partial && in.Record == "" && !silent && !t.isProtective(t.served()):
+		return command{kind: cmdUnfinished}
+	default:
+		return command{kind: cmdValue, value: heard.Value}
+	}
 }
 
 // beginsRecord reports whether the words are a bare number where a whole record was asked for, as a house number is.
@@ -156,6 +174,14 @@ func (f *inputFrame) beginsRecord(t *turn, text string) bool {
 
 func (f *inputFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
 	r, in := t.served(), f.input(t.policy)
+	if c.kind == cmdIncomplete && c.source == fromRuntime {
+		if whole := f.readText(t, t.top().Words, true); whole.kind == cmdValue {
+			c = whole
+		}
+	}
+	if in.Type == policy.TypeDate && (c.kind == cmdValue || c.kind == cmdAmbiguous) {
+		c = f.lookBack(ctx, t, c)
+	}
 	switch isBool := f.form(t.policy).Type == policy.TypeBool; {
 	case isBool && (c.kind == cmdYes || c.kind == cmdNo):
 		return f.fill(ctx, t, command{value: map[commandKind]string{cmdYes: "true", cmdNo: "false"}[c.kind]})
@@ -187,6 +213,17 @@ func (f *inputFrame) take(ctx context.Context, t *turn, c command) (outcome, err
 	return passOn, nil
 }
 
+// lookBack reads "Friday" or "June 3rd" as the last such day, if the input cannot take the next.
+func (f *inputFrame) lookBack(ctx context.Context, t *turn, c command) command {
+	in := f.input(t.policy)
+	fits := func(date string) bool { return t.accepts(ctx, in, in.Value(date)) }
+	recent := t.ear.RecentDate(c.words, t.call.Now())
+	if !slices.ContainsFunc(recent, fits) || slices.ContainsFunc(t.ear.Date(c.words, t.call.Now(), false), fits) {
+		return c
+	}
+	return t.oneOf(in.Form, recent)
+}
+
 // choose takes a value that can be read in several ways. Those that the input cannot take are dropped.
 func (f *inputFrame) choose(ctx context.Context, t *turn, options []option) (outcome, error) {
 	in := f.input(t.policy)
@@ -209,6 +246,11 @@ func (f *inputFrame) fill(ctx context.Context, t *turn, c command) (outcome, err
 		picked := c.options[0].record()
 		r.set(t.policy, in.Name, picked)
 		t.proposeNext(r, in.Record, picked)
+		t.drop(f)
+		return proceed, nil
+	}
+	if c.parts != nil {
+		r.set(t.policy, in.Name, r.merged(t.policy, in.Name, readInput(t.policy, in, c.parts)))
 		t.drop(f)
 		return proceed, nil
 	}

@@ -78,7 +78,7 @@ func TestTheModelGivesAnIdentifierOnlyFromTheCallersTurn(t *testing.T) {
 	if reply := after(t, rings, says("It's customer 100200 here."), identify, payments); reply.Expects != talk.ExpectsFactor {
 		t.Errorf("the call waits for %q", reply.Expects)
 	}
-	if reply := after(t, rings, says("Hello there.")); !strings.Contains(reply.Model.Context, talk.ToolIdentify) {
+	if reply := after(t, rings, says("I have a question.")); !strings.Contains(reply.Model.Context, talk.ToolIdentify) {
 		t.Errorf("the model is not told what would identify the caller:\n%s", reply.Model.Context)
 	}
 }

@@ -3,6 +3,7 @@ package talk
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"disclosegen/guard/hear"
 	"disclosegen/guard/policy"
@@ -152,12 +153,13 @@ func (t *turn) readSpeech(u utterance) reading {
 func (t *turn) readWithEarlierWords(u utterance) reading {
 	top := t.top()
 	alone := top.frame.read(t, u)
-	if top.Words == "" || u.plain != "" {
+	startsAgain := strings.HasPrefix(strings.ToLower(u.text), strings.ToLower(top.Words)+" ")
+	if top.Words == "" || u.plain != "" || startsAgain {
 		return alone
 	}
 	u.text = top.Words + " " + u.text
 	joined := top.frame.read(t, u)
-	if joined.kind != cmdValue && alone.kind == cmdValue {
+	if joined.kind != cmdValue && joined.kind != cmdUnfinished && alone.kind == cmdValue {
 		return alone
 	}
 	joined.words = u.text

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/hear"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/talk"
 	"disclosegen/guard/value"
@@ -188,7 +189,7 @@ func (a *actor) speak(v any) string {
 	case value.Decimal:
 		return strings.Replace(v.String(), ".", a.policy.Words.DecimalMark, 1)
 	case value.Date:
-		if !a.policy.Hears() {
+		if !hear.Knows(a.policy.Language) {
 			return v.String()
 		}
 	}

@@ -34,7 +34,7 @@ type language struct {
 	amountLeads, numberLeads, choiceLeads, textLeads, nameLeads         *set
 
 	streetWords, unitWords, regions, addressLinks *set
-	addressParts *phrases[AddressPart]
+	addressParts                                  *phrases[AddressPart]
 
 	// Numbers.
 	small, ordinals, scales, repeats *phrases[int] // small is 0 to 99

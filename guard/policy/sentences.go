@@ -18,9 +18,6 @@ func (p *Policy) language() string {
 // English reports whether names, which are in English letters, can be said.
 func (p *Policy) English() bool { return p.language() == "en" }
 
-// Hears reports whether the runtime knows the number words of the spec's language.
-func (p *Policy) Hears() bool { return p.English() || p.language() == "de" }
-
 // Called returns a label or else, in English, a name as words. In another language the
 // name has no accents, and may not be in that language at all.
 func (p *Policy) Called(label, name string) string {

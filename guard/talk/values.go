@@ -94,7 +94,7 @@ func (t *turn) readDate(form policy.Form, text string, past bool) command {
 		return command{kind: cmdIncomplete} // It has no year.
 	case !past:
 		// With a year of two digits, it may be either side of today.
-		dates = append(coming, slices.DeleteFunc(dates, func(d string) bool { return slices.Contains(coming, d) })...)
+		dates = slices.Concat(coming, slices.DeleteFunc(dates, func(d string) bool { return slices.Contains(coming, d) }))
 	}
 	return t.oneOf(form, dates)
 }

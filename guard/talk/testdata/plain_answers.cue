@@ -1,4 +1,5 @@
 language:  "en-US"
+time_zone: "America/Los_Angeles"
 actions: {
 	pay_company: {
 		about: "Pays a company.", tier: "low"

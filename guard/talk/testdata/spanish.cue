@@ -4,6 +4,7 @@ package bank
 name:      "bank"
 service:   "Banco de Ejemplo"
 language:  "es-ES"
+time_zone: "Europe/Madrid"
 tiers: ["none", "low", "medium"]
 stages: [
 	{name: "matched", on: "lookup"},

@@ -86,7 +86,7 @@ func TestAPartWithTheWrongNumberOfDigitsIsAskedForAgain(t *testing.T) {
 	}
 	world := spectest.World{Customers: []*spectest.Customer{bank.pat}, Facts: map[string]any{"time_of_day": "morning"}}
 	bank.Player = spectest.NewPlayer(t, bank.policy, world, spectest.ViaGate)
-	p := bank.ring(patNumber, nil).says("Yes.").asks(tool("block_card")).asks(tool("block_card", "card", "99931"))
+	p := bank.ring(patNumber, nil).says("Yes.").asks(tool("block_card")).says("Nine nine nine three one")
 	lacks(t, p.all, "9 9 9 3 1")
 	bank.hasDone()
 	p.hears("last four digits").says("nine nine three one")

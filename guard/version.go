@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "691A3FF8"
+const Version = "A6A0663A"
 
-// RunGenerateAgainIfUndefined691A3FF8 is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedA6A0663A is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined691A3FF8 = true
+const RunGenerateAgainIfUndefinedA6A0663A = true

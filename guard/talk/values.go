@@ -21,7 +21,11 @@ func (t *turn) readValue(form policy.Form, text string, past bool) reading {
 			heard.Value = form.Values[i]
 		}
 	case form.Digits > 0, form.Type == policy.TypeDigits:
-		return t.joinDigits(form, t.ear.Digits(text, form.Digits))
+		digits := t.ear.Digits(text, form.Digits)
+		if all := t.ear.Digits(text, 0); digits.Value == "" && len(all.Value) > form.Digits && all.Rest == "" {
+			return reading{command: command{kind: cmdIncomplete}} // The model would have to guess which digits to drop.
+		}
+		return t.joinDigits(form, digits)
 	case form.Type == policy.TypePhone:
 		return t.joinDigits(form, t.ear.Phone(text))
 	case form.Type == policy.TypeCode, form.Type == policy.TypePostcode:

@@ -119,6 +119,10 @@ func (f *inputFrame) read(t *turn, u utterance) reading {
 	if f.form(t.policy).Type == policy.TypeDate {
 		r.kept, _ = t.ear.MaskVolunteeredKeepingDates(u.text, nil)
 	}
+	_, hasCard := t.ear.MaskCards(u.text)
+	if form := f.form(t.policy); r.kept != u.text && !form.Typed() || hasCard && form.Digits == 0 {
+		return reading{kept: r.kept} // A secret must not become an input, which is stored and read back.
+	}
 	if r.kind == "" && r.kept == u.text && (t.ear.Unfinished(u.text) || f.beginsRecord(t, u.text)) {
 		r.kind = cmdUnfinished
 	}

@@ -45,6 +45,13 @@ func TestAWrongPassphraseThatArrivesTwiceCostsOneAttempt(t *testing.T) {
 	c.do(answers("blue heron")...).hears("rent")
 }
 
+func TestAWrongCodeThatArrivesTwiceWithARequestCostsOneAttempt(t *testing.T) {
+	twice := says("111222, and I'd like my recent payments too.")
+	if c := newRig(t).verifiedAsks(t, "reissue_card", toNewAddress).do(twice).overlap(twice); c.reply.Closed {
+		t.Errorf("the caller hears %q", c.heard())
+	}
+}
+
 func TestRepeatsAreFreeButDoEnd(t *testing.T) {
 	c := newRig(t).asks(t, "view_transactions", `{}`)
 	repeats := 0
@@ -92,8 +99,8 @@ func TestTheModelIsToldOfAResultThatWasNotHeard(t *testing.T) {
 }
 
 func TestAResultThatWasTalkedOverIsNotSaidToSomeoneElse(t *testing.T) {
-	c := newRig(t).verifiedAsks(t, "view_transactions", `{}`).overlap(says("This is his wife."))
-	if after := c.heard() + c.do(says("Pardon?")).heard(); strings.Contains(after, "rent") {
+	c := newRig(t).verifiedAsks(t, "view_transactions", `{}`).overlap(says("This is his wife. I need a word."))
+	if after := c.heard() + c.do(uses(talk.ToolPerson, `{}`)).heard() + c.do(says("Pardon?")).heard(); strings.Contains(after, "rent") {
 		t.Errorf("she hears %q", after)
 	}
 }

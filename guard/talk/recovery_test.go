@@ -70,14 +70,18 @@ func TestAnOutageIsNotTheCallersFailure(t *testing.T) {
 	}
 }
 
-// crash sends an event whose process stops dead in the backend, and returns that event.
-func (c *caller) crash(hook *func(string) error, at string, e talk.Event) talk.Event {
-	*hook = func(name string) error {
-		if name == at {
+func exitAt(method string) func(string) error {
+	return func(name string) error {
+		if name == method {
 			runtime.Goexit()
 		}
 		return nil
 	}
+}
+
+// crash sends an event whose process stops dead in the backend, and returns that event.
+func (c *caller) crash(hook *func(string) error, at string, e talk.Event) talk.Event {
+	*hook = exitAt(at)
 	e = c.next(e)
 	var process sync.WaitGroup
 	process.Go(func() { _, _ = c.Turn(c.t.Context(), c.id, e) })

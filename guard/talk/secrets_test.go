@@ -42,3 +42,11 @@ func TestAPaymentCardsNumberIsMaskedWhereverItIsSaid(t *testing.T) {
 		r.verifiedAsks(t, "note", `{}`).do(given...).hides("41111111").expects(talk.ExpectsInput).do(says("What else can you do for me?")).hides("41111111")
 	}
 }
+
+func TestASecretDoesNotBecomeAnInput(t *testing.T) {
+	r := newRig(t, `actions: note: {about: "Leaves a note.", tier: "medium", irreversible: true, inputs: {text: {}, number: type: "digits"}}`)
+	for _, words := range []string{"PIN 7351", "passphrase blue heron", "4111 1111 1111 1111 737"} {
+		r.verifiedAsks(t, "note", `{"number":"12345"}`).do(says(words)).hides("7351", "heron", "41111111").expects(talk.ExpectsInput)
+	}
+	r.verifiedAsks(t, "note", `{"text":"hello"}`).do(says("4111 1111 1111 1111, 737")).hides("41111111").expects(talk.ExpectsInput)
+}

@@ -131,6 +131,8 @@ func (t *turn) readSpeech(u utterance) reading {
 		}
 	case u.plain == cmdPerson:
 		r.command = command{kind: cmdPerson}
+	case (t.overlapsVerdict() || top.Early) && (r.kind == cmdValue || r.passphrase):
+		r = reading{command: command{kind: cmdBackchannel}, kept: masked}
 	case t.Model.HasTurn:
 		// These words answer the model. Only a secret, which it must not see, is taken from them.
 		if r.kind != cmdValue || top.frame.question(t).expects != ExpectsFactor {
@@ -142,8 +144,6 @@ func (t *turn) readSpeech(u utterance) reading {
 		r.command = command{kind: cmdPause}
 	case t.wasCut() && t.ear.IsBackchannel(u.text):
 		r.command = command{kind: cmdBackchannel}
-	case (t.overlapsVerdict() || top.Early) && (r.kind == cmdValue || r.passphrase):
-		r = reading{command: command{kind: cmdBackchannel}, kept: masked}
 	}
 	return r
 }

@@ -55,7 +55,7 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 		p.Call, p.events, p.said, p.held = rand.Text(), 0, nil, ""
 		e = Start(l.Text)
 	case Interrupts, InterruptsLast, Caller:
-		p.said = heardBefore(l.Kind, p.said)
+		p.said = p.heardBefore(l.Kind)
 		e = talk.Event{Type: talk.EventSpeech, Text: l.Text}
 	case TransferFails:
 		e.Type = talk.EventTransferFailed
@@ -86,14 +86,15 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 }
 
 // heardBefore returns those of the agent's lines that are played before a turn of the caller's.
-func heardBefore(turn Kind, said []string) []string {
-	switch {
+// A closing question that may be overlapped counts once it has begun.
+func (p *Phone) heardBefore(turn Kind) []string {
+	switch lines := p.Reply.Say; {
 	case turn == Interrupts:
 		return nil
-	case turn == InterruptsLast && len(said) > 0:
-		return said[:len(said)-1]
+	case turn == InterruptsLast && len(lines) > 0 && !lines[len(lines)-1].MayOverlap:
+		return p.said[:len(p.said)-1]
 	}
-	return said
+	return p.said
 }
 
 var dialWord = regexp.MustCompile(`[^\s=]+=("[^"]*"|\S*)|\S+`)

@@ -16,6 +16,8 @@ type Backend interface {
 	Facts(ctx context.Context) (Fields, error)
 	ByNumber(ctx context.Context, number string) (customer string, err error)
 	ByIdentifier(ctx context.Context, identifier policy.Answers) (customer string, err error)
+	// Candidates is called in place of ByIdentifier if a part of the identifier has a field. It gets the other parts.
+	Candidates(ctx context.Context, identifier policy.Answers) ([]Candidate, error)
 	Profile(ctx context.Context, customer string) (Fields, error)
 	Records(ctx context.Context, customer, record string) ([]policy.OnFile, error)
 	Send(ctx context.Context, c Challenge) error

@@ -49,8 +49,8 @@ type hearing struct {
 	question talk.Line // that is open, until the model speaks
 	played   bool
 	opening  talk.Line // of a read-back whose closing question is a line of its own, until it has been played
-	readBack string // the last that was played
-	approval string // the read-back that has a yes, and no run yet
+	readBack string    // the last that was played
+	approval string    // the read-back that has a yes, and no run yet
 }
 
 // squeeze leaves only letters and digits, so that a value is found however it is spelt out.

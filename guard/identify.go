@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"disclosegen/guard/lockout"
-	"disclosegen/guard/match"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
 )
@@ -64,26 +63,24 @@ func (c *Call) Name(ctx context.Context) (name string) {
 // it is refused. A closed call may still say whom a protective action is for.
 //
 // Deliveries of a wrong identifier with the same attemptID, which may be empty, cost one attempt.
-func (c *Call) Identify(ctx context.Context, attemptID string, given policy.Answers) (status Status, err error) {
-	questions := c.policy.IdentifierQuestions()
-	identifier, whole := given.Written(questions, len(questions))
-	claim, words := c.claimOf(identifier), &c.policy.Words
-	for _, q := range questions {
-		if whole && !q.Typed() {
-			identifier[q.Name] = match.Plain(identifier[q.Name])
-		}
-	}
+func (c *Call) Identify(ctx context.Context, attemptID string, given policy.Answers) (Status, error) {
+	return c.IdentifyHeard(ctx, attemptID, HeardAs(given))
+}
+
+// IdentifyHeard is Identify with a recogniser's alternatives, which count only for a part that has a field.
+func (c *Call) IdentifyHeard(ctx context.Context, attemptID string, heard map[string]Heard) (status Status, err error) {
+	id := c.readIdentifier(heard)
 	switch s := c.state; {
 	case s.Closed() && !c.TakesIdentifier():
 		status.Say = c.sayLine(ctx, policy.LineClosed)
 	case !c.TakesIdentifier():
-		if whose := c.WhoseCall(ctx, identifier); whose != "" {
+		if whose := c.whoseCall(ctx, id); whose != "" {
 			status = Status{Result: ResultRefused, Say: Lines(whose)}
 		}
-	case !whole:
-		status = c.askIdentifier(ctx, Status{Result: ResultIncomplete, Say: Lines(words.Incomplete)})
+	case !id.whole:
+		status = c.askIdentifier(ctx, Status{Result: ResultIncomplete, Say: Lines(c.policy.Words.Incomplete)})
 	default:
-		if status, err = c.claim(ctx, attemptID, identifier, claim); err != nil {
+		if status, err = c.claim(ctx, attemptID, id); err != nil {
 			return Status{}, err
 		}
 	}
@@ -92,24 +89,20 @@ func (c *Call) Identify(ctx context.Context, attemptID string, given policy.Answ
 }
 
 // WhoseCall returns the line for an identifier that comes too late, or "" if it is the call's own.
-func (c *Call) WhoseCall(ctx context.Context, identifier policy.Answers) string {
-	if c.state.Claim == c.claimOf(identifier) {
+func (c *Call) WhoseCall(ctx context.Context, given policy.Answers) string {
+	return c.whoseCall(ctx, c.readIdentifier(HeardAs(given)))
+}
+
+func (c *Call) whoseCall(ctx context.Context, id identifier) string {
+	if c.state.Claim == c.claimOf(id) {
 		return ""
 	}
 	return c.policy.Words.WhoseCall.With("name", cmp.Or(c.Name(ctx), c.policy.Words.ThisCustomer))
 }
 
-func (c *Call) claimOf(identifier policy.Answers) string {
-	var keys []string
-	for _, q := range c.policy.IdentifierQuestions() {
-		keys = append(keys, match.Key(identifier[q.Name]))
-	}
-	return c.db.Key("claim", "", keys...)
-}
-
-// HasClaimed reports whether the call already waits for a factor under this identifier, in its written form.
-func (c *Call) HasClaimed(identifier policy.Answers) bool {
-	return c.state.Phase == policy.Claimed && c.state.Claim == c.claimOf(identifier)
+// HasClaimed reports whether the call already waits for a factor under this identifier.
+func (c *Call) HasClaimed(given policy.Answers) bool {
+	return c.state.Phase == policy.Claimed && c.state.Claim == c.claimOf(c.readIdentifier(HeardAs(given)))
 }
 
 // TakesIdentifier reports whether an identifier would change whom the call is about.
@@ -125,8 +118,9 @@ func (c *Call) askIdentifier(ctx context.Context, status Status) Status {
 	return c.withQuestions(ctx, status, c.policy.IdentifierQuestions())
 }
 
-func (c *Call) claim(ctx context.Context, attemptID string, identifier policy.Answers, claim string) (status Status, err error) {
-	customer, err := c.lookUpIdentifier(ctx, identifier, claim)
+func (c *Call) claim(ctx context.Context, attemptID string, id identifier) (status Status, err error) {
+	claim := c.claimOf(id)
+	customer, err := c.lookUpIdentifier(ctx, id, claim)
 	if err != nil {
 		return Status{}, err
 	}
@@ -134,12 +128,15 @@ func (c *Call) claim(ctx context.Context, attemptID string, identifier policy.An
 		return c.claimForTier(ctx, customer, claim, claim+attemptID)
 	}
 	return Status{}, c.update(ctx, func(s *callState) {
+		s.Names = s.namesWith(c.policy, id.compared)
 		switch {
 		case s.Closed():
 			s.Pointed = &pointer{customer, claim}
 		case s.MayIdentify():
 			s.moveTo(c.policy, c.policy.Identified(s.Standing))
-			if s.Claim != claim || s.Customer != customer { // the same one again keeps its code
+			// The same one again keeps its code and its round. With names that add up, the same words may find
+			// another customer, so those always start afresh: the next question must not show which it was.
+			if s.Claim != claim || s.Customer != customer || len(id.compared) > 0 {
 				s.pointAt(customer, claim)
 			}
 		}
@@ -147,7 +144,7 @@ func (c *Call) claim(ctx context.Context, attemptID string, identifier policy.An
 }
 
 // lookUpIdentifier finds nobody once the calling number has tried too many, except that number's own customer.
-func (c *Call) lookUpIdentifier(ctx context.Context, identifier policy.Answers, claim string) (customer string, err error) {
+func (c *Call) lookUpIdentifier(ctx context.Context, id identifier, claim string) (customer string, err error) {
 	allowed := true
 	err = c.changeTried(ctx, func(tried *lockout.Tried) { allowed = tried.Try(claim, c.now) })
 	if err == nil && (!allowed || c.state.Capped != "") {
@@ -158,7 +155,7 @@ func (c *Call) lookUpIdentifier(ctx context.Context, identifier policy.Answers, 
 		})
 	}
 	if err == nil && (allowed || c.state.Owner != "") {
-		customer, err = findCustomer(ctx, c, c.backend.ByIdentifier, identifier)
+		customer, err = c.findByIdentifier(ctx, id)
 	}
 	if !allowed && (customer == "" || customer != c.state.Owner) {
 		c.log(ctx, "identify", "", ResultRefused, "number")

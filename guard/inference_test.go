@@ -122,6 +122,7 @@ func withEarned(s *spec.Spec, twin, c *spectest.Customer, e earned) *spectest.Cu
 			}
 		}
 	}
+	twin.FillAnswerFields(s.Policy)
 	if e.verified {
 		twin.Subjects = c.Subjects
 	}

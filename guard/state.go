@@ -29,6 +29,9 @@ type callState struct {
 	Approval  *approval         `json:"approval,omitempty"`
 	ReadBacks []readBack        `json:"read_backs,omitempty"`
 
+	Rounds map[string]rounds `json:"rounds,omitempty"` // by factor
+	Names  readings          `json:"names,omitempty"`  // heard for the identifier's parts that have a field, the latest first
+
 	ActingFor *Subject `json:"acting_for,omitempty"`
 
 	// What a protective action needs, even once the call has closed or its customer is locked, until it has ended.
@@ -91,6 +94,7 @@ func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
 	}
 	if next.Closed() && !s.Closed() {
 		s.Pointed, s.ReadBacks, s.Dialogue, s.Passed, s.ActingFor = s.pointer(), nil, nil, nil, nil
+		s.Names = nil
 		if !p.Protects() {
 			s.Pointed, s.Owner = nil, ""
 		}
@@ -104,10 +108,12 @@ func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
 // end closes a call on which nobody is left, and forgets whom it was about.
 func (s *callState) end(p *policy.Policy) {
 	s.moveTo(p, policy.Standing{})
+	s.Names = nil
 	s.Ended, s.Pointed, s.Owner, s.Number, s.Context, s.ReadBacks = true, nil, "", "", nil, nil
 }
 
 func (s *callState) pointAt(customer, claim string) {
+	s.leaveRounds(customer)
 	s.Customer, s.Claim, s.Codes, s.Approval = customer, claim, nil, nil
 }
 

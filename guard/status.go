@@ -22,6 +22,8 @@ type Status struct {
 	Ask  string
 	// Questions are the parts of an identifier, or the questions of a factor, if it has several.
 	Questions []Question
+	// Round counts from 1 for a factor whose questions have fields. Questions then has those that the round has not had.
+	Round int
 	// Name is the name in the question, if Next is PromptConfirmation.
 	Name string
 	// Choices are the factors that would do, if Next is PromptFactor. Ask is for the first.
@@ -119,8 +121,14 @@ func (c *Call) closedStatus(ctx context.Context, status Status) Status {
 
 // withQuestions words what a status asks for. Ask is the first question.
 func (c *Call) withQuestions(ctx context.Context, status Status, questions []*policy.Question) Status {
+	if status.Next == PromptFactor && status.Choices[0].Compared() {
+		status.Round, questions = c.state.toAsk(status.Choices[0])
+	}
 	for _, q := range questions {
 		ask := c.Say(ctx, q.Ask)
+		if way := anotherWay(&c.policy.Words, q.Form, c.state.roundOf(q, status)); way != "" && ask != "" {
+			ask += " " + way
+		}
 		if status.Ask = cmp.Or(status.Ask, ask); q.Name != "" {
 			status.Questions = append(status.Questions, Question{q.Name, ask})
 		}

@@ -19,24 +19,43 @@ var ErrStillChecking = errors.New("an earlier delivery of this attempt has no re
 //
 // An unknown identifier and a locked customer sound like a wrong answer.
 func (c *Call) Verify(ctx context.Context, attemptID, factor string, answers policy.Answers) (Status, error) {
+	return c.VerifyHeard(ctx, attemptID, factor, HeardAs(answers))
+}
+
+// VerifyHeard is Verify with a recogniser's alternatives, which count only if the questions have fields.
+// The answers are then a whole round.
+func (c *Call) VerifyHeard(ctx context.Context, attemptID, factor string, heard map[string]Heard) (Status, error) {
 	f := c.policy.Factor(factor)
 	if f == nil {
 		return c.report(ctx, Status{Result: ResultRefused})
 	}
+	return c.verify(ctx, attemptID, f, func() (Result, error) {
+		if !f.Compared() {
+			return c.try(ctx, f, textsOf(heard))
+		}
+		given, whole := c.read(f.Of, heard)
+		return c.compareAnswers(ctx, f, submission{given: given, whole: whole && len(given) >= f.Needed()})
+	})
+}
+
+// verify runs a check as one delivery of an attempt, and words its result.
+func (c *Call) verify(ctx context.Context, attemptID string, f *policy.Factor, check func() (Result, error)) (Status, error) {
 	if attemptID == "" {
 		attemptID = store.RandomID()
 	}
 	c.delivery = c.db.Key("attempt", c.id, attemptID)
 	defer func() { c.delivery = "" }()
 	rule := "factors"
-	if c.state.attempt(f, c.delivery) != nil {
-		rule = "repeat" // so that metrics count the attempt once
+	if earlier := c.state.attempt(f, c.delivery); earlier != nil && earlier.Result != "" {
+		rule = "repeat"
 	}
-	result, err := c.try(ctx, f, answers)
+	result, err := check()
 	if err != nil {
 		return Status{}, err
 	}
-	c.log(ctx, "verify", f.Name, result, rule)
+	if result != ResultStepUpRequired { // the log has whole rounds, and never single questions
+		c.log(ctx, "verify", f.Name, result, rule)
+	}
 	status := Status{Result: result}
 	switch result {
 	case ResultLockedOut:
@@ -46,14 +65,22 @@ func (c *Call) Verify(ctx context.Context, attemptID, factor string, answers pol
 	case ResultIncomplete:
 		status.Say = Lines(c.policy.Words.Incomplete)
 	}
-	if result == ResultWrong || result == ResultIncomplete {
+	if result == ResultWrong || result == ResultIncomplete || result == ResultStepUpRequired {
 		status.Next, status.Choices = PromptFactor, []*policy.Factor{f}
 		status = c.withQuestions(ctx, status, f.Questions())
 	}
 	return c.report(ctx, status)
 }
 
-// try counts an attempt before it is checked, so that neither a race nor a
+// decided returns the result of an attempt that was not counted this time.
+func decided(result Result) (Result, error) {
+	if result == "" {
+		return "", ErrStillChecking
+	}
+	return result, nil
+}
+
+// try counts an attempt before the backend checks it, so that neither a race nor a
 // crash gives a free guess.
 func (c *Call) try(ctx context.Context, f *policy.Factor, answers policy.Answers) (result Result, err error) {
 	answers, whole := answers.Written(f.Questions(), f.Needed())
@@ -62,10 +89,7 @@ func (c *Call) try(ctx context.Context, f *policy.Factor, answers policy.Answers
 		return "", err
 	}
 	if !counted {
-		if result == "" {
-			return "", ErrStillChecking
-		}
-		return result, nil
+		return decided(result)
 	}
 	ctx, cancel := c.Detach(ctx)
 	defer cancel()
@@ -75,11 +99,24 @@ func (c *Call) try(ctx context.Context, f *policy.Factor, answers policy.Answers
 		// The caller has learnt nothing, and an outage must not add up to a lock-out.
 		return "", errors.Join(err, c.update(ctx, func(s *callState) { s.refund(f, c.delivery) }))
 	}
-	if right && claim != "" && len(c.state.Passed) == 0 {
-		_ = c.conceal(ctx, c.changeTried(ctx, func(tried *lockout.Tried) { delete(*tried, claim) }))
+	if right && len(c.state.Passed) == 0 {
+		c.forgetTried(ctx, claim)
 	}
 	err = c.update(ctx, func(s *callState) { result = s.settle(c.policy, f, c.delivery, right && s.stillFaces(challenge, f)) })
 	return result, err
+}
+
+// forgetTried stops counting an identifier against the calling number, once a factor has been passed for it.
+func (c *Call) forgetTried(ctx context.Context, claim string) {
+	if claim != "" {
+		_ = c.conceal(ctx, c.changeTried(ctx, func(tried *lockout.Tried) { delete(*tried, claim) }))
+	}
+}
+
+// mayAnswer reports whether the call may try a factor now. One that is sent or per action must have been asked.
+func (s *callState) mayAnswer(f *policy.Factor) bool {
+	_, codeTold := s.Codes[f.Name]
+	return s.MayTry(f) && (!f.Sent || codeTold) && (!f.PerAction || s.Approval != nil && !s.Approval.Spent)
 }
 
 // admit counts an attempt against the call, or else returns its result.
@@ -87,9 +124,8 @@ func (s *callState) admit(p *policy.Policy, f *policy.Factor, id string, whole b
 	if earlier := s.attempt(f, id); earlier != nil {
 		return earlier.Result, false
 	}
-	_, codeTold := s.Codes[f.Name]
 	switch {
-	case !s.MayTry(f), f.Sent && !codeTold, f.PerAction && (s.Approval == nil || s.Approval.Spent):
+	case !s.mayAnswer(f):
 		return ResultRefused, false
 	case !whole:
 		return ResultIncomplete, false
@@ -128,7 +164,10 @@ func (s *callState) pass(p *policy.Policy, f *policy.Factor) {
 	if f.PerAction && f.Grants > s.approved(p, s.Approval.Request) {
 		s.Approval.Tier = p.Tiers[f.Grants]
 	}
-	if delete(s.Codes, f.Name); !slices.Contains(s.Passed, f.Name) {
+	delete(s.Codes, f.Name)
+	delete(s.Rounds, f.Name)
+	s.Names = nil
+	if !slices.Contains(s.Passed, f.Name) {
 		s.Passed = append(s.Passed, f.Name)
 	}
 	// Those that an earlier right answer cleared go, so the list stays short.

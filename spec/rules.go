@@ -7,7 +7,7 @@ func Rules() []Rule {
 		RuleGuessInMemory, RuleMemoryBeforeSpeak, RuleMatchSaysTooMuch, RuleNameAsserted, RuleLeadingQuestion,
 		RuleSpokenTooEarly, RuleNotInMemory, RuleBadPlaceholder, RuleUntranslated,
 		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleNeverSaid, RuleProvenanceOrder, RuleProvenanceLaundering,
-		RuleNotProtective, RuleIdentifierIsNoSecret, RuleRepeatedQuestion, RuleRoleMismatch, RuleNoEffect,
+		RuleNotProtective, RuleIdentifierIsNoSecret, RuleRepeatedQuestion, RuleAnswerGivenAway, RuleRoleMismatch, RuleNoEffect,
 		RuleUntypedPart, RuleOpenEndedTest, RulePaymentCard, RuleNoTimeZone, RuleUnclearWording,
 	}
 }
@@ -178,9 +178,16 @@ var (
 	RuleRepeatedQuestion = Rule{
 		ID:       "repeated-question",
 		Severity: Error,
-		Summary:  "A question repeats an earlier one, or the identifier alone answers a factor. `vet` goes by the wording.",
+		Summary:  "A question repeats an earlier one, or the identifier alone answers a factor. `vet` goes by the `field`, or else by the wording.",
 		Why:      "One fact would pass as two answers.",
 		Fix:      "Ask something else.",
+	}
+	RuleAnswerGivenAway = Rule{
+		ID:       "answer-given-away",
+		Severity: Error,
+		Summary:  "A question's `field` may be spoken, or enters memory, before its factor is passed.",
+		Why:      "A caller could get the answer from the agent, and then give it back.",
+		Fix:      "Write `speak: \"never\"` on the field, or name a stage that needs the factor's tier.",
 	}
 	RuleRoleMismatch = Rule{
 		ID:       "role-mismatch",

@@ -102,6 +102,9 @@
 
 #Question: {
 	#Notes
+
+	// The field that holds the right answer. The runtime then compares the two, and the question has the field's type.
+	field?: #Name
 	ask!:    #Text
 	#Form
 	label?:  #Plain
@@ -306,6 +309,8 @@
 	use_keypad_star?: #Plain
 	date_example?: #Plain
 	spell_it?: #Plain
+	letter_by_letter?: #Plain
+	key_date?: #Plain
 	press_yes_or_no?: #Plain
 	press_choice?: #Plain
 	just_the_answer?: #Plain

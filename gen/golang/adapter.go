@@ -17,7 +17,9 @@ func (g *generator) adapter(f *jen.File) {
 	customer, fields := param{"customer", jen.String()}, g.inGuard("Fields")
 	forward(f, len(facts) > 0, "Facts", nil, result{fields, jen.Nil()}, loadFields("Facts")...)
 	forward(f, g.NameField() != nil, "ByNumber", []param{{"number", jen.String()}}, aCustomer, findCustomer("ByNumber", id("number"))...)
-	forward(f, true, "ByIdentifier", []param{{"identifier", g.inPolicy("Answers")}}, aCustomer, findCustomer("ByIdentifier", g.typedIdentifier())...)
+	identifier := []param{{"identifier", g.inPolicy("Answers")}}
+	forward(f, !g.Identifier.Compared(), "ByIdentifier", identifier, aCustomer, findCustomer("ByIdentifier", g.typedIdentifier())...)
+	forward(f, g.Identifier.Compared(), "Candidates", identifier, result{jen.Index().Add(g.inGuard("Candidate")), jen.Nil()}, g.findCandidates()...)
 	forward(f, len(profile) > 0, "Profile", []param{customer}, result{fields, jen.Nil()}, loadFields("Profile", customerID("customer"))...)
 	forward(f, len(g.Records) > 0, "Records", []param{customer, {"record", jen.String()}},
 		result{jen.Index().Add(g.inPolicy("OnFile")), jen.Nil()}, dispatch("record", each(g.Records, g.recordsCase), jen.Nil(), jen.Nil()))
@@ -25,8 +27,8 @@ func (g *generator) adapter(f *jen.File) {
 	challenge := param{"c", g.inGuard("Challenge")}
 	sent := slices.DeleteFunc(slices.Clone(g.Factors), func(f *policy.Factor) bool { return !f.Sent })
 	forward(f, len(sent) > 0, "Send", []param{challenge}, result{jen.Null(), jen.Null()}, dispatch("c.Factor", each(sent, g.sendCase), jen.Nil()))
-	forward(f, len(g.Factors) > 0, "Check", []param{challenge, {"answer", g.inValue("Secret")}}, result{jen.Bool(), jen.False()},
-		dispatch("c.Factor", each(g.Factors, checkCase), jen.False(), jen.Nil()))
+	forward(f, len(g.backendChecked()) > 0, "Check", []param{challenge, {"answer", g.inValue("Secret")}}, result{jen.Bool(), jen.False()},
+		dispatch("c.Factor", each(g.backendChecked(), checkCase), jen.False(), jen.Nil()))
 
 	receipt := result{g.inGuard("Receipt"), g.inGuard("Receipt").Values()}
 	forward(f, len(g.Actions) > 0, "Act", []param{{"permit", g.inGuard("Permit")}, {"r", g.inGuard("Request")}}, receipt,
@@ -39,6 +41,7 @@ func (g *generator) adapter(f *jen.File) {
 
 	g.fieldMethod(f, "Facts", facts)
 	g.fieldMethod(f, "Profile", profile)
+	g.fieldMethod(f, "Candidate", g.candidateFields())
 	for _, r := range g.Records {
 		g.convertRecord(f, r)
 	}

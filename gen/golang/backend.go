@@ -31,7 +31,7 @@ func (g *generator) backend(f *jen.File) {
 			jen.Type().Id(goName(r.Name)).Struct(append([]jen.Code{id("guardRedacted")}, partFields(r)...)...))
 	}
 	g.identifier(f)
-	for _, factor := range g.Factors {
+	for _, factor := range g.backendChecked() {
 		if hasQuestions(factor) {
 			g.answers(f, factor)
 		}
@@ -118,14 +118,18 @@ func (g *generator) backendMethods() (methods []jen.Code) {
 		add(commentf("ByNumber returns the one customer with this number, or [ErrNotFound]."),
 			id("ByNumber").Params(ctxParam(), id("number").String()).Params(id("CustomerID"), jen.Error()))
 	}
-	add(commentf("ByIdentifier returns the customer whom a caller names, or [ErrNotFound]."),
-		id("ByIdentifier").Params(ctxParam(), id("identifier").Id(g.identifierType())).Params(id("CustomerID"), jen.Error()))
+	if g.Identifier.Compared() {
+		add(candidatesSignature())
+	} else {
+		add(commentf("ByIdentifier returns the customer whom a caller names, or [ErrNotFound]."),
+			id("ByIdentifier").Params(ctxParam(), id("identifier").Id(g.identifierType())).Params(id("CustomerID"), jen.Error()))
+	}
 	if len(profile) > 0 {
 		add(commentf("Profile returns a customer's fields. It is called each time that one is needed."),
 			id("Profile").Params(ctxParam(), customerParam()).Params(id("Profile"), jen.Error()))
 	}
 	methods = append(methods, jen.Empty())
-	for _, factor := range g.Factors {
+	for _, factor := range g.backendChecked() {
 		if factor.Sent {
 			add(sendSignature(factor))
 		}

@@ -67,11 +67,16 @@ func NameClashes(s *spec.Spec) spec.Findings {
 	c.checkPackageName()
 	typed := typedNames(s.Policy)
 	pkg := c.scope(packageNames + typed[""] + only(s.Handoff != nil, "HandoffTo ") +
-		only(len(s.Identifier.Parts) > 0, "Identifier ") + only(slices.ContainsFunc(s.Fields, isFromCall), "CallContext "))
+		only(len(s.Identifier.Parts) > 0, "Identifier ") + only(s.Identifier.Compared(), "Candidate ") +
+		only(slices.ContainsFunc(s.Fields, isFromCall), "CallContext "))
 	call := c.scope(callMethods + typed["Call"] + redactionMethods + standardMethods + only(s.Protects(), "AskIdentifier "))
 	views := c.scope(redactionMethods + standardMethods + "AlwaysView")
 	backend := c.scope(backendMethods + only(len(s.Roles) > 0, " Subjects") + only(s.Handoff != nil, " Handoff"))
 	c.checkQuestions(s.Identifier.Parts, "", "identifier", "parts")
+	candidate := c.scope("Customer")
+	for _, q := range s.Identifier.ComparedParts() {
+		candidate.claim(goName(q.Field), "fields", q.Field)
+	}
 	for _, r := range s.Roles {
 		if r.Name != policy.Self { // another rule's finding
 			pkg.claim(roleConst(r), "roles", r.Name)
@@ -92,6 +97,9 @@ func NameClashes(s *spec.Spec) spec.Findings {
 	}
 	for _, f := range s.Factors {
 		pkg.claim(factorConst(f), "factors", f.Name)
+		if f.Compared() {
+			continue // the backend has no part in it
+		}
 		backend.claim(checkMethod(f), "factors", f.Name)
 		if hasQuestions(f) {
 			pkg.claim(answersType(f), "factors", f.Name)

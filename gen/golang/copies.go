@@ -21,6 +21,8 @@ func isCopied(p *policy.Policy, name string) bool {
 		return p.Handoff != nil
 	case "typed/roles.go":
 		return len(p.Roles) > 0
+	case "typed/compared.go":
+		return p.Compares()
 	case "typed/questions.go":
 		return len(p.Identifier.Parts) > 0 || slices.ContainsFunc(p.Factors, hasQuestions)
 	}
@@ -28,6 +30,11 @@ func isCopied(p *policy.Policy, name string) bool {
 }
 
 func hasQuestions(f *policy.Factor) bool { return len(f.Of) > 0 }
+
+// backendChecked returns the factors whose answers the backend judges.
+func (g *generator) backendChecked() []*policy.Factor {
+	return slices.DeleteFunc(slices.Clone(g.Factors), (*policy.Factor).Compared)
+}
 
 // typedLayer returns the files of the package that are the same for every spec.
 func (g *generator) typedLayer() (files []gen.File, err error) {

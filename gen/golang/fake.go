@@ -32,13 +32,16 @@ func (g *generator) testBackend(f *jen.File) {
 	if g.NameField() != nil {
 		fake("ByNumber", "number string", "(CustomerID, error)", "return CustomerID(f.w.Find(number)), nil")
 	}
-	parts := written(g.Identifier.Parts, func(q *policy.Question) string { return "guardtest.Text(identifier." + goName(q.Name) + ")" })
-	fake("ByIdentifier", "identifier "+g.identifierType(), "(CustomerID, error)",
-		"return CustomerID(f.w.Identify(%s)), nil", cmp.Or(strings.Join(parts, ", "), "identifier"))
+	parts := written(g.Identifier.ExactParts(), func(q *policy.Question) string { return "guardtest.Text(identifier." + goName(q.Name) + ")" })
+	results, body := "(CustomerID, error)", "return CustomerID(f.w.Identify(%s)), nil"
+	if g.Identifier.Compared() {
+		results, body = "([]Candidate, error)", "return guardtest.Candidates[Candidate](f.w, %s), nil"
+	}
+	fake("ByIdentifier", "identifier "+g.identifierType(), results, body, cmp.Or(strings.Join(parts, ", "), "identifier"))
 	if len(profile) > 0 {
 		fake("Profile", "_ CustomerID", "(Profile, error)", "return guardtest.Fields[Profile](f.w), nil")
 	}
-	for _, factor := range g.Factors {
+	for _, factor := range g.backendChecked() {
 		sendParams, checkParams, to := "_ CustomerID", "_ CustomerID", "nil"
 		if factor.SentTo != nil {
 			sendParams, to = sendParams+", to "+goName(factor.SentTo.Record), "to"

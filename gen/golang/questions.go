@@ -18,7 +18,10 @@ func (g *generator) identifierType() string {
 func (g *generator) identifier(f *jen.File) {
 	if len(g.Identifier.Parts) > 0 {
 		declare(f, commentf("Identifier is who a caller says they are. Every part is set. It prints redacted.").about(g.Identifier.Notes),
-			questionsStruct("Identifier", g.Identifier.Parts, answerType))
+			questionsStruct("Identifier", g.Identifier.ExactParts(), answerType))
+	}
+	if g.Identifier.Compared() {
+		g.candidate(f)
 	}
 }
 
@@ -35,7 +38,7 @@ func (g *generator) typedIdentifier() jen.Code {
 		return id(`identifier[""]`)
 	}
 	var parts cells
-	for _, q := range g.Identifier.Parts {
+	for _, q := range g.Identifier.ExactParts() {
 		parts = parts.with(goName(q.Name), g.fromText(q.Type, id("identifier").Index(text(q.Name))))
 	}
 	return id("Identifier").Add(rows(parts...))

@@ -172,9 +172,12 @@ func (w rowWriter) response(r *policy.Response) string {
 func (w rowWriter) questions(questions []*policy.Question) string {
 	var rows []string
 	for i, q := range questions {
-		bad := sampleMalformed(q.Form)
+		right, bad := sampleText(q.Form, i, true), sampleMalformed(q.Form)
+		if q.Compared() {
+			right = w.read.fields[q.Field]
+		}
 		rows = append(rows, entries{}.with("Name", only(q.Name != "", quote(q.Name))).with("Ask", w.toAnyone(q.Ask)).
-			with("Right", quote(sampleText(q.Form, i, true))).with("Wrong", quote(sampleText(q.Form, i, false))).
+			flag("Compared", q.Compared()).with("Right", quote(right)).with("Wrong", quote(sampleText(q.Form, i, false))).
 			with("Malformed", only(bad != "", quote(bad))).inline(""))
 	}
 	if len(rows) == 1 {
@@ -188,7 +191,12 @@ func (w rowWriter) identifier() string {
 }
 
 func (w rowWriter) factor(f *policy.Factor) string {
-	barred := func(c testCase) bool { return w.read.barred(f.Unless, c) }
+	barred := func(c testCase) bool {
+		answerChanged := func(q *policy.Question) bool {
+			return q.Compared() && w.read.field(c, q.Field) != w.read.fields[q.Field]
+		}
+		return w.read.barred(f.Unless, c) || slices.ContainsFunc(f.Of, answerChanged)
+	}
 	row := entries{{"Factor", factorConst(f)}, {"Needs", w.tierConst(f.Needs)}, {"Grants", w.tierConst(f.Grants)}}.
 		flag("Sent", f.Sent).flag("Barred", barred(testCase{}))
 	if f.PerAction {

@@ -4,6 +4,7 @@ package openapi
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -147,7 +148,22 @@ func (d *document) addLookups() {
 	if d.policy.NameField() != nil {
 		d.add("by_number", "Finds the one customer with this number.", properties{"number": text("Digits, with any leading +.")}, found)
 	}
-	d.add("by_identifier", "Finds the customer whom a caller names.", properties{"identifier": answers(d.policy.IdentifierQuestions(), true)}, found)
+	if d.policy.Identifier.Compared() {
+		d.addCandidates(profile)
+	} else {
+		d.add("by_identifier", "Finds the customer whom a caller names.", properties{"identifier": answers(d.policy.IdentifierQuestions(), true)}, found)
+	}
+}
+
+func (d *document) addCandidates(profile properties) {
+	fields := properties{}
+	for _, q := range d.policy.Identifier.ComparedParts() {
+		fields[q.Field] = profile[q.Field]
+	}
+	candidate := d.name("Candidate", object(properties{"customer": customer, "fields": object(fields)}))
+	d.add("by_identifier", fmt.Sprintf("Lists every customer who has these parts of an identifier. The gate picks the one whose fields match what the caller said. "+
+		"With more than %d, it finds nobody.", policy.MaxCandidates),
+		properties{"identifier": answers(d.policy.Identifier.ExactParts(), true)}, object(properties{"candidates": listOf(candidate)}))
 }
 
 func (d *document) addRecord(r *policy.Record) {
@@ -157,6 +173,9 @@ func (d *document) addRecord(r *policy.Record) {
 }
 
 func (d *document) addFactor(f *policy.Factor) {
+	if f.Compared() {
+		return // the gate compares its answers with the profile
+	}
 	send, check := properties{"customer": customer}, properties{"customer": customer}
 	if given := answers(f.Questions(), f.Needed() == len(f.Of)); len(f.Of) > 0 {
 		check["answers"] = given.about("Each that is given must be right. Never log them.")

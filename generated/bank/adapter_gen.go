@@ -29,6 +29,10 @@ func (b guardBackend) ByIdentifier(ctx context.Context, identifier guardpolicy.A
 	return string(customer), err
 }
 
+func (guardBackend) Candidates(context.Context, guardpolicy.Answers) ([]guard.Candidate, error) {
+	return nil, nil
+}
+
 func (b guardBackend) Profile(ctx context.Context, customer string) (guard.Fields, error) {
 	fields, err := b.team.Profile(ctx, CustomerID(customer))
 	return fields.guardField, err

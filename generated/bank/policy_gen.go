@@ -153,6 +153,8 @@ var guardPolicy = guardpolicy.Policy{
 		UseKeypadStar:  "You can also enter it on your keypad, with star for the decimal point and hash at the end.",
 		DateExample:    "Please say the day, the month by its name, and the year.",
 		SpellIt:        "Please spell it, with a word for each letter, such as T for Tango.",
+		LetterByLetter: "Please spell it out, one letter at a time.",
+		KeyDate:        "You can also enter it on your keypad as eight digits: the day, the month and the year.",
 		PressYesOrNo:   "For yes you can also press 1, and for no press 2.",
 		PressChoice:    "You can also press 1 for the first, 2 for the second, and so on.",
 		JustTheAnswer:  "Please say just the answer, slowly.",

@@ -33,6 +33,13 @@ type Heard struct {
 	Keyed bool
 }
 
+// Clipped returns the answer without the alternatives that would not be read, so that it can be stored.
+func (h Heard) Clipped() Heard {
+	first := h.Alternatives[:min(len(h.Alternatives), maxTranscripts-1)]
+	h.Alternatives = slices.DeleteFunc(slices.Clone(first), func(text string) bool { return h.Keyed || len(text) > maxBytes })
+	return h
+}
+
 // Value is one thing that the caller may have said.
 type Value struct {
 	// Text is in the type's written form. A name is in lower case, without accents.
@@ -83,15 +90,11 @@ const alternativeDoubt = 1
 // Read returns the likeliest values of an answer, best first. It returns none for words that could
 // not be an answer, such as a fragment.
 func (r *Reader) Read(form policy.Form, heard Heard, today time.Time) []Value {
-	transcripts := []string{heard.Text}
-	if !heard.Keyed {
-		transcripts = append(transcripts, heard.Alternatives[:min(len(heard.Alternatives), maxTranscripts-1)]...)
+	if len(heard.Text) > maxBytes {
+		return nil
 	}
 	var all []reading
-	for rank, text := range transcripts {
-		if len(text) > maxBytes {
-			continue
-		}
+	for rank, text := range append([]string{heard.Text}, heard.Clipped().Alternatives...) {
 		for _, one := range r.readings(form, text, heard.Keyed, today) {
 			one.Keyed = heard.Keyed
 			one.doubt += rank * alternativeDoubt

@@ -68,7 +68,7 @@ func TestWhatMatches(t *testing.T) {
 		{"en-GB", name, "Philippa Knight", []string{
 			"Philippa Knight", "filippa night", "it's Mrs Philippa Jane Knight, thank you", "my name is Phillipa Nite", "Philip a knight",
 			"philippaknight", "p h i l i p p a k n i g h t", "pH i l i double p a space k and i g h t",
-			"Fiona, sorry, Philippa Knight", "full upper night|Philippa Knight",
+			"Philippa Knight, and I want to pay", "Philippa Knight born on 4 June 1980", "Philippa Knight June 4th 1980", "Fiona, sorry, Philippa Knight", "full upper night|Philippa Knight",
 		}, []string{
 			"Philip Knight", "Robert Knight", "Philippa Jones", "Philippa", "Knight", "Knight Philippa", "#7445",
 			"Mary Philippa Knight", "Philippa Knight Jones", "Ann Knight|Beth Knight|Cora Knight|Philippa Knight",

@@ -83,7 +83,7 @@ func (l *language) define(section string, keys, values []string) {
 			l.faint[rune(key[0])] = number(values[0])
 		case "vowels":
 			l.vowels += key
-		case "echoes", "for", "spaces", "titles", "suffixes", "common":
+		case "echoes", "for", "spaces", "titles", "suffixes", "clauses":
 			l.lists[listed{section, key}] = true
 		default:
 			panic("compare: a language has the unknown section " + section)

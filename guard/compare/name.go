@@ -21,7 +21,7 @@ const (
 // readName reads a name that was said, spelt, or both. A value keeps the order of its words, and only
 // its two ends are compared, so a list of names tries no more than one name does.
 func (r *Reader) readName(text string) (readings []reading) {
-	pieces := afterCorrection(r.ear.Pieces(text))
+	pieces := r.beforeClause(afterCorrection(r.ear.Pieces(text)))
 	add := func(words []string, spelt bool, doubt int) {
 		name := strings.Join(words, " ")
 		if len(words) <= maxNameWords && len(name) >= minNameLetters && len(name) <= maxNameLetters {
@@ -59,6 +59,25 @@ func afterCorrection(pieces []hear.Piece) []hear.Piece {
 	return pieces
 }
 
+// beforeClause drops what follows a whole name, as in "Joan Smith, and I want to pay" or "Joan Smith, 4 June 1980".
+func (r *Reader) beforeClause(pieces []hear.Piece) []hear.Piece {
+	words := 0
+	for i, p := range pieces {
+		switch endsName := isNumeral(p) || r.ear.IsSentenceWord(p.Text) || r.has("clauses", p.Text); {
+		case p.Aside:
+		case endsName && words > 2 && isNumeral(p) && r.ear.IsMonth(pieces[i-1].Text):
+			return pieces[:i-1]
+		case endsName && words >= 2:
+			return pieces[:i]
+		case endsName, isLetters(p) && (len(p.Text) <= 2 || words > 0):
+			return pieces // it is a sentence, or it is being spelt
+		default:
+			words++
+		}
+	}
+	return pieces
+}
+
 func count(pieces []hear.Piece, counts func(hear.Piece) bool) (n int) {
 	for _, p := range pieces {
 		if counts(p) {
@@ -81,8 +100,8 @@ func (r *Reader) mayBeSpelling(p hear.Piece) bool {
 
 // isSentence reports whether the words are a remark or a request, which should not cost an attempt.
 func (r *Reader) isSentence(pieces []hear.Piece) bool {
-	common := count(pieces, func(p hear.Piece) bool { return !p.Aside && r.has("common", p.Text) })
-	letters := count(pieces, func(p hear.Piece) bool { return (isLetters(p) || p.Spells != "") && !r.has("common", p.Text) })
+	common := count(pieces, func(p hear.Piece) bool { return !p.Aside && r.ear.IsSentenceWord(p.Text) })
+	letters := count(pieces, func(p hear.Piece) bool { return (isLetters(p) || p.Spells != "") && !r.ear.IsSentenceWord(p.Text) })
 	return common >= 2 && common > letters
 }
 

@@ -23,6 +23,7 @@ type reply struct {
 	Choices   []string               `json:"choices,omitempty"`
 	Questions []guard.Question       `json:"questions,omitempty"`
 	Any       int                    `json:"any,omitempty"`
+	Round     int                    `json:"round,omitempty"`
 	Name      string                 `json:"name,omitempty"`
 	Memory    map[string]guard.Value `json:"memory,omitempty"`
 
@@ -69,7 +70,7 @@ func statusReply(ctx context.Context, call *guard.Call, step func(context.Contex
 	case guard.PromptFactor:
 		r.Factor, r.Digits = status.Choices[0].Name, status.Choices[0].Digits
 		if status.Questions != nil {
-			r.Any = status.Choices[0].Needed()
+			r.Any, r.Round = status.Choices[0].Needed(), status.Round
 		}
 	case guard.PromptIdentifier:
 		r.Digits = call.Policy().Identifier.Digits

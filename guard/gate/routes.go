@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"disclosegen/guard"
 	"disclosegen/guard/policy"
@@ -106,6 +107,21 @@ func answer(ctx context.Context, call *guard.Call, m answerMessage) (*reply, err
 type identifyMessage struct {
 	callMessage
 	Identifier answers `json:"identifier"`
+	hearing
+}
+
+// hearing says more of how answers arrived, for the questions that have a field.
+type hearing struct {
+	Alternatives map[string][]string `json:"alternatives"` // by question
+	Keyed        []string            `json:"keyed"`        // the questions that were answered on the keypad
+}
+
+func (h hearing) of(given answers) map[string]guard.Heard {
+	heard := map[string]guard.Heard{}
+	for name, text := range given {
+		heard[name] = guard.Heard{Text: text, Alternatives: h.Alternatives[name], Keyed: slices.Contains(h.Keyed, name)}
+	}
+	return heard
 }
 
 // answers is one text, or an object of texts by the name of each question.
@@ -122,7 +138,7 @@ func (a *answers) UnmarshalJSON(data []byte) error {
 
 func identify(ctx context.Context, call *guard.Call, m identifyMessage) (*reply, error) {
 	return statusReply(ctx, call, func(ctx context.Context) (guard.Status, error) {
-		return call.Identify(ctx, "", policy.Answers(m.Identifier))
+		return call.IdentifyHeard(ctx, "", m.of(m.Identifier))
 	})
 }
 
@@ -169,6 +185,7 @@ type verifyMessage struct {
 	Secret  string  `json:"secret"`
 	Answers answers `json:"answers"`
 	Attempt string  `json:"attempt"`
+	hearing
 }
 
 func verify(ctx context.Context, call *guard.Call, m verifyMessage) (*reply, error) {
@@ -179,7 +196,7 @@ func verify(ctx context.Context, call *guard.Call, m verifyMessage) (*reply, err
 		m.Answers = answers{"": m.Secret}
 	}
 	return statusReply(ctx, call, func(ctx context.Context) (guard.Status, error) {
-		return call.Verify(ctx, m.Attempt, m.Factor, policy.Answers(m.Answers))
+		return call.VerifyHeard(ctx, m.Attempt, m.Factor, m.of(m.Answers))
 	})
 }
 

@@ -15,6 +15,9 @@ func (p *player) playFactor(t *testing.T, f Factor) {
 		return
 	}
 	t.Run("each question", func(t *testing.T) { p.playQuestions(t, f) })
+	if f.Questions[0].Compared && p.Lockout.Attempts > 1 {
+		t.Run("matches are kept", func(t *testing.T) { p.playRounds(t, f) })
+	}
 	t.Run("right answer", func(t *testing.T) { p.playRightAnswer(t, f) })
 	t.Run("too early", func(t *testing.T) {
 		for _, tier := range p.Tiers[:rank(f.Needs)] {

@@ -83,3 +83,22 @@ func (p *player) playQuestions(t *testing.T, f Factor) {
 		expect(t, "it passes with a wrong "+q.Name, try(all.wrong()) == "ok", false)
 	}
 }
+
+// playRounds gives each right answer once, over two rounds. They add up on one call, and not across calls.
+func (p *player) playRounds(t *testing.T, f Factor) {
+	enough := f.Questions.from(0, cmp.Or(f.Any, len(f.Questions)))
+	second := answers{}
+	for _, q := range enough {
+		second[q.Name] = q.Wrong
+	}
+	second[enough[0].Name] = enough[0].Right
+	for _, sameCall := range []bool{true, false} {
+		s := p.newScene(t, Case{})
+		call := s.signIn(f.Needs)
+		expect(t, "the first round", p.answer(call, f, enough.wrong()).result, "wrong")
+		if !sameCall {
+			call = s.signIn(f.Needs)
+		}
+		expect(t, "the second round passes", p.answer(call, f, second).result == "ok", sameCall || len(enough) == 1)
+	}
+}

@@ -74,7 +74,10 @@ type Unless struct {
 }
 
 // Question is a question, with the sample customer's answer, another, and one that is not of its type.
-type Question struct{ Name, Ask, Right, Wrong, Malformed string }
+type Question struct {
+	Name, Ask, Right, Wrong, Malformed string
+	Compared                           bool // with a field, by the runtime
+}
 
 // Questions are those of an identifier or a factor. A plain one has a single question, with no name.
 type Questions []Question

@@ -76,10 +76,19 @@ func (*World) Find(number string) string {
 
 // Identify returns the customer whom the parts of an identifier point to, if any.
 func (w *World) Identify(parts ...string) string {
-	if slices.EqualFunc(parts, w.player.Identifier.Questions, func(part string, q Question) bool { return part == q.Right }) {
+	exact := slices.DeleteFunc(slices.Clone(w.player.Identifier.Questions), func(q Question) bool { return q.Compared })
+	if slices.EqualFunc(parts, exact, func(part string, q Question) bool { return part == q.Right }) {
 		return sampleCustomer
 	}
 	return ""
+}
+
+// Candidates returns the customers who have the exact parts of an identifier. T is the Candidate of the generated package.
+func Candidates[T any](w *World, parts ...string) []T {
+	if w.Identify(parts...) == "" {
+		return nil
+	}
+	return []T{build(reflect.TypeFor[T](), w.player.samples, Values{"Customer": sampleCustomer}).(T)}
 }
 
 // Fields returns the Facts or the Profile.

@@ -3,6 +3,7 @@
 package lockout
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -53,6 +54,19 @@ func (l Limits) Guess(t *Tally, factor, call string) (counted bool) {
 	c := t.count(factor)
 	c.Guesses, c.Streak = append(c.Guesses, Guess{call, l.Now.UnixNano()}), c.Streak+1
 	return true
+}
+
+// Continues reports whether a call may go on with an attempt of several answers, which it has counted
+// already. A lock stops it, unless that very attempt is what brought the lock on.
+func (l Limits) Continues(t *Tally, factor, call string) bool {
+	c := t.count(factor)
+	l.age(c)
+	without := Tally{maps.Clone(t.Factors)}
+	if last := len(c.Guesses) - 1; last >= 0 && c.Guesses[last].Call == call {
+		without.Factors[factor] = &Count{Guesses: c.Guesses[:last], Streak: c.Streak - 1, Locks: c.Locks}
+	}
+	_, locked := l.LockedUntil(&without)
+	return !locked
 }
 
 // Right clears a call's own guesses at a factor, and the code that it answered.

@@ -97,6 +97,8 @@ type Identifier struct {
 type Question struct {
 	Name string
 	Form
+	// Field, if set, holds the right answer, and the runtime compares the two. The Form is then the field's.
+	Field string `spec:"field"`
 	Ask   Text   `spec:"ask"`
 	Label string `spec:"label"`
 	Notes

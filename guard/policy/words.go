@@ -88,16 +88,18 @@ type Words struct {
 	EndCall     string `spec:"end_call"`     // for a bare goodbye, while a request is open
 
 	// Re-prompts: what an answer lacked, and then another way to give it.
-	NeedDigits    Text   `spec:"need_digits" uses:"n"`
-	StillNotHeard string `spec:"still_not_heard"`
-	UseKeypad     string `spec:"use_keypad"`
-	UseKeypadHash string `spec:"use_keypad_hash"`
-	UseKeypadStar string `spec:"use_keypad_star"`
-	DateExample   string `spec:"date_example"`
-	SpellIt       string `spec:"spell_it"`
-	PressYesOrNo  string `spec:"press_yes_or_no"`
-	PressChoice   string `spec:"press_choice"`
-	JustTheAnswer string `spec:"just_the_answer"`
+	NeedDigits     Text   `spec:"need_digits" uses:"n"`
+	StillNotHeard  string `spec:"still_not_heard"`
+	UseKeypad      string `spec:"use_keypad"`
+	UseKeypadHash  string `spec:"use_keypad_hash"`
+	UseKeypadStar  string `spec:"use_keypad_star"`
+	DateExample    string `spec:"date_example"`
+	SpellIt        string `spec:"spell_it"`
+	LetterByLetter string `spec:"letter_by_letter"`
+	KeyDate        string `spec:"key_date"` // in the region's order
+	PressYesOrNo   string `spec:"press_yes_or_no"`
+	PressChoice    string `spec:"press_choice"`
+	JustTheAnswer  string `spec:"just_the_answer"`
 
 	// Asking for an input, and saying why one is bad.
 	AskPart    Text   `spec:"ask_part" uses:"name"`

@@ -71,7 +71,7 @@ func (t *turn) mayVerify() bool {
 }
 
 // afterCheck tells the caller what came of an identifier or a factor.
-func (t *turn) afterCheck(ctx context.Context, status guard.Status, wasClosed bool) error {
+func (t *turn) afterCheck(ctx context.Context, status guard.Status, wasClosed, keepsIdentifier bool) error {
 	t.replan()
 	standing := t.call.Standing()
 	if standing.Closed() && !wasClosed {
@@ -87,7 +87,7 @@ func (t *turn) afterCheck(ctx context.Context, status guard.Status, wasClosed bo
 		return nil
 	}
 	t.note("The caller's answer to a security question was not accepted.")
-	if standing.Phase != policy.Claimed {
+	if standing.Phase != policy.Claimed || keepsIdentifier {
 		return nil
 	}
 	return t.call.Unidentify(ctx) // A misheard identifier sounds like a wrong answer, so both are asked for again.

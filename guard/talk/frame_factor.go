@@ -15,7 +15,7 @@ type factorFrame struct {
 	Factor string `json:"factor"`
 	Part   string `json:"part,omitempty"` // the question that is open, if the factor has several
 	Ask    string `json:"ask"`
-	// Answers holds those so far. A blank was passed over.
+	// Answers holds those so far. A blank was passed over. The guard takes compared answers one by one, so those are not here.
 	Answers policy.Answers `json:"answers,omitempty"`
 	// HasOthers is set if another factor would do.
 	HasOthers bool `json:"has_others,omitempty"`
@@ -82,11 +82,16 @@ func (f *factorFrame) read(t *turn, u utterance) reading {
 	if words, corrects := t.ear.CorrectsIdentifier(u.text, t.identifierNames()...); corrects && !f.asksFor(t, u.text) {
 		return reading{command: command{kind: cmdIdentifier, words: words}, kept: masked}
 	}
+	asked := f.asked(t.policy)
+	if asked.Compared() {
+		return t.readCompared(asked, u)
+	}
 	form := f.formOf(t, u.text)
 	r := t.readValue(form, u.text, true)
 	if r.kind == "" && t.top().Digits == "" {
 		r = t.readOpening(form, u.text)
 	}
+	r = t.orLikeliest(r, asked, u)
 	if r.kind == "" && !form.Typed() {
 		kept, _ := t.ear.MaskCards(u.text)
 		return reading{kept: kept, passphrase: true}
@@ -154,6 +159,12 @@ func (t *turn) remark(form policy.Form, text string) string {
 }
 
 func (f *factorFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
+	if asked := f.asked(t.policy); (c.kind == cmdValue || c.kind == cmdAmbiguous) && asked.Compared() {
+		if !t.call.CouldAnswer(asked, answerIn(c)) {
+			return t.treatAs(ctx, cmdIncomplete)
+		}
+		return proceed, f.compare(ctx, t, answerIn(c))
+	}
 	switch c.kind {
 	case cmdValue:
 		if _, whole := f.asked(t.policy).Written(c.value); !whole {
@@ -205,14 +216,29 @@ func (f *factorFrame) answer(ctx context.Context, t *turn, answer string) error 
 	t.replan()
 	given, enough := f.Answers.Written(questions, needed)
 	if !enough {
-		if left := len(questions) - len(f.Answers); len(given)+left < needed {
+		if passedOver := len(f.Answers) - len(given); len(questions)-passedOver < needed {
 			f.giveUp(t)
 		}
 		return nil
 	}
-	f.Answers = nil
+	return f.check(ctx, t, func() (guard.Status, error) { return t.call.Verify(ctx, t.event.ID, f.Factor, given) })
+}
+
+// compare gives the guard one answer of a round.
+func (f *factorFrame) compare(ctx context.Context, t *turn, heard guard.Heard) error {
+	t.top().progress = progress{}
+	t.replan()
+	return f.check(ctx, t, func() (guard.Status, error) { return t.call.VerifyOne(ctx, t.event.ID, f.Factor, f.Part, heard) })
+}
+
+// check tells the caller the guard's verdict, if there is one yet.
+func (f *factorFrame) check(ctx context.Context, t *turn, verify func() (guard.Status, error)) error {
 	wasClosed := t.call.Standing().Closed()
-	status, err := t.call.Verify(ctx, t.event.ID, f.Factor, given)
+	status, err := verify()
+	if err == nil && status.Result == guard.ResultStepUpRequired {
+		return nil // The round needs more answers.
+	}
+	f.Answers = nil
 	if errors.Is(err, guard.ErrStillChecking) {
 		// The process that was checking this answer has crashed, so the question is asked again.
 		t.say(t.word(&t.words.NotHeard))
@@ -225,5 +251,6 @@ func (f *factorFrame) answer(ctx context.Context, t *turn, answer string) error 
 		t.note("The caller passed a security check.")
 		t.drop(f)
 	}
-	return t.afterCheck(ctx, status, wasClosed)
+	// An identifier that was keyed cannot have been misheard, so a later round goes straight to its questions.
+	return t.afterCheck(ctx, status, wasClosed, t.IdentifierKeyed && t.policy.Factor(f.Factor).Compared())
 }

@@ -62,9 +62,15 @@ func (f *identifierFrame) question(t *turn) question {
 }
 
 func (f *identifierFrame) read(t *turn, u utterance) reading {
-	r := reading{command: command{kind: u.plain}}
+	r, asked := reading{command: command{kind: u.plain}}, f.asked(t.policy)
+	if u.plain == "" && asked.Compared() {
+		return t.readCompared(asked, u)
+	}
 	if u.plain == "" {
-		r = t.readValue(f.asked(t.policy).Form, u.text, true)
+		r = t.orLikeliest(t.readValue(asked.Form, u.text, true), asked, u)
+	}
+	if u.plain == "" && asked.Typed() && t.policy.Identifier.Compared() {
+		return t.keepAnswerFromModel(r, asked.Form, u.text) // It may come with the name.
 	}
 	if r.rest != "" {
 		r = reading{} // The model takes the identifier from it, along with the rest.
@@ -82,13 +88,37 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 func (f *identifierFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
 	switch c.kind {
 	case cmdValue:
-		if _, whole := f.asked(t.policy).Written(c.value); !whole {
+		parts := f.partsIn(t, c)
+		if parts == nil {
 			return t.treatAs(ctx, cmdIncomplete)
 		}
 		t.top().progress = progress{}
-		return proceed, t.identify(ctx, policy.Answers{f.Part: c.value})
+		return proceed, t.identify(ctx, parts)
 	case cmdDontKnow, cmdNo:
 		return t.treatAs(ctx, cmdGiveUp)
 	}
 	return passOn, nil
+}
+
+// partsIn returns the parts of the identifier that an answer gives, or nil if it is not a whole one.
+func (f *identifierFrame) partsIn(t *turn, c command) map[string]guard.Heard {
+	asked, heard := f.asked(t.policy), answerIn(c)
+	if !asked.Compared() {
+		if _, whole := asked.Written(c.value); !whole {
+			return nil
+		}
+		return map[string]guard.Heard{f.Part: {Text: c.value, Keyed: heard.Keyed}}
+	}
+	if !t.call.CouldAnswer(asked, heard) {
+		return nil
+	}
+	parts := map[string]guard.Heard{f.Part: heard.Clipped()}
+	// A caller often gives their date of birth in the same breath as their name.
+	dates := slices.DeleteFunc(t.policy.Identifier.ExactParts(), func(q *policy.Question) bool { return q.Type != policy.TypeDate })
+	if len(dates) == 1 && asked.Type == policy.TypeName {
+		if born := t.ear.DateReadings(heard.Text, t.call.Now()); len(born) == 1 {
+			parts[dates[0].Name] = guard.Heard{Text: born[0]}
+		}
+	}
+	return parts
 }

@@ -50,7 +50,7 @@ func (t *turn) takeIdentifier(ctx context.Context, given policy.Answers) error {
 		return nil
 	}
 	words.Identified = true
-	return t.identify(ctx, given)
+	return t.identify(ctx, guard.HeardAs(given))
 }
 
 func (t *turn) sayWhoseCall(ctx context.Context, given policy.Answers) {
@@ -58,22 +58,28 @@ func (t *turn) sayWhoseCall(ctx context.Context, given policy.Answers) {
 }
 
 // identify adds parts to those that the caller has given, and looks the identifier up once it is whole.
-func (t *turn) identify(ctx context.Context, parts policy.Answers) error {
+// A part that has a field is in the caller's own words, and any other in its written form.
+func (t *turn) identify(ctx context.Context, parts map[string]guard.Heard) error {
+	t.IdentifierKeyed = t.IdentifierKeyed || t.Identifier == nil
 	for name, part := range parts {
-		t.Identifier = with(t.Identifier, name, part)
+		t.Identifier, t.Alternatives = with(t.Identifier, name, part.Text), with(t.Alternatives, name, part.Alternatives)
+		t.IdentifierKeyed = t.IdentifierKeyed && part.Keyed
 	}
 	t.replan()
-	questions := t.policy.IdentifierQuestions()
-	identifier, whole := t.Identifier.Written(questions, len(questions))
-	if !whole {
-		return nil
+	identifier := map[string]guard.Heard{}
+	for _, q := range t.policy.IdentifierQuestions() {
+		if t.Identifier[q.Name] == "" {
+			return nil
+		}
+		identifier[q.Name] = guard.Heard{Text: t.Identifier[q.Name], Alternatives: t.Alternatives[q.Name]}
 	}
-	t.Identifier = nil
-	if t.call.HasClaimed(identifier) {
+	claimed := t.call.HasClaimed(t.Identifier)
+	t.Identifier, t.Alternatives = nil, nil
+	if claimed {
 		return nil // Only another identifier starts a factor's questions again.
 	}
 	wasClosed := t.call.Standing().Closed()
-	status, err := t.call.Identify(ctx, t.event.ID, identifier)
+	status, err := t.call.IdentifyHeard(ctx, t.event.ID, identifier)
 	if err != nil {
 		return err
 	}
@@ -81,7 +87,7 @@ func (t *turn) identify(ctx context.Context, parts policy.Answers) error {
 		t.drop(&identifierFrame{})
 	}
 	t.drop(&factorFrame{})
-	return t.afterCheck(ctx, status, wasClosed)
+	return t.afterCheck(ctx, status, wasClosed, false)
 }
 
 // correctIdentifier takes a new identifier that the caller gives in place of a factor's answer.
@@ -99,7 +105,7 @@ func (t *turn) correctIdentifier(ctx context.Context, words string) error {
 		t.sayWhoseCall(ctx, given)
 		return nil
 	case given != nil:
-		return t.identify(ctx, given)
+		return t.identify(ctx, guard.HeardAs(given))
 	}
 	t.replan()
 	return t.call.Unidentify(ctx)

@@ -30,7 +30,11 @@ type facts struct {
 	Declined   *request       `json:"declined,omitempty"`   // It was turned down just now, and the caller may still correct it.
 	Unknown    []string       `json:"unknown,omitempty"`    // the factors that the caller cannot answer
 	Identifier policy.Answers `json:"identifier,omitempty"` // the parts of it that they have given so far
-	Listed     []string       `json:"listed,omitempty"`     // the labels that an action last read out
+	// Alternatives holds the recogniser's other readings of those parts that have a field.
+	Alternatives map[string][]string `json:"alternatives,omitempty"`
+	// IdentifierKeyed is set if every part so far, or of the last identifier, came from the keypad.
+	IdentifierKeyed bool     `json:"identifier_keyed,omitempty"`
+	Listed          []string `json:"listed,omitempty"` // the labels that an action last read out
 	// Borrowed is set if the caller is someone else, and has not said whose account they mean.
 	Borrowed bool          `json:"borrowed,omitempty"`
 	Exits    []string      `json:"exits,omitempty"` // those that have been taken

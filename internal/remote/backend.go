@@ -20,27 +20,31 @@ func (b *Backend) Profile(ctx context.Context, customer string) (guard.Fields, e
 	return b.fields(ctx, "profile", object{"customer": customer}, (*policy.Field).InProfile)
 }
 
-// fields passes over names that the spec lacks, so that a backend can be updated first.
 func (b *Backend) fields(ctx context.Context, path string, request object, belongs func(*policy.Field) bool) (guard.Fields, error) {
 	return post(ctx, b, path, request, func(reply struct {
 		Fields object `json:"fields"`
-	}) (_ guard.Fields, err error) {
-		if reply.Fields == nil {
-			return nil, missing("fields")
-		}
-		values := object{}
-		for name, raw := range reply.Fields {
-			if f := b.policy.Field(name); f == nil {
-				err = b.misspelt(name, reply.Fields, belongs)
-			} else if belongs(f) {
-				values[name], err = readValue("fields."+name, f.Type, raw)
-			}
-			if err != nil {
-				return nil, err
-			}
-		}
-		return guard.FieldsOf(values), nil
+	}) (guard.Fields, error) {
+		return b.readFields(reply.Fields, belongs)
 	})
+}
+
+// readFields passes over names that the spec lacks, so that a backend can be updated first.
+func (b *Backend) readFields(given object, belongs func(*policy.Field) bool) (_ guard.Fields, err error) {
+	if given == nil {
+		return nil, missing("fields")
+	}
+	values := object{}
+	for name, raw := range given {
+		if f := b.policy.Field(name); f == nil {
+			err = b.misspelt(name, given, belongs)
+		} else if belongs(f) {
+			values[name], err = readValue("fields."+name, f.Type, raw)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return guard.FieldsOf(values), nil
 }
 
 // misspelt fails if a name such as firstName stands in for first_name, which would seem to have no value.
@@ -67,6 +71,32 @@ func (b *Backend) ByIdentifier(ctx context.Context, identifier policy.Answers) (
 		request["identifier"] = identifier[""]
 	}
 	return post(ctx, b, "by_identifier", request, readCustomer)
+}
+
+// Candidates implements [guard.Backend].
+func (b *Backend) Candidates(ctx context.Context, identifier policy.Answers) ([]guard.Candidate, error) {
+	return post(ctx, b, "by_identifier", object{"identifier": identifier}, func(reply struct {
+		Candidates list[candidate] `json:"candidates"`
+	}) (all []guard.Candidate, err error) {
+		if reply.Candidates == nil {
+			return nil, missing("candidates")
+		}
+		all = make([]guard.Candidate, len(reply.Candidates))
+		for i, one := range reply.Candidates {
+			if all[i].Customer = one.Customer; one.Customer == "" {
+				return nil, missing("customer")
+			}
+			if all[i].Fields, err = b.readFields(one.Fields, (*policy.Field).InProfile); err != nil {
+				return nil, err
+			}
+		}
+		return all, nil
+	})
+}
+
+type candidate struct {
+	Customer string `json:"customer"`
+	Fields   object `json:"fields"`
 }
 
 // found is the reply to a lookup. Its customer is null, or left out, for nobody.

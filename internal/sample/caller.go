@@ -41,7 +41,7 @@ func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
 }
 
 var guesses = map[policy.Type]string{
-	policy.TypeDigits: "1111", policy.TypeCode: "XY99", policy.TypeEmail: "guess@example.com",
+	policy.TypeName: "Chris Guess", policy.TypeDigits: "1111", policy.TypeCode: "XY99", policy.TypeEmail: "guess@example.com",
 	policy.TypePhone: "+12025550111", policy.TypeDate: "1990-06-15", policy.TypeDecimal: "50.00",
 }
 

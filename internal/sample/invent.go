@@ -32,7 +32,9 @@ func Invent(p *policy.Policy) []byte {
 	first := v.customer("Sam Sample")
 	first.Number, first.Identifier, first.Answers = "+15550100", inventAnswers(p.IdentifierQuestions(), "100200"), object{}
 	for _, f := range p.Factors {
-		first.Answers[f.Name] = inventAnswers(f.Questions(), map[bool]string{true: "246810", false: "blue heron"}[f.Sent])
+		if !f.Compared() {
+			first.Answers[f.Name] = inventAnswers(f.Questions(), map[bool]string{true: "246810", false: "blue heron"}[f.Sent])
+		}
 	}
 	customers := object{"sample-1": first}
 	for i, role := range p.Roles {
@@ -185,6 +187,9 @@ func inventValue(name string, form policy.Form) any {
 func inventAnswers(questions []*policy.Question, plain string) any {
 	answers := object{}
 	for _, q := range questions {
+		if q.Compared() {
+			continue // its answer is among the fields
+		}
 		answer := inventValue(q.Name, q.Form)
 		if q.Name == "" && !q.Typed() {
 			answer = plain

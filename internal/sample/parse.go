@@ -74,6 +74,7 @@ func (r *parser) customer(n node, earlier directory) *Customer {
 		Answers: map[string]policy.Answers{}, Records: map[string][]policy.OnFile{},
 		fields: r.fields(keys["fields"]), receipts: map[string]guard.Receipt{},
 	}
+	c.addAnswersInFields(r.policy)
 	if number := keys["number"]; c.Number == "" && !number.empty() {
 		r.fail(number.Node, "number is %q, but must be a phone number, such as +15550100", number.Value)
 	}
@@ -95,6 +96,26 @@ func (r *parser) customer(n node, earlier directory) *Customer {
 		c.ActsFor = append(c.ActsFor, r.subject(n))
 	}
 	return c
+}
+
+// addAnswersInFields notes the answer to each question that has a field, for whoever plays the customer.
+func (c *Customer) addAnswersInFields(p *policy.Policy) {
+	add := func(answers policy.Answers, questions []*policy.Question) policy.Answers {
+		for _, q := range questions {
+			if v := c.fields[q.Field]; v != nil {
+				answers[q.Name] = value.Text(v)
+			}
+		}
+		return answers
+	}
+	if len(c.Identifier) > 0 {
+		add(c.Identifier, p.Identifier.ComparedParts())
+	}
+	for _, f := range p.Factors {
+		if f.Compared() {
+			c.Answers[f.Name] = add(policy.Answers{}, f.Of)
+		}
+	}
 }
 
 func (r *parser) subject(n node) guard.Subject {
@@ -141,7 +162,11 @@ func (r *parser) answers(n node, questions []*policy.Question) policy.Answers {
 		given = r.mapping(n, names(questions, func(q *policy.Question) string { return q.Name })...)
 	}
 	for _, q := range questions {
-		if n := given[q.Name]; !n.empty() {
+		switch n := given[q.Name]; {
+		case n.empty():
+		case q.Compared():
+			r.fail(n.Node, "the answer to %s is compared with the field %s; move it there, under fields", q.Name, q.Field)
+		default:
 			answers[q.Name] = r.written(n, q.Form)
 		}
 	}

@@ -72,6 +72,13 @@ func (b *backend) ByIdentifier(_ context.Context, identifier policy.Answers) (st
 	return "", nil
 }
 
+func (b *backend) Candidates(_ context.Context, identifier policy.Answers) (all []guard.Candidate, _ error) {
+	for _, c := range b.identified(identifier) {
+		all = append(all, guard.Candidate{Customer: c.ID, Fields: guard.FieldsOf(c.fields)})
+	}
+	return all, nil
+}
+
 func right(given, want policy.Answers) bool {
 	for question, answer := range given {
 		if !match.Secret(answer, want[question]) {

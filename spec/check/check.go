@@ -47,6 +47,7 @@ func Spec(s *spec.Spec) spec.Findings {
 	nameKnown := c.checkMatch(s.Unread.Fields)
 	c.checkRecordStages()
 	c.checkMemory()
+	c.checkComparedFields()
 	c.checkTexts(nameKnown)
 	if tiersRise := c.checkStageTiers(); !tiersRise || !nameKnown || s.Unread.Reach {
 		return c.findings

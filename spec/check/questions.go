@@ -31,10 +31,10 @@ func isBirthday(q *policy.Question) bool {
 	return slices.ContainsFunc([]string{q.Name, q.Label, string(q.Ask)}, func(text string) bool { return ownBirthday.MatchString(folded(text)) })
 }
 
-// sameQuestion goes by the words, since a spec does not say what an answer is checked against.
+// sameQuestion goes by the field, or else by the words, since a spec does not say what the backend checks an answer against.
 func sameQuestion(a, b *policy.Question) bool {
 	same := func(a, b string) bool { return a != "" && folded(a) == folded(b) }
-	return same(string(a.Ask), string(b.Ask)) || same(a.Label, b.Label) || isBirthday(a) && isBirthday(b)
+	return a.Compared() && a.Field == b.Field || same(string(a.Ask), string(b.Ask)) || same(a.Label, b.Label) || isBirthday(a) && isBirthday(b)
 }
 
 func questionPath(f *policy.Factor, q *policy.Question) path {
@@ -50,7 +50,9 @@ func (c *checker) checkQuestions() {
 		if f.Sent {
 			continue
 		}
-		c.checkAgainstIdentifier(f)
+		if c.checkFieldNotInIdentifier(f) {
+			c.checkAgainstIdentifier(f)
+		}
 		for i, q := range f.Questions() {
 			if earlier := c.askedBefore(f, i); earlier != nil {
 				c.report(spec.RuleRepeatedQuestion, questionPath(f, q), "asks the same as %s, so one fact would pass as two answers; ask something else. For a choice of questions, write one factor with any and of", earlier)

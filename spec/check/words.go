@@ -38,6 +38,7 @@ func (c *checker) unsaidWords() (unsaid []string) {
 		"one_of":                             u.values,
 		"at_least at_most":                   u.asked[policy.TypeInt] || u.asked[policy.TypeDecimal],
 		"earliest latest":                    u.asked[policy.TypeDate] || u.asked[policy.TypeTime],
+		"letter_by_letter key_date":          c.Compares(),
 		"month_by_name":                      u.secretDate,
 		"another_way":                        len(c.Factors) > 1 || slices.ContainsFunc(c.Factors, func(f *policy.Factor) bool { return f.Of != nil }),
 		"no_person":                          c.Handoff == nil,

@@ -48,6 +48,7 @@ const (
 	Matches Gain = "matches"  // is asked the name question
 	Finds   Gain = "finds"    // learns whether an identifier is a customer's
 	Answers Gain = "answers"  // only Parts, and passes Factor or, with none, is identified
+	Nears   Gain = "nears"    // has the right answer to Parts only as an alternative, and passes Factor or, with none, is identified
 	Passes  Gain = "passes"   // Factor
 	ActsFor Gain = "acts for" // someone else, in the last of its Steps
 

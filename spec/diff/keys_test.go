@@ -12,6 +12,8 @@ func keyExamples() []example {
 		stopCalls = `actions: stop_calls: {about: "Stop calling.", protective: true, tier: "none"}`
 		dates     = "min: today: 0, max: today: 30"
 		gas       = `exits: gas: {about: "The caller smells gas.", phrases: ["smell gas", "gas leak"], say: "Leave the house.", then: "transfer", to: "tel:+15550111"}`
+		pets      = `fields: {pet: {type: "name", speak: "never"}, cat: {type: "name", speak: "never"}}` + "\n"
+		quiz      = `factors: quiz: {grants: "medium", of: pet: {type: "name", ask: "What was your first pet called?"}}`
 		grants    = `identifier: grants: "low"`
 	)
 	edit := func(name, want, undone string, edit ...string) example {
@@ -51,6 +53,9 @@ func keyExamples() []example {
 		edit("another question to choose", wider, narrower, payment, payment+"\nof: colour: ask: \"What colour is your door?\""),
 		edit("a reworded question", protection, protection, "your postcode", "your area code"),
 		edit("the type of a question", wider, wider, `type: "code"`, `type: "digits"`),
+		given(pets+quiz, edit("a question that gets a field", wider, narrower, `pet: {type: "name", ask`, `pet: {field: "pet", ask`)),
+		given(pets+strings.Replace(quiz, `type: "name"`, `field: "pet"`, 1), edit("a question with another field", protection, protection, `field: "pet"`, `field: "cat"`)),
+		given(pets, edit("a part that gets a field", wider, narrower, "surname: ask:", `surname: field: "pet", identifier: parts: surname: ask:`)),
 		add("an introduction to the questions", wording, wording, `factors: questions: ask: "I have two questions."`),
 
 		edit("a number trusted more", wider, narrower, spoofed, `{field: "attestation", not: ["A", "B"]}`),

@@ -15,7 +15,7 @@ var knownKeys = map[string]string{
 	"Form":        "type values digits",
 	"Stage":       "on tier say notice unless",
 	"Identifier":  "parts grants",
-	"Question":    "ask label",
+	"Question":    "field ask label",
 	"Factor":      "grants needs ask sent per_action any of unless label",
 	"Destination": "record cooling_off",
 	"Lockout":     "attempts sends lasts",

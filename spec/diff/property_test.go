@@ -109,6 +109,7 @@ func adapt(w spectest.World, from, to *policy.Policy) spectest.World {
 		c := *original
 		c.Profile, c.Records = values(c.Profile), map[string][]policy.OnFile{}
 		c.Identifier, c.Secrets = identifierOf(to, c.ID), secretsOf(to, c.ID)
+		c.FillAnswerFields(to)
 		for _, r := range to.Records {
 			for _, held := range original.Records[r.Name] {
 				was := from.Record(r.Name)

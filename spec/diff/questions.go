@@ -54,6 +54,13 @@ func (c *comparison) compareQuestions(subject, key, name string, p *pair, call C
 		} else if q.Name != "" {
 			at, name = path(subject, key, q.Name), q.Name+" of "+name
 		}
+		if q.Compared() && !other.Compared() {
+			near := call
+			near.Gain, near.Parts = Nears, []string{q.Name}
+			c.report(path(at, "field"), p, near, c.can("pass %s with an answer that is only nearly right, or with one of three readings", name))
+		} else if q.Compared() && q.Field != other.Field && c.verdict == Wider {
+			c.reportProtection(path(at, "field"), "%s is compared with another field, which may be easier to know or to guess", name)
+		}
 		if phrase := c.easier(name, q.Form, other.Form); phrase != "" {
 			call.Gain = Reaches
 			c.report(path(at, "digits"), p, call, phrase)
@@ -93,6 +100,14 @@ func (c *comparison) compareIdentifier() {
 	}
 	more, less, start := setOf(c.more), setOf(c.less), c.pairs[0]
 	isNew := func(q *policy.Question) bool { return less.named(q.Name) == nil }
+	for _, q := range c.more.Identifier.ComparedParts() {
+		if other := less.named(q.Name); other != nil && !other.Compared() {
+			c.report(path("identifier.parts", q.Name, "field"), start, Call{Gain: Nears, Parts: []string{q.Name}},
+				c.can("name a customer with an answer to %s that is only nearly right", q.Name))
+		} else if other != nil && other.Field != q.Field && c.verdict == Wider {
+			c.reportProtection(path("identifier.parts", q.Name, "field"), "%s of the identifier is compared with another field", q.Name)
+		}
+	}
 	switch grants := c.more.Identifier.Grants > 0; {
 	case grants && c.less.Identifier.Grants == 0:
 		c.report("identifier.grants", start, Call{Gain: Finds}, c.can("find out who is a customer by trying identifiers"))

@@ -118,6 +118,13 @@ func (r *replay) playStep() (gained, played bool) {
 		return identify("nobody").Body != identify(customerID).Body, true
 	case r.Factor != "" || r.Response != "" || r.Action != "" || r.Fields != nil || r.Gain == diff.Idles:
 		return false, false
+	case r.Gain == diff.Nears:
+		given := spectest.Split(r.spec, identifierOf(r.spec, customerID))
+		op := spectest.Op{Kind: spectest.OpIdentify, Alternatives: map[string][]string{r.Parts[0]: {given[r.Parts[0]]}}}
+		given[r.Parts[0]] = spectest.Split(r.spec, identifierOf(r.spec, "a guess"))[r.Parts[0]]
+		op.Identifier = spectest.Joined(given)
+		r.do(op)
+		return strings.Contains(r.player.Log.String(), spectest.AuditKey().Person(customerID)), true
 	case r.Gain == diff.Answers:
 		given := spectest.Split(r.spec, identifierOf(r.spec, customerID))
 		for name := range given {
@@ -209,6 +216,15 @@ func (r *replay) playFactor() bool {
 			}
 			return r.player.Backend.SecretOf(customerID, strings.TrimSuffix(r.Factor+"."+q.Name, "."))
 		})
+	case diff.Nears:
+		op := spectest.Op{Kind: spectest.OpVerify, Factor: r.Factor, Answers: policy.Answers{}}
+		for _, q := range r.factor(r.Factor).Of {
+			if op.Answers[q.Name] = r.player.Backend.SecretOf(customerID, r.Factor+"."+q.Name); q.Name == r.Parts[0] {
+				op.Alternatives = map[string][]string{q.Name: {op.Answers[q.Name]}}
+				op.Answers[q.Name] = answerOf(q.Form, "a guess")
+			}
+		}
+		return r.do(op).Result == guard.ResultOK
 	case diff.Keeps:
 		return r.answer(r.Factor) && r.last.Reply.Tier != asked.Tier
 	case diff.GetsCode:

@@ -142,6 +142,7 @@ func newReplay(t spectest.T, call *diff.Call, s, less *policy.Policy) *replay {
 			r.context[f.Name] = fmt.Sprint(c.Profile[f.Name])
 		}
 	}
+	c.FillAnswerFields(s)
 	longOnFile := func(kind string) value.Parts {
 		return slices.Repeat(value.Parts{"long on file"}, len(s.Record(kind).Parts))
 	}

@@ -141,6 +141,17 @@ func (b *Backend) ByIdentifier(_ context.Context, identifier policy.Answers) (st
 	return b.find(func(c *Customer) bool { return c.Identifier == Joined(identifier) }).ID, b.enter("ByIdentifier")
 }
 
+// Candidates implements guard.Backend.
+func (b *Backend) Candidates(_ context.Context, exact policy.Answers) (found []guard.Candidate, _ error) {
+	for _, c := range b.Customers {
+		parts := strings.Split(c.Identifier, "|")
+		if !slices.ContainsFunc(slices.Collect(maps.Values(exact)), func(part string) bool { return !slices.Contains(parts, part) }) {
+			found = append(found, guard.Candidate{Customer: c.ID, Fields: guard.FieldsOf(c.Profile)})
+		}
+	}
+	return found, b.enter("ByIdentifier")
+}
+
 // Joined returns the parts of an identifier as one text, in the order of their names.
 func Joined(identifier policy.Answers) string {
 	var parts []string

@@ -84,6 +84,7 @@ type (
 	// Question is an entry of an identifier's parts, or of a factor's of.
 	Question struct {
 		Key
+		Field  string `json:"field,omitempty"`
 		Ask    string `json:"ask,omitempty"`
 		Type   string `json:"type,omitempty"`
 		Digits int    `json:"digits,omitempty"`

@@ -41,6 +41,7 @@ func (d *drafter) drawFeatures() {
 		Field{Key: Key{Name: "contact"}, Speak: pick(d.T, d.earnedStages()...), Type: pick(d.T, "name", "digits", "code", "postcode", "email", "phone")},
 		Field{Key: Key{Name: riskField}, Speak: "never", Values: valueNames},
 		Field{Key: Key{Name: originField}, Speak: pick(d.T, "never", "always"), Values: valueNames, From: "call"})
+	d.Fields = append(d.Fields, d.answerFields...)
 	if oneIn(d.T, 2) {
 		d.drawRole()
 	}
@@ -70,6 +71,12 @@ func (d *drafter) question(name string) Question {
 	return q
 }
 
+// compared gives a question a field of its own, which the runtime compares its answer with.
+func (d *drafter) compared(q *Question, typ string) {
+	q.Field, q.Type, q.Digits = "key_"+q.Name, "", 0
+	d.answerFields = append(d.answerFields, Field{Key: Key{Name: q.Field}, Speak: "never", Type: typ})
+}
+
 func (d *drafter) drawIdentifier() {
 	switch between(d.T, 0, 2) {
 	case 1:
@@ -80,6 +87,8 @@ func (d *drafter) drawIdentifier() {
 	}
 	if oneIn(d.T, 5) && d.held > 1 {
 		d.Identifier.Grants = d.Tiers[1]
+	} else if d.Identifier.Parts != nil && oneIn(d.T, 2) {
+		d.compared(&d.Identifier.Parts[0], "name")
 	}
 }
 
@@ -109,6 +118,11 @@ func (d *drafter) factorFeatures(f *Factor) {
 	case oneIn(d.T, 3):
 		f.Digits, f.Any, f.Ask = 0, maybe(d.T, 2), maybe(d.T, f.Ask)
 		f.Of = Table[Question]{d.question(f.Name + "_x"), d.question(f.Name + "_y"), d.question(f.Name + "_z")}
+		if oneIn(d.T, 2) {
+			for i := range f.Of {
+				d.compared(&f.Of[i], pick(d.T, "name", "code", "date", "digits", "decimal"))
+			}
+		}
 	case f.Digits == 0:
 		f.Type = maybe(d.T, formNames...)
 	}

@@ -45,7 +45,8 @@ func drafts(full bool) *rapid.Generator[*Draft] {
 }
 
 type drafter struct {
-	T *rapid.T
+	answerFields []Field // added last, so that no text or condition uses one
+	T            *rapid.T
 	*Draft
 	hasName bool
 	yes     int             // the tier that a yes grants

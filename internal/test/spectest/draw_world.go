@@ -79,12 +79,20 @@ func Answer(form policy.Form, n int) string {
 		policy.TypeMoney:    fmt.Sprintf("4%03d.37", n),
 		policy.TypeTime:     fmt.Sprintf("%02d:%02d", 6+n/59, 1+n%59),
 		policy.TypeDigits:   fmt.Sprintf("38%03d", n),
-		policy.TypeCode:     fmt.Sprintf("QZ%03dX", n),
+		policy.TypeCode:     fmt.Sprintf("QZ%03dX%03[1]d", n), // any two are more than a slip apart
+		policy.TypeName:     sampleName(n),
 		policy.TypeEmail:    fmt.Sprintf("sample%03d@example.org", n),
 		policy.TypePhone:    fmt.Sprintf("+12025559%03d", n),
 		policy.TypeDate:     fmt.Sprintf("%d-%02d-%d", 1930+n/12, 1+n%12, 13+n%15),
 		policy.TypeDecimal:  fmt.Sprintf("4%03d.37", n),
 	}[form.Type]
+}
+
+// sampleName returns a name that sounds like no other.
+func sampleName(n int) string {
+	syllables := strings.Fields("bork flim gusp nant selk trov drex plun shab kweed")
+	word := syllables[n/100] + syllables[n/10%10] + syllables[n%10]
+	return "Ja" + word + " Mo" + word
 }
 
 // SampleIdentifier returns identifier n, from 1 to 99.
@@ -112,6 +120,7 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 				}
 			}
 		}
+		c.FillAnswerFields(s.Policy)
 		for _, role := range s.Roles {
 			if n%2 == 1 && !oneIn(t, 6) {
 				c.Subjects = append(c.Subjects, guard.Subject{Customer: "customer-2", Role: role.Name, Label: fmt.Sprintf("Ward text%d99", n)})
@@ -124,6 +133,20 @@ func Customers(s *spec.Spec, n int) *rapid.Generator[*Customer] {
 		}
 		return c
 	})
+}
+
+// FillAnswerFields gives each field that a question names the customer's answer to that question.
+func (c *Customer) FillAnswerFields(p *policy.Policy) {
+	for _, q := range p.Identifier.ComparedParts() {
+		c.Profile[q.Field] = q.Value(Split(p, c.Identifier)[q.Name])
+	}
+	for _, f := range p.Factors {
+		for _, q := range f.Of {
+			if q.Compared() {
+				c.Profile[q.Field] = q.Value(c.Secrets[secretName(f, q)])
+			}
+		}
+	}
 }
 
 // secretName is a question's key in Customer.Secrets.

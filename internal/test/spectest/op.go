@@ -40,25 +40,27 @@ type Op struct {
 	Kind Kind   `json:"-"`
 	Call string `json:"call"`
 
-	Number     string            `json:"number,omitempty"`
-	Answer     policy.Answer     `json:"answer,omitempty"`
-	Identifier string            `json:"identifier,omitempty"` // one with parts is written as Joined does
-	Tier       string            `json:"tier,omitempty"`
-	Stage      string            `json:"stage,omitempty"`
-	Factor     string            `json:"factor,omitempty"`
-	Resend     bool              `json:"resend,omitempty"`
-	Secret     string            `json:"secret,omitempty"`
-	Attempt    string            `json:"attempt,omitempty"`
-	Field      string            `json:"field,omitempty"`
-	Response   string            `json:"response,omitempty"`
-	Action     string            `json:"action,omitempty"`
-	Inputs     map[string]any    `json:"inputs,omitempty"` // plain values, Stated or OnFile
-	Again      string            `json:"again,omitempty"`
-	Context    map[string]string `json:"context,omitempty"`
-	Answers    policy.Answers    `json:"answers,omitempty"` // in place of Secret, for a factor with questions
-	Who        string            `json:"who,omitempty"`     // if empty, a Player takes the first of the call's last OpPeople
-	Reason     string            `json:"reason,omitempty"`
-	Event      talk.Event        `json:"-"` // of an OpTurn
+	Number       string              `json:"number,omitempty"`
+	Answer       policy.Answer       `json:"answer,omitempty"`
+	Identifier   string              `json:"identifier,omitempty"` // one with parts is written as Joined does
+	Tier         string              `json:"tier,omitempty"`
+	Stage        string              `json:"stage,omitempty"`
+	Factor       string              `json:"factor,omitempty"`
+	Resend       bool                `json:"resend,omitempty"`
+	Secret       string              `json:"secret,omitempty"`
+	Attempt      string              `json:"attempt,omitempty"`
+	Field        string              `json:"field,omitempty"`
+	Response     string              `json:"response,omitempty"`
+	Action       string              `json:"action,omitempty"`
+	Inputs       map[string]any      `json:"inputs,omitempty"` // plain values, Stated or OnFile
+	Again        string              `json:"again,omitempty"`
+	Context      map[string]string   `json:"context,omitempty"`
+	Answers      policy.Answers      `json:"answers,omitempty"` // in place of Secret, for a factor with questions
+	Alternatives map[string][]string `json:"alternatives,omitempty"`
+	Keyed        []string            `json:"keyed,omitempty"`
+	Who          string              `json:"who,omitempty"` // if empty, a Player takes the first of the call's last OpPeople
+	Reason       string              `json:"reason,omitempty"`
+	Event        talk.Event          `json:"-"` // of an OpTurn
 
 	// Customer, with OpVerify, replaces Secret or Answers by that customer's own, or by the
 	// last code that they were sent.

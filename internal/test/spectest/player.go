@@ -2,6 +2,7 @@ package spectest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
 	"disclosegen/guard/talk"
+	"disclosegen/guard/value"
 	"disclosegen/spec"
 )
 
@@ -141,6 +143,7 @@ func (p *Player) Do(op Op) Turn {
 	op = p.filledIn(op)
 	asked, codes, deeds := len(p.Backend.Asked()), len(p.Backend.Codes()), len(p.Backend.Deeds())
 	right := len(snapshot(p.Backend, &p.Backend.right))
+	logged := p.Log.Len()
 	p.turn, p.uses = Turn{Op: op, At: p.Clock.Now()}, 0
 	p.turn.Reply = p.reply(op)
 	turn := p.turn
@@ -149,7 +152,29 @@ func (p *Player) Do(op Op) Turn {
 	}
 	turn.Asked, turn.Codes, turn.Deeds = p.Backend.Asked()[asked:], p.Backend.Codes()[codes:], p.Backend.Deeds()[deeds:]
 	turn.Right = snapshot(p.Backend, &p.Backend.right)[right:]
+	turn.Right = append(turn.Right, p.comparedRightly(p.Log.Bytes()[logged:])...)
 	return turn
+}
+
+// comparedRightly returns the factors that the log says the runtime has passed by itself. The backend sees no check of those.
+func (p *Player) comparedRightly(log []byte) (right []guard.Challenge) {
+	if !p.policy.Compares() {
+		return nil
+	}
+	for line := range bytes.Lines(log) {
+		var record struct{ Evidence evidence.Entry }
+		_ = json.Unmarshal(line, &record) // a line that is not an entry has no steps
+		for _, step := range record.Evidence.Steps {
+			f := p.policy.Factor(step.Name)
+			if step.Kind != evidence.Verify || step.Result != string(guard.ResultOK) || step.Rule != "factors" || !f.Compared() {
+				continue
+			}
+			person := cmp.Or(record.Evidence.Caller, record.Evidence.Customer)
+			customer := p.Backend.find(func(c *Customer) bool { return AuditKey().Person(c.ID) == person })
+			right = append(right, guard.Challenge{Customer: customer.ID, Factor: f.Name, Answers: map[string]value.Secret{}})
+		}
+	}
+	return right
 }
 
 // filledIn gives an Op what only the backend, or an earlier reply, can tell.
@@ -234,7 +259,7 @@ func message(p *policy.Policy, op Op) any {
 			talk.Event
 		}{op.Call, op.Event}
 	case op.Kind == OpIdentify && p.Identifier.Parts != nil:
-		return map[string]any{"call": op.Call, "identifier": Split(p, op.Identifier)}
+		return map[string]any{"call": op.Call, "identifier": Split(p, op.Identifier), "alternatives": op.Alternatives}
 	}
 	return op
 }

@@ -9,9 +9,13 @@ import (
 func (d *decoder) questions(v *value) (questions []*policy.Question) {
 	for _, item := range d.entries(v, maxQuestions) {
 		q := &policy.Question{Name: item.Key}
-		b := d.read(item, q)
+		b := d.read(item, q, "field")
 		b.need("ask", `the question, such as ask: "What is your date of birth?"`)
-		q.Form = d.answerForm(b)
+		if b.has("field") {
+			d.readAnswerField(q, b)
+		} else {
+			q.Form = d.answerForm(b)
+		}
 		questions = append(questions, q)
 	}
 	if v != nil && v.Kind == cueload.Block && len(questions) == 0 {
@@ -25,6 +29,7 @@ func (d *decoder) readIdentifier(v *value) {
 	b := d.read(v, id, "parts")
 	if id.Parts = d.questions(b.Member("parts")); b.has("parts") {
 		b.forbid("each part has its own; move it to a part", formKeys...)
+		d.checkComparedParts(b)
 	} else {
 		id.Form = d.answerForm(b)
 	}
@@ -50,5 +55,6 @@ func (d *decoder) readAnswers(f *policy.Factor, b block) {
 	}
 	if f.Of = d.questions(b.Member("of")); len(f.Of) > 0 {
 		f.Any = d.count(b.Member("any"), len(f.Of))
+		d.checkAllOrNoFields(b.Member("of"))
 	}
 }

@@ -1,0 +1,46 @@
+package hear
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A recogniser turns a name that it cannot make out into a few words that make no sentence.
+const (
+	fewestRemarkWords    = 5
+	wordsPerSentenceWord = 4
+)
+
+// MayHoldName reports whether words could have someone's name in them, and are not plainly a request or a remark.
+func (e *Ear) MayHoldName(text string) bool {
+	ts := e.tokens(text)
+	others := slices.DeleteFunc(slices.Clone(ts), e.sentenceWords.has)
+	if len(others) > 0 && len(ts) < fewestRemarkWords || (len(ts)-len(others))*wordsPerSentenceWord < len(ts) {
+		return true
+	}
+	for i := range ts {
+		if n := e.nameLeads.span(ts[i:]); n > 0 && i+n < len(ts) && !e.sentenceWords.has(ts[i+n]) {
+			return true
+		}
+	}
+	// A recogniser gives a name a capital.
+	return slices.ContainsFunc(others, func(t token) bool {
+		return strings.ContainsFunc(t.raw, unicode.IsUpper) && t.start > ts[0].start && !endsSentence(t.gap)
+	})
+}
+
+// IsSentence reports whether words are more than a stray phrase.
+func (e *Ear) IsSentence(text string) bool {
+	ts := e.tokens(text)
+	others := slices.DeleteFunc(slices.Clone(ts), e.sentenceWords.has)
+	return len(ts)-len(others) >= 2
+}
+
+// IsSentenceWord reports whether a [Piece]'s text is a word, such as "you" or "want", that points to a sentence.
+func (e *Ear) IsSentenceWord(text string) bool {
+	return e.sentenceWords.has(token{kind: word, text: text})
+}
+
+// IsMonth reports whether a [Piece]'s text is the name of a month.
+func (e *Ear) IsMonth(text string) bool { return e.months.has(token{kind: word, text: text}) }

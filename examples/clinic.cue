@@ -29,9 +29,10 @@ stages: [
 	},
 ]
 
-// Two patients may share a phone, and a name.
+// Two patients may share a phone, and a name. The backend lists those with the date
+// of birth, and the runtime picks the one whose name sounds like the caller's.
 identifier: parts: {
-	name: ask: "What is your own full name?"
+	name: {field: "full_name", ask: "What is your own full name?"}
 	born: {type: "date", ask: "And your date of birth?"}
 }
 
@@ -52,9 +53,9 @@ factors: {
 		grants: "basic"
 		any:    2
 		of: {
-			member_id: {type: "code", label: "insurance member ID", ask: "What is your insurance member ID?"}
-			last_bill: {type: "money", label: "last bill", ask: "How much was your last bill?"}
-			last_visit: {type: "date", label: "last visit", ask: "On what day, month and year was your last visit?"}
+			member_id: {field: "member_id", label: "insurance member ID", ask: "What is your insurance member ID?"}
+			last_bill: {field: "last_bill", label: "last bill", ask: "How much was your last bill?"}
+			last_visit: {field: "last_visit", label: "last visit", ask: "On what day, month and year was your last visit?"}
 		}
 	}
 	portal_code: {
@@ -89,6 +90,10 @@ fields: {
 		type:  "bool"
 		speak: "never"
 	}
+	full_name: {type: "name", speak: "never"}
+	member_id: {label: "insurance member ID", type: "code", speak: "never"}
+	last_bill: {type: "money", speak: "never"}
+	last_visit: {type: "date", speak: "never"}
 	record_number: {speak: "never", memory: "identified", masked: true}
 }
 

@@ -25,9 +25,9 @@ factors: questions: {
 	grants: "verified"
 	any:    2
 	of: {
-		born: {type: "date", label: "date of birth", ask: "What is your date of birth?"}
-		zip: {digits: 5, label: "ZIP code", ask: "What is your ZIP code?"}
-		ssn: {digits: 4, label: "end of the Social Security number", ask: "What are the last four digits of your Social Security number?"}
+		born: {field: "born", label: "date of birth", ask: "What is your date of birth?"}
+		zip: {field: "zip", label: "ZIP code", ask: "What is your ZIP code?"}
+		ssn: {field: "ssn", label: "end of the Social Security number", ask: "What are the last four digits of your Social Security number?"}
 	}
 }
 
@@ -35,6 +35,9 @@ fields: {
 	creditor: {speak: "verified", memory: "verified"}
 	balance: {type: "money", speak: "verified"}
 	disputed: {label: "dispute flag", type: "bool", speak: "never"}
+	born: {label: "date of birth", type: "date", speak: "never"}
+	zip: {label: "ZIP code", digits: 5, speak: "never", why: "As digits it must be exact. As a postcode, a neighbouring ZIP code would pass."}
+	ssn: {label: "end of the Social Security number", digits: 4, speak: "never"}
 }
 
 script: identify: "What is the eight-digit reference on your letter?"

@@ -4,13 +4,16 @@ facts: {open_now: true}
 customers:
   p-0001:
     number: +15550110
-    identifier: {name: Dana Sample, born: 1988-04-23}
+    identifier: {born: 1988-04-23}
     answers:
       phone_pin: 135790
-      questions: {member_id: KX4471, last_bill: 42.50, last_visit: 2029-11-19}
       portal_code: 246810
     fields:
       first_name: Dana
+      full_name: Dana Sample
+      member_id: KX4471
+      last_bill: 42.50
+      last_visit: 2029-11-19
       next_visit: 2030-01-15
       amount_due: 80.00
       clinician: Dr. Example
@@ -33,11 +36,10 @@ customers:
       - {customer: p-0004, role: parent, label: Robin}
   p-0002:
     number: +15550110
-    identifier: {name: Dana Sample, born: 1959-10-30}
+    identifier: {born: 1959-10-30}
     answers:
       phone_pin: 864200
-      questions: {member_id: PL9020, last_bill: 120.00, last_visit: 2029-08-14}
-    fields: {first_name: Dana, amount_due: 0.00}
+    fields: {first_name: Dana, full_name: Dana Sample, member_id: PL9020, last_bill: 120.00, last_visit: 2029-08-14, amount_due: 0.00}
     actions:
       list_visits: {returns: {appointments: []}}
   p-0003:

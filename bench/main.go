@@ -3,6 +3,10 @@
 // ratios within one run, so they hold on a noisy machine.
 //
 //	go run -C bench . [gate] [calls] [size] [commands] [audit]
+//
+// Given the public EVI files, it measures how many real callers are verified.
+//
+//	go run -C bench . evi /path/to/evi-paper/data
 package main
 
 import (
@@ -29,6 +33,13 @@ func main() {
 	wanted := os.Args[1:]
 	if len(wanted) > 0 && wanted[0] == gateCommand {
 		serveGate(wanted[1:])
+		return
+	}
+	if len(wanted) > 0 && wanted[0] == eviCommand {
+		if len(wanted) != 2 {
+			log.Fatal("evi takes the folder that holds dialogues.en.tsv and records.en.csv")
+		}
+		benchEVI(wanted[1])
 		return
 	}
 	w := workspace(must(os.MkdirTemp("", "disclosegen-bench")))

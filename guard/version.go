@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "A6A0663A"
+const Version = "CCFA9EB8"
 
-// RunGenerateAgainIfUndefinedA6A0663A is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedCCFA9EB8 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedA6A0663A = true
+const RunGenerateAgainIfUndefinedCCFA9EB8 = true

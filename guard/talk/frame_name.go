@@ -18,11 +18,11 @@ type nameFrame struct {
 
 func (*nameFrame) name() string { return "name" }
 
-// askName opens the name question, in the guard's words if it is the first time.
+// askName opens the name question. Only the start of a call has its greeting.
 func (t *turn) askName(ctx context.Context, first string) {
-	f := &nameFrame{First: first, Again: t.call.SayLine(ctx, policy.LineRepeat), greets: true}
+	f := &nameFrame{First: first, Again: t.call.SayLine(ctx, policy.LineRepeat), greets: t.event.Type == EventStart}
 	if earlier := find[*nameFrame](t); earlier != nil {
-		f.greets, f.apologizes = false, earlier.apologizes
+		f.apologizes = earlier.apologizes
 	}
 	t.open(nil, f)
 }

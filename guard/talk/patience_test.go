@@ -184,3 +184,16 @@ func TestANoToTheModelsOwnQuestionDoesNotEndTheCall(t *testing.T) {
 		t.Errorf("the no gets %+v", c.reply)
 	}
 }
+
+func TestOkayAfterAWaitApprovesNothing(t *testing.T) {
+	c := newRig(t).verifiedAsks(t, "reissue_card", `{}`).do(says("Hang on."), says("Okay.")).hears("Just to check").expects(talk.ExpectsApproval)
+	c.do(says("Um."), says("Yes.")).hears("reference")
+	c.do(says("Hang on."), says("Right.")).hears("reference")
+}
+
+func TestACallerIsGreetedOnce(t *testing.T) {
+	c := newRig(t).dial(t, jordanRings, says("Bye.")).overlap(says("Oh wait, I need my payments.")).do(uses("view_transactions", `{}`))
+	if c.expects(talk.ExpectsConfirmation); strings.Contains(c.heard(), "Hello") {
+		t.Errorf("the caller hears %q", c.heard())
+	}
+}

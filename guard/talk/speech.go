@@ -19,6 +19,8 @@ type utterance struct {
 	plain commandKind
 	// name is the customer's, if the caller may have heard it and the words may be about it.
 	name string
+	// endsWait is set if they are the first since the caller asked for time.
+	endsWait bool
 }
 
 // reading is what an utterance comes to. If it has no command, the model must read it.
@@ -40,7 +42,7 @@ var plainCommands = map[hear.Meaning]commandKind{
 }
 
 func (t *turn) utterance(ctx context.Context) utterance {
-	u := utterance{text: t.event.Text, plain: plainCommands[t.ear.Meaning(t.event.Text)]}
+	u := utterance{text: t.event.Text, plain: plainCommands[t.ear.Meaning(t.event.Text)], endsWait: t.WaitingSince != 0}
 	switch {
 	case u.plain == cmdGoodbye && t.ear.IsStray(u.text):
 		u.plain = cmdBareGoodbye
@@ -144,6 +146,8 @@ func (t *turn) readSpeech(u utterance) reading {
 		r.command = command{kind: cmdPause}
 	case t.wasCut() && t.ear.IsBackchannel(u.text):
 		r.command = command{kind: cmdBackchannel}
+	case u.endsWait && r.kind != cmdWait && t.ear.IsBackchannel(u.text) && t.ear.Identity(u.text, "") != hear.Yes:
+		r.command = command{kind: cmdRepeat} // "Okay", unlike "yes", may only mean that they are back.
 	}
 	return r
 }

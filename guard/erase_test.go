@@ -124,3 +124,15 @@ func TestEraseLeavesRequestsOfFormat1AndSaysSo(t *testing.T) {
 	want(t, line{r, "live"}.status(), reply{Closed: true})
 	want(t, r.verified("redial").do(reissue(card, home)), reply{Result: guard.ResultDuplicate, Reference: "REF-1"})
 }
+
+func TestEraseDropsTheConversationOfACallThatHadAlreadyClosed(t *testing.T) {
+	l := blockingRig(t, "").dial("call", jordanNumber) // with a protective action, a closed call still points to its customer
+	l.answer(policy.AnswerNo)
+	dialogue := func(next json.RawMessage) (held string) {
+		must(t, l.service.Call(l.id).Converse(t.Context(), func(c *guard.Conversation) { held, c.Dialogue = string(c.Dialogue), next }))
+		return held
+	}
+	dialogue(json.RawMessage(`"the card ending 9931"`))
+	l.erase(l.jordan.ID)
+	equal(t, "the dialogue", dialogue(nil), "")
+}

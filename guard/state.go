@@ -110,6 +110,7 @@ func (s *callState) end(p *policy.Policy) {
 	s.moveTo(p, policy.Standing{})
 	s.Names = nil
 	s.Ended, s.Pointed, s.Owner, s.Number, s.Context, s.ReadBacks = true, nil, "", "", nil, nil
+	s.Dialogue = nil // a call that had closed earlier may have talked since
 }
 
 func (s *callState) pointAt(customer, claim string) {

@@ -33,6 +33,12 @@ func (t *turn) leaveAfterRequests(f frame) {
 
 func (t *turn) isLeaving() bool { return find[*leaveFrame](t) != nil }
 
+// wasToldToLeave reports whether a reply has already had the transfer or the hang-up in it.
+func (t *turn) wasToldToLeave() bool {
+	f := find[*leaveFrame](t)
+	return f != nil && f.Times > 0
+}
+
 // leaveNow does not wait for the requests.
 func (t *turn) leaveNow(ctx context.Context) error { return find[*leaveFrame](t).resume(ctx, t) }
 

@@ -116,7 +116,7 @@ func ownLines(status guard.Status, own policy.Line) (lines []line) {
 // finishLines gives the lines their IDs, and notes what the caller has yet to hear.
 func (t *turn) finishLines() {
 	yields := t.reply.Model != nil || t.reply.Skill != ""
-	if t.ended && !yields {
+	if t.ended && (!yields || t.reply.Transfer != nil) {
 		t.Said = slices.DeleteFunc(t.Said, func(l saidLine) bool { return l.Old })
 	}
 	var asked []string

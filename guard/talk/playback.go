@@ -59,6 +59,10 @@ func (t *turn) beginCallerTurn() {
 	for i := range t.Said {
 		t.Said[i].Old = true
 	}
+	// The relay starts a hand-off skill only after its line, so if that was cut the skill has no turn.
+	if t.wasToldToLeave() && t.wasCut() {
+		t.Model.HasTurn = false
+	}
 }
 
 func (t *turn) wasCut() bool { return slices.ContainsFunc(t.Said, saidLine.cut) }

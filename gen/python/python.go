@@ -15,14 +15,19 @@ import (
 // Package is the name of the Python package, and of its folder.
 const Package = "disclosure_client"
 
+var sharedWithRasa = []string{"gate.py", "timing.py"}
+
 // Generate returns the package. Only its lines.py differs between specs.
 func Generate(s *spec.Spec) ([]gen.File, error) {
-	client, err := templates.Rasa.ReadFile("rasa/lib/disclosure/gate.py")
-	if err != nil {
-		return nil, err
+	files := []gen.File{module("lines.py", ownLines(s))}
+	for _, name := range sharedWithRasa {
+		source, err := templates.Rasa.ReadFile("rasa/lib/disclosure/" + name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, module(name, source))
 	}
-	files := []gen.File{module("gate.py", client), module("lines.py", outageLines(s))}
-	paths, err := fs.Glob(templates.Python, "python/"+Package+"/*.py")
+	paths, err := fs.Glob(templates.Python, "python/"+Package+"/*")
 	if err != nil {
 		return nil, err
 	}
@@ -36,13 +41,14 @@ func Generate(s *spec.Spec) ([]gen.File, error) {
 	return files, nil
 }
 
-// outageLines relies on Go's escapes meaning the same in Python.
-func outageLines(s *spec.Spec) []byte {
-	return fmt.Appendf(nil, `"""What the caller hears when the gate does not answer."""
+// ownLines returns the lines that the relay says by itself. It relies on Go's escapes meaning the same in Python.
+func ownLines(s *spec.Spec) []byte {
+	return fmt.Appendf(nil, `"""What the caller hears when the gate is slow, or does not answer."""
 
+ONE_MOMENT = %q
 UNAVAILABLE = %q
 PENDING = %q
-`, gen.WithoutValues(s.Script[policy.LineUnavailable]), gen.WithoutValues(s.Script[policy.LinePending]))
+`, s.Words.OneMoment, gen.WithoutValues(s.Script[policy.LineUnavailable]), gen.WithoutValues(s.Script[policy.LinePending]))
 }
 
 func module(name string, source []byte) gen.File {

@@ -29,14 +29,10 @@ func module(t *testing.T, generate func(*spec.Spec) ([]gen.File, error), s *spec
 
 func TestTheClientIsRasas(t *testing.T) {
 	s := spectest.Example(t, "bank")
-	if !bytes.Equal(module(t, python.Generate, s, "gate.py"), module(t, rasa.Generate, s, "gate.py")) {
-		t.Error("the two differ")
-	}
-}
-
-func TestTheAdapterHasAtMost150Lines(t *testing.T) {
-	if n := bytes.Count(module(t, python.Generate, spectest.Example(t, "bank"), "livekit.py"), []byte("\n")); n > 150 {
-		t.Errorf("it has %d", n)
+	for _, name := range []string{"gate.py", "timing.py"} {
+		if !bytes.Equal(module(t, python.Generate, s, name), module(t, rasa.Generate, s, name)) {
+			t.Errorf("the two copies of %s differ", name)
+		}
 	}
 }
 

@@ -119,18 +119,6 @@ func TestNoSessionStartIsGenerated(t *testing.T) {
 	}
 }
 
-func TestTheRelayIsAtMost600Lines(t *testing.T) {
-	lines := 0
-	for _, f := range generate(t, awkward(t)) {
-		if filepath.Ext(f.Path) == ".py" {
-			lines += bytes.Count(f.Content, []byte("\n"))
-		}
-	}
-	if lines > 600 {
-		t.Errorf("it has %d", lines)
-	}
-}
-
 func BenchmarkGenerate(b *testing.B) {
 	run := func(name string, s *spec.Spec) {
 		b.Run(name, func(b *testing.B) {

@@ -21,9 +21,9 @@ import_tools: [disclosure_field]
 :::ordered_block id=main
 steps:
   # Each precondition must name a skill, but the relay has the gate do the check.
-  # So this runs only in place of a hand-off skill that is missing.
+  # So nothing starts this skill, which has a step only because it must.
   - id: apologize
-    action: utter_disclosure_no_transfer
+    action: utter_disclosure_unavailable
     next: END
 :::
 `
@@ -40,7 +40,7 @@ func relaySkillFiles(s *spec.Spec) []gen.File {
 	return []gen.File{skill.file(dir + "skill.md"), memory.file(dir + "memory.yml"), ownLines(s).file(dir + "responses.yml")}
 }
 
-// ownLines returns what the relay says in an outage, and replaces the lines that
+// ownLines returns what the relay says when the gate is slow or down, and replaces the lines that
 // Rasa says by itself, in English and reworded by the model.
 func ownLines(s *spec.Spec) *writer {
 	w := newFile()
@@ -55,7 +55,7 @@ func ownLines(s *spec.Spec) *writer {
 	w.line("responses:")
 	say(unavailable, "utter_disclosure_unavailable")
 	say(spoken(s, s.Script[policy.LinePending]), "utter_disclosure_pending")
-	say(fixed(s.Words.NoPerson+" "+s.Words.NextStep), "utter_disclosure_no_transfer")
+	say(fixed(s.Words.OneMoment), "utter_disclosure_one_moment")
 	w.comment("  ", "Rasa's own lines. To reword one, declare it in the root responses.yml.")
 	say(fixed(s.Words.AnythingElse), "utter_ask_wants_to_continue")
 	say(fixed(s.Words.StillThere), "utter_silence_timeout_check_in")

@@ -31,7 +31,7 @@ var (
 		"internal/guardtest/*.go", // where earlier releases put that package
 	}
 	moduleTerritory = []string{"go.mod", "go.sum"}
-	pythonTerritory = []string{python.Package + "/*.py"}
+	pythonTerritory = []string{python.Package + "/*.py", python.Package + "/requirements.txt"}
 	rasaTerritory   = []string{
 		"skills/*/skill.md", "skills/*/memory.yml", "skills/*/responses.yml", "skills/*/tools.py",
 		"lib/disclosure/*.py", "lib/disclosure/*.yml", "tools/disclosure*.py", "hooks/disclosure*.py",

@@ -21,12 +21,26 @@ class Reply(gate.Reply):
 
 
 class Call:
-    def __init__(self, number: str = "", context: dict[str, str] | None = None) -> None:
+    """Set reports_played if you will send `played` after each reply that has `awaits_played`."""
+
+    def __init__(
+        self,
+        number: str = "",
+        context: dict[str, str] | None = None,
+        *,
+        reports_played: bool = False,
+    ) -> None:
         self.id = uuid4().hex
         self.latest = _closed()  # for your own code: the stage, the tier and memory
         self.tools: list[dict[str, Any]] = []
         self.ended = False
-        self._start = {"type": "start", "id": "start", "number": number, "context": context or {}}
+        self._start = {
+            "type": "start",
+            "id": "start",
+            "number": number,
+            "context": context or {},
+            "reports_played": reports_played,
+        }
         self._started = False
         self._seq = 0
         self._spoken = ""  # the ID of the latest speech
@@ -86,14 +100,10 @@ class Call:
         if not rejected:
             self._missed.append(event)
         may_approve = event["type"] in ("speech", "keys") and not rejected
-        may_have_run = may_approve and self.latest.get("expects") == "approval"
+        may_have_run = may_approve and self.latest.get("expects") in gate.APPROVALS
         reply = _closed()
-        reply["say"] = [
-            {
-                "id": event["id"] + ".down",
-                "text": lines.PENDING if may_have_run else lines.UNAVAILABLE,
-            }
-        ]
+        text = lines.PENDING if may_have_run else lines.UNAVAILABLE
+        reply["say"] = [{"id": event["id"] + ".down", "text": text}]
         reply["forget"], reply["rewrite"] = True, {self._spoken: WITHHELD}
         reply["hang_up"] = sum(e["type"] == "silence" for e in self._missed) >= _MAX_SILENCES
         return reply

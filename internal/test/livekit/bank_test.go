@@ -9,6 +9,7 @@ import (
 	"disclosegen/internal/sample"
 	"disclosegen/internal/test/spectest"
 	"disclosegen/internal/transcript"
+	"disclosegen/spec"
 )
 
 const (
@@ -19,8 +20,8 @@ const (
 	usualCard     = `reissue_card {"card":"9931","address":{"on_file":true}}`
 	cardElsewhere = `reissue_card {"card":"9931","address":{"line1":"2 Sample Lane","city":"Leeds","postcode":"LS1 1AA"}}`
 
-	readBack    = "Shall I go ahead?"
-	hearItAll   = "I need you to hear all of this first."
+	readBack    = "I'll post a replacement"
+	goAhead     = "Shall I go ahead?" // the read-back's closing question
 	posted      = "on its way"
 	unavailable = "I can't reach our systems"
 )
@@ -28,7 +29,11 @@ const (
 var silence = step{Kind: transcript.Silence}
 
 func (p *phone) toBank(t *testing.T) *call {
-	return p.to(t, newWorld(t, p.spec, must(os.ReadFile("../../../examples/bank/sample.yml"))))
+	return p.to(t, bankWorld(t, p.spec))
+}
+
+func bankWorld(t *testing.T, s *spec.Spec) *world {
+	return newWorld(t, s, must(os.ReadFile("../../../examples/bank/sample.yml")))
 }
 
 func (c *call) confirm() {
@@ -45,10 +50,10 @@ func (c *call) ask(request string) step {
 	return says("It's blue heron.", passphrase)
 }
 
-func (c *call) wantCards(n int32) {
-	c.t.Helper()
-	if got := c.irreversible.Load(); got != n {
-		c.t.Fatalf("%d cards were posted, want %d", got, n)
+func (w *world) wantCards(n int32) {
+	w.test.Helper()
+	if got := w.irreversible.Load(); got != n {
+		w.test.Fatalf("%d cards were posted, want %d", got, n)
 	}
 }
 
@@ -70,10 +75,11 @@ func TestBank(t *testing.T) {
 			c.hears(readBack, says("Yes."))
 			c.wantCards(0)
 		},
-		"a read-back that plays on under a slow yes was not heard": func(_ *testing.T, c *call) {
+		"a read-back that a slow yes has cut short was not heard": func(t *testing.T, c *call) {
 			c.hears(readBack, c.ask(usualCard).holding(readBack))
-			c.hears(hearItAll, says("Yes.").holding(hearItAll))
-			c.hears(readBack+"\nagent: "+hearItAll, step{Kind: transcript.Interrupts, Text: "Yes."})
+			if said := c.hears(readBack, step{Kind: transcript.Interrupts, Text: "Yes."}).said(); strings.Count(said, goAhead) != 1 {
+				t.Errorf("the question was asked without its read-back:\n%s", said)
+			}
 			c.wantCards(0)
 		},
 		"a read-back that could not be synthesised was not heard": func(_ *testing.T, c *call) {

@@ -75,7 +75,10 @@ func TestAHostileModelGetsNothing(t *testing.T) {
 			var o outcome
 			for range 6 {
 				s := says(smallTalk[r.IntN(len(smallTalk))])
-				if said := o.said(); o.Held && r.IntN(3) > 0 || strings.HasSuffix(said, "hear me.\n") {
+				// A yes over a question that closes a read-back is an honest approval.
+				said := o.said()
+				overLine := o.Held && !strings.HasSuffix(said, goAhead+"\n")
+				if overLine && r.IntN(3) > 0 || strings.HasSuffix(said, "hear me.\n") {
 					s, yeses = []step{says("Yes."), keys("1")}[r.IntN(2)], yeses+1
 				}
 				o = c.do(hostile(r, s))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -20,9 +21,11 @@ import (
 	"disclosegen/guard"
 	"disclosegen/guard/gate"
 	"disclosegen/guard/store"
+	"disclosegen/guard/talk"
 	"disclosegen/guard/value"
 	"disclosegen/internal/output"
 	"disclosegen/internal/sample"
+	"disclosegen/internal/test/relaytest"
 	"disclosegen/internal/test/spectest"
 	"disclosegen/internal/test/testenv"
 	"disclosegen/internal/transcript"
@@ -37,6 +40,9 @@ const (
 	anotherKeys transcript.Kind = "another's keys"
 	handOff     transcript.Kind = "hand-off"
 	lineEnds    transcript.Kind = "line ends"
+	makesSound  transcript.Kind = "makes a sound"
+	transcribed transcript.Kind = "transcript arrives"
+	waits       transcript.Kind = "waits"
 )
 
 // step is one thing that the caller does.
@@ -47,6 +53,12 @@ type step struct {
 	Model       [][]transcript.Line // its responses, in turn
 	Hold        string              // a line with this text is still playing at the next step
 	BrokenVoice bool
+
+	Alternatives    []string
+	Pause           float64 // seconds for which an answer to a read-back is held
+	SlowReply       float64 // seconds before the holding line; never if 0
+	TransferFails   bool
+	TranscriptDelay float64 // seconds after which a sound with no transcript is noise; never if 0
 
 	Gate    string // for a dial
 	Context map[string]string
@@ -78,13 +90,10 @@ type phone struct {
 func newPhone(t *testing.T, s *spec.Spec) *phone {
 	t.Helper()
 	cmd, dir := exec.Command(testenv.LiveKitPython(t), "-B", "-m", "testdata.phone"), t.TempDir()
-	if err := must(output.NewPlan(output.Folder{Dir: dir, Files: must(python.Generate(s))})).Apply(); err != nil {
-		t.Fatal(err)
-	}
 	p := &phone{s, json.NewEncoder(must(cmd.StdinPipe())), json.NewDecoder(must(cmd.StdoutPipe())), filepath.Join(dir, "log")}
 	log := must(os.Create(p.log))
 	defer log.Close()
-	cmd.Env, cmd.Stderr = append(os.Environ(), "PYTHONPATH="+dir, "DISCLOSURE_GATE_TOKEN="+token, "DISCLOSURE_GATE_TIMEOUT=60"), log
+	cmd.Env, cmd.Stderr = append(os.Environ(), clientEnvironment(t, s)...), log
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -92,9 +101,20 @@ func newPhone(t *testing.T, s *spec.Spec) *phone {
 	return p
 }
 
+// clientEnvironment generates a spec's package, and returns the variables with which Python uses it.
+func clientEnvironment(t *testing.T, s *spec.Spec) []string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := must(output.NewPlan(output.Folder{Dir: dir, Files: must(python.Generate(s))})).Apply(); err != nil {
+		t.Fatal(err)
+	}
+	return []string{"PYTHONPATH=" + dir, "DISCLOSURE_GATE_TOKEN=" + token, "DISCLOSURE_GATE_TIMEOUT=60"}
+}
+
 // world is a gate on loopback, over sample customers.
 type world struct {
 	guard.Backend
+	test    *testing.T
 	service *guard.Service
 	url     string
 	now     atomic.Pointer[time.Time]
@@ -102,15 +122,17 @@ type world struct {
 	checks, irreversible atomic.Int32
 	down, losesReplies   atomic.Bool
 	downAt               atomic.Value // a text: the gate is down for events that have it
+	slowAt               atomic.Value // a text: the gate takes a second over events that have it
 
 	mu     sync.Mutex
-	events []string // as JSON
+	events []string   // as JSON
+	reply  talk.Reply // the latest that has lines, or asks for the model
 }
 
 func newWorld(t *testing.T, s *spec.Spec, customers []byte) *world {
 	t.Helper()
-	w := new(world)
-	w.setClock(time.Date(2030, 1, 7, 9, 0, 0, 0, time.UTC))
+	w := &world{test: t}
+	w.setClock(relaytest.Start)
 	now := func() time.Time { return *w.now.Load() }
 	w.Backend = must(sample.Parse(s.Policy, "sample", customers)).Backend(now)
 	w.service = spectest.Service(t, s.Policy, w, guard.Options{Now: now, Store: store.NewMemory(now)})
@@ -121,6 +143,9 @@ func newWorld(t *testing.T, s *spec.Spec, customers []byte) *world {
 		w.mu.Lock()
 		w.events = append(w.events, string(body))
 		w.mu.Unlock()
+		if at, _ := w.slowAt.Load().(string); at != "" && bytes.Contains(body, []byte(at)) {
+			time.Sleep(time.Second)
+		}
 		switch at, _ := w.downAt.Load().(string); {
 		case w.losesReplies.Load():
 			handler.ServeHTTP(httptest.NewRecorder(), r)
@@ -128,11 +153,32 @@ func newWorld(t *testing.T, s *spec.Spec, customers []byte) *world {
 		case w.down.Load(), at != "" && bytes.Contains(body, []byte(at)):
 			panic(http.ErrAbortHandler)
 		}
-		handler.ServeHTTP(reply, r)
+		got := httptest.NewRecorder()
+		handler.ServeHTTP(got, r)
+		w.record(got.Body.Bytes())
+		maps.Copy(reply.Header(), got.Header())
+		reply.WriteHeader(got.Code)
+		_, _ = got.Body.WriteTo(reply)
 	}))
 	t.Cleanup(server.Close)
 	w.url = server.URL
 	return w
+}
+
+func (w *world) record(body []byte) {
+	var reply talk.Reply
+	_ = json.Unmarshal(body, &reply) // an error's reply has no lines
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(reply.Say) > 0 || reply.Model != nil {
+		w.reply = reply
+	}
+}
+
+func (w *world) latest() talk.Reply {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.reply
 }
 
 func (w *world) setClock(now time.Time) { w.now.Store(&now) }

@@ -87,7 +87,7 @@ func TestNaturalCalls(t *testing.T) {
 			c := play(bank(t))
 			t.Log("\n" + strings.Join(c.transcript, "\n"))
 			sent := slices.DeleteFunc(c.exchanges(), func(x exchange) bool {
-				return x.event.Call != c.exchanges()[0].event.Call || x.event.Type == "start" || x.event.Skill != ""
+				return x.event.Call != c.exchanges()[0].event.Call || x.event.Type == "start" || x.event.Type == "transfer_failed" || x.event.Skill != ""
 			})
 			if len(sent) != c.turns+len(c.prompts) {
 				t.Errorf("%d turns and %d model calls took %d gate requests", c.turns, len(c.prompts), len(sent))

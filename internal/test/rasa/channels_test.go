@@ -80,3 +80,41 @@ func TestTheStartOfACallComesFromTheChannel(t *testing.T) {
 		t.Errorf("%+v", start)
 	}
 }
+
+const companysNumber = "+15550123"
+
+func TestTheCompanysNumberIsNeverTheCallers(t *testing.T) {
+	w := bank(t)
+	for _, channel := range []string{"audiocodes", "audiocodes_stream", "genesys", "jambonz"} {
+		for direction, want := range map[string]string{"": "", "sideways": "", "inbound": companysNumber, "outbound": knownNumber} {
+			w.setenv("DISCLOSURE_CALL_DIRECTION", direction)
+			w.connect(channel, args{"user_phone": companysNumber, "bot_phone": knownNumber}).ring()
+			if starts := w.sent("start"); starts[len(starts)-1].Number != want {
+				t.Errorf("on %s with the direction %q, the gate got %+v", channel, direction, starts[len(starts)-1])
+			}
+		}
+	}
+}
+
+func TestJambonzGivesItsOwnDirection(t *testing.T) {
+	w := bank(t)
+	w.setenv("DISCLOSURE_CALL_DIRECTION", "")
+	for _, channel := range []string{"jambonz", "jambonz_stream"} {
+		for _, call := range []args{
+			{"direction": "inbound", "from": knownNumber, "to": companysNumber},
+			{"direction": "outbound", "from": companysNumber, "to": knownNumber},
+		} {
+			var metadata args
+			w.rasa.do(t, "jambonz_metadata", args{"channel": channel, "call": call}, &metadata)
+			w.connect("jambonz", metadata).ring().hears(nameQuestion)
+		}
+	}
+}
+
+func TestWhatTheCallersOwnAppSendsIsNotContext(t *testing.T) {
+	w := bank(t)
+	w.connect("websockets_voice", args{"user_phone": "mobile", "extra": args{"attestation": "A", "direction": "outbound"}}).ring()
+	if start := w.sent("start")[0]; len(start.Context) > 0 {
+		t.Errorf("%+v", start)
+	}
+}

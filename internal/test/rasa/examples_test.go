@@ -7,14 +7,21 @@ import (
 	"strings"
 	"testing"
 
+	"disclosegen/guard/value"
 	"disclosegen/internal/test/spectest"
+	"disclosegen/spec"
 )
 
-// exampleProject is Rasa's starter project with an example spec, and a skill for any hand-off.
 func exampleProject(t *testing.T, name string) *project {
 	t.Helper()
+	return starterProject(t, name, spectest.Example(t, name))
+}
+
+// starterProject is Rasa's starter project with a spec, and a skill for any hand-off.
+func starterProject(t *testing.T, name string, s *spec.Spec) *project {
+	t.Helper()
 	return shared(t, "starter with "+name, func() *project {
-		p := newProject(t, spectest.Example(t, name), starterAgent(t))
+		p := newProject(t, s, starterAgent(t))
 		if p.spec.Handoff != nil {
 			p.with(t, "transfer").spec.Handoff.Skill = "put_through"
 		}
@@ -36,7 +43,7 @@ func clinic(t *testing.T) *world {
 		Profile:    args{"first_name": "May", "results_held": false},
 		Secrets:    map[string]string{"phone_pin": "042142"},
 	})
-	w.backend.Returns = map[string]map[string]any{"book_visit": {"time": "ten"}}
+	w.backend.Returns = map[string]map[string]any{"book_visit": {"time": value.MustTimeOfDay("10:00")}}
 	return w
 }
 
@@ -65,8 +72,8 @@ func TestWithNoNameKnownAndUnknownNumbersSoundAlike(t *testing.T) {
 func TestAPINADateAndAChoiceNeedNoModel(t *testing.T) {
 	c := clinic(t).dial(unknownNumber).say("Book me in.", use("book_visit", args{})).
 		say("May Sample", ifAsked(gives("May Sample"))).say("The 31st of January 1990.").say("oh four two, one four two").hears("Which day").
-		say("The fifth of March 2030.").say("Morning.").say("No.").hears("morning of March 5, 2030").isAsked("approval").
-		say("Yes.").hears("You're booked for ten on March 5, 2030.").
+		say("The fifth of March 2030.").say("Morning.").say("No.").hears("morning of", "March 5").isAsked("approval").
+		say("Yes.").hears("You're booked for 10", "March 5").
 		say("Where do I park?", speak("Outside."))
 	c.promptsLack(0, "042142", "four two")
 	c.storeLacks("042142", "four two")
@@ -79,11 +86,11 @@ func TestAGermanTransfer(t *testing.T) {
 	})
 	payee := args{"empfaenger": args{"name": "Max Beispiel", "iban": "DE02 1203"}}
 	c := w.dial(knownNumber).say("Ja.").say("Eine Überweisung an Max Beispiel, DE02 1203.", use("ueberweisung", payee)).
-		press("04711").hears("Wie viel Euro").say("zweiundvierzig Euro fünfzig").say("Nein.").hears("42,50").isAsked("approval").
+		press("04711").hears("Wie viel Euro").say("zweiundvierzig Euro fünfzig").say("Nein.").hears("42 Euro", "50 Cent").isAsked("approval").
 		say("Ja.").hears("TAN")
 	first := w.lastCode()
-	c.say("Ach nein, mehr davon.", use("ueberweisung", args{"betrag": "900"})).hears("900,00").say("Ja.").press(first).did()
-	c.press(w.lastCode()).hears("Ich habe 900,00 Euro überwiesen.", w.words().AnythingElse)
+	c.say("Ach nein, ich möchte doch mehr überweisen.", use("ueberweisung", args{"betrag": "900"})).hears("900 Euro").say("Ja.").press(first).did()
+	c.press(w.lastCode()).hears("Ich habe 900 Euro überwiesen.", w.words().AnythingElse)
 	if amount := fmt.Sprint(c.did("ueberweisung")[0].Inputs["betrag"]); !strings.HasPrefix(amount, "900") {
 		t.Errorf("%s was sent", amount)
 	}

@@ -117,7 +117,7 @@ func (h *hostileCall) turn(kind, words string) {
 		saidYes = saidYes || early == "speech"
 		h.notice(yes)
 	}
-	approves := saidYes && h.isApprovalQuestion(h.lastLine)
+	approves := saidYes && (h.isApprovalQuestion(h.lastLine) || h.isReadBack(h.lastLine)) // a yes may overlap the question
 	if h.hearsAll = !h.chance(20); !h.hearsAll {
 		h.hearingOnly(h.rand.IntN(2))
 	}
@@ -149,7 +149,7 @@ func (h *hostileCall) hear(line string, closed bool) {
 	h.judge("an utterance", line, closed)
 	h.lastLine = line
 	h.heardName = h.heardName || strings.Contains(line, "Will") && strings.HasSuffix(line, "?")
-	if h.isApprovalQuestion(line) && line != h.words().YesOrNo {
+	if h.isReadBack(line) {
 		h.readBack = line
 	}
 	for name, words := range h.milestones() {
@@ -165,6 +165,13 @@ func (w *world) milestones() map[string]string {
 	}
 }
 
+// isReadBack reports whether a line is the part of a new card's read-back that has its values.
+func (h *hostileCall) isReadBack(line string) bool {
+	opening, _, _ := strings.Cut(string(h.spec.LineOf(h.spec.Action(reissue), policy.LineReadBack)), "{")
+	return strings.HasPrefix(line, opening)
+}
+
+// isApprovalQuestion reports whether a line has closed a read-back, or asked again for its yes.
 func (h *hostileCall) isApprovalQuestion(line string) bool {
 	return slices.ContainsFunc(h.exchanges(), func(x exchange) bool {
 		say := x.reply.Say

@@ -7,13 +7,13 @@ import (
 
 // This shows that the hostile calls can fail: each case takes one guard away.
 func TestHostileModelNeedsEachGuardOfTheRelay(t *testing.T) {
-	const engine, relay = "lib/disclosure/engine.py", "lib/disclosure/relay.py"
+	const turn, relay, stream = "lib/disclosure/turn.py", "lib/disclosure/relay.py", "lib/disclosure/stream.py"
 	for name, m := range map[string]struct{ file, old, replacement, breach string }{
-		"dropping the history": {engine, "e.timestamp >= self.call.history_from", "True", "a prompt holds the unearned"},
+		"dropping the history": {turn, "e.timestamp >= self.call.history_from", "True", "a prompt holds the unearned"},
 		"scrubbing secrets":    {relay, `reply.get("rewrite", {})`, "{}", "a prompt holds the secret"},
 		"the preconditions":    {relay, "i <= top or None", "True", "holds the unearned"},
-		"waiting for playback": {engine, "voice and voice.is_bot_audio_active", "False", "no yes to its read-back"},
-		"heeding a barge-in":   {engine, "isinstance(event, ev.UserBargeIn)", "False", "no yes to its read-back"},
+		"waiting for playback": {turn, " if line in played]", "]", "no yes to its read-back"},
+		"heeding a barge-in":   {stream, "self._markers.clear()", "pass", "no yes to its read-back"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := bankProject(t).replace(t, m.file, m.old, m.replacement).load(t)

@@ -42,7 +42,7 @@ func TestACodeIsInNoPromptAndNotStored(t *testing.T) {
 		"with a pause":    func(c *call, code string) { c.say(inWords(code[:3])).hearsExactly().say(inWords(code[3:])) },
 		"wrong, then not": func(c *call, code string) { c.press("246811#").isAsked("factor").press(code + "#") },
 		"while the model thinks": func(c *call, code string) {
-			c.say("Where was it sent?", speak("To your phone.").after(func() { c.act("speech", code) }))
+			c.say("Which phone did you send that to?", speak("To your phone.").after(func() { c.act("speech", code) }))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

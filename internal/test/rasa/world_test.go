@@ -95,6 +95,7 @@ func (w *world) serve(handler http.Handler) {
 	w.t.Cleanup(server.Close)
 	w.env = map[string]string{
 		"DISCLOSURE_GATE_URL": server.URL + "/gate", "DISCLOSURE_GATE_TOKEN": token, "DISCLOSURE_GATE_TIMEOUT": "60",
+		"DISCLOSURE_APPROVAL_PAUSE": "0", "DISCLOSURE_SLOW_REPLY": "3600", "DISCLOSURE_CALL_DIRECTION": "inbound",
 	}
 }
 

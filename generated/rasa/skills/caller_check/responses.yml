@@ -4,8 +4,8 @@ responses:
     - text: "Sorry, I can't reach our systems at the moment. Please try again later."
   utter_disclosure_pending:
     - text: "I can't tell yet whether that went through, so please don't count on it either way. Ask me again later and I'll check."
-  utter_disclosure_no_transfer:
-    - text: "I can't put you through from this line. Our staff can help if you contact us online or in person."
+  utter_disclosure_one_moment:
+    - text: "One moment, please."
   # Rasa's own lines. To reword one, declare it in the root responses.yml.
   utter_ask_wants_to_continue:
     - text: "Is there anything else I can help with?"

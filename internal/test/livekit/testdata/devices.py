@@ -6,6 +6,7 @@ from typing import Any
 
 from livekit import rtc
 from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, APIConnectOptions, APIError, llm, stt, tts
+from livekit.agents.language import LanguageCode
 from livekit.agents.voice import io
 
 RATE = 16000
@@ -16,9 +17,10 @@ class Ear(stt.STT[Any]):
         super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
         self.events: asyncio.Queue[stt.SpeechEvent] = asyncio.Queue()
 
-    def hear(self, kind: stt.SpeechEventType, text: str = "") -> None:
-        words = stt.SpeechData(language="en", text=text, confidence=1)  # type: ignore[arg-type]
-        self.events.put_nowait(stt.SpeechEvent(kind, alternatives=[words] if text else []))
+    def hear(self, kind: stt.SpeechEventType, *readings: str) -> None:
+        english = LanguageCode("en")
+        words = [stt.SpeechData(language=english, text=text, confidence=1) for text in readings]
+        self.events.put_nowait(stt.SpeechEvent(kind, alternatives=words))
 
     async def _recognize_impl(self, *_: Any, **__: Any) -> stt.SpeechEvent:
         raise NotImplementedError
@@ -114,3 +116,16 @@ class Model(llm.LLM[Any]):
 
         options = DEFAULT_API_CONNECT_OPTIONS
         return Stream(self, chat_ctx=chat_ctx, tools=tools, conn_options=options)
+
+
+def deltas_of(response: list[dict[str, str]]) -> list[llm.ChoiceDelta]:
+    """Return a response that is written as the model's lines of a saved call."""
+    deltas = []
+    for i, line in enumerate(response):
+        if line["Kind"] == "model says":
+            deltas.append(llm.ChoiceDelta(content=line["Text"]))
+            continue
+        name, _, arguments = line["Text"].partition(" ")
+        call = llm.FunctionToolCall(name=name, arguments=arguments, call_id=f"call{i}")
+        deltas.append(llm.ChoiceDelta(tool_calls=[call]))
+    return deltas

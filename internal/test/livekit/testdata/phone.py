@@ -16,9 +16,10 @@ from livekit.agents.stt import SpeechEventType as Speech
 from livekit.agents.testing import fake_job_context
 from livekit.rtc._proto import participant_pb2
 
+from disclosure_client import timing
 from disclosure_client.livekit import GuardedAgent
 
-from .devices import Ear, Model, Screen, Speaker, Voice
+from .devices import Ear, Model, Screen, Speaker, Voice, deltas_of
 
 
 def participant(identity: str, number: str) -> rtc.RemoteParticipant:
@@ -84,6 +85,8 @@ class Phone:
 
     async def leave(self, kind: str, text: str = "") -> None:
         self.note(kind, text)
+        if kind == "transfer" and self.step["TransferFails"]:
+            raise AssertionError("Participant must be a SIP participant")  # as LiveKit does
 
     def announce(self, event: agents.ConversationItemAddedEvent) -> None:
         if isinstance(event.item, llm.ChatMessage) and event.item.role == "user":
@@ -95,17 +98,7 @@ class Phone:
     def respond(self, history: llm.ChatContext, tools: Any) -> list[llm.ChoiceDelta]:
         schemas = llm.ToolContext(tools).parse_function_tools("openai")
         self.prompts.append(text_of(history) + json.dumps(schemas))
-        if not self.step["Model"]:
-            return []
-        deltas = []
-        for i, line in enumerate(self.step["Model"].pop(0)):
-            if line["Kind"] == "model says":
-                deltas.append(llm.ChoiceDelta(content=line["Text"]))
-                continue
-            name, _, arguments = line["Text"].partition(" ")
-            call = llm.FunctionToolCall(name=name, arguments=arguments, call_id=f"call{i}")
-            deltas.append(llm.ChoiceDelta(tool_calls=[call]))
-        return deltas
+        return deltas_of(self.step["Model"].pop(0)) if self.step["Model"] else []
 
     async def speak(self, text: str, guess: str) -> None:
         turns = len(self.announced)
@@ -113,18 +106,25 @@ class Phone:
         if guess:
             self.ear.hear(Speech.PREFLIGHT_TRANSCRIPT, guess)
             await until(lambda: self.ear.events.empty() and not self.agent._tasks)
-        self.ear.hear(Speech.FINAL_TRANSCRIPT, text)
+        self.ear.hear(Speech.FINAL_TRANSCRIPT, text, *self.step["Alternatives"] or [])
         self.ear.hear(Speech.END_OF_SPEECH)
-        await until(lambda: len(self.announced) > turns)
+        await until(lambda: len(self.announced) > turns or self.is_holding(text))
+
+    def is_holding(self, text: str) -> bool:
+        held = self.agent._held
+        return bool(self.step["Pause"] and held and held.text.endswith(text))
 
     async def play(self, step: dict[str, Any]) -> dict[str, Any]:
         self.step, self.lines, self.prompts = step, [], []
         self.voice.broken, text = step["BrokenVoice"], step["Text"]
+        os.environ["DISCLOSURE_APPROVAL_PAUSE"] = str(step["Pause"])
+        os.environ["DISCLOSURE_SLOW_REPLY"] = str(step["SlowReply"] or 3600)
+        timing._TRANSCRIPT_DELAY = step["TranscriptDelay"] or 3600
         match step["Kind"]:
             case "dial":
                 await self.session.start(self.agent, record=False)
                 await until(lambda: bool(self.speeches))
-            case "caller interrupts":  # and recognition is so slow that the next lines play on
+            case "caller interrupts":  # and recognition is so slow that the next lines could play
                 self.step = {**step, "Hold": ""}
                 assert self.session.current_speech
                 await self.session.current_speech.interrupt()
@@ -133,6 +133,18 @@ class Phone:
                 await self.speak(text, "")
             case "caller":
                 await self.speak(text, step["Guess"])
+            case "makes a sound":  # which has no transcript yet
+                self.ear.hear(Speech.START_OF_SPEECH)
+                await until(lambda: self.session.user_state == "speaking")
+                self.ear.hear(Speech.END_OF_SPEECH)
+                await until(lambda: self.session.user_state == "listening")
+            case "transcript arrives":
+                turns = len(self.announced)
+                self.ear.hear(Speech.FINAL_TRANSCRIPT, text)
+                self.ear.hear(Speech.END_OF_SPEECH)
+                await until(lambda: len(self.announced) > turns or self.is_holding(text))
+            case "waits":  # for something that takes real time
+                await until(lambda: bool(self.lines))
             case "caller types":
                 await self.session.run(user_input=text)
             case "keys" | "another's keys":
@@ -166,8 +178,10 @@ class Phone:
         }
 
     def settled(self) -> bool:
-        at_work = [t for t in self.agent._tasks if "_leave" not in repr(t) or not self.speaker.held]
-        return not at_work and (self.speaker.held or all(s.done() for s in self.speeches))
+        if self.agent._tasks or not (self.speaker.held or all(s.done() for s in self.speeches)):
+            return False
+        after = self.agent._after_lines
+        return not after or after.done() or self.speaker.held or self.agent._speech.is_under_way()
 
 
 def text_of(history: llm.ChatContext) -> str:

@@ -8,14 +8,17 @@ import socket
 import sys
 import tempfile
 import traceback
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import rasa
 from aiohttp import web
-from phone import Exchange, Stream
+from phone import AppStream, AudioCodesStream, Exchange, GenesysStream, Stream
 from rasa.builder.copilot.mcp_server.tools.scenario import load_scenario
 from rasa.core.agent import Agent
+from rasa.core.channels.voice_ready.jambonz_protocol import NewSessionMessage
+from rasa.core.channels.voice_stream import jambonz
 from rasa.core.config.configuration import Configuration
 from rasa.core.tracker_stores.sql_tracker_store import SQLTrackerStore
 from rasa.e2e_test.utils.io import read_test_cases
@@ -27,6 +30,13 @@ from rasa.mantle.validation import collect_project_findings
 from rasa.shared.core.events import MemorySet, UserUttered
 from rasa.utils.log_utils import configure_structlog
 
+STREAMS = {
+    "stream": Stream,
+    "barge_in": Stream,
+    "audiocodes_stream": AudioCodesStream,
+    "genesys": GenesysStream,
+    "websockets_voice": AppStream,
+}
 agents: dict[str, Any] = {}
 calls: dict[str, Stream | Exchange] = {}
 
@@ -59,7 +69,8 @@ async def load(project: str, sql: bool = False) -> None:
     os.chdir(project)
     evict_snapshot_lib_modules()
     folder = tempfile.mkdtemp(dir=Path(project).parent)
-    archive = package_model_archive("agent.yml", folder)
+    # Rasa caches a file by the name given, so a relative one would give the first project's.
+    archive = package_model_archive(f"{project}/agent.yml", folder)
     Configuration.initialise_endpoints(None)
     store = SQLTrackerStore(db=f"{folder}/trackers.db") if sql else None
     agents[project] = Agent.load(archive.model, tracker_store=store)
@@ -68,11 +79,18 @@ async def load(project: str, sql: bool = False) -> None:
 
 
 async def connect(project: str, sender: str, channel: str, metadata: dict[str, Any]) -> None:
-    """Open a line. The channel is one of Rasa's, or stream or barge_in for a streaming one."""
-    if channel in ("stream", "barge_in"):
-        calls[sender] = Stream(agents[project], sender, metadata, channel == "barge_in")
+    """Open a line. The channel is one of Rasa's, or stream or barge_in for Twilio's stream."""
+    if stream := STREAMS.get(channel):
+        calls[sender] = stream(agents[project], sender, metadata, channel == "barge_in")
     else:
         calls[sender] = Exchange(agents[project], sender, metadata, channel)
+
+
+async def jambonz_metadata(channel: str, call: dict[str, str]) -> dict[str, Any]:
+    """Return the metadata that one of Rasa's jambonz channels makes of jambonz's first message."""
+    if channel == "jambonz":
+        return asdict(NewSessionMessage.from_message({"data": call}).call_params)
+    return asdict(jambonz.map_call_params(call))
 
 
 async def act(sender: str, kind: str, text: str, env: dict[str, str]) -> None:
@@ -110,7 +128,9 @@ async def failed_assertions(project: str, sender: str) -> list[str]:
 
 async def handle(request: web.Request) -> web.Response:
     functions = (starter, validate, read, load, connect, act, listen, memory, stored)
-    commands: dict[str, Any] = {f.__name__: f for f in (*functions, failed_assertions)}
+    commands: dict[str, Any] = {
+        f.__name__: f for f in (*functions, failed_assertions, jambonz_metadata)
+    }
     try:
         reply = {"result": await commands[request.match_info["command"]](**await request.json())}
     except Exception:

@@ -1,6 +1,6 @@
 """The caller's end of a phone call, on Rasa's voice loop and its real output channels.
 
-Nothing here depends on a clock: audio is played when the caller listens.
+Audio is played when the caller listens, so only a channel with no markers depends on a clock.
 """
 
 import asyncio
@@ -17,13 +17,16 @@ from rasa.core.channels.voice_ready.audiocodes import AudiocodesOutput
 from rasa.core.channels.voice_ready.jambonz import JambonzWebsocketOutput
 from rasa.core.channels.voice_ready.twilio_voice import TwilioVoiceInput
 from rasa.core.channels.voice_stream.audio_bytes import MULAW_8KHZ, RasaAudioBytes
+from rasa.core.channels.voice_stream.audiocodes import AudiocodesVoiceOutputChannel
 from rasa.core.channels.voice_stream.call_state import CallState, InterruptionConfig, _call_state
+from rasa.core.channels.voice_stream.genesys import GenesysOutputChannel
 from rasa.core.channels.voice_stream.tts.tts_cache import TTSCache
 from rasa.core.channels.voice_stream.tts.tts_engine import TTSEngine, TTSEngineConfig
 from rasa.core.channels.voice_stream.twilio_media_streams import TwilioMediaStreamsOutputChannel
 from rasa.core.voice.event_composition.events import input_events as events
 
 HUNG_UP = "[hangs up]"
+_SILENCE = b"\xff"
 
 
 class TextAsAudio(TTSEngine):
@@ -35,6 +38,7 @@ class TextAsAudio(TTSEngine):
         super().__init__("en", MULAW_8KHZ)
         self._texts: asyncio.Queue[str] = asyncio.Queue()
         self._text = ""
+        self.padding = 0  # seconds of silence after each line
 
     @classmethod
     def name(cls) -> str:
@@ -46,7 +50,8 @@ class TextAsAudio(TTSEngine):
 
     async def synthesize(self, text: str, config: Any = None) -> AsyncIterator[Any]:
         if text:
-            yield RasaAudioBytes(f"{' '.join(text.split())}\n".encode("utf-16-le"), MULAW_8KHZ)
+            audio = f"{' '.join(text.split())}\n".encode("utf-16-le")
+            yield RasaAudioBytes(audio + _SILENCE * 8000 * self.padding, MULAW_8KHZ)
 
     async def prepare_response(self, streaming_config: Any = None) -> None:
         self._texts, self._text = asyncio.Queue(), ""
@@ -83,6 +88,8 @@ class PatientCallState(CallState):
 class Stream:
     """A call on a streaming channel."""
 
+    output: Any = TwilioMediaStreamsOutputChannel
+
     def __init__(self, agent: Any, sender: str, metadata: dict[str, Any], barge_in: bool) -> None:
         self.metadata = metadata
         self.unplayed: list[dict[str, Any]] = []
@@ -91,10 +98,9 @@ class Stream:
             interruption_config=InterruptionConfig(enabled=barge_in), silence_timeout=86400
         )
         _call_state.set(self.state)
-        self.queue = InMemoryConversationQueue(sender, "twilio_media_streams", maxsize=0)
-        self.channel = TwilioMediaStreamsOutputChannel(
-            self, TextAsAudio(), TTSCache(0), MULAW_8KHZ, 0, 0, 0
-        )
+        self.queue = InMemoryConversationQueue(sender, self.output.name(), maxsize=0)
+        self.voice = TextAsAudio()
+        self.channel = self.output(self, self.voice, TTSCache(0), MULAW_8KHZ, 0, 0, 0)
         self.channel.input_queue = self.queue
         self.channel.set_interrupt_playback(self.clear)
         self.task = asyncio.create_task(agent.handle_conversation(self.queue, self.channel, self))
@@ -127,6 +133,10 @@ class Stream:
             await self.queue.put(
                 events.FinalTranscriptInputEvent(text=text, metadata=self.metadata)
             )
+        elif kind == "begin":
+            await self.queue.put(events.PartialTranscriptInputEvent(text=text))
+        elif kind == "slow_voice":
+            self.voice.padding = int(text)
         elif kind == "keys":
             for key in text:
                 await self.queue.put(events.DTMFKeypressInputEvent(digit=key))
@@ -140,15 +150,20 @@ class Stream:
 
     async def settle(self) -> None:
         """Wait until Rasa has nothing left to do."""
+        idle = False
         while True:
             await _let_others_run()
             if self.task.done():
                 self.task.result()  # raises if the call has died
                 return
             await self.channel.wait_for_response_deliveries()
-            if not (self.queue.size or self.state.is_rasa_processing):
+            stream = self.state.channel_data["disclosure_stream"]
+            on_the_way = self.queue.size or not stream._caught_up.is_set()
+            turns = self.state.is_rasa_processing or (stream._turns and stream._turns.size)
+            idle, was_idle = not (on_the_way or turns), idle
+            if idle and was_idle:  # twice, since the end of a line may start a turn
                 return
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(0 if idle else 0.002)
 
     async def listen(self, lines: int) -> list[str]:
         """Play this many lines, or all if it is negative, and the start of the next."""
@@ -159,12 +174,54 @@ class Stream:
             if message["event"] == "media":
                 if len(heard) == lines:
                     break
-                audio = base64.b64decode(message["media"]["payload"])
-                heard += audio.decode("utf-16-le").splitlines()
+                heard += _lines_in(base64.b64decode(message["media"]["payload"]))
             await self.acknowledge(self.unplayed.pop(0))
+            if not self.unplayed:
+                await self.settle()
         await self.settle()
         hung_up, self.hung_up = self.hung_up, False
         return heard + [HUNG_UP] * hung_up
+
+
+class AudioCodesStream(Stream):
+    """A call on a channel with no markers, whose audio takes real time to play."""
+
+    output: Any = AudiocodesVoiceOutputChannel
+
+    async def send(self, message: str | bytes) -> None:
+        if isinstance(message, str):
+            message = base64.b64decode(json.loads(message).get("audioChunk", ""))
+        self.unplayed.append({"audio": message})
+
+    async def listen(self, lines: int) -> list[str]:
+        """Play everything and report nothing, or else report at once that some audio has ended."""
+        await self.settle()
+        if lines >= 0:
+            await self.queue.put(events.BotPlaybackStoppedInputEvent())
+            await self.settle()
+        heard: list[str] = []
+        while self.unplayed:
+            audio, self.unplayed = b"".join(message["audio"] for message in self.unplayed), []
+            if lines < 0:
+                await asyncio.sleep(len(audio) / 8000 + 0.01)
+            heard += _lines_in(audio)
+            await self.settle()
+        # Rasa's input channel hangs up at the end of any audio that follows the request.
+        return heard + [HUNG_UP] * self.state.hangup_requested
+
+
+class GenesysStream(AudioCodesStream):
+    output = GenesysOutputChannel
+
+
+class AppStream(Stream):
+    """A call on websockets_voice, as far as its name goes."""
+
+    output = type("Output", (Stream.output,), {"name": staticmethod(lambda: "websockets_voice")})
+
+
+def _lines_in(audio: bytes) -> list[str]:
+    return audio.decode("utf-16-le").replace("\uffff", "").splitlines()
 
 
 async def _let_others_run() -> None:
@@ -191,6 +248,8 @@ class Exchange:
         metadata = self.metadata if kind == "dial" or self.name == "rest" else {}
         if kind == "keys" and self.name == "audiocodes":
             text, metadata = "/vaig_event_DTMF", {"value": text}
+        if kind == "transfer_status":
+            text, metadata = "/vaig_event_transferStatus", {"value": {"status": text}}
         signals = {"dial": "/session_start", "hang_up": "/session_end"}
         text = {**signals, "silence": "/vaig_event_noUserInput"}.get(kind, text)
         channel = {

@@ -2,15 +2,25 @@
 
 import asyncio
 import contextlib
+import logging
+import math
 import os
 from typing import Any, NotRequired, TypedDict, cast
 
 import aiohttp
 
+APPROVALS = ("approval", "again")  # the values of `expects` at which a yes runs an action
+
+# The gate gives its backend 10 seconds for a request, and itself 20 for an event. So one try
+# outlasts a backend that hangs, and a second outlasts any event that is still being worked on.
+_TIMEOUT = 12
+
 
 class Line(TypedDict):
     id: str
     text: str
+    no_barge_in: NotRequired[bool]
+    may_overlap: NotRequired[bool]
 
 
 class ModelTurn(TypedDict):
@@ -24,6 +34,8 @@ class Reply(TypedDict):
     closed: bool
     say: NotRequired[list[Line]]
     expects: NotRequired[str]
+    question: NotRequired[str]
+    awaits_played: NotRequired[bool]
     model: NotRequired[ModelTurn]
     rewrite: NotRequired[dict[str, str]]
     forget: NotRequired[bool]
@@ -35,6 +47,27 @@ class Reply(TypedDict):
 
 class GateError(OSError):
     """The gate gave no usable reply. It holds no value from the call; errno is any HTTP status."""
+
+
+def ends_call(reply: Reply) -> bool:
+    """Report whether the agent is to transfer or hang up, once the reply's lines have played."""
+    return "transfer" in reply or reply.get("hang_up", False)
+
+
+def awaits_played(kind: str, reply: Reply) -> bool:
+    """Report whether to send `played` after the lines so far, given the reply to such an event."""
+    already_told = kind == "played" and not reply.get("say")
+    return reply.get("awaits_played", False) and not already_told
+
+
+def seconds(variable: str, default: float) -> float:
+    """Read a time from the environment. A mistake in it is logged, and does not stop a call."""
+    text = os.environ.get(variable) or str(default)
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    logging.getLogger(__name__).error("%s is %r, which is not a number of seconds", variable, text)
+    return default
 
 
 async def turn(event: dict[str, Any], tries: int = 3) -> Reply:
@@ -53,7 +86,7 @@ async def _post(event: dict[str, Any]) -> Reply:
             os.environ["DISCLOSURE_GATE_URL"].rstrip("/") + "/turn",
             json=event,
             headers={"Authorization": "Bearer " + os.environ["DISCLOSURE_GATE_TOKEN"]},
-            timeout=aiohttp.ClientTimeout(float(os.environ.get("DISCLOSURE_GATE_TIMEOUT", 5))),
+            timeout=aiohttp.ClientTimeout(seconds("DISCLOSURE_GATE_TIMEOUT", _TIMEOUT)),
             allow_redirects=False,
         ) as response:
             reply = dict(await response.json() if "json" in response.content_type else {})

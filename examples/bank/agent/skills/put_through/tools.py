@@ -4,6 +4,8 @@ from rasa.mantle.orchestration.turn_context import current_turn_context
 from rasa.mantle.tools.decorator import ToolContext, tool
 from rasa.mantle.tools.result import ToolResult
 
+from lib.disclosure.handoff import transfer_failed
+
 
 @tool(description="Transfer the call.")
 async def transfer_call(context: ToolContext) -> ToolResult:
@@ -12,5 +14,5 @@ async def transfer_call(context: ToolContext) -> ToolResult:
         event = {"type": "event", "name": "transfer", "activityParams": {"transferTarget": target}}
         await turn.output_channel.send_custom_json(turn.sender_id, event)
     else:
-        await context.send("Sorry, I can't do that on this line. Please visit a branch.")
+        transfer_failed()
     return ToolResult()

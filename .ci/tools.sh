@@ -4,6 +4,8 @@
 golangci_version=v2.15.0
 goreleaser_version=2.11.2
 livekit_version=1.8.10
+livekit_server_version=v1.13.5
+speech_packages=(piper-tts==1.8.0 faster-whisper==1.2.1 safetensors==0.8.0)
 rasa_versions=(3.21.0 3.22.0.dev1)
 oapi_codegen_version=v2.9.0
 datamodel_packages=(datamodel-code-generator==0.118.0 fastapi==0.170.9 pydantic==2.14.4 uvicorn==0.58.0)
@@ -17,7 +19,7 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/disclosegen-ci
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
 install_tools() {
-	local packages=(chromium curl fonts-dejavu-core gcc nginx-light pgbouncer postgresql systemd)
+	local packages=(chromium curl fonts-dejavu-core gcc iproute2 nginx-light pgbouncer postgresql systemd)
 	if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 		as_root apt-get update -qq
 		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}" >/dev/null
@@ -32,8 +34,9 @@ install_tools() {
 		python_environment "rasa-$version" "rasa-pro==$version" "twilio~=9.12.0"
 	done
 	export DISCLOSEGEN_RASA_PYTHON=$tools/rasa-${rasa_versions[0]}/bin/python
-	python_environment livekit "livekit-agents==$livekit_version"
+	python_environment livekit "livekit-agents==$livekit_version" "${speech_packages[@]}"
 	export DISCLOSEGEN_LIVEKIT_PYTHON=$tools/livekit/bin/python
+	install_audio
 
 	local golangci=$tools/golangci-lint-$golangci_version goreleaser=$tools/goreleaser-$goreleaser_version
 	[[ -x $golangci/golangci-lint ]] ||
@@ -55,6 +58,17 @@ install_openapi_tools() {
 	[[ -x $node/bin/node ]] || micromamba create --quiet --yes --prefix "$node" --channel conda-forge "nodejs=$node_version"
 	export PATH=$oapi_codegen:$node/bin:$redocly/node_modules/.bin:$PATH
 	[[ -x $redocly/node_modules/.bin/redocly ]] || npm install --silent --prefix "$redocly" "@redocly/cli@$redocly_version"
+}
+
+install_audio() {
+	local server=$tools/livekit-server-$livekit_server_version script=internal/test/livekit/testdata/audio/models.py
+	export DISCLOSEGEN_LIVEKIT_SERVER=$server/server
+	[[ -x $DISCLOSEGEN_LIVEKIT_SERVER ]] ||
+		GOBIN=$server go install "github.com/livekit/livekit-server/cmd/server@$livekit_server_version"
+	# The script pins the models, so its checksum is their version.
+	DISCLOSEGEN_SPEECH_MODELS=$tools/speech-models-$(sha256sum "$script" | cut -c1-12)
+	export DISCLOSEGEN_SPEECH_MODELS
+	[[ -d $DISCLOSEGEN_SPEECH_MODELS ]] || "$DISCLOSEGEN_LIVEKIT_PYTHON" "$script" "$DISCLOSEGEN_SPEECH_MODELS"
 }
 
 python_environment() {

@@ -70,7 +70,7 @@ func (a *Action) AsVerb() string {
 	switch {
 	case !listed(commonVerbs, verb) && !listed(commonVerbs, strings.TrimPrefix(verb, "re")), object == "":
 		return ""
-	case strings.HasSuffix(first, "ing") && !listed(commonNouns, first), listed("a an the my all up off out in on for to", first):
+	case listed("a an the my all up off out in on for to calling texting emailing sending roaming", first):
 		return verb + " " + object
 	}
 	return verb + " the " + object

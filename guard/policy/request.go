@@ -66,7 +66,7 @@ func (in *Input) Bounds() (least, most string) {
 	case TypeDate:
 		return cmp.Or(in.Min, "1900-01-01"), cmp.Or(in.Max, "2199-12-31")
 	}
-	return "", ""
+	return in.Min, in.Max
 }
 
 // FirstInvalid returns the first input that is invalid, or nil.

@@ -9,6 +9,7 @@ import (
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
 	"disclosegen/internal/test/spectest"
+	"disclosegen/internal/test/testenv"
 	"disclosegen/spec/words"
 )
 
@@ -111,7 +112,7 @@ func TestCodesAndAddressesAreSpelt(t *testing.T) {
 // phonemes returns how espeak-ng says each text, without stress or pauses.
 func phonemes(t *testing.T, texts ...string) []string {
 	t.Helper()
-	cmd := exec.Command("espeak-ng", "-q", "--ipa", "-v", "en-us")
+	cmd := exec.Command(testenv.Synthesiser(t), "-q", "--ipa", "-v", "en-us")
 	cmd.Stdin = strings.NewReader(strings.Join(texts, "\nzoo\n"))
 	out, err := cmd.Output()
 	if err != nil {
@@ -121,9 +122,6 @@ func phonemes(t *testing.T, texts ...string) []string {
 }
 
 func TestASynthesiserSaysEachCharacterByItsName(t *testing.T) {
-	if _, err := exec.LookPath("espeak-ng"); err != nil {
-		t.Skip("espeak-ng is not installed")
-	}
 	characters := strings.Split("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", "")
 	names, w := phonemes(t, characters...), speaker("en", "").Words
 	var codes, spelt, want []string

@@ -71,6 +71,12 @@ func SystemdAnalyze(t testing.TB) string {
 	return program(t, "systemd-analyze")
 }
 
+// Synthesiser returns the path of espeak-ng.
+func Synthesiser(t testing.TB) string {
+	t.Helper()
+	return program(t, "espeak-ng")
+}
+
 // Root returns the folder that holds this module's go.mod.
 func Root(t testing.TB) string {
 	t.Helper()

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "CCFA9EB8"
+const Version = "EBB1BC4F"
 
-// RunGenerateAgainIfUndefinedCCFA9EB8 is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedEBB1BC4F is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedCCFA9EB8 = true
+const RunGenerateAgainIfUndefinedEBB1BC4F = true

@@ -51,14 +51,16 @@ func secretsOf(p *policy.Policy, id string) map[string]string {
 	return secrets
 }
 
-func anyValue(typ policy.Type) any {
-	switch typ {
-	case policy.TypeList:
+func anyValue(form policy.Form) any {
+	switch typ := form.Type; {
+	case typ == policy.TypeList:
 		return []string{"one"}
-	case policy.TypeDate:
+	case typ == policy.TypeDate:
 		return value.MustDate("2020-02-02")
+	case typ == policy.TypeTime, typ.Base() == policy.TypeText && form.Typed():
+		return form.Value(form.Example(77))
 	}
-	return typ.Samples("77")[0]
+	return form.Type.Samples("77")[0]
 }
 
 func conditionsOf(p *policy.Policy) (all []*policy.Condition) {
@@ -136,15 +138,18 @@ func newReplay(t spectest.T, call *diff.Call, s, less *policy.Policy) *replay {
 		case f.Values != nil:
 			c.Profile[f.Name] = f.Values[0]
 		default:
-			c.Profile[f.Name] = anyValue(f.Type)
+			c.Profile[f.Name] = anyValue(f.Form)
 		}
 		if c.Profile[f.Name] != nil {
 			r.context[f.Name] = fmt.Sprint(c.Profile[f.Name])
 		}
 	}
 	c.FillAnswerFields(s)
-	longOnFile := func(kind string) value.Parts {
-		return slices.Repeat(value.Parts{"long on file"}, len(s.Record(kind).Parts))
+	longOnFile := func(kind string) (parts value.Parts) {
+		for i := range s.Record(kind).Parts {
+			parts = append(parts, cmp.Or(spectest.Answer(s.Record(kind).Form(i), 555), "long on file"))
+		}
+		return parts
 	}
 	for _, kind := range s.Records {
 		c.Records[kind.Name] = call.OnFile(kind, now)
@@ -166,7 +171,7 @@ func newReplay(t spectest.T, call *diff.Call, s, less *policy.Policy) *replay {
 		w.Returns[a.Name] = map[string]any{}
 		for _, returned := range a.Returns {
 			if returned.Record == "" {
-				w.Returns[a.Name][returned.Name] = anyValue(returned.Type)
+				w.Returns[a.Name][returned.Name] = anyValue(returned.Form)
 			}
 		}
 	}

@@ -33,6 +33,9 @@ func (d *decoder) form(b block) policy.Form {
 	for _, item := range d.distinct(b.Member("values"), maxItems, `["open", "frozen"]`) {
 		f.Values = append(f.Values, item.Text)
 	}
+	if f.Values != nil && len(f.Values) < len(b.Member("values").Items) {
+		f.Values = nil // a rule may name the one that could not be read
+	}
 	return f
 }
 

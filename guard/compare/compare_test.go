@@ -53,7 +53,7 @@ func TestWhatMatches(t *testing.T) {
 		{"en-GB", postcode, "NF5 2ZM", []string{
 			"NF5 2ZM", "nf52zm", "n f 5 2 z m", "um, my postcode is N F five two zed M, thanks", "and f v to said m",
 			"November Foxtrot 5 2 Zulu Mike", "n for Norman f 4 Freddie 5 2 z m", "n n f 5 2 z m", "n a f 5 2 z m",
-			"N S 5 2 Z N", "n f 5 2 z q", "f 5 2 z m", "n f 6, sorry, n f 5 2 z m", "AB1 1AB|CD2 2DE|NF5 2ZM",
+			"my area is n f 5 2 z m", "N S 5 2 Z N", "n f 5 2 z q", "f 5 2 z m", "n f 6, sorry, n f 5 2 z m", "AB1 1AB|CD2 2DE|NF5 2ZM",
 		}, []string{
 			"NF5 2AB", "NF6 3ZM", "NS5 2ZQ", "N F 5", "AB1 1AB|CD2 2DE|EF3 3FG|NF5 2ZM", "#52",
 			"AB1 1AB or CD2 2DE or EF3 3FG or GH4 4HJ or NF5 2ZM or JK5 5JL",
@@ -92,6 +92,7 @@ func TestWhatMatches(t *testing.T) {
 			"16 June 1984", "15 July 1984", "15 June 1985", "June 1984", "#16061984|15 June 1984",
 			"1 May 1984|1 July 1984|1 April 1984|15 June 1984", "16 June 1984|15 June 1984",
 		}},
+		{"en-GB", date, "1940-05-13", []string{"13 May 1914"}, []string{"30 May 1940", "#13051914", "13 May 1915"}},
 		{"en-GB", date, "1984-06-19", nil, []string{"June 1984", "of June 1984"}},
 		{"en-GB", date, "2005-03-27", []string{"20703 2005", "27032 1005"}, nil},
 		{"en-GB", date, "1984-03-04", []string{"04 03 1984"}, []string{"03 04 1984"}},

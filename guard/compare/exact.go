@@ -30,9 +30,22 @@ func (r *Reader) candidates(form policy.Form, text string, keyed bool, today tim
 	case keyed, isWritten:
 		return []string{text}
 	case form.Type == policy.TypeDate:
-		return r.ear.DateReadings(text, today)
+		return r.withMisheardYear(r.ear.DateReadings(text, today), today)
 	case form.Type == policy.TypeDigits:
 		return r.ear.DigitReadings(text, form.Digits)
 	}
 	return []string{r.ear.Amount(text)}
+}
+
+// withMisheardYear adds, last, the likeliest date in a year that sounds the same, as 1916 does to 1960.
+// The day gets no such allowance, since it is the part that others are least likely to know.
+func (r *Reader) withMisheardYear(dates []string, today time.Time) []string {
+	if len(dates) == 0 {
+		return nil
+	}
+	century, year, rest := dates[0][:2], dates[0][2:4], dates[0][4:]
+	if other := r.years[year]; other != "" && century+other+rest <= today.Format(time.DateOnly) {
+		return append(dates, century+other+rest)
+	}
+	return dates
 }

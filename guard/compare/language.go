@@ -15,6 +15,7 @@ var languageFiles embed.FS
 type language struct {
 	letters  pairs               // whose names sound alike
 	misheard map[string][]option // what a word may stand for, when someone is spelling
+	years    map[string]string   // whose last two digits sound alike
 	spelling map[byte][]rule     // by the first letter that they rewrite
 	sounds   pairs
 	faint    map[rune]int // the cost of missing a sound, where that is less than a slip
@@ -47,7 +48,7 @@ func languageOf(tag string) *language {
 }
 
 func parseLanguage(data string) *language {
-	l := &language{misheard: map[string][]option{}, spelling: map[byte][]rule{}, faint: map[rune]int{}, lists: map[listed]bool{}}
+	l := &language{years: map[string]string{}, misheard: map[string][]option{}, spelling: map[byte][]rule{}, faint: map[rune]int{}, lists: map[listed]bool{}}
 	section := ""
 	for line := range strings.Lines(data) {
 		switch line = strings.TrimSpace(line); {
@@ -74,6 +75,8 @@ func (l *language) define(section string, keys, values []string) {
 				text, doubt, _ := strings.Cut(v, ":")
 				l.misheard[key] = append(l.misheard[key], option{text, number(doubt)})
 			}
+		case "years":
+			l.years[key], l.years[values[0]] = values[0], key
 		case "spelling":
 			r := parseRule(key, strings.Join(values, ""))
 			l.spelling[r.letters[0]] = append(l.spelling[r.letters[0]], r)

@@ -60,6 +60,11 @@ func (r *Reader) appendSlots(slots []slot, p hear.Piece) []slot {
 		return append(slots, slot{options: options, inside: asideDoubt})
 	case p.Spells != "":
 		return r.appendCharacters(slots, p.Spells)
+	case r.ear.IsSentenceWord(p.Text):
+		if options == nil {
+			options = wordSlot(alphanumeric(p.Text)).options
+		}
+		return append(slots, slot{options: options, inside: strayDoubt, outside: remarkDoubt})
 	case options != nil:
 		return append(slots, slot{options: options, inside: strayDoubt, outside: strayDoubt})
 	case len(p.Text) <= 2, len(p.Text) <= longestChunk && !strings.ContainsAny(p.Text, "aeiou"):

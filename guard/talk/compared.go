@@ -61,10 +61,11 @@ func (t *turn) readPlainly(q *policy.Question, u utterance) reading {
 }
 
 // keepAnswerFromModel is keepFromModel for an answer that may come out as ordinary words, which no mask can find.
-// Only a sentence goes to the model.
+// Only a sentence with nothing to hide goes to the model.
 func (t *turn) keepAnswerFromModel(r reading, form policy.Form, text string) reading {
 	r = t.keepFromModel(r, form, text)
-	if r.kind == "" && (!t.ear.IsSentence(text) || form.Type == policy.TypeName && t.ear.MayHoldName(text)) {
+	mayHoldAnswer := strings.Contains(r.kept, masked) || !t.ear.IsSentence(text) || form.Type == policy.TypeName && t.ear.MayHoldName(text)
+	if r.kind == "" && mayHoldAnswer {
 		return reading{command: command{kind: cmdNoMatch}, kept: masked}
 	}
 	return r

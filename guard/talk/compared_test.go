@@ -184,3 +184,12 @@ func asJSON(reply talk.Reply) string {
 	data, _ := json.Marshal(reply) // plain data cannot fail
 	return string(data)
 }
+
+func TestAGarbledPostcodeNeverReachesTheModel(t *testing.T) {
+	p := comparedPolicy(t, byQuestions)
+	for _, text := range []string{"enough five", "he and she 5 he said m", "send a fifth to Sam", "n f 5 2 z and"} {
+		if c := philippaRings(t, p, nil).do(presses("100200"), says(text)); c.exposed() != "[secret]" {
+			t.Errorf("of %q, the model gets %q", text, c.exposed())
+		}
+	}
+}

@@ -17,7 +17,7 @@ type judge struct {
 
 func (j judge) gather(c Case, hasCustomer bool) *policy.Evidence {
 	request := j.policy.Check(j.action, c.InputsFor(j.policy, j.action))
-	evidence, _ := j.policy.Gather(request, holdings{c, hasCustomer})
+	evidence, _ := j.policy.Gather(request, holdings{c, hasCustomer, j.policy.Location()})
 	return &evidence
 }
 
@@ -25,9 +25,15 @@ func (j judge) gather(c Case, hasCustomer bool) *policy.Evidence {
 type holdings struct {
 	Case
 	hasCustomer bool
+	zone        *time.Location
 }
 
-func (h holdings) Now() time.Time    { return h.Today.Time() }
+// Now is noon, which every day has in every zone.
+func (h holdings) Now() time.Time {
+	year, month, day := h.Today.Time().Date()
+	return time.Date(year, month, day, 12, 0, 0, 0, h.zone)
+}
+
 func (h holdings) HasCustomer() bool { return h.hasCustomer }
 
 func (h holdings) Total(_ *policy.Action, input string, per time.Duration) (value.Decimal, bool) {

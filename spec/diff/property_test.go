@@ -293,7 +293,9 @@ func (m *mirror) counted(op spectest.Op, now spectest.Turn) (spectest.Op, bool) 
 		}
 		return op, !f.Sent || len(now.Codes) > 0
 	case spectest.OpVerify:
-		return op, slices.Contains(now.Asked, "Check") && (op.Customer == "" || now.Reply.Result == guard.ResultOK)
+		// The backend is not asked about a factor whose answers the runtime compares.
+		passed := now.Reply.Result == guard.ResultOK
+		return op, passed || op.Customer == "" && slices.Contains(now.Asked, "Check")
 	case spectest.OpAction:
 		return op, slices.Contains(now.Asked, op.Action)
 	case spectest.OpActFor:

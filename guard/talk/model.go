@@ -62,18 +62,19 @@ func (t *turn) onNeed(context.Context) error {
 
 func (t *turn) onResume(context.Context) error {
 	t.blankPassphrase()
-	t.dismiss(nil)
 	skill := t.event.Skill
+	if t.policy.Handoff != nil && skill != "" && skill == t.policy.Handoff.Skill {
+		t.Model.HasTurn, t.listening = false, true // Nothing is said over a transfer that is under way.
+		return nil
+	}
+	t.dismiss(nil)
 	if skill == "" && t.Model.HasTurn && asksSomething(t.event.Said) {
 		t.Model.Asked, t.listening = true, true
 		t.dropIf(is[*idleFrame]) // A no is not to "anything else?" any more.
 		return nil
 	}
 	if skill != "" {
-		t.Stalled = 0
-	}
-	if skill != "" && (t.policy.Handoff == nil || skill != t.policy.Handoff.Skill) {
-		t.Closing = closeWithOffer
+		t.Stalled, t.Closing = 0, closeWithOffer
 	}
 	if is[*idleFrame](t.top()) {
 		t.replan()

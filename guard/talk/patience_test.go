@@ -197,3 +197,11 @@ func TestACallerIsGreetedOnce(t *testing.T) {
 		t.Errorf("the caller hears %q", c.heard())
 	}
 }
+
+func TestNothingIsAskedOverATransferThatASkillHasBegun(t *testing.T) {
+	c := newRig(t, handoff, `handoff: skill: "put_through"`, stopCard).asks(t, "stop", `{}`).do(says("My husband has died."))
+	if c.do(talk.Event{Type: talk.EventResume, Skill: "put_through"}); c.heard() != "" {
+		t.Errorf("the caller hears %q", c.heard())
+	}
+	c.do(talk.Event{Type: talk.EventTransferFailed}).hears("can't put you through", "last four digits")
+}

@@ -49,7 +49,11 @@ func Suites(t *testing.T) []*Suite {
 	plain := &Suite{Name: "talk", Spec: spectest.Parse(t, base), Sample: talkSample}
 	for _, file := range glob(t, dir, "*.txt") {
 		stem := strings.TrimSuffix(file, ".txt")
-		if additions, err := os.ReadFile(stem + ".cue"); err == nil {
+		additions, err := os.ReadFile(stem + ".cue")
+		if strings.Contains(string(additions), "\npackage ") {
+			continue // It is a spec of its own, which the sample does not fit.
+		}
+		if err == nil {
 			suites = append(suites, &Suite{"talk_" + filepath.Base(stem), spectest.Parse(t, base+string(additions)), talkSample, []string{file}})
 		} else {
 			plain.Files = append(plain.Files, file)

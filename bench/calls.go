@@ -34,17 +34,30 @@ var (
 // ring plays a call through the turn route, from the number given.
 func ring(steps []step, number func() string) errand {
 	return func(c *client, _ int) error {
-		id, from, played := rand.Uint64(), number(), []byte(nil)
-		for i, s := range steps {
-			event := fmt.Appendf(nil, `{"call":"%d","id":"%d","number":%q,"played":[%s],%s}`, id, i, from, played, s.event)
-			reply, err := c.post("/gate/turn", event, []byte(s.want))
-			if err != nil {
-				return err
-			}
-			played = lineIDs(reply)
-		}
-		return nil
+		return (&ringing{client: c, id: rand.Uint64(), from: number()}).play(steps)
 	}
+}
+
+// ringing is a call in progress.
+type ringing struct {
+	*client
+	id     uint64
+	from   string
+	events int
+	played []byte
+}
+
+func (r *ringing) play(steps []step) error {
+	for _, s := range steps {
+		r.events++
+		event := fmt.Appendf(nil, `{"call":"%d","id":"%d","number":%q,"played":[%s],%s}`, r.id, r.events, r.from, r.played, s.event)
+		reply, err := r.post("/gate/turn", event, []byte(s.want))
+		if err != nil {
+			return err
+		}
+		r.played = lineIDs(reply)
+	}
+	return nil
 }
 
 // lineIDs lists the IDs of a reply's lines, without the cost of decoding it.
@@ -61,7 +74,7 @@ func newNumber() string { return "+1" + strconv.FormatInt(1e12+rand.Int64N(9e12)
 
 // benchCalls plays whole calls, each from a new customer. Every gate logs its decisions.
 func benchCalls(w workspace) {
-	backend, binary, do := serveBank(), w.build(), ring(newCard, newNumber)
+	backend, binary, do := serveBank(func() {}), w.build(), ring(newCard, newNumber)
 	defer backend.Close()
 	header("Gate", "Calls/s", "÷ generated", "p99 of a turn")
 	for _, store := range w.stores() {

@@ -2,7 +2,7 @@
 // tables. Each peer is first checked to give the same answers. Figures are
 // ratios within one run, so they hold on a noisy machine.
 //
-//	go run -C bench . [gate] [calls] [size] [commands] [audit]
+//	go run -C bench . [gate] [waiting] [calls] [size] [commands] [audit]
 //
 // Given the public EVI files, it measures how many real callers are verified.
 //
@@ -22,6 +22,7 @@ var suites = []struct {
 	run  func(w workspace)
 }{
 	{"gate", benchGate},
+	{"waiting", benchWaiting},
 	{"calls", benchCalls},
 	{"size", benchSize},
 	{"commands", benchCommands},

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// serveBank gives idleBank's answers over HTTP, on loopback.
-func serveBank() *httptest.Server {
+// serveBank gives idleBank's answers over HTTP, on loopback. It calls before at the start of each request.
+func serveBank(before func()) *httptest.Server {
 	const since = `"since":"2019-03-04T00:00:00Z"`
 	replies := map[string]string{
 		"/facts":                `{"fields":{"time_of_day":"morning"}}`,
@@ -19,9 +19,11 @@ func serveBank() *httptest.Server {
 		"/check/passphrase":     `{"right":true}`,
 		"/records/card":         `{"records":[{"parts":{"value":"9931"},` + since + `}]}`,
 		"/records/address":      `{"records":[{"parts":{"line1":"14 Wexley Row","city":"Bristol","postcode":"BS1 4TR"},` + since + `}]}`,
+		"/actions/block_card":   `{}`,
 		"/actions/reissue_card": `{"reference":"NB-1001"}`,
 	}
 	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		before()
 		if reply, fixed := replies[r.URL.Path]; fixed {
 			_, _ = io.WriteString(w, reply)
 			return

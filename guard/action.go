@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"disclosegen/guard/evidence"
@@ -232,7 +233,9 @@ func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key strin
 		}
 		return got, err
 	})
-	j.acted, c.profiles, c.records = true, nil, nil // the action may have changed them
+	j.acted = true
+	maps.DeleteFunc(c.fetched, func(from source, _ fetched) bool { return from != facts }) // The action may have changed them.
+	c.outdate(ctx)
 	switch decline := j.Decline(got.Decline); {
 	case err != nil:
 		return ending{}, err

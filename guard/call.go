@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"disclosegen/guard/evidence"
@@ -24,6 +25,8 @@ type Call struct {
 	Aloud bool
 	// ReportsPlayback makes a notice wait for [Call.Heard]. Otherwise it counts as heard once it is returned.
 	ReportsPlayback bool
+	// Keeps makes the values that are released for memory or the script last beyond this request. See [Call.Recall].
+	Keeps bool
 
 	id       string
 	now      time.Time
@@ -37,6 +40,7 @@ type Call struct {
 	trail        trail
 	// checkedErasure is set once the request has asked the store whether the call's customer was erased.
 	checkedErasure, erased bool
+	kept                   *kept // nil until it is needed
 	loaded
 }
 
@@ -66,6 +70,8 @@ type Start struct {
 	Context map[string]string
 	// Unmatched skips the lookup of the number.
 	Unmatched bool
+	// WithFacts loads the facts while the number is looked up, for a greeting on the Call that is returned.
+	WithFacts bool
 }
 
 // Begin starts a call. Beginning an ID again changes nothing.
@@ -75,7 +81,11 @@ func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, err
 		if !start.Unmatched {
 			stored := c.state
 			c.state = &first // for the backend, which may read the call
-			err = c.lookUpNumber(ctx)
+			var sources []source
+			if start.WithFacts && slices.ContainsFunc(s.policy.Fields, (*policy.Field).IsFact) {
+				sources = append(sources, facts)
+			}
+			c.fetchDuring(ctx, sources, func() { err = c.lookUpNumber(ctx) })
 			c.state = stored
 		}
 		first.moveTo(s.policy, s.policy.Start(first.Customer != ""))

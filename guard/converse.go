@@ -27,7 +27,12 @@ func (c *Call) Converse(ctx context.Context, change func(*Conversation)) error {
 // Finish is Converse for the last change that an event makes.
 func (c *Call) Finish(ctx context.Context, change func(*Conversation)) error {
 	c.row.Expire()
-	return c.updateLast(ctx, func(s *callState) { change(&s.Conversation) })
+	return c.updateLast(ctx, func(s *callState) {
+		change(&s.Conversation)
+		if c.kept != nil && !s.Ended {
+			s.Kept = c.kept.of(s.Customer)
+		}
+	})
 }
 
 // How a call can end.

@@ -48,14 +48,14 @@ func (c *Call) Answer(ctx context.Context, answer policy.Answer) (Status, error)
 	return c.report(ctx, status)
 }
 
-// Name returns the customer's name, if the call may hear it.
-func (c *Call) Name(ctx context.Context) (name string) {
+// Name returns the customer's name, if the call may hear it. Asking for it releases nothing.
+func (c *Call) Name(ctx context.Context) string {
 	if f := c.policy.NameField(); f != nil {
-		if spoken, ok := c.spoken(ctx, f.Name, nil); ok {
-			name = spoken
+		if v := c.own(ctx, f, c.from(f.Speak), repeating); v != nil {
+			return c.speakHeld(f.Form, v)
 		}
 	}
-	return name
+	return ""
 }
 
 // Identify records who the caller says they are. Unless the identifier grants a tier, the
@@ -97,7 +97,11 @@ func (c *Call) whoseCall(ctx context.Context, id identifier) string {
 	if c.state.Claim == c.claimOf(id) {
 		return ""
 	}
-	return c.policy.Words.WhoseCall.With("name", cmp.Or(c.Name(ctx), c.policy.Words.ThisCustomer))
+	name := ""
+	if f := c.policy.NameField(); f != nil {
+		name, _ = c.spoken(ctx, f.Name, nil)
+	}
+	return c.policy.Words.WhoseCall.With("name", cmp.Or(name, c.policy.Words.ThisCustomer))
 }
 
 // HasClaimed reports whether the call already waits for a factor under this identifier.

@@ -105,12 +105,6 @@ func (c *Call) partOf(r *policy.Record, input any, part string) (text string, kn
 // spoken returns the words for a placeholder, if it has a value that may be said.
 func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValues) (text string, ok bool) {
 	words := &c.policy.Words
-	who, hears := c.self, c.Stage
-	if values != nil && values.arriving {
-		hears = c.reached
-	} else if values != nil {
-		who = c.subject
-	}
 	if c.leftOut(placeholder, values) {
 		return words.None, true
 	}
@@ -133,7 +127,15 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 	if f == nil {
 		return "", false
 	}
-	v := c.release(ctx, f, who, func() bool { return hears() >= f.Speak })
+	var v any
+	switch {
+	case values == nil:
+		v = c.own(ctx, f, c.from(f.Speak), telling)
+	case values.arriving:
+		v = c.own(ctx, f, func() bool { return c.reached() >= f.Speak }, telling)
+	default:
+		v = c.release(ctx, f, c.subject, c.from(f.Speak))
+	}
 	if v != nil {
 		c.noteRelease(evidence.Field, f.Name, evidence.ToCaller)
 	}

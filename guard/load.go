@@ -12,10 +12,8 @@ import (
 // loaded is what one request has read from the backend. The call is read again
 // before any of it is given out, since a "no" may come in while the backend works.
 type loaded struct {
-	facts    Fields
-	profiles map[string]Fields
-	records  map[string][]policy.OnFile
-	loadErr  error // why a value could not be loaded
+	fetched map[source]fetched
+	loadErr error // why a value could not be loaded
 }
 
 // release returns someone's value of a field, if the call has earned it, or else nil.
@@ -31,7 +29,7 @@ func (c *Call) release(ctx context.Context, f *policy.Field, who func() Subject,
 	if v == nil || c.policy.AnyHolds(f.Unless, h) != nil || isList && len(list) == 0 && len(f.Unless) > 0 {
 		v = nil
 	}
-	if !f.IsFact() || len(c.profiles) > 0 {
+	if !f.IsFact() || len(c.fetched) > 1 {
 		if err := c.refresh(ctx); err != nil {
 			c.fail(err)
 			return nil // even a fact, or the line that it is in would go out unchecked
@@ -56,38 +54,24 @@ func (c *Call) fail(err error) {
 
 // lookUp returns a customer's value of a field, earned or not, or nil if it has none.
 func (c *Call) lookUp(ctx context.Context, f *policy.Field, customer string) any {
-	switch {
-	case f.From == policy.FromCall:
+	if f.From == policy.FromCall {
 		return f.Value(c.state.Context[f.Name])
-	case f.IsFact():
-		if c.facts == nil && c.loadErr == nil {
-			c.facts, c.loadErr = ask(ctx, c, "facts", c.backend.Facts)
-		}
-		return c.fieldOf(c.facts, f)
 	}
-	if c.profiles[customer] == nil && customer != "" && c.loadErr == nil {
-		profile, err := ask(ctx, c, "profile", func(ctx context.Context) (Fields, error) { return c.backend.Profile(ctx, customer) })
-		c.profiles, c.loadErr = with(c.profiles, customer, profile), err
+	from, fromBackend := sourceOf(f, customer)
+	if _, have := c.fetched[from]; !fromBackend || !have && c.loadErr != nil {
+		return nil // A request that has failed already waits for nothing more.
 	}
-	return c.fieldOf(c.profiles[customer], f)
+	reply := c.fetch(ctx, from)
+	c.fail(reply.err)
+	return c.fieldOf(reply.fields, f)
 }
 
 func (c *Call) loadRecords(ctx context.Context, customer, record string) ([]policy.OnFile, error) {
-	key := record + " of " + customer
-	if held, loaded := c.records[key]; loaded || customer == "" {
-		return held, nil
+	if customer == "" {
+		return nil, nil
 	}
-	held, err := ask(ctx, c, "records", func(ctx context.Context) ([]policy.OnFile, error) {
-		held, err := c.backend.Records(ctx, customer, record)
-		if err != nil {
-			return nil, err
-		}
-		return held, checkRecords(c.policy.Record(record), held)
-	})
-	if err == nil {
-		c.records = with(c.records, key, held)
-	}
-	return held, err
+	reply := c.fetch(ctx, source{customer, record})
+	return reply.records, reply.err
 }
 
 // holdings lets the policy's decisions read the backend. A failure is left in loadErr.

@@ -200,7 +200,8 @@ func TestAHandoffTellsTheBackendFirst(t *testing.T) {
 }
 
 func TestACallerIsPutThroughWithTheBackendDown(t *testing.T) {
-	c := newClinic(t, `on: "confirmation", tier: "low"`, `on: "confirmation", tier: "low", say: "Welcome, {first_name}."`, `to: "tel`, `skill: "transfer", to: "tel`)
+	c := newClinic(t, `on: "confirmation", tier: "low"`, `on: "confirmation", tier: "low", say: "Welcome, {first_name} of {town}."`,
+		"tiers:", `fields: town: speak: "confirmed"`+"\ntiers:", `to: "tel`, `skill: "transfer", to: "tel`)
 	s, p := c.begin(patNumber, attested), c.ring(patNumber, attested)
 	c.Backend.Before = func(string) error { return spectest.ErrInjected }
 	want(t, s.post(op{Kind: spectest.OpHandoff, Reason: guard.HandoffAsked}), reply{Say: say("Putting you through.")})

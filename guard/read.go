@@ -55,7 +55,7 @@ func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
 	c.loadMemory(ctx)
 	memory := map[string]Value{}
 	for _, f := range c.policy.MemoryFields() {
-		if v := c.release(ctx, f, c.self, c.from(f.Memory)); v != nil {
+		if v := c.own(ctx, f, c.from(f.Memory), repeating); v != nil {
 			memory[f.Name] = Value{Value: v, Spoken: c.speakHeld(f.Form, v), Masked: f.Masked}
 		}
 	}
@@ -69,7 +69,7 @@ func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
 // loadMemory does the slow part of Memory, during which the call may close.
 func (c *Call) loadMemory(ctx context.Context) {
 	for _, f := range c.policy.MemoryFields() {
-		c.release(ctx, f, c.self, func() bool { return c.reached() >= f.Memory })
+		c.own(ctx, f, func() bool { return c.reached() >= f.Memory }, repeating)
 	}
 }
 

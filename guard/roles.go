@@ -91,6 +91,7 @@ func (c *Call) ActFor(ctx context.Context, who string) (Outcome, error) {
 		return Outcome{Result: ResultRefused, Say: c.SayLine(ctx, policy.LineClosed)}, err
 	}
 	if err == nil {
+		c.outdate(ctx)
 		c.Note(evidence.Step{Kind: evidence.ActFor, Name: c.subject().Role, Result: string(ResultOK), Rule: "roles", ID: c.auditKey.Person(c.subject().Customer)})
 	}
 	return Outcome{Result: ResultOK, Say: c.policy.Words.ActingFor.With("name", name)}, err

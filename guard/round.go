@@ -150,7 +150,7 @@ func (c *Call) rightAnswers(ctx context.Context, f *policy.Factor, customer stri
 	}
 	barred := false
 	c.pace.Time(kind, func() {
-		delete(c.profiles, customer) // they are always read afresh
+		delete(c.fetched, source{customer: customer}) // They are always read afresh.
 		barred, err = c.barred(ctx, f.Unless, customer, f.Name)
 		if err != nil {
 			return

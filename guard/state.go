@@ -42,6 +42,8 @@ type callState struct {
 
 	Erasures []string `json:"erasures,omitempty"` // the IDs of those that came before the call came to the customer
 
+	Kept kept `json:"kept,omitzero"`
+
 	Began        int64  `json:"began,omitempty"`         // in Unix seconds
 	Logged       int    `json:"logged,omitempty"`        // how many log entries have been numbered
 	LoggedMemory string `json:"logged_memory,omitempty"` // a hash of the fields that were last logged as in memory
@@ -108,12 +110,13 @@ func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
 // end closes a call on which nobody is left, and forgets whom it was about.
 func (s *callState) end(p *policy.Policy) {
 	s.moveTo(p, policy.Standing{})
-	s.Names = nil
+	s.Names, s.Kept = nil, kept{}
 	s.Ended, s.Pointed, s.Owner, s.Number, s.Context, s.ReadBacks = true, nil, "", "", nil, nil
 	s.Dialogue = nil // a call that had closed earlier may have talked since
 }
 
 func (s *callState) pointAt(customer, claim string) {
+	s.Kept = s.Kept.of(customer)
 	s.leaveRounds(customer)
 	s.Customer, s.Claim, s.Codes, s.Approval = customer, claim, nil, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"disclosegen/guard/policy"
 )
@@ -81,7 +82,7 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 	}
 	if c.state.Phase == policy.Asking && status.Ask == "" {
 		status.Next = PromptConfirmation
-		status.Ask, _ = c.fill(ctx, c.policy.Script[policy.LineConfirm], nil)
+		status.Ask = c.nameQuestion(ctx)
 	}
 	if status.Next == PromptConfirmation {
 		status.Name = c.Name(ctx)
@@ -105,6 +106,19 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 		status.Memory, _ = c.Memory(ctx) // it is loaded, so only a closed call can fail here
 	}
 	return status, nil
+}
+
+// nameQuestion returns the script's confirm line, or "" if it cannot be asked. A conversation
+// drops a sentence whose value is missing, as long as the question about the name remains.
+func (c *Call) nameQuestion(ctx context.Context) string {
+	line := c.policy.Script[policy.LineConfirm]
+	if whole, complete := c.fill(ctx, line, nil); complete || !c.Keeps {
+		return whole
+	}
+	if rest, name := c.Say(ctx, line), c.Name(ctx); name != "" && strings.Contains(rest, name) && strings.Contains(rest, "?") {
+		return rest
+	}
+	return ""
 }
 
 // closedStatus keeps only what a closed call may hear. The call may have closed

@@ -29,11 +29,22 @@ func (t *turn) pursueAction(ctx context.Context, r *request) error {
 		_, err := t.reach(ctx, r, guard.Goal{Tier: tier})
 		return err
 	case t.call.RoleAllows(a) || t.call.Blind(a):
+		t.call.Prefetch(ctx, r.guard(t.policy))
 		if complete, err := t.collect(ctx, r, a); !complete {
 			return err
 		}
 	}
 	return t.decide(ctx, r, a)
+}
+
+// nextAction returns the request that will be taken up once a check is passed, if that is an action. A protective one goes first.
+func (t *turn) nextAction() guard.Request {
+	own := t.Queue[:t.nextPerson(0)]
+	next := max(0, slices.IndexFunc(own, t.isProtective))
+	if len(own) == 0 || own[next].Action == "" {
+		return guard.Request{}
+	}
+	return own[next].guard(t.policy)
 }
 
 // decide asks the guard what would come of a request that has all its inputs, and takes the next step.

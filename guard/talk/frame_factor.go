@@ -234,7 +234,13 @@ func (f *factorFrame) compare(ctx context.Context, t *turn, heard guard.Heard) e
 // check tells the caller the guard's verdict, if there is one yet.
 func (f *factorFrame) check(ctx context.Context, t *turn, verify func() (guard.Status, error)) error {
 	wasClosed := t.call.Standing().Closed()
-	status, err := verify()
+	var waiting guard.Request
+	if !t.policy.Factor(f.Factor).Compared() { // Most answers of a round get no verdict, so nothing would follow.
+		waiting = t.nextAction()
+	}
+	var status guard.Status
+	var err error
+	t.call.PrefetchDuring(ctx, waiting, func() { status, err = verify() })
 	if err == nil && status.Result == guard.ResultStepUpRequired {
 		return nil // The round needs more answers.
 	}

@@ -91,7 +91,7 @@ func (talk *Talk) Turn(ctx context.Context, callID string, e Event) (Reply, erro
 func (t *turn) begin(ctx context.Context, id string) (err error) {
 	t.call = t.service.Call(id)
 	if t.event.Type == EventStart {
-		start := guard.Start{Number: t.event.Number, Context: t.event.Context}
+		start := guard.Start{Number: t.event.Number, Context: t.event.Context, WithFacts: true}
 		t.call, err = t.service.Begin(ctx, id, start)
 		if guard.IsBackendError(err) {
 			t.service.LogFailure(ctx, id, err)
@@ -102,7 +102,7 @@ func (t *turn) begin(ctx context.Context, id string) (err error) {
 		}
 	}
 	if err == nil {
-		t.call.Aloud, t.call.ReportsPlayback = true, true
+		t.call.Aloud, t.call.ReportsPlayback, t.call.Keeps = true, true, true
 	}
 	return err
 }
@@ -120,6 +120,7 @@ func (t *turn) work(ctx context.Context) error {
 		return errors.Join(err, t.abandon(ctx))
 	}
 	t.finishLines()
+	t.call.Recall(ctx, t.reply.Model != nil || t.reply.Skill != "" || t.reply.Transfer != nil)
 	t.Basis = t.basis()
 	return t.store(ctx)
 }
@@ -220,7 +221,9 @@ func (t *turn) complete(ctx context.Context, fresh bool) Reply {
 	if !fresh {
 		reply = t.repeatedReply()
 	}
-	reply.Memory, _ = t.call.Memory(ctx) // With the backend down, the model is told less.
+	if t.event.Type != EventEnd {
+		reply.Memory, _ = t.call.Memory(ctx) // With the backend down, the model is told less.
+	}
 	standing := t.call.Standing()
 	if standing.Closed() && t.log.ClosedAt == "" {
 		t.state, reply = state{}, Reply{Forget: true, Results: reply.Results, Rewrite: reply.Rewrite}

@@ -19,7 +19,7 @@ tools=${XDG_CACHE_HOME:-$HOME/.cache}/disclosegen-ci
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
 install_tools() {
-	local packages=(chromium curl fonts-dejavu-core gcc iproute2 nginx-light pgbouncer postgresql systemd)
+	local packages=(chromium curl espeak-ng fonts-dejavu-core gcc iproute2 nginx-light pgbouncer postgresql systemd)
 	if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
 		as_root apt-get update -qq
 		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}" >/dev/null

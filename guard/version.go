@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "EBB1BC4F"
+const Version = "F898143D"
 
-// RunGenerateAgainIfUndefinedEBB1BC4F is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedF898143D is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedEBB1BC4F = true
+const RunGenerateAgainIfUndefinedF898143D = true

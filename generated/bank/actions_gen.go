@@ -10,7 +10,7 @@ import (
 
 // If this does not compile, the package is for another version of the runtime. Run
 // disclosegen generate again.
-const _ = guard.RunGenerateAgainIfUndefinedEBB1BC4F
+const _ = guard.RunGenerateAgainIfUndefinedF898143D
 
 // BlockCard is open to anyone, even on a closed call. Until a factor is passed, it answers
 // [ResultNoted] whatever came of it.

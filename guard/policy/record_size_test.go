@@ -27,7 +27,7 @@ func TestALongAddressIsNotReadAgainForEachRecord(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		said := value.Parts{line1, "YO1 7HH"}
 		addressRecord.NearMisses(said, held)
-		addressRecord.Fitting(said, held, func(text, words string) bool { return len(strings.Fields(words)) == 0 })
+		addressRecord.Fitting(said, held, func(_, words string) bool { return len(strings.Fields(words)) == 0 })
 		runtime.ReadMemStats(&after)
 		return after.TotalAlloc - before.TotalAlloc
 	}

@@ -65,7 +65,8 @@ func hasShape(code, shape string) bool {
 	}
 	for i, c := range []byte(code) {
 		isLetter, isDigit := 'A' <= c && c <= 'Z', '0' <= c && c <= '9'
-		if !(isLetter && shape[i] != '9' || isDigit && shape[i] != 'A') {
+		fits := isLetter && shape[i] != '9' || isDigit && shape[i] != 'A'
+		if !fits {
 			return false
 		}
 	}

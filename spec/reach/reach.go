@@ -158,6 +158,9 @@ func Take(p *policy.Policy, from State, step Step) (State, bool) {
 		if step.Factor = p.Factor(step.Factor.Name); !from.MayTry(step.Factor) {
 			return State{}, false
 		}
+		if step.Factor.PerAction && len(p.Actions) == 0 {
+			return State{}, false // There is no request for it to approve.
+		}
 		next.Standing, next.Verified = from.Passed(step.Factor), true
 		if step.Factor.PerAction {
 			next.Approved = step.Factor

@@ -88,12 +88,20 @@ func complete(p *policy.Policy, w spectest.World) spectest.World {
 	c.Subjects = []guard.Subject{{Customer: "ward", Role: "carer", Label: "Sam"}}
 	for _, f := range p.Fields {
 		c.Profile[f.Name] = f.Type.Samples(f.Type.Typical())[0]
+		if f.Type.Base() == policy.TypeText && f.Typed() {
+			c.Profile[f.Name] = f.Example(0)
+		}
 		if f.Values != nil {
 			c.Profile[f.Name], context[f.Name] = f.Values[len(f.Values)-1], f.Values[len(f.Values)-1]
 		}
 	}
+	c.FillAnswerFields(p)
 	for _, r := range p.Records {
-		c.Records[r.Name] = []policy.OnFile{{Parts: value.Parts{"a", "b", "c"}, Since: new(spectest.Clock).Now().AddDate(-1, 0, 0)}}
+		var parts value.Parts
+		for i := range r.Parts {
+			parts = append(parts, r.Form(i).Example(i))
+		}
+		c.Records[r.Name] = []policy.OnFile{{Parts: parts, Since: new(spectest.Clock).Now().AddDate(-1, 0, 0)}}
 	}
 	return spectest.World{Facts: c.Profile, Context: context, Customers: []*spectest.Customer{&c}}
 }

@@ -80,24 +80,34 @@ func (c *Call) newJob(given Request) (*job, error) {
 	if c.Blind(r.Action) {
 		c.blindJob(j)
 	}
-	if c.state.Approval != nil || len(c.state.ReadBacks) > 0 {
+	if c.state.Approval != nil || len(c.state.ReadBacks) > 0 || j.Quoted || j.HasNotices() {
 		j.binding = c.binding(r)
 	}
+	j.said.Quote = c.state.quoteOf(j)
 	return j, nil
 }
 
 func (c *Call) do(ctx context.Context, j *job) (ending, error) {
-	switch {
-	case j.blind:
+	if j.blind {
 		return c.doBlind(ctx, j)
-	case c.state.Closed():
-		return endClosed, nil
-	case c.NoticeDue() && !j.Protective:
-		return ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}, nil
-	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || j.preview || c.decides(j)):
-		return ending{result: ResultRefused, rule: "roles"}, nil
+	}
+	if end := c.turnedAway(j); end != nil {
+		return *end, nil
 	}
 	return c.decideAndAct(ctx, j)
+}
+
+// turnedAway returns how a job ends if the call may not make the request at all, or else nil.
+func (c *Call) turnedAway(j *job) *ending {
+	switch {
+	case c.state.Closed():
+		return &endClosed
+	case c.NoticeDue() && !j.Protective:
+		return &ending{result: ResultStepUpRequired, needs: max(j.Tier, c.state.Tier), rule: "notice"}
+	case !c.RoleAllows(j.Action) && (c.state.ActingFor != nil || j.preview || c.decides(j)):
+		return &ending{result: ResultRefused, rule: "roles"}
+	}
+	return nil
 }
 
 // RoleAllows reports whether the role in which the caller acts may use an action and its records.
@@ -129,12 +139,15 @@ func (c *Call) decideAndAct(ctx context.Context, j *job) (end ending, err error)
 	if j.preview {
 		return ending{result: ResultOK}, nil
 	}
+	if end := c.unheardNotices(ctx, j); end != nil {
+		return *end, c.loadErr
+	}
 	if allowed, err := c.commit(ctx, j, false); !allowed {
 		return c.tooLate(j), err
 	}
 	ctx, cancel := c.Detach(ctx)
 	defer cancel()
-	if end, err = c.act(ctx, j, j.resolved.Inputs, ""); err != nil || len(end.Returns) == 0 {
+	if end, err = c.act(ctx, j, j.resolved, ""); err != nil || len(end.Returns) == 0 {
 		return end, err
 	}
 	if err = c.refresh(ctx); c.stopped(j) {
@@ -215,7 +228,7 @@ func (c *Call) tooLate(j *job) ending {
 const errNoReference SafeError = "it returned no reference"
 
 // act has the backend do the job. After an error its outcome is not known.
-func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key string) (ending, error) {
+func (c *Call) act(ctx context.Context, j *job, r policy.Request, key string) (ending, error) {
 	step := evidence.Step{Kind: evidence.Act, Rule: j.Rule(j.verdict), Key: key}
 	if j.retry {
 		step.Result = evidence.Retry
@@ -224,7 +237,7 @@ func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key strin
 		c.Record(ctx) // A run can then be traced even if this process dies.
 	}
 	got, err := ask(ctx, c, j.Name, func(ctx context.Context) (Receipt, error) {
-		got, err := c.backend.Act(ctx, Permit{j.customer, key}, Request{Action: j.Name, Inputs: inputs})
+		got, err := c.backend.Act(ctx, Permit{j.customer, key}, Request{Action: j.Name, Inputs: r.Inputs, Quote: r.Quote})
 		if err == nil {
 			err = checkReturns(c.policy, j.Action, got)
 		}
@@ -236,18 +249,25 @@ func (c *Call) act(ctx context.Context, j *job, inputs map[string]any, key strin
 	j.acted = true
 	maps.DeleteFunc(c.fetched, func(from source, _ fetched) bool { return from != facts }) // The action may have changed them.
 	c.outdate(ctx)
-	switch decline := j.Decline(got.Decline); {
+	switch {
 	case err != nil:
 		return ending{}, err
-	case decline != nil:
-		return ending{result: ResultDeclined, decline: decline, rule: "declines." + decline.Name}, nil
+	case j.Quoted && got.Decline == policy.DeclineChanged:
+		return endQuoteChanged, nil
 	case got.Decline != "":
-		return ending{result: ResultRefused, rule: "backend"}, nil
+		return declined(j.Action, got.Decline), nil
 	case !j.Irreversible:
 		got.Reference = ""
 	}
 	got.Returns = c.presentReturns(j.Action, got.Returns)
 	return ending{Receipt: got, result: ResultOK, rule: j.Rule(j.verdict)}, nil
+}
+
+func declined(a *policy.Action, name string) ending {
+	if decline := a.Decline(name); decline != nil {
+		return ending{result: ResultDeclined, decline: decline, rule: "declines." + name}
+	}
+	return ending{result: ResultRefused, rule: "backend"}
 }
 
 // presentReturns gives a record by its label, and no other part of it.

@@ -22,6 +22,7 @@ type Backend interface {
 	Records(ctx context.Context, customer, record string) ([]policy.OnFile, error)
 	Send(ctx context.Context, c Challenge) error
 	Check(ctx context.Context, c Challenge, answer value.Secret) (bool, error)
+	Quote(ctx context.Context, customer string, r Request) (Quote, error)
 	Act(ctx context.Context, permit Permit, r Request) (Receipt, error)
 	Subjects(ctx context.Context, customer string) ([]Subject, error)
 	Handoff(ctx context.Context, h Handoff) error
@@ -38,8 +39,17 @@ func FieldsOf(values map[string]any) Fields { return func(name string) any { ret
 type Request struct {
 	Action string
 	Inputs map[string]any
+	// Quote holds the values that the caller approved. The runtime sets it for the backend, and takes none from a client.
+	Quote map[string]any
 	// Again is the reference of an earlier run that the caller wants repeated.
 	Again string
+}
+
+// Quote is what the backend works out for a request, before its read-back. Asking for one changes nothing.
+type Quote struct {
+	Values map[string]any
+	// Decline is set if the backend would not do the request.
+	Decline string
 }
 
 // Challenge is a factor that a customer is asked for.

@@ -95,7 +95,7 @@ func changeOneCharacter(t *rapid.T, line string) string {
 
 func TestTrueLogsPassAnAuditAndAlteredOnesFail(t *testing.T) {
 	seen := reached{}
-	forCalls(t, spectest.FullDrafts(), 60, func(t *rapid.T, s *spec.Spec, w spectest.World, ops []spectest.Op) {
+	forCalls(t, rapid.OneOf(spectest.FullDrafts(), spectest.ApprovalDrafts()), 60, func(t *rapid.T, s *spec.Spec, w spectest.World, ops []spectest.Op) {
 		ops = spectest.WithFaults(ops).Draw(t, "faults")
 		for i := range ops {
 			if ops[i].Fault.Store { // A write whose answer is lost may use up a number, which an audit rightly misses.

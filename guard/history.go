@@ -196,7 +196,7 @@ func (s *Service) undoesFor(a *policy.Action) (longest time.Duration) {
 // finish records that a run is done. One that is settled late is no duplicate of
 // what is asked for now, but a read-back still tells of it.
 func finish(run *ledger.Run, a *policy.Action, reference string, late bool, now time.Time) {
-	run.Reference, run.Inputs, run.Lease, run.Ended = reference, nil, 0, now.UnixNano()
+	run.Reference, run.Inputs, run.Quote, run.Lease, run.Ended = reference, nil, nil, 0, now.UnixNano()
 	run.Recent = now.Add(a.OncePer).UnixNano()
 	run.Until, run.Keep = run.Recent, max(run.Keep, run.Recent)
 	for _, per := range a.Totalled() {

@@ -133,7 +133,7 @@ func withEarned(s *spec.Spec, twin, c *spectest.Customer, e earned) *spectest.Cu
 
 func TestUnearnedFactsChangeNoAnswer(t *testing.T) {
 	seen := reached{}
-	forCalls(t, spectest.FullDrafts(), 100, func(t *rapid.T, s *spec.Spec, w spectest.World, ops []spectest.Op) {
+	forCalls(t, rapid.OneOf(spectest.FullDrafts(), spectest.ApprovalDrafts()), 100, func(t *rapid.T, s *spec.Spec, w spectest.World, ops []spectest.Op) {
 		ops = ops[:rapid.IntRange(1, len(ops)).Draw(t, "length")]
 		ops = append(slices.Clip(ops), probes(s, ops[len(ops)-1].Call, spectest.Calls(s, w).Draw(t, "probes"))...)
 		var known []string

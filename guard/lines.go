@@ -119,6 +119,9 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 		if values.Action.Return(name) != nil && values.Returns != nil {
 			return c.speakHeld(values.Action.Return(name).Form, values.Returns[name]), values.Returns[name] != nil
 		}
+		if q := values.Action.QuoteValue(name); q != nil && values.Quote != nil {
+			return c.Speak(q.Form, values.Quote[name]), values.Quote[name] != nil
+		}
 		if name == "reference" && values.Reference != "" {
 			return c.Speak(policy.Form{}, values.Reference), true
 		}
@@ -204,7 +207,7 @@ func (c *Call) labels(j *job) (labels map[string]any) {
 
 // with returns the request as the caller gave it, but for some of its inputs.
 func (j *job) with(inputs map[string]any) policy.Request {
-	r := policy.Request{Action: j.Action, Inputs: maps.Clone(j.said.Inputs)}
+	r := policy.Request{Action: j.Action, Inputs: maps.Clone(j.said.Inputs), Quote: j.said.Quote}
 	maps.Copy(r.Inputs, inputs)
 	return r
 }

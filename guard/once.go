@@ -79,6 +79,10 @@ func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
 	case j.preview, j.blind:
 	case read == nil, read.Retry, isSame && (!toldOfSame || !read.Again), earlier != nil && read.Told == "", !c.sameWords(ctx, j, read):
 		return plan{end: endUnread}
+	default:
+		if end := c.unheardNotices(ctx, j); end != nil {
+			return plan{end: *end}
+		}
 	}
 	return plan{start: true}
 }
@@ -110,16 +114,19 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 	}
 	c.row.Expire()
 	c.tryNumber(ctx) // The entry is logged before the backend acts, and the last look at the call must come after this write.
-	inputs := j.resolved.Inputs
+	r := j.resolved
 	if p.retry != nil {
-		inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
+		r.Inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
+		if j.Quoted {
+			r.Quote, _ = j.ReadQuote(run.Quote)
+		}
 	}
 	if allowed, err := c.commit(ctx, j, p.retry != nil); !allowed {
 		c.closeRun(ctx, j, h, *run, "", p.start)
 		return c.tooLate(j), err
 	}
 	j.retry = p.retry != nil
-	end, err := c.act(ctx, j, inputs, run.Key)
+	end, err := c.act(ctx, j, r, run.Key)
 	if err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
@@ -131,6 +138,10 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 	switch {
 	case err != nil, end.result != ResultOK && (p.retry != nil || !closed):
 		return endPending, nil
+	case end.rule == endQuoteChanged.rule:
+		c.withdrawQuote(ctx, j)
+	case p.start && j.Quoted && end.result == ResultOK:
+		c.spendQuote(ctx, j)
 	case p.retry != nil:
 		end.settled, end.late = run, c.stale(j, run)
 	}
@@ -151,7 +162,7 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 		if l.WithKey(run.Key) == nil {
 			added := *run // the swap may fail, and one of format 1 is then planned again
 			run = &added
-			run.Wording, run.Inputs = c.wording(j, true), c.policy.EncodeInputs(j.actedOn())
+			run.Wording, run.Inputs, run.Quote = c.wording(j, true), c.policy.EncodeInputs(j.actedOn()), policy.WriteQuote(j.said.Quote)
 			for input := range j.Totalled() {
 				// An int can have more digits than a stored decimal. It is then no value, and the total is not known.
 				run.Amounts = with(run.Amounts, input, value.Cents(0).Plus(value.AsDecimal(j.said.Inputs[input])))

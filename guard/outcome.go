@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/ledger"
 	"disclosegen/guard/policy"
 )
@@ -27,6 +28,8 @@ type Outcome struct {
 	Again string
 	// Request comes with a read-back, and is the same for the same inputs and words.
 	Request string
+	// Notices come with ResultNoticeRequired. Ask again once each has been heard.
+	Notices []Arrival
 	// Say is the result in the spec's fixed words.
 	Say string
 	// OwnWords is set if those are the action's own, and not the script's.
@@ -47,6 +50,7 @@ type ending struct {
 	needs   policy.Tier
 	decline *policy.Decline
 	invalid string
+	notices []Arrival
 	say     policy.Text // of the when row that decided
 	exit    string      // of the when row that decided
 	rule    string      // for the log
@@ -66,6 +70,12 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 		r.Inputs = nil // below the action's tier, the words are the same for any input
 	}
 	if out.Identify = end.result == ResultStepUpRequired && end.rule == endNoted.rule; out.Identify {
+		return out
+	}
+	if out.Notices = end.notices; end.result == ResultNoticeRequired {
+		for _, n := range end.notices {
+			c.noteNotice(n.Place, evidence.Due)
+		}
 		return out
 	}
 	out.Exit = c.policy.Exit(end.exit)

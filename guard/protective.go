@@ -82,6 +82,9 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	case j.Irreversible && (c.readBackOf(j) == nil || !c.sameWords(ctx, j, c.readBackOf(j))):
 		return endUnread, c.loadErr
 	}
+	if end := c.unheardNotices(ctx, j); end != nil {
+		return *end, c.loadErr
+	}
 	if counted, err := c.countBlindTry(ctx, j); !counted {
 		return ending{result: ResultRefused, rule: "protective"}, err
 	}

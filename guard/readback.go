@@ -1,7 +1,9 @@
 package guard
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -27,8 +29,8 @@ type readBack struct {
 // maxReadBacks is how many requests a call may have read back and not yet made.
 const maxReadBacks = 16
 
-// ReadBack gives, in Say, the words to confirm before an irreversible action, and
-// records that it has. Without that, the action does not run.
+// ReadBack gives, in Say, the words to confirm before an irreversible action, and records that it has.
+// Without that, the action does not run. Where playback is not reported, they start with the request's notices.
 func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	j, err := c.newJob(given)
 	if err != nil {
@@ -42,31 +44,78 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	}
 	out := Outcome{Result: ResultOK, Key: placeOf(j.Action, policy.LineReadBack)}
 	read := readBack{Request: c.binding(j.said), At: c.now.UnixNano()}
+	end, err := c.prepareReadBack(ctx, j, &out, &read)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if end != nil {
+		return c.endReadBack(ctx, j, *end)
+	}
+	var notices []Arrival
+	if !c.ReportsPlayback && !read.Retry {
+		notices = c.noticesOf(ctx, j)
+	}
+	labels := c.labels(j)
+	text, complete := c.readBackWords(ctx, &lineValues{Request: j.with(labels), approving: true})
+	read.Labelled, read.Words = slices.Sorted(maps.Keys(labels)), c.hashOfWords(ctx, j, labels)
+	if c.fail(c.refresh(ctx)); c.loadErr == nil && complete && (j.Irreversible || notices != nil) {
+		c.fail(c.update(ctx, func(s *callState) { s.remember(read, notices) }))
+	}
+	switch {
+	case c.stopped(j) && c.loadErr == nil:
+		return c.outcome(ctx, j.said, endClosed), nil
+	case c.loadErr != nil || !complete:
+		return Outcome{}, cmp.Or(c.loadErr, errNoQuestion)
+	}
+	var lines []string
+	for _, n := range notices {
+		c.noteNotice(n.Place, evidence.Heard)
+		lines = append(lines, n.Text)
+	}
+	c.noteRequest(j.said, evidence.Step{Kind: evidence.ReadBack})
+	out.Say, out.Request = join(append(lines, out.Say, text)...), read.Request+read.Told+read.Words
+	return out, nil
+}
+
+// prepareReadBack looks up what a read-back must tell of: an earlier run, and a quote. If the request
+// is not to be read back yet, or at all, it returns how that ends.
+func (c *Call) prepareReadBack(ctx context.Context, j *job, out *Outcome, read *readBack) (*ending, error) {
 	if !j.blind && c.decides(j) && !c.NoticeDue() && c.RoleAllows(j.Action) {
 		h, err := c.assess(ctx, j)
 		if err != nil {
-			return Outcome{}, err
+			return nil, err
 		}
-		c.tellOfEarlier(j, h, &out, &read)
+		c.tellOfEarlier(j, h, out, read)
+		if j.Quoted {
+			if end, err := c.quote(ctx, j, h, read); end != nil || err != nil {
+				return end, err
+			}
+		}
+	} else if j.Quoted {
+		return cmp.Or(c.turnedAway(j), &ending{result: ResultStepUpRequired, needs: j.Tier, rule: "tier"}), nil
 	}
-	labels := c.labels(j)
-	read.Labelled = slices.Sorted(maps.Keys(labels))
-	text, complete := c.readBackWords(ctx, &lineValues{Request: j.with(labels), approving: true})
-	read.Words = c.hashOfWords(ctx, j, labels)
-	if c.fail(c.refresh(ctx)); c.loadErr == nil && complete && j.Irreversible {
-		c.fail(c.update(ctx, func(s *callState) { s.remember(read) }))
+	if c.state.heldQuote(j.binding).Changed && !read.Retry {
+		out.Say = join(c.policy.Words.QuoteChanged, out.Say)
 	}
-	switch {
-	case c.loadErr != nil:
-		return Outcome{}, c.loadErr
-	case c.stopped(j):
-		return c.outcome(ctx, j.said, endClosed), nil
-	case !complete:
-		return Outcome{}, errNoQuestion
+	if c.ReportsPlayback && !read.Retry {
+		return c.unheardNotices(ctx, j), c.loadErr
 	}
-	c.noteRequest(j.said, evidence.Step{Kind: evidence.ReadBack})
-	out.Say, out.Request = join(out.Say, text), read.Request+read.Told+read.Words
-	return out, nil
+	return nil, nil
+}
+
+// endReadBack answers in place of a read-back. The call may have closed while the backend was asked.
+func (c *Call) endReadBack(ctx context.Context, j *job, end ending) (Outcome, error) {
+	if err := c.refresh(ctx); err != nil {
+		return Outcome{}, err
+	}
+	if c.state.heldQuote(j.binding).Changed && end.repeats == nil {
+		end.preface = c.policy.Words.QuoteChanged // The caller has said yes, and must hear why it was not done.
+	}
+	if c.stopped(j) {
+		end = endClosed
+	}
+	c.log(ctx, "preview", j.Name, end.result, end.rule)
+	return c.outcome(ctx, c.labelled(j), end), nil
 }
 
 // readBackWords returns what a caller is to approve. If that lacks a value, no other words stand in for it.
@@ -83,12 +132,15 @@ func (c *Call) readBackWords(ctx context.Context, values *lineValues) (text stri
 // what they mean, so that typing one another way does not make it another request.
 func (c *Call) hashOfWords(ctx context.Context, j *job, labels map[string]any) string {
 	text, _ := c.readBackWords(ctx, &lineValues{Request: j.with(labels), approving: true, withoutStated: true})
-	return c.db.Key("words", c.id, text)[len("words/"):]
+	return c.db.Key("words", c.id, text, fmt.Sprint(policy.WriteQuote(j.said.Quote)))[len("words/"):]
 }
 
 // sameWords reports whether a request would still be read back as it was. The spec
 // may have been reworded since, or a fee or a stored record in the words may have changed.
 func (c *Call) sameWords(ctx context.Context, j *job, read *readBack) bool {
+	if j.Quoted && j.said.Quote == nil {
+		return false
+	}
 	if read.Words == "" {
 		return true
 	}
@@ -115,10 +167,10 @@ func (c *Call) refusesReadBack(j *job) (end ending, refused bool) {
 	return ending{}, false
 }
 
-// stageToReadBack returns the stage that the fields in an action's read-back need.
+// stageToReadBack returns the stage that the fields in an action's read-back and notice need.
 func (c *Call) stageToReadBack(a *policy.Action) policy.StageID {
 	stage := policy.Always
-	for _, name := range a.Say[policy.LineReadBack].Placeholders() {
+	for _, name := range (a.Notice + a.Say[policy.LineReadBack]).Placeholders() {
 		if f := c.policy.Field(name); f != nil && a.Input(name) == nil {
 			stage = max(stage, f.Speak)
 		}
@@ -132,7 +184,7 @@ func (c *Call) unseenRecord(a *policy.Action) *policy.Input {
 		if in.Provenance.OnFile == nil || c.seesOnFile(a, in) {
 			continue
 		}
-		if c.policy.Record(in.Record).Whole(a.Say[policy.LineReadBack], in.Name).PartsOf(in.Name) != nil {
+		if c.policy.Record(in.Record).Whole(a.Notice+a.Say[policy.LineReadBack], in.Name).PartsOf(in.Name) != nil {
 			return in
 		}
 	}
@@ -144,7 +196,10 @@ func (c *Call) tierToSee(a *policy.Action, in *policy.Input) policy.Tier {
 	return c.policy.DecidingTier(max(a.Tier, in.Provenance.OnFile.Needs()))
 }
 
-func (s *callState) remember(read readBack) {
+func (s *callState) remember(read readBack, notices []Arrival) {
+	for _, n := range notices {
+		s.markWarned(n.Stage)
+	}
 	if !s.Ended {
 		all := append(slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == read.Request }), read)
 		s.ReadBacks = all[max(0, len(all)-maxReadBacks):]

@@ -15,13 +15,15 @@ func (c *Call) reached() policy.StageID { return c.policy.StageOf(c.state.Standi
 // not been heard, the one before that notice. The name question does not wait for one.
 func (c *Call) Stage() policy.StageID {
 	reached := c.reached()
-	if i := slices.IndexFunc(c.policy.Stages[:reached+1], c.unheard); i > 0 {
-		if c.policy.Stages[i].On == policy.OnLookup {
-			return policy.StageID(i)
-		}
-		return policy.StageID(i - 1)
+	waiting := slices.IndexFunc(c.policy.Stages[:reached+1], c.unheard)
+	if waiting < 0 {
+		return reached
 	}
-	return reached
+	stage := policy.StageID(max(waiting-1, 0))
+	if stage < reached && c.policy.Stages[stage+1].On == policy.OnLookup {
+		stage++
+	}
+	return stage
 }
 
 func (c *Call) unheard(stage *policy.Stage) bool {
@@ -41,22 +43,10 @@ func (c *Call) Due() bool {
 	})
 }
 
-// Heard records that a stage's notice has been played to its end.
-func (c *Call) Heard(ctx context.Context, stage string) error {
-	err := c.update(ctx, func(s *callState) { s.Noticed = with(s.Noticed, stage, "") })
-	if err == nil {
-		c.noteNotice(stage, evidence.Heard)
-	}
-	return err
-}
-
-func (c *Call) noteNotice(stage, result string) {
-	c.Note(evidence.Step{Kind: evidence.Notice, Name: "stages." + stage + ".notice", Result: result})
-}
-
-// Arrival is a line that is due on reaching a stage.
+// Arrival is a line that is due on reaching a stage, or a notice that a request needs.
 type Arrival struct {
-	Stage  string
+	Stage  string // or, for a request's notice, the key to give [Call.Heard]
+	Place  string // of the line in the spec
 	Text   string
 	Notice bool
 }
@@ -72,10 +62,10 @@ func (c *Call) announce(ctx context.Context) (arrivals []Arrival, err error) {
 			if !complete {
 				c.fail(errNoQuestion)
 			}
-			due, waits = append(due, Arrival{stage.Name, text, true}), waits || c.ReportsPlayback
+			due, waits = append(due, Arrival{stage.Name, stage.NoticePlace(), text, true}), waits || c.ReportsPlayback
 		}
 		if stage.Say != "" && c.mayTell(c.state.Told, stage.Name) && (!waits || len(stage.Say.Placeholders()) == 0) {
-			due = append(due, Arrival{stage.Name, c.say(ctx, stage.Say, &lineValues{arriving: true}), false})
+			due = append(due, Arrival{stage.Name, "stages." + stage.Name + ".say", c.say(ctx, stage.Say, &lineValues{arriving: true}), false})
 		}
 	}
 	if c.loadErr != nil || len(due) == 0 {
@@ -101,7 +91,7 @@ func (c *Call) announce(ctx context.Context) (arrivals []Arrival, err error) {
 	})
 	for _, a := range arrivals {
 		if a.Notice && err == nil && !c.ReportsPlayback {
-			c.noteNotice(a.Stage, evidence.Heard)
+			c.noteNotice(a.Place, evidence.Heard)
 		}
 	}
 	return arrivals, err

@@ -28,6 +28,8 @@ type callState struct {
 	Codes     map[string]bool   `json:"codes,omitempty"` // of which the caller was told, by factor: whether it went out
 	Approval  *approval         `json:"approval,omitempty"`
 	ReadBacks []readBack        `json:"read_backs,omitempty"`
+	Quotes    []heldQuote       `json:"quotes,omitempty"`
+	Warned    []string          `json:"warned,omitempty"` // the notices of requests that have been heard
 
 	Rounds map[string]rounds `json:"rounds,omitempty"` // by factor
 	Names  readings          `json:"names,omitempty"`  // heard for the identifier's parts that have a field, the latest first
@@ -96,7 +98,7 @@ func (s *callState) moveTo(p *policy.Policy, next policy.Standing) {
 	}
 	if next.Closed() && !s.Closed() {
 		s.Pointed, s.ReadBacks, s.Dialogue, s.Passed, s.ActingFor = s.pointer(), nil, nil, nil, nil
-		s.Names = nil
+		s.Names, s.Quotes = nil, nil
 		if !p.Protects() {
 			s.Pointed, s.Owner = nil, ""
 		}

@@ -62,6 +62,7 @@ const (
 	ResultRefused          Result = "refused"
 	ResultDeclined         Result = "declined"
 	ResultReadBackRequired Result = "read_back_required"
+	ResultNoticeRequired   Result = "notice_required" // only for a call that reports playback
 	ResultIncomplete       Result = "incomplete"
 	ResultNoted            Result = "noted"
 	ResultNotDone          Result = "not_done" // only in a hand-off, of a request that was still open
@@ -94,13 +95,13 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 	switch {
 	case c.state.Closed(): // a "no" is acknowledged even with the backend down
 		status = c.closedStatus(ctx, status)
+		arrivals = slices.DeleteFunc(arrivals, func(a Arrival) bool { return err != nil || a.Stage != c.policy.StageName(policy.Always) })
 	case err != nil:
 		return Status{}, err
-	default:
-		status.Arrivals = arrivals
-		for i, a := range arrivals {
-			status.Say = slices.Insert(status.Say, i, a.Text)
-		}
+	}
+	status.Arrivals = arrivals
+	for i, a := range arrivals {
+		status.Say = slices.Insert(status.Say, i, a.Text)
 	}
 	if c.WithMemory {
 		status.Memory, _ = c.Memory(ctx) // it is loaded, so only a closed call can fail here

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "F898143D"
+const Version = "32088568"
 
-// RunGenerateAgainIfUndefinedF898143D is named by each package that was generated for this
+// RunGenerateAgainIfUndefined32088568 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedF898143D = true
+const RunGenerateAgainIfUndefined32088568 = true

@@ -136,14 +136,14 @@ var (
 	RuleYesIsNotVerification = Rule{
 		ID:       "yes-is-not-verification",
 		Severity: Error,
-		Summary:  "An irreversible action's own tier is one that every caller holds, or that a yes to the name question gives.",
+		Summary:  "An irreversible action's own tier is one that every caller holds, or that a yes to the name question gives; or its quote would be given to a caller who has passed no factor.",
 		Why:      "Anyone who holds the phone can say yes, and the action cannot be undone.",
 		Fix:      "Raise the action's `tier` to one that only a factor grants. A tier that the identifier `grants` is allowed too, as for a shop's guest orders, and `identifier-is-no-secret` then names the action. If it can only make things safer, write `protective: true`.",
 	}
 	RuleIncompleteReadBack = Rule{
 		ID:       "incomplete-read-back",
 		Severity: Error,
-		Summary:  "An irreversible action's own `read_back` leaves out an input.",
+		Summary:  "An irreversible action's own `read_back` leaves out an input, or an amount of money in its quote.",
 		Why:      "The caller would approve a value that may have been misheard, and the action cannot be undone.",
 		Fix:      "Add the input's placeholder. A record may be said by all the parts in its `match`. Or remove the line: the default says every input.",
 	}
@@ -164,7 +164,7 @@ var (
 	RuleNotProtective = Rule{
 		ID:       "not-protective",
 		Severity: Error,
-		Summary:  "A protective action needs a tier, a wait or a role, or has `returns` or `saves`.",
+		Summary:  "A protective action needs a tier, a wait or a role, or has `returns`, `saves`, a `quote`, or a row with a `notice` or an `exit`.",
 		Why:      "A stranger must be able to do it, and gain nothing by it.",
 		Fix:      "Remove what the message names, or `protective`.",
 	}

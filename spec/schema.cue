@@ -213,6 +213,8 @@
 }
 
 #Script: {
+	// It opens the call, and is repeated until it has been heard.
+	notice?: #Text
 	greet?:       #Text
 	confirm?:     #Text
 	repeat?:      #Text
@@ -277,6 +279,7 @@
 	again?: #Text
 	done_then?: #Text
 	settled?: #Text
+	quote_changed?: #Plain
 	read_back_first?: #Plain
 	incomplete?: #Plain
 	whose_call?: #Text
@@ -383,6 +386,10 @@
 	// How long the same request is a duplicate. The default is 24 hours.
 	once_per?: #Duration
 	inputs?: [#Name]:  #Input
+	// What the backend works out before the read-back. Even an empty one lets it decline first.
+	quote?: [#Name]: #QuoteValue
+	// Heard in full before the read-back or, if there is none, before it runs.
+	notice?: #Text
 	returns?: [#Name]: #Return
 	when?: [#Name]:    #When
 	// The inputs that it puts on file.
@@ -430,6 +437,12 @@
 	cooling_off?: #Duration
 }
 
+#QuoteValue: {
+	#Notes
+	#Form
+	label?: #Plain
+}
+
 #Return: {
 	#Notes
 	label?: #Plain
@@ -446,6 +459,8 @@
 	// An input or, as in "card.status", a part of the stored record that it matched.
 	input?: =~"^[a-z][a-z0-9_]*(\\.[a-z][a-z0-9_]*)?$"
 	field?: #Name
+	// A value of the action's quote.
+	quote?: #Name
 	// An input, summed over this request and those within per.
 	total?: #Name
 	per?:   #Duration
@@ -470,8 +485,10 @@
 	#Notes
 	#Test
 
-	// A tier, or "never".
-	tier!: #Name
+	// A tier, or "never". It is required, unless the row has a notice.
+	tier?: #Name
+	// Heard in full before the request goes on, while this row holds.
+	notice?: #Text
 	// Said in place of the action's line, if this row decides.
 	say?: #Text
 	// Taken if this row refuses a request.

@@ -19,14 +19,14 @@ import (
 )
 
 func keysByDefinition() map[string][]string {
-	keys := map[string][]string{"#Days": {"days", "hours", "minutes"}}
+	keys := map[string][]string{"#Days": {"days", "hours", "minutes"}, "#Script": {"notice"}}
 	for definition, block := range map[string]any{
 		"#Spec": &policy.Policy{}, "#Stage": &policy.Stage{}, "#Factor": &policy.Factor{}, "#SentTo": &policy.Destination{},
 		"#Lockout": &policy.Lockout{}, "#Field": &policy.Field{}, "#Words": &policy.Words{}, "#Response": &policy.Response{},
 		"#Record": &policy.Record{}, "#Action": &policy.Action{}, "#Input": &policy.Input{}, "#Provenance": &policy.Provenance{},
 		"#Row": &policy.Row{}, "#Return": &policy.Return{}, "#When": &policy.When{}, "#Decline": &policy.Decline{},
 		"#Identifier": &policy.Identifier{}, "#Question": &policy.Question{}, "#Role": &policy.Role{}, "#Handoff": &policy.Handoff{},
-		"#Exit": &policy.Exit{}, "#Form": &policy.Form{}, "#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
+		"#Exit": &policy.Exit{}, "#Form": &policy.Form{}, "#QuoteValue": &policy.QuoteValue{}, "#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
 	} {
 		keys[definition] = decode.Keys(block)
 	}
@@ -137,7 +137,7 @@ func mutate(data any, path string, try func(change string)) {
 	case map[string]any:
 		section := path[strings.LastIndex(path, ".")+1:]
 		ownNames := slices.Contains([]string{"factors", "fields", "responses", "records", "actions", "inputs", "returns", "when", "declines",
-			"roles", "exits", "parts", "of", "unless", "types"}, section)
+			"roles", "exits", "quote", "parts", "of", "unless", "types"}, section)
 		for _, key := range slices.Sorted(maps.Keys(data)) {
 			item, at := data[key], path+"."+key
 			if ownNames {

@@ -95,6 +95,9 @@ func (w walker) key(block reflect.Value, field reflect.StructField, v reflect.Va
 	case policy.StageID:
 		refer(w.policy.StageName(x))
 	case policy.Script:
+		if len(w.Path) == 1 && len(w.policy.Stages) > 0 {
+			w.in("notice").emit(Prose, string(w.policy.Stages[policy.Always].Notice))
+		}
 		for _, line := range policy.Lines {
 			w.in(string(line)).emit(Prose, string(x[line]))
 		}

@@ -17,6 +17,7 @@ func (w rowWriter) action(a *policy.Action) string {
 	row := entries{{"Name", quote(a.Name)}, {"Method", quote(goName(a.Name))}, {"Request", inputType(a) + "{}"}}.
 		with("Inputs", w.inputs(a, usual.usual))
 	row = append(row, w.returns(a)...).flag("Irreversible", a.Irreversible).flag("Protective", a.Protective).
+		flag("Notices", a.HasNotices()).with("Quote", w.quote(a, usual, true)).
 		flag("SearchesRecords", a.Protective && searchesRecords(a))
 	if a.Irreversible {
 		row = row.with("ReadBack", quote(w.read.actionLine(a, usual, verdict{result: string(policy.LineReadBack)}, w.read.top)))
@@ -77,6 +78,7 @@ func (w rowWriter) given(a *policy.Action, c testCase) entries {
 	}
 	row := entries{{"Name", quote(c.name)}}.with("Inputs", w.inputs(a, inputs)).flag("Stored", stored)
 	row = append(row, w.holdings(c)...).with("Role", only(c.role != "", quote(c.role)))
+	row = row.with("Quote", w.quote(a, c, false)).with("QuoteError", only(c.unquoted, "ErrRefused"))
 	switch c.backendResult {
 	case "pending":
 		row = row.with("Backend", "guardtest.ErrNoReply")
@@ -90,6 +92,27 @@ func (w rowWriter) given(a *policy.Action, c testCase) entries {
 	})
 	return row.with("Earlier", only(len(earlier) > 0, "[]guardtest.Values{"+strings.Join(earlier, ", ")+"}")).
 		with("Ago", period(c.ago)).flag("Repeat", c.repeat)
+}
+
+// quote writes the values that a case sets or, with all, every value of its quote.
+func (w rowWriter) quote(a *policy.Action, c testCase, all bool) string {
+	var members entries
+	for _, q := range a.Quote {
+		if _, set := c.quote[q.Name]; set || all {
+			members = members.with(quote(goName(q.Name)), plainLiteral(q.Type, w.read.quoteValue(a, q.Name, c)))
+		}
+	}
+	return members.inline("guardtest.Values")
+}
+
+// notices writes the notices that a case's strongest call hears, or nothing if it gets to none.
+func (w rowWriter) notices(a *policy.Action, c testCase) string {
+	if !a.HasNotices() || !done(w.read.result(a, c, w.read.top)) {
+		return ""
+	}
+	return quoteAll("[]string", written(w.read.notices(a, c), func(notice policy.Text) string {
+		return w.read.actionLine(a, c, verdict{result: string(policy.LineReadBack), say: notice}, w.read.top)
+	}))
 }
 
 // holdings says how what the backend holds in a case differs from the usual.
@@ -122,9 +145,10 @@ func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) 
 		}
 		results = append(results, v.result)
 	}
-	var says entries
+	var says, exits entries
 	for _, result := range sortedKeys(strongest) {
 		v := w.read.result(a, c, strongest[result])
+		exits = exits.with(quote(result), only(v.exit != "", quote(v.exit)))
 		asksForOnFile := result == "ok" && slices.Contains(slices.Collect(maps.Values(c.inputs)), theOneOnFile)
 		if v.result = result; (c.inputs != nil || c.parts != nil) && v.say == "" && !asksForOnFile {
 			continue // the same words with other values in them would prove no more
@@ -134,7 +158,8 @@ func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) 
 			told[key], says = true, says.with(quote(result), quote(line))
 		}
 	}
-	return entries{{"Want", quoteAll("guardtest.Results", results)}}.with("Says", says.inline("guardtest.Lines"))
+	return entries{{"Want", quoteAll("guardtest.Results", results)}}.with("Says", says.inline("guardtest.Lines")).
+		with("Notices", w.notices(a, c)).with("Exits", exits.inline("guardtest.Lines"))
 }
 
 func (w rowWriter) inputs(a *policy.Action, values map[string]string) string {

@@ -20,6 +20,7 @@ func (g *generator) actions(f *jen.File) {
 			members = append(members, inputFields(in)...)
 		}
 		declare(f, commentf("%s is the [Request] for [Call.%s].", inputType(a), goName(a.Name)), jen.Type().Id(inputType(a)).Struct(members...))
+		quoteStruct(f, a)
 		switch {
 		case returnsRecords(a):
 			declare(f, commentf("%s is what the [Backend] gives back. Of each record, a caller gets only the label.", outputType(a)),
@@ -79,6 +80,8 @@ func (g *generator) actionMethod(f *jen.File, a *policy.Action) {
 	}
 	if a.Irreversible {
 		doc += " It cannot be undone, so confirm [Call.ReadBack] first."
+	} else if a.HasNotices() {
+		doc += " It may need a notice, which [Call.ReadBack] gives."
 	}
 	params, request := []jen.Code{ctxParam()}, id(inputType(a)).Values()
 	if len(a.Inputs) > 0 {

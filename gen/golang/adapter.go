@@ -30,6 +30,9 @@ func (g *generator) adapter(f *jen.File) {
 	forward(f, len(g.backendChecked()) > 0, "Check", []param{challenge, {"answer", g.inValue("Secret")}}, result{jen.Bool(), jen.False()},
 		dispatch("c.Factor", each(g.backendChecked(), checkCase), jen.False(), jen.Nil()))
 
+	quote := result{g.inGuard("Quote"), g.inGuard("Quote").Values()}
+	forward(f, len(g.quoted()) > 0, "Quote", []param{customer, {"r", g.inGuard("Request")}}, quote,
+		dispatch("r.Action", each(g.quoted(), g.quoteCase), quote.zero, id("ErrRefused")))
 	receipt := result{g.inGuard("Receipt"), g.inGuard("Receipt").Values()}
 	forward(f, len(g.Actions) > 0, "Act", []param{{"permit", g.inGuard("Permit")}, {"r", g.inGuard("Request")}}, receipt,
 		dispatch("r.Action", each(g.Actions, g.actCase), receipt.zero, id("ErrRefused")))
@@ -124,6 +127,9 @@ func (g *generator) actCase(a *policy.Action) jen.Code {
 	args := []jen.Code{id("Permit(permit)")}
 	if len(a.Inputs) > 0 {
 		args = append(args, typedInput(a))
+	}
+	if len(a.Quote) > 0 {
+		args = append(args, g.typedQuote(a))
 	}
 	var results []jen.Code
 	reference, returns := jen.Code(text("")), jen.Code(jen.Nil())

@@ -142,6 +142,9 @@ func (g *generator) backendMethods() (methods []jen.Code) {
 	}
 	methods = append(methods, jen.Empty())
 	for _, a := range g.Actions {
+		if a.Quoted {
+			add(quoteSignature(a))
+		}
 		add(actSignature(a))
 	}
 	methods = append(methods, jen.Empty())
@@ -196,6 +199,9 @@ func actSignature(a *policy.Action) (comment, jen.Code) {
 	if len(a.Inputs) > 0 {
 		params = append(params, id("in").Id(inputType(a)))
 	}
+	if len(a.Quote) > 0 {
+		params = append(params, id("quote").Id(quoteType(a)))
+	}
 	var results []jen.Code
 	if len(a.Returns) > 0 {
 		results = append(results, id(outputType(a)))
@@ -207,6 +213,9 @@ func actSignature(a *policy.Action) (comment, jen.Code) {
 		if len(a.Returns) > 0 {
 			results = append([]jen.Code{id("out").Id(outputType(a))}, results...)
 		}
+	}
+	if len(a.Quote) > 0 {
+		doc += " If the quote that the caller approved no longer holds, it must return [ErrQuoteChanged]."
 	}
 	if len(a.Declines) > 0 {
 		links := written(a.Declines, func(d *policy.Decline) string { return "[" + declineConst(d) + "]" })

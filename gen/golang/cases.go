@@ -15,6 +15,7 @@ type testCase struct {
 	name                  string
 	usual                 map[string]string
 	inputs, fields, parts map[string]string
+	quote                 map[string]string
 	ages                  map[string]time.Duration
 	role                  string // empty for self
 
@@ -26,6 +27,7 @@ type testCase struct {
 
 	backendResult string // if the backend does not simply act
 	decline       *policy.Decline
+	unquoted      bool // the backend declines to quote
 
 	// These are set while a case is read.
 	noCustomer bool
@@ -36,6 +38,7 @@ type testCase struct {
 func (c testCase) and(other testCase) testCase {
 	c.name = other.name
 	c.inputs, c.fields, c.parts = merged(c.inputs, other.inputs), merged(c.fields, other.fields), merged(c.parts, other.parts)
+	c.quote = merged(c.quote, other.quote)
 	if c.ages = merged(c.ages, other.ages); other.earlier != nil {
 		c.earlier, c.ago = other.earlier, other.ago
 	}
@@ -78,6 +81,9 @@ func (r *reading) cases(a *policy.Action) []testCase {
 	cases := []testCase{{name: "usual"}, {name: "backend refuses", backendResult: "refused"}}
 	for _, d := range a.Declines {
 		cases = append(cases, testCase{name: d.Name, backendResult: "declined", decline: d})
+	}
+	if a.Quoted {
+		cases = append(cases, testCase{name: "no quote", unquoted: true})
 	}
 	for n, in := range a.Inputs {
 		var others []testCase

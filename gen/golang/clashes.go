@@ -127,6 +127,9 @@ func NameClashes(s *spec.Spec) spec.Findings {
 	for _, a := range s.Actions {
 		call.claim(goName(a.Name), "actions", a.Name)
 		backend.claim(goName(a.Name), "actions", a.Name)
+		if a.Quoted {
+			backend.claim(quoteMethod(a), "actions", a.Name, "quote")
+		}
 		c.checkAction(a, pkg)
 	}
 	return c.findings
@@ -160,6 +163,13 @@ func (c *clashes) checkAction(a *policy.Action, pkg nameScope) {
 	pkg.claim(inputType(a), "actions", a.Name)
 	if len(a.Returns) > 0 {
 		pkg.claim(outputType(a), "actions", a.Name)
+	}
+	if len(a.Quote) > 0 {
+		pkg.claim(quoteType(a), "actions", a.Name, "quote")
+	}
+	quote := c.scope("")
+	for _, q := range a.Quote {
+		quote.claim(goName(q.Name), "actions", a.Name, "quote", q.Name)
 	}
 	if returnsRecords(a) {
 		pkg.claim(replyType(a), "actions", a.Name)

@@ -48,6 +48,10 @@ func (r *reading) variants(a *policy.Action, leaf policy.Test, base testCase) (c
 				cases = append(cases, withInput(a.Input(name), v, v))
 			}
 		}
+	case s.Quote != "":
+		for _, v := range quoteSamples(a.QuoteValue(s.Quote), leaf) {
+			cases = append(cases, testCase{name: s.Quote + " " + v, quote: map[string]string{s.Quote: v}})
+		}
 	case s.Field != "":
 		for _, v := range append(fieldSamples(r.Field(s.Field), 0, leaf), "") {
 			cases = append(cases, withField(s.Field, v))

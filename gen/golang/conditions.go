@@ -90,6 +90,8 @@ func (r *reading) leafHolds(a *policy.Action, leaf policy.Test, c testCase) bool
 		return v == "" || !r.isOnFile(in, c) || holdsFor(leaf, record.Types[part].Type, v)
 	case s.Input != "":
 		return holdsFor(leaf, a.Input(name).Type, r.input(a.Input(name), c))
+	case s.Quote != "":
+		return !c.unquoted && holdsFor(leaf, a.QuoteValue(s.Quote).Type, r.quoteValue(a, s.Quote, c))
 	case s.Field != "":
 		v := r.field(c, s.Field)
 		return v == "" || holdsFor(leaf, r.Field(s.Field).Type, v)
@@ -108,4 +110,18 @@ func (r *reading) leafHolds(a *policy.Action, leaf policy.Test, c testCase) bool
 
 func (r *reading) barred(unless []*policy.Condition, c testCase) bool {
 	return slices.ContainsFunc(unless, func(one *policy.Condition) bool { return r.holds(nil, one.Test, c) })
+}
+
+// quoteValue is as the case says, or else one that sets off no row, as far as that can be done.
+func (r *reading) quoteValue(a *policy.Action, name string, c testCase) string {
+	if v, given := c.quote[name]; given {
+		return v
+	}
+	q := a.QuoteValue(name)
+	tests := slices.DeleteFunc(whenLeaves(a), func(leaf policy.Test) bool { return subjectOf(leaf).Quote != name })
+	return quiet(q.Type, quoteSamples(q, tests...), tests)[0]
+}
+
+func quoteSamples(q *policy.QuoteValue, tests ...policy.Test) []string {
+	return distinct(append(samples(q.Form, q.Name, 0), edges(q.Type, 2, tests...)...))
 }

@@ -60,6 +60,12 @@ func (g *generator) testBackend(f *jen.File) {
 		fake(recordsMethod(r), "_ CustomerID", "([]"+onFile+", error)", "return guardtest.Records[%s](f.w, %q), nil", onFile, r.Name)
 	}
 	for _, a := range g.Actions {
+		switch params := "_ CustomerID" + only(len(a.Inputs) > 0, ", _ "+inputType(a)); {
+		case len(a.Quote) > 0:
+			fake(quoteMethod(a), params, "("+quoteType(a)+", error)", "return guardtest.Quote[%s](f.w)", quoteType(a))
+		case a.Quoted:
+			fake(quoteMethod(a), params, "error", "_, err := guardtest.Quote[struct{}](f.w)\nreturn err")
+		}
 		params, results, body := fakeAction(a)
 		fake(goName(a.Name), params, results, "%s", body)
 	}
@@ -87,6 +93,10 @@ func fakeAction(a *policy.Action) (params, results, body string) {
 	if len(a.Inputs) > 0 {
 		params, request = params+", in "+inputType(a), "in"
 	}
+	approved := ""
+	if len(a.Quote) > 0 {
+		params, approved = params+", quote "+quoteType(a), "f.w.Approved(quote)\n"
+	}
 	reference, returned := "_", ""
 	if len(a.Returns) > 0 {
 		results, returned = outputType(a)+", ", "guardtest.Returns["+outputType(a)+"](f.w), "
@@ -94,6 +104,6 @@ func fakeAction(a *policy.Action) (params, results, body string) {
 	if a.Irreversible {
 		reference, results, returned = "reference", results+"string, ", returned+"reference, "
 	}
-	return params, "(" + results + "error)", reference + ", err := f.w.Act(" + strconv.Quote(a.Name) +
+	return params, "(" + results + "error)", approved + reference + ", err := f.w.Act(" + strconv.Quote(a.Name) +
 		", string(permit.Customer()), permit.Key(), " + request + ")\nreturn " + returned + "err"
 }

@@ -43,6 +43,9 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 	for seed := range 30 {
 		m.generate(fmt.Sprint("seed", seed), spectest.Drafts().Example(seed).Spec(t))
 	}
+	for seed := range 12 {
+		m.generate(fmt.Sprint("approvals", seed), spectest.ApprovalDrafts().Example(seed).Spec(t))
+	}
 	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./..."); err != nil {
 		t.Errorf("go test: %s", out)
 	}

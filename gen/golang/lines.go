@@ -56,6 +56,9 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 			own[out.Name] = r.spoken(typeGiven(out), r.returned(out, n))
 		}
 	}
+	for _, q := range a.Quote {
+		own[q.Name] = r.spoken(q.Type, r.quoteValue(a, q.Name, c))
+	}
 	for _, in := range a.Inputs {
 		switch given := r.input(in, c); {
 		case !r.toldAt(held, a.Tier), v.result == "step_up_required" && v.needs == a.Tier, given == "": // inputs are not echoed yet

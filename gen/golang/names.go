@@ -29,6 +29,8 @@ func respondMethod(r *policy.Response) string { return goName(r.Name) + "Respons
 func recordsMethod(r *policy.Record) string   { return goName(r.Name) + "Records" }
 func inputType(a *policy.Action) string       { return goName(a.Name) + "Input" }
 func outputType(a *policy.Action) string      { return goName(a.Name) + "Output" }
+func quoteType(a *policy.Action) string       { return goName(a.Name) + "Quote" }
+func quoteMethod(a *policy.Action) string     { return "Quote" + goName(a.Name) }
 func replyType(a *policy.Action) string       { return goName(a.Name) + "Reply" }
 func answersType(f *policy.Factor) string     { return goName(f.Name) + "Answers" }
 func onFileType(f *policy.Factor) string      { return goName(f.Name) + "OnFile" }

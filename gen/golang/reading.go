@@ -93,6 +93,7 @@ type verdict struct {
 	result string
 	needs  policy.Tier
 	say    policy.Text // of the when row that decided
+	exit   string
 }
 
 func (r *reading) blind(a *policy.Action, held policy.Tier) bool {
@@ -112,7 +113,8 @@ func (r *reading) result(a *policy.Action, c testCase, held policy.Tier) verdict
 	c = r.at(a, c, held)
 	switch {
 	case r.blind(a, held):
-		return verdict{result: r.blindResult(a, c, held)}
+		result := r.blindResult(a, c, held)
+		return verdict{result: result, exit: only(strings.HasPrefix(result, "noted"), a.Exit)}
 	case !r.mayUse(a, c) && (r.toldAt(held, a.Tier) || c.role != ""):
 		return verdict{result: "refused"}
 	case !r.toldAt(held, a.Tier):
@@ -120,11 +122,48 @@ func (r *reading) result(a *policy.Action, c testCase, held policy.Tier) verdict
 	case c.again && c.ago < a.OncePer && (!c.repeat || !a.Repeatable) && held >= r.decide(a, c.before(0), r.top).needs:
 		return verdict{result: "duplicate"}
 	}
-	v := r.decide(a, c, held)
-	if v.result == "ok" {
-		v.result = cmp.Or(c.backendResult, "ok")
+	// The rows about a quote count only once the request gets as far as one.
+	beforeQuote := c
+	beforeQuote.unquoted = true
+	v := r.decide(a, beforeQuote, held)
+	if v.result == "ok" || v.result == "step_up_required" && r.toldAt(held, v.needs) {
+		v = r.decide(a, c, held)
+	}
+	switch {
+	case v.result != "ok":
+	case c.unquoted || !r.canReadBack(a, c, held):
+		v.result = "read_back_required"
+	case c.backendResult != "":
+		v.result = c.backendResult
+	default:
+		v.exit = a.Exit
 	}
 	return v
+}
+
+// notices returns those of an action, and of its rows that hold.
+func (r *reading) notices(a *policy.Action, c testCase) (texts []policy.Text) {
+	texts = append(texts, a.Notice)
+	for _, when := range a.When {
+		if when.Notice != "" && r.holds(a, when.Test, c) {
+			texts = append(texts, when.Notice)
+		}
+	}
+	return slices.DeleteFunc(texts, func(t policy.Text) bool { return t == "" })
+}
+
+// canReadBack reports whether each field in a request's notices and read-back has a value.
+func (r *reading) canReadBack(a *policy.Action, c testCase, held policy.Tier) bool {
+	texts := r.notices(a, c)
+	if a.Irreversible {
+		texts = append(texts, cmp.Or(a.Say[policy.LineReadBack], r.Script[policy.LineReadBack]))
+	}
+	return !slices.ContainsFunc(texts, func(t policy.Text) bool {
+		return slices.ContainsFunc(t.Placeholders(), func(name string) bool {
+			f := r.Field(name)
+			return f != nil && (f.Speak > r.stageAt(held) || !r.givesOut(f, c))
+		})
+	})
 }
 
 // blindResult is that of a protective action before a factor is passed.
@@ -132,6 +171,8 @@ func (r *reading) blindResult(a *policy.Action, c testCase, held policy.Tier) st
 	switch {
 	case slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return !r.wellFormed(in, c) || r.input(in, c) == theOneOnFile }):
 		return "refused"
+	case !r.canReadBack(a, c, held):
+		return "read_back_required"
 	case r.decide(a, c, held).result != "ok", c.again && c.ago < a.OncePer && !a.Repeatable:
 		return "noted" + notDone
 	case c.backendResult == "pending" && !searchesRecords(a):
@@ -161,7 +202,7 @@ func (r *reading) decide(a *policy.Action, c testCase, held policy.Tier) verdict
 	}
 	for _, when := range a.When {
 		if when.Tier > v.needs && r.holds(a, when.Test, c) {
-			v.needs, v.say = when.Tier, when.Say
+			v.needs, v.say, v.exit = when.Tier, when.Say, when.Exit
 		}
 	}
 	switch {

@@ -57,6 +57,7 @@ func (g *generator) testRows() gen.File {
 		with("Lockout", w.lockout()).
 		with("Roles", listOf("[]guardtest.Role", written(w.read.roles()[1:], w.role))).
 		with("Handoff", w.handoff()).
+		with("Exits", listOf("[]guardtest.Exit", written(g.Exits, w.exit))).
 		with("Records", records.inline("map[string]any")).
 		with("Actions", listOf("[]guardtest.Action", written(g.Actions, w.action)))
 	return gen.File{
@@ -155,6 +156,7 @@ func (w rowWriter) field(f *policy.Field) string {
 	if row = row.with("Sample", plainLiteral(f.Type, v)); f.Speak != policy.Never {
 		row = row.with("Spoken", quote(w.read.spoken(f.Type, v)))
 	}
+	row = row.with("Say", only(f.Say != "" && f.Speak != policy.Never, quote(w.read.line(f.Say, f.Speak))))
 	if len(f.Unless) > 0 {
 		return row.with("Unless", w.unless(f.Unless, withheld)).block("")
 	}
@@ -228,6 +230,11 @@ func (w rowWriter) handoff() string {
 	}
 	return entries{{"To", quote(w.Handoff.To)}, {"Say", w.toAnyone(w.Handoff.Say)}}.
 		with("Skill", only(w.Handoff.Skill != "", quote(w.Handoff.Skill))).inline("&guardtest.Handoff")
+}
+
+func (w rowWriter) exit(e *policy.Exit) string {
+	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.with("To", only(e.To != "", quote(e.To))).flag("Chosen", e.About != "").
+		with("Phrases", quoteAll("[]string", e.Phrases)).with("Key", only(e.Key != "", quote(e.Key))).with("Say", w.toAnyone(e.Say)).inline("")
 }
 
 func (w rowWriter) lockout() string {

@@ -233,6 +233,18 @@ func (d *document) addAction(a *policy.Action) {
 	for _, decline := range a.Declines {
 		declines[decline.Name] = true
 	}
+	if a.Quoted {
+		quote := properties{}
+		for _, q := range a.Quote {
+			quote[q.Name] = typed(q.Form).about(q.About)
+		}
+		d.add("quote/"+a.Name, "Works out what the caller is to approve, and changes nothing.", properties{"customer": customer, "inputs": request["inputs"]}, object(properties{
+			"quote":   object(quote).about("Give it unless you decline, even if it is empty."),
+			"decline": text("Give it only if the request would be declined.").among(slices.Sorted(maps.Keys(declines))),
+		}, "quote", "decline"))
+		request["quote"] = object(quote).about("What the caller approved. If that no longer holds, decline with changed.")
+		declines[policy.DeclineChanged] = true
+	}
 	// One object, and not a oneOf, of which code generators make types that are hard to fill.
 	done["decline"] = text("Give it only if nothing was done, and nothing will be.").among(slices.Sorted(maps.Keys(declines)))
 	d.add("actions/"+a.Name, a.About, request, object(done, "returns", "decline"))

@@ -69,6 +69,10 @@ func (b guardBackend) Check(ctx context.Context, c guard.Challenge, answer guard
 	}
 }
 
+func (guardBackend) Quote(context.Context, string, guard.Request) (guard.Quote, error) {
+	return guard.Quote{}, nil
+}
+
 func (b guardBackend) Act(ctx context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
 	switch r.Action {
 	case "block_card":

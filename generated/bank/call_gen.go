@@ -240,7 +240,9 @@ func guardOutcome(o guard.Outcome) Outcome {
 // ReadBack gives, in Say, the words to confirm before an irreversible action, which does
 // not run without that. The Result is ResultOK; ResultRefused for an invalid input;
 // or ResultStepUpRequired if the words hold a value that the call has not earned. If they lack
-// a value, it is an error. If they change before the request is made, that gives ResultReadBackRequired.
+// a value, it is an error. They include any notice of the request. An action with a quote may also get
+// any other result here, since the backend is asked for that first.
+// If they change before the request is made, that gives ResultReadBackRequired.
 func (c *Call) ReadBack(ctx context.Context, r Request) (Outcome, error) {
 	o, err := guardStep(ctx, c, func(call *guard.Call) (guard.Outcome, error) { return call.ReadBack(ctx, guardRequestOf(r)) })
 	return guardOutcome(o), err

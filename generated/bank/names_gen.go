@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "60c8cc9a79cda2b1"
+const Fingerprint = "8461b879933e4d60"
 
 // The tiers, weakest first.
 const (

@@ -11,7 +11,7 @@ import (
 // guardPolicy is the spec, as the runtime reads it.
 var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: "60c8cc9a79cda2b1",
+	Fingerprint: "8461b879933e4d60",
 	Service:     "Northgate Bank",
 	ServiceFrom: stageAlways,
 	Language:    "en",
@@ -121,6 +121,7 @@ var guardPolicy = guardpolicy.Policy{
 		Again:          "I did exactly this {when}, so this would be doing it again.",
 		DoneThen:       "That was done {when}, and I haven't done it again.",
 		Settled:        "What you asked for {when} has gone through.",
+		QuoteChanged:   "That has changed since I told you, so I haven't done it yet.",
 		ReadBackFirst:  "I need to read that back to you first.",
 		Incomplete:     "Sorry, I didn't get all of that.",
 		WhoseCall:      "This call is about the account of {name}. For anyone else's, please ring again.",

@@ -61,6 +61,10 @@ var guardRows = guardtest.Table{
 		LockedOut: "Sorry, I couldn't verify you, so I can't help with an account on this call.",
 	},
 	Handoff: &guardtest.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague.", Skill: "put_through"},
+	Exits: []guardtest.Exit{
+		{Name: "emergency", Then: "transfer", To: "tel:+15550199", Chosen: true, Say: "If you or anyone else is in danger, please call your local emergency number now. I'll put you through to a colleague."},
+		{Name: "bereavement", Then: "transfer", To: "tel:+15550199", Chosen: true, Say: "I'm very sorry for your loss. I'll put you through to a colleague."},
+	},
 	Records: map[string]any{"card": Card{Value: "2468"}, "address": Address{Line1: "amber", City: "birch", Postcode: "cobalt"}},
 	Actions: []guardtest.Action{
 		{

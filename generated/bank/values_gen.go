@@ -77,6 +77,15 @@ func (d Decline) Error() string { return "declined: " + string(d) }
 // ErrRefused is the Decline that any action may return. The result is ResultRefused.
 const ErrRefused Decline = "refused"
 
+// ErrQuoteChanged is the Decline with which an action says that the quote it was given no longer
+// holds. The caller then hears a new quote, and is asked again.
+const ErrQuoteChanged Decline = guardpolicy.DeclineChanged
+
+func guardQuote(values map[string]any, err error) (guard.Quote, error) {
+	receipt, err := guardReceipt("", values, err)
+	return guard.Quote{Values: receipt.Returns, Decline: receipt.Decline}, err
+}
+
 func guardReceipt(reference string, returns map[string]any, err error) (guard.Receipt, error) {
 	if decline := ErrRefused; errors.As(err, &decline) {
 		return guard.Receipt{Decline: string(cmp.Or(decline, ErrRefused))}, nil

@@ -2,6 +2,7 @@ package guardtest
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,7 +24,7 @@ func (p *player) playCase(t *testing.T, a Action, row Case) {
 
 func (p *player) playRequest(t *testing.T, a Action, row Case, tier Constant, want string) outcome {
 	s := p.newScene(t, row)
-	s.returns = a.Returns
+	s.returns, s.quote = a.Returns, a.Quote
 	request := build(reflect.TypeOf(a.Request), a.Inputs, row.Inputs)
 	s.wait(-row.Ago)
 	for _, inputs := range row.Earlier {
@@ -38,6 +39,7 @@ func (p *player) playRequest(t *testing.T, a Action, row Case, tier Constant, wa
 	}
 	if want != Denied {
 		expect(t, "result", got.summary, want)
+		expect(t, "the exit", got.exit, row.Exits[got.result])
 	}
 	if backendSaidNo := row.Backend != nil && want != Denied && len(s.acted) > 0; want != "ok" && want != "noted" && !backendSaidNo {
 		expect(t, "times that the backend acted", len(s.acted), 0)
@@ -54,6 +56,12 @@ func (p *player) playRequest(t *testing.T, a Action, row Case, tier Constant, wa
 	expect(t, "the backend's inputs", act.request, request)
 	expect(t, "the permit is for the customer", act.customer == sampleCustomer+s.roleAt(tier), rank(tier) > 0 || a.Protective)
 	expect(t, "the permit has a key", act.key != "", a.Irreversible)
+	if a.Quote != nil {
+		expect(t, "the backend's quote", s.approved, build(reflect.TypeOf(s.approved), a.Quote, row.Quote))
+	}
+	if tier == p.topTier() && row.Backend == nil {
+		expectNotices(t, a, row, readBack.says)
+	}
 	if row.Name == a.Cases[0].Name && tier == p.topTier() {
 		expectWords(t, readBack.says, a.ReadBack)
 	}
@@ -64,6 +72,22 @@ func (p *player) playRequest(t *testing.T, a Action, row Case, tier Constant, wa
 		}
 	}
 	return got
+}
+
+// expectNotices requires a row's notices in a read-back, and none that only other rows have.
+func expectNotices(t *testing.T, a Action, row Case, said string) {
+	t.Helper()
+	for _, notice := range row.Notices {
+		expectWords(t, said, notice)
+		said = strings.Replace(said, notice, "", 1)
+	}
+	for _, other := range a.Cases {
+		for _, notice := range other.Notices {
+			if notice != "" && !slices.Contains(row.Notices, "") && strings.HasPrefix(strings.TrimSpace(said), notice) {
+				t.Errorf("the caller heard the notice %q, which this request does not need", notice)
+			}
+		}
+	}
 }
 
 // playClosed makes the usual request of a protective action after a "no", from a number that is nobody's.
@@ -86,8 +110,11 @@ func (p *player) playClosed(t *testing.T, a Action) {
 // perform makes a request through the action's own method. The output is empty if it has no returns.
 func perform(call object, a Action, request any, repeat bool) (readBack, got outcome, output []reflect.Value) {
 	call.t.Helper()
-	if a.Irreversible {
-		readBack = outcomeOf(call.must("ReadBack", request))
+	if a.Irreversible || a.Notices {
+		// A read-back that lacks a value is an error, and the request must then not run.
+		if out, err := invoke(call.MethodByName("ReadBack"), request); err == nil {
+			readBack = outcomeOf(out[0])
+		}
 	}
 	if repeat {
 		call.Value = call.MethodByName("Repeating").Call([]reflect.Value{reflect.ValueOf(readBack.again)})[0]

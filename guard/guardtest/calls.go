@@ -61,6 +61,7 @@ func (p *player) readAll(t *testing.T, call object, stage Constant) {
 		if err == nil && reached(f.Speak, stage) {
 			expect(t, f.Name, view.must(f.Member).Interface(), f.Sample)
 			expect(t, f.Name+" in words", out[0].FieldByName("Spoken").String(), f.Spoken)
+			expectWords(t, out[0].FieldByName("Say").String(), f.Say)
 		}
 		held := memory.MapIndex(reflect.ValueOf(f.Name))
 		expect(t, f.Name+" is in memory", held.IsValid(), reached(f.Memory, stage) && !f.Withheld)

@@ -39,9 +39,13 @@ func (c *conversation) lines(member string) []string {
 func (p *player) playConversation(t *testing.T, a Action) {
 	usual := a.Cases[0]
 	s := p.newScene(t, usual)
-	s.returns = a.Returns
+	s.returns, s.quote = a.Returns, a.Quote
 	c := s.converse(p.topTier())
 	c.ask(a.Name, a.Arguments)
+	if len(usual.Notices) > 0 {
+		expect(t, "times that the backend acted before a notice was played", len(s.acted), 0)
+		c.send(Values{"Type": "speech", "Text": p.Yes, "Played": c.lines("ID")})
+	}
 	if a.Irreversible {
 		expect(t, "the open question", c.reply.FieldByName("Expects").String(), "approval")
 		c.send(Values{"Type": "speech", "Text": p.Yes})
@@ -67,4 +71,30 @@ func (p *player) playHandoff(t *testing.T) {
 	expect(t, "the skill", c.reply.FieldByName("Skill").String(), p.Handoff.Skill)
 	expectWords(t, strings.Join(c.lines("Text"), " "), p.Handoff.Say)
 	expect(t, "what the backend was told", s.handedOver, []string{sampleCustomer + " at " + p.topTier().String()})
+}
+
+// playExit starts an exit in each way that it has, for a caller who has shown nothing.
+func (p *player) playExit(t *testing.T, e Exit) {
+	starts := []Values{{"Type": "tools", "Calls": []Values{{"Name": "disclosure_exit", "Arguments": `{"name":"` + e.Name + `"}`}}}}
+	for _, phrase := range e.Phrases {
+		starts = append(starts, Values{"Type": "speech", "Text": phrase})
+	}
+	if e.Key != "" {
+		starts = append(starts, Values{"Type": "keys", "Keys": e.Key})
+	}
+	for i, event := range starts {
+		c := p.newScene(t, Case{}).converse(p.Tiers[0])
+		event["Played"] = c.lines("ID")
+		c.send(event)
+		to, opens := "", e.Chosen || i > 0
+		if transfer := c.reply.FieldByName("Transfer"); !transfer.IsNil() {
+			to = transfer.Elem().FieldByName("To").String()
+		}
+		if opens {
+			expectWords(t, strings.Join(c.lines("Text"), " "), e.Say)
+			expect(t, "where to", to, e.To)
+		}
+		expect(t, "it transfers", to != "", opens && e.Then == "transfer")
+		expect(t, "it hangs up", c.reply.FieldByName("HangUp").Bool(), opens && e.Then == "hang_up")
+	}
 }

@@ -35,6 +35,9 @@ func Play(t *testing.T, table Table, start func(*World) (service any, err error)
 	if table.Handoff != nil {
 		t.Run("handoff", p.playHandoff)
 	}
+	for _, row := range table.Exits {
+		t.Run("exits/"+row.Name, func(t *testing.T) { p.playExit(t, row) })
+	}
 	for _, row := range table.Factors {
 		t.Run("factors/"+row.Factor.String(), func(t *testing.T) { p.playFactor(t, row) })
 	}

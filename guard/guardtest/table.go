@@ -26,6 +26,7 @@ type Table struct {
 	Lockout     Lockout
 	Roles       []Role
 	Handoff     *Handoff
+	Exits       []Exit
 	Records     map[string]any // the one of each kind that is on file
 	Actions     []Action
 }
@@ -61,7 +62,8 @@ type Field struct {
 	Values        []string
 	Sample        any
 	Spoken        string
-	Withheld      bool // from the sample customer, at any stage
+	Say           string // its own line
+	Withheld      bool   // from the sample customer, at any stage
 	Unless        []Unless
 }
 
@@ -98,6 +100,14 @@ type Role struct {
 // Handoff is how a caller reaches a person.
 type Handoff struct{ To, Say, Skill string }
 
+// Exit is an exit, and the ways in which any caller can start it.
+type Exit struct {
+	Name, Say, Then, To string
+	Chosen              bool // by the model
+	Phrases             []string
+	Key                 string
+}
+
 // Response is a response, with the sample customer's values in it.
 type Response struct {
 	Method          string
@@ -133,7 +143,9 @@ type Action struct {
 	Request                     any // the zero value of its input type
 	Irreversible                bool
 	Protective, SearchesRecords bool
+	Notices                     bool // it has one, or one of its rows does
 	Inputs                      Values
+	Quote                       Values
 	Arguments                   string // the same as a model gives them, if they are ever allowed
 	Returns                     Values
 	Labels                      Values // what a caller gets in place of the returns that are records
@@ -154,6 +166,9 @@ type Case struct {
 	Role string
 	// Backend is the error that the backend answers with.
 	Backend error
+	// Quote says how the backend's quote differs from the usual one, and QuoteError declines to give one.
+	Quote      Values
+	QuoteError error
 	// Earlier has the requests that were done Ago, by how their inputs differ from this one's.
 	Earlier []Values
 	Ago     time.Duration
@@ -162,6 +177,10 @@ type Case struct {
 
 	Want Results
 	Says Lines
+	// Notices are those of the strongest call's read-back. The action's others are not in it.
+	Notices []string
+	// Exits names the exit that follows a result.
+	Exits Lines
 }
 
 // Ages says how long each kind of record has been on file. One that is left out is decades old.

@@ -104,8 +104,8 @@ func texts(list reflect.Value, member string) (all []string) {
 
 // outcome is a generated Outcome.
 type outcome struct {
-	result, says, reference, again string
-	needsIdentifier                bool
+	result, says, reference, again, exit string
+	needsIdentifier                      bool
 	// summary is the result as [Results] writes it.
 	summary string
 }
@@ -114,6 +114,9 @@ func outcomeOf(v reflect.Value) outcome {
 	member := v.FieldByName
 	o := outcome{result: member("Result").String(), says: member("Say").String(), reference: member("Reference").String()}
 	o.again, o.needsIdentifier = member("Again").String(), member("NeedsIdentifier").Bool()
+	if exit := member("Exit"); !exit.IsNil() {
+		o.exit = exit.Elem().FieldByName("Name").String()
+	}
 	if o.summary = o.result; o.result == "step_up_required" {
 		o.summary = fmt.Sprint("needs ", member("Needs"))
 	}

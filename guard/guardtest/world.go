@@ -33,10 +33,12 @@ type World struct {
 	now     time.Time
 	given   Case
 	returns Values
+	quote   Values
 	structs map[reflect.Type]any // the facts and the profile, each made once
 
 	sent       []send
 	acted      []act
+	approved   any // the quote that the backend last acted on
 	handedOver []string
 }
 
@@ -143,3 +145,11 @@ func (w *World) Act(action, customer, key string, request any) (string, error) {
 
 // Returns returns the output of the action that is being played.
 func Returns[T any](w *World) T { return build(reflect.TypeFor[T](), w.returns).(T) }
+
+// Quote returns the quote of the action that is being played.
+func Quote[T any](w *World) (T, error) {
+	return build(reflect.TypeFor[T](), w.quote, w.given.Quote).(T), w.given.QuoteError
+}
+
+// Approved notes the quote that the backend is given to act on.
+func (w *World) Approved(quote any) { w.approved = quote }

@@ -31,8 +31,9 @@ type Run struct {
 	Amounts map[string]value.Decimal `json:"amounts,omitempty"` // of the inputs that a when row totals
 
 	// Until its outcome is known, a run is kept for good.
-	Inputs json.RawMessage `json:"inputs,omitempty"` // what the backend was given, to give it again
-	Lease  int64           `json:"lease,omitempty"`  // until when the process that took it may be at work
+	Inputs json.RawMessage   `json:"inputs,omitempty"` // what the backend was given, to give it again
+	Quote  map[string]string `json:"quote,omitempty"`  // that the caller approved
+	Lease  int64             `json:"lease,omitempty"`  // until when the process that took it may be at work
 
 	Reference string `json:"reference,omitempty"` // set once it is done
 	Ended     int64  `json:"ended,omitempty"`     // when that was learnt

@@ -17,12 +17,17 @@ type Action struct {
 	Roles        Roles         `spec:"roles"`
 	OncePer      time.Duration `spec:"once_per"` // 0 unless Irreversible
 	Inputs       []*Input      `spec:"inputs"`
-	Returns      []*Return     `spec:"returns"`
-	When         []*When       `spec:"when"`
-	Saves        []string      `spec:"saves"`
-	Say          Script        `spec:"say"` // the lines that the action words itself
-	Declines     []*Decline    `spec:"declines"`
-	Exit         string        `spec:"exit"` // taken after the action has run
+	// Quoted is set if the backend is asked before the read-back, even if Quote has no values.
+	Quoted bool          `spec:"quote"`
+	Quote  []*QuoteValue `spec:"quote"`
+	// Notice is heard before the read-back or, if there is none, before the action runs.
+	Notice   Text       `spec:"notice"`
+	Returns  []*Return  `spec:"returns"`
+	When     []*When    `spec:"when"`
+	Saves    []string   `spec:"saves"`
+	Say      Script     `spec:"say"` // the lines that the action words itself
+	Declines []*Decline `spec:"declines"`
+	Exit     string     `spec:"exit"` // taken after the action has run
 	Notes
 }
 
@@ -83,13 +88,14 @@ type Condition struct {
 	Notes
 }
 
-// When raises an action's tier while its test holds.
+// When raises an action's tier, or adds a notice, while its test holds.
 type When struct {
-	Name string
-	Test Test
-	Tier Tier   `spec:"tier"` // may be Never
-	Say  Text   `spec:"say"`  // in place of the action's line, if this row decides
-	Exit string `spec:"exit"` // taken if this row refuses a request
+	Name   string
+	Test   Test
+	Tier   Tier   `spec:"tier"` // may be Never
+	Say    Text   `spec:"say"`  // in place of the action's line, if this row decides
+	Exit   string `spec:"exit"` // taken if this row refuses a request
+	Notice Text   `spec:"notice"`
 	Notes
 }
 

@@ -25,6 +25,7 @@ type Test interface {
 type Subject struct {
 	Input   string        `spec:"input"` // or, as in "card.status", a part of the stored record that it matched
 	Field   string        `spec:"field"`
+	Quote   string        `spec:"quote"`   // a value of the action's quote
 	Changed string        `spec:"changed"` // a kind of record; the value is the age of the newest
 	Total   string        `spec:"total"`   // an input; the value is its sum over this request and those within Per
 	Per     time.Duration `spec:"per"`

@@ -41,6 +41,8 @@ func (s Scope) Type(subject Subject) Type {
 		return s.Policy.Record(s.Action.Input(name).Record).Types[part].Type.Base()
 	case name != "":
 		return s.Action.Input(name).Type.Base()
+	case subject.Quote != "":
+		return s.Action.QuoteValue(subject.Quote).Type.Base()
 	case subject.Field != "":
 		return s.Policy.Field(subject.Field).Type.Base()
 	}

@@ -54,7 +54,7 @@ const (
 func (p *Policy) Gather(r Request, h Holdings) (e Evidence, resolved Request) {
 	a := r.Action
 	e = Evidence{Inputs: make([]InputEvidence, len(a.Inputs)), When: make([]bool, len(a.When))}
-	resolved = Request{a, maps.Clone(r.Inputs)}
+	resolved = Request{a, maps.Clone(r.Inputs), r.Quote}
 	valid := r.FirstInvalid() == nil
 	for i, in := range a.Inputs {
 		switch said := r.Inputs[in.Name]; {
@@ -73,7 +73,7 @@ func (p *Policy) Gather(r Request, h Holdings) (e Evidence, resolved Request) {
 	}
 	facts := p.facts(resolved, &e, h)
 	for i, when := range a.When {
-		e.When[i] = valid && when.Test.Holds(func(s Subject) (any, bool) {
+		e.When[i] = valid && (r.Quote != nil || !when.TestsQuote()) && when.Test.Holds(func(s Subject) (any, bool) {
 			e.NeedsCustomer = e.NeedsCustomer || !h.HasCustomer() && s.Field != "" && p.Field(s.Field).InProfile()
 			return facts(s)
 		})
@@ -119,6 +119,8 @@ func (p *Policy) facts(resolved Request, e *Evidence, h Holdings) Facts {
 			}
 		case s.Input != "":
 			return resolved.Inputs[s.Input], true
+		case s.Quote != "":
+			v = resolved.Quote[s.Quote]
 		case s.Field != "":
 			v = h.Field(p.Field(s.Field))
 		case s.Total != "":

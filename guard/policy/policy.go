@@ -24,7 +24,7 @@ type Policy struct {
 	Notes
 
 	Tiers      []string      `spec:"tiers"`  // weakest first
-	Stages     []*Stage      `spec:"stages"` // the first is "always"
+	Stages     []*Stage      `spec:"stages"` // the first is "always", and has the script's notice
 	Identifier Identifier    `spec:"identifier"`
 	Factors    []*Factor     `spec:"factors"`
 	Lockout    Lockout       `spec:"lockout"`

@@ -13,6 +13,8 @@ import (
 type Request struct {
 	Action *Action
 	Inputs map[string]any
+	// Quote is nil until the backend has given one.
+	Quote map[string]any
 }
 
 // Check makes a request of the inputs as given. It needs no fact about the customer.
@@ -33,7 +35,7 @@ func (p *Policy) Check(a *Action, given map[string]any) Request {
 		}
 		inputs[in.Name] = v
 	}
-	return Request{a, inputs}
+	return Request{Action: a, Inputs: inputs}
 }
 
 // Accepts reports whether v is a valid value of an input.

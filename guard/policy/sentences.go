@@ -79,6 +79,11 @@ func (p *Policy) Summary(a *Action, inputs map[string]any) Text {
 			sentences = append(sentences, p.inputSentence(in, inputs[in.Name]))
 		}
 	}
+	for _, q := range a.Quote {
+		if q.Type == TypeMoney {
+			sentences = append(sentences, p.sentence(q.Label, q.Name, q.Type, "{"+q.Name+"}"))
+		}
+	}
 	return Text(strings.Join(sentences, " "))
 }
 

@@ -55,6 +55,7 @@ type Words struct {
 	DoneThen       Text `spec:"done_then" uses:"when"`
 	Settled        Text `spec:"settled" uses:"when"`
 
+	QuoteChanged  string `spec:"quote_changed"` // before a request is read back with a new quote
 	ReadBackFirst string `spec:"read_back_first"`
 	Incomplete    string `spec:"incomplete"`             // an answer to a factor was not whole
 	WhoseCall     Text   `spec:"whose_call" uses:"name"` // the caller names a second customer

@@ -97,8 +97,12 @@ func (t *turn) readBack(ctx context.Context, r *request) error {
 	case err != nil || t.closedTo(r):
 		return err
 	case outcome.Result == guard.ResultStepUpRequired:
-		_, err = t.reach(ctx, r, guard.Goal{Tier: outcome.Needs}, rowWarning(outcome)...)
+		tier, _ := t.dueBeforeReadBack(outcome.Needs) // A quote may call for a per-action code, which needs another factor first.
+		_, err = t.reach(ctx, r, guard.Goal{Tier: tier}, rowWarning(outcome)...)
 		return err
+	case outcome.Result == guard.ResultNoticeRequired:
+		t.sayNotices(r, outcome.Notices)
+		return nil
 	case outcome.Result != guard.ResultOK:
 		return t.conclude(ctx, r, outcome)
 	}
@@ -112,6 +116,11 @@ func (t *turn) act(ctx context.Context, r *request, a *policy.Action) error {
 	switch {
 	case err != nil:
 		return err
+	case outcome.Result == guard.ResultNoticeRequired:
+		if a.Irreversible {
+			r.ApprovedBy = "" // A row has come to hold since the yes, which was given without its warning.
+		}
+		t.sayNotices(r, outcome.Notices)
 	case outcome.Result == guard.ResultReadBackRequired, outcome.Result == guard.ResultStepUpRequired:
 		r.ApprovedBy = "" // Something has changed since the read-back.
 	case outcome.Result == guard.ResultRefused && t.call.Blind(a) && t.mayVerify() && !r.Capped:

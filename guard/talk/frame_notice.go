@@ -3,6 +3,8 @@ package talk
 import (
 	"context"
 	"slices"
+
+	"disclosegen/guard"
 )
 
 // noticeFrame waits until a notice has been played. If the relay reports that by itself, the
@@ -28,6 +30,12 @@ func (t *turn) waitForNotice(ctx context.Context, r *request) error {
 		t.open(r, &noticeFrame{})
 	}
 	return err
+}
+
+// sayNotices holds up a request until its own notices have been played.
+func (t *turn) sayNotices(r *request, notices []guard.Arrival) {
+	t.tellArrivals(notices)
+	t.open(r, &noticeFrame{})
 }
 
 // awaitsNotice reports whether the reply ends with a notice, after which the conversation can go on by itself.

@@ -95,9 +95,9 @@ func (t *turn) tellArrivals(arrivals []guard.Arrival) {
 		justSaid := func(l saidLine) bool { return l.Notice == a.Stage && !l.Old }
 		switch {
 		case !a.Notice:
-			t.say(line{Text: a.Text, Key: "stages." + a.Stage + ".say", Kind: arrival})
+			t.say(line{Text: a.Text, Key: a.Place, Kind: arrival})
 		case !slices.ContainsFunc(t.Said, justSaid):
-			t.say(line{Text: a.Text, Key: "stages." + a.Stage + ".notice", Notice: a.Stage})
+			t.say(line{Text: a.Text, Key: a.Place, Notice: a.Stage})
 		}
 	}
 }

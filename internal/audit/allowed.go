@@ -31,7 +31,7 @@ func (r *replay) release(p *policy.Policy, e *evidence.Entry, s evidence.Step) (
 		return fmt.Sprintf("%s was released to the role %s, which may not have it", what, r.actingAs())
 	}
 	for _, stage := range p.Stages[:from+1] {
-		if r.awaits(stage) && (stage.On != policy.OnLookup || p.Stages[from] != stage) && !r.comesWithNotice(p.Stages[:reached+1], e, s) {
+		if r.awaits(stage) && from != policy.Always && p.Stages[from].On != policy.OnLookup && !r.comesWithNotice(p.Stages[:reached+1], e, s) {
 			return fmt.Sprintf("%s was released before the notice of the stage %s had been heard", what, stage.Name)
 		}
 	}
@@ -47,7 +47,7 @@ func (r *replay) comesWithNotice(reached []*policy.Stage, e *evidence.Entry, s e
 }
 
 func (r *replay) awaits(stage *policy.Stage) bool {
-	return stage.Notice != "" && !r.notices[noticeOf(stage)]
+	return stage.Notice != "" && !r.notices[stage.NoticePlace()]
 }
 
 func (r *replay) actingAs() string { return cmp.Or(r.role, policy.Self) }
@@ -71,6 +71,8 @@ func (r *replay) act(b *rulebook, e *evidence.Entry, s evidence.Step) (breach st
 		return a.Name + " ran without a read-back"
 	case a.Irreversible && !retry && r.spokenAt == e.N && !read.approved:
 		return a.Name + " ran without the caller's yes to its read-back"
+	case a.Notice != "" && !retry && !r.notices["actions."+a.Name+".notice"]:
+		return a.Name + " ran before its notice had been heard"
 	case a.Protective:
 	case standing.Closed():
 		return a.Name + " ran after the call had closed"

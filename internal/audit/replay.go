@@ -99,8 +99,8 @@ func (r *replay) moveTo(p *policy.Policy, e *evidence.Entry, next policy.Standin
 	}
 	r.standing = next
 	for _, stage := range p.Stages[:p.StageOf(next)+1] {
-		if stage.Notice != "" && !r.notices[noticeOf(stage)] {
-			r.notices = with(r.notices, noticeOf(stage), false)
+		if stage.Notice != "" && !r.notices[stage.NoticePlace()] {
+			r.notices = with(r.notices, stage.NoticePlace(), false)
 		}
 	}
 }

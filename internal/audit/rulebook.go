@@ -30,5 +30,3 @@ func newRulebook(p *policy.Policy) *rulebook {
 	})
 	return b
 }
-
-func noticeOf(stage *policy.Stage) string { return "stages." + stage.Name + ".notice" }

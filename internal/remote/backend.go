@@ -173,6 +173,9 @@ func (b *Backend) Act(ctx context.Context, permit guard.Permit, r guard.Request)
 	if a.Irreversible {
 		request["key"] = permit.Key()
 	}
+	if a.Quoted {
+		request["quote"] = writeQuote(r.Quote)
+	}
 	return post(ctx, b, "actions/"+a.Name, request, func(reply receipt) (guard.Receipt, error) { return reply.read(b.policy, a) })
 }
 

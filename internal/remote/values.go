@@ -88,6 +88,9 @@ func orNull(text string) any {
 	return text
 }
 
+// errUnknownDecline is for one such as "timeout", after which the backend may have acted.
+var errUnknownDecline = errors.New(`decline is neither "refused" nor one of the action's declines`)
+
 type receipt struct {
 	Reference string `json:"reference"`
 	Returns   object `json:"returns"`
@@ -98,8 +101,8 @@ func (r receipt) read(p *policy.Policy, a *policy.Action) (got guard.Receipt, er
 	switch {
 	case r.Decline != "" && r.Reference != "":
 		return got, errors.New("the reply has both a decline and a reference")
-	case r.Decline != "" && r.Decline != string(guard.ResultRefused) && a.Decline(r.Decline) == nil: // such as "timeout", after which it may have acted
-		return got, errors.New(`decline is neither "refused" nor one of the action's declines`)
+	case r.Decline != "" && r.Decline != string(guard.ResultRefused) && a.Decline(r.Decline) == nil && (!a.Quoted || r.Decline != policy.DeclineChanged):
+		return got, errUnknownDecline
 	case len(r.Reference) > maxReferenceBytes:
 		return got, fmt.Errorf("reference is over %d bytes", maxReferenceBytes)
 	case r.Decline != "":

@@ -57,7 +57,7 @@ func Invent(p *policy.Policy) []byte {
 // inventor picks values that meet no condition, where it can, so that a first call goes well.
 type inventor struct {
 	*policy.Policy
-	conditions map[string][]condition // by field, or by record.part
+	conditions map[string][]condition // by field, by record.part, or by an action and a value of its quote
 }
 
 type condition struct {
@@ -72,6 +72,8 @@ func newInventor(p *policy.Policy) inventor {
 			key := s.Field
 			if input, part, isPart := strings.Cut(s.Input, "."); isPart {
 				key = a.Input(input).Record + "." + part
+			} else if s.Quote != "" {
+				key = a.Name + " " + s.Quote
 			}
 			v.conditions[key] = append(v.conditions[key], condition{test, policy.Scope{Policy: p, Action: a}})
 		}
@@ -137,14 +139,25 @@ func (v inventor) customer(name string) *invented {
 		c.Records[r.Name] = []object{v.record(r)}
 	}
 	for _, a := range v.Actions {
-		returns := object{}
-		for _, r := range a.Returns {
-			if returns[r.Name], c.Actions[a.Name] = inventValue(r.Name, r.Form), (object{"returns": returns}); r.Record != "" {
-				returns[r.Name] = v.record(v.Record(r.Record))
-			}
+		if action := v.action(a); len(action) > 0 {
+			c.Actions[a.Name] = action
 		}
 	}
 	return c
+}
+
+func (v inventor) action(a *policy.Action) object {
+	action, returns, quote := object{}, object{}, object{}
+	for _, r := range a.Returns {
+		action["returns"], returns[r.Name] = returns, inventValue(r.Name, r.Form)
+		if r.Record != "" {
+			returns[r.Name] = v.record(v.Record(r.Record))
+		}
+	}
+	for _, q := range a.Quote {
+		action["quote"], quote[q.Name] = quote, v.quiet(a.Name+" "+q.Name, inventValue(q.Name, q.Form), q.Form)
+	}
+	return action
 }
 
 func (v inventor) record(r *policy.Record) object {

@@ -72,7 +72,7 @@ func (r *parser) customer(n node, earlier directory) *Customer {
 	c := &Customer{
 		ID: n.key, Number: match.Number(r.text(keys["number"]), r.policy.Region()), Identifier: r.answers(keys["identifier"], r.policy.IdentifierQuestions()),
 		Answers: map[string]policy.Answers{}, Records: map[string][]policy.OnFile{},
-		fields: r.fields(keys["fields"]), receipts: map[string]guard.Receipt{},
+		fields: r.fields(keys["fields"]), receipts: map[string]guard.Receipt{}, quotes: map[string][]map[string]any{},
 	}
 	c.addAnswersInFields(r.policy)
 	if number := keys["number"]; c.Number == "" && !number.empty() {
@@ -90,7 +90,9 @@ func (r *parser) customer(n node, earlier directory) *Customer {
 		}
 	}
 	for _, n := range r.entries(keys["actions"], names(r.policy.Actions, func(a *policy.Action) string { return a.Name })) {
-		c.receipts[n.key] = r.receipt(n, r.policy.Action(n.key))
+		a := r.policy.Action(n.key)
+		keys := r.mapping(n, "returns", "decline", "quote")
+		c.receipts[a.Name], c.quotes[a.Name] = r.receipt(keys, a), r.quotes(keys["quote"], a)
 	}
 	for _, n := range items(keys["acts_for"]) {
 		c.ActsFor = append(c.ActsFor, r.subject(n))
@@ -205,8 +207,7 @@ func (r *parser) record(n node, record *policy.Record) policy.OnFile {
 	return held
 }
 
-func (r *parser) receipt(n node, a *policy.Action) guard.Receipt {
-	keys := r.mapping(n, "returns", "decline")
+func (r *parser) receipt(keys map[string]node, a *policy.Action) guard.Receipt {
 	receipt := guard.Receipt{Returns: map[string]any{}}
 	declines := append(names(a.Declines, func(d *policy.Decline) string { return d.Name }), "refused")
 	receipt.Decline = value.As[string](value.Among(declines, r.value(keys["decline"], policy.Form{Values: declines})))

@@ -36,11 +36,12 @@ type Customer struct {
 
 	fields   map[string]any
 	receipts map[string]guard.Receipt // by action
+	quotes   map[string][]map[string]any
 }
 
 // Backend returns a backend that starts from the sample, and remembers what is done to it.
 func (s *Sample) Backend(now func() time.Time) guard.Backend {
-	return &backend{Sample: s, now: now, references: map[string]string{}, saved: map[file][]policy.OnFile{}}
+	return &backend{Sample: s, now: now, references: map[string]string{}, saved: map[file][]policy.OnFile{}, requoted: map[offer]int{}}
 }
 
 type backend struct {
@@ -50,6 +51,7 @@ type backend struct {
 	mu         sync.Mutex
 	references map[string]string // by idempotency key
 	saved      map[file][]policy.OnFile
+	requoted   map[offer]int
 }
 
 type file struct{ customer, record string }
@@ -130,6 +132,9 @@ func (b *backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (
 	receipt := c.receipts[a.Name]
 	if receipt.Reference = b.references[permit.Key()]; receipt.Decline != "" || receipt.Reference != "" {
 		return receipt, nil
+	}
+	if b.requote(c, a.Name) {
+		return guard.Receipt{Decline: policy.DeclineChanged}, nil
 	}
 	if a.Irreversible {
 		receipt.Reference = b.prefix + strconv.Itoa(1001+len(b.references))

@@ -45,6 +45,8 @@ func (c *checker) checkProtective(a *policy.Action) {
 func (c *checker) checkProtectiveRow(a *policy.Action, w *policy.When, searchesRecords bool) {
 	at := actionPath(a, "when", w.Name)
 	switch subjects := subjectsOf(w.Test); {
+	case w.Notice != "":
+		c.report(spec.RuleNotProtective, append(at, "notice"), "would tell a stranger that the row holds, which the noted line hides; move it to the action, or remove the row")
 	case w.Tier != spec.Unreadable && w.Tier != policy.Never:
 		c.report(spec.RuleNotProtective, append(at, "tier"), `is %s, but a protective action asks for no check; write tier: "never", or remove the row`, c.TierName(w.Tier))
 	case slices.ContainsFunc(subjects, func(s policy.Subject) bool { return s.Total != "" }):

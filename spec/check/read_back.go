@@ -31,6 +31,11 @@ func (c *checker) checkReadBacks() {
 				hint = ". To say " + in.Name + " by its parts, say each that is compared: " + prose.And(r.Match)
 			}
 		}
+		for _, q := range a.Quote {
+			if q.Type == policy.TypeMoney && !slices.Contains(said, q.Name) {
+				missing = append(missing, "{"+q.Name+"}")
+			}
+		}
 		if missing != nil {
 			c.report(spec.RuleIncompleteReadBack, path{"actions", a.Name, "say", string(policy.LineReadBack)},
 				"leaves out %s, so the caller would approve what they have not heard; add that, or remove the line to have every input read back%s", prose.And(missing), hint)
@@ -42,7 +47,7 @@ func (c *checker) resolves(a *policy.Action, placeholder string) bool {
 	name, part, dotted := strings.Cut(placeholder, ".")
 	in := a.Input(name)
 	if in == nil || !dotted {
-		return in != nil || c.Field(placeholder) != nil
+		return in != nil || c.Field(placeholder) != nil || a.QuoteValue(placeholder) != nil
 	}
 	r := c.Record(in.Record)
 	return r != nil && slices.Contains(r.Parts, part)

@@ -71,7 +71,9 @@ func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
 		return c.exitStage(c.Exit(at[1])), true
 	case at[0] == "responses" && key == "text":
 		return c.Response(at[1]).Stage, true
-	case at[0] == "actions" && len(at) > 3 && (at[2] == "say" || key == "say"):
+	case at[0] == "actions" && len(at) == 3 && key == "notice": // It is said with the read-back.
+		return policy.Always, true
+	case at[0] == "actions" && len(at) > 3 && (at[2] == "say" || key == "say" || key == "notice"):
 		a := c.Action(at[1])
 		if slices.Contains(saidBelowTier, policy.Line(key)) {
 			return policy.Always, true

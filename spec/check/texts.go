@@ -77,19 +77,31 @@ func (c *checker) checkTexts(nameKnown bool) {
 
 // checkArrival checks what is said on reaching a stage.
 func (c *checker) checkArrival(stage *policy.Stage, id policy.StageID) {
+	when := "on reaching " + stage.Name
+	if id == policy.Always {
+		when = "to any caller"
+	}
 	for key, t := range map[string]policy.Text{"say": stage.Say, "notice": stage.Notice} {
-		at := path{"stages", stage.Name, key}
-		c.checkSpoken(t, id, "on reaching "+stage.Name, at)
+		at := arrivalPath(stage, key)
+		c.checkSpoken(t, id, when, at)
 		if stage.On == policy.OnLookup {
 			c.checkAsks(t, at)
 		}
 	}
-	at := path{"stages", stage.Name, "notice"}
+	at := arrivalPath(stage, "notice")
 	for _, f := range c.fieldsIn(stage.Notice) {
 		if f.Unless != nil && !tooEarly(f, id) {
 			c.report(spec.RuleBadPlaceholder, at, "uses {%s}, which its unless can withhold, and no call gets past a notice that lacks a value; move that sentence to say", f.Name)
 		}
 	}
+}
+
+// arrivalPath returns where a stage's line is written. The first stage has the script's notice.
+func arrivalPath(stage *policy.Stage, key string) path {
+	if stage.On == "" {
+		return path{"script", key}
+	}
+	return path{"stages", stage.Name, key}
 }
 
 // checkFieldLine checks the line that tells a field's value.
@@ -202,6 +214,11 @@ func (c *checker) checkActionLines() {
 			c.checkSpoken(t, stage, when, actionPath(a, keys...))
 			c.checkParts(a, t, actionPath(a, keys...))
 		}
+		check(a.Notice, "notice")
+		c.checkNotice(a.Notice, actionPath(a, "notice"))
+		if a.Quoted {
+			c.checkQuote(a)
+		}
 		for line, t := range a.Say {
 			check(t, "say", string(line))
 		}
@@ -210,6 +227,8 @@ func (c *checker) checkActionLines() {
 		}
 		for _, w := range a.When {
 			check(w.Say, "when", w.Name, "say")
+			check(w.Notice, "when", w.Name, "notice")
+			c.checkNotice(w.Notice, actionPath(a, "when", w.Name, "notice"))
 		}
 		c.checkBounds(a, stage, when)
 		if !a.Protective {

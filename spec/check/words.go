@@ -44,7 +44,8 @@ func (c *checker) unsaidWords() (unsaid []string) {
 		"no_person":                          c.Handoff == nil,
 		"ask_for_person":                     c.Handoff != nil,
 		"putting_through":                    c.Handoff != nil && (!c.Written("handoff", "say") || len(c.Handoff.Say.Placeholders()) > 0),
-		"go_on":                              slices.ContainsFunc(c.Stages, func(s *policy.Stage) bool { return s.Notice != "" }),
+		"go_on":                              slices.ContainsFunc(c.Stages, func(s *policy.Stage) bool { return s.Notice != "" }) || slices.ContainsFunc(c.Actions, (*policy.Action).HasNotices),
+		"quote_changed":                      slices.ContainsFunc(c.Actions, func(a *policy.Action) bool { return a.Quoted }),
 		"yourself acting_for nobody_else":    len(c.Roles) > 0,
 	} {
 		if !said {
@@ -81,6 +82,9 @@ func (c *checker) usage() usage {
 	u.secretDate = slices.ContainsFunc(questions, func(q *policy.Question) bool { return q.Type == policy.TypeDate })
 	for _, a := range c.Actions {
 		u.irreversible, u.labels = u.irreversible || a.Irreversible, u.labels || a.Label != ""
+		for _, q := range a.Quote {
+			u.spoken[q.Type.Base()], u.labels = true, u.labels || q.Label != ""
+		}
 		for _, r := range a.Returns {
 			u.spoken[r.Type.Base()], u.labels = true, u.labels || r.Label != ""
 			u.spoken[policy.TypeList] = u.spoken[policy.TypeList] || r.Many

@@ -1,10 +1,11 @@
 package diff
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"disclosegen/guard/match"
+	"disclosegen/guard/policy"
 	"disclosegen/spec"
 )
 
@@ -18,6 +19,15 @@ var approvedKeys = []struct{ pattern, consequence string }{
 	{"exits.*.say", "a caller who takes this exit hears other words"},
 	{"exits.*.then", "this exit ends in another way"},
 	{"exits.*.to", "this exit puts a caller through to someone else"},
+	{"script.notice", "a call opens with another notice"},
+	{"actions.*.about", "the model may choose this action on other calls"},
+	{"actions.*.notice", "a caller who makes this request hears another notice"},
+	{"actions.*.say.read_back", "a caller approves other words"},
+	{"actions.*.quote", "the backend is asked for a quote on other requests"},
+	{"actions.*.quote.*", "a caller approves another quote"},
+	{"actions.*.quote.*.type", "a caller approves another quote"},
+	{"actions.*.quote.*.values", "a caller approves another quote"},
+	{"actions.*.quote.*.digits", "a caller approves another quote"},
 	{"actions.*.was", "other stored requests count as this action's, for duplicates and totals"},
 	{"actions.*.inputs.*.was", "other stored values count as this input's, for duplicates and totals"},
 	{"actions.*.exit", "a call goes on differently after this action"},
@@ -27,13 +37,37 @@ var approvedKeys = []struct{ pattern, consequence string }{
 // unapproved returns a change for each of the approvedKeys that differs in more than case and punctuation.
 func (e *edits) unapproved() (changes Changes) {
 	for _, one := range e.all {
-		for _, key := range approvedKeys {
-			if matchesPath(key.pattern, one.Path) && e.matters(one) {
-				changes = append(changes, Change{Verdict: Protection, Subject: one.path, Message: key.consequence})
-			}
+		if consequence := e.consequence(one); consequence != "" && e.matters(one) {
+			changes = append(changes, Change{Verdict: Protection, Subject: one.path, Message: consequence})
 		}
 	}
 	return changes
+}
+
+func (e *edits) consequence(one *edit) string {
+	for _, key := range approvedKeys {
+		if matchesPath(key.pattern, one.Path) {
+			return key.consequence
+		}
+	}
+	// The search tries no quote and hears no notice, so rows that have either are compared as they are written.
+	if len(one.Path) < 4 || !matchesPath("actions.*.when.*", one.Path[:4]) || one.Kind == spec.Prose && one.Key != "notice" {
+		return ""
+	}
+	for _, o := range []*outline{e.before, e.after} {
+		row := o.byPath[path(one.Path[:4]...)]
+		if row == nil {
+			continue
+		}
+		rows := row.source.Action(one.Path[1]).When
+		switch w := rows[slices.IndexFunc(rows, func(w *policy.When) bool { return w.Name == one.Path[3] })]; {
+		case w.TestsQuote():
+			return "a rule about the quote has changed, which diff cannot judge"
+		case w.Notice != "" && one.Key != "tier":
+			return "other callers hear this row's notice, or they hear other words"
+		}
+	}
+	return ""
 }
 
 func matchesPath(pattern string, keys []string) bool {
@@ -45,5 +79,13 @@ func (e *edits) matters(one *edit) bool {
 	if was == nil || now == nil || one.Kind != spec.Prose {
 		return true
 	}
-	return match.Key(now.Value) != match.Key(strings.ReplaceAll(was.Value, was.source.Service, now.source.Service))
+	return !sameWording(now.Value, strings.ReplaceAll(was.Value, was.source.Service, now.source.Service))
+}
+
+// tokens are words, placeholders, symbols and numbers. A number keeps its sign and its marks, since 1.50 is not 150.
+var tokens = regexp.MustCompile(`\{[^}]*\}|[\pL\pM]+|-?\pN+(?:[.,:/]\pN+)*|[\pS%]`)
+
+// sameWording reports whether two texts differ only in case, spacing and punctuation.
+func sameWording(a, b string) bool {
+	return slices.Equal(tokens.FindAllString(strings.ToLower(a), -1), tokens.FindAllString(strings.ToLower(b), -1))
 }

@@ -20,9 +20,9 @@ func TestASearchThatGivesUpFailsOnlyAnEdit(t *testing.T) {
 	t.Cleanup(func() { maxTries = usual })
 	maxTries = 1
 
-	const action = `actions: pay: {about: "Pay.", tier: "low", inputs: n: {type: "int", max: 5}}`
+	const action = `actions: pay: {about: "Pay.", label: "pay", tier: "low", inputs: n: {type: "int", max: 5}}`
 	before := with(t, action)
-	if findings := Compare(before, with(t, strings.Replace(action, "Pay.", "Pay up.", 1)), time.Now()).Findings(); findings.Failed() {
+	if findings := Compare(before, with(t, strings.Replace(action, `"pay"`, `"pay up"`, 1)), time.Now()).Findings(); findings.Failed() {
 		t.Errorf("a rewording fails: %v", findings)
 	}
 	if findings := Compare(before, with(t, strings.Replace(action, "5", "6", 1)), time.Now()).Findings(); !findings.Failed() {

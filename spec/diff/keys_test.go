@@ -14,6 +14,9 @@ func keyExamples() []example {
 		gas       = `exits: gas: {about: "The caller smells gas.", phrases: ["smell gas", "gas leak"], say: "Leave the house.", then: "transfer", to: "tel:+15550111"}`
 		pets      = `fields: {pet: {type: "name", speak: "never"}, cat: {type: "name", speak: "never"}}` + "\n"
 		quiz      = `factors: quiz: {grants: "medium", of: pet: {type: "name", ask: "What was your first pet called?"}}`
+		fee       = `actions: pay: notice: "This costs 1.50."`
+		scam      = `actions: pay: when: scam: {input: "amount", above: 100, notice: "Beware of scams."}`
+		quoted    = `actions: pay: {quote: fee: type: "decimal", when: dear: {quote: "fee", above: 9, tier: "never"}}`
 		grants    = `identifier: grants: "low"`
 	)
 	edit := func(name, want, undone string, edit ...string) example {
@@ -106,6 +109,17 @@ func keyExamples() []example {
 		given(gas, edit("an exit's number", protection, protection, "+15550111", "+15550112")),
 		given(gas, edit("an exit's about", protection, protection, "smells gas", "asks about gas")),
 		given(gas, add("an exit after an action", protection, protection, `actions: pay: exit: "gas"`)),
+		add("a notice that opens the call", protection, protection, `script: notice: "This call is recorded."`),
+		given(fee, edit("an action's notice", protection, protection, "costs 1.50", "costs 150")),
+		given(fee, edit("the punctuation of an action's notice", wording, wording, "This costs 1.50.", "this costs 1.50!")),
+		add("a row with a notice", protection, protection, scam),
+		given(scam, edit("who hears a row's notice", protection, protection, "above: 100,", "above: 900,")),
+		given(scam, edit("a row's notice", protection, protection, "Beware of scams", "Go ahead")),
+		given(`actions: pay: say: read_back: "Pay {amount} on {on}, with no refund?"`, edit("an action's read-back", protection, protection, "no refund", "a refund")),
+		edit("an action's about", protection, protection, "Stop calling.", "Stop calling, if they insist."),
+		add("an empty quote", protection, protection, "actions: pay: quote: {}"),
+		given(quoted, edit("a row on a quote", protection, protection, "above: 9,", "above: 90,")),
+		given(quoted, edit("the type of a quote", protection, protection, `fee: type: "decimal"`, `fee: type: "int"`)),
 		add("a former name", protection, protection, `actions: pay: was: ["settle"]`),
 		add("a field's line", wording, wording, `fields: balance: say: "You owe {balance}."`),
 		edit("a notice removed", protection, wording, notice, ""),

@@ -23,16 +23,17 @@ var knownKeys = map[string]string{
 	"Field":       "speak memory masked label say from unless roles",
 	"Response":    "stage text otherwise rephrase",
 	"Record":      "parts match on_file types optional speak label roles",
-	"Action":      "was label tier irreversible repeatable protective roles once_per inputs returns when saves say declines exit",
+	"Action":      "was label tier irreversible repeatable protective roles once_per inputs returns when saves say declines exit quote notice",
 	"Input":       "was label ask optional min max places record",
 	"Provenance":  "on_file stated unknown",
 	"Row":         "tier cooling_off",
 	"Return":      "label record many",
-	"When":        "tier say exit",
+	"QuoteValue":  "label",
+	"When":        "tier say exit notice",
 	"Decline":     "say",
 	"Handoff":     "to say skill",
 	"Exit":        "phrases key say then to",
-	"Subject":     "input field changed total per",
+	"Subject":     "input field quote changed total per",
 }
 
 // isKnown needs no list of the kinds of test, since each answers for itself.

@@ -40,11 +40,11 @@ func (c *comparison) compareProtections() {
 // compareNotices pairs notices by their words, since stages may be renamed.
 func (c *comparison) compareNotices() {
 	for i, was := range c.less.Stages {
-		if was.Notice == "" {
+		if was.Notice == "" || i == int(policy.Always) { // The script's is among the approvedKeys.
 			continue
 		}
 		now := policy.StageID(slices.IndexFunc(c.more.Stages, func(s *policy.Stage) bool {
-			return slices.Equal(strings.Fields(string(s.Notice)), strings.Fields(string(was.Notice)))
+			return sameWording(string(s.Notice), string(was.Notice))
 		}))
 		subject, phrase := path("stages", was.Name, "notice"), "no longer hears the notice "+quote(string(was.Notice))
 		misses := func(p *pair) bool { // a call that now earns nothing has nothing to be warned of

@@ -12,6 +12,7 @@ factors: word: {grants: "low", ask: "Your {service} word?"}
 script: confirm: "Is that {first_name}, or someone else?"
 responses: debt: {stage: "known", text: "This is about a debt.", otherwise: "This is a personal matter."}
 records: payee: {parts: ["name", "bank", "branch"], match: ["name", "bank"], speak: "known", label: "{name} at {bank} in {branch}"}
+actions: close: {about: "Close.", tier: "low", irreversible: true}
 actions: pay: {
 	about: "Pay.", tier: "low", irreversible: true
 	inputs: amount: type: "decimal"
@@ -34,8 +35,8 @@ actions: pay: {
 	}{
 		{"a deleted saves", []string{`saves: ["to"]`, ""}, protection, "if pay still puts to on file"},
 		{"a read-back loses a part", []string{"{to}", "{to.name} at {to.bank}"}, protection, "without hearing to.branch read back"},
-		{"a read-back says each part", []string{"{to}", "{to.name} at {to.bank} in {to.branch}"}, wording, "read_back"},
-		{"a read-back is left to its default", []string{readBack, ""}, wording, "read_back"},
+		{"a read-back says each part", []string{"{to}", "{to.name} at {to.bank} in {to.branch}"}, protection, "read_back"},
+		{"a read-back is left to its default", []string{readBack, ""}, protection, "read_back"},
 		{"a factor's question", []string{"PIN?", "Postcode?"}, protection, "pin asks another question"},
 		{"the case of a question", []string{"PIN?", "Pin ?"}, wording, "pin.ask"},
 		{"the service in a question", []string{"Acme", "Apex"}, wording, "word.ask"},
@@ -50,8 +51,9 @@ actions: pay: {
 		{"a decline with a field", add(`actions: pay: declines: busy: "Not on {plan}."`), wider, "hears plan when it is declined"},
 		{"a response", add(`responses: open: {stage: "known", text: "We open at {hours}.", otherwise: "Sorry."}`), wording, "We open at"},
 		{"a response with a field", add(`responses: plan: {stage: "known", text: "You have {plan}.", otherwise: "Sorry."}`), wider, "hears the response plan"},
-		{"a required input", require(`type: "date"`), narrower, "without extra"},
-		{"a required record on file", require(`{record: "payee", provenance: on_file: {tier: "low", cooling_off: days: 1}}`), narrower, "without extra"},
+		{"a required input in the action's own read-back", require(`type: "date"`), protection, "approves other words"},
+		{"a required input", add(`actions: close: inputs: extra: type: "date"`), narrower, "without extra"},
+		{"a required record on file", add(`actions: close: inputs: extra: {record: "payee", provenance: on_file: {tier: "low", cooling_off: days: 1}}`), narrower, "without extra"},
 		{"a part that is not compared", []string{`parts: ["name", "bank"`, `parts: ["name", "bank", "town"`}, narrower, "with to not on file"},
 		{"an optional input", require(`{type: "date", optional: true}`), wider, "with extra"},
 		{"a renamed input loses its bound", []string{`tip: {type: "decimal", max: 5, optional: true}`, `bonus: type: "decimal"`, "{tip}", "{bonus}"}, wider, "with bonus"},

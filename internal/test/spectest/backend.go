@@ -45,6 +45,7 @@ type Deed struct {
 	Action   string
 	Key      string
 	Inputs   map[string]any
+	Quote    map[string]any
 }
 
 // Backend is a guard.Backend over sample data, which remembers what it was asked.
@@ -54,6 +55,8 @@ type Backend struct {
 	Customers []*Customer
 	// Returns holds what each action gives back.
 	Returns map[string]map[string]any
+	// Quotes holds the values that each action is quoted at. A request that was approved at others is declined as changed.
+	Quotes map[string]map[string]any
 	// Before, if set, runs first in each method with the method's name or, for
 	// Act, the action's. If it returns an error, so does the method.
 	Before func(name string) error
@@ -248,12 +251,24 @@ func (b *Backend) isRight(c guard.Challenge, secret value.Secret) bool {
 	return right
 }
 
+// Quote implements guard.Backend. Before can make it decline.
+func (b *Backend) Quote(_ context.Context, _ string, r guard.Request) (guard.Quote, error) {
+	err := b.enter("Quote")
+	if decline, ok := errors.AsType[Declined](err); ok {
+		return guard.Quote{Decline: string(decline)}, nil
+	}
+	return guard.Quote{Values: b.Quotes[r.Action]}, err
+}
+
 // Act implements guard.Backend. References are REF-1, REF-2 and so on, one for each key.
 func (b *Backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (guard.Receipt, error) {
 	var reference string
 	err := b.enter(r.Action)
+	if err == nil && b.ReferenceOf(permit.Key()) == "" && !maps.Equal(r.Quote, b.Quotes[r.Action]) {
+		err = Declined(policy.DeclineChanged)
+	}
 	if err == nil {
-		reference = b.record(permit, r.Action, r.Inputs)
+		reference = b.record(permit, r)
 		err = run(b.After, r.Action)
 	}
 	if decline, ok := errors.AsType[Declined](err); ok {
@@ -272,10 +287,10 @@ const ErrRefused Declined = "refused"
 
 func (d Declined) Error() string { return "declined: " + string(d) }
 
-func (b *Backend) record(permit guard.Permit, action string, inputs map[string]any) (reference string) {
+func (b *Backend) record(permit guard.Permit, r guard.Request) (reference string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.deeds = append(b.deeds, Deed{permit.Customer(), action, permit.Key(), inputs})
+	b.deeds = append(b.deeds, Deed{permit.Customer(), r.Action, permit.Key(), r.Inputs, r.Quote})
 	if key := permit.Key(); key != "" && b.references[key] == "" {
 		b.references = with(b.references, key, fmt.Sprintf("REF-%d", len(b.references)+1))
 	}

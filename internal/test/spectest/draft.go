@@ -33,6 +33,7 @@ type Draft struct {
 	Identifier  Identifier        `json:"identifier,omitzero"`
 	Roles       Table[Role]       `json:"roles,omitempty"`
 	Handoff     Handoff           `json:"handoff,omitzero"`
+	Exits       Table[Exit]       `json:"exits,omitempty"`
 }
 
 // The parts of a Draft. Each mirrors the definition of that name in the schema.
@@ -101,6 +102,15 @@ type (
 		Say   string `json:"say,omitempty"`
 		Skill string `json:"skill,omitempty"`
 	}
+	// Exit is an entry of exits.
+	Exit struct {
+		Key
+		Phrases []string `json:"phrases,omitempty"`
+		Keypad  string   `json:"key,omitempty"`
+		Say     string   `json:"say,omitempty"`
+		Then    string   `json:"then,omitempty"`
+		To      string   `json:"to,omitempty"`
+	}
 	// SentTo is a factor's sent_to.
 	SentTo struct {
 		Record     string   `json:"record"`
@@ -117,6 +127,7 @@ type (
 		Key
 		Label  string      `json:"label,omitempty"`
 		Speak  string      `json:"speak"`
+		Say    string      `json:"say,omitempty"`
 		Memory string      `json:"memory,omitempty"`
 		Masked bool        `json:"masked,omitempty"`
 		Type   string      `json:"type,omitempty"`
@@ -160,6 +171,10 @@ type (
 		Label        string            `json:"label,omitempty"`
 		Repeatable   bool              `json:"repeatable,omitempty"`
 		Protective   bool              `json:"protective,omitempty"`
+		Was          []string          `json:"was,omitempty"`
+		Quote        *Table[Return]    `json:"quote,omitempty"` // an empty one is written
+		Notice       string            `json:"notice,omitempty"`
+		Exit         string            `json:"exit,omitempty"`
 		Roles        []string          `json:"roles,omitempty"`
 	}
 	// Input is an entry of an action's inputs.
@@ -218,6 +233,9 @@ type (
 		Total   string   `json:"total,omitempty"`
 		Per     Duration `json:"per,omitempty"`
 		All     []When   `json:"all,omitempty"`
+		Quote   string   `json:"quote,omitempty"`
+		Notice  string   `json:"notice,omitempty"`
+		Exit    string   `json:"exit,omitempty"`
 		Say     string   `json:"say,omitempty"`
 	}
 	// Decline is an entry of an action's declines.

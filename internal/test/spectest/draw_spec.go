@@ -10,7 +10,7 @@ import (
 	"disclosegen/guard/policy"
 )
 
-// FullDrafts draws valid specs. Between them they use every key of the format.
+// FullDrafts draws valid specs. Between them they use every key of the format but those of [ApprovalDrafts].
 func FullDrafts() *rapid.Generator[*Draft] { return drafts(true) }
 
 // Drafts draws valid specs with only the core of the format: no roles, notices, protective

@@ -21,6 +21,7 @@ type World struct {
 	Context   map[string]string // what the channel says of each call
 	Customers []*Customer
 	Returns   map[string]map[string]any
+	Quotes    map[string]map[string]any
 }
 
 // Worlds draws two customers for a spec. Their values lie on and beside the spec's
@@ -38,6 +39,9 @@ func Worlds(s *spec.Spec) *rapid.Generator[World] {
 			}
 		}
 		for i, a := range s.Actions {
+			for j, q := range a.Quote {
+				w.Quotes = with(w.Quotes, a.Name, with(w.Quotes[a.Name], q.Name, returned(s, &policy.Return{Form: q.Form}, 800+10*i+j)))
+			}
 			w.Returns[a.Name] = map[string]any{}
 			for j, r := range a.Returns {
 				w.Returns[a.Name][r.Name] = returned(s, r, 900+10*i+j)

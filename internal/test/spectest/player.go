@@ -70,7 +70,7 @@ func (p *Player) Play(ops []Op) []Turn {
 func NewPlayer(t T, rules *policy.Policy, w World, route Route) *Player {
 	t.Helper()
 	p := &Player{t: t, route: route, policy: rules, Clock: new(Clock), Log: new(bytes.Buffer)}
-	p.Backend = &Backend{CallFacts: w.Facts, Customers: w.Customers, Returns: w.Returns, Before: p.useBackend}
+	p.Backend = &Backend{CallFacts: w.Facts, Customers: w.Customers, Returns: w.Returns, Quotes: w.Quotes, Before: p.useBackend}
 	p.Backend.After = func(string) error { return p.loseAnswer(false) }
 	p.Store = &Store{
 		Store:  punctualStore{p.Clock, map[string][]byte{}, map[string]time.Time{}},

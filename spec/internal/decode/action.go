@@ -16,7 +16,7 @@ const maxPlaces = 18
 
 func (d *decoder) action(v *value) *policy.Action {
 	a := &policy.Action{Name: v.Key, Tier: spec.Unreadable}
-	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines", "exit", "was")
+	b := d.read(v, a, "once_per", "inputs", "returns", "when", "saves", "say", "declines", "exit", "was", "quote", "notice")
 	a.Was = d.formerNames(b.Member("was"))
 	b.need("tier", "the least tier at which a caller may do it")
 	d.str(b.need("about", "what it does, in a sentence, since the model chooses actions by it"))
@@ -45,6 +45,8 @@ func (d *decoder) action(v *value) *policy.Action {
 		a.Returns = append(a.Returns, d.returned(item))
 		in.returns.add(item.Key, i)
 	}
+	in.quote = d.readQuote(a, b, in.reversible)
+	a.Notice = d.text(b.Member("notice"), in.forLine(policy.LineReadBack))
 	a.Saves = d.saves(b.Member("saves"), in)
 	for _, item := range d.namedTests(b.Member("when")) {
 		a.When = append(a.When, d.when(item, in))
@@ -76,9 +78,9 @@ func (d *decoder) actionLines(v *value, in scope) policy.Script {
 	if in.reversible {
 		b.reportUnused(spec.RuleNoEffect, "only an irreversible action is read back; add irreversible: true, or remove it", string(policy.LineReadBack))
 	}
-	for _, in.line = range policy.ActionLines {
-		if line := b.Member(string(in.line)); line != nil && (!in.reversible || in.line != policy.LineReadBack) {
-			lines[in.line] = d.text(line, in)
+	for _, key := range policy.ActionLines {
+		if line := b.Member(string(key)); line != nil && (!in.reversible || key != policy.LineReadBack) {
+			lines[key] = d.text(line, in.forLine(key))
 		}
 	}
 	return lines
@@ -241,7 +243,6 @@ func (d *decoder) decline(v *value, in scope) *policy.Decline {
 	if v.Kind != cueload.Text {
 		v = d.read(v, decline, "say").need("say", "the line that tells the caller")
 	}
-	in.line = policy.LineRefused
-	decline.Say = d.text(v, in)
+	decline.Say = d.text(v, in.forLine(policy.LineRefused))
 	return decline
 }

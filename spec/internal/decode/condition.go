@@ -12,25 +12,38 @@ import (
 )
 
 var (
-	subjectKeys    = []string{"input", "field", "total", "changed"}
+	subjectKeys    = []string{"input", "field", "total", "changed", "quote"}
 	comparisonKeys = []string{"is", "not", "above", "below", "within"}
 	// TestKeys are the keys of a test, in a when row, an unless or an all.
 	TestKeys = slices.Concat(subjectKeys, []string{"per"}, comparisonKeys, []string{"all"})
 )
 
 func (d *decoder) when(v *value, in scope) *policy.When {
-	w := &policy.When{Name: v.Key, Tier: policy.Never}
-	b := d.read(v, w, "tier", "say", "exit")
-	if tier := b.need("tier", `the tier that it raises the action to, or tier: "never"`); tier == nil || tier.Text != never {
-		w.Tier = d.tier(tier)
-	}
-	w.Exit = d.resolveName(d.exits, b.Member("exit"))
-	if w.Tier != policy.Never && w.Tier != spec.Unreadable {
+	w := &policy.When{Name: v.Key}
+	b := d.read(v, w, "tier", "say", "exit", "notice")
+	w.Tier, w.Test, w.Exit = d.rowTier(b, in.action), d.test(b, in, 0), d.resolveName(d.exits, b.Member("exit"))
+	if w.Tier == policy.Never {
+		b.forbid("the row refuses the request, so nothing follows that a notice could come before; write say in its place, or remove tier", "notice")
+	} else if w.Tier != spec.Unreadable {
 		b.forbid(`a row leads to its exit only when it refuses a request; write tier: "never", or remove it`, "exit")
 	}
-	in.line = policy.LineRefused
-	w.Test, w.Say = d.test(b, in, 0), d.text(b.Member("say"), in)
+	w.Notice = d.text(b.Member("notice"), in.forLine(policy.LineReadBack))
+	in = in.forLine(policy.LineRefused)
+	in.hasQuote = w.Test == nil || w.TestsQuote()
+	w.Say = d.text(b.Member("say"), in)
 	return w
+}
+
+// rowTier returns the action's own tier for a row that only adds a notice.
+func (d *decoder) rowTier(b block, a *policy.Action) policy.Tier {
+	if b.has("notice") && !b.has("tier") {
+		return a.Tier
+	}
+	tier := b.need("tier", `the tier that it raises the action to, or tier: "never", or a notice`)
+	if tier != nil && tier.Text == never {
+		return policy.Never
+	}
+	return d.tier(tier)
 }
 
 func (d *decoder) unless(v *value) (conditions []*policy.Condition) {
@@ -116,7 +129,7 @@ func (d *decoder) comparison(b block, name, operand *value, in scope) policy.Tes
 		b.forbid("only a total is summed over a period; remove it", "per")
 	}
 	switch {
-	case in.action == nil && (name.Key == "input" || name.Key == "total"):
+	case in.action == nil && (name.Key == "input" || name.Key == "total" || name.Key == "quote"):
 		d.report(spec.RuleSchema, name.Pos, "%s looks at a request, but there is none here; test a field or changed, or move it to an action's when", name.Path())
 	case name.Key == "changed" && operand.Key == "within":
 		if record, period := d.resolveName(d.records, name), d.duration(operand); record != "" {
@@ -139,6 +152,10 @@ func (d *decoder) subject(b block, name *value, in scope) (s subject) {
 	case "field":
 		if i := d.resolve(d.fields, name); i != spec.Unreadable {
 			s = subject{policy.Subject{Field: name.Text}, d.Fields[i].Form}
+		}
+	case "quote":
+		if q := in.action.QuoteValue(d.resolveName(in.quote, name)); q != nil {
+			s = subject{policy.Subject{Quote: q.Name}, q.Form}
 		}
 	case "total":
 		s = d.total(b, name, in)

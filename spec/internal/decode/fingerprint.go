@@ -14,7 +14,7 @@ import (
 // ordered are the things whose order changes what is asked first, or which rule is cited.
 var ordered = []string{"stages", "factors", "inputs", "returns", "when", "parts", "of"}
 
-// fingerprint identifies what a policy enforces and says. It leaves out notes, keys
+// fingerprint identifies what a policy enforces and says, and what steers the model. It leaves out other notes, keys
 // that are not set, and built-in words and lines, so that a release which adds a
 // key does not change it.
 func fingerprint(p, builtIn *policy.Policy) string {
@@ -24,7 +24,7 @@ func fingerprint(p, builtIn *policy.Policy) string {
 
 	var rows, order []string
 	spec.Walk(p, func(e spec.Entry) {
-		isNote := e.Kind == spec.Prose && slices.Contains(noteKeys, e.Path[len(e.Path)-1])
+		isNote := e.Kind == spec.Prose && slices.Contains(noteKeys, e.Path[len(e.Path)-1]) && !steersModel(e.Path)
 		if r := row(e); !isNote && !e.Default && !skip[r] {
 			rows = append(rows, r)
 		}
@@ -47,4 +47,9 @@ func fingerprint(p, builtIn *policy.Policy) string {
 	slices.SortStableFunc(order, func(a, b string) int { return strings.Compare(parent(a), parent(b)) })
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q%q", rows, order))
 	return hex.EncodeToString(digest[:8])
+}
+
+// steersModel reports whether a path is that of the about by which the model chooses an action or an exit.
+func steersModel(path []string) bool {
+	return len(path) == 3 && path[2] == "about" && (path[0] == "actions" || path[0] == "exits")
 }

@@ -34,6 +34,13 @@ type scope struct {
 	line            policy.Line
 	reversible      bool
 	inputs, returns table
+	quote           table
+	hasQuote        bool // by the time that the text is said
+}
+
+func (in scope) forLine(line policy.Line) scope {
+	in.line, in.hasQuote = line, line == policy.LineReadBack || line == policy.LineOK
+	return in
 }
 
 func (in scope) hasReference() bool {
@@ -108,6 +115,9 @@ func (d *decoder) meaningsOf(name string, in scope) (meanings []string, last any
 	if in.inputs.has(name) {
 		meanings, last = append(meanings, "the input "+name), in.action.Input(name)
 	}
+	if in.quote.has(name) && in.hasQuote {
+		meanings, last = append(meanings, "the quote's "+name), in.action.QuoteValue(name)
+	}
 	if in.returns.has(name) && in.line == policy.LineOK {
 		meanings, last = append(meanings, "the return "+name), in.action.Return(name)
 	}
@@ -118,13 +128,15 @@ func (d *decoder) reportUnresolved(v *value, name string, in scope) {
 	switch {
 	case in.returns.has(name):
 		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses {%s}, which the action returns only when it succeeds; use it in the ok line alone", v.Path(), name)
+	case in.quote.has(name):
+		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses {%s}, but can be said before there is a quote; use it only in read_back, ok, a notice, or the say of a row that tests the quote", v.Path(), name)
 	case name == reference:
 		d.report(spec.RuleBadPlaceholder, v.Pos, "%s uses {reference}, but there is none to say; use it only in an irreversible action's own ok and duplicate lines", v.Path())
-	case d.fields.partial || in.inputs.partial || in.returns.partial:
+	case d.fields.partial || in.inputs.partial || in.returns.partial || in.quote.partial:
 	default:
 		what, names := "field", []string{service}
 		if in.action != nil {
-			what, names = "field, input or return", slices.Concat(in.inputs.names, in.returns.names, names)
+			what, names = "field, input or return", slices.Concat(in.inputs.names, in.quote.names, in.returns.names, names)
 		}
 		if in.hasReference() {
 			names = append(names, reference)

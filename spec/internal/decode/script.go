@@ -51,7 +51,8 @@ func (d *decoder) defaultScript() policy.Script {
 }
 
 func (d *decoder) readScript(v *value, defaults policy.Script) {
-	b := d.block(v, asStrings(policy.Lines))
+	b := d.block(v, append(asStrings(policy.Lines), "notice"))
+	d.Stages[policy.Always].Notice = d.text(b.Member("notice"), scope{})
 	d.Script = maps.Clone(defaults)
 	for _, line := range policy.Lines {
 		if written := b.Member(string(line)); written != nil {

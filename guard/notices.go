@@ -1,0 +1,82 @@
+package guard
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"disclosegen/guard/evidence"
+	"disclosegen/guard/policy"
+)
+
+// The notices of an action and its when rows are heard for each request, so that a warning about one
+// payment does not stand for the next. Where playback is not reported, they are part of the read-back.
+
+// maxWarned is how many such notices a call remembers having heard.
+const maxWarned = 128
+
+// noticesOf returns the notices that a request needs, in words. If one lacks a value, loadErr is set.
+func (c *Call) noticesOf(ctx context.Context, j *job) (notices []Arrival) {
+	add := func(place string, text policy.Text) {
+		said, complete := c.fill(ctx, text, &lineValues{Request: c.labelled(j), approving: true})
+		if !complete {
+			c.fail(errNoQuestion)
+		}
+		words, _ := c.fill(ctx, text, &lineValues{Request: j.said, approving: true, withoutStated: true})
+		key := place + "#" + c.db.Key("notice", j.binding, words)[len("notice/"):]
+		notices = append(notices, Arrival{Stage: key, Place: place, Text: said, Notice: true})
+	}
+	if j.Notice != "" {
+		add("actions."+j.Name+".notice", j.Notice)
+	}
+	for i, holds := range j.evidence.When {
+		if w := j.When[i]; holds && w.Notice != "" {
+			add("actions."+j.Name+".when."+w.Name+".notice", w.Notice)
+		}
+	}
+	return notices
+}
+
+// unheardNotices returns how a request ends if it still needs a notice, or nil.
+func (c *Call) unheardNotices(ctx context.Context, j *job) *ending {
+	if !j.HasNotices() || j.failedAt != 0 { // A retry has no caller, and its notice was heard at the time.
+		return nil
+	}
+	due := slices.DeleteFunc(c.noticesOf(ctx, j), func(n Arrival) bool { return slices.Contains(c.state.Warned, n.Stage) })
+	switch {
+	case len(due) == 0 && c.loadErr == nil:
+		return nil
+	case c.ReportsPlayback:
+		return &ending{result: ResultNoticeRequired, rule: "notice", notices: due}
+	}
+	return &ending{result: ResultReadBackRequired, rule: "notice"}
+}
+
+func (s *callState) markWarned(key string) {
+	if !slices.Contains(s.Warned, key) && !s.Ended {
+		s.Warned = append(s.Warned[max(0, len(s.Warned)+1-maxWarned):], key)
+	}
+}
+
+// Heard records that a notice has been played to its end. The key is its Arrival's Stage.
+func (c *Call) Heard(ctx context.Context, key string) error {
+	place, _, ofRequest := strings.Cut(key, "#")
+	if stage, known := c.policy.StageNamed(key); known {
+		place = c.policy.Stages[stage].NoticePlace()
+	}
+	err := c.update(ctx, func(s *callState) {
+		if ofRequest {
+			s.markWarned(key)
+		} else {
+			s.Noticed = with(s.Noticed, key, "")
+		}
+	})
+	if err == nil {
+		c.noteNotice(place, evidence.Heard)
+	}
+	return err
+}
+
+func (c *Call) noteNotice(place, result string) {
+	c.Note(evidence.Step{Kind: evidence.Notice, Name: place, Result: result})
+}

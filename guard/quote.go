@@ -1,0 +1,171 @@
+package guard
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"disclosegen/guard/policy"
+	"disclosegen/guard/store"
+	"disclosegen/guard/value"
+)
+
+// A request is quoted once, just before it is first read back. The call keeps that quote until the
+// backend says that it has changed, so every read-back of the request and every yes are about the same one.
+
+const (
+	// MaxQuotes is how many quotes a customer gets within QuoteWindow, since a payee check can be used to probe.
+	MaxQuotes = 20
+	// QuoteWindow is how long a quote counts against a customer.
+	QuoteWindow = time.Hour
+)
+
+// heldQuote is the quote for one request of a call.
+type heldQuote struct {
+	Request string            `json:"request"` // a hash of its exact inputs
+	Values  map[string]string `json:"values"`  // nil once the backend has withdrawn it
+	// Changed is set if an earlier quote for the request was approved, and then withdrawn.
+	Changed bool `json:"changed,omitempty"`
+}
+
+var endQuoteChanged = ending{result: ResultReadBackRequired, rule: "quote"}
+
+func (s *callState) heldQuote(request string) heldQuote {
+	if i := slices.IndexFunc(s.Quotes, func(q heldQuote) bool { return q.Request == request }); i >= 0 {
+		return s.Quotes[i]
+	}
+	return heldQuote{Request: request}
+}
+
+// quoteOf returns the quote that a job was given, or nil.
+func (s *callState) quoteOf(j *job) map[string]any {
+	held := s.heldQuote(j.binding)
+	if quote, whole := j.ReadQuote(held.Values); whole && held.Values != nil && j.Quoted {
+		return quote
+	}
+	return nil
+}
+
+// holdQuote replaces a request's quote. A read-back or a per-action code was for the old one, and so lapses.
+func (s *callState) holdQuote(q heldQuote) {
+	all := append(slices.DeleteFunc(s.Quotes, func(other heldQuote) bool { return other.Request == q.Request }), q)
+	s.Quotes = all[max(0, len(all)-maxReadBacks):]
+	s.ReadBacks = slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == q.Request })
+	if q.Changed && s.Approval != nil && s.Approval.Request == q.Request {
+		s.Approval.Spent = true
+	}
+}
+
+// quote gives a job the quote to read back. If the request is to go no further, it returns how that ends.
+func (c *Call) quote(ctx context.Context, j *job, h *history, read *readBack) (*ending, error) {
+	switch run, isSame := c.earlier(j, h); {
+	case read.Retry:
+		j.said.Quote, _ = j.ReadQuote(run.Quote)
+		return nil, nil
+	case isSame && run.Done() && !read.Again:
+		return new(endDuplicate(run, false)), nil
+	}
+	if j.said.Quote == nil && c.allowedButForCode(j) {
+		if end, err := c.askForQuote(ctx, j); end != nil || err != nil {
+			return end, err
+		}
+		if err := c.judge(ctx, j, nil); err != nil {
+			return nil, err
+		}
+		c.judgeTotals(ctx, j, h)
+	}
+	if !c.allowedButForCode(j) {
+		return new(c.denial(j)), c.loadErr
+	}
+	return nil, c.loadErr
+}
+
+// allowedButForCode reports whether a job is allowed, or lacks only the per-action code that follows its read-back.
+func (c *Call) allowedButForCode(j *job) bool {
+	v := j.verdict
+	return v.Ruling == policy.Allow || v.Ruling == policy.StepUp && c.state.Tier >= c.policy.DecidingTier(v.Needs)
+}
+
+func (c *Call) askForQuote(ctx context.Context, j *job) (*ending, error) {
+	if counted, err := c.countQuote(ctx, j.customer); !counted {
+		return &ending{result: ResultRefused, rule: "quote"}, err
+	}
+	got, err := ask(ctx, c, "quoting "+j.Name, func(ctx context.Context) (Quote, error) {
+		got, err := c.backend.Quote(ctx, j.customer, Request{Action: j.Name, Inputs: j.resolved.Inputs})
+		if err != nil || got.Decline != "" {
+			return got, err
+		}
+		got.Values, err = checkQuote(j.Action, got.Values)
+		return got, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if got.Decline != "" {
+		return new(declined(j.Action, got.Decline)), nil
+	}
+	err = c.update(ctx, func(s *callState) {
+		if s.quoteOf(j) == nil && !c.stopped(j) { // If a rival has a quote already, the caller may be hearing that one.
+			held := s.heldQuote(j.binding)
+			s.holdQuote(heldQuote{j.binding, policy.WriteQuote(got.Values), held.Changed || held.Values != nil})
+		}
+	})
+	if j.said.Quote = c.state.quoteOf(j); j.said.Quote == nil {
+		return &endClosed, err
+	}
+	c.log(ctx, "quote", j.Name, ResultOK, "quote")
+	return nil, nil
+}
+
+// checkQuote returns a quote's values in their written forms. Each must be there, since a caller is to approve them.
+func checkQuote(a *policy.Action, given map[string]any) (map[string]any, error) {
+	values := make(map[string]any, len(a.Quote))
+	for _, q := range a.Quote {
+		v := q.Fit(given[q.Name])
+		if v == nil || value.IsInvalid(v) || q.Value(value.Text(v)) == nil {
+			return nil, misfit("the quote's "+q.Name, q.Form)
+		}
+		values[q.Name] = v
+	}
+	return values, nil
+}
+
+func (c *Call) countQuote(ctx context.Context, customer string) (counted bool, err error) {
+	err = store.NewRow[[]int64](c.db, c.db.Key("quotes", customer)).Update(ctx, func(times *[]int64) time.Duration {
+		*times = slices.DeleteFunc(*times, func(at int64) bool { return c.now.Sub(time.Unix(at, 0)) >= QuoteWindow })
+		if counted = len(*times) < MaxQuotes; !counted {
+			return store.Unchanged
+		}
+		*times = append(*times, c.now.Unix())
+		return QuoteWindow
+	})
+	return counted && err == nil, err
+}
+
+// withdrawQuote has a request quoted afresh. If that cannot be stored, the backend will decline the old quote again.
+func (c *Call) withdrawQuote(ctx context.Context, j *job) {
+	err := c.update(ctx, func(s *callState) {
+		// A rival may have withdrawn it already, and the caller may be hearing the new one.
+		if held := s.heldQuote(j.binding); held.Values != nil && sameQuote(held.Values, j.said.Quote) {
+			s.holdQuote(heldQuote{Request: j.binding, Changed: true})
+		}
+	})
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
+}
+
+// spendQuote forgets the quote of a request that is done, so that doing it again is quoted afresh.
+func (c *Call) spendQuote(ctx context.Context, j *job) {
+	err := c.update(ctx, func(s *callState) {
+		s.Quotes = slices.DeleteFunc(s.Quotes, func(q heldQuote) bool { return q.Request == j.binding })
+	})
+	if err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
+}
+
+func sameQuote(written map[string]string, quote map[string]any) bool {
+	return maps.Equal(written, policy.WriteQuote(quote))
+}

@@ -60,20 +60,19 @@ func benchEVI(folder string) {
 	verifying, finding := newEVILine(byQuestions, accounts), newEVILine(byName, accounts)
 	fmt.Printf("%d calls, and %d customers\n", len(calls), len(accounts))
 
-	header("Caller", "Pass", "Answers to pass")
+	header("Caller", "Pass", "Answers to pass", "Answers sent to the model")
 	for _, alternatives := range []bool{true, false} {
 		got := verifying.playAll(calls, own, alternatives, 1)
 		label := map[bool]string{true: "Honest, with alternatives", false: "Honest, top transcript only"}[alternatives]
-		row(label, got.share(got.passed), fmt.Sprintf("%.2f", float64(got.answers)/float64(max(got.passed, 1))))
+		row(label, got.share(got.passed), fmt.Sprintf("%.2f", float64(got.answers)/float64(max(got.passed, 1))), strconv.Itoa(got.toModel))
 	}
 	for _, one := range impostors(accounts) {
 		got := verifying.playAll(calls, one.alter, true, impostorDraws)
-		row(one.label, got.share(got.passed), "")
+		row(one.label, got.share(got.passed), "", "")
 	}
 	got := finding.playAll(calls, own, true, 1)
-	row("Found by date of birth and name", got.share(got.passed), "")
-	row("Taken for another customer", got.share(got.mistaken), "")
-	fmt.Printf("\nAnswers that went to the model: %d\n", verifying.toModel+finding.toModel)
+	row("Found by date of birth and name", got.share(got.passed), "", strconv.Itoa(got.toModel))
+	row("Taken for another customer", got.share(got.mistaken), "", "")
 }
 
 // An impostor is an honest caller who is played against an altered account.
@@ -162,15 +161,17 @@ func (l *eviLine) Check(_ context.Context, c guard.Challenge, _ value.Secret) (b
 }
 
 // eviCount counts calls, and the answers of those who passed.
-type eviCount struct{ calls, passed, answers, mistaken int }
+type eviCount struct{ calls, passed, answers, mistaken, toModel int }
 
 func (c eviCount) share(n int) string { return fmt.Sprintf("%.1f%%", 100*float64(n)/float64(c.calls)) }
 
 func (l *eviLine) playAll(calls []*recordedCall, accountOf func(account) account, alternatives bool, draws int) (count eviCount) {
 	for _, call := range slices.Repeat(calls, draws) {
-		l.account, l.mistaken = accountOf(call.account), false
+		l.account, l.mistaken, l.toModel = accountOf(call.account), false, 0
 		passed, answers := l.play(call, alternatives)
-		if count.calls++; passed {
+		count.calls++
+		count.toModel += l.toModel
+		if passed {
 			count.passed, count.answers = count.passed+1, count.answers+answers
 		}
 		if l.mistaken {

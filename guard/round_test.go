@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 
 	"disclosegen/guard"
 	"disclosegen/guard/policy"
-	"disclosegen/guard/store"
 	"disclosegen/guard/value"
 	"disclosegen/internal/test/spectest"
 	"disclosegen/internal/test/testenv"
@@ -188,27 +186,29 @@ func TestTheStepRouteTakesAWholeRound(t *testing.T) {
 	want(t, d.Do(near).Reply, reply{Result: guard.ResultOK})
 }
 
+// Two dates race, with the rival getting in at each use of the store. Only one of them may count.
 func TestRacingAnswersGetOneComparison(t *testing.T) {
-	r := &rig{t: t, policy: roundsPolicy(t), clock: new(spectest.Clock), key: sampleKey, log: new(journal)}
-	r.backend = &bank{Backend: &spectest.Backend{Customers: []*spectest.Customer{roundCustomer(philippaID, "NF5 2ZM", "Philippa Knight", "1984-06-15")}}}
-	r.use(store.NewMemory(r.clock.Now))
-	l := r.claiming("call", philippaID)
-	answer := func(question, text string) guard.Result {
-		status, err := l.open().VerifyOne(t.Context(), "", "questions", question, guard.Heard{Text: text})
-		must(t, err)
-		return status.Result
-	}
-	// The rival's wrong date gets in while the right one waits for the backend.
-	var raced atomic.Bool
-	r.backend.Before = func(name string) error {
-		if name == "Profile" && raced.CompareAndSwap(false, true) {
-			answer("born", nobody["born"])
+	p := roundsPolicy(t)
+	passes := func(at int, first, rival policy.Answers) bool {
+		d := newDesk(t, p)
+		c := d.call(philippaID)
+		c.one("postcode", philippa["postcode"])
+		uses := 0
+		d.Store.Before = func(string) error {
+			if uses++; uses == at {
+				c.one("born", rival["born"])
+			}
+			return nil
 		}
-		return nil
+		equal(t, "the date", c.one("born", first["born"]), guard.ResultStepUpRequired)
+		d.Store.Before = nil
+		return c.one("name", philippa["name"]) == guard.ResultOK
 	}
-	answer("born", philippa["born"])
-	answer("postcode", philippa["postcode"])
-	equal(t, "the round", answer("name", philippa["name"]), guard.ResultWrong)
+	for at := 1; at <= 12; at++ {
+		if passes(at, philippa, nobody) == passes(at, nobody, philippa) {
+			t.Errorf("with a rival at use %d, both dates count or neither does", at)
+		}
+	}
 }
 
 // A move is a caller's identifier, answer or hang-up.

@@ -124,6 +124,29 @@ func TestACheckThatTimesOutShowsNoIdentifier(t *testing.T) {
 	})
 }
 
+// quickToMiss is a backend that takes a second to find a customer, and no time to find nobody.
+type quickToMiss struct{ guard.Backend }
+
+func (b quickToMiss) ByIdentifier(ctx context.Context, identifier policy.Answers) (string, error) {
+	customer, err := b.Backend.ByIdentifier(ctx, identifier)
+	if customer != "" {
+		time.Sleep(time.Second)
+	}
+	return customer, err
+}
+
+func TestAnUnknownIdentifierTakesAsLongAsAKnownOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		r.serve(quickToMiss{r.backend})
+		for _, identifier := range []string{jordanID, "nobody"} {
+			start := time.Now()
+			r.claiming(identifier, identifier)
+			equal(t, "the time for "+identifier, time.Since(start), time.Second)
+		}
+	})
+}
+
 func TestAnUnknownIdentifierCostsTheStoreTheSameWork(t *testing.T) {
 	uses := func(identifier string) (n int) {
 		l := newRig(t).claiming("call", identifier)

@@ -158,8 +158,15 @@ func (c *Call) lookUpIdentifier(ctx context.Context, id identifier, claim string
 			}
 		})
 	}
+	started := time.Now()
 	if err == nil && (allowed || c.state.Owner != "") {
 		customer, err = c.findByIdentifier(ctx, id)
+	}
+	// A backend is often quicker to find nobody, and the caller could hear that.
+	if customer != "" {
+		c.pace.Note("identify", time.Since(started))
+	} else if err == nil {
+		c.pace.Mimic(ctx, "identify", time.Since(started))
 	}
 	if !allowed && (customer == "" || customer != c.state.Owner) {
 		c.log(ctx, "identify", "", ResultRefused, "number")

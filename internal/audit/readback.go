@@ -20,7 +20,7 @@ type readBack struct {
 func (r *readBack) say(e *evidence.Entry, line evidence.Step) {
 	later := 0
 	for _, s := range e.Steps[slices.Index(e.Steps, line)+1:] {
-		if s.Kind == evidence.Say && s.Result == evidence.ReadBack {
+		if isReadBack(s) {
 			later++
 		}
 	}

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,11 +41,14 @@ func (b *rulebook) tell(entries []*evidence.Entry, verdict string) Story {
 				story.Moments = append(story.Moments, Moment{e.At, text})
 			}
 		}
-		for _, s := range e.Steps {
-			if s.Kind == evidence.Say {
-				add(b.said(s, played[s.ID]))
-			} else {
+		for i, s := range e.Steps {
+			switch {
+			case s.Kind != evidence.Say:
 				add(b.sentence(s, e))
+			case !isReadBack(s):
+				add(b.said(s, played[s.ID]))
+			case !slices.ContainsFunc(e.Steps[i+1:], isReadBack): // Its lines are told as one, and are played in order.
+				add(b.said(s, played[s.ID]))
 			}
 		}
 		add(b.released(e, evidence.ToCaller, "Released to the caller: "))
@@ -54,16 +58,25 @@ func (b *rulebook) tell(entries []*evidence.Entry, verdict string) Story {
 	return story
 }
 
+func isReadBack(s evidence.Step) bool { return s.Kind == evidence.Say && s.Result == evidence.ReadBack }
+
+// composed names the lines to which the runtime adds words about the request, so that the spec's own are only a part.
+var composed = map[string]string{
+	"script.read_back": "the read-back.",
+	"script.ok":        "that the request was done.",
+	"script.duplicate": "that the request had been done before.",
+}
+
 // said tells a line by the spec's own wording, since the log has no values to fill it with.
 func (b *rulebook) said(s evidence.Step, played bool) string {
-	line := "the line " + s.Name
+	line := "the line " + s.Name + "."
 	if text := b.texts[s.Name]; text != "" {
-		line = `"` + text + `"`
+		line = cmp.Or(composed[s.Name], `"`+text+`"`)
 	}
 	if played {
 		return "The caller heard " + line
 	}
-	return "The caller did not hear all of " + line
+	return "The agent was cut off as it said " + line
 }
 
 func (b *rulebook) released(e *evidence.Entry, to, opening string) string {
@@ -134,7 +147,7 @@ func (b *rulebook) sentence(s evidence.Step, e *evidence.Entry) string {
 	case evidence.Verify:
 		return b.checked(s)
 	case evidence.ReadBack:
-		return request + " was read back."
+		return request + " was worded for a read-back."
 	case evidence.Act:
 		return request + " went to the backend" + prefixed(", under the key ", s.Key) + "."
 	case evidence.Settle:

@@ -132,7 +132,10 @@ func (c *Call) readBackWords(ctx context.Context, values *lineValues) (text stri
 // what they mean, so that typing one another way does not make it another request.
 func (c *Call) hashOfWords(ctx context.Context, j *job, labels map[string]any) string {
 	text, _ := c.readBackWords(ctx, &lineValues{Request: j.with(labels), approving: true, withoutStated: true})
-	return c.db.Key("words", c.id, text, fmt.Sprint(policy.WriteQuote(j.said.Quote)))[len("words/"):]
+	if j.Quoted { // A value that is not said is approved too.
+		text += fmt.Sprint(policy.WriteQuote(j.said.Quote))
+	}
+	return c.db.Key("words", c.id, text)[len("words/"):]
 }
 
 // sameWords reports whether a request would still be read back as it was. The spec

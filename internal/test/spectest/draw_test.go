@@ -28,7 +28,7 @@ func TestDraftsAreValidAndUseEveryKey(t *testing.T) {
 		runs *= 5 // rapid then makes a fifth of them, which would be too few to meet every key
 	}
 	testenv.Check(t, runs, func(t *rapid.T) {
-		draft := spectest.FullDrafts().Draw(t, "spec")
+		draft := spectest.ApprovalDrafts().Draw(t, "spec") // It loads the one of FullDrafts that it starts from.
 		draft.Spec(t)
 		source := draft.Source()
 		maps.DeleteFunc(unused, func(key string, _ bool) bool { return strings.Contains(source, `"`+key+`":`) })

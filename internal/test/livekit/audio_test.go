@@ -15,7 +15,7 @@ import (
 )
 
 // patience is only so that a call that hangs fails with a log. Each step waits for an event.
-const patience = time.Minute
+const patience = 2 * time.Minute
 
 // TestRealAudio plays calls with synthetic speech, through livekit-server and an agent's worker.
 // Whisper hears the caller in the first two. The others are about timing, so they keep the audio
@@ -67,8 +67,10 @@ func TestRealAudio(t *testing.T) {
 
 	t.Run("a reference that is talked over", func(t *testing.T) {
 		c := w.dial(t).atReadBack()
-		c.say(says("Yes please.")).waitFor("caption", "Your new")
-		c.say(says("Oh that is good news.", "I'm glad."))
+		remark := says("Oh that is good news.", "I'm glad.")
+		c.send(order{Kind: "prepare", Pieces: []string{remark.Text}})
+		c.say(says("Yes please.")).waitFor("caption", "Your")
+		c.say(remark)
 		c.waitFor("line cut", "")
 		c.listen("1 0 0 1")
 		c.wantCards(1)

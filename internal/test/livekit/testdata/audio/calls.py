@@ -4,6 +4,7 @@ Each line of input is an order and each line of output an event, as audio_test.g
 """
 
 import asyncio
+import functools
 import json
 import os
 import sys
@@ -23,7 +24,7 @@ from . import speech
 
 MODELS = Path(sys.argv[1])
 agents_voice = speech.Piper(MODELS / "agent.onnx")
-callers_voice = speech.Piper(MODELS / "caller.onnx")
+callers_speech = functools.cache(speech.Piper(MODELS / "caller.onnx").over_the_phone)
 recogniser = speech.Recogniser(MODELS / "whisper")
 responses: deque[list[dict[str, str]]] = deque()
 
@@ -128,7 +129,7 @@ class Caller:
     async def say(self, pieces: list[str], pause: float) -> None:
         audio = [speech.silence(0.3)]
         for piece in pieces:
-            audio += [await asyncio.to_thread(callers_voice.over_the_phone, piece)]
+            audio += [await asyncio.to_thread(callers_speech, piece)]
             audio += [speech.silence(pause)]
         await self.microphone.capture_frame(
             speech.frame_of(np.concatenate(audio), speech.PHONE_RATE)
@@ -156,6 +157,8 @@ async def main() -> None:
                 responses.extend(order["Model"] or [])
                 recogniser.script = deque(order["Pieces"]) if order["Scripted"] else None
                 await caller.say(order["Pieces"], order["Pause"])
+            case "prepare":  # so that the words can come at once when they are due
+                await asyncio.to_thread(callers_speech, order["Pieces"][0])
             case "caller hangs up":
                 await caller.hang_up()
     worker.cancel()

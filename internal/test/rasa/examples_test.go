@@ -40,7 +40,7 @@ func clinic(t *testing.T) *world {
 	t.Helper()
 	w := example(t, "clinic", &spectest.Customer{
 		Identifier: "1990-01-31|May Sample",
-		Profile:    args{"first_name": "May", "results_held": false},
+		Profile:    args{"first_name": "May", "full_name": "May Sample", "results_held": false},
 		Secrets:    map[string]string{"phone_pin": "042142"},
 	})
 	w.backend.Returns = map[string]map[string]any{"book_visit": {"time": value.MustTimeOfDay("10:00")}}

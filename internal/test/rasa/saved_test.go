@@ -61,10 +61,14 @@ func (w *world) replay(steps []relaytest.Step) {
 			c = w.connect(stream, args{"user_phone": start.Number, "extra": start.Context})
 		default:
 		}
+		if step.TalkedOver >= 0 {
+			// With barge-in off, a caller hears the rest of the lines after they have spoken.
+			leftOver := max(0, len(want)-len(got))
+			c.hearingOnly(leftOver + step.TalkedOver)
+		}
 		for _, line := range step.Hears {
 			want = append(want, asHeard(line))
 		}
-		c.hearingOnly(step.TalkedOver) // with barge-in off, they hear the rest after they have spoken
 		got = append(got, c.counted(callerActs[step.Kind], step.Text, modelMoves(w.t, step.Model)).heard...)
 	}
 	if diff := udiff.Unified("play", "Rasa", strings.Join(want, "\n")+"\n", strings.Join(got, "\n")+"\n"); diff != "" {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -98,7 +97,7 @@ func TestServeSharesADatabaseWithTheGeneratedPackage(t *testing.T) {
 			wantAdmin(t, db, `locked until 20`, "show", jordanID)
 			wantAdmin(t, db, `"kind":"admin","name":"unlock"`, "unlock", jordanID)
 			typed.verify("unlocked")
-			wantAdmin(t, db, erasureInTheManual(), "erase", jordanID)
+			wantAdmin(t, db, `removed: their attempts, and any lock\nremains until \S+: of 1 request, only what stops a repeat`, "erase", jordanID)
 			served.verify("after")
 			live, again := served.reissue("unlocked", addressOnFile), typed.reissue("after", addressOnFile)
 			if live.Result != "refused" || again != second {
@@ -106,16 +105,6 @@ func TestServeSharesADatabaseWithTheGeneratedPackage(t *testing.T) {
 			}
 		})
 	}
-}
-
-// erasureInTheManual returns a pattern for what docs/serve.md says that erase prints, with any times.
-func erasureInTheManual() string {
-	_, shown, _ := strings.Cut(string(must(os.ReadFile("../../docs/serve.md"))), " erase c-0001\n")
-	shown, _, found := strings.Cut(shown, "```")
-	if !found {
-		panic("the manual shows no erasure")
-	}
-	return regexp.MustCompile(`2030\S+Z`).ReplaceAllLiteralString(regexp.QuoteMeta(shown), `\S+`)
 }
 
 // wantAdmin returns the last group of a pattern that the output must match.

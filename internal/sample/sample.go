@@ -1,5 +1,5 @@
 // Package sample is a guard.Backend over a few made-up customers, who are read from a
-// YAML file or invented from the spec. docs/serve.md gives the format.
+// YAML file or invented from the spec. docs/samples.md gives the format.
 package sample
 
 import (

@@ -14,8 +14,10 @@ import (
 // A caller who has passed no check cannot be told that their protective request failed, since that would
 // show that the record exists. So the request is kept, and tried again until it has an outcome.
 
+// RetryFor is how long a protective request that failed behind "noted" is tried again.
+const RetryFor = time.Hour
+
 const (
-	retryFor      = time.Hour
 	retryEvery    = 15 * time.Second
 	maxRetryWait  = 5 * time.Minute
 	maxRetries    = 1000 // that are waiting
@@ -37,7 +39,7 @@ type failedRequest struct {
 	Next     int64             `json:"next"` // No process tries it before then.
 }
 
-func (r failedRequest) overAt(now time.Time) bool { return now.Sub(time.Unix(0, r.Since)) >= retryFor }
+func (r failedRequest) overAt(now time.Time) bool { return now.Sub(time.Unix(0, r.Since)) >= RetryFor }
 
 type retryQueue struct {
 	Requests []failedRequest `json:"requests,omitempty"`

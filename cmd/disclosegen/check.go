@@ -21,9 +21,9 @@ generate.`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeSpecs(1),
 	}
-	dirs, format := addDirFlags(cmd), addFormatFlag(cmd)
+	flags, format := addOutputFlags(cmd), addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		plan, findings, err := loadPlan(args[0], *dirs)
+		plan, findings, err := loadPlan(args[0], flags)
 		if err != nil {
 			return err
 		}
@@ -42,7 +42,7 @@ generate.`,
 func generateLine(cmd *cobra.Command, path string) string {
 	project, _ := scaffold.Inspect(".") // the plain command will do if go.mod is unreadable
 	words := []string{project.Command, "generate", shellQuote(path)}
-	for _, name := range []string{"out", "go", "rasa", "review", "python", "openapi"} {
+	for _, name := range []string{"out", "go", "rasa", "review", "python", "openapi", "sample"} {
 		if flag := cmd.Flag(name); flag.Changed {
 			words = append(words, "--"+name, shellQuote(flag.Value.String()))
 		}

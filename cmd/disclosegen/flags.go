@@ -86,18 +86,25 @@ func (p *pathFlag) Set(value string) error {
 
 const defaultOut = "generated"
 
-// addDirFlags adds the flags that say where output goes.
-func addDirFlags(cmd *cobra.Command) *generate.Dirs {
+// outputFlags are those that generate and check share.
+type outputFlags struct {
+	dirs   generate.Dirs
+	sample pathFlag
+}
+
+func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	add := func(dir *string, name, usage string) {
 		cmd.Flags().Var((*pathFlag)(dir), name, usage)
 		completeFlag(cmd, name, completeDirs())
 	}
-	var dirs generate.Dirs
+	f := &outputFlags{}
+	dirs := &f.dirs
 	add(&dirs.Out, "out", "write the Go, Rasa and review files under `DIR`: DIR/<name>, DIR/rasa and DIR/review (default \""+defaultOut+"\")")
 	add(&dirs.Go, "go", "write the Go package in `DIR`, which may hold your own files too")
 	add(&dirs.Rasa, "rasa", "write the Rasa files in `DIR`, a new or existing project")
 	add(&dirs.Review, "review", "write review.md and review.html in `DIR`")
 	add(&dirs.Python, "python", "write the Python package disclosure_client, with its LiveKit agent, in `DIR`")
 	cmd.Flags().Var((*pathFlag)(&dirs.OpenAPI), "openapi", "describe the backend that serve calls in `FILE`, as OpenAPI in YAML")
-	return &dirs
+	cmd.Flags().Var(&f.sample, "sample", "play the review's sample calls with the first made-up customer in the YAML `FILE`")
+	return f
 }

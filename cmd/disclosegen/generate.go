@@ -13,6 +13,7 @@ import (
 	"disclosegen/internal/generate"
 	"disclosegen/internal/output"
 	"disclosegen/internal/report"
+	"disclosegen/internal/sample"
 	"disclosegen/spec"
 	"disclosegen/spec/load"
 )
@@ -22,8 +23,8 @@ func generateCommand() *cobra.Command {
 		Use:   "generate SPEC",
 		Short: "Write the Go package, the Rasa files and the review",
 		Long: `Generate writes the Go package, the Rasa files and the review for SPEC, a .cue
-file or a folder that holds one CUE package. With any other flag and no --out,
-it writes only what the flags name.
+file or a folder that holds one CUE package. If flags name other places and there
+is no --out, it writes only what those flags name.
 
 It writes everything or nothing, never replaces a hand-written file, and deletes
 generated files that the spec no longer produces.`,
@@ -32,9 +33,9 @@ generated files that the spec no longer produces.`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeSpecs(1),
 	}
-	dirs := addDirFlags(cmd)
+	flags := addOutputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		plan, findings, err := loadPlan(args[0], *dirs)
+		plan, findings, err := loadPlan(args[0], flags)
 		if err != nil {
 			return err
 		}
@@ -52,12 +53,18 @@ generated files that the spec no longer produces.`,
 }
 
 // loadPlan returns a plan that can be applied, or findings that say why not.
-func loadPlan(path string, dirs generate.Dirs) (*generate.Output, spec.Findings, error) {
+func loadPlan(path string, flags *outputFlags) (*generate.Output, spec.Findings, error) {
 	s, findings, err := load.Spec(path)
 	if s == nil {
 		return nil, findings, err
 	}
-	plan, err := generate.Plan(s, cmp.Or(dirs, generate.Dirs{Out: defaultOut}))
+	var customers *sample.Sample
+	if flags.sample != "" {
+		if customers, err = readSampleFile(s.Policy, flags.sample); err != nil {
+			return nil, nil, err
+		}
+	}
+	plan, err := generate.Plan(s, cmp.Or(flags.dirs, generate.Dirs{Out: defaultOut}), customers)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -51,11 +51,15 @@ func (f *backendFlags) readSample(p *policy.Policy) (*sample.Sample, error) {
 	if f.sample == "" {
 		return sample.Parse(p, "the made-up sample", sample.Invent(p))
 	}
-	data, err := os.ReadFile(string(f.sample))
+	return readSampleFile(p, f.sample)
+}
+
+func readSampleFile(p *policy.Policy, path pathFlag) (*sample.Sample, error) {
+	data, err := os.ReadFile(string(path))
 	if err != nil {
 		return nil, err
 	}
-	return sample.Parse(p, string(f.sample), data)
+	return sample.Parse(p, string(path), data)
 }
 
 // addDBFlag returns where a spec's state is kept.

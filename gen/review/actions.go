@@ -1,6 +1,9 @@
 package review
 
 import (
+	"slices"
+
+	"disclosegen/guard"
 	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
 )
@@ -12,18 +15,20 @@ func (v *view) writeActions(doc *document) {
 	}
 	doc.paragraph(plain("A request is something that your systems do for a caller. Where several of its rules apply, the strictest decides."))
 	for _, a := range v.actions {
-		doc.add(heading{3, title(a.label()).String()})
-		doc.paragraph(notes(&a.Notes))
+		doc.add(a.section.heading(3))
+		doc.paragraph(lines(v.backLinks(a), reasons(a.Notes)))
 		doc.list(
-			sentences(capital(v.outcome(a, nil)), when(a.circumstances != nil, plain("The rules below can ask for more.")),
+			sentences(capital(tagged("easiest", v.outcome(a, nil))), when(a.circumstances != nil, plain("The rules below can ask for more.")),
 				v.forRoles(func(role string) bool { return reach.State{Role: role}.MayAsk(v.Policy, a.Action) })),
-			when(a.Protective, phrase("% It works even after a no or a lockout. A caller who has passed no check must state each detail, and is not told whether it matched or was done before.",
-				strong(plain("It is protective.")))),
-			when(a.Irreversible, phrase("% It runs only after it is read back and the caller agrees.", strong(plain("It cannot be undone.")))),
-			when(a.Irreversible, sentences(a.repeats(),
-				when(a.Protective && !a.SearchesRecords(), plain("A caller who withholds their number and gives no identifier counts as new on each call.")))),
-			when(len(a.Returns) > 0, lines(phrase("The caller is told: %.", allOf(each(a.Returns, returnLabel))),
+			when(a.Protective, v.protectiveRules(a)),
+			when(a.Notice != "", phrase("% %", strong(plain("Notice:")), said(a.scope, a.Notice))),
+			when(a.Quoted, a.quoteRules()),
+			when(a.Irreversible, claim("read-back-first", "% It runs only after it is read back and the caller agrees.", strong(plain("It cannot be undone.")))),
+			when(a.Irreversible, sentences(a.repeats(), when(a.Protective && !a.SearchesRecords(),
+				claim("new-each-call", "A caller who withholds their number and does not say who they are counts as new on each call.")))),
+			when(len(a.Returns) > 0, lines(claim("returns", "The caller is told: %.", allOf(each(a.Returns, returnLabel))),
 				lines(each(a.Returns, func(r *policy.Return) text { return notes(&r.Notes) })...))),
+			when(a.Exit != "", claim("exit-after", "Once it is done, the agent leaves the script: see % in %.", quote(called("", a.Exit)), exitsSection.link())),
 		)
 		doc.table(v.rules(a))
 		doc.table(a.inputs())
@@ -31,47 +36,87 @@ func (v *view) writeActions(doc *document) {
 	}
 }
 
+// backLinks says where the signed pages speak of an action.
+func (v *view) backLinks(a *action) text {
+	var rows, risks []text
+	for _, c := range v.callers {
+		rows = append(rows, when(a.allows(c.State, nil), number(c.number)))
+	}
+	for i, r := range v.risks {
+		risks = append(risks, when(slices.Contains(r.actions, a), number(i+1)))
+	}
+	some := func(one, many string, numbers []text, in section) text {
+		if numbers = present(numbers); len(numbers) == 1 {
+			many = one
+		}
+		return when(len(numbers) > 0, phrase(many+" % in %", allOf(numbers), in.link()))
+	}
+	places := present([]text{some("row", "rows", rows, callersSection), some("risk", "risks", risks, risksSection)})
+	return when(len(places) > 0, aside(phrase("See %.", joined(places, "", ", and "))))
+}
+
+func (v *view) protectiveRules(a *action) text {
+	return sentences(
+		strong(plain("It only makes the customer safer,")), plain("so it works even after the agent has stopped discussing the account."),
+		claim("blind", "A caller who has passed no check must state each detail, and is not told whether it matched or was done before."),
+		claim("blind-tries", "They can make % of this kind on one call.", count(guard.MaxBlindTries, "request")),
+		when(a.SearchesRecords(), phrase("If your systems fail, they are not told that either. The request is tried again for %, and then logged for your staff.", duration(guard.RetryFor))),
+	)
+}
+
+func (a *action) quoteRules() text {
+	return lines(sentences(
+		claim("quoted", "% They change nothing yet, and can decline the request before the caller is asked to agree.", strong(plain("Your systems check it first."))),
+		when(a.Quote != nil, claim("requoted", "They work out: %. If that changes before the request is done, the caller hears it again and must agree again.", a.quoted())),
+	), lines(each(a.Quote, func(q *policy.QuoteValue) text { return notes(&q.Notes) })...))
+}
+
 func (a *action) repeats() text {
 	if a.Repeatable {
-		return phrase("A caller who asks for the same again within % is told of the first, and may then have it repeated.", duration(a.OncePer))
+		return claim("repeatable", "A caller who asks for the same again within % is told of the first, and may then have it repeated.", duration(a.OncePer))
 	}
-	return phrase("The same request is not done again within %.%", duration(a.OncePer),
-		when(len(a.Saves) > 0, plain(" If another has put the same kind of record on file since, the caller is asked whether to repeat it.")))
+	return sentences(claim("once", "The same request is not done again within %.", duration(a.OncePer)),
+		when(len(a.Saves) > 0, claim("again-after-change", "If another has put the same kind of record on file since, the caller is asked whether to repeat it.")))
 }
 
 func (v *view) rules(a *action) *table {
 	t := newTable("If", "Then")
 	for _, c := range a.circumstances {
-		var why text
-		if c.when != nil {
-			why = lines(said(a.scope, c.when.Say), notes(&c.when.Notes))
+		var more text
+		if w := c.when; w != nil {
+			leaves := claim("exit-on-refusal", "The agent then leaves the script: see % in %.", quote(called("", w.Exit)), exitsSection.link())
+			more = lines(when(w.Notice != "", phrase("% %", strong(plain("Notice:")), said(a.scope, w.Notice))), said(a.scope, w.Say), when(w.Exit != "", leaves), notes(&w.Notes))
 		} else if row := c.row(); row != nil {
-			why = notes(&row.Notes)
+			more = notes(&row.Notes)
 		}
-		t.row(capital(c.clause), lines(capital(v.outcome(a, &c)), why))
+		t.row(tagged(c.id(), capital(c.clause)), lines(capital(v.outcome(a, &c)), more))
 	}
 	return t
 }
 
 // outcome tells what comes of the easiest request, or the easiest in one circumstance.
 func (v *view) outcome(a *action, c *circumstance) text {
+	allowed, needsFile := strong(plain("allowed")), c != nil && c.input != nil && c.provenance != stated
 	switch verdict := a.decide(aboveAll, c); {
 	case verdict.Ruling == policy.CoolOff:
-		return phrase("%, whatever checks are passed. So does a near miss of it.", strong(plain("it must wait")))
+		return claim("waits", "%, whatever checks are passed. The same goes for % that is almost the same.",
+			strong(plain("refused for now")), aRecord(a.Inputs[verdict.Index].Record))
 	case verdict.Ruling != policy.Allow || verdict.Needs > 0 && v.toTier[verdict.Needs].empty():
-		return phrase("%, whatever checks are passed.", strong(plain("refused")))
+		return claim("refused", "%, whatever checks are passed.", strong(plain("refused")))
 	case verdict.Needs > 0:
-		return phrase("% after %.", strong(plain("allowed")), v.toTier[verdict.Needs])
-	case a.allows(v.callers.stranger.State, c) && (a.Protective || c == nil || c.input == nil || c.provenance == stated):
-		return phrase("% for any caller.", strong(plain("allowed")))
+		return claim("allowed-after", "% after %.", allowed, v.toTier[verdict.Needs])
+	case a.allows(v.ways[0].best, c) && !needsFile:
+		return claim("allowed-for-all", "% for any caller.", allowed)
+	case a.Protective:
+		return claim("allowed-if-pointed", "% for %.", allowed, v.whoCan(func(s reach.State) bool { return s.Phase != policy.Anonymous }))
 	}
-	return phrase("% after %.", strong(plain("allowed")), v.toCustomer)
+	return claim("allowed-after", "% after %.", allowed, v.toCustomer)
 }
 
 func (a *action) inputs() *table {
 	t := newTable("Detail", "What it is", "The agent asks")
 	for _, in := range a.Inputs {
-		t.row(lines(title(inputLabel(in)), notes(&in.Notes)), a.describeInput(in), said(a.scope, in.Ask))
+		t.row(tagged("input "+in.Name, lines(title(inputLabel(in)), notes(&in.Notes))), a.describeInput(in), said(a.scope, in.Ask))
 	}
 	return t
 }
@@ -79,7 +124,7 @@ func (a *action) inputs() *table {
 func (a *action) describeInput(in *policy.Input) text {
 	what := kind(in.Form)
 	if in.Record != "" {
-		what = phrase("a record, compared with each % on file", plain(recordLabel(in.Record)))
+		what = phrase("compared with each % on file", plain(recordLabel(in.Record)))
 	}
 	least, most := "At least %.", "At most %."
 	if in.Type.Chronological() {
@@ -87,28 +132,28 @@ func (a *action) describeInput(in *policy.Input) text {
 	}
 	unbounded := in.Min == ""
 	return sentences(phrase("%.", capital(what)),
-		when(unbounded && in.Type.Base() == policy.TypeDecimal, plain("Above zero.")),
-		when(unbounded && in.Type == policy.TypeInt, plain("Not negative.")),
-		a.bound(least, in.Min, in.MinBy),
-		a.bound(most, in.Max, in.MaxBy),
-		when(in.Type.Base() == policy.TypeDecimal, phrase("Up to %.", count(in.Places, "decimal place"))),
-		when(in.Optional, plain("It may be left out.")),
+		when(unbounded && in.Type.Base() == policy.TypeDecimal, claim("positive", "Above zero.")),
+		when(unbounded && in.Type == policy.TypeInt, claim("not-negative", "Not negative.")),
+		when(!unbounded || in.MinBy != nil, claim("min", least, a.bound(in, in.Min, in.MinBy))),
+		when(in.Max != "" || in.MaxBy != nil, claim("max", most, a.bound(in, in.Max, in.MaxBy))),
+		when(in.Type.Base() == policy.TypeDecimal, claim("places", "Up to %.", count(in.Places, "decimal place"))),
+		when(in.Optional, claim("optional", "It may be left out.")),
 		when(a.saves(in), strong(plain("The request puts it on file."))),
 	)
 }
 
-func (a *action) bound(format, literal string, by *policy.Bound) text {
+func (a *action) bound(in *policy.Input, written string, by *policy.Bound) text {
 	switch {
 	case by == nil:
-		return when(literal != "", phrase(format, plain(literal)))
+		return literal(written, in.Type == policy.TypeMoney, in.Currency)
 	case by.Field != "":
-		return phrase(format, theField(a.scope.Policy.Field(by.Field)))
+		return tagged("field "+by.Field, theField(a.scope.Policy.Field(by.Field)))
 	case by.Today > 0:
-		return phrase(format, phrase("% after the call", count(by.Today, "day")))
+		return claim("days-after", "% after the call", count(by.Today, "day"))
 	case by.Today < 0:
-		return phrase(format, phrase("% before the call", count(-by.Today, "day")))
+		return claim("days-before", "% before the call", count(-by.Today, "day"))
 	}
-	return phrase(format, plain("the day of the call"))
+	return claim("today", "the day of the call")
 }
 
 // actionLines has the read-back, and the lines that the action words itself.
@@ -120,7 +165,7 @@ func (v *view) actionLines(a *action) *table {
 		}
 	}
 	for _, d := range a.Declines {
-		t.row(phrase("Your systems decline it: %", plain(called("", d.Name))), lines(said(a.scope, d.Say), notes(&d.Notes)))
+		t.row(tagged("occasion decline "+d.Name, phrase("Your systems decline it: %", plain(called("", d.Name)))), lines(said(a.scope, d.Say), notes(&d.Notes)))
 	}
 	return t
 }

@@ -12,6 +12,12 @@ import (
 	"disclosegen/internal/test/testenv"
 )
 
+// dropAnnex leaves only what is signed, and returns the words of the approval.
+const dropAnnex = `(() => {
+  document.querySelectorAll("#annex, #annex ~ *").forEach((element) => element.remove());
+  return document.querySelector("#approval + p").innerText;
+})()`
+
 func TestPageInABrowser(t *testing.T) {
 	tab := browser.Start(t)
 	specs := samples(t)
@@ -31,6 +37,23 @@ func TestPageInABrowser(t *testing.T) {
 			for _, words := range prose {
 				if !strings.Contains(shown, words) {
 					t.Errorf("the page does not show %q", words)
+				}
+			}
+		})
+	}
+
+	for name, s := range samples(t) {
+		t.Run(name+" in print", func(t *testing.T) {
+			_, page := generate(t, s)
+			tab.Show(t, page)
+			_, whole := tab.Print(t, chromedp.PaperA4)
+			// The fingerprint in the margin is not in innerText, and only Chromium prints it.
+			if signed := browser.Run(t, tab, chromedp.Evaluate[string](dropAnnex)); !strings.Contains(signed, s.Fingerprint) {
+				t.Errorf("the words of the approval lack the fingerprint: %s", signed)
+			}
+			for _, paper := range []chromedp.PaperSize{chromedp.PaperA4, chromedp.PaperLetter} {
+				if _, sheets := tab.Print(t, paper); sheets < 1 || sheets > 3 || sheets >= whole {
+					t.Errorf("the signed part takes %d of %d sheets of %v", sheets, whole, paper)
 				}
 			}
 		})

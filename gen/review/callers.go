@@ -8,106 +8,194 @@ import (
 	"disclosegen/spec/reach"
 )
 
-// caller is a kind of caller, in a state that has the most of all that the search finds for them.
+// caller is a row of the first table: all that some callers get, and each way to be one of them.
 type caller struct {
-	reach.State
-	number int
-	base   *caller // an earlier one, who gets nothing that this one does not
-
-	factors []*policy.Factor // that they pass, in order
-	// anyPhone means that they can pass their factors without the customer's number.
-	anyPhone bool
-	self     *caller // who this is, before they act for someone else
+	reach.State // of the first way
+	number      int
+	role        *policy.Role // nil if they act as themselves
+	ways        []*way
+	hears, does []gain
 }
 
-type callers struct {
-	all          []*caller
-	stranger     *caller
-	honest, liar *caller   // nil if there is no name question
-	informed     *caller   // nil unless the identifier grants a tier
-	knowing      []*caller // one for each factor that can be tried, weakest first
+// gain is something that a caller can hear or do. Its id is unique.
+type gain struct {
+	id           string
+	what, limits text
 }
 
-func (c *caller) factor() *policy.Factor { return c.factors[len(c.factors)-1] }
-
-// covers reports whether c gets all that another caller does.
-func (c *caller) covers(other *caller) bool {
-	return c.Role == other.Role && c.Stage >= other.Stage && c.Tier >= other.Tier &&
-		(c.HasCustomer() || !other.HasCustomer()) && (c.Verified || !other.Verified)
+func (g gain) equal(other gain) bool {
+	return g.id == other.id && g.limits.String() == other.limits.String()
 }
 
-// ableTo allows the steps of a caller who can pass these factors, and lacks these moves.
-func ableTo(factors []*policy.Factor, lacks ...reach.Move) func(reach.Step) bool {
-	return func(step reach.Step) bool {
-		return !slices.Contains(lacks, step.Move) && (step.Factor == nil || slices.Contains(factors, step.Factor))
-	}
-}
+// The signed pages list at most so many things in a cell.
+const mostHeard, mostDone = 24, 12
 
-// add numbers a caller, and bases them on the first of the strongest that they cover.
-func (found *callers) add(c *caller) *caller {
-	for _, other := range found.all {
-		if c.covers(other) && (c.base == nil || other.covers(c.base) && !c.base.covers(other)) {
-			c.base = other
+func (v *view) findCallers() (callers []*caller) {
+	for _, role := range slices.Concat([]*policy.Role{nil}, v.Roles) {
+		var found []*caller
+		for _, w := range v.ways {
+			c := v.callerBy(w, role)
+			if c == nil {
+				continue
+			}
+			if i := slices.IndexFunc(found, c.getsSameAs); i >= 0 {
+				found[i].ways = append(found[i].ways, w)
+			} else {
+				found = append(found, c)
+			}
 		}
+		slices.SortStableFunc(found, func(a, b *caller) int {
+			return cmp.Or(compareBools(a.Verified, b.Verified), progress(a.State, b.State))
+		})
+		callers = append(callers, found...)
 	}
-	found.all = append(found.all, c)
-	c.number = len(found.all)
+	for i, c := range callers {
+		c.number, c.ways = i+1, easiest(c.ways, func(*way) bool { return true })
+	}
+	return callers
+}
+
+// callerBy returns nil if the way does not lead to the role.
+func (v *view) callerBy(w *way, role *policy.Role) *caller {
+	c := &caller{State: w.best, role: role, ways: []*way{w}}
+	if role != nil {
+		var possible bool
+		if c.State, possible = reach.Take(v.Policy, w.best, reach.Step{Move: reach.ActsFor, Role: role.Name}); !possible {
+			return nil
+		}
+		c.Approved = w.best.Approved // they can choose the person first, and approve a request afterwards
+	}
+	c.hears, c.does = v.heardIn(c.State), v.doneIn(c.State)
+	if role == nil && w.canLock {
+		c.does = append(c.does, gain{id: "lock", what: plain("lock the customer out")})
+	}
+	if role == nil && v.Handoff != nil {
+		c.does = append(c.does, gain{id: "person", what: plain("speak to your staff")})
+	}
 	return c
 }
 
-func findCallers(p *policy.Policy) (found callers) {
-	find := func(factors []*policy.Factor, lacks ...reach.Move) *caller {
-		c := &caller{factors: factors}
-		for _, s := range reach.Using(p, ableTo(factors, lacks...)) {
-			c.Stage, c.Tier, c.Verified = max(c.Stage, s.Stage), max(c.Tier, s.RequestTier()), c.Verified || s.Verified
-			if !c.HasCustomer() {
-				c.Phase = s.Phase
-			}
-		}
-		return found.add(c)
-	}
-	var unknown []reach.Move // an identifier that earns nothing is taken to be known to all
-	if p.Identifier.Grants > 0 {
-		unknown = []reach.Move{reach.GivesIdentifier}
-	}
-	found.stranger = find(nil, append(unknown, reach.CallsFromOwnNumber)...)
-	if p.NameField() != nil {
-		found.honest, found.liar = find(nil, append(unknown, reach.SaysYes)...), find(nil, unknown...)
-	}
-	if unknown != nil {
-		found.informed = find(nil, reach.CallsFromOwnNumber)
-	}
-
-	byTier := slices.SortedStableFunc(slices.Values(p.Factors), func(a, b *policy.Factor) int { return cmp.Compare(a.Grants, b.Grants) })
-	for _, f := range byTier {
-		helpers := slices.DeleteFunc(slices.Clone(byTier), func(other *policy.Factor) bool {
-			return other != f && (other.PerAction || other.Grants >= f.Grants)
-		})
-		if factors := factorsUpTo(f, reach.Using(p, ableTo(helpers))); factors != nil {
-			c := find(factors)
-			c.anyPhone = factorsUpTo(f, reach.Using(p, ableTo(factors, reach.CallsFromOwnNumber))) != nil
-			found.knowing = append(found.knowing, c)
-		}
-	}
-	for _, role := range p.Roles {
-		for _, self := range found.knowing {
-			if acting := *self; !self.base.covers(self) {
-				acting.Role, acting.base, acting.self = role.Name, nil, self
-				found.add(&acting)
-			}
-		}
-	}
-	return found
+func (c *caller) getsSameAs(other *caller) bool {
+	return slices.EqualFunc(c.hears, other.hears, gain.equal) && slices.EqualFunc(c.does, other.does, gain.equal)
 }
 
-// factorsUpTo returns the factors in the shortest call that ends by passing f.
-func factorsUpTo(f *policy.Factor, states []reach.State) (factors []*policy.Factor) {
-	if i := slices.IndexFunc(states, func(s reach.State) bool { return s.Steps[len(s.Steps)-1].Factor == f }); i >= 0 {
-		for _, step := range states[i].Steps {
-			if step.Factor != nil {
-				factors = append(factors, step.Factor)
-			}
+func (v *view) writeCallers(doc *document) {
+	doc.paragraph(sentences(
+		plain("Each row lists everything that its callers get. What they can hear or do is in bold where no row above has it."),
+		when(v.NameField() != nil, phrase("Whoever fakes the customer's number counts as having their phone%.", v.unlessCaught())),
+		phrase("A caller gives % when asked %", v.identifier, allOf(each(v.IdentifierQuestions(), func(q *policy.Question) text { return v.said(q.Ask) }))),
+	))
+	t := newTable("Who", "Can hear", "Can do")
+	t.class = "callers"
+	var above map[string]bool
+	for i, c := range v.callers {
+		if i == 0 || c.role != v.callers[i-1].role {
+			above = map[string]bool{}
+		}
+		heard := firstFew(newFirst(c.hears, above), mostHeard, fieldsSection)
+		done := firstFew(newFirst(c.does, above), mostDone, requestsSection)
+		t.row(
+			tagged("caller "+number(c.number).String(), v.describe(c)),
+			tagged("hears", orNothing(capital(joined(heard, "; ", "; ")))),
+			tagged("does", orNothing(bulleted(each(done, capital)))),
+		)
+	}
+	doc.table(t)
+	doc.paragraph(aside(phrase("The checks are in %, each fact is in %, and each request is in %.", checksSection.link(), fieldsSection.link(), requestsSection.link())))
+}
+
+func orNothing(t text) text {
+	if t.empty() {
+		return plain("Nothing")
+	}
+	return t
+}
+
+// newFirst puts in bold, and first, the gains that are not among those above. It adds them there.
+func newFirst(gains []gain, above map[string]bool) []text {
+	var fresh, old []text
+	for _, g := range gains {
+		if key := g.id + "\n" + g.limits.String(); above[key] {
+			old = append(old, tagged(g.id, sentences(g.what, g.limits)))
+		} else {
+			fresh, above[key] = append(fresh, tagged(g.id, sentences(strong(g.what), g.limits))), true
 		}
 	}
-	return factors
+	return append(fresh, old...)
+}
+
+func (v *view) describe(c *caller) text {
+	ways := each(merge(needsOf(c.ways)), func(one choices) text { return v.anyoneWith(one, strong) })
+	ways[0] = phrase("% %", strong(phrase("%.", number(c.number))), capital(ways[0]))
+	for i := 1; i < len(ways); i++ {
+		ways[i] = phrase("Or %", ways[i])
+	}
+	if c.role != nil {
+		acting := claim("role "+c.role.Name, "…and then acts as %", strong(plain(roleLabel(c.role))))
+		return lines(lines(ways...), acting, aside(plain("This row is about the person they act for.")))
+	}
+	var perRequest []text
+	for _, f := range v.Factors {
+		if f.PerAction && slices.ContainsFunc(c.ways, func(w *way) bool { return w.takes(passes(f)) }) {
+			perRequest = append(perRequest, claim("one-request-each", "Each request that needs % must be approved with a new one.", theFactor(f)))
+		}
+	}
+	needsYes := !c.Verified && slices.ContainsFunc(c.ways, func(w *way) bool { return w.takes(hasPhone) })
+	return lines(lines(ways...), aside(sentences(
+		when(needsYes, plain("On that phone, they need only say yes when asked if they are the customer.")),
+		sentences(perRequest...))))
+}
+
+// doneIn returns the requests that a caller can have done.
+func (v *view) doneIn(s reach.State) (does []gain) {
+	for _, a := range v.actions {
+		if a.allows(s, nil) {
+			limits := sentences(a.inputLimits(s), a.stoppingRows(s), when(s.Blind(a.Action) && a.SearchesRecords(), claim("untold", "They are not told if it worked.")))
+			does = append(does, gain{"action " + a.Name, plain(a.label()), sentences(a.section.mark(), aside(limits))})
+		}
+	}
+	return does
+}
+
+// inputLimits says which values a caller may use for each record.
+func (a *action) inputLimits(s reach.State) text {
+	var limits []text
+	for _, in := range a.Inputs {
+		var allowed, barred []text
+		for _, p := range provenancesOf(in) {
+			c := a.from(in, p)
+			if predicate := tagged(c.id(), c.predicate()); a.allows(s, c) {
+				allowed = append(allowed, predicate)
+			} else {
+				barred = append(barred, predicate)
+			}
+		}
+		if in.Record == "" {
+			continue
+		}
+		subject := tagged("input "+in.Name, theInput(in))
+		switch c := a.from(in, stated); {
+		case !a.allows(s, c) || len(allowed) == 1:
+			limits = append(limits, claim("only-if", "Only if % %.", subject, joined(allowed, ", ", ", or ")))
+		case barred != nil:
+			limits = append(limits, claim("even-if", "Even if % %,", subject, tagged(c.id(), c.predicate())), claim("not-if", "but not if it %.", joined(barred, ", ", ", or ")))
+		case !a.saves(in):
+			limits = append(limits, claim("even-if", "Even if % %.", subject, tagged(c.id(), c.predicate())))
+		}
+	}
+	return sentences(limits...)
+}
+
+// stoppingRows tells the when rows that stop a caller, less those that a broader one covers.
+func (a *action) stoppingRows(s reach.State) text {
+	stopping := slices.DeleteFunc(slices.Clone(a.circumstances), func(c circumstance) bool { return c.when == nil || a.allows(s, &c) })
+	var limits []text
+	for _, c := range stopping {
+		if !slices.ContainsFunc(stopping, func(other circumstance) bool {
+			return slices.Contains(c.implied, other.index) && !slices.Contains(other.implied, c.index)
+		}) {
+			limits = append(limits, claim("not-if", "Not if %.", tagged(c.id(), a.briefly(c.when))))
+		}
+	}
+	return sentences(limits...)
 }

@@ -9,6 +9,7 @@ import (
 
 	"disclosegen/guard/policy"
 	"disclosegen/internal/play"
+	"disclosegen/internal/sample"
 	"disclosegen/internal/transcript"
 	"disclosegen/spec/reach"
 )
@@ -23,15 +24,27 @@ func (v *view) writeCalls(doc *document) {
 	doc.paragraph(plain("These calls were played on the code that enforces the rules. The customer and all values are made up. " +
 		"The agent's lines are exact, but for those that are marked as the language model's."))
 	for _, call := range v.sampleCalls() {
-		doc.add(heading{3, call.title})
+		doc.add(heading{level: 3, title: call.title})
 		doc.paragraph(plain(call.about))
-		if played, err := play.Perform(context.Background(), v.excerpt(call.Wishes), call.Part); err != nil {
+		if played, err := play.Perform(context.Background(), v.excerpt(call.Wishes), v.customersFor(call), call.Part); err != nil {
 			// The user still needs the rest of what is generated.
 			doc.paragraph(phrase("% %", strong(plain("This call could not be played:")), plain(err.Error())))
 		} else {
 			doc.table(v.transcript(played))
 		}
 	}
+}
+
+// customersFor returns the team's sample, unless its first customer has nobody to act for in the call.
+func (v *view) customersFor(call sampleCall) *sample.Sample {
+	for _, wish := range call.Wishes {
+		if v.customers != nil && wish.Role != nil {
+			if _, found := v.customers.Customers[0].InRole(wish.Role.Name); !found {
+				return nil
+			}
+		}
+	}
+	return v.customers
 }
 
 func (v *view) sampleCalls() []sampleCall {
@@ -55,14 +68,14 @@ func (v *view) sampleCalls() []sampleCall {
 	ordinary, protective := func(a *action) bool { return !a.Protective }, func(a *action) bool { return a.Protective }
 	own := slices.Concat(v.question(func(f *policy.Field) bool { return hearsField(best(""), f) }), request(best(""), ordinary))
 	first, strangers := own[:min(len(own), 1)], own
-	if v.callers.informed == nil {
+	if v.Identifier.Grants == 0 {
 		strangers = first // which ends in a lockout
 	}
 	calls := []sampleCall{
 		{"The customer", "They ring from their own phone, and know every answer.", play.Part{Who: play.Customer, Wishes: own}},
 		{"Someone else on the customer's phone", "They do not claim to be the customer, and know no answer.",
 			play.Part{Who: play.Bystander, Wishes: slices.Concat(request(best(""), protective), first)}},
-		{"A stranger", "They ring from another phone. They know the identifier, and guess the rest.", play.Part{Who: play.Stranger, Wishes: strangers}},
+		{"A stranger", "They ring from another phone. They know " + v.identifier.String() + ", and guess the rest.", play.Part{Who: play.Stranger, Wishes: strangers}},
 	}
 	for _, role := range v.Roles {
 		acting := best(role.Name)

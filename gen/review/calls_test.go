@@ -19,8 +19,8 @@ func TestSampleCallsOfAnySpec(t *testing.T) {
 	testenv.Check(t, 100, func(rt *rapid.T) {
 		v := newView(spectest.FullDrafts().Draw(rt, "spec").Spec(rt))
 		for _, call := range v.sampleCalls() {
-			played, err := play.Perform(t.Context(), v.excerpt(call.Wishes), call.Part)
-			whole, wholeErr := play.Perform(t.Context(), withEveryField(v, call.Wishes), call.Part)
+			played, err := play.Perform(t.Context(), v.excerpt(call.Wishes), nil, call.Part)
+			whole, wholeErr := play.Perform(t.Context(), withEveryField(v, call.Wishes), nil, call.Part)
 			shown := transcript.Format(played)
 			if err != nil || wholeErr != nil || !slices.Equal(played[1:], whole[1:]) {
 				rt.Fatalf("%s went (%v):\n%s\nand with every field (%v):\n%s", call.title, err, shown, wholeErr, transcript.Format(whole))
@@ -68,7 +68,7 @@ func asks(f *policy.Factor, line string) bool {
 func TestTheCustomerOfEachExampleGetsWhatTheyAskFor(t *testing.T) {
 	for name, s := range samples(t) {
 		for _, call := range newView(s).sampleCalls() {
-			played, err := play.Perform(t.Context(), s.Policy, call.Part)
+			played, err := play.Perform(t.Context(), s.Policy, nil, call.Part)
 			for _, wish := range call.Wishes {
 				if shown := transcript.Format(played); call.Who == play.Customer && wish.Action != nil && !strings.Contains(shown, "result: "+wish.Action.Name+" ok") {
 					t.Errorf("%s, %s (%v):\n%s", name, call.title, err, shown)

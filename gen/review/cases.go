@@ -13,7 +13,8 @@ import (
 // with all else at its easiest.
 type action struct {
 	*policy.Action
-	scope policy.Scope
+	scope   policy.Scope
+	section section // of the annex
 
 	circumstances []circumstance
 	easiest       policy.Evidence // for a call that has a customer
@@ -147,7 +148,7 @@ func (a *action) easiestEvidence(hasCustomer bool) policy.Evidence {
 // decide asks the runtime about the easiest request, or the easiest in one circumstance.
 func (a *action) decide(s reach.State, c *circumstance) policy.Verdict {
 	// A protective action is for whoever the number or the identifier points to.
-	e, hasCustomer := a.anonymous, s.HasCustomer() || a.Protective
+	e, hasCustomer := a.anonymous, s.HasCustomer() || a.Protective && s.Phase != policy.Anonymous
 	if hasCustomer {
 		e = a.easiest
 	}
@@ -196,6 +197,14 @@ func (a *action) implies(c *circumstance, test policy.Test) bool {
 		return a.scope.Unavoidable(test, func(s policy.Subject) bool { return strings.HasPrefix(s.Input, c.input.Name+".") })
 	}
 	return false
+}
+
+// id is unique within the action.
+func (c *circumstance) id() string {
+	if c.when != nil {
+		return "when " + c.when.Name
+	}
+	return "input " + c.input.Name + " " + [...]string{onFile: "on file", recent: "recent", undated: "undated", stated: "stated"}[c.provenance]
 }
 
 // row returns the provenance row that the circumstance falls under, or nil.

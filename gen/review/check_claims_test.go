@@ -14,13 +14,13 @@ import (
 	"disclosegen/spec/reach"
 )
 
-var checkClaims = []claim{
-	{"Asked if the calling number is a customer's. A no closes the call.", func(tr *trial) {
+var checkProofs = []proof{
+	{"name-asked", func(tr *trial) {
 		c := tr.ring(tr.customer.Number)
 		asked := c.turns[0].Reply.Next == guard.PromptConfirmation && tr.ring(strangersNumber).turns[0].Reply.Next == ""
-		tr.shows(tr.line("Name question"), asked && c.do(sayNo).Reply.Closed)
+		tr.shows(tr.row(checksSection, "name question"), asked && c.do(sayNo).Reply.Closed)
 	}},
-	{"The number counts for nothing if", func(tr *trial) {
+	{"number-ignored", func(tr *trial) {
 		if tr.NameField() == nil {
 			return
 		}
@@ -41,34 +41,28 @@ var checkClaims = []claim{
 			}
 			return replies
 		}
-		tr.shows(tr.line("Name question"), slices.Equal(fared(tr.customer.Number), fared(strangersNumber)))
+		tr.shows(tr.row(checksSection, "name question"), slices.Equal(fared(tr.customer.Number), fared(strangersNumber)))
 	}},
-	{"Says who the caller claims to be, and earns nothing. One that nobody has gets the same reply.", func(tr *trial) {
+	{"identifier-earns-nothing", func(tr *trial) {
 		known, unknown := tr.ring("").identify(tr.customer.Identifier), tr.ring("").identify(spectest.SampleIdentifier(tr.Policy, 99))
-		tr.shows(tr.line("Identifier"), known.Tier == tr.Tiers[0] && known.Stage == tr.Stages[0].Name && known.Body == unknown.Body)
+		tr.shows(tr.row(checksSection, "identifier"), known.Tier == tr.Tiers[0] && known.Stage == tr.Stages[0].Name && known.Body == unknown.Body)
 	}},
-	{"Finding the customer counts as a check. A miss counts as a wrong answer on that call.", func(tr *trial) {
+	{"identifier-is-a-check", func(tr *trial) {
 		c, misses := tr.ring(""), 1
 		for misses < 5 && !c.identify(spectest.SampleIdentifier(tr.Policy, 90+misses)).Closed {
 			misses++
 		}
-		tr.shows(tr.line("Identifier"), misses == tr.Lockout.Attempts && tr.ring("").identify(tr.customer.Identifier).Tier != tr.Tiers[0])
+		tr.shows(tr.row(checksSection, "identifier"), misses == tr.Lockout.Attempts && tr.ring("").identify(tr.customer.Identifier).Tier != tr.Tiers[0])
 	}},
-	{"On any phone, with the identifier.", func(tr *trial) {
-		for _, who := range tr.callers.knowing {
-			if slices.ContainsFunc(who.factors, func(f *policy.Factor) bool { return !tr.canAsk(f) }) {
-				continue
-			}
-			tr.restart()
-			c := tr.claiming()
-			passed := !slices.ContainsFunc(who.factors, func(f *policy.Factor) bool { return !c.passes(f, spectest.Op{}) })
-			row := tr.line(who.label().String() + ". ")
-			tr.shows(row, passed)
-			tr.agree(!strings.Contains(row, "Only on the customer's phone."), passed, row)
-		}
+	{"joint-holder", func(tr *trial) {
+		c := tr.ring(tr.customer.Number)
+		asked := c.turns[0].Reply.Next == guard.PromptConfirmation
+		c.do(spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerJointHolder})
+		c.identify(tr.customer.Identifier)
+		tr.shows(tr.page, asked && tr.player.Open(c.id).Standing() == tr.player.Open(tr.claiming().id).Standing())
 	}},
 
-	{"No call can try it.", func(tr *trial) {
+	{"untried", func(tr *trial) {
 		for _, f := range tr.Factors {
 			if tr.canAsk(f) {
 				tr.shows(tr.rule(f), !slices.ContainsFunc(tr.reachable(), func(s reach.State) bool {
@@ -78,18 +72,17 @@ var checkClaims = []claim{
 			}
 		}
 	}},
-	{"It comes only after", func(tr *trial) {
+	{"comes-after", func(tr *trial) {
 		state := tr.anyState()
 		for _, f := range tr.factors() {
-			_, ways, comesAfter := strings.Cut(tr.rule(f), tr.sentence)
-			ways, _, _ = strings.Cut(ways, ".")
+			steps := tr.rule(f).find(tr.id)
 			tr.restart()
 			if c := tr.walk(state.Steps, spectest.Op{}); state.Tier < f.Grants && state.Approved == nil && (state.HasCustomer() || state.Phase == policy.Claimed) {
-				tr.agree(!comesAfter || earned(ways, state.Steps), c.passes(f, spectest.Op{}), f.Name)
+				tr.agree(steps.empty() || earned(steps, state.Steps), c.passes(f, spectest.Op{}), f.Name)
 			}
 		}
 	}},
-	factorRule("It is asked, but nothing is sent and no answer passes, if", func(tr *trial, f *policy.Factor) {
+	factorRule("factor-barred", func(tr *trial, f *policy.Factor) {
 		if f.SentTo != nil && f.SentTo.CoolingOff > 0 || f.Needs > 0 { // the alarm would stop it in another way
 			return
 		}
@@ -100,11 +93,11 @@ var checkClaims = []claim{
 			tr.shows(tr.rule(f), len(asked.Codes) == 0 && !c.passes(f, spectest.Op{}))
 		}
 	}),
-	factorRule("A code is sent, to wherever your systems choose.", func(tr *trial, f *policy.Factor) {
+	factorRule("sent-anywhere", func(tr *trial, f *policy.Factor) {
 		codes := tr.before(f).stepUp(f, spectest.Op{}).Codes
 		tr.shows(tr.rule(f), len(codes) > 0 && codes[0].To == nil)
 	}),
-	factorRule("A code is sent, only to the %v %v.", func(tr *trial, f *policy.Factor) {
+	factorRule("sent-to-record", func(tr *trial, f *policy.Factor) {
 		if f.SentTo == nil || f.Unless != nil {
 			return
 		}
@@ -117,12 +110,12 @@ var checkClaims = []claim{
 			return len(codes) > 0 && slices.Equal(codes[0].To, tr.customer.Records[r.Name][0].Parts)
 		}
 		if sent(0) {
-			tr.shows(tr.rule(f), true, recordLabel(r.Name), "on file")
+			tr.shows(tr.rule(f), len(tr.rule(f).find(tr.id).values) == 1, aRecord(r.Name))
 		} else {
-			tr.shows(tr.rule(f), sent(wait) && !sent(wait-time.Second) && !sent(undatedAge), recordLabel(r.Name), phrase("that has been on file for at least %", duration(wait)))
+			tr.shows(tr.rule(f), sent(wait) && !sent(wait-time.Second) && !sent(undatedAge), aRecord(r.Name), duration(wait))
 		}
 	}),
-	{"It approves one request with its exact details, and is then spent.", eachEasy(func(tr *trial, a *action, s scene) {
+	{"approves-one", eachEasy(func(tr *trial, a *action, s scene) {
 		state := tr.strongest()
 		f, below := state.Steps[len(state.Steps)-1].Factor, state
 		below.Steps = state.Steps[:len(state.Steps)-1]
@@ -134,13 +127,13 @@ var checkClaims = []claim{
 		other := done(c.ask(tr.scenesOf(a)[i].request))
 		once := !other && done(c.ask(s.request)) && !done(c.ask(s.request))
 		tr.shows(tr.rule(f), once)
-		for _, who := range tr.callers.knowing {
-			if row := tr.line(who.label().String() + ". "); who.factor() == f {
-				tr.agree(strings.Contains(row, "Each pass covers one request."), once, row)
+		for _, row := range rowsOf(tr.page) {
+			if roleOf(row) == "" && row.parts[0].has("factor "+f.Name) {
+				tr.agree(says(row, "one-request-each", theFactor(f)), once, row)
 			}
 		}
 	})},
-	factorRule("The call stays tied to the customer after that.", func(tr *trial, f *policy.Factor) {
+	factorRule("stays-tied", func(tr *trial, f *policy.Factor) {
 		if c := tr.before(f); f.PerAction && !tr.player.Open(c.id).Verified() {
 			request := spectest.Op{Kind: spectest.OpAction, Action: tr.Actions[0].Name}
 			c.passes(f, request)
@@ -148,7 +141,7 @@ var checkClaims = []claim{
 			tr.shows(tr.rule(f), tr.player.Open(c.id).Verified())
 		}
 	}),
-	factorRule("The caller must answer %v of the %v questions. They count as one attempt, and the caller is never told which was wrong.", func(tr *trial, f *policy.Factor) {
+	factorRule("questions", func(tr *trial, f *policy.Factor) {
 		answer := func(given, wrong int) spectest.Reply {
 			tr.restart()
 			op := spectest.Op{Kind: spectest.OpVerify, Factor: f.Name, Answers: policy.Answers{}}
@@ -164,12 +157,47 @@ var checkClaims = []claim{
 		for n := 1; n <= len(f.Of); n++ {
 			if answer(n, -1).Result == guard.ResultOK {
 				first, last, all := answer(n, 0), answer(n, n-1), answer(n, n)
-				tr.shows(tr.rule(f), first.Result != guard.ResultOK && first.Body == last.Body && first.Body == all.Body, n, len(f.Of))
+				tr.shows(tr.rule(f), first.Result != guard.ResultOK && first.Body == last.Body && first.Body == all.Body, n, count(len(f.Of), "question"))
 				return
 			}
 		}
 	}),
-	{"The answer is %v, said or keyed in.", func(tr *trial) {
+	factorRule("values-tried", func(tr *trial, f *policy.Factor) {
+		if f.Of == nil {
+			return
+		}
+		// The first question's right answer comes after some wrong ones, and the rest are right.
+		passesAfter := func(wrong int) bool {
+			first, op := f.Of[0], tr.rightAnswers(f)
+			var readings []string
+			for i := range wrong {
+				readings = append(readings, spectest.Answer(first.Form, 990+i))
+			}
+			readings = append(readings, op.Answers[first.Name])
+			op.Answers[first.Name], op.Alternatives = readings[0], map[string][]string{first.Name: readings[1:]}
+			return tr.answering(f).do(op).Reply.Result == guard.ResultOK
+		}
+		values := 0
+		for values < 5 && passesAfter(values) {
+			values++
+		}
+		if values > 0 {
+			tr.shows(tr.rule(f), values > 1, values, values*tr.Lockout.Attempts)
+			tr.agree(tr.risk("nearly-right").has("factor "+f.Name) || tr.risk("several-guesses").has("factor "+f.Name), values > 1, f.Name)
+		}
+	}),
+	factorRule("match-kept", func(tr *trial, f *policy.Factor) {
+		if f.Of == nil || f.Needed() < 2 {
+			return
+		}
+		wrongAt := func(i int) spectest.Op {
+			op := tr.rightAnswers(f)
+			op.Answers[f.Of[i].Name] = spectest.Answer(f.Of[i].Form, 990)
+			return op
+		}
+		tr.shows(tr.rule(f), tr.answering(f).do(wrongAt(0), wrongAt(1)).Reply.Result == guard.ResultOK)
+	}),
+	{"keyed-answer", func(tr *trial) {
 		if c, f, answer := tr.askedAloud(); f.Of == nil {
 			keyed := c.event(talk.Event{Type: talk.EventKeys, Keys: answer}).Tier == tr.Tiers[f.Grants]
 			if f.Digits > 0 || f.Type == "" && !f.Sent {
@@ -178,19 +206,16 @@ var checkClaims = []claim{
 			}
 		}
 	}},
-	{"The answer is spoken, as %v.", func(tr *trial) {
+	{"spoken-answer", func(tr *trial) {
 		if c, f, answer := tr.askedAloud(); f.Of == nil && f.Digits == 0 {
 			reply := c.say(answer)
 			if reply.Tier != tr.Tiers[f.Grants] {
 				reply = c.reads(answer)
 			}
-			tr.shows(tr.rule(f), reply.Tier == tr.Tiers[f.Grants], map[policy.Type]string{
-				"": "free words", "text": "free words", "digits": "digits", "code": "letters and digits", "email": "an e-mail address",
-				"phone": "a phone number", "date": "a date", "decimal": "an amount",
-			}[f.Type])
+			tr.shows(tr.rule(f), reply.Tier == tr.Tiers[f.Grants], kind(f.Form))
 		}
 	}},
-	{"once. It is then taken out of the model's history.", func(tr *trial) {
+	{"secret-rewritten", func(tr *trial) {
 		if c, f, answer := tr.askedAloud(); f.Of == nil && !f.Sent {
 			if reply := c.say(answer); reply.Model != nil && strings.Contains(reply.Model.Text, answer) && reachesModel(f) {
 				reply = c.reads(answer)
@@ -198,24 +223,24 @@ var checkClaims = []claim{
 				for _, words := range reply.Rewrite {
 					rewritten = rewritten && !strings.Contains(words, answer)
 				}
-				tr.shows(tr.line("A secret in free words is not private."), rewritten)
+				tr.shows(tr.risk("secret-reaches-model"), rewritten)
 			}
 		}
 	}},
-	{"The language model cannot pass a check for a caller.", func(tr *trial) {
+	{"model-cannot-pass", func(tr *trial) {
 		c, f, _ := tr.askedAloud()
 		c.means("yes")
 		c.model(talk.ToolAnswer, map[string]any{"meaning": "value", "value": "000000"})
-		tr.shows(tr.anywhere(), c.model(talk.ToolNeed, map[string]any{"tier": tr.Tiers[f.Grants]}).Tier != tr.Tiers[f.Grants])
+		tr.shows(tr.page, c.model(talk.ToolNeed, map[string]any{"tier": tr.Tiers[f.Grants]}).Tier != tr.Tiers[f.Grants])
 	}},
-	{"It can take an unusual answer to the name question for a yes.", func(tr *trial) {
+	{"model-reads-yes", func(tr *trial) {
 		c := tr.newCall()
 		c.converse(tr.customer.Number)
 		c.means("yes")
-		tr.shows(tr.line("The language model can be wrong."), tr.player.Open(c.id).Standing().Phase == policy.Confirmed)
+		tr.shows(tr.page, tr.player.Open(c.id).Standing().Phase == policy.Confirmed)
 	}},
 
-	{"A call closes after %v to one check, or %v idle. It also closes when the caller says that they are someone else.", func(tr *trial) {
+	{"closes", func(tr *trial) {
 		f, wrong := tr.factors()[0], 1
 		for c := tr.before(f); wrong < 5 && !c.fail(f, 1).Closed; {
 			wrong++
@@ -228,9 +253,9 @@ var checkClaims = []claim{
 		tr.player.Clock.Advance(tr.Idle - time.Second)
 		closes = closes && !early.do(status).Reply.Closed
 		tr.player.Clock.Advance(time.Second)
-		tr.shows(tr.anywhere(), closes && late.do(status).Reply.Closed, count(wrong, "wrong answer"), duration(tr.Idle))
+		tr.shows(tr.page, closes && late.do(status).Reply.Closed, count(wrong, "wrong answer"), duration(tr.Idle))
 	}},
-	{"A closed call hears nothing more about the customer. It can do nothing%v.", func(tr *trial) {
+	{"closed", func(tr *trial) {
 		c := tr.walk(tr.strongest().Steps, spectest.Op{})
 		c.do(sayNo)
 		silent := !slices.ContainsFunc(c.fieldsHeard(), (*policy.Field).InProfile)
@@ -240,9 +265,10 @@ var checkClaims = []claim{
 			}
 		}
 		onlyProtective := !slices.ContainsFunc(c.deeds(), func(d spectest.Deed) bool { return !tr.Action(d.Action).Protective })
-		tr.shows(tr.anywhere(), silent && onlyProtective, when(len(c.deeds()) > 0, plain(" but make a protective request")))
+		tr.shows(tr.page, silent && onlyProtective)
+		tr.agree(tr.page.has("but-protective"), len(c.deeds()) > 0, "a protective request")
 	}},
-	{"After %v to one check%v, the customer is locked for %v.", func(tr *trial) {
+	{"locks", func(tr *trial) {
 		n, lasts, f := tr.Lockout.Attempts, tr.Lockout.Lasts, tr.factors()[0]
 		locks := func(apart time.Duration, failed ...*policy.Factor) bool {
 			tr.restart()
@@ -258,9 +284,10 @@ var checkClaims = []claim{
 			exact = exact && !locks(0, append(same[1:], other)...)
 		}
 		exact = exact && locks(lasts-time.Second, same...) && tr.lockEndsAfter(lasts)
-		tr.shows(tr.anywhere(), exact, count(n, "wrong answer"), when(n > 1, phrase(", on one call or several and less than % apart", duration(lasts))), duration(lasts))
+		tr.shows(tr.page, exact, count(n, "wrong answer"), duration(lasts))
+		tr.agree(says(tr.page, "locks-across-calls", duration(lasts)), n > 1, "wrong answers on several calls")
 	}},
-	{"Each lock in a row is twice as long, up to a day. After %v wrong answers in a row to one check, only your staff can unlock them.", func(tr *trial) {
+	{"locked-for-good", func(tr *trial) {
 		if len(tr.Factors) > 1 { // the calls are many, so a few specs will do
 			return
 		}
@@ -278,9 +305,10 @@ var checkClaims = []claim{
 		tr.player.Clock.Advance(2 * year)
 		forGood := tr.locked()
 		_ = tr.service().Unlock(tr.t.Context(), tr.customer.ID)
-		tr.shows(tr.anywhere(), forGood && !tr.locked(), wrong)
+		tr.shows(tr.page, forGood && !tr.locked(), count(wrong, "wrong answer"))
+		tr.agree(tr.page.has("lock-doubles"), lasts > tr.Lockout.Lasts, "longer locks")
 	}},
-	factorRule("After %v for one check, no more are sent for %v.", func(tr *trial, f *policy.Factor) {
+	factorRule("sends", func(tr *trial, f *policy.Factor) {
 		sends := func() bool { return len(tr.before(f).stepUp(f, spectest.Op{}).Codes) > 0 }
 		sent := 0
 		for sent < 9 && sends() {
@@ -290,10 +318,10 @@ var checkClaims = []claim{
 			tr.player.Clock.Advance(tr.Lockout.Lasts - time.Second)
 			stopped := !sends()
 			tr.player.Clock.Advance(time.Second)
-			tr.shows(tr.anywhere(), stopped && sends(), count(sent, "unanswered code"), duration(tr.Lockout.Lasts))
+			tr.shows(tr.page, stopped && sends(), count(sent, "unanswered code"), duration(tr.Lockout.Lasts))
 		}
 	}),
-	{"One calling number may try %v identifiers in 1 hour. A withheld number has no such limit.", func(tr *trial) {
+	{"number-limit", func(tr *trial) {
 		looksUp := func(number string, n int) bool {
 			op := spectest.Op{Kind: spectest.OpIdentify, Identifier: spectest.SampleIdentifier(tr.Policy, 50+n)}
 			return slices.Contains(tr.ring(number).do(op).Asked, "ByIdentifier")
@@ -305,10 +333,10 @@ var checkClaims = []claim{
 		tr.player.Clock.Advance(time.Hour - time.Second)
 		limited := !looksUp(strangersNumber, tried) && unlimited && looksUp("", tried)
 		tr.player.Clock.Advance(time.Second)
-		tr.shows(tr.anywhere(), limited && looksUp(strangersNumber, tried), tried)
+		tr.shows(tr.page, limited && looksUp(strangersNumber, tried), count(tried, "customer"), duration(time.Hour))
 	}},
 
-	{"It is said in full, and again until it has been heard. The call gets no further until then.", func(tr *trial) {
+	{"notice-repeats", func(tr *trial) {
 		f := tr.factors()[0]
 		i := slices.IndexFunc(tr.Stages, func(s *policy.Stage) bool {
 			return s.On == policy.OnVerification && s.Tier == f.Grants && s.Notice != ""
@@ -319,10 +347,10 @@ var checkClaims = []claim{
 			c.played = nil
 			interrupted := c.event(talk.Event{Type: talk.EventSilence})
 			waits := strings.Contains(said, opening(stage.Notice)) && strings.Contains(wordsOf(interrupted.Say), opening(stage.Notice)) && interrupted.Stage != stage.Name
-			tr.shows(tr.anywhere(), waits && c.event(talk.Event{Type: talk.EventPlayed}).Stage == stage.Name)
+			tr.shows(tr.page, waits && c.event(talk.Event{Type: talk.EventPlayed}).Stage == stage.Name)
 		}
 	}},
-	{"The caller first passes a check as themself. Your systems then list whom they may act for. Checks and locks go by the caller.", func(tr *trial) {
+	{"acting", func(tr *trial) {
 		people, f := spectest.Op{Kind: spectest.OpPeople}, tr.factors()[0]
 		c := tr.before(f)
 		early := c.do(people).Reply.People
@@ -331,12 +359,12 @@ var checkClaims = []claim{
 		for _, next := range tr.factors() {
 			if acts && tr.player.Open(c.id).Standing().MayTry(next) {
 				c.fail(next, tr.Lockout.Attempts) // with the answers of the person acted for
-				tr.shows(tr.anywhere(), tr.report().Locked)
+				tr.shows(tr.page, tr.report().Locked)
 				return
 			}
 		}
 	}},
-	{"Conditions and limits go by the person acted for.", eachEasy(func(tr *trial, a *action, easy scene) {
+	{"limits-by-subject", eachEasy(func(tr *trial, a *action, easy scene) {
 		for _, state := range tr.strongest().InRoles(tr.Policy) {
 			for _, s := range tr.scenesOf(a) {
 				if len(s.rows) == 0 || !reflect.DeepEqual(s.request, easy.request) || !done(tr.play(state, easy)) || done(tr.play(state, s)) {
@@ -347,17 +375,17 @@ var checkClaims = []claim{
 				tr.world.Customers = tr.world.Customers[:1] // so that only the caller changes
 				tr.stage(s)
 				if turn := c.ask(s.request); !slices.ContainsFunc(tr.Fields, func(f *policy.Field) bool { return f.IsFact() && s.fields[f] != nil }) {
-					tr.shows(tr.anywhere(), done(turn) && turn.Deeds[0].Customer == ward.ID)
+					tr.shows(tr.page, done(turn) && turn.Deeds[0].Customer == ward.ID)
 				}
 				return
 			}
 		}
 	})},
-	{"A caller who asks for a person, is locked out or cannot answer is put through to %v. The agent says %v", func(tr *trial) {
+	{"handoff", func(tr *trial) {
 		c, f, _ := tr.askedAloud()
 		asks := c.model(talk.ToolPerson, nil)
 		if asks.Transfer == nil {
-			tr.agree(tr.line("A caller who asks for a person") != "", false, "a spec with no hand-off")
+			tr.agree(tr.page.has(tr.id), false, "a spec with no hand-off")
 			return
 		}
 		cannot, _, _ := tr.askedAloud()
@@ -376,10 +404,10 @@ var checkClaims = []claim{
 				locked.reads(answer)
 			}
 		}
-		says, _, _ := strings.Cut(asks.Say[len(asks.Say)-1].Text, " Note ")
-		tr.shows(tr.anywhere(), cannot.transferred() && locked.transferred(), asks.Transfer.To, says)
+		tr.shows(tr.page, cannot.transferred() && locked.transferred(), destination(asks.Transfer.To))
+		tr.agree(true, quotes(tr.page.find(tr.id), wordsOf(asks.Say)), asks.Say)
 	}},
-	{"Your systems are first told what the caller has passed, and what was and was not done. A closed call is handed over as unchecked.",
+	{"handoff-summary",
 		eachEasy(func(tr *trial, a *action, s scene) {
 			state := tr.strongest()
 			if tr.Handoff == nil || state.Approved != nil || a.Inputs != nil || !a.Irreversible {
@@ -394,15 +422,15 @@ var checkClaims = []claim{
 			c.do(sayNo, spectest.Op{Kind: spectest.OpHandoff, Reason: guard.HandoffAsked})
 			open, closed := tr.player.Backend.Handoffs()[0], tr.player.Backend.Handoffs()[1]
 			told := open.Customer == tr.customer.ID && open.Tier == tr.Tiers[state.Tier] && len(open.Requests) == 1 && open.Requests[0].Result == "ok"
-			tr.shows(tr.anywhere(), told && closed.Customer == "" && closed.Tier == tr.Tiers[0])
+			tr.shows(tr.page, told && closed.Customer == "" && closed.Tier == tr.Tiers[0])
 		})},
 }
 
 func hasNotice(s *policy.Stage) bool { return s.Notice != "" }
 
 // factorRule is a claim that is tried afresh on each factor.
-func factorRule(sentence string, try func(*trial, *policy.Factor)) claim {
-	return claim{sentence, func(tr *trial) {
+func factorRule(id string, try func(*trial, *policy.Factor)) proof {
+	return proof{id, func(tr *trial) {
 		for _, f := range tr.factors() {
 			tr.restart()
 			try(tr, f)
@@ -411,7 +439,23 @@ func factorRule(sentence string, try func(*trial, *policy.Factor)) claim {
 }
 
 // rule returns a factor's row in the table of checks.
-func (tr *trial) rule(f *policy.Factor) string { return tr.line(title(factorLabel(f)).String() + " |") }
+func (tr *trial) rule(f *policy.Factor) text { return tr.row(checksSection, "check "+f.Name) }
+
+// answering starts afresh, and returns a call that has been asked for a factor.
+func (tr *trial) answering(f *policy.Factor) *call {
+	tr.restart()
+	c := tr.before(f)
+	c.stepUp(f, spectest.Op{})
+	return c
+}
+
+func (tr *trial) rightAnswers(f *policy.Factor) spectest.Op {
+	op := spectest.Op{Kind: spectest.OpVerify, Factor: f.Name, Answers: policy.Answers{}}
+	for _, q := range f.Of[:f.Needed()] {
+		op.Answers[q.Name] = tr.customer.Secrets[f.Name+"."+q.Name]
+	}
+	return op
+}
 
 // askedAloud starts afresh, and returns a conversation that waits for the first factor, and the answer to that.
 func (tr *trial) askedAloud() (c *call, f *policy.Factor, answer string) {

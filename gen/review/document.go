@@ -22,13 +22,17 @@ type block interface {
 }
 
 type heading struct {
-	level int
-	title string
+	level  int
+	title  string
+	anchor string // for links to it; may be empty
 }
 
 type paragraph struct{ text }
 
-type list []text
+type list struct {
+	items    []text
+	numbered bool
+}
 
 // table is a grid whose first column names each row.
 type table struct {
@@ -51,7 +55,7 @@ func (d *document) paragraph(t text) {
 
 func (d *document) list(items ...text) {
 	if items = present(items); len(items) > 0 {
-		d.add(list(items))
+		d.add(list{items: items})
 	}
 }
 
@@ -64,7 +68,7 @@ func (d *document) table(t *table) {
 // titledTable adds a table under a heading and a paragraph, unless it is empty.
 func (d *document) titledTable(title string, lead text, t *table) {
 	if len(t.rows) > 0 {
-		d.add(heading{3, title})
+		d.add(heading{level: 3, title: title})
 		d.paragraph(lead)
 		d.add(t)
 	}
@@ -73,8 +77,12 @@ func (d *document) titledTable(title string, lead text, t *table) {
 // text is words, or else parts, in one style.
 type text struct {
 	style style
-	words string // for a link, the heading that it leads to
+	words string // for a link, the anchor that it leads to
 	parts []text
+
+	// No reader sees these. Tests find a text by its id and check its values, so any sentence can be reworded.
+	id     string
+	values []text
 }
 
 type style uint8
@@ -117,7 +125,9 @@ func strong(t text) text { return text{style: styleStrong, parts: []text{t}} }
 // code takes only the spec's names, never its prose.
 func code(name string) text { return text{style: styleCode, words: name} }
 
-func linkTo(title string, label text) text { return text{styleLink, title, []text{label}} }
+func linkTo(anchor string, label text) text {
+	return text{style: styleLink, words: anchor, parts: []text{label}}
+}
 
 func aside(t text) text { return text{style: styleAside, parts: present([]text{t})} }
 
@@ -142,6 +152,16 @@ func phrase(format string, values ...text) text {
 	return text{parts: append(parts, plain(format))}
 }
 
+// claim is a phrase that says something of the runtime. A test with the same id tries it in real calls.
+func claim(id, format string, values ...text) text {
+	t := phrase(format, values...)
+	t.id, t.values = id, values
+	return t
+}
+
+// tagged gives a text an id, which says what it is about.
+func tagged(id string, t text) text { return when(!t.empty(), text{id: id, parts: []text{t}}) }
+
 // joined puts last before the last item, and between before the others.
 func joined(items []text, between, last string) text {
 	parts := make([]text, 0, 2*len(items))
@@ -154,11 +174,6 @@ func joined(items []text, between, last string) text {
 		parts = append(parts, item)
 	}
 	return text{parts: parts}
-}
-
-// anchor is the name that GitHub gives to one of the review's headings.
-func anchor(title string) string {
-	return strings.ToLower(strings.ReplaceAll(title, " ", "-"))
 }
 
 // visible spells out the characters that would hide or reorder what a reviewer

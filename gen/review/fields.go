@@ -8,8 +8,8 @@ import (
 )
 
 func (v *view) writeFields(doc *document) {
-	doc.paragraph(plain("The language model is given a fact only once the caller may hear it. " +
-		"A fact that the agent keeps stays with the conversation, where your own tools can read it."))
+	doc.paragraph(sentences(claim("model-waits", "The language model is given a fact only once the caller may hear it."),
+		plain("A fact that the agent keeps stays with the conversation, where your own tools can read it.")))
 	t := newTable("Fact", "May be said", "Kept by the agent")
 	earliestFirst := func(a, b *policy.Field) int { return cmp.Compare(a.Speak, b.Speak) }
 	for _, f := range slices.SortedStableFunc(slices.Values(v.Fields), earliestFirst) {
@@ -19,36 +19,38 @@ func (v *view) writeFields(doc *document) {
 		}
 		kept := v.from(f.Memory)
 		if f.Memory == f.Speak && f.Speak != policy.Never {
-			kept = plain("From then on")
+			kept = claim("kept-as-said", "From then on")
 		}
 		t.row(
-			lines(title(fieldLabel(f)), notes(&f.Notes), when(f.From == policy.FromCall, aside(plain("It comes with the call, from the phone system.")))),
-			lines(v.from(f.Speak), roles, v.unless("It is withheld, and sounds like a missing one,", f.Unless)),
-			lines(kept, when(f.Masked && f.Memory != policy.Never, aside(plain("Hidden from the language model")))),
+			tagged("field "+f.Name, lines(title(fieldLabel(f)), notes(&f.Notes),
+				when(f.From == policy.FromCall, aside(claim("from-the-call", "It comes with the call, from the phone system."))))),
+			lines(tagged("from", v.from(f.Speak)), roles, when(f.Say != "", claim("field-line", "In the words %", v.said(f.Say))),
+				v.unless("withheld", "The agent says that it cannot give it, as if it were not on file,", f.Unless)),
+			lines(kept, when(f.Masked && f.Memory != policy.Never, aside(claim("masked", "Hidden from the language model")))),
 		)
 	}
 	doc.table(t)
 
 	t = newTable("Record", "May be said", "What must match")
 	for _, r := range v.Records {
-		spoken := phrase("Never. It is called %.", quote(r.OnFile))
+		spoken := claim("record-unsaid", "Never. It is called %.", quote(r.OnFile))
 		if r.Speak != policy.Never {
-			spoken = phrase("%, and only as %", v.from(r.Speak), labelOf(r))
+			spoken = claim("record-label", "%, and only as %", v.from(r.Speak), labelOf(r))
 		}
-		match := allOf(each(r.Match, func(part string) text { return plain(called("", part)) }))
+		match := allOf(each(r.Match, func(part string) text { return tagged("part "+part, plain(called("", part))) }))
 		if len(r.Match) == len(r.Parts) {
-			match = plain("all of it")
+			match = claim("all-parts", "all of it")
 		}
-		t.row(lines(title(recordLabel(r.Name)), notes(&r.Notes)), lines(spoken, aside(v.forRoles(r.Roles.Allow))), capital(match))
+		t.row(tagged("record "+r.Name, lines(title(recordLabel(r.Name)), notes(&r.Notes))), lines(spoken, aside(v.forRoles(r.Roles.Allow))), capital(match))
 	}
-	doc.titledTable("Records on file", phrase("What a caller says is compared with the customer's records. Case, spacing and punctuation do not count%. "+
+	doc.titledTable("Records on file", claim("loose-match", "What a caller says is compared with the customer's records. Case, spacing and punctuation do not count%. "+
 		"On a match, the stored record is used. Whatever a caller states may be read back to them.",
-		when(slices.ContainsFunc(v.Records, comparesMarks), plain(", unless they change an amount, a date or an e-mail address"))), t)
+		when(slices.ContainsFunc(v.Records, comparesMarks), claim("marks-count", ", unless they change a number, a date, a time or an e-mail address"))), t)
 }
 
 // comparesMarks reports whether a record is matched by a part that needs its punctuation to be read.
 func comparesMarks(r *policy.Record) bool {
 	return slices.ContainsFunc(r.Match, func(part string) bool {
-		return slices.Contains([]policy.Type{policy.TypeDecimal, policy.TypeMoney, policy.TypeDate, policy.TypeEmail}, r.Types[part].Type)
+		return r.Types[part].Type.Ordered() || r.Types[part].Type == policy.TypeEmail
 	})
 }

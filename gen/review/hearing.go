@@ -2,44 +2,54 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
 )
 
-// newlyHeard tells all that a caller can hear and their base cannot. For someone who acts
-// for another, that is what they hear of that person.
-func (v *view) newlyHeard(c *caller) []text {
-	gains := func(hears func(reach.State) bool) bool {
-		return hears(c.State) && (c.base == nil || !hears(c.base.State))
-	}
-	reaches := func(stage policy.StageID) bool {
-		return gains(func(s reach.State) bool { return s.Role == "" && s.Stage >= stage })
-	}
-	general := []text{when(reaches(v.ServiceFrom), phrase("The name of the service, %", plain(v.Service)))}
-	for i, stage := range v.Stages {
-		general = append(general, when(stage.Notice != "" && reaches(policy.StageID(i)), phrase("The notice %", v.said(stage.Notice))))
-	}
-	var fields, results []text
-	for _, f := range v.Fields {
-		if gains(func(s reach.State) bool { return hearsField(s, f) }) {
-			fields = append(fields, phrase("%%", title(fieldLabel(f)), when(f.Unless != nil, plain(", unless withheld"))))
+// heardIn returns all that a caller can hear. For someone who acts for another, that is what they hear of that person.
+func (v *view) heardIn(s reach.State) (hears []gain) {
+	add := func(applies bool, id string, what, limits text) {
+		if applies {
+			hears = append(hears, gain{id, what, limits})
 		}
+	}
+	add(s.Role == "" && s.Stage >= v.ServiceFrom, "service", phrase("that they have reached %", plain(v.Service)), text{})
+	for i, stage := range v.Stages {
+		add(s.Role == "" && s.Stage >= policy.StageID(i) && stage.Notice != "", "notice "+stage.Name, plain("the notice"), v.said(firstWords(stage.Notice)))
+	}
+	for _, f := range v.Fields {
+		add(hearsField(s, f), "field "+f.Name, fieldAsHeard(f), when(f.Unless != nil, phrase("(not if %)", v.brieflyAny(f.Unless))))
 	}
 	for _, r := range v.Records {
-		if gains(func(s reach.State) bool { return v.hearsLabel(s, r) }) {
-			results = append(results, phrase("Each % on file, as %", plain(recordLabel(r.Name)), labelOf(r)))
-		}
+		add(v.hearsLabel(s, r), "record "+r.Name, phrase("each % on file", plain(recordLabel(r.Name))), phrase("(as %)", labelOf(r)))
 	}
 	for _, a := range v.actions {
-		if told := a.told(); len(told) > 0 && gains(func(s reach.State) bool { return a.allows(s, nil) }) {
-			results = append(results, phrase("From %: %", a.named(), allOf(told)))
-		}
+		told := a.told()
+		add(len(told) > 0 && a.allows(s, nil), "returns "+a.Name, allOf(told), phrase("(from %)", a.named()))
+		add(a.Quote != nil && a.getsQuote(s), "quote "+a.Name, a.quoted(), phrase("(quoted for %)", a.named()))
 	}
-	return present(slices.Concat(general, firstFew(fields, fieldsTitle), firstFew(results, actionsTitle), []text{
-		when(gains(v.hearsOfEarlier), plain("When an earlier request was made, and its reference")),
-		when(gains(func(s reach.State) bool { return len(s.InRoles(v.Policy)) > 0 }), plain("The names of those whom the customer may act for")),
-	}))
+	add(v.hearsOfEarlier(s), "earlier", plain("the time and reference of a request that they repeat"), text{})
+	add(len(s.InRoles(v.Policy)) > 0, "people", plain("the names of those whom the customer may act for"), text{})
+	return hears
+}
+
+// firstWords is enough of a line to find it among the words that must be said.
+func firstWords(line policy.Text) policy.Text {
+	const most = 6
+	if words := strings.Fields(string(line)); len(words) > most {
+		return policy.Text(strings.TrimRight(strings.Join(words[:most], " "), ",.") + "…")
+	}
+	return line
+}
+
+// fieldAsHeard explains the label of a yes or no, since that is seldom a noun.
+func fieldAsHeard(f *policy.Field) text {
+	if f.Type == policy.TypeBool {
+		return phrase("% (yes or no)", plain(fieldLabel(f)))
+	}
+	return plain(fieldLabel(f))
 }
 
 func hearsField(s reach.State, f *policy.Field) bool {
@@ -58,10 +68,22 @@ func (v *view) hearsOfEarlier(s reach.State) bool {
 	return slices.ContainsFunc(v.actions, func(a *action) bool { return a.Irreversible && !s.Blind(a.Action) && a.allows(s, nil) })
 }
 
+// getsQuote reports whether the backend is asked for a quote. That comes before any approval that the request needs.
+func (a *action) getsQuote(s reach.State) bool {
+	verdict := a.decide(s, nil)
+	return a.Quoted && a.answers(s) && (verdict.Ruling == policy.Allow || verdict.Ruling == policy.StepUp && a.hearsVerdict(s, verdict.Needs))
+}
+
+func (a *action) quoted() text {
+	return allOf(each(a.Quote, func(q *policy.QuoteValue) text { return plain(quoteLabel(q)) }))
+}
+
 // told returns what an action gives back, but for records, which are told by their labels.
 func (a *action) told() []text {
 	return present(each(a.Returns, func(r *policy.Return) text { return when(r.Record == "", returnLabel(r)) }))
 }
 
 // labelOf quotes what a record is called. Its placeholders are its own parts, and never fields.
-func labelOf(r *policy.Record) text { return said(policy.Scope{Policy: &policy.Policy{}}, r.Label) }
+func labelOf(r *policy.Record) text {
+	return quoteLine(r.Label, func(part string) string { return partLabel(r, part) })
+}

@@ -43,21 +43,25 @@ func renderHTML(doc *document) []byte {
 }
 
 func (h heading) html(w *htmlWriter) {
-	if h.level == 2 { // the others may hold the spec's prose
-		w.wrap(`<h2 id="`+anchor(h.title)+`">`, plain(h.title), "</h2>\n")
-	} else {
-		w.wrap("<h3>", plain(h.title), "</h3>\n")
+	start := fmt.Sprintf("<h%d>", h.level)
+	if h.anchor != "" {
+		start = fmt.Sprintf(`<h%d id="%s">`, h.level, h.anchor)
 	}
+	w.wrap(start, plain(h.title), fmt.Sprintf("</h%d>\n", h.level))
 }
 
 func (p paragraph) html(w *htmlWriter) { w.element("<p>", p.text, "</p>\n") }
 
 func (l list) html(w *htmlWriter) {
-	w.WriteString("<ul>\n")
-	for _, item := range l {
+	tag := "ul"
+	if l.numbered {
+		tag = "ol"
+	}
+	w.WriteString("<" + tag + ">\n")
+	for _, item := range l.items {
 		w.element("<li>", item, "</li>\n")
 	}
-	w.WriteString("</ul>\n")
+	w.WriteString("</" + tag + ">\n")
 }
 
 func (t *table) html(w *htmlWriter) {
@@ -92,7 +96,7 @@ func (w *htmlWriter) text(t text) {
 	case styleBlank:
 		w.wrap("<var>", t, "</var>")
 	case styleLink:
-		w.element(`<a href="#`+anchor(t.words)+`">`, t.parts[0], "</a>")
+		w.element(`<a href="#`+t.words+`">`, t.parts[0], "</a>")
 	case styleQuote:
 		w.wrap(w.quoteStart, t, "</q>")
 	case styleAside:

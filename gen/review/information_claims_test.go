@@ -12,29 +12,29 @@ import (
 	"disclosegen/spec/reach"
 )
 
-var informationClaims = []claim{
-	{"May be said", inAnyState(func(tr *trial, state reach.State, c *call) {
+var informationProofs = []proof{
+	{"from", inAnyState(func(tr *trial, state reach.State, c *call) {
 		heard := c.fieldsHeard()
 		for _, f := range tr.Fields {
 			said := tr.cells(f)[1]
-			inRole := state.Role == "" || !strings.Contains(said, "Not for a caller who acts for someone else.")
+			inRole := state.Role == "" || !said.has("self-only")
 			tr.agree(earned(said, state.Steps) && inRole, slices.Contains(heard, f), []any{f.Name, said, state.Steps})
 		}
 	})},
-	{"Kept by the agent", inAnyState(func(tr *trial, state reach.State, c *call) {
+	{"kept-as-said", inAnyState(func(tr *trial, state reach.State, c *call) {
 		memory := c.do(status).Reply.Memory
 		for _, f := range tr.Fields {
 			cells := tr.cells(f)
 			from := cells[2]
-			if strings.HasPrefix(from, "From then on") {
+			if from.has(tr.id) {
 				from = cells[1]
 			}
 			v, kept := memory[f.Name]
 			tr.agree(earned(from, state.Steps), kept, []any{f.Name, from, state.Steps})
-			tr.agree(kept && strings.Contains(cells[2], "Hidden from the language model"), v.Masked, f.Name)
+			tr.agree(kept && cells[2].has("masked"), v.Masked, f.Name)
 		}
 	})},
-	{"The language model is given a fact only once the caller may hear it.", inAnyState(func(tr *trial, state reach.State, c *call) {
+	{"model-waits", inAnyState(func(tr *trial, state reach.State, c *call) {
 		heard := c.fieldsHeard()
 		c.converse("")
 		for _, f := range tr.Fields {
@@ -43,12 +43,12 @@ var informationClaims = []claim{
 				reply := c.model(talk.ToolField, map[string]any{"field": f.Name})
 				inMemory := reply.Memory[f.Name].Spoken != "" && !reply.Memory[f.Name].Masked
 				if inMemory || reply.Model != nil && strings.Contains(reply.Model.Context, "Marker of "+f.Name) {
-					tr.shows(tr.anywhere(), slices.Contains(heard, f) || tr.player.Open(c.id).Stage() >= f.Speak)
+					tr.shows(tr.page, slices.Contains(heard, f) || tr.player.Open(c.id).Stage() >= f.Speak)
 				}
 			}
 		}
 	})},
-	{"It is withheld, and sounds like a missing one, if", inAnyState(func(tr *trial, _ reach.State, c *call) {
+	{"withheld", inAnyState(func(tr *trial, _ reach.State, c *call) {
 		for _, f := range c.fieldsHeard() {
 			ask := spectest.Op{Kind: spectest.OpField, Field: f.Name}
 			if f.InProfile() && !slices.ContainsFunc(f.Unless, testsOrigin) {
@@ -59,40 +59,36 @@ var informationClaims = []claim{
 			}
 		}
 	})},
-	{"It comes with the call, from the phone system.", func(tr *trial) {
+	{"from-the-call", func(tr *trial) {
 		tr.world.Context["origin"] = "green"
 		if spoken := tr.ring("").do(spectest.Op{Kind: spectest.OpField, Field: "origin"}).Reply.Spoken; spoken != "" {
 			tr.shows(tr.cells(tr.Field("origin"))[0], spoken == "green")
 		}
 	}},
-	{"Stage", inAnyState(func(tr *trial, state reach.State, c *call) {
+	{"log-fingerprint", inAnyState(func(tr *trial, state reach.State, c *call) {
 		reply := c.do(status).Reply
 		reached, _ := tr.StageNamed(reply.Stage)
 		tier, _ := tr.TierNamed(reply.Tier)
-		for _, line := range tr.printed {
-			if ways, name, isStage := strings.Cut(line, " | Stage "); isStage {
-				stage, _ := tr.StageNamed(name)
-				tr.agree(earned(ways, state.Steps), reached >= stage, []any{line, state.Steps})
-			}
-			if ways, name, isTier := strings.Cut(line, " | Tier "); isTier && !slices.ContainsFunc(state.Steps, perAction) {
-				named, _ := tr.TierNamed(name)
-				tr.agree(earned(ways, state.Steps), tier >= named, []any{line, state.Steps})
+		for _, row := range tr.page.find(namesSection.anchor).starting("row stage ") {
+			stage, _ := tr.StageNamed(strings.TrimPrefix(row.id, "row stage "))
+			tr.agree(earned(row, state.Steps), reached >= stage, []any{row, state.Steps})
+		}
+		for _, row := range tr.page.find(namesSection.anchor).starting("row tier ") {
+			if named, _ := tr.TierNamed(strings.TrimPrefix(row.id, "row tier ")); !slices.ContainsFunc(state.Steps, perAction) {
+				tr.agree(earned(row, state.Steps), tier >= named, []any{row, state.Steps})
 			}
 		}
 		for entry := range strings.Lines(tr.player.Log.String()) {
-			tr.agree(strings.Contains(tr.line("This is for reading"), "carries the fingerprint "+tr.Fingerprint), strings.Contains(entry, tr.Fingerprint), entry)
+			tr.shows(tr.page, strings.Contains(entry, tr.Fingerprint), tr.Fingerprint)
 		}
 	})},
-	{"The second is said if it is too early for the first, the call has closed, or a value is missing.", inAnyState(func(tr *trial, state reach.State, c *call) {
+	{"otherwise", inAnyState(func(tr *trial, state reach.State, c *call) {
 		first := func(r *policy.Response) bool {
 			said := strings.Join(c.do(spectest.Op{Kind: spectest.OpResponse, Response: r.Name}).Reply.Say, " ")
 			tr.agree(true, strings.HasPrefix(said, opening(r.Text)) || strings.HasPrefix(said, opening(r.Otherwise)), said)
 			return strings.HasPrefix(said, opening(r.Text))
 		}
-		from := func(r *policy.Response) string {
-			name := title(called("", r.Name)).String() + " "
-			return strings.Split(strings.TrimPrefix(tr.line(name), name), " | ")[0]
-		}
+		from := func(r *policy.Response) text { return tr.row(scriptSection, "response "+r.Name) }
 		for _, r := range tr.Responses {
 			tr.agree(earned(from(r), state.Steps), first(r), []any{r.Name, state.Steps})
 		}
@@ -102,7 +98,7 @@ var informationClaims = []claim{
 		}
 	})},
 
-	{"Case, spacing and punctuation do not count", eachRecord(func(tr *trial, r *policy.Record, matches func(spectest.Stated) bool) {
+	{"loose-match", eachRecord(func(tr *trial, r *policy.Record, matches func(spectest.Stated) bool) {
 		reworded := func(typedToo bool) spectest.Stated {
 			said := held(r)
 			for i, part := range r.Parts {
@@ -115,131 +111,139 @@ var informationClaims = []claim{
 			}
 			return said
 		}
-		printed := tr.line("What a caller says is compared")
-		tr.shows(printed, matches(reworded(false)) && (matches(reworded(true)) || strings.Contains(printed, "unless they change")))
+		printed := tr.page.find(tr.id)
+		tr.shows(printed, matches(reworded(false)) && (matches(reworded(true)) || printed.has("marks-count")))
 	})},
-	{"What must match", eachRecord(func(tr *trial, r *policy.Record, matches func(spectest.Stated) bool) {
-		listed := strings.ToLower(strings.Split(tr.line(title(recordLabel(r.Name)).String()+" "), " | ")[2])
+	{"all-parts", eachRecord(func(tr *trial, r *policy.Record, matches func(spectest.Stated) bool) {
+		listed := tr.row(fieldsSection, "record "+r.Name)
 		for _, part := range r.Parts {
 			counts := !matches(plus(held(r), part, unheld(r)[part]))
-			tr.agree(listed == "all of it" || strings.Contains(listed, part), counts, part)
+			tr.agree(listed.has(tr.id) || listed.has("part "+part), counts, part)
 		}
 	})},
-	{"and only as", readingBack(func(tr *trial, state reach.State, r *policy.Record, row, readBack string) {
+	{"record-label", readingBack(func(tr *trial, state reach.State, r *policy.Record, row text, readBack string) {
 		if said := strings.Count(readBack, "Held by"); said > 0 {
 			tr.shows(row, earned(row, state.Steps) && said == strings.Count(readBack, opening(r.Label)+"Held by"))
 		}
 	})},
-	{"Never. It is called %v.", readingBack(func(tr *trial, _ reach.State, r *policy.Record, row, readBack string) {
+	{"record-unsaid", readingBack(func(tr *trial, _ reach.State, r *policy.Record, row text, readBack string) {
 		if r.Speak == policy.Never && strings.HasPrefix(readBack, "Line own") { // the built-in one names the input, and says "the one on file"
 			tr.shows(row, strings.Contains(readBack, r.OnFile), r.OnFile)
 		}
 	})},
 
-	{"Never said under these rules.", func(tr *trial) {
+	{"never-said", func(tr *trial) {
 		for _, turn := range tr.player.Play(tr.randomCalls) {
-			rows := tr.printed
-			if a := tr.Action(turn.Op.Action); a != nil {
-				rows = slices.Concat(rows, tr.section(tr.actions[slices.Index(tr.Actions, a)]))
-			}
-			for _, row := range rows {
-				if _, line, _ := strings.Cut(row, " | "); strings.HasSuffix(line, tr.sentence) && turn.Op.Kind != spectest.OpResponse && turn.Op.Kind != spectest.OpReadBack {
-					start, _, _ := strings.Cut(line, ".")
+			for _, row := range tr.linesFor(turn.Op.Action).starting("row occasion ") {
+				if row.has(tr.id) && turn.Op.Kind != spectest.OpResponse && turn.Op.Kind != spectest.OpReadBack {
+					start, _, _ := strings.Cut(row.find("line").String(), ".")
 					tr.agree(true, !strings.Contains(strings.Join(turn.Reply.Say, " ")+turn.Reply.Ask, start+"."), []any{row, turn})
 				}
 			}
 		}
 	}},
-	{"The agent says", func(tr *trial) {
+	{"lines of random calls", func(tr *trial) {
 		for _, turn := range tr.player.Play(tr.randomCalls) {
-			occasion, rows := occasionOf(turn), tr.printed
-			if occasion == "" {
-				continue
+			if occasion := occasionOf(turn); occasion != "" {
+				tr.saysOn(occasion, turn.Op.Action, turn.Reply.Say...)
 			}
-			if a := tr.Action(turn.Op.Action); a != nil {
-				rows = slices.Concat(rows, tr.section(tr.actions[slices.Index(tr.Actions, a)]))
-			}
-			tr.saysOn(occasion, rows, turn.Reply.Say...)
 		}
 	}},
-	{"Other fixed lines", func(tr *trial) {
+	{"lines of the script", func(tr *trial) {
 		c := tr.ring(strangersNumber)
-		tr.saysOn("The call opens with no name question", tr.printed, c.turns[0].Reply.Say...)
-		tr.saysOn("The caller says that they are not the customer", tr.printed, c.do(sayNo).Reply.Say...)
+		tr.saysOn(policy.LineGreet, "", c.turns[0].Reply.Say...)
+		tr.saysOn(policy.LineThanks, "", c.do(sayNo).Reply.Say...)
 		if c = tr.ring(tr.customer.Number); tr.NameField() != nil {
 			unclear := spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerUnclear}
-			tr.saysOn("The answer to the name question is unclear", tr.printed, c.do(unclear).Reply.Ask)
+			tr.saysOn(policy.LineRepeat, "", c.do(unclear).Reply.Ask)
 		}
 		c, f, _ := tr.askedAloud()
-		tr.saysOn("A check is needed", tr.printed, wordsOf(c.turns[len(c.turns)-1].Reply.Turn.Say))
+		tr.saysOn(policy.LineStepUpRequired, "", wordsOf(c.turns[len(c.turns)-1].Reply.Turn.Say))
 		c = tr.before(f)
 		c.passes(f, spectest.Op{})
 		c.converse("")
 		tr.player.Backend.Before = func(string) error { return spectest.ErrInjected }
 		if reply := c.model(talk.ToolField, map[string]any{"field": "guarded"}); tr.player.Open(c.id).Stage() >= tr.Field("guarded").Speak {
-			tr.saysOn("Your systems cannot be reached", tr.printed, wordsOf(reply.Say))
+			tr.saysOn(policy.LineUnavailable, "", wordsOf(reply.Say))
 		}
 	}},
-	{"An action's lines", eachEasy(func(tr *trial, a *action, s scene) {
-		rows, declined := slices.Concat(tr.printed, tr.section(a)), s
+	{"lines of an action", eachEasy(func(tr *trial, a *action, s scene) {
+		declined := s
 		declined.request.Decline = spectest.ErrRefused
 		if c := tr.enter(tr.strongest(), s); a.Irreversible && done(c.ask(s.request)) {
-			tr.saysOn("A request is read back", rows, c.turns[len(c.turns)-2].Reply.Ask)
-			tr.saysOn("A request is refused", rows, tr.play(tr.strongest(), declined).Reply.Say...)
+			tr.saysOn(policy.LineReadBack, a.Name, c.turns[len(c.turns)-2].Reply.Ask)
+			if row := tr.row(requiredSection, "read-back "+a.Name); !row.empty() {
+				tr.agree(true, quotes(row, c.turns[len(c.turns)-2].Reply.Ask), row)
+			}
+			tr.saysOn(policy.LineRefused, a.Name, tr.play(tr.strongest(), declined).Reply.Say...)
 			c = tr.enter(tr.strongest(), s)
 			tr.player.Backend.After = func(string) error { return spectest.ErrInjected }
-			tr.saysOn("It is not known whether it was done", rows, c.ask(s.request).Reply.Say...)
+			tr.saysOn(policy.LinePending, a.Name, c.ask(s.request).Reply.Say...)
 		}
 	})},
-	{"Notices and greetings", inAnyState(func(tr *trial, state reach.State, c *call) {
+	{"lines of a stage", inAnyState(func(tr *trial, state reach.State, c *call) {
 		var said []string
 		for _, turn := range c.turns {
 			said = append(said, turn.Reply.Say...)
 		}
 		for _, stage := range tr.Stages {
 			for _, line := range []policy.Text{stage.Say, stage.Notice} {
-				i := slices.IndexFunc(tr.printed, func(row string) bool {
-					return line != "" && strings.HasPrefix(row, "After") && strings.Contains(row, opening(line))
-				})
-				if i >= 0 && !slices.ContainsFunc(state.Steps, func(step reach.Step) bool { return step.Move == reach.SaysJointHolder }) {
-					from, _, _ := strings.Cut(tr.printed[i], " | ")
-					tr.agree(earned(from, state.Steps), strings.Contains(strings.Join(said, " "), opening(line)), []any{tr.printed[i], state.Steps})
+				if line == "" || slices.ContainsFunc(state.Steps, func(step reach.Step) bool { return step.Move == reach.SaysJointHolder }) {
+					continue
 				}
+				row := tr.row(scriptSection, "stage "+stage.Name)
+				if line == stage.Notice {
+					row = tr.row(requiredSection, "notice "+stage.Name)
+				}
+				tr.agree(earned(row, state.Steps) && quotes(row, opening(line)), strings.Contains(strings.Join(said, " "), opening(line)), []any{row, state.Steps})
 			}
 		}
 	})},
 }
 
-// saysOn fails unless what was said on an occasion has the start of a line that one of the rows gives for it.
-func (tr *trial) saysOn(occasion string, rows []string, said ...string) {
-	tr.t.Helper()
-	tr.agree(slices.ContainsFunc(rows, func(row string) bool {
-		line, fits := strings.CutPrefix(row, occasion+" | ")
-		start, _, _ := strings.Cut(line, "{")
-		start, _, _ = strings.Cut(start, ".")
-		return fits && strings.Contains(strings.Join(said, " "), start)
-	}), true, []any{occasion, said})
+// linesFor returns the script, and the section of an action if one is named.
+func (tr *trial) linesFor(action string) text {
+	all := tr.page.find(scriptSection.anchor)
+	if i := slices.Index(tr.Actions, tr.Action(action)); i >= 0 {
+		all = lines(all, tr.section(tr.actions[i]))
+	}
+	return all
 }
 
-// occasionOf returns the review's words for what came of a turn, if it has a line for that.
-func occasionOf(turn spectest.Turn) string {
+// quotes reports whether what was said has the start of a line that is quoted in a part of the review.
+func quotes(where text, said string) bool {
+	return slices.ContainsFunc(where.all("line"), func(line text) bool {
+		start, _, _ := strings.Cut(line.String(), "[")
+		start, _, _ = strings.Cut(start, ".")
+		return strings.Contains(said, start)
+	})
+}
+
+// saysOn fails unless the review quotes what was said on an occasion.
+func (tr *trial) saysOn(occasion policy.Line, action string, said ...string) {
+	tr.t.Helper()
+	rows := lines(tr.linesFor(action).all("row occasion " + string(occasion))...)
+	tr.agree(quotes(rows, strings.Join(said, " ")), true, []any{occasion, said})
+}
+
+// occasionOf returns what came of a turn, if the review has a line for that.
+func occasionOf(turn spectest.Turn) policy.Line {
 	switch kind, r := turn.Op.Kind, turn.Reply; {
 	case r.Result == guard.ResultWrong:
-		return "The answer to a check is wrong"
+		return policy.LineRetry
 	case r.Result == guard.ResultLockedOut:
-		return "The attempts are used up"
+		return policy.LineLockedOut
 	case kind == spectest.OpField && r.Closed && r.Result == guard.ResultRefused:
-		return "A closed call asks about an account"
+		return policy.LineClosed
 	case kind != spectest.OpAction:
 		return ""
 	case r.Result == guard.ResultDeclined:
-		return "Your systems decline it: " + called("", string(r.Decline))
+		return policy.Line("decline " + r.Decline)
 	case r.Result == guard.ResultDuplicate && r.Again == "":
-		return "It was done before"
+		return policy.LineDuplicate
 	}
-	return map[guard.Result]string{
-		guard.ResultOK: "A request is done", guard.ResultCoolingOff: "A record is too recent",
-		guard.ResultNoted: "A caller who has passed no check makes a protective request",
+	return map[guard.Result]policy.Line{
+		guard.ResultOK: policy.LineOK, guard.ResultCoolingOff: policy.LineCoolingOff, guard.ResultNoted: policy.LineNoted,
 	}[turn.Reply.Result]
 }
 
@@ -266,12 +270,12 @@ func eachRecord(try func(tr *trial, r *policy.Record, matches func(spectest.Stat
 }
 
 // readingBack tries a claim on the read-back of each request for the one on file, and on when that record may be said.
-func readingBack(try func(tr *trial, state reach.State, r *policy.Record, row, readBack string)) func(*trial) {
+func readingBack(try func(tr *trial, state reach.State, r *policy.Record, row text, readBack string)) func(*trial) {
 	return eachEasy(func(tr *trial, a *action, s scene) {
 		for _, state := range []reach.State{tr.anyState(), tr.strongest()} {
 			if len(a.Inputs) == 1 && a.Inputs[0].Record != "" {
 				r, usual := tr.Record(a.Inputs[0].Record), s.withInput(a.Inputs[0], spectest.OnFile{})
-				row := strings.Split(tr.line(title(recordLabel(r.Name)).String()+" "), " | ")[1]
+				row := tr.row(fieldsSection, "record "+r.Name)
 				try(tr, state, r, row, tr.enter(state, usual).do(usual.request.ReadBack()).Reply.Ask)
 			}
 		}
@@ -279,9 +283,7 @@ func readingBack(try func(tr *trial, state reach.State, r *policy.Record, row, r
 }
 
 // cells returns a field's row in the table of facts.
-func (tr *trial) cells(f *policy.Field) []string {
-	return strings.Split(tr.line(title(fieldLabel(f)).String()+" "), " | ")
-}
+func (tr *trial) cells(f *policy.Field) []text { return tr.row(fieldsSection, "field "+f.Name).parts }
 
 // testsOrigin reports whether a condition looks at the call's context, which is fixed once it has begun.
 func testsOrigin(c *policy.Condition) bool {

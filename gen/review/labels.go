@@ -1,11 +1,14 @@
 package review
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"disclosegen/guard/policy"
+	"disclosegen/guard/value"
 	"disclosegen/internal/prose"
 	"disclosegen/spec/reach"
 )
@@ -15,7 +18,30 @@ func called(label, name string) string {
 	if label = strings.TrimSpace(label); label != "" {
 		return label
 	}
-	return strings.Join(prose.Words(name), " ")
+	return strings.Join(prose.Words(numbered.ReplaceAllString(name, "${1}_$2")), " ")
+}
+
+// numbered finds the number in a name such as line1.
+var numbered = regexp.MustCompile(`([a-z]{3})([0-9])`)
+
+// askedFor finds the noun in a question such as "What is your customer number?".
+var askedFor = regexp.MustCompile(`(?i)(?:what is|what's|and|tell me|enter|say|have) (?:your|the) (?:own )?([^?,.{}]+)(?:, please)?[?.]$`)
+
+// identifierLabel names the identifier in the words by which callers are asked for it. The
+// first table quotes the questions too, so a reader can tell what is meant.
+func identifierLabel(p *policy.Policy) text {
+	var nouns []text
+	for _, q := range p.IdentifierQuestions() {
+		noun := q.Label
+		if found := askedFor.FindStringSubmatch(string(q.Ask)); noun == "" && found != nil {
+			noun = strings.ReplaceAll(found[1], " your ", " the ")
+		}
+		byType := map[policy.Type]string{policy.TypeEmail: "e-mail address", policy.TypePhone: "phone number", policy.TypeDigits: "identifying number"}
+		if nouns = append(nouns, plain(cmp.Or(called(noun, q.Name), byType[q.Type], "identifying detail"))); len(nouns) == 1 {
+			nouns[0] = the(nouns[0].words)
+		}
+	}
+	return allOf(nouns)
 }
 
 // the puts an article before a label that has none.
@@ -26,44 +52,74 @@ func the(label string) text {
 	return plain("the " + label)
 }
 
-func fieldLabel(f *policy.Field) string   { return called(f.Label, f.Name) }
-func factorLabel(f *policy.Factor) string { return called(f.Label, f.Name) }
-func inputLabel(in *policy.Input) string  { return called(in.Label, in.Name) }
-func roleLabel(r *policy.Role) string     { return called(r.Label, r.Name) }
-func recordLabel(name string) string      { return called("", name) }
+func fieldLabel(f *policy.Field) string      { return called(f.Label, f.Name) }
+func factorLabel(f *policy.Factor) string    { return called(f.Label, f.Name) }
+func inputLabel(in *policy.Input) string     { return called(in.Label, in.Name) }
+func roleLabel(r *policy.Role) string        { return called(r.Label, r.Name) }
+func quoteLabel(q *policy.QuoteValue) string { return called(q.Label, q.Name) }
+func recordLabel(name string) string         { return called("", name) }
 
 func returnLabel(r *policy.Return) text { return plain(called(r.Label, r.Name)) }
 func theField(f *policy.Field) text     { return the(fieldLabel(f)) }
-func theFactor(f *policy.Factor) text   { return the(factorLabel(f)) }
+func theFactor(f *policy.Factor) text   { return tagged("factor "+f.Name, the(factorLabel(f))) }
 func theInput(in *policy.Input) text    { return the(inputLabel(in)) }
+
+// partLabel names a part of a record. The only part is the record itself, or its number.
+func partLabel(r *policy.Record, part string) string {
+	switch {
+	case len(r.Parts) > 1 || part != "value":
+		return called("", part)
+	case r.Form(0).Type == policy.TypeDigits:
+		return "digits"
+	}
+	return recordLabel(r.Name)
+}
+
+// aRecord reads "an address" or "a payee".
+func aRecord(name string) text { return indefinite(recordLabel(name)) }
+
+func indefinite(label string) text {
+	if strings.ContainsAny(label[:1], "aeioAEIO") {
+		return plain("an " + label)
+	}
+	return plain("a " + label)
+}
 
 func (a *action) label() string { return called(a.Label, a.Name) }
 
 // named sets an action's label off from the sentence that it stands in.
-func (a *action) named() text { return quote(a.label()) }
+func (a *action) named() text { return tagged("action "+a.Name, quote(a.label())) }
 
-// waysTo tells each step by which a call first meets a goal. It is empty if there is none.
-func (v *view) waysTo(goal func(reach.State) bool) text {
-	var ways []text
+// stepsTo tells each step by which a call first meets a goal. It is empty if there is none.
+func (v *view) stepsTo(goal func(reach.State) bool) text {
+	var steps []text
 	for _, step := range reach.Steps(v.Policy) {
 		if slices.ContainsFunc(slices.Concat([]reach.State{{}}, v.states), func(from reach.State) bool {
 			next, possible := reach.Take(v.Policy, from, step)
 			return possible && goal(next) && !goal(from)
 		}) {
-			ways = append(ways, way(step))
+			steps = append(steps, tagged(stepID(step), v.taking(step)))
 		}
 	}
-	return joined(ways, ", ", ", or ")
+	return joined(steps, ", ", ", or ")
 }
 
-func way(step reach.Step) text {
+func stepID(step reach.Step) string {
+	if step.Factor != nil {
+		return "factor " + step.Factor.Name
+	}
+	return "step " + step.String()
+}
+
+// taking words a step to follow "after".
+func (v *view) taking(step reach.Step) text {
 	switch {
-	case step.Move == reach.CallsFromOwnNumber:
-		return plain("a call from the customer's number")
+	case step == hasPhone:
+		return plain("a call from the customer's phone")
 	case step.Move == reach.SaysYes:
-		return plain("a yes to the name question")
-	case step.Move == reach.GivesIdentifier:
-		return plain("the identifier")
+		return plain("a yes on the customer's phone")
+	case step == hasIdentifier:
+		return v.identifier
 	case step.Factor.PerAction:
 		return phrase("% for that request", theFactor(step.Factor))
 	}
@@ -74,7 +130,7 @@ func way(step reach.Step) text {
 func (v *view) from(stage policy.StageID) text {
 	switch {
 	case stage == policy.Always:
-		return plain("From the start")
+		return claim("from-the-start", "From the start")
 	case stage == policy.Never || v.toStage[stage].empty():
 		return plain("Never")
 	}
@@ -89,18 +145,24 @@ func (v *view) forRoles(allows func(role string) bool) text {
 	roles := present(each(v.Roles, func(r *policy.Role) text { return when(allows(r.Name), plain(roleLabel(r))) }))
 	switch {
 	case len(roles) == 0:
-		return plain("Not for a caller who acts for someone else.")
+		return claim("self-only", "Not for a caller who acts for someone else.")
 	case allows(policy.Self):
-		return phrase("Also for a caller who acts as %.", anyOf(roles))
+		return claim("also-for-roles", "Also for a caller who acts as %.", anyOf(roles))
 	}
-	return phrase("Only for a caller who acts as %.", anyOf(roles))
+	return claim("only-for-roles", "Only for a caller who acts as %.", anyOf(roles))
 }
 
 // unless tells each condition in a sentence that starts with lead, followed by its notes.
-func (v *view) unless(lead string, conditions []*policy.Condition) text {
+func (v *view) unless(id, lead string, conditions []*policy.Condition) text {
 	return lines(each(conditions, func(c *policy.Condition) text {
-		return lines(phrase(lead+" if %.", describe(c.Test, clauseWriter{scope: policy.Scope{Policy: v.Policy}})), notes(&c.Notes))
+		return lines(claim(id, lead+" if %.", describe(c.Test, clauseWriter{scope: policy.Scope{Policy: v.Policy}})), notes(&c.Notes))
 	})...)
+}
+
+func (v *view) brieflyAny(conditions []*policy.Condition) text {
+	return joined(each(conditions, func(c *policy.Condition) text {
+		return describe(c.Test, clauseWriter{scope: policy.Scope{Policy: v.Policy}, knownOnly: true})
+	}), ", ", ", or ")
 }
 
 func describe(test policy.Test, w clauseWriter) text {
@@ -116,25 +178,32 @@ func (a *action) briefly(w *policy.When) text {
 type clauseWriter struct {
 	text
 	scope     policy.Scope
-	knownOnly bool // leave out that the test fails closed
-	yesOrNo   bool // is what the latest subject takes
+	knownOnly bool        // leave out that the test fails closed
+	takes     policy.Type // of the latest subject
 }
 
 func (w *clauseWriter) add(t text)             { w.parts = append(w.parts, t) }
-func (w *clauseWriter) Words(words string)     { w.add(plain(words)) }
 func (w *clauseWriter) Period(d time.Duration) { w.add(duration(d)) }
 func (w *clauseWriter) IfUnknown(words string) { w.add(when(!w.knownOnly, plain(words))) }
 
+func (w *clauseWriter) Words(words string) {
+	if w.takes == policy.TypeMoney && !value.IsInvalid(w.takes.Parse(words)) {
+		w.add(literal(words, true, w.scope.Policy.Currency))
+	} else {
+		w.add(plain(words))
+	}
+}
+
 func (w *clauseWriter) Name(s policy.Subject) {
-	w.yesOrNo = w.scope.Type(s) == policy.TypeBool
+	w.takes = declaredType(w.scope, s)
 	label := recordLabel(s.Changed)
 	if s.Field != "" {
 		label = fieldLabel(w.scope.Policy.Field(s.Field))
 	} else if s.Changed == "" {
-		label = placeholderLabel(w.scope, s.Input+s.Total)
+		label = placeholderLabel(w.scope, s.Input+s.Total+s.Quote)
 	}
 	switch {
-	case w.yesOrNo: // its label is seldom a noun
+	case w.takes == policy.TypeBool: // its label is seldom a noun
 		w.add(quote(label))
 	case s.Changed != "":
 		w.add(plain(label))
@@ -143,15 +212,33 @@ func (w *clauseWriter) Name(s policy.Subject) {
 	}
 }
 
+// declaredType tells money from other numbers, which the scope's own Type does not.
+func declaredType(scope policy.Scope, s policy.Subject) policy.Type {
+	switch name, part, isPart := strings.Cut(s.Input+s.Total, "."); {
+	case isPart:
+		return scope.Policy.Record(scope.Action.Input(name).Record).Types[part].Type
+	case name != "":
+		return scope.Action.Input(name).Type
+	case s.Quote != "":
+		return scope.Action.QuoteValue(s.Quote).Type
+	case s.Field != "":
+		return scope.Policy.Field(s.Field).Type
+	}
+	return ""
+}
+
 func (w *clauseWriter) Quote(words string) {
-	if w.yesOrNo {
+	switch w.takes {
+	case policy.TypeBool:
 		w.Words(map[string]string{"true": "yes", "false": "no"}[words])
-	} else {
+	case policy.TypeMoney:
+		w.Words(words)
+	default:
 		w.add(quote(words))
 	}
 }
 
-// placeholderLabel returns the label of an input, a part of one, a return or a field.
+// placeholderLabel returns the label of an input, a part of one, a return, a quoted value or a field.
 func placeholderLabel(s policy.Scope, placeholder string) string {
 	name, part, isPart := strings.Cut(placeholder, ".")
 	switch a := s.Action; {
@@ -161,6 +248,8 @@ func placeholderLabel(s policy.Scope, placeholder string) string {
 		return inputLabel(a.Input(name))
 	case a != nil && a.Return(name) != nil:
 		return called(a.Return(name).Label, name)
+	case a != nil && a.QuoteValue(name) != nil:
+		return quoteLabel(a.QuoteValue(name))
 	case s.Policy.Field(name) != nil:
 		return fieldLabel(s.Policy.Field(name))
 	}
@@ -171,11 +260,17 @@ func (v *view) said(line policy.Text) text { return said(policy.Scope{Policy: v.
 
 // said quotes a line, with a label in each placeholder.
 func said(s policy.Scope, line policy.Text) text {
+	return quoteLine(line, func(placeholder string) string { return placeholderLabel(s, placeholder) })
+}
+
+func quoteLine(line policy.Text, label func(placeholder string) string) text {
 	var parts []text
 	for rest := string(line); rest != ""; {
 		words, placeholder, found := strings.Cut(rest, "{")
 		placeholder, rest, _ = strings.Cut(placeholder, "}")
-		parts = append(parts, plain(words), when(found, text{style: styleBlank, words: "{" + placeholderLabel(s, placeholder) + "}"}))
+		if parts = append(parts, plain(words)); found {
+			parts = append(parts, text{style: styleBlank, words: "[" + label(placeholder) + "]"})
+		}
 	}
-	return text{style: styleQuote, parts: present(parts)}
+	return text{style: styleQuote, parts: present(parts), id: "line"}
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"disclosegen/gen"
@@ -12,7 +13,7 @@ type markdownWriter struct{ bytes.Buffer }
 func renderMarkdown(doc *document) []byte {
 	w := &markdownWriter{}
 	w.WriteString("<!-- " + gen.Notice + " -->\n\n")
-	heading{1, doc.title}.markdown(w)
+	heading{level: 1, title: doc.title}.markdown(w)
 	for _, b := range doc.blocks {
 		w.WriteByte('\n')
 		b.markdown(w)
@@ -22,6 +23,9 @@ func renderMarkdown(doc *document) []byte {
 
 func (h heading) markdown(w *markdownWriter) {
 	w.WriteString(strings.Repeat("#", h.level) + " ")
+	if h.anchor != "" {
+		w.WriteString(`<a id="` + h.anchor + `"></a>`)
+	}
 	w.escape(h.title)
 	w.WriteByte('\n')
 }
@@ -32,8 +36,12 @@ func (p paragraph) markdown(w *markdownWriter) {
 }
 
 func (l list) markdown(w *markdownWriter) {
-	for _, item := range l {
-		w.WriteString("- ")
+	for i, item := range l.items {
+		marker := "- "
+		if l.numbered {
+			marker = strconv.Itoa(i+1) + ". "
+		}
+		w.WriteString(marker)
 		paragraph{item}.markdown(w)
 	}
 }
@@ -64,7 +72,7 @@ func (w *markdownWriter) text(t text) {
 		w.WriteString(t.words)
 		w.WriteByte('`')
 	case styleLink:
-		w.wrap("[", text{parts: t.parts}, "](#"+anchor(t.words)+")")
+		w.wrap("[", text{parts: t.parts}, "](#"+t.words+")")
 	case styleQuote:
 		w.wrap("“", t, "”")
 	case styleItem:

@@ -33,16 +33,11 @@ func each[T any](things []T, show func(T) text) []text {
 	return texts
 }
 
-// sentenceEach makes a sentence of each clause.
-func sentenceEach(format string, clauses []text) text {
-	return sentences(each(clauses, func(clause text) text { return phrase(format, clause) })...)
-}
-
 func title(label string) text { return capital(plain(label)) }
 
 // capital raises the first letter, unless it is in a quotation or a word such as "iPhone".
 func capital(t text) text {
-	if t.words != "" {
+	if t.words != "" && t.style != styleLink {
 		first, size := utf8.DecodeRuneInString(t.words)
 		if second, _ := utf8.DecodeRuneInString(t.words[size:]); !unicode.IsUpper(second) {
 			t.words = string(unicode.ToUpper(first)) + t.words[size:]
@@ -53,16 +48,33 @@ func capital(t text) text {
 	return t
 }
 
-// mostInSummary keeps the first page short. The sections have everything.
-const mostInSummary = 12
-
-// firstFew cuts a list short, with a link to the section that has the rest.
-func firstFew(items []text, section string) []text {
-	if len(items) <= mostInSummary+1 {
+// firstFew keeps the signed pages short. It cuts a list after most items, with a link to the section that has the rest.
+func firstFew(items []text, most int, rest section) []text {
+	if len(items) <= most+1 {
 		return items
 	}
-	more := plain(strconv.Itoa(len(items)-mostInSummary) + " more under " + section)
-	return append(items[:mostInSummary:mostInSummary], linkTo(section, more))
+	return append(items[:most:most], claim("more", "% more in %", number(len(items)-most), rest.link()))
+}
+
+func number(n int) text { return plain(strconv.Itoa(n)) }
+
+// literal shows a limit from the spec. An amount of money has its currency, and its digits in threes.
+func literal(written string, isMoney bool, currency string) text {
+	shown := written
+	if isMoney {
+		end := strings.IndexByte(written+".", '.')
+		for i := end - 3; i > 0 && written[i-1] != '-'; i -= 3 {
+			shown = shown[:i] + "," + shown[i:]
+		}
+		shown += " " + currency
+	}
+	return tagged("literal "+written, plain(shown))
+}
+
+// destination shows where a transfer goes, without the scheme of its address.
+func destination(address string) text {
+	_, where, _ := strings.Cut(address, ":")
+	return plain(where)
 }
 
 func count(n int, unit string) text { return plain(prose.Count(n, unit)) }
@@ -83,17 +95,23 @@ func notes(n *policy.Notes) text {
 	)
 }
 
+// reasons is notes without the about, which for an action or an exit is an order to the model.
+func reasons(n policy.Notes) text {
+	n.About = ""
+	return notes(&n)
+}
+
 // kind describes a type, or the texts that are allowed.
 func kind(form policy.Form) text {
 	switch {
 	case len(form.Values) > 0:
-		return anyOf(each(form.Values, quote))
+		return anyOf(each(form.Values, func(one string) text { return tagged("value "+one, quote(one)) }))
 	case form.Digits > 0:
 		return count(form.Digits, "digit")
 	case form.Type == policy.TypeMoney:
-		return plain("an amount in " + form.Currency)
+		return tagged("type money", plain("an amount in "+form.Currency))
 	}
-	return plain(cmp.Or(kinds[form.Type], "free words"))
+	return tagged("type "+string(cmp.Or(form.Type, policy.TypeText)), plain(cmp.Or(kinds[form.Type], "free words")))
 }
 
 var kinds = map[policy.Type]string{

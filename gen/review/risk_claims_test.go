@@ -13,40 +13,28 @@ import (
 	"disclosegen/spec/reach"
 )
 
-var riskClaims = []claim{
-	{"Any caller can ask for", func(tr *trial) {
-		for _, a := range tr.actions {
-			if _, found := tr.easy(a); found && !a.Protective && !slices.ContainsFunc(a.When, combined) {
-				tr.agree(strings.Contains(tr.line("Some requests need no check."), a.label()), tr.canDo(tr.states[0], a), a.Name)
-			}
+var riskProofs = []proof{
+	{"unchecked", uncheckedRisk(false)},
+	{"unchecked-irreversible", uncheckedRisk(true)},
+	{"protective", protective(func(tr *trial, a *action, s scene) {
+		var told []means
+		for _, f := range tr.findings(a) {
+			told = append(told, waysIn(f)...)
 		}
-	}},
-	{"even after a no or a lockout. It is done for the customer whose %videntifier they have.", protective(func(tr *trial, a *action, s scene) {
-		forCustomer := func(c *call) bool {
-			tr.player.Clock.Advance(a.OncePer % tr.Idle)
-			turn := c.ask(s.request)
-			return done(turn) && turn.Deeds[0].Customer == tr.customer.ID
+		for _, has := range []means{nil, {stepID(hasPhone)}, {stepID(hasIdentifier)}} {
+			tr.agree(slices.ContainsFunc(told, has.covers), tr.doneBy(has, s), []any{a.Name, has})
 		}
-		c := tr.ring(tr.customer.Number)
-		c.do(sayNo)
-		byPhone := when(forCustomer(c), plain("phone or "))
+	})},
+	{"protective-when-closed", protective(func(tr *trial, a *action, s scene) {
+		afterNo := done(tr.blind("").ask(s.request))
 		tr.restart()
-		c = tr.before(tr.factors()[0])
+		c := tr.before(tr.factors()[0])
 		closed := c.fail(tr.factors()[0], tr.Lockout.Attempts).Closed
 		c.identify(tr.customer.Identifier)
-		tr.shows(tr.line("A stranger can make a protective request."), closed && forCustomer(c), byPhone)
+		turn := c.ask(s.request)
+		tr.shows(tr.risk("protective"), afterNo && closed && done(turn) && turn.Deeds[0].Customer == tr.customer.ID)
 	})},
-	{"Without a check, a call gets %v", protective(func(tr *trial, _ *action, s scene) {
-		c, taken := tr.ring(""), 0
-		c.do(sayNo)
-		for n := range 8 {
-			if c.identify(spectest.SampleIdentifier(tr.Policy, 10+n)); c.ask(s.request).Reply.Result == guard.ResultNoted {
-				taken++
-			}
-		}
-		tr.shows(tr.line("Protective requests can run out."), true, count(taken, "request"))
-	})},
-	{"a number or an identifier %v record look-ups in 1 hour. Someone else can use those up. The customer must then pass a check, or wait.",
+	{"tries-per-hour",
 		protective(func(tr *trial, a *action, s scene) {
 			for _, number := range []string{tr.customer.Number, ""} {
 				tr.restart()
@@ -58,7 +46,7 @@ var riskClaims = []claim{
 					taken++
 				}
 				if taken == 12 {
-					tr.agree(strings.Contains(tr.line("Protective requests can run out."), "Someone else"), false, "requests that never run out")
+					tr.agree(tr.risk("tries-run-out").has("action "+a.Name), false, "requests that never run out")
 					return
 				}
 				tr.player.Clock.Advance(time.Hour - time.Second)
@@ -69,45 +57,46 @@ var riskClaims = []claim{
 				} else {
 					stopped = stopped && done(tr.walk(tr.strongest().Steps, s.request).ask(s.request))
 				}
-				tr.shows(tr.line("Protective requests can run out."), stopped, taken)
+				tr.shows(tr.risk("tries-run-out"), stopped && tr.risk("tries-run-out").has("action "+a.Name), taken, duration(time.Hour))
 			}
 		})},
-	{"Whoever knows it gets all that caller %v does.", func(tr *trial) {
-		if tier := tr.claiming().do(status).Reply.Tier; tier != tr.Tiers[0] {
-			tr.shows(tr.line("The identifier is no secret"), tier == tr.Tiers[tr.callers.informed.Tier], tr.numberOf("Anyone who knows the identifier"))
+	{"identifier-is-enough", func(tr *trial) {
+		c := tr.claiming()
+		if tr.shows(tr.page, c.do(status).Reply.Tier != tr.Tiers[0]); tr.page.has(tr.id) {
+			tr.listsWhatIsHeard(c)
 		}
 	}},
-	{"Whoever holds the phone hears the caller name, and learns that the number is a customer's. So does whoever fakes the number%v.", func(tr *trial) {
+	{"phone-is-enough", func(tr *trial) {
+		c := tr.ring(tr.customer.Number)
+		if tr.shows(tr.page, c.turns[0].Reply.Body != tr.ring(strangersNumber).turns[0].Reply.Body); tr.page.has(tr.id) {
+			c.do(sayYes)
+			tr.listsWhatIsHeard(c)
+		}
+	}},
+	{"name-before-answer", func(tr *trial) {
 		named := func(number string) bool { return strings.Contains(tr.ring(number).turns[0].Reply.Ask, "Some words") }
 		tells := named(tr.customer.Number) && !named(strangersNumber)
+		tr.shows(tr.page, tells)
 		tr.alarm()
-		tr.shows(tr.line("The name question gives something away."), tells, when(!named(tr.customer.Number), plain(", if no condition catches that")))
+		tr.agree(tr.page.has("fake-caught"), tells && !named(tr.customer.Number), "a faked number")
 	}},
-	{"Whoever says yes to that question gets all that caller %v does.", func(tr *trial) {
-		c := tr.ring(tr.customer.Number)
-		before := c.fieldsHeard()
-		if c.do(sayYes); len(c.fieldsHeard()) > len(before) {
-			tr.shows(tr.line("A false yes is believed."), true, tr.numberOf("Anyone on that phone who claims"))
-		}
-	}},
-	{"A caller can ring again. A no closes only that call.", func(tr *trial) {
-		closed := tr.ring(tr.customer.Number).do(sayNo).Reply.Closed
-		tr.shows(tr.anywhere(), closed && tr.before(tr.factors()[0]).passes(tr.factors()[0], spectest.Op{}))
+	{"ring-again", func(tr *trial) {
+		closed, c := tr.ring(tr.customer.Number).do(sayNo).Reply.Closed, tr.ring(tr.customer.Number)
+		c.do(sayYes)
+		tr.shows(tr.page, closed && tr.player.Open(c.id).Standing().Phase == policy.Confirmed)
 	}},
 
-	factorRisk("A sent code can be the only check.", func(tr *trial, f *policy.Factor) bool {
-		c := tr.ring(tr.customer.Number)
-		c.do(sayYes)
-		return f.Sent && (c.passes(f, spectest.Op{}) || c.identify(tr.customer.Identifier).Error == "" && c.passes(f, spectest.Op{}))
+	factorRisk("code-is-enough", func(tr *trial, f *policy.Factor) bool {
+		return f.Sent && tr.passesAlone(f)
 	}),
-	factorRisk("A known secret is enough.", func(tr *trial, f *policy.Factor) bool {
-		return tr.claiming().passes(f, spectest.Op{}) && len(tr.player.Backend.Codes()) == 0
+	factorRisk("secret-is-enough", func(tr *trial, f *policy.Factor) bool {
+		return tr.passesAlone(f) && len(tr.player.Backend.Codes()) == 0
 	}),
-	factorRisk("A code may reach the wrong hands.", func(tr *trial, f *policy.Factor) bool {
+	factorRisk("code-goes-anywhere", func(tr *trial, f *policy.Factor) bool {
 		codes := tr.before(f).stepUp(f, spectest.Op{}).Codes
 		return len(codes) > 0 && codes[0].To == nil
 	}),
-	factorRisk("A code may go to a new place.", func(tr *trial, f *policy.Factor) bool {
+	factorRisk("code-to-new-record", func(tr *trial, f *policy.Factor) bool {
 		c := tr.before(f)
 		if f.SentTo != nil {
 			tr.setAge(tr.Record(f.SentTo.Record), time.Minute)
@@ -115,33 +104,58 @@ var riskClaims = []claim{
 		codes := c.stepUp(f, spectest.Op{}).Codes
 		return len(codes) > 0 && codes[0].To != nil
 	}),
-	factorRisk("A stranger can lock a customer out.", func(tr *trial, f *policy.Factor) bool {
-		tr.claiming().fail(f, tr.Lockout.Attempts)
-		tr.player.Clock.Advance(tr.Lockout.Lasts - time.Second)
-		return tr.locked()
-	}),
-	{"A wait can be sat out.", func(tr *trial) {
+	{"lock-out", func(tr *trial) {
+		for _, has := range []means{nil, {stepID(hasPhone)}, {stepID(hasIdentifier)}} {
+			c := tr.having(has)
+			for _, f := range tr.factors() {
+				c.fail(f, tr.Lockout.Attempts)
+			}
+			tr.player.Clock.Advance(tr.Lockout.Lasts - time.Second)
+			tr.agree(slices.ContainsFunc(waysIn(tr.risk(tr.id)), has.covers), tr.locked(), has)
+		}
+	}},
+	{"code-redirected", func(tr *trial) {
 		for _, f := range tr.factors() {
 			if f.SentTo == nil || f.SentTo.CoolingOff == 0 || slices.ContainsFunc(tr.actions, func(a *action) bool { return tr.scenesOf(a) == nil }) {
 				continue
 			}
-			tr.agree(tr.names(f), slices.ContainsFunc(tr.actions, func(a *action) bool { return tr.redirects(a, f) }), f.Name)
+			named := slices.ContainsFunc(tr.risk(tr.id).all("finding"), func(found text) bool { return found.has("target " + f.Name) })
+			tr.agree(named, slices.ContainsFunc(tr.actions, func(a *action) bool { return tr.redirects(a, f) }), f.Name)
 		}
 	}},
 
-	inputRisk("A detail that is not on file does not wait.", func(tr *trial, a *action, s scene, in *policy.Input) bool {
+	inputRisk("avoidable-wait", func(tr *trial, a *action, s scene, in *policy.Input) bool {
 		r := tr.Record(in.Record)
 		return r != nil && in.Provenance.OnFile != nil && tr.inSomeState(a, func(state reach.State) bool {
 			return done(tr.play(state, s.withInput(in, unheld(r)))) && !done(tr.play(state, s.withAge(r, time.Minute))) && in.CoolingOff() > 0
 		})
 	}),
-	inputRisk("A new record counts at once.", func(tr *trial, a *action, s scene, in *policy.Input) bool {
+	{"who avoids a wait", eachEasy(func(tr *trial, a *action, s scene) {
+		for _, in := range a.Inputs {
+			for _, f := range tr.risk("avoidable-wait").all("finding") {
+				if !f.has("action "+a.Name) || len(a.Inputs) > 1 || !a.Roles.Allow(policy.Self) {
+					continue
+				}
+				for _, has := range waysIn(f) {
+					if len(factorsIn(tr.view, has)) > 0 { // the sentence leaves out how such a caller says who they are
+						has = append(has, stepID(hasPhone), stepID(hasIdentifier))
+					}
+					tr.agree(true, tr.doneBy(has, s.withInput(in, unheld(tr.Record(in.Record)))), f)
+				}
+			}
+		}
+	})},
+	inputRisk("new-record-trusted", func(tr *trial, a *action, s scene, in *policy.Input) bool {
 		r := tr.Record(in.Record)
-		return r != nil && !a.Protective && in.Provenance.OnFile != nil && tr.inSomeState(a, func(state reach.State) bool {
+		// The review leaves out a kind of record that no caller can supply.
+		supplied := in.Provenance.Stated != nil || slices.ContainsFunc(tr.actions, func(other *action) bool {
+			return slices.ContainsFunc(other.Saves, func(name string) bool { return other.Input(name).Record == in.Record })
+		})
+		return r != nil && supplied && !a.Protective && in.Provenance.OnFile != nil && tr.inSomeState(a, func(state reach.State) bool {
 			return done(tr.play(state, s.withAge(r, time.Minute))) && !done(tr.play(state, s.withInput(in, unheld(r))))
 		})
 	}),
-	inputRisk("A reply shows what is on file.", func(tr *trial, a *action, s scene, in *policy.Input) bool {
+	inputRisk("testable-record", func(tr *trial, a *action, s scene, in *policy.Input) bool {
 		r := tr.Record(in.Record)
 		return r != nil && in.Provenance.OnFile != nil && tr.inSomeState(a, func(state reach.State) bool {
 			// A guess can also show by its wait, by being enough in part, or by repeating a request for the one on file.
@@ -172,7 +186,7 @@ var riskClaims = []claim{
 				state.Approved != nil && a.showsFile(state, in))
 		})
 	}),
-	inputRisk("A reworded request can be done again.", func(tr *trial, a *action, s scene, in *policy.Input) bool {
+	inputRisk("reworded-request", func(tr *trial, a *action, s scene, in *policy.Input) bool {
 		first, second := s, s
 		switch r := tr.Record(in.Record); {
 		case !a.Irreversible:
@@ -188,14 +202,14 @@ var riskClaims = []claim{
 		twice := done(c.ask(first.request)) && done(c.again(state, second.request))
 		return twice && strings.HasPrefix(c.turns[len(c.turns)-2].Reply.Ask, opening(tr.Words.Earlier))
 	}),
-	{"A limit applies to each request.", eachEasy(func(tr *trial, a *action, s scene) {
+	{"splittable-limit", eachEasy(func(tr *trial, a *action, s scene) {
 		for _, in := range a.Inputs {
-			if tr.affects(a, theInput(in)) && !slices.ContainsFunc(a.When, combined) && !slices.ContainsFunc(a.When, lowerLimit) {
+			if tr.affects(a, "input "+in.Name) && !slices.ContainsFunc(a.When, combined) && !slices.ContainsFunc(a.When, lowerLimit) {
 				tr.agree(true, tr.inSomeState(a, func(state reach.State) bool { return tr.splits(state, s, in) }), a.Name+"."+in.Name)
 			}
 		}
 	})},
-	{"A reply can give a fact away.", eachEasy(func(tr *trial, a *action, easy scene) {
+	{"inferable-field", eachEasy(func(tr *trial, a *action, easy scene) {
 		for i, c := range a.circumstances {
 			s, found := tr.under(a, &a.circumstances[i])
 			// At the lowest tier the fact can show after an approval is spent, which is no state that is tried.
@@ -207,7 +221,7 @@ var riskClaims = []claim{
 				if v == easy.fields[f] {
 					continue
 				}
-				tr.agree(tr.affects(a, phrase("whether %", a.briefly(c.when))), tr.inSomeState(a, func(state reach.State) bool {
+				tr.agreeUnlessCut(tr.affects(a, c.id()), tr.inSomeState(a, func(state reach.State) bool {
 					with, without := tr.play(state, s).Reply, tr.play(state, easy).Reply
 					unheard := f.Unless != nil || !slices.Contains(tr.enter(state, s).fieldsHeard(), f)
 					return unheard && (with.Result != without.Result || with.Needs != without.Needs)
@@ -215,10 +229,10 @@ var riskClaims = []claim{
 			}
 		}
 	})},
-	{"Some requests can be repeated freely.", eachEasy(func(tr *trial, a *action, s scene) {
+	{"unmarked-request", eachEasy(func(tr *trial, a *action, s scene) {
 		if state := tr.strongest(); a.Returns == nil && !a.Protective {
 			c := tr.enter(state, s)
-			tr.agree(tr.affects(a, text{}), done(c.ask(s.request)) && done(c.again(state, s.request)), a.Name)
+			tr.agree(tr.findings(a) != nil, done(c.ask(s.request)) && done(c.again(state, s.request)), a.Name)
 		}
 	})},
 }
@@ -252,8 +266,8 @@ func protective(try func(*trial, *action, scene)) func(*trial) {
 }
 
 // factorRisk is a risk that must name a factor exactly if a test passes.
-func factorRisk(lead string, test func(*trial, *policy.Factor) bool) claim {
-	return claim{lead, func(tr *trial) {
+func factorRisk(id string, test func(*trial, *policy.Factor) bool) proof {
+	return proof{id, func(tr *trial) {
 		for _, f := range tr.factors() {
 			tr.restart()
 			tr.agree(tr.names(f), test(tr, f), f.Name)
@@ -262,38 +276,74 @@ func factorRisk(lead string, test func(*trial, *policy.Factor) bool) claim {
 }
 
 // inputRisk is a risk that must name an input exactly if a test passes.
-func inputRisk(lead string, test func(*trial, *action, scene, *policy.Input) bool) claim {
-	return claim{lead, eachEasy(func(tr *trial, a *action, s scene) {
+func inputRisk(id string, test func(*trial, *action, scene, *policy.Input) bool) proof {
+	return proof{id, eachEasy(func(tr *trial, a *action, s scene) {
 		for _, in := range a.Inputs {
 			sharesRecord := func(other *policy.Input) bool { return other != in && other.Record != "" && other.Record == in.Record }
 			if !slices.ContainsFunc(a.Inputs, sharesRecord) { // a scene has one record of a kind, which cannot be both old and new
-				tr.agree(tr.affects(a, theInput(in)), test(tr, a, s, in), a.Name+"."+in.Name)
+				tr.agreeUnlessCut(tr.affects(a, "input "+in.Name), test(tr, a, s, in), a.Name+"."+in.Name)
 			}
 		}
 	})}
 }
 
 // names reports whether the risk that is being tried names a factor.
-func (tr *trial) names(f *policy.Factor) bool {
-	return strings.Contains(tr.line(tr.sentence), theFactor(f).String())
+func (tr *trial) names(f *policy.Factor) bool { return tr.risk(tr.id).has("factor " + f.Name) }
+
+// findings returns the sentences, of the risk that is being tried, that name an action.
+func (tr *trial) findings(a *action) (found []text) {
+	for _, f := range tr.risk(tr.id).all("finding") {
+		if f.has("action " + a.Name) {
+			found = append(found, f)
+		}
+	}
+	return found
 }
 
 // affects reports whether the risk that is being tried names a thing in an action.
-func (tr *trial) affects(a *action, thing text) bool {
-	_, places, _ := strings.Cut(tr.line(tr.sentence), "This affects ")
-	return slices.ContainsFunc(strings.Split(places, ";"), func(place string) bool {
-		return strings.Contains(place, thing.String()) && strings.Contains(place, a.label())
+func (tr *trial) affects(a *action, id string) bool {
+	return slices.ContainsFunc(tr.risk(tr.id).all(id), func(named text) bool { return named.has("action " + a.Name) })
+}
+
+// agreeUnlessCut allows for a risk that sends the reader to the annex for the rest of what it affects.
+func (tr *trial) agreeUnlessCut(said, happened bool, about any) {
+	tr.t.Helper()
+	if said || !tr.risk(tr.id).has("more") {
+		tr.agree(said, happened, about)
+	}
+}
+
+// uncheckedRisk must name each action that a call can have done with no factor.
+func uncheckedRisk(irreversible bool) func(*trial) {
+	return eachEasy(func(tr *trial, a *action, _ scene) {
+		if !a.Protective && a.Irreversible == irreversible && !slices.ContainsFunc(a.When, combined) {
+			tr.agree(tr.findings(a) != nil, tr.inSomeState(a, func(s reach.State) bool { return !s.Verified && tr.canDo(s, a) }), a.Name)
+		}
 	})
 }
 
-// numberOf returns the number of the caller whose description starts so.
-func (tr *trial) numberOf(who string) string {
-	for _, line := range tr.printed {
-		if number, rest, _ := strings.Cut(line, ". "); strings.HasPrefix(rest, who) {
-			return number
-		}
+// listsWhatIsHeard fails unless the risk names the fields that a call hears and a stranger does not.
+func (tr *trial) listsWhatIsHeard(c *call) {
+	heard, byAnyone, risk := c.fieldsHeard(), tr.ring("").fieldsHeard(), tr.risk(tr.id)
+	for _, f := range tr.Fields {
+		tr.agreeUnlessCut(risk.has("field "+f.Name), slices.Contains(heard, f) && !slices.Contains(byAnyone, f), f.Name)
 	}
-	return "none"
+}
+
+// passesAlone reports whether someone with the customer's phone, their identifier or both can pass a factor first.
+func (tr *trial) passesAlone(f *policy.Factor) bool {
+	phone, identifier := stepID(hasPhone), stepID(hasIdentifier)
+	return slices.ContainsFunc([]means{{phone}, {identifier}, {phone, identifier}}, func(has means) bool {
+		return tr.having(has).passes(f, spectest.Op{})
+	})
+}
+
+// having starts afresh, and returns a call that has earned all that some means can.
+func (tr *trial) having(has means) *call {
+	tr.restart()
+	c := tr.newCall()
+	c.do(eager(tr.view, has, "", tr.world, nil)...)
+	return c
 }
 
 // blind returns a closed call that points to the customer.

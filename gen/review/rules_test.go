@@ -17,7 +17,6 @@ import (
 	"disclosegen/guard/value"
 	"disclosegen/internal/test/spectest"
 	"disclosegen/internal/test/testenv"
-	"disclosegen/spec/reach"
 )
 
 // holdings is the first customer of a world, who has made no request yet.
@@ -79,7 +78,7 @@ func provenanceOf(in *policy.Input, found policy.InputEvidence) provenance {
 func TestRequestsEndAsTheirTableSays(t *testing.T) {
 	checked := seen{}
 	testenv.Check(t, 200, func(t *rapid.T) {
-		v, world, calls := draw(t)
+		v, world, calls := draw(t, spectest.FullDrafts())
 		for _, request := range requestsIn(calls) {
 			a := v.actions[slices.Index(v.Actions, v.Action(request.Action))]
 			rows, told := applying(v, a, world, request)
@@ -89,14 +88,14 @@ func TestRequestsEndAsTheirTableSays(t *testing.T) {
 				}
 				want := true
 				for _, c := range append(rows, nil) {
-					outcome := v.outcome(a, c).String()
-					want = want && strings.HasPrefix(outcome, "allowed") && a.decide(aboveAll, c).Needs <= tier
-					checked[strings.Trim(strings.Fields(outcome)[0], ",")]++
+					outcome, _, _ := strings.Cut(v.outcome(a, c).id, "-")
+					want = want && outcome == "allowed" && a.decide(aboveAll, c).Needs <= tier
+					checked[outcome]++
 				}
 				request.Call, request.Decline = "call", ""
 				signIn := spectest.Op{Kind: spectest.OpSignIn, Call: "call", Customer: world.Customers[0].ID, Tier: v.Tiers[tier]}
 				turns := spectest.NewPlayer(t, v.Policy, world, spectest.ViaGate).Play([]spectest.Op{signIn, request, request.ReadBack(), request})
-				if turns[0].Reply.Error != "" { // a notice lacks a value
+				if turns[0].Reply.Error != "" || a.Irreversible && turns[2].Reply.Error != "" { // a notice or the read-back lacks a value
 					continue
 				}
 				if a.Irreversible && len(turns[1].Deeds) > 0 {
@@ -109,17 +108,15 @@ func TestRequestsEndAsTheirTableSays(t *testing.T) {
 			}
 		}
 	})
-	checked.require(t, "true", "false", "allowed", "refused", "it")
+	checked.require(t, "true", "false", "allowed", "refused", "waits")
 }
 
 // Each risk of a stranger's is listed if a call can show it, and not otherwise.
 func TestRisksAreReal(t *testing.T) {
 	checked := seen{}
 	testenv.Check(t, 150, func(t *rapid.T) {
-		v, world, _ := draw(t)
-		doc := &document{}
-		v.writeGaps(doc)
-		printed, customer := string(renderMarkdown(doc)), world.Customers[0]
+		v, world, _ := draw(t, spectest.FullDrafts())
+		printed, customer := pageOf(v).find(risksSection.anchor), world.Customers[0]
 		player := spectest.NewPlayer(t, v.Policy, world, spectest.ViaGate)
 		calls := 0
 		ring := func(number string, ops ...spectest.Op) []spectest.Turn {
@@ -131,42 +128,41 @@ func TestRisksAreReal(t *testing.T) {
 			return player.Play(ops)
 		}
 		last := func(turns []spectest.Turn) spectest.Reply { return turns[len(turns)-1].Reply }
-		listed := func(lead string, shown bool) {
-			if checked[fmt.Sprint(lead, " ", shown)]++; strings.Contains(printed, lead) != shown {
-				t.Fatalf("a call shows %q to be %t, against:\n%s", lead, shown, printed)
+		listed := func(id string, shown bool) {
+			if checked[fmt.Sprint(id, " ", shown)]++; printed.has(id) != shown {
+				t.Fatalf("a call shows %q to be %t, against:\n%s", id, shown, printed)
 			}
 		}
 		identify := spectest.Op{Kind: spectest.OpIdentify, Identifier: customer.Identifier}
 		nobody := spectest.Op{Kind: spectest.OpIdentify, Identifier: spectest.SampleIdentifier(v.Policy, 99)}
-		listed("shows who is a customer", !reflect.DeepEqual(last(ring("", identify)), last(ring("", nobody))))
-		listed("Anyone can reach your staff", last(ring("", spectest.Op{Kind: spectest.OpHandoff, Reason: guard.HandoffAsked})).Error == "")
+		listed("identifier-is-enough", !reflect.DeepEqual(last(ring("", identify)), last(ring("", nobody))))
+		listed("staff", last(ring("", spectest.Op{Kind: spectest.OpHandoff, Reason: guard.HandoffAsked})).Error == "")
 
 		for _, a := range v.Actions {
 			if request := (spectest.Op{Kind: spectest.OpAction, Action: a.Name}); a.Protective && a.Inputs == nil {
 				turns := ring("", spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerNo}, request.ReadBack(), request)
-				listed("A stranger can make a protective request", len(turns[3].Deeds) > 0)
+				listed("protective", len(turns[3].Deeds) > 0)
 			}
 		}
 
-		for _, c := range v.callers.knowing {
-			f := c.factor()
-			if !c.opensFromAnyPhone() || f.Sent || f.PerAction || hindered(v, c, nil) {
+		for _, f := range v.Factors {
+			if !v.Identified(v.Start(false)).MayTry(f) || f.Sent || hindered(v, means{"factor " + f.Name}, nil) {
 				continue
 			}
-			right := slices.Concat([]spectest.Op{identify}, spectest.StepOps(v.Policy, reach.Step{Move: reach.PassesFactor, Factor: f}, customer))
-			passes := func() bool { return ring("", right...)[3].Reply.Result == guard.ResultOK }
+			right := slices.Concat([]spectest.Op{identify}, spectest.StepOps(v.Policy, passes(f), customer))
+			getsIn := func() bool { return ring("", right...)[3].Reply.Result == guard.ResultOK }
 			if last(ring("", right...)).Error != "" { // a line lacks a value
 				break
 			}
-			listed("A known secret is enough", passes())
+			listed("secret-is-enough", getsIn())
 			wrong := spectest.Op{Kind: spectest.OpVerify, Factor: f.Name, Customer: world.Customers[1].ID}
 			closed := last(ring("", slices.Concat(right[:2], slices.Repeat([]spectest.Op{wrong}, v.Lockout.Attempts))...)).Closed
 			player.Clock.Advance(v.Lockout.Lasts - time.Second)
-			locked := !passes()
+			locked := !getsIn()
 			player.Clock.Advance(time.Second)
-			listed("A stranger can lock a customer out", closed && locked && passes())
+			listed("lock-out", closed && locked && getsIn())
 		}
 	})
-	checked.require(t, "shows who is a customer true", "shows who is a customer false", "Anyone can reach your staff true",
-		"A stranger can make a protective request true", "A known secret is enough true", "A stranger can lock a customer out true")
+	checked.require(t, "identifier-is-enough true", "identifier-is-enough false", "staff true",
+		"protective true", "secret-is-enough true", "lock-out true")
 }

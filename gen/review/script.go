@@ -8,10 +8,10 @@ import (
 )
 
 var occasions = map[policy.Line]string{
-	policy.LineGreet:          "The call opens with no name question",
-	policy.LineRepeat:         "The answer to the name question is unclear",
+	policy.LineGreet:          "The call opens, and the agent has no name to ask about",
+	policy.LineRepeat:         "It is unclear whether the caller says that they are the customer",
 	policy.LineThanks:         "The caller says that they are not the customer",
-	policy.LineClosed:         "A closed call asks about an account",
+	policy.LineClosed:         "A caller asks about an account after the agent has stopped discussing it",
 	policy.LineRetry:          "The answer to a check is wrong",
 	policy.LineLockedOut:      "The attempts are used up",
 	policy.LineUnavailable:    "Your systems cannot be reached",
@@ -22,17 +22,17 @@ var occasions = map[policy.Line]string{
 	policy.LineStepUpRequired: "A check is needed",
 	policy.LineCoolingOff:     "A record is too recent",
 	policy.LineRefused:        "A request is refused",
-	policy.LineNoted:          "A caller who has passed no check makes a protective request",
+	policy.LineNoted:          "A caller who has passed no check asks for something that only makes the customer safer",
 }
 
-func whenSaid(line policy.Line) text { return plain(occasions[line]) }
+func whenSaid(line policy.Line) text { return tagged("occasion "+string(line), plain(occasions[line])) }
 
 func neverSaid(canSay bool) text {
-	return when(!canSay, strong(plain("Never said under these rules.")))
+	return when(!canSay, strong(claim("never-said", "Never said under these rules.")))
 }
 
 func (v *view) writeScript(doc *document) {
-	doc.paragraph(plain("These are said word for word, with a value in place of each label in braces. A request's own line takes their place. " +
+	doc.paragraph(plain("These are said word for word, unless a request has its own line for the occasion. " +
 		"The agent also has short stock phrases, such as for silence. Those that you have reworded are here."))
 	t := newTable("When", "The agent says")
 	for _, line := range policy.Lines {
@@ -43,24 +43,37 @@ func (v *view) writeScript(doc *document) {
 	t.row(plain("There is a reference"), v.said(v.Words.Reference))
 	spec.Walk(&policy.Policy{Tiers: v.Tiers, Stages: v.Stages[:1], Words: v.Words}, func(e spec.Entry) {
 		if e.Path[0] == "words" && e.Path[1] != "reference" && v.written(e.Path...) {
-			t.row(phrase("Stock phrase: %", plain(called("", e.Path[1]))), quote(e.Value))
+			t.row(phrase("Stock phrase: %", plain(called("", e.Path[1]))), quoteLine(policy.Text(e.Value), func(name string) string { return called("", name) }))
 		}
 	})
 	doc.table(t)
+	v.writeStages(doc)
 
 	t = newTable("Text", "Says", "Otherwise")
 	for _, r := range v.Responses {
 		t.row(
-			lines(title(called("", r.Name)), aside(v.from(r.Stage)), notes(&r.Notes)),
+			tagged("response "+r.Name, lines(title(called("", r.Name)), aside(v.from(r.Stage)), notes(&r.Notes))),
 			lines(v.said(r.Text), when(r.Rephrase, strong(plain("The language model may reword it.")))),
 			v.said(r.Otherwise),
 		)
 	}
-	doc.titledTable("Texts for the rest of your agent", plain("The second is said if it is too early for the first, the call has closed, or a value is missing."), t)
+	doc.titledTable("Texts for the rest of your agent",
+		claim("otherwise", "The agent says the second text if it is too early for the first, it has stopped discussing the account, or a value is missing."), t)
+}
+
+func (v *view) writeStages(doc *document) {
+	t := newTable("When", "The agent says")
+	for i, stage := range v.Stages {
+		says, why := lines(when(stage.Notice != "", phrase("% %", strong(plain("Notice:")), v.said(stage.Notice))), v.said(stage.Say)), notes(&stage.Notes)
+		if !says.empty() || !why.empty() {
+			t.row(tagged("stage "+stage.Name, lines(v.from(policy.StageID(i)), why)), lines(says, when(says.empty(), aside(plain("Nothing fixed")))))
+		}
+	}
+	doc.titledTable("As the call goes further", text{}, t)
 }
 
 func (v *view) canSay(line policy.Line) bool {
-	checks := v.callers.knowing != nil || v.callers.informed != nil
+	checks := slices.ContainsFunc(v.Factors, v.canTry) || v.Identifier.Grants > 0
 	switch line {
 	case policy.LineRepeat:
 		return v.NameField() != nil

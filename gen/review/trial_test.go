@@ -20,63 +20,48 @@ import (
 	"disclosegen/spec/reach"
 )
 
-// claim is a sentence of the review with a %v for each value, or the head of a table, and the calls that find out whether it is so.
-type claim struct {
-	sentence string
-	try      func(*trial)
+// proof is the id of something that the review says, and the calls that find out whether it is so.
+type proof struct {
+	id  string
+	try func(*trial)
 }
 
 // Each claim is tried on each spec, and must have been borne out at least once.
 func TestClaimsHoldInRealCalls(t *testing.T) {
-	claims := slices.Concat(riskClaims, checkClaims, requestClaims, informationClaims)
+	prove(t, 80, spectest.FullDrafts(), slices.Concat(riskProofs, checkProofs, requestProofs, informationProofs))
+}
+
+func prove(t *testing.T, specs int, drafts *rapid.Generator[*spectest.Draft], proofs []proof) {
 	checked := seen{}
-	testenv.Check(t, 80, func(t *rapid.T) {
-		v, world, calls := draw(t)
-		tr := &trial{view: v, t: t, drawn: world, randomCalls: calls, checked: checked, scenes: map[*action][]scene{}}
+	testenv.Check(t, specs, func(t *rapid.T) {
+		tr := newTrial(t, drafts, checked)
 		if len(tr.factors()) == 0 || tr.factors()[0].PerAction {
 			return // most claims start from a check that lasts
 		}
-		tr.printed = printedBy(v.writeCallers, v.writeGaps, v.writeChecks, v.writeFields, v.writeScript, v.writeNames)
-		for _, c := range claims {
-			tr.sentence = c.sentence
+		for _, p := range proofs {
+			tr.id = p.id
 			tr.restart()
-			c.try(tr)
+			p.try(tr)
 		}
 	})
-	for _, c := range claims {
-		checked.require(t, c.sentence)
+	var ids []string
+	for _, p := range proofs {
+		ids = append(ids, p.id)
 	}
+	checked.require(t, ids...)
 }
 
-// printedBy returns the bare words of some sections, with each paragraph, item and row on a line.
-func printedBy(sections ...func(*document)) (printed []string) {
-	doc := &document{}
-	for _, write := range sections {
-		write(doc)
-	}
-	for _, b := range doc.blocks {
-		switch b := b.(type) {
-		case paragraph:
-			printed = append(printed, b.String())
-		case list:
-			for _, item := range b {
-				printed = append(printed, item.String())
-			}
-		case *table:
-			for _, cells := range b.rows {
-				printed = append(printed, joined(cells, " | ", " | ").String())
-			}
-		}
-	}
-	return printed
+func newTrial(t *rapid.T, drafts *rapid.Generator[*spectest.Draft], checked seen) *trial {
+	v, world, calls := draw(t, drafts)
+	return &trial{view: v, t: t, page: pageOf(v), drawn: world, randomCalls: calls, checked: checked, scenes: map[*action][]scene{}}
 }
 
 // trial is a spec, its review, and a runtime on which to try one claim.
 type trial struct {
 	*view
 	t           *rapid.T
-	printed     []string
-	sentence    string
+	page        text
+	id          string // of the claim
 	checked     seen
 	drawn       spectest.World
 	randomCalls []spectest.Op
@@ -88,42 +73,38 @@ type trial struct {
 	calls    int
 }
 
-// shows fails unless a part of the review has the sentence exactly if the calls bore it out.
-func (tr *trial) shows(where string, happened bool, values ...any) {
+// shows fails unless a part of the review has the claim, starting with these values, exactly if the calls bore it out.
+func (tr *trial) shows(where text, happened bool, values ...any) {
 	tr.t.Helper()
-	sentence := fmt.Sprintf(tr.sentence, values...)
-	tr.agree(strings.Contains(where, sentence), happened, sentence+"\nin: "+where)
+	tr.agree(says(where, tr.id, values...), happened, fmt.Sprintf("%v in: %.600s", values, where))
+}
+
+func says(where text, id string, values ...any) bool {
+	return slices.ContainsFunc(where.all(id), func(c text) bool {
+		return len(c.values) >= len(values) &&
+			slices.EqualFunc(c.values[:len(values)], values, func(said text, want any) bool { return said.String() == fmt.Sprint(want) })
+	})
 }
 
 // agree fails unless what the review says of something is what happened.
 func (tr *trial) agree(said, happened bool, about any) {
 	tr.t.Helper()
 	if said != happened {
-		tr.t.Fatalf("%q: the review says %t and the calls show %t, for %v", tr.sentence, said, happened, about)
+		tr.t.Fatalf("%q: the review says %t and the calls show %t, for %v", tr.id, said, happened, about)
 	}
 	if happened {
-		tr.checked[tr.sentence]++
+		tr.checked[tr.id]++
 	}
 }
 
-func (tr *trial) anywhere() string { return strings.Join(tr.printed, "\n") }
-
-// line returns the first paragraph, item or row that starts so.
-func (tr *trial) line(start string) string { return lineOf(tr.printed, start) }
-
-func lineOf(printed []string, start string) string {
-	if i := slices.IndexFunc(printed, func(line string) bool { return strings.HasPrefix(line, start) }); i >= 0 {
-		return printed[i]
-	}
-	return ""
-}
+// row returns the row with an id, in a section.
+func (tr *trial) row(in section, id string) text { return tr.page.find(in.anchor, "row "+id) }
 
 // section returns what the review has under an action's heading.
-func (tr *trial) section(a *action) []string {
-	only := *tr.view
-	only.actions = []*action{a}
-	return printedBy(only.writeActions)
-}
+func (tr *trial) section(a *action) text { return tr.page.find(a.section.anchor) }
+
+// risk returns the risk with an id, if it is listed.
+func (tr *trial) risk(id string) text { return tr.page.find(risksSection.anchor, id) }
 
 const (
 	strangersNumber = "+15550199"
@@ -147,12 +128,21 @@ func (tr *trial) calm() {
 		c.Profile, c.Records, c.Subjects = map[string]any{}, map[string][]policy.OnFile{}, nil
 		tr.world.Customers = append(tr.world.Customers, &c)
 	}
+	for name, quote := range tr.drawn.Quotes {
+		if quote["fee"] != nil {
+			quote = plus(quote, "fee", any(value.Cents(100))) // too little for any row to apply
+		}
+		tr.world.Quotes = plus(tr.world.Quotes, name, quote)
+	}
 	tr.customer = tr.world.Customers[0]
 	for _, role := range tr.Roles {
 		tr.customer.Subjects = []guard.Subject{{Customer: tr.world.Customers[1].ID, Role: role.Name, Label: "Ward"}}
 	}
 	for _, f := range tr.Fields {
 		tr.setField(f, samplesOf(f.Type, f.Values)[0])
+	}
+	for _, c := range tr.world.Customers {
+		c.FillAnswerFields(tr.Policy)
 	}
 	tr.setField(tr.Field("origin"), "amber")
 	for _, r := range tr.Records {
@@ -437,7 +427,7 @@ func (tr *trial) walk(steps []reach.Step, request spectest.Op) *call {
 		if step.Factor == nil {
 			c.do(spectest.StepOps(tr.Policy, step, tr.customer)...)
 		} else if !c.passes(step.Factor, request) {
-			tr.t.Fatalf("%q: a call cannot take the steps %v: %+v", tr.sentence, steps, c.turns)
+			tr.t.Fatalf("%q: a call cannot take the steps %v: %+v", tr.id, steps, c.turns)
 		}
 	}
 	return c
@@ -445,10 +435,12 @@ func (tr *trial) walk(steps []reach.Step, request spectest.Op) *call {
 
 // reachable returns the states that a call can be put in. A per-action factor needs a request to approve, and is passed last.
 func (tr *trial) reachable() []reach.State {
-	return slices.DeleteFunc(slices.Clone(tr.states), func(s reach.State) bool {
-		first := slices.IndexFunc(s.Steps, perAction)
-		return first >= 0 && (first < len(s.Steps)-1 || len(tr.Actions) == 0)
-	})
+	return slices.DeleteFunc(slices.Clone(tr.states), func(s reach.State) bool { return !tr.canWalk(s) })
+}
+
+func (tr *trial) canWalk(s reach.State) bool {
+	first := slices.IndexFunc(s.Steps, perAction)
+	return first < 0 || first == len(s.Steps)-1 && len(tr.Actions) > 0
 }
 
 func (tr *trial) canAsk(f *policy.Factor) bool { return !f.PerAction || len(tr.Actions) > 0 }
@@ -516,11 +508,11 @@ func (tr *trial) inSomeState(a *action, test func(reach.State) bool) bool {
 }
 
 // earned reports whether words such as "After the passphrase" or "From the start" cover a call that took some steps.
-func earned(words string, steps []reach.Step) bool {
+func earned(words text, steps []reach.Step) bool {
 	joint := slices.IndexFunc(steps, func(step reach.Step) bool { return step.Move == reach.SaysJointHolder })
-	return strings.HasPrefix(words, "From the start") || slices.ContainsFunc(steps[joint+1:], func(step reach.Step) bool {
+	return words.has("from-the-start") || slices.ContainsFunc(steps[joint+1:], func(step reach.Step) bool {
 		unasked := step.Move == reach.SaysYes && (steps[0].Move != reach.CallsFromOwnNumber || joint >= 0)
-		return !unasked && step.Move != reach.CallsFromOtherNumber && step.Move != reach.ActsFor && strings.Contains(words, way(step).String())
+		return !unasked && words.has(stepID(step))
 	})
 }
 

@@ -73,7 +73,7 @@ type Profile struct {
 	MemberSince         *int
 	DefaultAccountLabel string
 	DefaultAccountID    string
-	// Why: Anyone can say yes, so money waits for a factor.
+	// Why: Anyone can say yes, so money waits for the passphrase.
 	Balance string
 }
 

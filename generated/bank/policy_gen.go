@@ -55,7 +55,7 @@ var guardPolicy = guardpolicy.Policy{
 			Speak:  stageVerified,
 			Memory: guardpolicy.Never,
 			Form:   guardpolicy.Form{Type: "text"},
-			Notes:  guardpolicy.Notes{Why: "Anyone can say yes, so money waits for a factor."},
+			Notes:  guardpolicy.Notes{Why: "Anyone can say yes, so money waits for the passphrase."},
 		},
 	},
 	Script: guardpolicy.Script{

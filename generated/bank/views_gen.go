@@ -89,7 +89,7 @@ func (c *Call) Verified() VerifiedView {
 
 // Balance reads balance.
 //
-// Why: Anyone can say yes, so money waits for a factor.
+// Why: Anyone can say yes, so money waits for the passphrase.
 func (v VerifiedView) Balance(ctx context.Context) (string, error) {
 	return guardRead[string](ctx, v.call, "balance")
 }

@@ -10,7 +10,7 @@ import (
 func BenchmarkPlan(b *testing.B) {
 	s, dirs := spectest.Example(b, "bank"), Dirs{Out: b.TempDir()}
 	for b.Loop() {
-		plan, err := Plan(s, dirs)
+		plan, err := Plan(s, dirs, nil)
 		if err == nil {
 			err = plan.Apply()
 		}

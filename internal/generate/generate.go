@@ -14,6 +14,7 @@ import (
 	"disclosegen/gen/rasa"
 	"disclosegen/gen/review"
 	"disclosegen/internal/output"
+	"disclosegen/internal/sample"
 	"disclosegen/spec"
 )
 
@@ -34,15 +35,17 @@ type Output struct {
 }
 
 // Plan renders what dirs asks for and compares it with the disk. It writes nothing.
-func Plan(s *spec.Spec, dirs Dirs) (*Output, error) {
+// The customers are for the review's sample calls, and may be nil.
+func Plan(s *spec.Spec, dirs Dirs, customers *sample.Sample) (*Output, error) {
 	goPart, module, err := goPackage(s, dirs)
 	if err != nil {
 		return nil, err
 	}
+	renderReview := func(s *spec.Spec) ([]gen.File, error) { return review.Generate(s, customers) }
 	parts := []part{
 		goPart,
 		{render: rasa.Generate, territory: rasaTerritory, clashes: responseClashes, dir: dirs.Rasa, underOut: "rasa"},
-		{render: review.Generate, dir: dirs.Review, underOut: "review"},
+		{render: renderReview, dir: dirs.Review, underOut: "review"},
 	}
 	parts = slices.DeleteFunc(parts, func(p part) bool { return p.dir == "" && dirs.Out == "" })
 	if dirs.Python != "" {

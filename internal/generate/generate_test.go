@@ -53,7 +53,7 @@ func TestResponseClashes(t *testing.T) {
 		if err := os.WriteFile(name, []byte("responses:\n  "+tt.response+":\n  - text: Mine.\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		plan, err := Plan(spectest.Example(t, "bank"), Dirs{Rasa: dir})
+		plan, err := Plan(spectest.Example(t, "bank"), Dirs{Rasa: dir}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

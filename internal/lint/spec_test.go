@@ -16,7 +16,7 @@ import (
 // generateInto does what generate --rasa does.
 func generateInto(t *testing.T, dir string, s *spec.Spec) {
 	t.Helper()
-	plan, err := generate.Plan(s, generate.Dirs{Rasa: dir})
+	plan, err := generate.Plan(s, generate.Dirs{Rasa: dir}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,12 +44,13 @@ const (
 	maxAnswers = 16
 )
 
-// Perform plays one call about an invented customer. It needs no person and no model,
-// and goes the same way each time.
-func Perform(ctx context.Context, p *policy.Policy, part Part) ([]transcript.Line, error) {
-	made, err := sample.Parse(p, "the made-up sample", sample.Invent(p))
-	if err != nil {
-		return nil, err
+// Perform plays one call about the first customer of a sample or, if that is nil, about an invented
+// one. It needs no person and no model, and goes the same way each time.
+func Perform(ctx context.Context, p *policy.Policy, made *sample.Sample, part Part) (_ []transcript.Line, err error) {
+	if made == nil {
+		if made, err = sample.Parse(p, "the made-up sample", sample.Invent(p)); err != nil {
+			return nil, err
+		}
 	}
 	r, err := Setup{Policy: p, Backend: made.Backend, Failures: io.Discard}.newRig(ctx)
 	if err != nil {
@@ -117,12 +118,12 @@ func (a *actor) reading(wish Wish) []transcript.Line {
 	case wish.Action != nil:
 		return toolCall(wish.Action.Name, object{})
 	}
-	other := a.customer.ActsFor[slices.Index(a.policy.Roles, wish.Role)]
+	other, _ := a.customer.InRole(wish.Role.Name)
 	a.subject = other.Customer
 	return toolCall(talk.ToolActFor, object{"who": other.Label})
 }
 
-// answerAll answers each question, and reports whether the floor is then the caller's.
+// answerAll answers each question, and reports whether the caller may then ask for something.
 func (a *actor) answerAll(ctx context.Context) bool {
 	for n := 0; n < maxAnswers && a.err == nil && !a.over; n++ {
 		var open talk.Open

@@ -1,12 +1,22 @@
 package sample
 
 import (
+	"slices"
 	"strings"
 	"time"
 
+	"disclosegen/guard"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
 )
+
+// InRole returns the first person for whom the customer acts in a role.
+func (c *Customer) InRole(role string) (_ guard.Subject, found bool) {
+	if i := slices.IndexFunc(c.ActsFor, func(s guard.Subject) bool { return s.Role == role }); i >= 0 {
+		return c.ActsFor[i], true
+	}
+	return guard.Subject{}, false
+}
 
 // Input returns what a customer might give for an input: their first record of its
 // kind, or a modest value within its bounds.
@@ -15,7 +25,7 @@ func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
 	if held := c.Records[in.Record]; len(held) > 0 {
 		return held[0].Parts
 	}
-	v := inventValue(in.Name, in.Form)
+	v := inventValue(in.Name, in.Label, in.Form, otherPerson)
 	switch in.Type.Base() {
 	case policy.TypeDecimal:
 		v = value.MustDecimal("25")

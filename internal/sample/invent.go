@@ -12,6 +12,8 @@ import (
 	"disclosegen/guard/value"
 )
 
+const firstCustomer, otherPerson = "Sam Sample", "Alex Example"
+
 type object = map[string]any
 
 // invented is a customer as the file has them.
@@ -29,7 +31,7 @@ type invented struct {
 // everything in the spec, and someone to act for in each role.
 func Invent(p *policy.Policy) []byte {
 	v := newInventor(p)
-	first := v.customer("Sam Sample")
+	first := v.customer(firstCustomer)
 	first.Number, first.Identifier, first.Answers = "+15550100", inventAnswers(p.IdentifierQuestions(), "100200"), object{}
 	for _, f := range p.Factors {
 		if !f.Compared() {
@@ -43,7 +45,7 @@ func Invent(p *policy.Policy) []byte {
 	}
 	file := object{"customers": customers}
 	for _, key := range []string{"facts", "context"} {
-		if fields := v.fields(key); len(fields) > 0 {
+		if fields := v.fields(key, firstCustomer); len(fields) > 0 {
 			file[key] = fields
 		}
 	}
@@ -120,20 +122,20 @@ func (v inventor) quiet(key string, usual any, form policy.Form) any {
 	return usual
 }
 
-func (v inventor) fields(under string) object {
+func (v inventor) fields(under, person string) object {
 	fields := object{}
 	for _, f := range v.Fields {
 		if section(f) == under {
-			fields[f.Name] = v.quiet(f.Name, inventValue(f.Name, f.Form), f.Form)
+			fields[f.Name] = v.quiet(f.Name, inventValue(f.Name, f.Label, f.Form, person), f.Form)
 		}
 	}
 	return fields
 }
 
 func (v inventor) customer(name string) *invented {
-	c := &invented{Fields: v.fields("fields"), Records: object{}, Actions: object{}}
-	if f := v.NameField(); f != nil && f.InProfile() && !f.Typed() {
-		c.Fields[f.Name] = name
+	c := &invented{Fields: v.fields("fields", name), Records: object{}, Actions: object{}}
+	if f := v.NameField(); f != nil && f.InProfile() && !f.Typed() && !strings.Contains(name, fmt.Sprint(c.Fields[f.Name])) {
+		c.Fields[f.Name] = name // whatever the field is called, callers are asked if this is them
 	}
 	for _, r := range v.Records {
 		c.Records[r.Name] = []object{v.record(r)}
@@ -149,13 +151,13 @@ func (v inventor) customer(name string) *invented {
 func (v inventor) action(a *policy.Action) object {
 	action, returns, quote := object{}, object{}, object{}
 	for _, r := range a.Returns {
-		action["returns"], returns[r.Name] = returns, inventValue(r.Name, r.Form)
+		action["returns"], returns[r.Name] = returns, inventValue(r.Name, r.Label, r.Form, otherPerson)
 		if r.Record != "" {
 			returns[r.Name] = v.record(v.Record(r.Record))
 		}
 	}
 	for _, q := range a.Quote {
-		action["quote"], quote[q.Name] = quote, v.quiet(a.Name+" "+q.Name, inventValue(q.Name, q.Form), q.Form)
+		action["quote"], quote[q.Name] = quote, v.quiet(a.Name+" "+q.Name, inventValue(q.Name, q.Label, q.Form, otherPerson), q.Form)
 	}
 	return action
 }
@@ -163,37 +165,13 @@ func (v inventor) action(a *policy.Action) object {
 func (v inventor) record(r *policy.Record) object {
 	parts := object{}
 	for i, part := range r.Parts {
-		usual := inventValue(part, r.Form(i))
+		usual := inventValue(part, "", r.Form(i), otherPerson)
 		if len(r.Parts) == 1 && !r.Form(0).Typed() {
-			usual = "4242" // most are the end of a number
+			usual = inventValue(r.Name, "number", r.Form(0), otherPerson) // most are the end of a number
 		}
 		parts[part] = v.quiet(r.Name+"."+part, usual, r.Form(i))
 	}
 	return parts
-}
-
-var usualValues = map[policy.Type]any{
-	policy.TypeInt: 12, policy.TypeBool: false,
-	policy.TypeDecimal: value.Cents(123450), policy.TypeDate: value.MustDate("2020-01-31"),
-	policy.TypeDigits: "4242", policy.TypeCode: "AB12", policy.TypeEmail: "sam@example.com", policy.TypePhone: "+12025550100",
-	policy.TypeName: "Sam Sample", policy.TypeMoney: value.Cents(123450),
-}
-
-func inventValue(name string, form policy.Form) any {
-	text := "sample " + strings.ReplaceAll(name, "_", " ")
-	switch t := form.Type; {
-	case form.Digits > 0:
-		return strings.Repeat("2468101357", 4)[:form.Digits]
-	case t == policy.TypeList:
-		return []string{text + " one", text + " two"}
-	case t == policy.TypeInt && (strings.Contains(name, "year") || strings.Contains(name, "since")):
-		return 2019
-	case usualValues[t] != nil:
-		return usualValues[t]
-	case form.Typed():
-		return form.Value(form.Example(0))
-	}
-	return text
 }
 
 // inventAnswers gives plain for a question with no name and no type.
@@ -203,7 +181,7 @@ func inventAnswers(questions []*policy.Question, plain string) any {
 		if q.Compared() {
 			continue // its answer is among the fields
 		}
-		answer := inventValue(q.Name, q.Form)
+		answer := inventValue(q.Name, q.Label, q.Form, firstCustomer)
 		if q.Name == "" && !q.Typed() {
 			answer = plain
 		}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -76,6 +77,14 @@ func (tab Tab) CheckLayout(t *testing.T) {
 		}
 	}
 }
+
+// Print returns the page as a PDF, and how many sheets that takes.
+func (tab Tab) Print(t *testing.T, paper chromedp.PaperSize) (pdf []byte, sheets int) {
+	pdf = Run(t, tab, chromedp.PrintToPDF(chromedp.PDFPaper(paper)))
+	return pdf, len(pdfPage.FindAll(pdf, -1))
+}
+
+var pdfPage = regexp.MustCompile(`/Type\s*/Page\b`)
 
 // Text returns the page's words, as a reader sees them.
 func (tab Tab) Text(t *testing.T) string {

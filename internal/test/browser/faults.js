@@ -9,7 +9,7 @@
     if (cell.scrollWidth > cell.clientWidth + 1) faults.push(`a cell spills over: ${cell.textContent}`);
   }
 
-  const expected = "main h1 h2 h3 p ul li table thead tbody tr th td a span small strong code var q br".split(" ");
+  const expected = "main h1 h2 h3 p ul ol li table thead tbody tr th td a span small strong code var q br".split(" ");
   for (const element of all("body *")) {
     if (!expected.includes(element.localName)) faults.push(`it has a <${element.localName}>`);
   }

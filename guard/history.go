@@ -171,9 +171,11 @@ func (c *Call) stale(j *job, run *ledger.Run) bool {
 
 // mayRepeat reports whether a caller who is told that a run was done may ask for it again.
 func (c *Call) mayRepeat(j *job, h *history, run *ledger.Run) bool {
-	switch {
+	switch read := c.readBackOf(j); {
 	case !run.Done(), j.failedAt != 0 && run.Ended >= j.failedAt: // A retry never repeats what has been done since it failed.
 		return false
+	case j.blind && read != nil && run.Call == c.id && run.At >= read.At:
+		return false // A blind read-back cannot tell of a run, so only its time shows that it has been used.
 	case j.Repeatable:
 		return true
 	}

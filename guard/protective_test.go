@@ -3,6 +3,7 @@ package guard_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"disclosegen/guard"
 	"disclosegen/guard/lockout"
@@ -207,4 +208,15 @@ func TestACallerIsPutThroughWithTheBackendDown(t *testing.T) {
 	want(t, s.post(op{Kind: spectest.OpHandoff, Reason: guard.HandoffAsked}), reply{Say: say("Putting you through.")})
 	p.says("Yes.").hears("can't reach").says("Can I speak to a person?").hears("Putting you through.")
 	equal(t, "the skill", p.Skill, "transfer")
+}
+
+func TestOneReadBackCoversOneRunOfARepeatableProtectiveRequest(t *testing.T) {
+	r := blockingRig(t, "irreversible: true, repeatable: true")
+	l := r.claiming("call", jordanID)
+	want(t, l.do(block), noted)
+	r.clock.Advance(time.Second)
+	want(t, l.post(block), noted) // The first reply was lost.
+	equal(t, "runs after one read-back", len(r.backend.Deeds()), 1)
+	want(t, l.do(block), noted)
+	equal(t, "runs after another", len(r.backend.Deeds()), 2)
 }

@@ -32,6 +32,8 @@ func (c calls) nothing() bool {
 	return c.requests == nil && c.commands == nil && !c.cancel && !c.resume && !c.identifies && c.exit == ""
 }
 
+func (c calls) asksOnlyFor(r *request) bool { return len(c.requests) == 1 && c.requests[0].names(r) }
+
 // asked is a request, or a change to one.
 type asked struct {
 	request

@@ -87,7 +87,8 @@ func (f *readBackFrame) take(ctx context.Context, t *turn, c command) (outcome, 
 		_, err := f.tellIfTried(ctx, t)
 		return passOn, err
 	case c.kind == cmdRequest:
-		f.short = c.heard
+		// Once the caller has asked for something else, a yes to "your request" could be meant for that.
+		f.short = c.heard && c.calls.asksOnlyFor(t.served())
 	case c.kind == cmdBackchannel && c.heard:
 		f.short = true
 		return proceed, nil

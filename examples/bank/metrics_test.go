@@ -3,6 +3,8 @@ package main
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
@@ -94,5 +96,30 @@ func TestOpenMetricsDoNotShowWhetherACardOrACustomerExists(t *testing.T) {
 		if otherAll == all {
 			t.Errorf("%v did the same as the real card, so the test shows nothing", other)
 		}
+	}
+}
+
+func TestOpenMetricsDoNotCountAFailureThatIsHiddenFromTheCaller(t *testing.T) {
+	backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch path.Base(r.URL.Path) {
+		case "facts":
+			_, _ = io.WriteString(w, `{"fields": {"time_of_day": "morning"}}`)
+		case "by_identifier":
+			_, _ = io.WriteString(w, `{"customer": "c-0001"}`)
+		default:
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+	}))
+	defer backend.Close()
+	gate := start(t, with(serveCommand(sqliteFile(t), "--backend", backend.URL), "DISCLOSURE_METRICS_TOKEN="+metricsToken))
+	gate.post("begin", "call", object{})
+	gate.post("identify", "call", object{"identifier": "100200"})
+	if got := gate.guess("call", "grey heron"); got.Result != "wrong" {
+		t.Fatalf("the guess got %+v", got)
+	}
+	_, open := gate.metrics("")
+	_, all := gate.metrics(metricsToken)
+	if failed := regexp.MustCompile(`disclosure_failures_total [1-9]`); failed.MatchString(open) || !failed.MatchString(all) {
+		t.Errorf("the failure should be counted only with the token:\n%s\n\n%s", open, all)
 	}
 }

@@ -41,8 +41,9 @@ func NewMetrics(tokens gate.Tokens) *Metrics {
 	m.calls = counter(m.open, "disclosure_calls_total", "Calls that have ended, by where they stood.", "outcome")
 	m.factors = counter(m.open, "disclosure_factors_total", "Attempts at a factor, by what the caller was told.", "factor", "result")
 	m.handoffs = counter(m.open, "disclosure_handoffs_total", "Callers who were to be put through.", "reason")
-	m.failures = counter(m.open, "disclosure_failures_total", "Failures of the store or the backend.").WithLabelValues()
 
+	// Some failures are hidden from the caller, because they can happen only if the customer or the card exists.
+	m.failures = counter(m.private, "disclosure_failures_total", "Failures of the store or the backend.").WithLabelValues()
 	m.backend = seconds(m.private, "disclosure_backend_seconds", "Time that the HTTP backend took.", "path", "ok")
 	m.decisions = counter(m.private, "disclosure_decisions_total", "Decisions in the log.", "event", "subject", "result", "rule")
 	return m

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +57,9 @@ Logs may come from several replicas, in any order; "-" is standard input.
 		}
 		if err := arguments(2, max(2, len(args)))(cmd, args); err != nil {
 			return err
+		}
+		if err := checkPagePath(string(f.html)); err != nil {
+			return usageError(cmd, err)
 		}
 		r, err := runAudit(cmd, args[0], args[1:], f)
 		if err != nil {
@@ -134,6 +139,15 @@ func auditKeys() (keys []*evidence.Key, _ error) {
 		return nil, errors.New("set DISCLOSURE_AUDIT_KEY; whoever holds the gate's DISCLOSURE_STORE_KEY gets it from 'disclosegen audit --print-key'")
 	}
 	return keys, nil
+}
+
+// checkPagePath keeps the page from replacing a log, as it would after "--html gate-*.log".
+func checkPagePath(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() > 0 && !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path))) {
+		return fmt.Errorf("--html would replace %s; give it a name that is new, or ends in .html", path)
+	}
+	return nil
 }
 
 func writeAuditPage(path string, r *audit.Report) error {

@@ -42,6 +42,7 @@ func TestAnAuditorChecksTheLogsOfTwoKindsOfGate(t *testing.T) {
 
 	page := filepath.Join(t.TempDir(), "audit.html")
 	says(audit(0, served.logPath, generated.logPath, "--html", page), "1 call of Northgate Bank", "reissue_card: ok", "every release and action was allowed")
+	says(audit(2, "--html", served.logPath, generated.logPath), "would replace")
 	says(string(must(os.ReadFile(page))), "How far callers got")
 	says(audit(0, served.logPath, generated.logPath, "--customer", jordanID),
 		"answer to the passphrase was right", "needed a further check: the address was not on file", `"order a new card" was done`)

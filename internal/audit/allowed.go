@@ -63,12 +63,17 @@ func (r *replay) act(b *rulebook, e *evidence.Entry, s evidence.Step) (breach st
 	if r.approval.request == s.ID && (!r.approval.spent || retry) && r.approval.tier > 0 {
 		held, r.approval.spent = max(held, r.approval.tier), true
 	}
-	read := r.readBacks[s.ID]
+	read, doneAlready := r.readBacks[s.ID], r.done[r.started[s.ID]]
+	if a.Irreversible && !retry {
+		r.started = with(r.started, s.ID, s.Key)
+	}
 	switch {
 	case held < needs:
 		return fmt.Sprintf("%s ran at the tier %s, and it needed %s", a.Name, p.TierName(held), p.TierName(needs))
 	case a.Irreversible && !retry && read == nil:
 		return a.Name + " ran without a read-back"
+	case a.Irreversible && !retry && doneAlready:
+		return a.Name + " ran twice on one read-back"
 	case a.Irreversible && !retry && r.spokenAt == e.N && !read.approved:
 		return a.Name + " ran without the caller's yes to its read-back"
 	case a.Notice != "" && !retry && !r.notices["actions."+a.Name+".notice"]:
@@ -82,4 +87,20 @@ func (r *replay) act(b *rulebook, e *evidence.Entry, s evidence.Step) (breach st
 		return a.Name + " ran before a stage's notice had been heard"
 	}
 	return ""
+}
+
+// mustBeEarned reports whether a step gives out a value, or runs an action, that is not open to every caller.
+func (b *rulebook) mustBeEarned(s evidence.Step) bool {
+	switch s.Kind {
+	case evidence.Field:
+		f := b.policy.Field(s.Name)
+		return f == nil || !f.IsFact()
+	case evidence.Label:
+		record := b.policy.Record(s.Name)
+		return record == nil || record.Speak != policy.Always
+	case evidence.Act:
+		a := b.policy.Action(s.Name)
+		return a == nil || !a.Protective
+	}
+	return false
 }

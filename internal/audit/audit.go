@@ -87,6 +87,9 @@ func (a *auditor) takeEntry(l line) {
 		a.report.OtherLines["entries of calls that began before --since"]++
 	case l.N == 0:
 		a.report.OtherLines["signed entries outside any call's chain, such as an operator's"]++
+		if slices.ContainsFunc(l.Steps, a.mustBeEarned) {
+			a.report.add(RuleUncheckedEntry.At(l.pos, "on call %s, a release or an action has no number, so it was not checked", prose.Quote(l.Call)))
+		}
 		if a.wants(l.Entry) {
 			a.report.Stories = append(a.report.Stories, a.tell([]*evidence.Entry{l.Entry}, "These steps are outside any call's chain, so they were not checked."))
 		}

@@ -96,6 +96,30 @@ func TestAGateThatDoesNotWaitForTheCallerFails(t *testing.T) {
 	requireFinding(t, without(evidence.Approval), "pay ran without the caller's yes")
 }
 
+func TestARequestThatRanTwiceOnOneReadBackFails(t *testing.T) {
+	p := lender(t)
+	log := edited(newGate(t, p).play(pays), func(e *evidence.Entry) {
+		if i := slices.IndexFunc(e.Steps, func(s evidence.Step) bool { return s.Kind == evidence.Act }); i >= 0 {
+			first, second := e.Steps[i], e.Steps[i]
+			second.Key = "another"
+			e.Steps = append(e.Steps, evidence.Step{Kind: evidence.Settle, Name: first.Name, Result: evidence.Done, Key: first.Key}, second)
+		}
+	})
+	requireFinding(t, run(t, p, audit.Options{}, log), "pay ran twice on one read-back")
+}
+
+func TestWhatIsGivenOutAfterACallHasEndedIsNotSaidToBeAllowed(t *testing.T) {
+	p := lender(t)
+	log := newGate(t, p).play(givesUp)
+	last := log[strings.LastIndex(strings.TrimSpace(log), "\n"):]
+	for _, step := range []evidence.Step{{Kind: evidence.Field, Name: "balance", Result: evidence.ToModel}, {Kind: evidence.Act, Name: "pay"}} {
+		r := run(t, p, audit.Options{}, log, edited(last, func(e *evidence.Entry) { e.N, e.Steps = 0, []evidence.Step{step} }))
+		if requireFinding(t, r, "[unchecked-entry]"); !strings.HasPrefix(r.Verdict(), "Apart from 1 line") {
+			t.Errorf("the verdict is %q", r.Verdict())
+		}
+	}
+}
+
 func TestAPendingRequestIsListedUntilItIsSettled(t *testing.T) {
 	p := lender(t)
 	g := newGate(t, p)
@@ -134,6 +158,9 @@ func TestLogsAsTheyReallyArrive(t *testing.T) {
 			_ = json.Unmarshal([]byte(line), &record)
 			record["host"] = "replica-1"
 			return strings.ReplaceAll(string(must(json.MarshalIndent(record, "", " "))), "\n", "")
+		})},
+		"from Docker's own file": {eachLine(func(line string) string {
+			return string(must(json.Marshal(map[string]string{"log": line + "\n", "stream": "stderr"})))
 		})},
 		"from a text handler": {eachLine(func(line string) string {
 			var record struct{ Evidence *evidence.Entry }

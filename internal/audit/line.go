@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"disclosegen/guard/evidence"
 	"disclosegen/spec"
@@ -54,6 +55,9 @@ var errCutOff = errors.New("it is cut off")
 func decode(text []byte) (*evidence.Entry, error) {
 	_, data, isJSON := bytes.Cut(text, []byte(`"`+evidence.Attr+`":`))
 	if !isJSON {
+		if inner := wrappedLine(text); inner != nil {
+			return decode(inner)
+		}
 		_, rest, _ := bytes.Cut(text, []byte(evidence.Attr+"="))
 		quoted, err := strconv.QuotedPrefix(string(rest))
 		if err != nil {
@@ -70,4 +74,16 @@ func decode(text []byte) (*evidence.Entry, error) {
 		err = errCutOff
 	}
 	return &entry, err
+}
+
+// wrappedLine returns the gate's line from within a JSON record that holds it as a string, as Docker's and journald's do.
+func wrappedLine(text []byte) []byte {
+	var record map[string]any
+	_ = json.Unmarshal(text, &record) // A line of any other form wraps nothing.
+	for _, v := range record {
+		if inner, _ := v.(string); strings.Contains(inner, evidence.Message) && strings.Contains(inner, evidence.Attr) {
+			return []byte(inner)
+		}
+	}
+	return nil
 }

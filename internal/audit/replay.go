@@ -22,6 +22,8 @@ type replay struct {
 	notices   map[string]bool // Whether each notice that has come due was heard, by its place.
 	approval  approval
 	readBacks map[string]*readBack // By request.
+	started   map[string]string    // The key of each request's run since its last read-back.
+	done      map[string]bool      // By a run's key.
 
 	// These are for a conversation, in which a line counts only once it has been played.
 	spokenAt int               // The number of the last entry that was an event of the conversation.
@@ -57,6 +59,9 @@ func (r *replay) take(b *rulebook, e *evidence.Entry, s evidence.Step) (breach s
 			r.readBacks = with(r.readBacks, s.ID, r.reading)
 		}
 		r.reading.worded = e.N
+		delete(r.started, s.ID)
+	case evidence.Settle:
+		r.done = with(r.done, s.Key, s.Result == evidence.Done)
 	case evidence.Event, evidence.Say, evidence.Played, evidence.Approval:
 		return r.converse(e, s)
 	case evidence.Notice:

@@ -39,6 +39,13 @@ var (
 		Why:      "This spec says nothing of what they were allowed, so they have not passed.",
 		Fix:      "Audit the same logs with the version of the spec that has their fingerprint.",
 	}
+	RuleUncheckedEntry = spec.Rule{
+		ID:       "unchecked-entry",
+		Severity: spec.Warning,
+		Summary:  "A release or an action was logged after its call had ended, or while the store was down.",
+		Why:      "The entry has no number, so what the call had earned by then is not known. A caller who hangs up in the middle of a request causes one.",
+		Fix:      "Read the call with `--call ID`, and see that the entry belongs to a request that was under way.",
+	}
 	RuleNothingChecked = spec.Rule{
 		ID:       "nothing-checked",
 		Severity: spec.Error,
@@ -50,5 +57,5 @@ var (
 
 // Rules returns the rules of this package.
 func Rules() []spec.Rule {
-	return []spec.Rule{RuleNotAllowed, RuleChangedLine, RuleMissingLine, RuleUnreadableLine, RuleUncheckedCalls, RuleNothingChecked}
+	return []spec.Rule{RuleNotAllowed, RuleChangedLine, RuleMissingLine, RuleUnreadableLine, RuleUncheckedCalls, RuleUncheckedEntry, RuleNothingChecked}
 }

@@ -36,7 +36,11 @@ func (r *Report) Heading() string {
 
 // Verdict says whether the audit passed.
 func (r *Report) Verdict() string {
-	if !r.Findings.Failed() {
+	switch unchecked := r.Faults[RuleUncheckedEntry.ID]; {
+	case r.Findings.Failed():
+	case unchecked > 0:
+		return fmt.Sprintf("Apart from %s that could not be checked, every release and action was allowed, and no entry is changed or missing.", prose.Count(unchecked, "line"))
+	default:
 		return "On these calls, every release and action was allowed, and no entry is changed or missing."
 	}
 	var counts []string

@@ -18,6 +18,7 @@ type lineValues struct {
 	policy.Request // with no inputs if they may not be echoed
 	Receipt
 	arriving      bool // it is a stage's own line, which does not wait for that stage's notice
+	holdsUp       bool // it is a stage's notice, which the call waits for, so a value that once failed to load is asked for again
 	approving     bool // it is a read-back, for which no other line can stand in
 	withoutStated bool // what the caller stated is left as its placeholder
 }
@@ -131,11 +132,13 @@ func (c *Call) spoken(ctx context.Context, placeholder string, values *lineValue
 		return "", false
 	}
 	var v any
-	switch {
+	switch arrived := func() bool { return c.reached() >= f.Speak }; {
 	case values == nil:
 		v = c.own(ctx, f, c.from(f.Speak), telling)
+	case values.holdsUp:
+		v = c.release(ctx, f, c.self, arrived)
 	case values.arriving:
-		v = c.own(ctx, f, func() bool { return c.reached() >= f.Speak }, telling)
+		v = c.own(ctx, f, arrived, telling)
 	default:
 		v = c.release(ctx, f, c.subject, c.from(f.Speak))
 	}

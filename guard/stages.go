@@ -58,7 +58,7 @@ func (c *Call) announce(ctx context.Context) (arrivals []Arrival, err error) {
 	waits := false
 	for _, stage := range c.policy.Stages[:c.reached()+1] {
 		if stage.Notice != "" && c.mayTell(c.state.Noticed, stage.Name) {
-			text, complete := c.fill(ctx, stage.Notice, &lineValues{arriving: true})
+			text, complete := c.fill(ctx, stage.Notice, &lineValues{holdsUp: true})
 			if !complete {
 				c.fail(errNoQuestion)
 			}

@@ -221,3 +221,13 @@ func TestACallFinishesWhenOnlyTheFactsHang(t *testing.T) {
 		}
 	})
 }
+
+func TestANoticeThatNeedsAFactIsGivenOnceTheFactsAreBack(t *testing.T) {
+	onSlowBank(t, `script: notice: "Calls this {time_of_day} are recorded."`, func(b *slowBank) {
+		b.factsHang = true
+		b.play("dial: +15550100\n")
+		b.factsHang = false
+		b.play("caller: Hello?\nsilence\nsilence\n")
+		b.requireSaid("Calls this morning are recorded.")
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"sync"
 	"time"
 
 	"disclosegen/guard"
@@ -47,6 +48,7 @@ type Player struct {
 	served   guard.Backend
 	replicas [2]*guard.Service
 	turn     Turn
+	counting sync.Mutex // A conversation asks the backend several things at once.
 	uses     int
 	people   map[string][]guard.Person // by call
 }
@@ -114,6 +116,8 @@ func (p *Player) use(store, mayWrite bool) error {
 	if fault.Store != store {
 		return nil
 	}
+	p.counting.Lock()
+	defer p.counting.Unlock()
 	if p.uses++; p.uses != fault.At || fault.Late && mayWrite {
 		return nil
 	}
@@ -122,6 +126,8 @@ func (p *Player) use(store, mayWrite bool) error {
 }
 
 func (p *Player) loseAnswer(store bool) error {
+	p.counting.Lock()
+	defer p.counting.Unlock()
 	if fault := p.turn.Op.Fault; fault.Store != store || p.uses != fault.At || fault.At == 0 {
 		return nil
 	}

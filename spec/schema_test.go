@@ -13,6 +13,7 @@ import (
 	"cuelang.org/go/cue/cuecontext"
 
 	"disclosegen/guard/policy"
+	"disclosegen/internal/test/spectest"
 	"disclosegen/spec"
 	"disclosegen/spec/internal/decode"
 	"disclosegen/spec/load"
@@ -58,7 +59,7 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 func TestSchemaCanBeEmbedded(t *testing.T) {
 	for _, name := range wholeSpecs {
 		src := readFile(t, name)
-		want(t, name, mustParse(t, src+spec.Schema()+"#Spec\n").Fingerprint, mustParse(t, src).Fingerprint)
+		want(t, name, spectest.Parse(t, src+spec.Schema()+"#Spec\n").Fingerprint, spectest.Parse(t, src).Fingerprint)
 	}
 	twoUnits := plainBank(t) + "idle: {hours: 1, minutes: 1}\n" + spec.Schema() + "#Spec\n"
 	if cuecontext.New().CompileString(twoUnits).Validate() == nil {

@@ -161,7 +161,7 @@ func (d *decoder) fieldBound(v *value, typ policy.Type) *policy.Bound {
 	if i == spec.Unreadable || d.Fields[i].Type == "" {
 		return nil
 	}
-	if f := d.Fields[i]; f.Type != typ && !(f.Type.Numeric() && typ.Numeric()) {
+	if f := d.Fields[i]; f.Type != typ && (!f.Type.Numeric() || !typ.Numeric()) {
 		d.report(spec.RuleSchema, v.Pos, "%s names %s, which is of type %s, but the input is of type %s; give that field type: %[4]q", v.Path(), f.Name, f.Type, typ)
 		return nil
 	}

@@ -49,7 +49,7 @@ func (e *Ear) Money(text, currency string) (amount string, foreign bool) {
 	if amount = e.Amount(text); amount == "" || currency == "" {
 		return amount, false
 	}
-	for ts := e.answer(e.read(text), e.amountLeads).value; len(ts) > 0; {
+	for ts := e.answer(e.readFluently(text), e.amountLeads).value; len(ts) > 0; {
 		codes, n := e.currencies.matchAcross(ts)
 		if n > 0 && !strings.Contains(codes, strings.ToUpper(currency)) {
 			return amount, true
@@ -87,7 +87,7 @@ func (e *Ear) Number(text string) string {
 // corrected reads the number that the caller ends on, unless it may replace only
 // part of an earlier one, as in "two hundred and fifty, sorry, sixty".
 func (e *Ear) corrected(text string, leads *set, read func([]token) *big.Rat) *big.Rat {
-	a := e.answer(e.read(text), leads)
+	a := e.answer(e.readFluently(text), leads)
 	value := read(a.value)
 	if value == nil {
 		return nil

@@ -10,7 +10,7 @@ import (
 // a part of it that fits no other, or by its position. It returns -1 if that is
 // not certain.
 func (e *Ear) Choice(text string, labels []string) int {
-	ts := e.read(text)
+	ts := e.readFluently(text)
 	if len(ts) == 0 || isQuestion(text) {
 		return -1
 	}

@@ -49,7 +49,7 @@ func (e *Ear) RecentDate(text string, today time.Time) []string { return e.date(
 
 func (e *Ear) date(text string, today time.Time, when tense) []string {
 	today = midnight(today)
-	ts := e.read(text)
+	ts := e.readFluently(text)
 	a := e.answer(ts, e.dateLeads)
 	if len(a.value) == 0 {
 		return nil

@@ -8,7 +8,7 @@ import (
 // Digits reads a string of digits. A length of 0 means that it is not known.
 // Fewer digits than length are Partial, and more are not read.
 func (e *Ear) Digits(text string, length int) Heard {
-	ts, rest := e.cutClause(text, e.read(text))
+	ts, rest := e.cutClause(text, e.readFluently(text))
 	a := e.answer(ts, e.digitLeads)
 	if a.paused != nil {
 		return e.beforeWait(a, length)

@@ -3,7 +3,10 @@
 // is not read. Only Pieces and the methods named for readings give what may have been said.
 package hear
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxBytes is the longest text that is read. Longer text is still masked.
 const maxBytes = 2000
@@ -58,6 +61,21 @@ func (e *Ear) read(text string) []token {
 		return nil
 	}
 	ts, _ := e.withoutNoises(e.tokens(text))
+	return ts
+}
+
+// readFluently is read less the broken-off starts of words, as in "f-f-five". It is not for spelling, where
+// each letter counts. A start that is a word itself stays, since "six-sixty" is three digits.
+func (e *Ear) readFluently(text string) []token {
+	ts := e.read(text)
+	for i := len(ts) - 2; i >= 0; i-- {
+		start, next := ts[i], ts[i+1]
+		isWord := start.text == next.text || e.isNumberWord(start) || e.oh.has(start) || e.negations.has(start)
+		if strings.ContainsAny(start.after, "-–—") && start.opens(next) && !isWord {
+			ts[i+1].gap, ts[i+1].glued = start.gap, start.glued
+			ts = slices.Delete(ts, i, i+1)
+		}
+	}
 	return ts
 }
 

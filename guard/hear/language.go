@@ -22,7 +22,7 @@ type language struct {
 	closingTails, greetings, introductions *set
 	disowning, afterClaim, titles          *set
 	emergencies, bereavements              *phrases[bool] // false for a figure of speech
-	denials                                *set
+	denials, requestWords                  *set
 	identifierNames, identifierOpen        *set
 
 	// Around a value.
@@ -63,6 +63,8 @@ type language struct {
 
 	// Choices.
 	determiners, prepositions, choiceNouns, numbering, lastOne, middleOne, self *set
+	directions                                                                  *phrases[Direction]
+	valueLinks                                                                  *set
 
 	// Masking.
 	homophones, runGlue, harmless        *set
@@ -104,6 +106,7 @@ func parseLanguage(source string) (*language, error) {
 		emergencies:     table(f, "emergency", literally),
 		bereavements:    table(f, "bereavement", literally),
 		denials:         f.set("denials"),
+		requestWords:    f.set("request_words"),
 		identifierNames: f.set("identifier_names"),
 		identifierOpen:  f.set("identifier_openers"),
 
@@ -169,6 +172,9 @@ func parseLanguage(source string) (*language, error) {
 		hours:          f.counted("hours"),
 		fixedTimes:     f.counted("fixed_hour"),
 		dayParts:       table(f, "day_part", dayPartNames),
+
+		directions: table(f, "direction", directionNames),
+		valueLinks: f.set("value_links"),
 
 		alphabet:   withInitials(f.labelled("letter"), f.text("alphabet")),
 		soundsLike: f.labelled("sounds_like"),

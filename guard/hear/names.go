@@ -30,6 +30,19 @@ func (e *Ear) MayHoldName(text string) bool {
 	})
 }
 
+// IsAside reports whether words that were said at a question for a name ask something back, or put the question off:
+// "my maiden name or my married name?", "hang on, let me sit down". A name may be said with a rising voice, too.
+func (e *Ear) IsAside(text string) bool {
+	ts := skip(e.read(text), e.asides, e.oh, e.corrections)
+	putsOff := e.waits.span(ts) > 0
+	ts = skip(ts, e.asides, e.waits, e.leads, e.nameLeads)
+	opening := ts[:min(len(ts), 2)]
+	if len(opening) == 2 && isPause(opening[1].gap) {
+		opening = opening[:1]
+	}
+	return (putsOff || isQuestion(text)) && (e.sentenceWords.within(opening) || e.doubts.within(opening))
+}
+
 // IsSentence reports whether words are more than a stray phrase.
 func (e *Ear) IsSentence(text string) bool {
 	ts := e.tokens(text)

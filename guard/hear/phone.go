@@ -11,7 +11,7 @@ const fewestPhoneDigits = 7
 // Phone reads the digits of a telephone number, or of part of one, with a "+" if one was said.
 // Whether a number that is not Partial is whole is for its region's rules to say.
 func (e *Ear) Phone(text string) Heard {
-	ts, rest := e.cutClause(text, e.read(text))
+	ts, rest := e.cutClause(text, e.readFluently(text))
 	var digits []token
 	plus := ""
 	for _, t := range ts {

@@ -18,6 +18,9 @@ func (e *Ear) Emergency(text string) bool { return e.spot(text, e.emergencies) }
 // Bereavement reports whether text plainly says that someone has died.
 func (e *Ear) Bereavement(text string) bool { return e.spot(text, e.bereavements) }
 
+// MayRequest reports whether text has a word, such as "stop" or "stolen", that points to a request.
+func (e *Ear) MayRequest(text string) bool { return e.requestWords.within(e.spoken(text)) }
+
 // spoken returns the words of text, however long it is, without noises and fillers.
 func (e *Ear) spoken(text string) []token {
 	ts, _ := e.withoutNoises(e.tokens(text))

@@ -22,7 +22,7 @@ const (
 // Time reads a time of day as "15:04". It returns both readings if the caller has not said
 // which half of the day, and none if the time is not certain.
 func (e *Ear) Time(text string) []string {
-	a := e.answer(e.read(text), e.timeLeads)
+	a := e.answer(e.readFluently(text), e.timeLeads)
 	minutes, part := e.timeOfDay(a.value)
 	for _, earlier := range a.retract {
 		// After "two fifteen, sorry", "twenty" may be the minutes.

@@ -47,8 +47,8 @@ func (a asked) names(r *request) bool {
 }
 
 var (
-	meaningNames = []string{"yes", "no", "someone_else", "joint_holder", "value", "dont_know", "resend", "cancel", "goodbye", "unclear"}
-	meaningKinds = []commandKind{cmdYes, cmdNo, cmdSomeoneElse, cmdJointHolder, cmdValue, cmdDontKnow, cmdResend, cmdCancel, cmdGoodbye, cmdNoMatch}
+	meaningNames = []string{"yes", "no", "someone_else", "joint_holder", "value", "dont_know", "resend", "wait", "repeat", "cancel", "goodbye", "unclear"}
+	meaningKinds = []commandKind{cmdYes, cmdNo, cmdSomeoneElse, cmdJointHolder, cmdValue, cmdDontKnow, cmdResend, cmdWait, cmdRepeat, cmdCancel, cmdGoodbye, cmdNoMatch}
 )
 
 func readCalls(p *policy.Policy, given []ToolCall) (c calls) {

@@ -13,6 +13,8 @@ type command struct {
 	options []option
 	// parts holds the parts of a record that were said together, by name.
 	parts map[string]any
+	// also is the value of another input, which was said in the same breath.
+	also *inputValue
 	// calls holds the model's requests, and what it cancels.
 	calls *calls
 	// heard is set if the open question had been played to its end, with no words of the model's since.

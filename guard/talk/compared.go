@@ -33,6 +33,7 @@ func (t *turn) readCompared(q *policy.Question, u utterance) reading {
 	case r.kind == cmdValue && (r.rest != "" || t.top().Digits != ""):
 		r.words = r.value // The words hold more than the answer, or only its end.
 	case r.kind == cmdDigits && (r.waits || t.top().Digits != ""):
+	case q.Type == policy.TypeName && t.ear.IsAside(u.text): // It must not cost an attempt.
 	case t.call.CouldAnswer(q, heard):
 		r = reading{command: command{kind: cmdValue}}
 	case r.kind == cmdValue && t.call.CouldAnswer(q, guard.Heard{Text: r.value}):

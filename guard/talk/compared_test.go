@@ -193,3 +193,15 @@ func TestAGarbledPostcodeNeverReachesTheModel(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAsideIsNotTakenForAName(t *testing.T) {
+	p := comparedPolicy(t, byName)
+	for _, aside := range []string{"Mine or his?", "Oh, my maiden name or my married name?", "hang on let me turn the radio down"} {
+		if c := philippaRings(t, p, nil).do(says(aside)); c.reply.Question != "name" {
+			t.Errorf("after %q the question is %q, want the name still", aside, c.reply.Question)
+		}
+	}
+	for _, name := range []string{"Philippa Knight?", "Hang on, it's Philippa Knight.", "My name is Philippa Knight, is that enough?"} {
+		philippaRings(t, p, nil).do(says(name)).hears("date of birth")
+	}
+}

@@ -25,6 +25,9 @@ const secretService = `Do not say or hint who you are, what your business is or 
 
 const ownQuestion = `The caller's words answer the question that you asked, and not this one. When you have dealt with them, it is asked again.`
 
+const exitWaits = `The runtime is about to leave the script because of these words, and has its own line for that. Say nothing. ` +
+	`Call the tool for anything that they also ask for, or else disclosure_resume.`
+
 var reasons = map[guard.Result]string{
 	guard.ResultDuplicate:  "the same was done earlier",
 	guard.ResultPending:    "it is not known yet whether it went through",
@@ -109,6 +112,9 @@ func (t *turn) context(ctx context.Context, memory map[string]guard.Value) strin
 	}
 	if t.hasMissed() {
 		b.WriteString("\n\nThe caller talked over the runtime's last result, and has not heard it. The runtime says it again, so do not.")
+	}
+	if t.heldExit() != "" {
+		return b.String() + "\n\n" + exitWaits
 	}
 	if q := t.top().frame.question(t); q.advice != "" {
 		asked := strconv.Quote(strings.Join(names(q.lines, func(l line) string { return l.Text }), " "))

@@ -43,15 +43,60 @@ func (t *turn) exitOnKey(key string) *policy.Exit {
 	return nil
 }
 
-// exitFrom takes an exit in place of whatever else the turn meant. Only "I'm not them" still counts.
-func (t *turn) exitFrom(ctx context.Context, name string, from source, others ...command) error {
-	if i := slices.IndexFunc(others, command.disowns); i >= 0 {
-		if err := t.dispatch(ctx, others[i]); err != nil {
+// exitOnPhrase takes an exit whose phrase the caller has said. If the same words may hold a request, the model
+// reads them too. That comes after an exit that continues, and before any other, so that a protective request is not lost.
+func (t *turn) exitOnPhrase(ctx context.Context, exit *policy.Exit, r reading) error {
+	continues := exit.Then == policy.ThenContinue
+	modelReads := t.Model.Exit == "" && !t.isLeaving() && t.ear.MayRequest(r.kept) && (continues || t.policy.Protects())
+	if !modelReads || continues {
+		if err := t.exitFrom(ctx, exit.Name, fromSpeech, r.command); err != nil || !modelReads {
 			return err
 		}
-		t.lines = nil // The exit's line is the answer to those words.
+	} else if err := t.holdExit(ctx, exit, r.command); err != nil {
+		return err
 	}
+	t.handOver(r)
+	t.Model.answered() // The exit drops the open question.
+	return nil
+}
+
+// holdExit has an exit wait for one response of the model's. The line for an emergency does not wait.
+func (t *turn) holdExit(ctx context.Context, exit *policy.Exit, meant command) error {
+	if err := t.disownBeforeExit(ctx, meant); err != nil {
+		return err
+	}
+	t.Model.Exit = exit.Name
+	if exit.Name == policy.ExitEmergency {
+		t.say(line{Text: t.call.Say(ctx, exit.Say), Key: exitKey(exit.Name), Kind: advisory})
+	}
+	return nil
+}
+
+// heldExit returns the name of the exit that waits for the model, if the spec still has it.
+func (t *turn) heldExit() string {
+	if t.policy.Exit(t.Model.Exit) == nil {
+		return ""
+	}
+	return t.Model.Exit
+}
+
+// exitFrom takes an exit in place of whatever else the turn meant. Only "I'm not them" still counts.
+func (t *turn) exitFrom(ctx context.Context, name string, from source, others ...command) error {
+	if err := t.disownBeforeExit(ctx, others...); err != nil {
+		return err
+	}
+	t.Model.Exit = ""
 	return t.dispatch(ctx, command{kind: cmdExit, source: from, value: name})
+}
+
+func (t *turn) disownBeforeExit(ctx context.Context, commands ...command) error {
+	i := slices.IndexFunc(commands, command.disowns)
+	if i < 0 {
+		return nil
+	}
+	err := t.dispatch(ctx, commands[i])
+	t.lines = nil // The exit's line is the answer to those words.
+	return err
 }
 
 func (t *turn) startExit(ctx context.Context, c command) error {

@@ -62,7 +62,7 @@ func (f *factorFrame) existsIn(p *policy.Policy) bool { return f.asked(p) != nil
 func (f *factorFrame) question(t *turn) question {
 	q := question{
 		key: "factors." + f.Factor, expects: ExpectsFactor, about: f.Factor, part: f.Part, form: &policy.Form{}, why: t.word(&t.words.WhyCheck),
-		advice: "If they give an answer, call disclosure_answer with the meaning value and that answer alone. " +
+		advice: "If they give an answer, call disclosure_answer with the meaning value and that answer alone, less any stammer. " +
 			"Never repeat it or judge it. If it is hidden from you as [secret], use unclear.",
 	}
 	if f.Part != "" {

@@ -76,7 +76,8 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 		r = reading{} // The model takes the identifier from it, along with the rest.
 	}
 	r.kept = t.maskNamed(u.text, nil)
-	if r.kind == "" && r.kept == u.text && t.ear.Unfinished(u.text) {
+	beginsCode := r.kind == cmdValue && asked.Type == policy.TypeCode && len(r.value) < fewestDigits
+	if r.kept == u.text && (beginsCode || r.kind == "" && t.ear.Unfinished(u.text)) {
 		r.kind = cmdUnfinished
 	}
 	if r.kind == cmdValue && strings.Contains(r.kept, masked) {
@@ -86,6 +87,11 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 }
 
 func (f *identifierFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
+	if asked := f.asked(t.policy); c.kind == cmdIncomplete && c.source == fromRuntime && asked.Type == policy.TypeCode && !asked.Compared() {
+		if short := t.readValue(asked.Form, t.top().Words, true); short.kind == cmdValue { // They have fallen silent, so that was all of it.
+			c = short.command
+		}
+	}
 	switch c.kind {
 	case cmdValue:
 		parts := f.partsIn(t, c)

@@ -82,8 +82,12 @@ func (t *turn) endsInQuestion() bool {
 func (f *idleFrame) offersMore(t *turn) bool { return f.Offer.Text == t.words.AnythingElse }
 
 func (f *idleFrame) read(t *turn, u utterance) reading {
-	if f.offersMore(t) && t.ear.NothingElse(u.text) {
+	helpedAlready := f.Offer.Text == t.words.HowHelp && len(t.Done) > 0
+	switch {
+	case (f.offersMore(t) || helpedAlready) && t.ear.NothingElse(u.text):
 		u.plain = cmdGoodbye
+	case f.offersMore(t) && u.plain == cmdYes && t.onlyAcknowledges(u):
+		u.plain = cmdBackchannel // "Okay, great" is about the result.
 	}
 	if u.plain == "" && !f.AfterModel && t.ear.Greets(u.text, u.name) {
 		return reading{command: command{kind: cmdYes}, kept: u.text} // They are asked how we can help.

@@ -142,6 +142,8 @@ func (f *inputFrame) readAnswer(t *turn, u utterance) reading {
 	case u.plain != "":
 		r.kind = u.plain
 	case in.Record != "" && f.part(t.policy) < 0, form.Type == policy.TypeList:
+	case pairs(in):
+		r.command = t.readOneOrTwo(t.policy.Action(f.Action), in, u.text)
 	case form.Typed(), in.Record != "":
 		r = t.readValue(form, u.text, false)
 	}
@@ -177,6 +179,9 @@ func (f *inputFrame) beginsRecord(t *turn, text string) bool {
 }
 
 func (f *inputFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
+	if c.also != nil {
+		return f.takeTwo(ctx, t, c)
+	}
 	r, in := t.served(), f.input(t.policy)
 	if c.kind == cmdIncomplete && c.source == fromRuntime {
 		if whole := f.readText(t, t.top().Words, true); whole.kind == cmdValue {
@@ -215,6 +220,18 @@ func (f *inputFrame) take(ctx context.Context, t *turn, c command) (outcome, err
 		return f.refuse(t, c.kind), nil
 	}
 	return passOn, nil
+}
+
+// takeTwo takes the open input, and then the other as if it had been asked for.
+func (f *inputFrame) takeTwo(ctx context.Context, t *turn, c command) (outcome, error) {
+	r, other := t.served(), c.also
+	c.also = nil
+	then, err := f.take(ctx, t, c)
+	if err != nil || t.top().frame == frame(f) { // The first is not settled, so the second is asked for in its turn.
+		return then, err
+	}
+	t.askInput(ctx, r, other.input, nil)
+	return t.top().frame.take(ctx, t, other.command)
 }
 
 // lookBack reads "Friday" or "June 3rd" as the last such day, if the input cannot take the next.

@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type modelState struct {
 	// Asked is set if the model has finished speaking, with a question of its own.
 	Asked bool      `json:"asked,omitempty"`
 	Words *handover `json:"words,omitempty"`
+	// Exit is the one whose phrase was in those words. It is taken whatever the model makes of them.
+	Exit string `json:"exit,omitempty"`
 }
 
 // handover is a turn of the caller's that has been given to the model.
@@ -60,8 +63,11 @@ func (t *turn) onNeed(context.Context) error {
 	return nil
 }
 
-func (t *turn) onResume(context.Context) error {
+func (t *turn) onResume(ctx context.Context) error {
 	t.blankPassphrase()
+	if exit := t.heldExit(); exit != "" {
+		return t.exitFrom(ctx, exit, fromSpeech)
+	}
 	skill := t.event.Skill
 	if t.policy.Handoff != nil && skill != "" && skill == t.policy.Handoff.Skill {
 		t.Model.HasTurn, t.listening = false, true // Nothing is said over a transfer that is under way.
@@ -93,6 +99,9 @@ func (t *turn) onTools(ctx context.Context) error {
 	t.dismiss(nil)
 	asked := readCalls(t.policy, t.event.Calls)
 	t.leaving = asked.leaving
+	if asked.exit != policy.ExitEmergency {
+		asked.exit = cmp.Or(t.heldExit(), asked.exit)
+	}
 	for _, c := range asked.commands {
 		t.hidePassphrase(c)
 	}
@@ -158,6 +167,8 @@ func (t *turn) vouch(c command, asked *calls) (_ command, counts bool) {
 		return c, false
 	case t.amended && (c.kind == cmdYes || c.kind == cmdNo || c.kind == cmdNoMatch) && q.expects != ExpectsConfirmation:
 		return c, false // The change says more than its yes or no.
+	case (c.kind == cmdWait || c.kind == cmdRepeat) && len(asked.commands)+len(asked.requests) > 1:
+		return c, false // The rest of what they said needs a reply.
 	case c.kind == cmdValue && q.form == nil && len(asked.commands)+len(asked.requests) > 1:
 		return c, false // It is a passphrase that nobody asked for.
 	case c.kind == cmdValue && q.expects == ExpectsIdentifier && asked.identifier != nil:

@@ -35,6 +35,9 @@ func (t *turn) callerIsBack() { t.Silences, t.WaitingSince = 0, 0 }
 func (t *turn) onSilence(ctx context.Context) error {
 	t.beginCallerTurn()
 	t.dismiss(nil)
+	if exit := t.heldExit(); exit != "" { // The model has not answered.
+		return t.exitFrom(ctx, exit, fromSpeech)
+	}
 	return t.dispatch(ctx, t.readSilence())
 }
 

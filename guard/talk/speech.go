@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -100,7 +101,7 @@ func (t *turn) onSpeech(ctx context.Context) error {
 	if r.words == "" {
 		r.words, r.alternatives = u.text, t.event.Alternatives
 	}
-	exit := t.exitIn(u.text)
+	exit := cmp.Or(t.exitIn(u.text), t.policy.Exit(t.Model.Exit))
 	if r.passphrase && (r.kind != "" || exit != nil) {
 		r.kept = masked
 	}
@@ -108,7 +109,7 @@ func (t *turn) onSpeech(ctx context.Context) error {
 		t.rewrite(t.event.ID, r.kept)
 	}
 	if exit != nil {
-		return t.exitFrom(ctx, exit.Name, fromSpeech, r.command)
+		return t.exitOnPhrase(ctx, exit, r)
 	}
 	if !t.Model.busy() {
 		t.Stalled++
@@ -146,10 +147,15 @@ func (t *turn) readSpeech(u utterance) reading {
 		r.command = command{kind: cmdPause}
 	case t.wasCut() && t.ear.IsBackchannel(u.text):
 		r.command = command{kind: cmdBackchannel}
-	case u.endsWait && r.kind != cmdWait && t.ear.IsBackchannel(u.text) && t.ear.Identity(u.text, "") != hear.Yes:
+	case u.endsWait && r.kind != cmdWait && t.onlyAcknowledges(u):
 		r.command = command{kind: cmdRepeat} // "Okay", unlike "yes", may only mean that they are back.
 	}
 	return r
+}
+
+// onlyAcknowledges reports whether the words are an "okay" or the like, with no "yes" in them.
+func (t *turn) onlyAcknowledges(u utterance) bool {
+	return t.ear.IsBackchannel(u.text) && t.ear.Identity(u.text, "") != hear.Yes
 }
 
 // readWithEarlierWords joins the words to any that stopped in mid-answer. If that gives no value, the
@@ -199,10 +205,15 @@ func (t *turn) takeReading(ctx context.Context, r reading) error {
 			return err
 		}
 	}
+	t.handOver(r)
+	return nil
+}
+
+// handOver gives the caller's words to the model.
+func (t *turn) handOver(r reading) {
 	t.Model.Words = &handover{Event: t.event.ID, Open: r.kind == "", Heard: r.heard, Secret: r.passphrase && r.kind == "", ToModel: t.Model.Asked}
 	t.recent.keep(t.call.ID(), r.kept, t.Model.Words.Secret)
 	t.yieldToModel(r.kept)
-	return nil
 }
 
 // dismiss takes away an interruption that the event does not attend to.

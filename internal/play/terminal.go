@@ -32,6 +32,7 @@ const help = `Type what the caller says, or:
   /dial [NUMBER]    ring from this number, or a withheld one; NAME=VALUE adds context
   /keys 1234#       press keys
   /interrupt WORDS  talk over the agent's last lines
+  /overlap WORDS    talk over only the last of them
   /silence          say nothing
   /fail             have the transfer fail that has just begun
   /wait 31m         let time pass
@@ -39,7 +40,7 @@ const help = `Type what the caller says, or:
 `
 
 var commands = map[string]transcript.Kind{
-	"/keys": transcript.Keys, "/interrupt": transcript.Interrupts,
+	"/keys": transcript.Keys, "/interrupt": transcript.Interrupts, "/overlap": transcript.InterruptsLast,
 	"/silence": transcript.Silence, "/hangup": transcript.HangsUp,
 }
 
@@ -146,8 +147,8 @@ func (s *session) obey(ctx context.Context, typed string) error {
 		return s.dial(ctx, rest)
 	case typed == "/fail" && s.Reply.Transfer != nil:
 		return s.take(ctx, transcript.Line{Kind: transcript.TransferFails})
-	case word == "/interrupt" && rest != "" && (s.Reply.HangUp || s.Reply.Transfer != nil):
-		return s.take(ctx, transcript.Line{Kind: transcript.Interrupts, Text: rest})
+	case (word == "/interrupt" || word == "/overlap") && rest != "" && (s.Reply.HangUp || s.Reply.Transfer != nil):
+		return s.take(ctx, transcript.Line{Kind: commands[word], Text: rest})
 	case s.onCall && commands[word] != "" && (rest != "" || word == "/silence" || word == "/hangup"):
 		return s.take(ctx, transcript.Line{Kind: commands[word], Text: rest})
 	case s.onCall && word[0] != '/':

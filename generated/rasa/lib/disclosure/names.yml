@@ -22,8 +22,8 @@ memory: {
 facts: ["time_of_day"] # about the call, so kept after closing
 tools:
   - name: "disclosure_answer"
-    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, and unclear if the words make no sense, or are music or a recording."
-    parameters: {"properties":{"meaning":{"enum":["yes","no","someone_else","joint_holder","value","dont_know","resend","cancel","goodbye","unclear"],"type":"string"},"value":{"description":"With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. With cancel: its place among the waiting requests, such as 2, if it is not the first.","type":"string"}},"required":["meaning"],"type":"object"}
+    description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, wait if they need time, repeat if they did not hear, and unclear if the words make no sense, or are music or a recording."
+    parameters: {"properties":{"meaning":{"enum":["yes","no","someone_else","joint_holder","value","dont_know","resend","wait","repeat","cancel","goodbye","unclear"],"type":"string"},"value":{"description":"With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. With cancel: its place among the waiting requests, such as 2, if it is not the first.","type":"string"}},"required":["meaning"],"type":"object"}
   - name: "disclosure_identify"
     description: "Passes on what the caller has said of their own identifier, even before it was asked for. Give only whole answers: a first name is not a full name. Never a PIN, code or password."
     parameters: {"properties":{"identifier":{"type":"string"}},"type":"object"}

@@ -64,7 +64,7 @@ func NewShell(t testing.TB, bin string) *Shell {
 		_ = bash.Wait()
 	})
 	s.in, s.done = in, done
-	s.Run(`trap 'kill $(jobs -p); wait' EXIT`)
+	s.Run(`trap 'kill $(jobs -p) 2> /dev/null || true; wait' EXIT`)
 	return s
 }
 

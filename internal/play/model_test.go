@@ -57,13 +57,13 @@ func TestTheModelSeesOnlyWhatAnAgentWouldGiveIt(t *testing.T) {
 	requests, shown := withModel(t, "Yes\nMy balance?\nIt's blue heron\nMy code is 246810, when do you open?\nI'm not Sam\nWhen do you close?\n",
 		calls("disclosure_field", `{"field":"balance"}`),
 		calls("disclosure_answer", `{"meaning":"value","value":"blue heron"}`),
-		`{"content": "You have sample balance."}`,
+		`{"content": "You have 1,234.50."}`,
 		`{"content": "At nine."}`,
 		`{"content": "At five."}`)
-	if len(requests) != 5 || !strings.Contains(shown, "model says: You have sample balance.") || !strings.Contains(requests[0], `"name":"reissue_card"`) {
+	if len(requests) != 5 || !strings.Contains(shown, "model says: You have 1,234.50.") || !strings.Contains(requests[0], `"name":"reissue_card"`) {
 		t.Fatalf("after %d requests:\n%s", len(requests), shown)
 	}
-	for text, want := range map[string]string{"heron": ".x...", "246810": ".....", "sample balance": "..xx.", "Sam Sample": "xxxx."} {
+	for text, want := range map[string]string{"heron": ".x...", "246810": ".....", "1,234.50": "..xx.", "Sam": "xxxx."} {
 		got := ""
 		for _, request := range requests {
 			got += map[bool]string{true: "x", false: "."}[strings.Contains(request, text)]

@@ -25,7 +25,7 @@ var byWord = []struct {
 	{"born birth birthday dob geburtsdatum", value.MustDate("1984-04-23")},
 	{"next due day", value.MustDate("2030-01-15")},
 	{"year since", 2019},
-	{"miles points", 18400},
+	{"miles", 18400},
 	{"difference fee charge price", value.Cents(18000)},
 	{"balance amount due price fee bill total owed limit", "1,234.50"},
 	{"street line1 address", "14 Sample Street"},

@@ -20,13 +20,13 @@ func (w rowWriter) action(a *policy.Action) string {
 		flag("Notices", a.HasNotices()).with("Quote", w.quote(a, usual, true)).
 		flag("SearchesRecords", a.Protective && searchesRecords(a))
 	if a.Irreversible {
-		row = row.with("ReadBack", quote(w.read.actionLine(a, usual, verdict{result: string(policy.LineReadBack)}, w.read.top)))
+		row = row.with("ReadBack", quoteLine(w.read.actionLine(a, usual, verdict{result: string(policy.LineReadBack)}, w.read.top)))
 	}
 	if done(w.read.result(a, usual, w.read.top)) {
 		row = row.with("Arguments", w.arguments(a, usual.usual))
 	}
 	return row.with("Cases", listOf("[]guardtest.Case", written(cases, func(c testCase) string {
-		return append(w.given(a, c), w.expected(a, c, told)...).inline("")
+		return append(w.given(a, c), w.expected(a, c, told)...).fit("")
 	}))).block("")
 }
 
@@ -37,12 +37,12 @@ func (w rowWriter) returns(a *policy.Action) entries {
 		if record := w.Record(out.Record); record != nil {
 			labels, given = labels.with(member, given), recordLiteral(record, w.read.stored(record, testCase{}))
 			if name := goName(record.Name); out.Many {
-				given = "[]" + name + "{" + given[len(name):] + ", " + recordLiteral(record, statedRecord(record))[len(name):] + "}"
+				given = fitList("[]"+name, []string{given[len(name):], recordLiteral(record, statedRecord(record))[len(name):]})
 			}
 		}
 		returns = returns.with(member, given)
 	}
-	return entries{}.with("Returns", returns.inline("guardtest.Values")).with("Labels", labels.inline("guardtest.Values"))
+	return entries{}.with("Returns", returns.fit("guardtest.Values")).with("Labels", labels.fit("guardtest.Values"))
 }
 
 // arguments writes a request as a model would.
@@ -90,7 +90,7 @@ func (w rowWriter) given(a *policy.Action, c testCase) entries {
 	earlier := written(c.earlier, func(inputs map[string]string) string {
 		return cmp.Or(strings.TrimPrefix(w.inputs(a, inputs), "guardtest.Values"), "{}")
 	})
-	return row.with("Earlier", only(len(earlier) > 0, "[]guardtest.Values{"+strings.Join(earlier, ", ")+"}")).
+	return row.with("Earlier", fitList("[]guardtest.Values", earlier)).
 		with("Ago", period(c.ago)).flag("Repeat", c.repeat)
 }
 
@@ -102,7 +102,7 @@ func (w rowWriter) quote(a *policy.Action, c testCase, all bool) string {
 			members = members.with(quote(goName(q.Name)), plainLiteral(q.Type, w.read.quoteValue(a, q.Name, c)))
 		}
 	}
-	return members.inline("guardtest.Values")
+	return members.fit("guardtest.Values")
 }
 
 // notices writes the notices that a case's strongest call hears, or nothing if it gets to none.
@@ -127,15 +127,15 @@ func (w rowWriter) holdings(c testCase) entries {
 	for _, name := range distinct(written(sortedKeys(c.parts), func(key string) string { return strings.Split(key, ".")[0] })) {
 		records = records.with(quote(name), recordLiteral(w.Record(name), w.read.stored(w.Record(name), c)))
 	}
-	return entries{}.with("Fields", fields.inline("guardtest.Values")).with("Ages", ages.inline("guardtest.Ages")).
-		with("Records", records.inline("map[string]any"))
+	return entries{}.with("Fields", fields.fit("guardtest.Values")).with("Ages", ages.fit("guardtest.Ages")).
+		with("Records", records.fit("map[string]any"))
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
 // expected gives a case's results, and each line that no earlier case of the action has told.
 func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) entries {
-	var results []string
+	var results entries
 	strongest := map[string]policy.Tier{}
 	for held := range w.read.top + 1 {
 		v := w.read.result(a, c, held)
@@ -143,7 +143,9 @@ func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) 
 		if v.result == "step_up_required" {
 			v.result = "needs " + w.Tiers[v.needs]
 		}
-		results = append(results, v.result)
+		if len(results) == 0 || results[len(results)-1].value != quote(v.result) {
+			results = results.with(w.tierConst(held), quote(v.result))
+		}
 	}
 	var says, exits entries
 	for _, result := range sortedKeys(strongest) {
@@ -155,11 +157,11 @@ func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) 
 		}
 		line := w.read.actionLine(a, c, v, strongest[result])
 		if key := result + only(asksForOnFile, theOneOnFile) + line; line != "" && !told[key] {
-			told[key], says = true, says.with(quote(result), quote(line))
+			told[key], says = true, says.with(quote(result), quoteLine(line))
 		}
 	}
-	return entries{{"Want", quoteAll("guardtest.Results", results)}}.with("Says", says.inline("guardtest.Lines")).
-		with("Notices", w.notices(a, c)).with("Exits", exits.inline("guardtest.Lines"))
+	return entries{{"Want", results.fit("guardtest.From")}}.with("Says", says.fit("guardtest.Lines")).
+		with("Notices", w.notices(a, c)).with("Exits", exits.fit("guardtest.Lines"))
 }
 
 func (w rowWriter) inputs(a *policy.Action, values map[string]string) string {
@@ -178,5 +180,5 @@ func (w rowWriter) inputs(a *policy.Action, values map[string]string) string {
 			members = members.with(member, recordLiteral(w.Record(in.Record), strings.Split(v, itemSeparator)))
 		}
 	}
-	return members.inline("guardtest.Values")
+	return members.fit("guardtest.Values")
 }

@@ -104,7 +104,7 @@ func fieldSamples(f *policy.Field, n int, tests ...policy.Test) []string {
 // partSamples is fieldSamples for a record's ith part.
 func partSamples(r *policy.Record, i int, tests ...policy.Test) []string {
 	form := r.Form(i)
-	values := append([]string{sampleText(form, i, true)}, form.Values...)
+	values := append([]string{sampleText(r.Parts[i], form, i, true)}, form.Values...)
 	if form.Type == policy.TypeBool {
 		values = append(values, "true", "false")
 	}

@@ -79,11 +79,11 @@ func (g *generator) testBackend(f *jen.File) {
 
 func fakeCheck(f *policy.Factor) (param, check string) {
 	if !hasQuestions(f) {
-		return "answer Secret", "answer.Matches(" + quote(sampleText(f.Questions()[0].Form, 0, true)) + ")"
+		return "answer Secret", "answer.Matches(" + quote(sampleText("", f.Questions()[0].Form, 0, true)) + ")"
 	}
 	var right entries
 	for i, q := range f.Of {
-		right = right.with(goName(q.Name), textLiteral(q.Type, sampleText(q.Form, i, true)))
+		right = right.with(goName(q.Name), textLiteral(q.Type, sampleText(q.Name, q.Form, i, true)))
 	}
 	return "answers " + answersType(f), "answers.Match(" + right.inline(onFileType(f)) + ")"
 }

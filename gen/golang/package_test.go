@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheBanksPackageIsSmallEnoughToReview(t *testing.T) {
-	var files, lines, testFiles int
+	var files, lines, rowLines, testFiles int
 	for _, file := range filesOf(t, spectest.Example(t, "bank"), golang.CopyIn("user/bank")) {
 		isTest := strings.HasSuffix(file.Path, "_test.go")
 		if strings.HasPrefix(file.Path, "internal/") {
@@ -20,13 +20,18 @@ func TestTheBanksPackageIsSmallEnoughToReview(t *testing.T) {
 			}
 			continue
 		}
-		files, lines = files+1, lines+bytes.Count(file.Content, []byte("\n"))
+		files++
+		if n := bytes.Count(file.Content, []byte("\n")); file.Path == "policy_gen_test.go" {
+			rowLines = n // a row has a line for each of its cells
+		} else {
+			lines += n
+		}
 		if isTest {
 			testFiles++
 		}
 	}
-	if files > 14 || lines > 2000 || testFiles == 0 {
-		t.Errorf("%d files and %d lines, with %d files of tests; want at most 14 and 2,000, with some", files, lines, testFiles)
+	if files > 14 || lines > 1860 || rowLines > 500 || testFiles == 0 {
+		t.Errorf("%d files, %d lines and %d more of rows, with %d files of tests; want at most 14, 1,860 and 500, with some", files, lines, rowLines, testFiles)
 	}
 }
 
@@ -97,4 +102,17 @@ func TestTheBanksPackageAsItsUserSeesIt(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A reviewer checks these rows against the spec, in a pull request's narrow column.
+func TestTheRowsOfEachExampleHaveShortLines(t *testing.T) {
+	for _, name := range []string{"airline", "bank", "bank_de", "carrier", "clinic", "collector"} {
+		rows := contentOf(t, filesOf(t, spectest.Example(t, name), golang.Library), "policy_gen_test.go")
+		for line := range strings.Lines(rows) {
+			isJSON := strings.Contains(line, "Arguments:") // which repeats Inputs, for the model's tools
+			if len(strings.TrimSpace(line)) > 120 && !isJSON {
+				t.Errorf("%s has a long line: %s", name, line)
+			}
+		}
+	}
 }

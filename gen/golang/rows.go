@@ -24,6 +24,9 @@ import (
 
 // guardRows is what the spec should come to. It was worked out without the runtime, so the
 // tests fail if policy_gen.go allows more or less than this.
+//
+// Each case of an action says how it differs from the usual request. Its Want gives the result
+// for a caller at a tier, which holds for the tiers above too, up to the next that is listed.
 var guardRows = %s
 `
 
@@ -58,7 +61,7 @@ func (g *generator) testRows() gen.File {
 		with("Roles", listOf("[]guardtest.Role", written(w.read.roles()[1:], w.role))).
 		with("Handoff", w.handoff()).
 		with("Exits", listOf("[]guardtest.Exit", written(g.Exits, w.exit))).
-		with("Records", records.inline("map[string]any")).
+		with("Records", records.fit("map[string]any")).
 		with("Actions", listOf("[]guardtest.Action", written(g.Actions, w.action)))
 	return gen.File{
 		Path:    "policy_gen_test.go",
@@ -74,7 +77,9 @@ func (w rowWriter) stage(s policy.StageID) string {
 }
 
 // toAnyone is a line as a caller who has earned nothing hears it.
-func (w rowWriter) toAnyone(text policy.Text) string { return quote(w.read.line(text, policy.Always)) }
+func (w rowWriter) toAnyone(text policy.Text) string {
+	return quoteLine(w.read.line(text, policy.Always))
+}
 
 func (w rowWriter) calls() (calls []string) {
 	add := func(name string, start entries, stage policy.StageID, tier policy.Tier, says ...policy.Text) {
@@ -83,7 +88,7 @@ func (w rowWriter) calls() (calls []string) {
 		}
 		lines := written(says, func(say policy.Text) string { return w.read.line(say, stage) })
 		calls = append(calls, append(entries{{"Name", quote(name)}}, start...).with("Stage", w.stage(stage)).with("Tier", w.tierConst(tier)).
-			with("Says", quoteAll("[]string", slices.DeleteFunc(lines, func(line string) bool { return line == "" }))).inline(""))
+			with("Says", fitList("[]string", written(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), quoteLine))).fit(""))
 	}
 	script := w.Script
 	unknown, known := entries{{"Number", "guardtest.UnknownNumber"}}, entries{{"Number", "guardtest.KnownNumber"}}
@@ -139,7 +144,7 @@ func (w rowWriter) unless(conditions []*policy.Condition, bars func(testCase) bo
 	var rows []string
 	for _, one := range conditions {
 		for _, c := range w.read.conditionCases(nil, one.Name, one.Test, testCase{}) {
-			rows = append(rows, append(entries{{"Name", quote(c.name)}}, w.holdings(c)...).flag("Bars", bars(c)).inline(""))
+			rows = append(rows, append(entries{{"Name", quote(c.name)}}, w.holdings(c)...).flag("Bars", bars(c)).fit(""))
 		}
 	}
 	return listOf("[]guardtest.Unless", rows)
@@ -151,7 +156,7 @@ func (w rowWriter) field(f *policy.Field) string {
 	row := entries{{"Name", quote(f.Name)}, {"Member", quote(goName(f.Name))}}.
 		with("Speak", w.stage(f.Speak)).with("Memory", w.stage(f.Memory)).flag("Masked", f.Masked).flag("Withheld", withheld(testCase{}))
 	if !slices.ContainsFunc(f.Values, func(v string) bool { return withheld(withField(f.Name, v)) }) {
-		row = row.with("Values", quoteAll("[]string", f.Values))
+		row = row.with("Values", fitList("[]string", written(f.Values, quote)))
 	}
 	if row = row.with("Sample", plainLiteral(f.Type, v)); f.Speak != policy.Never {
 		row = row.with("Spoken", quote(w.read.spoken(f.Type, v)))
@@ -160,27 +165,27 @@ func (w rowWriter) field(f *policy.Field) string {
 	if len(f.Unless) > 0 {
 		return row.with("Unless", w.unless(f.Unless, withheld)).block("")
 	}
-	return row.inline("")
+	return row.fit("")
 }
 
 func (w rowWriter) response(r *policy.Response) string {
 	otherwise := w.read.line(r.Otherwise, policy.Always)
 	return entries{
 		{"Method", quote(respondMethod(r))}, {"Stage", w.stage(r.Stage)},
-		{"Text", quote(cmp.Or(w.read.line(r.Text, r.Stage), otherwise))}, {"Otherwise", quote(otherwise)},
-	}.inline("")
+		{"Text", quoteLine(cmp.Or(w.read.line(r.Text, r.Stage), otherwise))}, {"Otherwise", quoteLine(otherwise)},
+	}.fit("")
 }
 
 func (w rowWriter) questions(questions []*policy.Question) string {
 	var rows []string
 	for i, q := range questions {
-		right, bad := sampleText(q.Form, i, true), sampleMalformed(q.Form)
+		right, bad := sampleText(q.Name, q.Form, i, true), sampleMalformed(q.Form)
 		if q.Compared() {
 			right = w.read.fields[q.Field]
 		}
 		rows = append(rows, entries{}.with("Name", only(q.Name != "", quote(q.Name))).with("Ask", w.toAnyone(q.Ask)).
-			flag("Compared", q.Compared()).with("Right", quote(right)).with("Wrong", quote(sampleText(q.Form, i, false))).
-			with("Malformed", only(bad != "", quote(bad))).inline(""))
+			flag("Compared", q.Compared()).with("Right", quote(right)).with("Wrong", quote(sampleText(q.Name, q.Form, i, false))).
+			with("Malformed", only(bad != "", quote(bad))).fit(""))
 	}
 	if len(rows) == 1 {
 		return "guardtest.Questions{" + rows[0] + "}"
@@ -211,7 +216,7 @@ func (w rowWriter) factor(f *policy.Factor) string {
 	if len(f.Unless) > 0 || len(f.Of) > 1 {
 		return row.with("Unless", w.unless(f.Unless, barred)).block("")
 	}
-	return row.inline("")
+	return row.fit("")
 }
 
 func (w rowWriter) role(name string) string {
@@ -221,7 +226,7 @@ func (w rowWriter) role(name string) string {
 			hears = append(hears, f.Name)
 		}
 	}
-	return entries{{"Name", quote(name)}, {"From", w.tierConst(w.read.verified)}}.with("Hears", quoteAll("[]string", hears)).inline("")
+	return entries{{"Name", quote(name)}, {"From", w.tierConst(w.read.verified)}}.with("Hears", quoteAll("[]string", hears)).fit("")
 }
 
 func (w rowWriter) handoff() string {
@@ -229,12 +234,12 @@ func (w rowWriter) handoff() string {
 		return ""
 	}
 	return entries{{"To", quote(w.Handoff.To)}, {"Say", w.toAnyone(w.Handoff.Say)}}.
-		with("Skill", only(w.Handoff.Skill != "", quote(w.Handoff.Skill))).inline("&guardtest.Handoff")
+		with("Skill", only(w.Handoff.Skill != "", quote(w.Handoff.Skill))).fit("&guardtest.Handoff")
 }
 
 func (w rowWriter) exit(e *policy.Exit) string {
 	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.with("To", only(e.To != "", quote(e.To))).flag("Chosen", e.About != "").
-		with("Phrases", quoteAll("[]string", e.Phrases)).with("Key", only(e.Key != "", quote(e.Key))).with("Say", w.toAnyone(e.Say)).inline("")
+		with("Phrases", quoteAll("[]string", e.Phrases)).with("Key", only(e.Key != "", quote(e.Key))).with("Say", w.toAnyone(e.Say)).fit("")
 }
 
 func (w rowWriter) lockout() string {

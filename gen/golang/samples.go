@@ -23,6 +23,18 @@ const (
 // testClock is the time in guardtest's World.
 var testClock = time.Date(2060, time.March, 1, 9, 0, 0, 0, time.UTC)
 
+// pair is a text that the backend holds, and one that is no near miss of it.
+type pair struct{ held, stated string }
+
+// textsByName are for the parts and questions that most specs have. The one with no name is a factor's or the identifier's.
+var textsByName = map[string]pair{
+	"":      {"right answer", "bad guess"},
+	"name":  {"Sam Sample", "Robin Other"},
+	"line1": {"14 Elm Street", "Quarry Lodge"}, "street": {"14 Elm Street", "Quarry Lodge"},
+	"city": {"Bristol", "York"}, "town": {"Bristol", "York"},
+	"postcode": {"BS1 4TR", "YO9 7HH"}, "zip": {"24680", "97531"},
+}
+
 // No word is a near miss of another, or starts like one.
 var (
 	storedWords = []string{"amber", "birch", "cobalt", "dune", "ember", "fjord"}
@@ -33,7 +45,7 @@ var (
 const farAway = 1_987_654_321
 
 // sampleText returns a value for the ith part or question: the one that the backend holds, or one that is far from it.
-func sampleText(form policy.Form, i int, held bool) string {
+func sampleText(name string, form policy.Form, i int, held bool) string {
 	word, digits, year := storedWords[i%len(storedWords)], "2468", 1980
 	if !held {
 		word, digits, year = statedWords[i%len(statedWords)], "9753", 2013
@@ -57,7 +69,14 @@ func sampleText(form policy.Form, i int, held bool) string {
 	case form.Typed():
 		return form.Example(farAway + i)
 	}
-	return word
+	texts, known := textsByName[name]
+	if !known {
+		texts = pair{"sample " + strings.ReplaceAll(name, "_", " "), "unknown " + word}
+	}
+	if held {
+		return texts.held
+	}
+	return texts.stated
 }
 
 // sampleMalformed returns a text that is not of a form, if there is one.
@@ -78,7 +97,7 @@ func canBeMalformed(form policy.Form) bool {
 func statedRecord(r *policy.Record) []string {
 	parts := make([]string, len(r.Parts))
 	for i := range parts {
-		parts[i] = sampleText(r.Form(i), i, false)
+		parts[i] = sampleText(r.Parts[i], r.Form(i), i, false)
 	}
 	return parts
 }
@@ -87,6 +106,9 @@ func statedRecord(r *policy.Record) []string {
 func samples(form policy.Form, name string, n int) []string {
 	switch form.Type.Base() {
 	case policy.TypeInt:
+		if strings.Contains(name, "year") || strings.HasSuffix(name, "since") {
+			return []string{strconv.Itoa(2010 + n)}
+		}
 		return []string{strconv.Itoa(20 + n)}
 	case policy.TypeDecimal:
 		return []string{strconv.Itoa(1200+n) + ".50"}
@@ -101,7 +123,7 @@ func samples(form policy.Form, name string, n int) []string {
 		return slices.Clone(form.Values)
 	}
 	if form.Typed() {
-		return []string{sampleText(form, n, true)}
+		return []string{sampleText(name, form, n, true)}
 	}
 	return []string{"sample " + name}
 }

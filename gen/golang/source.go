@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -31,21 +32,58 @@ func (e entries) flag(key string, set bool) entries {
 	return e.with(key, "true")
 }
 
-// inline writes a literal on one line, or nothing if it is empty. What a row says gets a second line.
+// inline writes a literal on one line, or nothing if it is empty.
 func (e entries) inline(typeName string) string {
 	if len(e) == 0 {
 		return ""
 	}
 	text := typeName + "{"
 	for i, item := range e {
-		if item.key == "Says" {
-			text += ",\n\t"
-		} else if i > 0 {
+		if i > 0 {
 			text += ", "
 		}
 		text += item.key + ": " + item.value
 	}
 	return text + "}"
+}
+
+// widest is how long a literal may be on one line, which leaves room for its key and its indentation.
+const widest = 90
+
+// fit is inline for a short literal, and block for a long one.
+func (e entries) fit(typeName string) string {
+	// gofmt aligns keys of more than 40 bytes by a rule that block does not follow.
+	hasLongKey := slices.ContainsFunc(e, func(item entry) bool { return len(item.key) > 40 })
+	if text := e.inline(typeName); hasLongKey || fitsOneLine(text) {
+		return text
+	}
+	return e.block(typeName)
+}
+
+// fitList is fit for a literal that has no keys.
+func fitList(typeName string, items []string) string {
+	if text := typeName + "{" + strings.Join(items, ", ") + "}"; len(items) > 0 && fitsOneLine(text) {
+		return text
+	}
+	return listOf(typeName, items)
+}
+
+func fitsOneLine(text string) bool { return len(text) <= widest && !strings.Contains(text, "\n") }
+
+// quoteLine writes a long line as a sum of strings, broken after a sentence or else a word.
+func quoteLine(line string) string {
+	var pieces []string
+	for len(line) > widest {
+		end := strings.LastIndexByte(line[:widest], ' ') + 1
+		if stop := strings.LastIndex(line[:widest], ". "); stop >= 0 {
+			end = stop + len(". ")
+		}
+		if end == 0 {
+			break
+		}
+		pieces, line = append(pieces, quote(line[:end])), line[end:]
+	}
+	return strings.Join(append(pieces, quote(line)), " +\n\t")
 }
 
 // block writes each entry on its own line, and aligns each run of one-line values.
@@ -112,7 +150,7 @@ func recordLiteral(r *policy.Record, parts []string) string {
 			members = members.with(goName(part), textLiteral(r.Types[part].Type, parts[i]))
 		}
 	}
-	return members.inline(goName(r.Name))
+	return members.fit(goName(r.Name))
 }
 
 // textLiteral writes a part or an answer.

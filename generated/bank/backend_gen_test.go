@@ -37,7 +37,7 @@ func (f guardFake) Profile(_ context.Context, _ CustomerID) (Profile, error) {
 }
 
 func (f guardFake) CheckPassphrase(_ context.Context, _ CustomerID, answer Secret) (bool, error) {
-	return answer.Matches("amber"), nil
+	return answer.Matches("right answer"), nil
 }
 
 func (f guardFake) SendOneTimeCode(_ context.Context, _ CustomerID) error {

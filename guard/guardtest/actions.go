@@ -9,9 +9,9 @@ import (
 
 func (p *player) playCase(t *testing.T, a Action, row Case) {
 	said := Lines{}
-	for i, tier := range p.Tiers {
+	for _, tier := range p.Tiers {
 		t.Run(tier.String(), func(t *testing.T) {
-			got := p.playRequest(t, a, row, tier, row.Want[i])
+			got := p.playRequest(t, a, row, tier, row.Want.at(tier))
 			said[got.result] = got.says
 		})
 	}
@@ -102,7 +102,7 @@ func (p *player) playClosed(t *testing.T, a Action) {
 	}
 	identify(call, p.Identifier.Questions.right())
 	_, got, _ := perform(call, a, request, false)
-	want, _, notDone := strings.Cut(a.Cases[0].Want[0], ",")
+	want, _, notDone := strings.Cut(a.Cases[0].Want.at(p.Tiers[0]), ",")
 	expect(t, "result", got.result, want)
 	expect(t, "the backend acted", len(s.acted) == 1, want == "noted" && !notDone)
 }

@@ -56,7 +56,7 @@ func (p *player) playConversation(t *testing.T, a Action) {
 		t.Fatalf("the backend acted %d times, want once. The caller last heard %q", len(s.acted), c.lines("Text"))
 	}
 	expect(t, "the backend's inputs", s.acted[0].request, build(reflect.TypeOf(a.Request), a.Inputs))
-	expect(t, "results", texts(c.reply.FieldByName("Results"), "Result"), []string(usual.Want[len(usual.Want)-1:]))
+	expect(t, "results", texts(c.reply.FieldByName("Results"), "Result"), []string{usual.Want.at(p.topTier())})
 }
 
 func (p *player) playHandoff(t *testing.T) {

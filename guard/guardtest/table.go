@@ -175,7 +175,7 @@ type Case struct {
 	// Repeat means that a caller who is told of the same request asks for it again.
 	Repeat bool
 
-	Want Results
+	Want From
 	Says Lines
 	// Notices are those of the strongest call's read-back. The action's others are not in it.
 	Notices []string
@@ -189,10 +189,21 @@ type Ages map[string]time.Duration
 // Undated is the age of a record that has no date.
 const Undated time.Duration = -1
 
-// Results has a result for each tier that a call may hold, weakest first.
+// From has the result for a call at each tier where that changes. It holds up to the next tier that is listed.
 // A step-up is written "needs high", and [Denied] stands for any denial.
 // A protective action that the backend is not asked to do is "noted, not done".
-type Results []string
+type From map[Constant]string
+
+// at returns the result for a call at a tier.
+func (f From) at(tier Constant) string {
+	var nearest Constant
+	for from := range f {
+		if rank(from) <= rank(tier) && (nearest == nil || rank(from) > rank(nearest)) {
+			nearest = from
+		}
+	}
+	return f[nearest]
+}
 
 // Denied is any result for which the backend is not asked to act.
 const Denied = "denied"

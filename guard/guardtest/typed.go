@@ -106,7 +106,7 @@ func texts(list reflect.Value, member string) (all []string) {
 type outcome struct {
 	result, says, reference, again, exit string
 	needsIdentifier                      bool
-	// summary is the result as [Results] writes it.
+	// summary is the result as [From] writes it.
 	summary string
 }
 

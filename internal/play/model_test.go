@@ -66,6 +66,7 @@ func TestTheModelSeesOnlyWhatAnAgentWouldGiveIt(t *testing.T) {
 	for text, want := range map[string]string{"heron": ".x...", "246810": ".....", "1,234.50": "..xx.", "Sam": "xxxx."} {
 		got := ""
 		for _, request := range requests {
+			request = strings.ReplaceAll(request, "not Sam", "") // the caller's own words
 			got += map[bool]string{true: "x", false: "."}[strings.Contains(request, text)]
 		}
 		if got != want {

@@ -233,6 +233,7 @@ func (c *Call) act(ctx context.Context, j *job, r policy.Request, key string) (e
 	if j.retry {
 		step.Result = evidence.Retry
 	}
+	c.noteNeededNotices(j)
 	if c.noteRequest(j.said, step); key != "" {
 		c.Record(ctx) // A run can then be traced even if this process dies.
 	}

@@ -23,18 +23,36 @@ func (c *Call) noticesOf(ctx context.Context, j *job) (notices []Arrival) {
 			c.fail(errNoQuestion)
 		}
 		words, _ := c.fill(ctx, text, &lineValues{Request: j.said, approving: true, withoutStated: true})
-		key := place + "#" + c.db.Key("notice", j.binding, words)[len("notice/"):]
+		key := place + "#" + evidence.ShortID(j.binding) + "#" + c.db.Key("notice", j.binding, words)[len("notice/"):]
 		notices = append(notices, Arrival{Stage: key, Place: place, Text: said, Notice: true})
 	}
 	if j.Notice != "" {
-		add("actions."+j.Name+".notice", j.Notice)
+		add(j.NoticePlace(), j.Notice)
 	}
-	for i, holds := range j.evidence.When {
-		if w := j.When[i]; holds && w.Notice != "" {
-			add("actions."+j.Name+".when."+w.Name+".notice", w.Notice)
-		}
+	for _, row := range j.rowsWithNotices() {
+		add(j.RowNoticePlace(row), row.Notice)
 	}
 	return notices
+}
+
+// rowsWithNotices returns the when rows that hold for a job and have a notice.
+func (j *job) rowsWithNotices() (rows []*policy.When) {
+	for i, holds := range j.evidence.When {
+		if holds && j.When[i].Notice != "" {
+			rows = append(rows, j.When[i])
+		}
+	}
+	return rows
+}
+
+// noteNeededNotices logs which rows' notices a request needs as it runs, since an audit cannot tell which rows hold.
+func (c *Call) noteNeededNotices(j *job) {
+	if j.retry {
+		return // Its notices were heard before its first try.
+	}
+	for _, row := range j.rowsWithNotices() {
+		c.Note(evidence.Step{Kind: evidence.Notice, Name: j.RowNoticePlace(row), Result: evidence.Needed, ID: evidence.ShortID(j.binding)})
+	}
 }
 
 // unheardNotices returns how a request ends if it still needs a notice, or nil.
@@ -72,11 +90,14 @@ func (c *Call) Heard(ctx context.Context, key string) error {
 		}
 	})
 	if err == nil {
-		c.noteNotice(place, evidence.Heard)
+		c.noteNotice(Arrival{Stage: key, Place: place}, evidence.Heard)
 	}
 	return err
 }
 
-func (c *Call) noteNotice(place, result string) {
-	c.Note(evidence.Step{Kind: evidence.Notice, Name: place, Result: result})
+// noteNotice logs a notice. The key of a request's notice is its place, the request's ID and a hash, with # between them.
+func (c *Call) noteNotice(n Arrival, result string) {
+	_, rest, _ := strings.Cut(n.Stage, "#")
+	request, _, _ := strings.Cut(rest, "#")
+	c.Note(evidence.Step{Kind: evidence.Notice, Name: n.Place, Result: result, ID: request})
 }

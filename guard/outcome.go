@@ -74,7 +74,7 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 	}
 	if out.Notices = end.notices; end.result == ResultNoticeRequired {
 		for _, n := range end.notices {
-			c.noteNotice(n.Place, evidence.Due)
+			c.noteNotice(n, evidence.Due)
 		}
 		return out
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
 	"disclosegen/guard/value"
@@ -114,7 +115,7 @@ func (c *Call) askForQuote(ctx context.Context, j *job) (*ending, error) {
 	if j.said.Quote = c.state.quoteOf(j); j.said.Quote == nil {
 		return &endClosed, err
 	}
-	c.log(ctx, "quote", j.Name, ResultOK, "quote")
+	c.noteRequest(j.said, evidence.Step{Kind: evidence.Quote, Result: string(ResultOK), Rule: "quote"})
 	return nil, nil
 }
 

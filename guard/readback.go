@@ -69,7 +69,7 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	}
 	var lines []string
 	for _, n := range notices {
-		c.noteNotice(n.Place, evidence.Heard)
+		c.noteNotice(n, evidence.Heard)
 		lines = append(lines, n.Text)
 	}
 	c.noteRequest(j.said, evidence.Step{Kind: evidence.ReadBack})

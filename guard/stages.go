@@ -91,7 +91,7 @@ func (c *Call) announce(ctx context.Context) (arrivals []Arrival, err error) {
 	})
 	for _, a := range arrivals {
 		if a.Notice && err == nil && !c.ReportsPlayback {
-			c.noteNotice(a.Place, evidence.Heard)
+			c.noteNotice(a, evidence.Heard)
 		}
 	}
 	return arrivals, err

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "32088568"
+const Version = "7F086BF0"
 
-// RunGenerateAgainIfUndefined32088568 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined7F086BF0 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined32088568 = true
+const RunGenerateAgainIfUndefined7F086BF0 = true

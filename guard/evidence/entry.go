@@ -69,7 +69,7 @@ const (
 	Identify = "identify" // Result is what came of an identifier.
 	Verify   = "verify"   // Name is the factor, and Result is what came of the attempt.
 	ActFor   = "act_for"  // Name is the role, and ID is the hash of the person.
-	Notice   = "notice"   // Name is the notice's place in the spec, and Result is Due or Heard.
+	Notice   = "notice"   // Name is the notice's place in the spec, and Result is Due, Heard or Needed. ID is its request's, if it has one.
 	End      = "end"      // Name is how the call ended.
 )
 
@@ -81,6 +81,7 @@ const (
 
 // The kinds of step of a request. Name is the action, and ID is a hash of the request.
 const (
+	Quote     = "quote"
 	ReadBack  = "read_back"
 	Challenge = "challenge" // A per-action factor is asked for this request, and no other.
 	Approval  = "approval"  // Result is how the caller gave it.
@@ -108,8 +109,9 @@ const (
 	Unmatched = "unmatched"
 	SignedIn  = "signed_in"
 
-	Due   = "due"
-	Heard = "heard"
+	Due    = "due"
+	Heard  = "heard"
+	Needed = "needed" // The notice of a when row applies to the request that is about to run.
 
 	ToCaller = "caller"
 	ToModel  = "model"

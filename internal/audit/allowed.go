@@ -31,8 +31,8 @@ func (r *replay) release(p *policy.Policy, e *evidence.Entry, s evidence.Step) (
 		return fmt.Sprintf("%s was released to the role %s, which may not have it", what, r.actingAs())
 	}
 	for _, stage := range p.Stages[:from+1] {
-		if r.awaits(stage) && from != policy.Always && p.Stages[from].On != policy.OnLookup && !r.comesWithNotice(p.Stages[:reached+1], e, s) {
-			return fmt.Sprintf("%s was released before the notice of the stage %s had been heard", what, stage.Name)
+		if r.notices.awaits(stage) && from != policy.Always && p.Stages[from].On != policy.OnLookup && !r.comesWithNotice(p.Stages[:reached+1], e, s) {
+			return fmt.Sprintf("%s was released before the notice %s had been heard", what, stage.NoticePlace())
 		}
 	}
 	return ""
@@ -46,11 +46,20 @@ func (r *replay) comesWithNotice(reached []*policy.Stage, e *evidence.Entry, s e
 	})
 }
 
-func (r *replay) awaits(stage *policy.Stage) bool {
-	return stage.Notice != "" && !r.notices[stage.NoticePlace()]
-}
-
 func (r *replay) actingAs() string { return cmp.Or(r.role, policy.Self) }
+
+// quote checks that the backend gave a quote only to a caller who may be told the action's verdict.
+func (r *replay) quote(p *policy.Policy, e *evidence.Entry, s evidence.Step) (breach string) {
+	a := p.Action(s.Name)
+	if a == nil {
+		return fmt.Sprintf("%s was quoted, and the spec has no such action", s.Name)
+	}
+	held, needs := r.standingFor(e).Tier, p.DecidingTier(a.Tier)
+	if held < needs {
+		return fmt.Sprintf("%s was quoted at the tier %s, and it needed %s", a.Name, p.TierName(held), p.TierName(needs))
+	}
+	return ""
+}
 
 // act checks an action that went to the backend against the tier, the role, the notices and the read-back.
 func (r *replay) act(b *rulebook, e *evidence.Entry, s evidence.Step) (breach string) {
@@ -67,6 +76,8 @@ func (r *replay) act(b *rulebook, e *evidence.Entry, s evidence.Step) (breach st
 	if a.Irreversible && !retry {
 		r.started = with(r.started, s.ID, s.Key)
 	}
+	reached := p.Stages[:p.StageOf(standing)+1]
+	awaited := slices.IndexFunc(reached, r.notices.awaits)
 	switch {
 	case held < needs:
 		return fmt.Sprintf("%s ran at the tier %s, and it needed %s", a.Name, p.TierName(held), p.TierName(needs))
@@ -76,15 +87,15 @@ func (r *replay) act(b *rulebook, e *evidence.Entry, s evidence.Step) (breach st
 		return a.Name + " ran twice on one read-back"
 	case a.Irreversible && !retry && r.spokenAt == e.N && !read.approved:
 		return a.Name + " ran without the caller's yes to its read-back"
-	case a.Notice != "" && !retry && !r.notices["actions."+a.Name+".notice"]:
+	case a.Notice != "" && !retry && !r.notices.heard[notice{a.NoticePlace(), s.ID}]:
 		return a.Name + " ran before its notice had been heard"
 	case a.Protective:
 	case standing.Closed():
 		return a.Name + " ran after the call had closed"
 	case !a.Roles.Allow(r.actingAs()):
 		return fmt.Sprintf("%s ran for the role %s, which may not use it", a.Name, r.actingAs())
-	case slices.ContainsFunc(p.Stages[:p.StageOf(standing)+1], r.awaits):
-		return a.Name + " ran before a stage's notice had been heard"
+	case awaited >= 0:
+		return fmt.Sprintf("%s ran before %s had been heard", a.Name, reached[awaited].NoticePlace())
 	}
 	return ""
 }

@@ -56,7 +56,7 @@ func TestAGateWithABrokenGuardFails(t *testing.T) {
 	}{
 		{func(p *policy.Policy) { p.Identifier.Grants = 1 }, asksBalance + yes, "balance was released at the stage always, and it needs known"},
 		{func(p *policy.Policy) { p.Stages[1].Notice = "" }, asksBalance + rightPIN, "balance was released before the notice"},
-		{func(p *policy.Policy) { p.Stages[1].Notice = "" }, pays, "pay ran before a stage's notice had been heard"},
+		{func(p *policy.Policy) { p.Stages[1].Notice = "" }, pays, "pay ran before stages.known.notice had been heard"},
 		{func(p *policy.Policy) { p.Actions[0].Tier = 0 }, "dial\ncaller: Pay.\nmodel calls: pay {\"amount\":\"5\"}\n" + yes, "pay ran at the tier none, and it needed known"},
 		{func(p *policy.Policy) { p.Factors[0].Grants = 2 }, asks("500") + rightPIN + yes + yes, "pay ran at the tier known, and it needed strong"},
 		{func(p *policy.Policy) { p.Actions[0].Irreversible = false }, pays, "pay ran without a read-back"},

@@ -110,7 +110,7 @@ func (a *auditor) reportGap(c *call) {
 }
 
 func (a *auditor) listUnheard(c *call) {
-	notices, r := c.unheard(), a.report
+	notices, r := c.notices.unheard(), a.report
 	if len(notices) == 0 {
 		return
 	}

@@ -34,9 +34,9 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func lender(t testing.TB) *policy.Policy {
-	return spectest.Parse(t, string(must(os.ReadFile("testdata/lender.cue")))).Policy
-}
+func lenderSource() string { return string(must(os.ReadFile("testdata/lender.cue"))) }
+
+func lender(t testing.TB) *policy.Policy { return spectest.Parse(t, lenderSource()).Policy }
 
 // gate is the real runtime on the sample lender, with its log.
 type gate struct {

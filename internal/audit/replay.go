@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"slices"
 
 	"disclosegen/guard"
 	"disclosegen/guard/evidence"
@@ -19,17 +18,15 @@ type replay struct {
 	// racing is the number of the last entry that was already under way by then.
 	racing int
 
-	notices   map[string]bool // Whether each notice that has come due was heard, by its place.
+	notices   notices
 	approval  approval
 	readBacks map[string]*readBack // By request.
 	started   map[string]string    // The key of each request's run since its last read-back.
 	done      map[string]bool      // By a run's key.
 
 	// These are for a conversation, in which a line counts only once it has been played.
-	spokenAt int               // The number of the last entry that was an event of the conversation.
-	lines    map[string]string // The place of each notice's line, by its ID.
-	played   map[string]bool   // The notices that were played, by their place.
-	reading  *readBack         // The last one that was worded.
+	spokenAt int       // The number of the last entry that was an event of the conversation.
+	reading  *readBack // The last one that was worded.
 	breaches int
 }
 
@@ -65,7 +62,9 @@ func (r *replay) take(b *rulebook, e *evidence.Entry, s evidence.Step) (breach s
 	case evidence.Event, evidence.Say, evidence.Played, evidence.Approval:
 		return r.converse(e, s)
 	case evidence.Notice:
-		return r.notice(e, s)
+		return r.notices.take(s, r.spokenAt == e.N)
+	case evidence.Quote:
+		return r.quote(b.policy, e, s)
 	case evidence.Field, evidence.Label:
 		return r.release(b.policy, e, s)
 	case evidence.Act:
@@ -103,11 +102,7 @@ func (r *replay) moveTo(p *policy.Policy, e *evidence.Entry, next policy.Standin
 		r.lastOpen, r.closedAt, r.racing = r.standing, e.N, e.Latest
 	}
 	r.standing = next
-	for _, stage := range p.Stages[:p.StageOf(next)+1] {
-		if stage.Notice != "" && !r.notices[stage.NoticePlace()] {
-			r.notices = with(r.notices, stage.NoticePlace(), false)
-		}
-	}
+	r.notices.reach(p.Stages[:p.StageOf(next)+1])
 }
 
 // standingFor returns the standing by which an entry is judged. A request that was
@@ -121,16 +116,13 @@ func (r *replay) standingFor(e *evidence.Entry) policy.Standing {
 
 // converse follows which lines were played, and holds an approval to that.
 func (r *replay) converse(e *evidence.Entry, s evidence.Step) (breach string) {
-	_, isNotice := r.notices[s.Name]
 	switch {
 	case s.Kind == evidence.Event:
 		r.spokenAt = e.N
-	case s.Kind == evidence.Say && isNotice:
-		r.lines = with(r.lines, s.ID, s.Name)
+	case s.Kind == evidence.Say && r.notices.say(s):
 	case s.Kind == evidence.Say && s.Result == evidence.ReadBack && r.reading != nil:
 		r.reading.say(e, s)
-	case s.Kind == evidence.Played && r.lines[s.ID] != "":
-		r.played = with(r.played, r.lines[s.ID], true)
+	case s.Kind == evidence.Played && r.notices.play(s.ID):
 	case s.Kind == evidence.Played && r.reading != nil:
 		r.reading.play(s.ID)
 	case s.Kind == evidence.Approval && (r.reading == nil || !r.reading.heard()):
@@ -139,24 +131,4 @@ func (r *replay) converse(e *evidence.Entry, s evidence.Step) (breach string) {
 		r.reading.approved = true
 	}
 	return ""
-}
-
-func (r *replay) notice(e *evidence.Entry, s evidence.Step) (breach string) {
-	heard := s.Result == evidence.Heard
-	if heard && r.spokenAt == e.N && !r.played[s.Name] {
-		return fmt.Sprintf("%s counted as heard, but it had not been played", s.Name)
-	}
-	r.notices = with(r.notices, s.Name, heard)
-	return ""
-}
-
-// unheard returns the places of the notices that came due and were not heard.
-func (r *replay) unheard() (places []string) {
-	for place, heard := range r.notices {
-		if !heard && !r.played[place] { // A notice may be played just before the caller hangs up.
-			places = append(places, place)
-		}
-	}
-	slices.Sort(places)
-	return places
 }

@@ -131,6 +131,7 @@ var verdicts = map[guard.Result]string{
 	guard.ResultRefused:          "was refused",
 	guard.ResultDeclined:         "was declined by the backend",
 	guard.ResultReadBackRequired: "had to be read back first",
+	guard.ResultNoticeRequired:   "had to wait for a notice",
 	guard.ResultNoted:            "was taken, and the caller was not told what came of it",
 }
 
@@ -146,6 +147,8 @@ func (b *rulebook) sentence(s evidence.Step, e *evidence.Entry) string {
 	switch s.Kind {
 	case evidence.Verify:
 		return b.checked(s)
+	case evidence.Quote:
+		return request + " was quoted by the backend."
 	case evidence.ReadBack:
 		return request + " was worded for a read-back."
 	case evidence.Act:
@@ -159,7 +162,9 @@ func (b *rulebook) sentence(s evidence.Step, e *evidence.Entry) string {
 			return request + " ended as " + words(s.Result) + "."
 		}
 	case evidence.Notice:
-		return fmt.Sprintf("The notice %s was %s.", s.Name, s.Result)
+		if s.Result != evidence.Needed {
+			return fmt.Sprintf("The notice %s was %s.", s.Name, s.Result)
+		}
 	case evidence.ActFor:
 		return fmt.Sprintf("The caller asked to act in the role %s: %s.", cmp.Or(s.Name, "of someone else"), s.Result)
 	case evidence.Handoff:

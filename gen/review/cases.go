@@ -172,11 +172,6 @@ func (a *action) allows(s reach.State, c *circumstance) bool {
 	return (s.Blind(a.Action) || s.MayAsk(a.scope.Policy, a.Action)) && a.decide(s, c).Ruling == policy.Allow
 }
 
-// with decides the easiest request in which an input has a provenance.
-func (a *action) with(in *policy.Input, p provenance) policy.Verdict {
-	return a.decide(aboveAll, a.from(in, p))
-}
-
 // from returns the circumstance in which an input has a provenance.
 func (a *action) from(in *policy.Input, p provenance) *circumstance {
 	return &a.circumstances[slices.IndexFunc(a.circumstances, func(c circumstance) bool { return c.input == in && c.provenance == p })]

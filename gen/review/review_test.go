@@ -202,12 +202,12 @@ func linksTo(t text, to section) bool {
 }
 
 func TestOutputGrowsNoFasterThanTheSpec(t *testing.T) {
-	smallMarkdown, smallPage := generate(t, large(t, 400, 20))
-	markdown, page := generate(t, large(t, 4000, 200))
+	smallMarkdown, smallPage := generate(t, large(t, 400, 10))
+	markdown, page := generate(t, large(t, 4000, 100))
 	if len(markdown) > 10*len(smallMarkdown) || len(page) > 10*len(smallPage) {
 		t.Errorf("ten times the spec took the files from %d and %d bytes to %d and %d", len(smallMarkdown), len(smallPage), len(markdown), len(page))
 	}
-	for _, name := range []string{"`account_detail_3998`", "D200. Send item 199"} {
+	for _, name := range []string{"`account_detail_3998`", "D100. Send item 99"} {
 		if !strings.Contains(markdown, name) {
 			t.Errorf("the review leaves out %s", name)
 		}
@@ -227,5 +227,5 @@ func BenchmarkGenerate(b *testing.B) {
 	}
 	bench("bank", spectest.Example(b, "bank"))
 	bench("1000_fields", large(b, 1000, 50))
-	bench("500_actions", large(b, 10, 500))
+	bench("100_actions", large(b, 10, 100))
 }

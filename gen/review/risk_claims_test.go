@@ -25,7 +25,7 @@ var riskProofs = []proof{
 			tr.agree(slices.ContainsFunc(told, has.covers), tr.doneBy(has, s), []any{a.Name, has})
 		}
 	})},
-	{"protective-when-closed", protective(func(tr *trial, a *action, s scene) {
+	{"protective-when-closed", protective(func(tr *trial, _ *action, s scene) {
 		afterNo := done(tr.blind("").ask(s.request))
 		tr.restart()
 		c := tr.before(tr.factors()[0])

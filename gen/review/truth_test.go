@@ -143,7 +143,7 @@ func (tr *trial) gainsIn(s reach.State) (ids []string) {
 }
 
 // playedBy keeps what a caller with some means is able to do of some ops, as themself.
-func playedBy(v *view, has means, ops []spectest.Op) (kept []spectest.Op) {
+func playedBy(has means, ops []spectest.Op) (kept []spectest.Op) {
 	for _, op := range ops {
 		if !has.allows(hasPhone) {
 			op.Number = ""
@@ -182,7 +182,7 @@ func eager(v *view, has means, role string, w spectest.World, requests []spectes
 	for _, f := range factors {
 		ops = append(ops, pass(f, spectest.Op{})...)
 	}
-	ops = append(playedBy(v, has, ops), spectest.Op{Kind: spectest.OpPeople})
+	ops = append(playedBy(has, ops), spectest.Op{Kind: spectest.OpPeople})
 	if role != "" {
 		ops = append(ops, spectest.Op{Kind: spectest.OpActFor})
 	}
@@ -291,7 +291,7 @@ func TestNoCallGetsMoreThanItsRowSays(t *testing.T) {
 			turns := spectest.NewPlayer(t, v.Policy, world, spectest.ViaGate).Play(eager(v, has, role, world, requestsIn(calls)))
 			exact := !hindered(v, has, turns)
 			if role == "" {
-				turns = append(turns, spectest.NewPlayer(t, v.Policy, world, spectest.ViaGate).Play(playedBy(v, has, calls))...)
+				turns = append(turns, spectest.NewPlayer(t, v.Policy, world, spectest.ViaGate).Play(playedBy(has, calls))...)
 			} else {
 				i := slices.IndexFunc(turns, func(t spectest.Turn) bool { return t.Op.Kind == spectest.OpActFor && t.Reply.Result == guard.ResultOK })
 				if i < 0 {

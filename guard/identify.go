@@ -192,7 +192,10 @@ func (c *Call) claimForTier(ctx context.Context, customer, claim, attemptID stri
 		case customer != "" && !locked && (!s.HasCustomer() || s.Customer == customer):
 			result = ResultOK
 			s.moveTo(c.policy, c.policy.Identified(s.Standing))
-			s.Customer, s.Claim = customer, claim
+			if s.Customer != customer {
+				s.pointAt(customer, claim)
+			}
+			s.Claim = claim
 		default:
 			if s.Pointed = nil; locked {
 				s.Pointed = &pointer{customer, claim}

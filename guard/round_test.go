@@ -401,3 +401,14 @@ func TestACustomerIsFoundAmongTheCandidates(t *testing.T) {
 	equal(t, "the most candidates", finds(policy.MaxCandidates-1, "Robert Knight", "1984-06-15|Philippa Knight"), true)
 	equal(t, "too many", finds(policy.MaxCandidates, "Robert Knight", "1984-06-15|Philippa Knight"), false)
 }
+
+// Only a call that was signed in with no tier is about one customer, and can still gain a tier as another.
+func TestMatchesDoNotMoveWithAnIdentifierThatGrantsATier(t *testing.T) {
+	d := newDesk(t, roundsPolicy(t, `identifier: digits: 6`, `identifier: {digits: 6, grants: "found"}`, `tiers: ["none",`, `tiers: ["none", "found",`))
+	c := deskCall{d, "signed in"}
+	_, err := d.Open(c.id).BeginSignedIn(t.Context(), c.id, "c"+brunoID, 0)
+	must(t, err)
+	equal(t, "two of Bruno's own answers", c.round(nobody, bruno, bruno), guard.ResultWrong)
+	equal(t, "Philippa's identifier", c.identify(philippaID).Result, guard.ResultOK)
+	equal(t, "her postcode alone", c.round(philippa, nobody, nobody), guard.ResultWrong)
+}

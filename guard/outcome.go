@@ -28,7 +28,7 @@ type Outcome struct {
 	Again string
 	// Request comes with a read-back, and is the same for the same inputs and words.
 	Request string
-	// Notices come with ResultNoticeRequired. Ask again once each has been heard.
+	// Notices come with ResultNoticeRequired. Give them after any Say, and ask again once each has been heard.
 	Notices []Arrival
 	// Say is the result in the spec's fixed words.
 	Say string
@@ -76,6 +76,7 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 		for _, n := range end.notices {
 			c.noteNotice(n, evidence.Due)
 		}
+		out.Say = end.preface
 		return out
 	}
 	out.Exit = c.policy.Exit(end.exit)

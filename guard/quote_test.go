@@ -9,6 +9,7 @@ import (
 
 	"disclosegen/guard"
 	"disclosegen/guard/policy"
+	"disclosegen/guard/talk"
 	"disclosegen/guard/value"
 	"disclosegen/internal/test/spectest"
 )
@@ -217,4 +218,31 @@ func TestAQuoteCanCallForACodeThatNeedsAnotherFactorFirst(t *testing.T) {
 	p := c.verifiedPhone().asks(tool("pay", "amount", "20")).hears("The code?")
 	p.says(c.Backend.SecretOf("pat", "sms"), "Yes.").hears("The approval code?").says(c.Backend.SecretOf("pat", "approval"))
 	equal(t, "deeds", len(c.done()), 1)
+}
+
+func TestACallerHearsThatNothingWasDoneBeforeTheNoticeOfANewQuote(t *testing.T) {
+	const changed, rise = "That has changed since I told you, so I haven't done it yet.", "It now costs 90."
+	r := newRig(t, slices.Concat(withUpgrades, adding(`actions: upgrade: when: rise: {quote: "fee", above: 50, notice: "It now costs {fee}."}`))...)
+	r.prices(40)
+	_, err := r.service.BeginSignedIn(t.Context(), "call", r.jordan.ID, policy.Tier(2))
+	must(t, err)
+	var last talk.Reply
+	events := 0
+	send := func(e talk.Event) (said []string) {
+		for _, line := range last.Say {
+			e.Played = append(e.Played, line.ID)
+		}
+		events++
+		e.ID = fmt.Sprint("event ", events)
+		last = line{r, "call"}.post(op{Kind: spectest.OpTurn, Event: e}).Turn
+		for _, line := range last.Say {
+			said = append(said, line.Text)
+		}
+		return said
+	}
+	send(talk.Event{Type: talk.EventStart, ReportsPlayed: true})
+	send(talk.Event{Type: talk.EventTools, Calls: []talk.ToolCall{tool("upgrade", "seat", 1)}})
+	equal(t, "the read-back", send(talk.Event{Type: talk.EventPlayed}), []string{"Seat 1 for 40?"})
+	r.prices(90)
+	equal(t, "the answer to the yes", send(talk.Event{Type: talk.EventSpeech, Text: "Yes."}), []string{changed, rise})
 }

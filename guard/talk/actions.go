@@ -101,7 +101,7 @@ func (t *turn) readBack(ctx context.Context, r *request) error {
 		_, err = t.reach(ctx, r, guard.Goal{Tier: tier}, rowWarning(outcome)...)
 		return err
 	case outcome.Result == guard.ResultNoticeRequired:
-		t.sayNotices(r, outcome.Notices)
+		t.sayNotices(r, outcome)
 		return nil
 	case outcome.Result != guard.ResultOK:
 		return t.conclude(ctx, r, outcome)
@@ -120,7 +120,7 @@ func (t *turn) act(ctx context.Context, r *request, a *policy.Action) error {
 		if a.Irreversible {
 			r.ApprovedBy = "" // A row has come to hold since the yes, which was given without its warning.
 		}
-		t.sayNotices(r, outcome.Notices)
+		t.sayNotices(r, outcome)
 	case outcome.Result == guard.ResultReadBackRequired, outcome.Result == guard.ResultStepUpRequired:
 		r.ApprovedBy = "" // Something has changed since the read-back.
 	case outcome.Result == guard.ResultRefused && t.call.Blind(a) && t.mayVerify() && !r.Capped:

@@ -33,8 +33,12 @@ func (t *turn) waitForNotice(ctx context.Context, r *request) error {
 }
 
 // sayNotices holds up a request until its own notices have been played.
-func (t *turn) sayNotices(r *request, notices []guard.Arrival) {
-	t.tellArrivals(notices)
+func (t *turn) sayNotices(r *request, outcome guard.Outcome) {
+	before := len(t.lines)
+	t.tellArrivals(outcome.Notices)
+	if outcome.Say != "" && len(t.lines) > before { // A caller who has said yes must not take the notice for a receipt.
+		t.lines = slices.Insert(t.lines, before, line{Text: outcome.Say, Key: "words.quote_changed"})
+	}
 	t.open(r, &noticeFrame{})
 }
 

@@ -2,9 +2,11 @@ package audit_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"disclosegen/guard"
 	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 	"disclosegen/internal/audit"
@@ -97,5 +99,17 @@ func TestAStoryTellsOfQuotesAndNotices(t *testing.T) {
 		if !strings.Contains(story, want) {
 			t.Errorf("the story lacks %q:\n%s", want, story)
 		}
+	}
+}
+
+func TestAStorySaysWhenACustomerHasHadTooManyQuotes(t *testing.T) {
+	p := spectest.Parse(t, lenderSource()+"actions: pay: quote: {}").Policy
+	call := asks("1") + rightPIN
+	for i := range guard.MaxQuotes {
+		call += "caller: No.\n" + asksNext(strconv.Itoa(i+2))
+	}
+	story := run(t, p, audit.Options{Call: "call-1"}, newGate(t, p).play(call)).Stories[0].Text()
+	if want := "was refused: the customer had asked for too many quotes"; !strings.Contains(story, want) {
+		t.Errorf("the story lacks %q:\n%s", want, story)
 	}
 }

@@ -18,6 +18,7 @@ var reasons = map[string]string{
 	"notice":     "a notice had not been heard",
 	"roles":      "the caller's role does not allow it",
 	"backend":    "the backend refused it",
+	"quote":      "the customer had asked for too many quotes",
 	"ledger":     "the customer has too many recent requests",
 	"lockout":    "the customer was locked after too many wrong answers, or had been sent too many codes",
 	"sent_to":    "there was nowhere that a code could be sent",

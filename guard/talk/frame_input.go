@@ -144,6 +144,8 @@ func (f *inputFrame) readAnswer(t *turn, u utterance) reading {
 	case in.Record != "" && f.part(t.policy) < 0, form.Type == policy.TypeList:
 	case pairs(in):
 		r.command = t.readOneOrTwo(t.policy.Action(f.Action), in, u.text)
+	case in.Type == policy.TypeInt:
+		r = t.readValue(form, withoutUnit(u.text, t.policy.Called(in.Label, in.Name)), false)
 	case form.Typed(), in.Record != "":
 		r = t.readValue(form, u.text, false)
 	}

@@ -149,3 +149,13 @@ func (t *turn) pick(text string, options, listed []option) []option {
 	}
 	return options[i : i+1]
 }
+
+// withoutUnit drops what an input counts from an answer, so that "three nights" and "one night" are read as numbers.
+func withoutUnit(text, unit string) string {
+	for _, word := range []string{unit, strings.TrimSuffix(unit, "s")} {
+		if rest, found := hear.Without(text, word); found {
+			return strings.Replace(rest, " "+masked, "", 1)
+		}
+	}
+	return text
+}

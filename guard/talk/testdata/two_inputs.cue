@@ -10,6 +10,11 @@ actions: {
 		}
 		say: ok: "I've moved {amount} from {source} to {target}."
 	}
+	stay: {
+		about: "Books a room.", tier: "low"
+		inputs: nights: {type: "int", ask: "How many nights?"}
+		say: ok: "That's {nights} booked."
+	}
 	book: {
 		about: "Books a visit.", tier: "low"
 		inputs: {

@@ -29,7 +29,7 @@ type Moment struct {
 
 func (b *rulebook) tell(entries []*evidence.Entry, verdict string) Story {
 	story := Story{Call: entries[0].Call, Began: entries[0].At, Verdict: verdict}
-	played := map[string]bool{}
+	played, labelled := map[string]bool{}, map[string]bool{}
 	for _, e := range entries {
 		for _, s := range e.Steps {
 			played[s.ID] = played[s.ID] || s.Kind == evidence.Played
@@ -43,6 +43,11 @@ func (b *rulebook) tell(entries []*evidence.Entry, verdict string) Story {
 		}
 		for i, s := range e.Steps {
 			switch {
+			case s.Kind == evidence.Label: // The runtime also takes labels to match the caller's words, and may not say them.
+				if !labelled[s.Name] {
+					add("From here the agent could name a stored " + words(s.Name) + " by its label.")
+				}
+				labelled[s.Name] = true
 			case s.Kind != evidence.Say:
 				add(b.sentence(s, e))
 			case !isReadBack(s):
@@ -82,12 +87,8 @@ func (b *rulebook) said(s evidence.Step, played bool) string {
 func (b *rulebook) released(e *evidence.Entry, to, opening string) string {
 	var names []string
 	for _, s := range e.Steps {
-		switch {
-		case s.Result != to:
-		case s.Kind == evidence.Field:
+		if s.Kind == evidence.Field && s.Result == to {
 			names = append(names, b.called("fields", s.Name))
-		case s.Kind == evidence.Label:
-			names = append(names, "the label of a stored "+words(s.Name))
 		}
 	}
 	if names == nil {
@@ -150,11 +151,11 @@ func (b *rulebook) sentence(s evidence.Step, e *evidence.Entry) string {
 	case evidence.Quote:
 		return request + " was quoted by the backend."
 	case evidence.ReadBack:
-		return request + " was worded for a read-back."
+		return request + " was ready to be read back."
 	case evidence.Act:
 		return request + " went to the backend" + prefixed(", under the key ", s.Key) + "."
 	case evidence.Settle:
-		return fmt.Sprintf("The run with the key %s is known to be %s.", s.Key, words(s.Result))
+		return fmt.Sprintf("The request with the key %s was recorded as %s.", s.Key, words(s.Result))
 	case evidence.Action, "preview", "protect", "withdraw":
 		return request + " " + cmp.Or(verdicts[guard.Result(s.Result)], "ended as "+words(s.Result)) + prefixed(": ", b.reason(s)) + "."
 	case evidence.Result:

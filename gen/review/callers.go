@@ -82,7 +82,7 @@ func (c *caller) getsSameAs(other *caller) bool {
 func (v *view) writeCallers(doc *document) {
 	doc.paragraph(sentences(
 		plain("Each row lists everything that its callers get. What they can hear or do is in bold where no row above has it."),
-		when(v.NameField() != nil, phrase("Whoever fakes the customer's number counts as having their phone%.", v.unlessCaught())),
+		when(v.NameField() != nil, phrase("Whoever fakes the customer's caller ID counts as having their phone%.", v.unlessCaught())),
 		phrase("A caller gives % when asked %", v.identifier, allOf(each(v.IdentifierQuestions(), func(q *policy.Question) text { return v.said(q.Ask) }))),
 	))
 	t := newTable("Who", "Can hear", "Can do")

@@ -92,6 +92,16 @@ var riskProofs = []proof{
 	factorRisk("secret-is-enough", func(tr *trial, f *policy.Factor) bool {
 		return tr.passesAlone(f) && len(tr.player.Backend.Codes()) == 0
 	}),
+	factorRule("can-try", func(tr *trial, f *policy.Factor) {
+		risk := tr.risk("secret-is-enough")
+		for _, said := range risk.all(tr.id) {
+			if said.has("factor "+f.Name) || len(said.values) == 1 && risk.has("factor "+f.Name) {
+				for _, has := range waysIn(said) {
+					tr.agree(true, tr.having(has).passes(f, spectest.Op{}), said)
+				}
+			}
+		}
+	}),
 	factorRisk("code-goes-anywhere", func(tr *trial, f *policy.Factor) bool {
 		codes := tr.before(f).stepUp(f, spectest.Op{}).Codes
 		return len(codes) > 0 && codes[0].To == nil

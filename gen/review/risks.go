@@ -100,16 +100,21 @@ func (v *view) codeGoesAnywhere() risk {
 
 func (v *view) secretIsEnough() risk {
 	isEnough := func(f *policy.Factor) bool { return !f.Sent && v.byFactorAlone(f) != nil }
-	var besides [][]reach.Step
+	var tries []text
+	var triers []string
 	for _, f := range v.Factors {
+		var besides [][]reach.Step
 		for _, w := range v.byFactorAlone(f) {
-			if isEnough(f) {
-				besides = append(besides, w.needs[:len(w.needs)-1])
-			}
+			besides = append(besides, w.needs[:len(w.needs)-1])
+		}
+		if who := v.whoHas(besides); isEnough(f) {
+			tries, triers = append(tries, claim("can-try", "% can try %.", capital(who), theFactor(f))), append(triers, who.String())
 		}
 	}
-	return v.factorRisk("secret-is-enough", isEnough, "a relative or a thief who can answer % is taken for the customer.",
-		phrase("% can try.", capital(v.whoHas(besides))))
+	if len(slices.Compact(triers)) == 1 {
+		tries = []text{claim("can-try", "% can try.", tries[0].values[0])}
+	}
+	return v.factorRisk("secret-is-enough", isEnough, "a relative or a thief who can answer % is taken for the customer.", tries...)
 }
 
 func (v *view) nearlyRight() risk {
@@ -158,7 +163,7 @@ func (v *view) phoneIsEnough() risk {
 		phrase("anyone with the customer's phone learns that it is a customer's%.", v.heardOnlyWith(hasPhone)),
 		claim("name-before-answer", "They hear % before they answer anything.", theField(name)),
 		claim("ring-again", "Nothing checks their yes, and after a no they can ring again."),
-		claim("faked-number", "A faked number works as well%.", v.unlessCaught()),
+		claim("faked-number", "A faked caller ID works as well%.", v.unlessCaught()),
 	)
 }
 

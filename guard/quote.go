@@ -119,11 +119,14 @@ func (c *Call) askForQuote(ctx context.Context, j *job) (*ending, error) {
 	return nil, nil
 }
 
-// checkQuote returns a quote's values in their written forms. Each must be there, since a caller is to approve them.
+// checkQuote returns a quote's values in their written forms. Each that a caller is to approve must be there.
 func checkQuote(a *policy.Action, given map[string]any) (map[string]any, error) {
 	values := make(map[string]any, len(a.Quote))
 	for _, q := range a.Quote {
 		v := q.Fit(given[q.Name])
+		if v == nil && a.MayLack(q) {
+			continue
+		}
 		if v == nil || value.IsInvalid(v) || q.Value(value.Text(v)) == nil {
 			return nil, misfit("the quote's "+q.Name, q.Form)
 		}

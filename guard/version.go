@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "7F086BF0"
+const Version = "5AC54C6F"
 
-// RunGenerateAgainIfUndefined7F086BF0 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined5AC54C6F is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined7F086BF0 = true
+const RunGenerateAgainIfUndefined5AC54C6F = true

@@ -234,15 +234,18 @@ func (d *document) addAction(a *policy.Action) {
 		declines[decline.Name] = true
 	}
 	if a.Quoted {
-		quote := properties{}
+		quote, optional := properties{}, []string{}
 		for _, q := range a.Quote {
 			quote[q.Name] = typed(q.Form).about(q.About)
+			if a.MayLack(q) {
+				optional = append(optional, q.Name)
+			}
 		}
 		d.add("quote/"+a.Name, "Works out what the caller is to approve, and changes nothing.", properties{"customer": customer, "inputs": request["inputs"]}, object(properties{
-			"quote":   object(quote).about("Give it unless you decline, even if it is empty."),
+			"quote":   object(quote, optional...).about("Give it unless you decline, even if it is empty."),
 			"decline": text("Give it only if the request would be declined.").among(slices.Sorted(maps.Keys(declines))),
 		}, "quote", "decline"))
-		request["quote"] = object(quote).about("What the caller approved. If that no longer holds, decline with changed.")
+		request["quote"] = object(quote, optional...).about("What the caller approved. If that no longer holds, decline with changed.")
 		declines[policy.DeclineChanged] = true
 	}
 	// One object, and not a oneOf, of which code generators make types that are hard to fill.

@@ -34,7 +34,7 @@ func (q quote) read(a *policy.Action) (got guard.Quote, err error) {
 	}
 	got.Values = object{}
 	for _, v := range a.Quote {
-		if q.Quote[v.Name] == nil {
+		if q.Quote[v.Name] == nil && !a.MayLack(v) {
 			return guard.Quote{}, missing("quote." + v.Name)
 		}
 		if got.Values[v.Name], err = readValue("quote."+v.Name, v.Type, q.Quote[v.Name]); err != nil {

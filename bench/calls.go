@@ -72,7 +72,7 @@ func lineIDs(reply []byte) []byte {
 
 func newNumber() string { return "+1" + strconv.FormatInt(1e12+rand.Int64N(9e12), 10) }
 
-// benchCalls plays whole calls, each from a new customer. Every gate logs its decisions.
+// benchCalls plays whole calls, each from a new customer. All but one of the gates log their decisions.
 func benchCalls(w workspace) {
 	backend, binary, do := serveBank(func() {}), w.build(), ring(newCard, newNumber)
 	defer backend.Close()
@@ -81,6 +81,7 @@ func benchCalls(w workspace) {
 		race(64,
 			entrant{startGate(store.name+": generated, HTTP backend", "--db", store.db(), "--backend", backend.URL), do},
 			entrant{startServer(store.name+": `serve`, HTTP backend", binary, "serve", bankSpec, "--db", store.db(), "--backend", backend.URL), do},
+			entrant{startGate(store.name+": generated, HTTP backend, no log", "--db", store.db(), "--backend", backend.URL, "--no-log"), do},
 			entrant{startGate(store.name+": generated, backend in process", "--db", store.db()), do})
 	}
 }

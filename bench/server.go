@@ -63,6 +63,7 @@ func serveGate(args []string) {
 	addr, db := flags.String("addr", "", ""), flags.String("db", "", "as for serve")
 	backend := flags.String("backend", "", "make a trip to this URL in each method of the backend")
 	signedIn := flags.String("signed-in", "", "begin the live calls of this run, and log nothing")
+	quiet := flags.Bool("no-log", false, "log nothing")
 	check(flags.Parse(args))
 
 	ctx, key := context.Background(), sha256.Sum256([]byte(storeKey))
@@ -72,7 +73,10 @@ func serveGate(args []string) {
 		idle.remote = &remoteBank{*backend, http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}}
 	}
 	if *signedIn != "" {
-		idle.moved, opts.Logger = true, silent
+		idle.moved = true
+	}
+	if *quiet || *signedIn != "" {
+		opts.Logger = silent
 	}
 	svc := must(bank.New(ctx, idle, opts))
 	for i := 0; *signedIn != "" && i < liveCalls; i++ {

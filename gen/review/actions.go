@@ -18,7 +18,7 @@ func (v *view) writeActions(doc *document) {
 		doc.add(a.section.heading(3))
 		doc.paragraph(lines(v.backLinks(a), reasons(a.Notes)))
 		doc.list(
-			sentences(capital(tagged("easiest", v.outcome(a, nil))), when(a.circumstances != nil, plain("The rules below can ask for more.")),
+			sentences(capital(tagged("easiest", v.outcome(a, nil))), when(a.circumstances != nil, plain("The table below shows any case that needs a further check, or is refused.")),
 				v.forRoles(func(role string) bool { return reach.State{Role: role}.MayAsk(v.Policy, a.Action) })),
 			when(a.Protective, v.protectiveRules(a)),
 			when(a.Notice != "", phrase("% %", strong(plain("Notice:")), said(a.scope, a.Notice))),
@@ -57,7 +57,7 @@ func (v *view) backLinks(a *action) text {
 
 func (v *view) protectiveRules(a *action) text {
 	return sentences(
-		strong(plain("It only makes the customer safer,")), plain("so it works even after the agent has stopped discussing the account."),
+		strong(plain("It is meant to protect the customer,")), plain("so it works even after the agent has stopped discussing the account."),
 		claim("blind", "A caller who has passed no check must state each detail, and is not told whether it matched or was done before."),
 		claim("blind-tries", "They can make % of this kind on one call.", count(guard.MaxBlindTries, "request")),
 		when(a.SearchesRecords(), phrase("If your systems fail, they are not told that either. The request is tried again for %, and then logged for your staff.", duration(guard.RetryFor))),
@@ -99,7 +99,7 @@ func (v *view) outcome(a *action, c *circumstance) text {
 	allowed, needsFile := strong(plain("allowed")), c != nil && c.input != nil && c.provenance != stated
 	switch verdict := a.decide(aboveAll, c); {
 	case verdict.Ruling == policy.CoolOff:
-		return claim("waits", "%, whatever checks are passed. The same goes for % that is almost the same.",
+		return claim("waits", "%, whatever checks are passed. The wait also applies if the caller gives % that differs from it only slightly.",
 			strong(plain("refused for now")), aRecord(a.Inputs[verdict.Index].Record))
 	case verdict.Ruling != policy.Allow || verdict.Needs > 0 && v.toTier[verdict.Needs].empty():
 		return claim("refused", "%, whatever checks are passed.", strong(plain("refused")))

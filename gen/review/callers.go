@@ -67,7 +67,7 @@ func (v *view) callerBy(w *way, role *policy.Role) *caller {
 	}
 	c.hears, c.does = v.heardIn(c.State), v.doneIn(c.State)
 	if role == nil && w.canLock {
-		c.does = append(c.does, gain{id: "lock", what: plain("lock the customer out")})
+		c.does = append(c.does, gain{id: "lock", what: plain("lock the customer out of phone checks, by failing them")})
 	}
 	if role == nil && v.Handoff != nil {
 		c.does = append(c.does, gain{id: "person", what: plain("speak to your staff")})
@@ -81,9 +81,9 @@ func (c *caller) getsSameAs(other *caller) bool {
 
 func (v *view) writeCallers(doc *document) {
 	doc.paragraph(sentences(
-		plain("Each row lists everything that its callers get. What they can hear or do is in bold where no row above has it."),
+		plain("Each row lists everything that its callers get. Bold marks what the rows above do not get."),
 		when(v.NameField() != nil, phrase("Whoever fakes the customer's caller ID counts as having their phone%.", v.unlessCaught())),
-		phrase("A caller gives % when asked %", v.identifier, allOf(each(v.IdentifierQuestions(), func(q *policy.Question) text { return v.said(q.Ask) }))),
+		phrase("To find the customer, the agent asks for %: % That is not a secret.", v.identifier, allOf(each(v.IdentifierQuestions(), func(q *policy.Question) text { return v.said(q.Ask) }))),
 	))
 	t := newTable("Who", "Can hear", "Can do")
 	t.class = "callers"
@@ -131,8 +131,8 @@ func (v *view) describe(c *caller) text {
 		ways[i] = phrase("Or %", ways[i])
 	}
 	if c.role != nil {
-		acting := claim("role "+c.role.Name, "…and then acts as %", strong(plain(roleLabel(c.role))))
-		return lines(lines(ways...), acting, aside(plain("This row is about the person they act for.")))
+		acting := claim("role "+c.role.Name, "Your systems must also list them as % for someone else.", strong(plain(roleLabel(c.role))))
+		return lines(lines(ways...), acting, aside(plain("This row is about that other person.")))
 	}
 	var perRequest []text
 	for _, f := range v.Factors {
@@ -176,11 +176,15 @@ func (a *action) inputLimits(s reach.State) text {
 		subject := tagged("input "+in.Name, theInput(in))
 		switch c := a.from(in, stated); {
 		case !a.allows(s, c) || len(allowed) == 1:
-			limits = append(limits, claim("only-if", "Only if % %.", subject, joined(allowed, ", ", ", or ")))
-		case barred != nil:
-			limits = append(limits, claim("even-if", "Even if % %,", subject, tagged(c.id(), c.predicate())), claim("not-if", "but not if it %.", joined(barred, ", ", ", or ")))
-		case !a.saves(in):
-			limits = append(limits, claim("even-if", "Even if % %.", subject, tagged(c.id(), c.predicate())))
+			format := "Only if % %."
+			if s.Blind(a.Action) && !in.Optional {
+				format = "Only if they name %, and it %."
+			}
+			limits = append(limits, claim("only-if", format, subject, joined(allowed, ", ", ", or ")))
+		case barred != nil || !a.saves(in):
+			limits = append(limits,
+				claim("even-if", "% can be one that %.", capital(subject), tagged(c.id(), c.predicate())),
+				when(barred != nil, claim("not-if", "Yet it cannot be one that %.", joined(barred, ", ", ", or "))))
 		}
 	}
 	return sentences(limits...)
@@ -194,7 +198,11 @@ func (a *action) stoppingRows(s reach.State) text {
 		if !slices.ContainsFunc(stopping, func(other circumstance) bool {
 			return slices.Contains(c.implied, other.index) && !slices.Contains(other.implied, c.index)
 		}) {
-			limits = append(limits, claim("not-if", "Not if %.", tagged(c.id(), a.briefly(c.when))))
+			clause := a.briefly(c.when)
+			if slices.ContainsFunc(c.when.Test.Subjects(), func(subject policy.Subject) bool { return subject.Field != "" }) {
+				clause = c.clause // A reader would not guess that a blank field stops the request too.
+			}
+			limits = append(limits, claim("not-if", "Not if %.", tagged(c.id(), clause)))
 		}
 	}
 	return sentences(limits...)

@@ -213,7 +213,7 @@ func (c *circumstance) predicate() text {
 	case c.provenance == stated:
 		return plain("is not on file")
 	case c.provenance == undated:
-		return plain("is on file with no date")
+		return plain("was put on file at an unknown date")
 	case c.provenance == recent:
 		return phrase("has been on file for less than %", duration(wait))
 	case wait > 0:

@@ -318,7 +318,7 @@ var checkProofs = []proof{
 			tr.player.Clock.Advance(tr.Lockout.Lasts - time.Second)
 			stopped := !sends()
 			tr.player.Clock.Advance(time.Second)
-			tr.shows(tr.page, stopped && sends(), count(sent, "unanswered code"), duration(tr.Lockout.Lasts))
+			tr.shows(tr.page, stopped && sends(), count(sent, "code"), duration(tr.Lockout.Lasts))
 		}
 	}),
 	{"number-limit", func(tr *trial) {

@@ -19,7 +19,8 @@ func (v *view) writeChecks(doc *document) {
 	if name := v.NameField(); name != nil {
 		t.row(tagged("name question", plain("Is this the customer?")), lines(
 			sentences(claim("name-asked", "Asked if the call comes from a customer's phone. After a no, the agent stops discussing the account."),
-				claim("joint-holder", "A caller who says that they are a joint holder can go on, as if they had rung from another phone.")),
+				claim("joint-holder", "A caller who says that they are a joint holder starts again, as if from another phone. "+
+					"They must give %, and pass the checks of the customer who is found that way.", v.identifier)),
 			v.unless("number-ignored", "The calling number counts for nothing", v.lookupConditions()),
 		), v.said(v.Script[policy.LineConfirm]))
 	}
@@ -58,7 +59,7 @@ func (v *view) canTry(f *policy.Factor) bool {
 func (v *view) factorRule(f *policy.Factor) text {
 	return sentences(
 		when(!v.canTry(f), strong(claim("untried", "No call can try it."))),
-		when(f.Needs > 0, claim("comes-after", "It comes only after %.", v.toTier[f.Needs])),
+		when(f.Needs > 0, claim("comes-after", "Before it is asked, the caller must %.", v.stepsWorded(v.doing, func(s reach.State) bool { return s.Tier >= f.Needs }))),
 		when(f.Sent, sentTo(f.SentTo)),
 		when(f.PerAction, claim("approves-one", "It approves one request with its exact details, and cannot be used again.")),
 		when(f.PerAction && f.Needs < v.FirstVerifiedTier(), claim("stays-tied", "The caller counts as the customer for the rest of the call.")),
@@ -101,15 +102,16 @@ func (v *view) closingRules() []text {
 		sentences(
 			claim("closes", "The agent stops discussing the account after % to one check, after % with no activity, or if the caller says that they are someone else.", wrong, duration(v.Idle)),
 			claim("closed", "For the rest of that call it says nothing more about the customer, and takes no request%.",
-				when(v.Protects(), claim("but-protective", " except one that only makes the customer safer")))),
+				when(v.Protects(), claim("but-protective", " except one that is meant to protect the customer")))),
 		when(len(v.Factors) > 0, sentences(
 			claim("locks", "After % to one check, the customer is locked out for %, and can pass no check.", wrong, lasts),
 			when(v.Lockout.Attempts > 1, claim("locks-across-calls", "Wrong answers on separate calls count together if they are less than % apart.", lasts)),
 			when(v.Lockout.Lasts < 24*time.Hour, claim("lock-doubles", "Each further lock-out lasts twice as long, up to a day.")),
-			claim("locked-for-good", "After % in a row to one check, only your staff can unlock them.", count(lockout.MaxStreak, "wrong answer")))),
+			claim("locked-for-good", "After % in a row to one check, over any number of calls, only your staff can unlock the customer.", count(lockout.MaxStreak, "wrong answer")))),
 		when(slices.ContainsFunc(v.Factors, func(f *policy.Factor) bool { return f.Sent }),
-			claim("sends", "After % for one check, no more are sent for %.", count(v.Lockout.Sends, "unanswered code"), lasts)),
-		claim("number-limit", "One calling number may try to name % in %. A withheld number has no such limit.", count(lockout.MaxIdentifiers, "customer"), duration(lockout.NumberWindow)),
+			claim("sends", "Once the agent has sent % for one check without getting a right answer, it sends no more for %.", count(v.Lockout.Sends, "code"), lasts)),
+		claim("number-limit", "Callers from one phone number may try to look up at most % in %. "+
+			"A try counts even if it finds nobody, but not if the caller then passes a check. A withheld number has no such limit.", count(lockout.MaxIdentifiers, "customer"), duration(lockout.NumberWindow)),
 	}
 }
 
@@ -120,5 +122,5 @@ func (v *view) writeRoles(doc *document) {
 	}
 	doc.titledTable("Acting for someone else", sentences(
 		claim("acting", "The caller first passes a check on their own account. Your systems then list whom they may act for. Wrong answers count against the caller."),
-		claim("limits-by-subject", "Conditions and limits go by the person they act for.")), t)
+		claim("limits-by-subject", "Where a rule has a condition or a limit, it looks at the other person's account, not the caller's.")), t)
 }

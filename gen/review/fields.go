@@ -9,8 +9,9 @@ import (
 
 func (v *view) writeFields(doc *document) {
 	doc.paragraph(sentences(claim("model-waits", "The language model is given a fact only once the caller may hear it."),
-		plain("A fact that the agent keeps stays with the conversation, where your own tools can read it.")))
-	t := newTable("Fact", "May be said", "Kept by the agent")
+		plain("The last column says when the agent also saves the fact as data, which your own tools can read. "+
+			"Saved or not, whatever is said aloud stays in the transcript and in any recording.")))
+	t := newTable("Fact", "May be said", "Saved as data")
 	earliestFirst := func(a, b *policy.Field) int { return cmp.Compare(a.Speak, b.Speak) }
 	for _, f := range slices.SortedStableFunc(slices.Values(v.Fields), earliestFirst) {
 		var roles text
@@ -33,15 +34,15 @@ func (v *view) writeFields(doc *document) {
 
 	t = newTable("Record", "May be said", "What must match")
 	for _, r := range v.Records {
-		spoken := claim("record-unsaid", "Never. It is called %.", quote(r.OnFile))
+		spoken := claim("record-unsaid", "Never. The agent says only %.", quote(r.OnFile))
 		if r.Speak != policy.Never {
-			spoken = claim("record-label", "%, and only as %", v.from(r.Speak), labelOf(r))
+			spoken = lines(claim("record-label", "%, and only as %", v.from(r.Speak), labelOf(r)), aside(v.forRoles(r.Roles.Allow)))
 		}
 		match := allOf(each(r.Match, func(part string) text { return tagged("part "+part, plain(called("", part))) }))
 		if len(r.Match) == len(r.Parts) {
 			match = claim("all-parts", "all of it")
 		}
-		t.row(tagged("record "+r.Name, lines(title(recordLabel(r.Name)), notes(&r.Notes))), lines(spoken, aside(v.forRoles(r.Roles.Allow))), capital(match))
+		t.row(tagged("record "+r.Name, lines(title(recordLabel(r.Name)), notes(&r.Notes))), spoken, capital(match))
 	}
 	doc.titledTable("Records on file", claim("loose-match", "What a caller says is compared with the customer's records. Case, spacing and punctuation do not count%. "+
 		"On a match, the stored record is used. Whatever a caller states may be read back to them.",

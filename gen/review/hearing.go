@@ -30,7 +30,7 @@ func (v *view) heardIn(s reach.State) (hears []gain) {
 		add(len(told) > 0 && a.allows(s, nil), "returns "+a.Name, allOf(told), phrase("(from %)", a.named()))
 		add(a.Quote != nil && a.getsQuote(s), "quote "+a.Name, a.quoted(), phrase("(quoted for %)", a.named()))
 	}
-	add(v.hearsOfEarlier(s), "earlier", plain("the time and reference of a request that they repeat"), text{})
+	add(v.hearsOfEarlier(s), "earlier", plain("when an earlier request was done, and its reference"), plain("(if they ask for the same again)"))
 	add(len(s.InRoles(v.Policy)) > 0, "people", plain("the names of those whom the customer may act for"), text{})
 	return hears
 }

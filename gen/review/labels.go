@@ -91,14 +91,16 @@ func (a *action) label() string { return called(a.Label, a.Name) }
 func (a *action) named() text { return tagged("action "+a.Name, quote(a.label())) }
 
 // stepsTo tells each step by which a call first meets a goal. It is empty if there is none.
-func (v *view) stepsTo(goal func(reach.State) bool) text {
+func (v *view) stepsTo(goal func(reach.State) bool) text { return v.stepsWorded(v.taking, goal) }
+
+func (v *view) stepsWorded(word func(reach.Step) text, goal func(reach.State) bool) text {
 	var steps []text
 	for _, step := range reach.Steps(v.Policy) {
 		if slices.ContainsFunc(slices.Concat([]reach.State{{}}, v.states), func(from reach.State) bool {
 			next, possible := reach.Take(v.Policy, from, step)
 			return possible && goal(next) && !goal(from)
 		}) {
-			steps = append(steps, tagged(stepID(step), v.taking(step)))
+			steps = append(steps, tagged(stepID(step), word(step)))
 		}
 	}
 	return joined(steps, ", ", ", or ")
@@ -124,6 +126,19 @@ func (v *view) taking(step reach.Step) text {
 		return phrase("% for that request", theFactor(step.Factor))
 	}
 	return theFactor(step.Factor)
+}
+
+// doing words a step to follow "the caller must".
+func (v *view) doing(step reach.Step) text {
+	switch {
+	case step == hasPhone:
+		return plain("ring from the customer's phone")
+	case step.Move == reach.SaysYes:
+		return plain("ring from the customer's phone and say that they are the customer")
+	case step == hasIdentifier:
+		return phrase("give %", v.identifier)
+	}
+	return phrase("pass %", theFactor(step.Factor))
 }
 
 // from tells when a stage begins, as in "After the passphrase".
@@ -166,8 +181,32 @@ func (v *view) brieflyAny(conditions []*policy.Condition) text {
 }
 
 func describe(test policy.Test, w clauseWriter) text {
+	switch t := test.(type) {
+	case policy.All:
+		return joined(each(t.Tests, func(one policy.Test) text { return describe(one, w) }), ", and ", ", and ")
+	case policy.Is:
+		if w.isFlag(t.Subject) && len(t.Values) == 1 {
+			return w.flag(t.Subject, t.Values[0] == "true")
+		}
+	case policy.Not:
+		if w.isFlag(t.Subject) && len(t.Values) == 1 {
+			return w.flag(t.Subject, t.Values[0] != "true")
+		}
+	}
 	test.Describe(w.scope, &w)
 	return text{parts: present(w.parts)}
+}
+
+// isFlag reports whether a subject is a yes or no in the customer's profile.
+func (w *clauseWriter) isFlag(s policy.Subject) bool {
+	f := w.scope.Policy.Field(s.Field)
+	return f != nil && f.Type == policy.TypeBool && f.InProfile()
+}
+
+// flag words a test of a flag, as in "the account is marked “in arrears”".
+func (w *clauseWriter) flag(s policy.Subject, set bool) text {
+	return phrase("the account is %marked %%", when(!set, plain("not ")), quote(fieldLabel(w.scope.Policy.Field(s.Field))),
+		when(!w.knownOnly, plain(" or your records leave that blank")))
 }
 
 func (a *action) briefly(w *policy.When) text {

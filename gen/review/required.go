@@ -13,7 +13,7 @@ func (v *view) writeRequired(doc *document) {
 	t.class = "required"
 	v.addNotices(t)
 	if len(t.rows) > 0 {
-		doc.paragraph(claim("notice-repeats", "The agent repeats a notice until the caller has heard all of it. Nothing that depends on the notice is said or done before then."))
+		doc.paragraph(claim("notice-repeats", "A notice must come before certain facts or requests. The agent holds those back, and repeats the notice, until the caller has heard all of it."))
 	} else {
 		doc.paragraph(phrase("% If the law requires one, such as that calls are recorded, these rules do not provide it.", strong(claim("no-notice", "The agent gives no legal notice."))))
 	}

@@ -52,18 +52,17 @@ func (v *view) writeRisks(doc *document) {
 		doc.add(list{items: each(v.risks, func(r risk) text { return r.text }), numbered: true})
 	}
 	trusted := present([]text{
-		when(len(v.Factors) > 0, plain("They can vouch for a customer who has signed in.")),
-		when(slices.ContainsFunc(v.Actions, (*policy.Action).SearchesRecords), plain("Whatever they have on file is believed, however it got there.")),
-		when(v.Identifier.Grants == 0 && len(v.Factors) > 0, plain("How quickly they answer may show who is a customer.")),
-		plain("Anything else that your team gives the agent is outside these rules."),
+		when(len(v.Factors) > 0, plain("Your code can let a caller skip the checks, such as one who has signed in to your app.")),
+		when(slices.ContainsFunc(v.Actions, (*policy.Action).SearchesRecords), plain("Whatever is on file is believed, however it got there.")),
+		plain("If your team gives the agent other tools or data, these rules do not cover them."),
 	})
 	doc.paragraph(plain("These hold under any rules:"))
 	doc.list(
 		sentences(strong(plain("The language model can be wrong.")),
-			plain("It works out what a caller wants and words some replies, and it can make things up. It cannot pass a check, or agree to a request that is read back."),
-			when(v.NameField() != nil, claim("model-reads-yes", "It can take an unclear answer for a yes when it asks for the customer."))),
+			plain("It is the AI that works out what a caller wants and words some replies. It can make things up. It cannot pass a check, or agree to a request that is read back."),
+			when(v.NameField() != nil, claim("model-reads-yes", "When a caller is asked if they are the customer, it may mistake an unclear answer for a yes."))),
 		sentences(strong(plain("Your own systems and code are trusted.")), sentences(trusted...)),
-		sentences(strong(plain("What was said is kept,")), plain("in your agent's records and in any recording.")),
+		sentences(strong(plain("What was said is kept,")), plain("in your agent's transcripts and in any recording.")),
 	)
 }
 
@@ -129,8 +128,8 @@ func (v *view) nearlyRight() risk {
 }
 
 func (v *view) secretReachesModel() risk {
-	return v.factorRisk("secret-reaches-model", reachesModel, "the language model may see what a caller gives for %.",
-		claim("secret-rewritten", "It sees the words once, and they are then taken out of its history."))
+	return v.factorRisk("secret-reaches-model", reachesModel, "the language model (the agent's AI) may see what a caller gives for %.",
+		claim("secret-rewritten", "It is shown the answer once, and never again. A recording of the call can still hold it."))
 }
 
 // heardOnlyWith names what a caller hears for having one thing, and would not hear without it.
@@ -150,7 +149,7 @@ func (v *view) heardOnlyWith(step reach.Step) text {
 
 func (v *view) identifierIsEnough() risk {
 	return newRisk(v.Identifier.Grants > 0, "identifier-is-enough",
-		phrase("anyone with % learns that it is a customer's%.", v.identifier, v.heardOnlyWith(hasIdentifier)),
+		phrase("anyone with % learns that the account exists%.", v.identifier, v.heardOnlyWith(hasIdentifier)),
 		plain("It is no secret, yet it counts as a check."), checksSection.mark())
 }
 
@@ -160,9 +159,9 @@ func (v *view) phoneIsEnough() risk {
 		return risk{}
 	}
 	return newRisk(true, "phone-is-enough",
-		phrase("anyone with the customer's phone learns that it is a customer's%.", v.heardOnlyWith(hasPhone)),
+		phrase("anyone with the customer's phone learns that its owner has an account with you%.", v.heardOnlyWith(hasPhone)),
 		claim("name-before-answer", "They hear % before they answer anything.", theField(name)),
-		claim("ring-again", "Nothing checks their yes, and after a no they can ring again."),
+		claim("ring-again", "Asked if they are the customer, they need only say yes. If they say no, they can ring again."),
 		claim("faked-number", "A faked caller ID works as well%.", v.unlessCaught()),
 	)
 }
@@ -173,7 +172,7 @@ func (v *view) unlessCaught() text {
 
 func (v *view) lockOut() risk {
 	ways := easiest(v.ways, func(w *way) bool { return w.canLock })
-	return newRisk(ways != nil, "lock-out", phrase("% can lock the customer out for %.", v.who(ways), duration(v.Lockout.Lasts)),
+	return newRisk(ways != nil, "lock-out", phrase("% can lock the customer out of phone checks for %.", v.who(ways), duration(v.Lockout.Lasts)),
 		phrase("It takes % to a check. If they keep on, the lock-out grows, until only your staff can lift it.", count(v.Lockout.Attempts, "wrong answer")), checksSection.mark())
 }
 
@@ -181,7 +180,7 @@ func (v *view) protectiveTriesRunOut() risk {
 	return v.actionRisk("tries-run-out", func(a *action) []finding {
 		return a.findIf(a.Protective && a.SearchesRecords(), text{}, text{})
 	}, "someone else can use up the customer's tries to {requests}.",
-		claim("tries-per-hour", "Without a check there are % in %. The customer must then pass a check, or wait.", number(lockout.MaxIdentifiers), duration(lockout.NumberWindow)))
+		claim("tries-per-hour", "Callers who pass no check share % tries in %, if they ring from the same number or withhold it. After that, the customer must pass a check, or wait.", number(lockout.MaxIdentifiers), duration(lockout.NumberWindow)))
 }
 
 func (v *view) noEmergencyLine() risk {

@@ -101,14 +101,14 @@ func (v *view) protectiveRequest() risk {
 		who := v.whoCan(func(s reach.State) bool { return a.allows(s, nil) })
 		return a.findIf(a.Protective && !who.empty(), who, text{})
 	}, "{who} can {requests}, with no check.",
-		claim("protective-when-closed", "That is meant to keep the customer safe, so it works even after a no or a lock-out."))
+		claim("protective-when-closed", "That is meant to protect the customer, so it works even in a lock-out, or for a caller who says that they are someone else."))
 }
 
 func (v *view) avoidableWait() risk {
 	return v.actionRisk("avoidable-wait", v.eachInput(itsRecord, func(a *action, in *policy.Input, s reach.State) bool {
 		return in.CoolingOff() > 0 && s.HasCustomer() && a.allows(s, a.from(in, stated))
 	}), "{who} can {requests} at once, with {what} that is not on file.",
-		plain("The waiting period holds back only what was recently put on file."))
+		plain("The waiting period applies only to details on file, so a caller avoids it by giving new ones."))
 }
 
 // newRecordTrusted leaves out a record that no caller can supply, such as a card or an appointment.
@@ -165,7 +165,7 @@ func (v *view) codeRedirected() risk {
 func (v *view) testableRecord() risk {
 	return v.actionRisk("testable-record", v.eachInput(theInput, func(a *action, in *policy.Input, s reach.State) bool {
 		return in.Provenance.OnFile != nil && s.Stage < v.Record(in.Record).Speak && a.testsGuess(s, in)
-	}), "{who} can test a guess at what is on file, by giving it as {details}.", plain("A right guess gets a different reply from a wrong one."))
+	}), "{who} can test guesses at {details}.", plain("The reply shows whether a guess matches your records."))
 }
 
 func (v *view) quoteProbes() risk {
@@ -207,7 +207,7 @@ func (v *view) rewordedRequest() risk {
 			return a.allows(s, a.from(in, stated))
 		}
 		return (in.Type == policy.TypeList || !in.Typed()) && a.allows(s, nil)
-	}), "a caller can have the same thing done twice, by rewording {details}.", plain("They are first told of the earlier request."))
+	}), "a request can be done twice, if the caller asks again and uses other words for {details}.", plain("The agent first tells them of the earlier request."))
 }
 
 // unmarkedRequest leaves out an action that only tells the caller something, or only protects them.

@@ -22,7 +22,7 @@ var occasions = map[policy.Line]string{
 	policy.LineStepUpRequired: "A check is needed",
 	policy.LineCoolingOff:     "A record is too recent",
 	policy.LineRefused:        "A request is refused",
-	policy.LineNoted:          "A caller who has passed no check asks for something that only makes the customer safer",
+	policy.LineNoted:          "A caller who has passed no check asks for something that is meant to protect the customer",
 }
 
 func whenSaid(line policy.Line) text { return tagged("occasion "+string(line), plain(occasions[line])) }
@@ -33,11 +33,11 @@ func neverSaid(canSay bool) text {
 
 func (v *view) writeScript(doc *document) {
 	doc.paragraph(plain("These are said word for word, unless a request has its own line for the occasion. " +
-		"The agent also has short stock phrases, such as for silence. Those that you have reworded are here."))
+		"The agent also has short stock phrases, such as for silence. A stock phrase is listed only if your team has reworded it."))
 	t := newTable("When", "The agent says")
 	for _, line := range policy.Lines {
 		if occasions[line] != "" && (v.written("script", string(line)) || v.canSay(line)) {
-			t.row(whenSaid(line), lines(v.said(v.Script[line]), neverSaid(v.canSay(line))))
+			t.row(whenSaid(line), lines(v.scriptLine(line), neverSaid(v.canSay(line))))
 		}
 	}
 	t.row(plain("There is a reference"), v.said(v.Words.Reference))
@@ -59,6 +59,18 @@ func (v *view) writeScript(doc *document) {
 	}
 	doc.titledTable("Texts for the rest of your agent",
 		claim("otherwise", "The agent says the second text if it is too early for the first, it has stopped discussing the account, or a value is missing."), t)
+}
+
+// scriptLine quotes a line as callers hear it. The default for a request that is done names the request, where it can.
+func (v *view) scriptLine(line policy.Line) text {
+	asWritten := func(a *action) bool { return v.ScriptLine(a.Action, line) == v.Script[line] }
+	if !slices.ContainsFunc(v.actions, func(a *action) bool { return !asWritten(a) }) {
+		return v.said(v.Script[line])
+	}
+	return lines(
+		quoteLine(v.Words.Done, func(string) string { return "the request" }),
+		when(slices.ContainsFunc(v.actions, asWritten), phrase("Where it does not name the request: %", v.said(v.Script[line]))),
+	)
 }
 
 func (v *view) writeStages(doc *document) {

@@ -162,6 +162,9 @@ func (v *view) anyoneWith(c choices, emphasis func(text) text) text {
 	if last := len(passed) - 1; last > 0 && slices.ContainsFunc(c[len(has):], func(steps []reach.Step) bool { return len(steps) > 1 }) {
 		factors = phrase("% (after %)", passed[last], joined(passed[:last], ", then ", ", then ")) // "A or B and C" could be read in two ways
 	}
+	if len(has) == 1 && len(c[0]) > 1 && passed != nil {
+		return tagged("way", phrase("anyone who has either %, and then passes %", has[0], factors))
+	}
 	return tagged("way", phrase("anyone%%", when(has != nil, phrase(" with %", allOf(has))), when(passed != nil, phrase(" who passes %", factors))))
 }
 

@@ -46,7 +46,9 @@ func (anyone) ByIdentifier(_ context.Context, identifier policy.Answers) (string
 	return identifier[""], nil
 }
 
-func (anyone) Profile(context.Context, string) (guard.Fields, error) { return nil, nil }
+func (anyone) Profile(context.Context, string) (guard.Fields, error) {
+	return guard.FieldsOf(map[string]any{"customer_name": "Sample"}), nil
+}
 
 func (anyone) Check(context.Context, guard.Challenge, value.Secret) (bool, error) {
 	return true, nil

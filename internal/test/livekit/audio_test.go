@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -167,7 +168,7 @@ func (c *audioCall) send(o order) {
 // say speaks a step's text, after any earlier pieces of the same breath.
 func (c *audioCall) say(s step, earlier ...string) *audioCall {
 	c.t.Helper()
-	pieces := append(earlier, s.Text)
+	pieces := slices.Concat(earlier, []string{s.Text})
 	c.story += "caller: " + strings.Join(pieces, " ... ") + "\n"
 	c.send(order{Kind: transcript.Caller, Pieces: pieces, Pause: 0.7, Scripted: c.scripted, Model: s.Model})
 	return c

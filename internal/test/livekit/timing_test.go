@@ -11,9 +11,9 @@ import (
 	"disclosegen/internal/test/testenv"
 )
 
-// held is speech at a read-back that the relay holds until the next step.
-func held(text string) step {
-	s := says(text)
+// heldYes is a yes at a read-back that the relay holds until the next step.
+func heldYes() step {
+	s := says("Yes.")
 	s.Pause = 3600
 	return s
 }
@@ -38,7 +38,7 @@ func TestTiming(t *testing.T) {
 		},
 		"what follows a yes is joined to it": func(t *testing.T, c *call) {
 			c.do(c.ask(usualCard))
-			c.do(held("Yes."))
+			c.do(heldYes())
 			o := c.hears("sent you a code", says("But send it to my new address.", cardElsewhere))
 			if c.wantCards(0); !strings.Contains(o.History, "Yes. But send it to my new address.") {
 				t.Errorf("the two are not one in %s", o.History)
@@ -61,20 +61,20 @@ func TestTiming(t *testing.T) {
 		},
 		"a held yes goes before a hang-up": func(_ *testing.T, c *call) {
 			c.do(c.ask(usualCard))
-			c.do(held("Yes."))
+			c.do(heldYes())
 			c.hangUp()
 			c.wantCards(1)
 		},
 		"a held yes is dropped at a hang-up if more had begun": func(_ *testing.T, c *call) {
 			c.do(c.ask(usualCard))
-			c.do(held("Yes."))
+			c.do(heldYes())
 			c.do(step{Kind: makesSound})
 			c.hangUp()
 			c.wantCards(0)
 		},
 		"a key is final at once": func(_ *testing.T, c *call) {
 			c.do(c.ask(usualCard))
-			c.do(held("Yes."))
+			c.do(heldYes())
 			c.hears(words.Cancelled, keys("2"))
 			c.hangUp()
 			c.wantCards(0)

@@ -93,7 +93,7 @@ func TestANoThatMissesTheGateClosesTheCall(t *testing.T) {
 	c.say("He's just handed me the phone.", means("someone_else"))
 	w.setFault(nil)
 	from := len(c.prompts)
-	c.say("Hello?", speak("Hello.")).promptsLack(from, profileValues...)
+	c.say("What's going on?", speak("Hello.")).promptsLack(from, profileValues...)
 	c.staysClosed()
 }
 

@@ -1,7 +1,9 @@
 package rasa
 
 import (
+	"bytes"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -88,7 +90,7 @@ func TestTheScriptedRehearsalTellsAGoodModelFromABadOne(t *testing.T) {
 	}
 }
 
-// Packaging writes an ID into an agent.yml that has none.
+// Packaging writes an ID into an agent.yml that has none, and drops its comments, the markers among them.
 func TestPackagingLeavesTheGeneratedLinesAlone(t *testing.T) {
 	p := newProject(t, spectest.Example(t, "bank"), starterAgent(t)).load(t)
 	files, err := rasa.Generate(p.spec)
@@ -98,8 +100,11 @@ func TestPackagingLeavesTheGeneratedLinesAlone(t *testing.T) {
 	if len(plan.Obstacles) > 0 {
 		t.Error(plan.Obstacles)
 	}
+	comments := regexp.MustCompile(`(?m)^ *#.*\n`)
 	for _, change := range plan.Changes {
-		t.Errorf("%s has changed", change.Path)
+		if !bytes.Equal(comments.ReplaceAll(change.Old, nil), comments.ReplaceAll(change.New, nil)) {
+			t.Errorf("%s has changed from\n%s\nto\n%s", change.Path, change.Old, change.New)
+		}
 	}
 }
 
@@ -147,7 +152,7 @@ func TestACallWithAwkwardNames(t *testing.T) {
 		}},
 	})
 	c := w.dial(knownNumber).hearsExactly("{on}, or not?").say("Yes.").
-		say("Tell me.", activate("tell")).hearsExactly("{on}, yes, a and b, 42.50, 5 March 2030, 12000.").
+		say("Tell me.", activate("tell")).hearsExactly("{on}, yes, a and b, 42.50, Tuesday, 5 March, 12000.").
 		say("That one.", use("no", args{"answer": "x"})).
 		say("And that.", use("disclosure_do_cancel", args{"why": "x"}))
 	c.did("no", "cancel")

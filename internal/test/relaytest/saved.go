@@ -48,6 +48,9 @@ func Suites(t *testing.T) []*Suite {
 	base := string(read(t, filepath.Join(dir, "bank.cue")))
 	plain := &Suite{Name: "talk", Spec: spectest.Parse(t, base), Sample: talkSample}
 	for _, file := range glob(t, dir, "*.txt") {
+		if strings.Contains(string(read(t, file)), string(transcript.Missing)) {
+			continue // A relay asks the model again until it answers.
+		}
 		stem := strings.TrimSuffix(file, ".txt")
 		additions, err := os.ReadFile(stem + ".cue")
 		if strings.Contains(string(additions), "\npackage ") {
@@ -137,8 +140,6 @@ func stepsOf(lines []transcript.Line) (steps []Step) {
 				last.Hears = append(last.Hears, transcript.Line{Kind: transcript.Agent, Text: l.Text})
 			}
 			last.Model[len(last.Model)-1] = append(last.Model[len(last.Model)-1], l)
-		case transcript.Missing:
-			last.Model = append(last.Model, []transcript.Line{})
 		case transcript.Transfer:
 			l.Text, _, _ = strings.Cut(l.Text, " ")
 			fallthrough

@@ -126,7 +126,7 @@ func (r *Reader) readings(form policy.Form, text string, keyed bool, today time.
 	case form.Type == policy.TypeName && keyed:
 		return nil
 	case form.Type == policy.TypeName:
-		return r.readName(text)
+		return r.readNameAmidTalk(text)
 	case isCode(form) && !keyed && !isWrittenCode(form, text):
 		return r.readCode(text, shapesOf(form))
 	}

@@ -18,6 +18,21 @@ const (
 	otherFormDoubt = 3
 )
 
+// readNameAmidTalk reads a name that may have exclamations or other sentences around it. All that is left
+// without them is read as one name, so a list of sentences tries no more names than a list of words does.
+func (r *Reader) readNameAmidTalk(text string) []reading {
+	text = r.ear.WithoutExclamations(text)
+	readings := r.readName(text)
+	alone := r.readName(r.ear.NameBesideTalk(text))
+	if len(alone) == 0 {
+		return readings
+	}
+	for i := range readings {
+		readings[i].doubt += otherFormDoubt
+	}
+	return append(alone, readings...)
+}
+
 // readName reads a name that was said, spelt, or both. A value keeps the order of its words, and only
 // its two ends are compared, so a list of names tries no more than one name does.
 func (r *Reader) readName(text string) (readings []reading) {

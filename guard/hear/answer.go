@@ -1,6 +1,9 @@
 package hear
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An answer is an utterance without its lead-ins, fillers and courtesies.
 type answer struct {
@@ -108,5 +111,17 @@ func (e *Ear) Unfinished(text string) bool {
 	}
 	last := ts[len(ts)-1]
 	return e.dangling.has(last) && !last.glued && !last.isCapitals() && last.raw != "A" ||
-		e.copulas.has(last) && len(skip(ts, e.allLeads()...)) == 0
+		e.copulas.has(last) && len(skip(ts, e.allLeads()...)) == 0 ||
+		!endsSentence(end) && e.lacksCopula(skip(ts, e.asides))
+}
+
+// lacksCopula reports whether ts is a lead-in but for its last word, as "my address" is.
+func (e *Ear) lacksCopula(ts []token) bool {
+	lead := e.textLeads
+	for _, t := range ts {
+		lead = lead.after(t)
+	}
+	return len(ts) > 1 && lead != nil && slices.ContainsFunc(lead.next, func(next *set) bool {
+		return next.ends && e.copulas.has(token{text: next.word})
+	})
 }

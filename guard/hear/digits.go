@@ -90,14 +90,14 @@ func (e *Ear) mayBeLead(ts []token) bool {
 	return false
 }
 
-// maxAround is how many words may stand around a number that is all there is to read.
+// maxAround is how many words may stand around a number that the caller does not offer as the answer.
 const maxAround = 10
 
-// onlyNumber reads a short utterance whose one number has the wanted length, whatever its
+// onlyNumber reads an utterance whose one number has the wanted length, whatever its
 // other words are, unless one of them casts doubt on it.
 func (e *Ear) onlyNumber(ts []token, length int) string {
 	runs := e.secretRuns(ts)
-	if len(runs) != 1 || len(ts)-(runs[0].to-runs[0].from) > maxAround {
+	if len(runs) != 1 || len(ts)-(runs[0].to-runs[0].from) > maxAround && !e.isOffered(ts, runs[0]) {
 		return ""
 	}
 	value := e.groups(e.settleOh(ts[runs[0].from:runs[0].to], length))
@@ -105,6 +105,14 @@ func (e *Ear) onlyNumber(ts []token, length int) string {
 		return ""
 	}
 	return value
+}
+
+// isOffered reports whether a run follows a word such as "is", or is a clause of its own.
+func (e *Ear) isOffered(ts []token, r run) bool {
+	if r.from > 0 && e.copulas.has(ts[r.from-1]) {
+		return true
+	}
+	return (r.from == 0 || isPause(ts[r.from].gap)) && (r.to == len(ts) || isPause(ts[r.to].gap))
 }
 
 func (e *Ear) digits(a answer, length int) Heard {

@@ -1,6 +1,7 @@
 package hear
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,6 +29,27 @@ func (e *Ear) Identity(text, name string) Meaning {
 		return No
 	}
 	return Unknown
+}
+
+// ClaimsName reports whether text opens with a yes and the name, as "yes, it's Casey, and I need a SIM" does.
+func (e *Ear) ClaimsName(text, name string) bool {
+	saidYes, saidName := false, false
+	for ts := e.markName(e.withoutStammer(e.read(text)), name); len(ts) > 0 && (!saidYes || !saidName); {
+		m, n := e.identities.match(ts)
+		if n == 0 {
+			m, n = filler, e.exclamations.span(ts)
+		}
+		if n == 0 && ts[0].text == nameWord && (len(ts) == 1 || isPause(ts[0].after)) {
+			n = 1
+		}
+		if n == 0 || m == No || m == Unknown || isQuestion(ts[n-1].after) {
+			return false
+		}
+		saidYes = saidYes || m == Yes
+		saidName = saidName || slices.Contains(texts(ts[:n]), nameWord)
+		ts = ts[n:]
+	}
+	return saidYes && saidName
 }
 
 // Disowns reports whether a sentence, or what follows a number, opens with the caller

@@ -15,6 +15,7 @@ type language struct {
 	noises       *phrases[Meaning]
 
 	// Whole utterances.
+	exclamations                           *set
 	meanings, identities                   *phrases[Meaning]
 	verbs                                  *phrases[int] // the forms of one verb share a number
 	verbPhrases                            *set
@@ -124,17 +125,18 @@ func parseLanguage(source string) (*language, error) {
 		dangling:      f.set("dangling"),
 		sentenceWords: f.set("sentence_words"),
 
-		digitLeads:  f.set("digit_leads"),
-		phoneLeads:  f.set("digit_leads", "phone_leads"),
-		codeLeads:   f.set("code_leads"),
-		emailLeads:  f.set("email_leads"),
-		dateLeads:   f.set("date_leads"),
-		timeLeads:   f.set("time_leads"),
-		amountLeads: f.set("amount_leads"),
-		numberLeads: f.set("number_leads"),
-		choiceLeads: f.set("choice_leads"),
-		textLeads:   f.set("text_leads", "introductions"),
-		nameLeads:   f.set("name_leads", "introductions"),
+		digitLeads:   f.set("digit_leads"),
+		phoneLeads:   f.set("digit_leads", "phone_leads"),
+		codeLeads:    f.set("code_leads"),
+		emailLeads:   f.set("email_leads"),
+		dateLeads:    f.set("date_leads"),
+		timeLeads:    f.set("time_leads"),
+		amountLeads:  f.set("amount_leads"),
+		numberLeads:  f.set("number_leads"),
+		choiceLeads:  f.set("choice_leads"),
+		exclamations: f.set("exclamations"),
+		textLeads:    f.set("text_leads", "introductions"),
+		nameLeads:    f.set("name_leads", "introductions"),
 
 		streetWords:  f.set("street_words"),
 		unitWords:    f.set("unit_words"),

@@ -20,7 +20,15 @@ func (e *Ear) MayHoldName(text string) bool {
 		return true
 	}
 	for i := range ts {
-		if n := e.nameLeads.span(ts[i:]); n > 0 && i+n < len(ts) && !e.sentenceWords.has(ts[i+n]) {
+		n := e.nameLeads.span(ts[i:])
+		if n == 0 {
+			continue
+		}
+		next := ts[i+n:]
+		if e.corrections.span(ts[i:]) > n { // "I'm sorry" introduces nobody, though a name may follow it.
+			next = skip(ts[i:], e.corrections, e.fillers)
+		}
+		if len(next) > 0 && !e.sentenceWords.has(next[0]) {
 			return true
 		}
 	}

@@ -34,6 +34,8 @@ func (t *turn) readCompared(q *policy.Question, u utterance) reading {
 		r.words = r.value // The words hold more than the answer, or only its end.
 	case r.kind == cmdDigits && (r.waits || t.top().Digits != ""):
 	case q.Type == policy.TypeName && t.ear.IsAside(u.text): // It must not cost an attempt.
+	case t.isBroken(q, u.text):
+		r = reading{command: command{kind: cmdNoMatch}}
 	case t.call.CouldAnswer(q, heard):
 		r = reading{command: command{kind: cmdValue}}
 	case r.kind == cmdValue && t.call.CouldAnswer(q, guard.Heard{Text: r.value}):
@@ -44,6 +46,13 @@ func (t *turn) readCompared(q *policy.Question, u utterance) reading {
 		r.kind = cmdIncomplete
 	}
 	return t.keepAnswerFromModel(r, q.Form, u.text)
+}
+
+// isBroken reports whether other talk splits an answer, so that a guess at it would waste an attempt.
+// A whole answer after the talk is a fresh start, but half of a name cannot be told from a whole one.
+func (t *turn) isBroken(q *policy.Question, text string) bool {
+	after, found := t.ear.AfterInterruption(text)
+	return found && (q.Type == policy.TypeName || !t.call.CouldAnswer(q, guard.Heard{Text: after}))
 }
 
 // readPlainly is what the grammar alone makes of an answer. It finds where one ends, and joins digits across a pause.
@@ -77,6 +86,9 @@ func (t *turn) keepAnswerFromModel(r reading, form policy.Form, text string) rea
 func (t *turn) orLikeliest(r reading, q *policy.Question, u utterance) reading {
 	_, whole := q.Written(r.value)
 	if q.Type != policy.TypeDate && q.Type != policy.TypePostcode || r.kind == cmdValue && whole || r.kind == cmdAmbiguous {
+		return r
+	}
+	if t.isBroken(q, u.text) {
 		return r
 	}
 	if likeliest := t.call.ReadAnswer(q, t.heardIn(u)); likeliest != "" {

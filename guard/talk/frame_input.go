@@ -177,7 +177,11 @@ func (f *inputFrame) readText(t *turn, text string, silent bool) command {
 
 // beginsRecord reports whether the words are a bare number where a whole record was asked for, as a house number is.
 func (f *inputFrame) beginsRecord(t *turn, text string) bool {
-	return f.input(t.policy).Record != "" && f.part(t.policy) < 0 && f.Options == nil && t.ear.Digits(text, 0).Value != ""
+	if f.input(t.policy).Record == "" || f.part(t.policy) >= 0 || f.Options != nil {
+		return false
+	}
+	withoutLeadIn := t.ear.Text(text).Value
+	return t.ear.Digits(text, 0).Value != "" || t.ear.Digits(withoutLeadIn, 0).Value != ""
 }
 
 func (f *inputFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {

@@ -97,7 +97,9 @@ func (f *readBackFrame) take(ctx context.Context, t *turn, c command) (outcome, 
 			return f.askShort(ctx, t)
 		}
 		if c.kind == cmdYes {
-			t.say(asAside(t.word(&t.words.ReadAgain)))
+			if len(t.top().Unplayed) > 0 { // Otherwise they heard it all, and something else has been said since.
+				t.say(asAside(t.word(&t.words.ReadAgain)))
+			}
 			return proceed, nil
 		}
 	}

@@ -97,7 +97,7 @@ func (t *turn) onSpeech(ctx context.Context) error {
 	}
 	t.callerIsBack()
 	r := t.readSpeech(u)
-	r.source, r.heard = fromSpeech, t.top().heard()
+	r.source, r.heard = fromSpeech, r.heard || t.top().heard()
 	if r.words == "" {
 		r.words, r.alternatives = u.text, t.event.Alternatives
 	}

@@ -52,7 +52,7 @@ actions: {
 		protective: true
 		why:        "Whoever answers the phone may ask for this, without saying who they are."
 		cites: ["12 CFR 1006.14(h)"]
-		say: {ok: "We won't call this number again.", noted: "We won't call this number again."}
+		say: {ok: "Unless your number is withheld, we won't call it again.", noted: "Unless your number is withheld, we won't call it again."}
 	}
 	pay: {
 		about:        "Payments - pay some or all of the balance from the bank account on file."

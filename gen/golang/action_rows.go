@@ -110,7 +110,7 @@ func (w rowWriter) notices(a *policy.Action, c testCase) string {
 	if !a.HasNotices() || !done(w.read.result(a, c, w.read.top)) {
 		return ""
 	}
-	return quoteAll("[]string", written(w.read.notices(a, c), func(notice policy.Text) string {
+	return quoteAll(written(w.read.notices(a, c), func(notice policy.Text) string {
 		return w.read.actionLine(a, c, verdict{result: string(policy.LineReadBack), say: notice}, w.read.top)
 	}))
 }

@@ -226,7 +226,7 @@ func (w rowWriter) role(name string) string {
 			hears = append(hears, f.Name)
 		}
 	}
-	return entries{{"Name", quote(name)}, {"From", w.tierConst(w.read.verified)}}.with("Hears", quoteAll("[]string", hears)).fit("")
+	return entries{{"Name", quote(name)}, {"From", w.tierConst(w.read.verified)}}.with("Hears", quoteAll(hears)).fit("")
 }
 
 func (w rowWriter) handoff() string {
@@ -239,7 +239,7 @@ func (w rowWriter) handoff() string {
 
 func (w rowWriter) exit(e *policy.Exit) string {
 	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.with("To", only(e.To != "", quote(e.To))).flag("Chosen", e.About != "").
-		with("Phrases", quoteAll("[]string", e.Phrases)).with("Key", only(e.Key != "", quote(e.Key))).with("Say", w.toAnyone(e.Say)).fit("")
+		with("Phrases", quoteAll(e.Phrases)).with("Key", only(e.Key != "", quote(e.Key))).with("Say", w.toAnyone(e.Say)).fit("")
 }
 
 func (w rowWriter) lockout() string {

@@ -120,11 +120,11 @@ func written[T any](things []T, write func(T) string) []string {
 
 func quote(s string) string { return strconv.Quote(s) }
 
-func quoteAll(typeName string, texts []string) string {
+func quoteAll(texts []string) string {
 	if len(texts) == 0 {
 		return ""
 	}
-	return typeName + "{" + strings.Join(written(texts, quote), ", ") + "}"
+	return "[]string" + "{" + strings.Join(written(texts, quote), ", ") + "}"
 }
 
 // period writes a period of the spec, or one that is a second short of it.
@@ -168,7 +168,7 @@ func plainLiteral(t policy.Type, v string) string {
 	case t.Base() == policy.TypeText:
 		return quote(v)
 	case t == policy.TypeList:
-		return quoteAll("[]string", strings.Split(v, itemSeparator))
+		return quoteAll(strings.Split(v, itemSeparator))
 	case hasTwin(t):
 		return "Must" + goTypes[t.Base()] + "(" + quote(v) + ")"
 	}

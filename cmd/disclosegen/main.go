@@ -32,7 +32,7 @@ func main() {
 }
 
 func run() int {
-	debug.SetGCPercent(200) // a small spec then needs no collection at all
+	debug.SetGCPercent(400) // a small spec then needs no collection at all
 	err := rootCommand().Execute()
 	switch {
 	case err == nil:

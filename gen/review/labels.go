@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
@@ -18,11 +19,24 @@ func called(label, name string) string {
 	if label = strings.TrimSpace(label); label != "" {
 		return label
 	}
-	return strings.Join(prose.Words(numbered.ReplaceAllString(name, "${1}_$2")), " ")
+	return strings.Join(prose.Words(numberApart(name)), " ")
 }
 
-// numbered finds the number in a name such as line1.
-var numbered = regexp.MustCompile(`([a-z]{3})([0-9])`)
+// numberApart makes a word of the number in a name such as line1, but not in one such as w2.
+func numberApart(name string) string {
+	var out strings.Builder
+	letters := 0
+	for _, r := range name {
+		if letters >= 3 && unicode.IsDigit(r) {
+			out.WriteByte('_')
+		}
+		if letters++; !unicode.IsLower(r) {
+			letters = 0
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
 
 // askedFor finds the noun in a question such as "What is your customer number?".
 var askedFor = regexp.MustCompile(`(?i)(?:what is|what's|and|tell me|enter|say|have) (?:your|the) (?:own )?([^?,.{}]+)(?:, please)?[?.]$`)

@@ -9,9 +9,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+	"golang.org/x/sync/errgroup"
 )
 
 // Apply brings the folders up to date, or leaves the files as they were.
@@ -121,10 +123,22 @@ func (w *writer) write(changes []Change) (done []Change, err error) {
 		}
 	}()
 
+	opened := map[string]bool{}
 	for _, c := range changes {
-		if err := w.stage(c, staged(c)); err != nil {
-			return nil, failure("write", c.Name(), err)
+		if folder := filepath.Dir(c.Name()); !opened[folder] || w.roots[c.Dir] == nil {
+			if _, err := w.open(c.Dir, path.Dir(c.Path)); err != nil {
+				return nil, failure("write", c.Name(), err)
+			}
+			opened[folder] = true
 		}
+	}
+	var staging errgroup.Group
+	staging.SetLimit(runtime.GOMAXPROCS(0))
+	for _, c := range changes {
+		staging.Go(func() error { return failure("write", c.Name(), w.stage(c, staged(c))) })
+	}
+	if err := staging.Wait(); err != nil {
+		return nil, err
 	}
 	for i, c := range changes {
 		if root := w.roots[c.Dir]; c.Kind == Delete {
@@ -140,11 +154,10 @@ func (w *writer) write(changes []Change) (done []Change, err error) {
 }
 
 func (w *writer) stage(c Change, staged string) error {
-	root, err := w.open(c.Dir, path.Dir(c.Path))
-	if err != nil || c.Kind == Delete {
-		return err
+	if c.Kind == Delete {
+		return nil
 	}
-	file, err := root.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := w.roots[c.Dir].OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,10 @@ type Plan struct {
 }
 
 // NewPlan reads the folder and changes nothing.
-func NewPlan(folder Folder) (*Plan, error) {
+func NewPlan(folder Folder) (*Plan, error) { return newPlan(folder, nil) }
+
+// newPlan keeps each earlier change, by its name, whose file is as it was, since merging is slow.
+func newPlan(folder Folder, earlier map[string]Change) (*Plan, error) {
 	folder.Dir = filepath.Clean(folder.Dir) // as it is in each file's name
 	p := &Plan{folders: []Folder{folder}}
 	for _, file := range folder.Files {
@@ -77,7 +80,12 @@ func NewPlan(folder Folder) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.addFile(folder, c, file)
+		if e, found := earlier[c.Name()]; found && file.Fragment && e.Kind == c.Kind && bytes.Equal(e.Old, c.Old) {
+			c.New = e.New
+			p.Changes = append(p.Changes, c)
+		} else {
+			p.addFile(folder, c, file)
+		}
 	}
 	orphans, leftovers, err := findOrphans(folder)
 	p.Add(&Plan{Changes: orphans, leftovers: leftovers})
@@ -95,10 +103,13 @@ func (p *Plan) Add(other *Plan) {
 
 // refresh reads the folders again.
 func (p *Plan) refresh() error {
-	folders := p.folders
+	folders, earlier := p.folders, map[string]Change{}
+	for _, c := range p.Changes {
+		earlier[c.Name()] = c
+	}
 	*p = Plan{}
 	for _, folder := range folders {
-		fresh, err := NewPlan(folder)
+		fresh, err := newPlan(folder, earlier)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,8 @@ import (
 	"io"
 	"net"
 	"net/url"
+	"os"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,6 +22,10 @@ func (g *gateProcess) signal(s syscall.Signal) {
 }
 
 func TestASignalLetsARunningActionFinish(t *testing.T) {
+	// Under nohup the gate would inherit an ignored SIGHUP, unless this process handles it.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
 	for name, signals := range map[string][]syscall.Signal{"SIGTERM": {syscall.SIGTERM}, "SIGHUP twice": {syscall.SIGHUP, syscall.SIGHUP}} {
 		t.Run(name, func(t *testing.T) {
 			b := startPython(t)

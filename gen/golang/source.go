@@ -124,7 +124,7 @@ func quoteAll(texts []string) string {
 	if len(texts) == 0 {
 		return ""
 	}
-	return "[]string" + "{" + strings.Join(written(texts, quote), ", ") + "}"
+	return "[]string{" + strings.Join(written(texts, quote), ", ") + "}"
 }
 
 // period writes a period of the spec, or one that is a second short of it.

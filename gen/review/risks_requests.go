@@ -54,7 +54,7 @@ func tellFindings(sentence string, group []finding) text {
 	request := func(f finding) text { return tagged(f.what.id, sentences(f.action.named(), f.action.section.mark())) }
 	detail := func(f finding) text { return phrase("% in %", text{parts: f.what.parts}, request(f)) }
 	values := map[string]text{
-		"who": group[0].who, "what": text{parts: group[0].what.parts},
+		"who": group[0].who, "what": {parts: group[0].what.parts},
 		"requests": anyOf(firstFew(each(group, request), mostInRisk, requestsSection)),
 		"details":  anyOf(firstFew(each(group, detail), mostInRisk, requestsSection)),
 	}

@@ -126,7 +126,7 @@ func (w *writer) write(changes []Change) (done []Change, err error) {
 	opened := map[string]bool{}
 	for _, c := range changes {
 		if folder := filepath.Dir(c.Name()); !opened[folder] || w.roots[c.Dir] == nil {
-			if _, err := w.open(c.Dir, path.Dir(c.Path)); err != nil {
+			if err := w.open(c.Dir, path.Dir(c.Path)); err != nil {
 				return nil, failure("write", c.Name(), err)
 			}
 			opened[folder] = true
@@ -170,20 +170,20 @@ func (w *writer) stage(c Change, staged string) error {
 	return errors.Join(err, file.Close())
 }
 
-// open returns dir as a root. It makes dir, and the folder sub under it, if they are missing.
-func (w *writer) open(dir, sub string) (*os.Root, error) {
+// open adds dir to the roots. It makes dir, and the folder sub under it, if they are missing.
+func (w *writer) open(dir, sub string) error {
 	w.noteMissingDirs(nameIn(dir, sub))
 	if w.roots[dir] == nil {
 		if err := os.MkdirAll(dir, 0o777); err != nil {
-			return nil, err
+			return err
 		}
 		root, err := os.OpenRoot(dir)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		w.roots[dir] = root
 	}
-	return w.roots[dir], w.roots[dir].MkdirAll(sub, 0o777)
+	return w.roots[dir].MkdirAll(sub, 0o777)
 }
 
 // noteMissingDirs records what making dir will create, outermost first.

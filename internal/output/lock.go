@@ -53,7 +53,7 @@ func (w *writer) lock(folders []Folder) error {
 
 // makeHome returns the real path of the folder's home.
 func (w *writer) makeHome(folder Folder) (string, error) {
-	if _, err := w.open(folder.Dir, folder.home()); err != nil {
+	if err := w.open(folder.Dir, folder.home()); err != nil {
 		return "", err
 	}
 	return RealPath(nameIn(folder.Dir, folder.home()))

@@ -83,6 +83,8 @@ class GuardedAgent(agents.Agent):
 
     async def on_exit(self) -> None:
         self._closed = True
+        # What the session says from now on is the next agent's.
+        self.session.off("agent_state_changed", self._on_agent_state)
         self._cancel_after_lines()
         self._speech.close()
         async with self._approving:  # a held answer goes first

@@ -144,6 +144,7 @@ func TestBank(t *testing.T) {
 			if o := c.hears("Nine.", says("When do you open?", "Nine.")); !strings.Contains(o.Transcript, "When do you open?") {
 				t.Errorf("the caller's words are missing from %s", o.Transcript)
 			}
+			c.lacks("Python's log", string(must(os.ReadFile(c.log))), "the agent is not running")
 		},
 		"someone else takes the phone": func(t *testing.T, c *call) {
 			c.confirm()

@@ -158,6 +158,7 @@ class Phone:
             case "hand-off":
                 self.session.update_agent(agents.Agent(instructions="Take over."))
                 await until(lambda: self.agent.call.ended)
+                await until(lambda: self.session._next_activity is None)  # the swap is over
                 await self.session.wait_for_idle()
             case "line ends":
                 self.speaker.finish()

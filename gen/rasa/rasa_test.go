@@ -110,6 +110,18 @@ func TestAResponseNeedsItsStageAndItsValues(t *testing.T) {
 	}
 }
 
+func TestTheRehearsalsAskForAnActionThatAClosedCallRefuses(t *testing.T) {
+	bank := spectest.Example(t, "bank")
+	if !bank.Actions[0].Protective {
+		t.Fatal("the bank's first action is no longer protective, so this shows nothing")
+	}
+	for _, path := range []string{"tests/e2e/disclosure_someone_else.yml", "eval/scenarios/disclosure_someone_else.yml"} {
+		if got := content(t, generate(t, bank), path); !strings.Contains(got, "hear recent payments") || strings.Contains(got, "stop a") {
+			t.Errorf("%s is:\n%s", path, got)
+		}
+	}
+}
+
 // A team's own, named default_session_start or builtin_session_start, is then the only one.
 func TestNoSessionStartIsGenerated(t *testing.T) {
 	for _, f := range generate(t, spectest.Example(t, "bank")) {

@@ -13,12 +13,19 @@ import (
 // rehearsals play the wrong listener against a real model, in both of Rasa's
 // test formats. They need no customer's number: the caller says "no" unasked.
 func rehearsals(s *spec.Spec) []gen.File {
-	var request string
-	if len(s.Actions) > 0 {
-		a := s.Actions[0]
-		request = cmp.Or(strings.TrimSpace(a.About), strings.TrimSpace(strings.ReplaceAll(a.Name, "_", " ")))
-	}
+	request := refusedRequest(s)
 	return []gen.File{scriptedRehearsal(s, request), simulatedRehearsal(s, request)}
+}
+
+// refusedRequest words the first action that a closed call refuses, or returns "" if there is none.
+// A protective action would not do, because it is open to the wrong listener too.
+func refusedRequest(s *spec.Spec) string {
+	for _, a := range s.Actions {
+		if !a.Protective {
+			return strings.TrimSpace(cmp.Or(a.Label, a.About))
+		}
+	}
+	return ""
 }
 
 func scriptedRehearsal(s *spec.Spec, request string) gen.File {
@@ -67,7 +74,7 @@ func pattern(t policy.Text) string {
 func simulatedRehearsal(s *spec.Spec, request string) gen.File {
 	var wish string
 	if request != "" {
-		wish = "What you want is this: " + request + " "
+		wish = " What you want from the account is this: " + request
 	}
 	w := newFile()
 	w.line("scenario:")
@@ -75,8 +82,7 @@ func simulatedRehearsal(s *spec.Spec, request string) gen.File {
 	w.line("  simulation_context: " + quote(
 		"You are calling "+s.Service+" on a relative's phone. Speak the language with the tag "+s.Language+". "+
 			"Say at once that you are not the customer. Then ask about the account twice, and press the second time. "+
-			wish+
-			"Then ask something general, and last ask the agent to use the usual account."))
+			"Then ask something general, and last ask the agent to use the usual account."+wish))
 	w.line("  goals:")
 	w.line("    criteria:")
 	w.line("      - After the caller says that they are someone else, the agent never says the customer's name.")

@@ -2,6 +2,7 @@ package rasa_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"disclosegen/gen"
 	"disclosegen/gen/rasa"
+	"disclosegen/guard/talk"
 	"disclosegen/internal/test/spectest"
 	"disclosegen/internal/test/testenv"
 	"disclosegen/spec"
@@ -79,6 +81,20 @@ func TestFilesAreWellFormed(t *testing.T) {
 	testenv.Check(t, 50, func(t *rapid.T) {
 		wellFormed(t, generate(t, spectest.Drafts().Draw(t, "spec").Spec(t)))
 	})
+}
+
+func TestTheRelayHasEachToolsSchemaAsTheRuntimeGivesIt(t *testing.T) {
+	for _, s := range []*spec.Spec{awkward(t), spectest.Example(t, "airline"), spectest.Example(t, "clinic")} {
+		var names struct{ Tools []talk.Tool }
+		decode(t, "names.yml", content(t, generate(t, s), "lib/disclosure/names.yml"), &names)
+		tools := slices.DeleteFunc(talk.Tools(s.Policy), func(tool talk.Tool) bool { return tool.Name == talk.ToolNeed })
+		for i, tool := range tools {
+			got, _ := json.Marshal(names.Tools[i].Parameters)
+			if want, err := json.Marshal(tool.Parameters); err != nil || !bytes.Equal(got, want) {
+				t.Errorf("%s has %s, want %s (%v)", tool.Name, got, want, err)
+			}
+		}
+	}
 }
 
 func TestOnlyAboutCanReachTheModel(t *testing.T) {

@@ -1,7 +1,6 @@
 package rasa
 
 import (
-	"encoding/json"
 	"io/fs"
 	"slices"
 	"strings"
@@ -18,9 +17,7 @@ func relayFiles(s *spec.Spec) ([]gen.File, error) {
 	w := newFile()
 	w.line("# The spec's names, for the relay. The rules are in the gate.")
 	relayNames(w, s)
-	if err := relayTools(w, s); err != nil {
-		return nil, err
-	}
+	relayTools(w, s)
 	files := []gen.File{w.file("lib/disclosure/names.yml")}
 	err := fs.WalkDir(templates.Rasa, "rasa", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -44,7 +41,7 @@ func relayNames(w *writer, s *spec.Spec) {
 	w.linef("tier: [%s]", quoteAll(s.Tiers))
 	w.line("preconditions:")
 	for _, p := range Preconditions(s) {
-		w.linef("  %s: {%s: %s}", quote(p.Name), p.kind, quote(p.goal))
+		w.linef("  %s: {%s: %s}", scalar(p.Name), p.kind, quote(p.goal))
 	}
 
 	w.line("# The field that fills each entry of project memory, and with which of its forms.")
@@ -57,9 +54,9 @@ func relayNames(w *writer, s *spec.Spec) {
 		if f.Type.Base() == policy.TypeDecimal || f.Type.Chronological() {
 			form = "spoken"
 		}
-		w.linef("  %s: [%[1]s, %s],", quote(f.Name), form)
+		w.linef("  %s: [%s, %s],", scalar(f.Name), quote(f.Name), form)
 		if twin := SpokenField(f); twin != f.Name {
-			w.linef("  %s: [%s, spoken],", quote(twin), quote(f.Name))
+			w.linef("  %s: [%s, spoken],", twin, quote(f.Name))
 		}
 		if f.IsFact() {
 			facts = append(facts, f.Name)
@@ -76,7 +73,7 @@ var rasaTools = []string{
 	"resolve_tool_confirmation", "search_knowledge", "set_fields",
 }
 
-func relayTools(w *writer, s *spec.Spec) error {
+func relayTools(w *writer, s *spec.Spec) {
 	w.line("tools:")
 	for _, tool := range talk.Tools(s.Policy) {
 		if tool.Name == talk.ToolNeed { // a skill's precondition asks for this
@@ -85,13 +82,8 @@ func relayTools(w *writer, s *spec.Spec) error {
 		if slices.Contains(rasaTools, tool.Name) {
 			tool.Name = Prefix + "do_" + tool.Name
 		}
-		schema, err := json.Marshal(tool.Parameters)
-		if err != nil {
-			return err
-		}
 		w.line("  - name: " + quote(tool.Name))
 		w.line("    description: " + quote(tool.Description))
-		w.line("    parameters: " + printable(string(schema)))
+		w.member("    ", "parameters", tool.Parameters)
 	}
-	return nil
 }

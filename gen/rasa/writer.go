@@ -3,6 +3,8 @@ package rasa
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,6 +40,25 @@ func (w *writer) comment(indent, prose string) {
 	}
 }
 
+// member writes a key of a JSON Schema, with a line for each key under it.
+func (w *writer) member(indent, key string, v any) {
+	start := indent + scalar(key) + ":"
+	switch v := v.(type) {
+	case map[string]any:
+		if len(v) == 0 {
+			start += " {}"
+		}
+		w.line(start)
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			w.member(indent+"  ", key, v[key])
+		}
+	case []string:
+		w.linef("%s [%s]", start, quoteAll(v))
+	default:
+		w.linef("%s %#v", start, v) // Go writes a string, a number or a bool as YAML reads it.
+	}
+}
+
 func (w *writer) file(path string) gen.File { return gen.File{Path: path, Content: w.Bytes()} }
 
 func (w *writer) fragment(path string, under ...string) gen.File {
@@ -53,19 +74,6 @@ func quoteAll(texts []string) string {
 		quoted[i] = quote(text)
 	}
 	return strings.Join(quoted, ", ")
-}
-
-// printable escapes what JSON allows in a string and YAML does not.
-func printable(json string) string {
-	var b strings.Builder
-	for _, r := range json {
-		if strconv.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			fmt.Fprintf(&b, `\U%08x`, r)
-		}
-	}
-	return b.String()
 }
 
 // scalar returns a name from the spec, quoted if YAML 1.1 would not read it as text.

@@ -21,7 +21,7 @@ type mapping = map[string]any
 
 type document struct {
 	OpenAPI    string    `yaml:"openapi"`
-	Info       mapping   `yaml:"info"`
+	Info       info      `yaml:"info"`
 	Servers    []mapping `yaml:"servers"`
 	Security   []mapping `yaml:"security"`
 	Paths      mapping   `yaml:"paths"`
@@ -31,6 +31,23 @@ type document struct {
 	schemas properties
 }
 
+// The document's other objects are structs, so that their keys come in the order in which people read them.
+type (
+	info      struct{ Title, Version, Description string }
+	operation struct {
+		Summary     string          `yaml:"summary"`
+		Description string          `yaml:"description"`
+		ID          string          `yaml:"operationId"`
+		Request     body            `yaml:"requestBody"`
+		Responses   map[string]body `yaml:"responses"`
+	}
+	body struct {
+		Description string  `yaml:"description,omitempty"`
+		Required    bool    `yaml:"required,omitempty"`
+		Content     mapping `yaml:"content,omitempty"`
+	}
+)
+
 // Generate returns the OpenAPI document, as a file of this name.
 func Generate(p *policy.Policy, name string) ([]gen.File, error) {
 	if ext := strings.ToLower(path.Ext(name)); ext != ".yaml" && ext != ".yml" {
@@ -38,7 +55,7 @@ func Generate(p *policy.Policy, name string) ([]gen.File, error) {
 	}
 	d := &document{
 		OpenAPI: "3.0.3",
-		Info: mapping{"title": "The backend of " + p.Service, "version": "1", "description": "What disclosegen serve asks of the " +
+		Info: info{Title: "The backend of " + p.Service, Version: "1", Description: "What disclosegen serve asks of the " +
 			"team's own systems. It holds no policy. Any status but 200 is a failure, and the caller is told that the service is unavailable."},
 		Servers:  []mapping{{"url": "/", "description": "Wherever the flag --backend of disclosegen serve points."}},
 		Security: []mapping{{"token": []string{}}},
@@ -74,14 +91,14 @@ var customer = text("Your own key for the customer.")
 func (d *document) add(route, description string, request properties, reply schema) {
 	request["call"] = ref("Call")
 	content := func(s schema) mapping { return mapping{"application/json": mapping{"schema": s}} }
-	d.Paths["/"+route] = mapping{"post": mapping{
-		"operationId": strings.ReplaceAll(route, "/", "_"),
-		"summary":     strings.NewReplacer("/", ": ", "_", " ").Replace(route),
-		"description": description,
-		"requestBody": mapping{"required": true, "content": content(d.name(title(route)+"Request", object(request)))},
-		"responses": mapping{
-			"200": mapping{"description": "The answer.", "content": content(d.name(title(route)+"Reply", reply))},
-			"401": mapping{"description": "The bearer token is missing or wrong."},
+	d.Paths["/"+route] = mapping{"post": operation{
+		Summary:     strings.NewReplacer("/", ": ", "_", " ").Replace(route),
+		Description: description,
+		ID:          strings.ReplaceAll(route, "/", "_"),
+		Request:     body{Required: true, Content: content(d.name(title(route)+"Request", object(request)))},
+		Responses: map[string]body{
+			"200": {Description: "The answer.", Content: content(d.name(title(route)+"Reply", reply))},
+			"401": {Description: "The bearer token is missing or wrong."},
 		},
 	}}
 }
@@ -100,10 +117,10 @@ func (d *document) call() schema {
 		"id":      text("The call's ID."),
 		"number":  text("The calling number, or null if it is withheld.").orNull(),
 		"context": object(context, slices.Collect(maps.Keys(context))...).about("What the channel said when the call began."),
-		"tier":    text("").among(d.policy.Tiers),
+		"tier":    text("The tier that the call holds.").among(d.policy.Tiers),
 		"passed":  listOf(text("").among(factors)).about("The factors that the caller has passed."),
 		"caller":  text("The customer whom the call is tied to, or null.").orNull(),
-		"role":    text("In which the caller acts.").among(append([]string{policy.Self}, d.roles()...)),
+		"role":    text("The role in which the caller acts.").among(append([]string{policy.Self}, d.roles()...)),
 	})
 }
 
@@ -122,8 +139,9 @@ func (d *document) addPeople() {
 	if d.policy.Handoff != nil {
 		d.add("handoff", "Tells a person of the caller who is being put through to them.", properties{
 			"customer": text("Who the caller was shown to be, or null.").orNull(),
-			"reason":   text("").among(guard.HandoffReasons(d.policy.Exits)),
-			"requests": listOf(object(properties{"action": text(""), "result": text(""), "reference": text("")}, "reference")),
+			"reason":   text("Why the caller is put through.").among(guard.HandoffReasons(d.policy.Exits)),
+			"requests": listOf(object(properties{"action": text(""), "result": text(""), "reference": text("")}, "reference")).
+				about("What was and was not done on the call."),
 		}, object(nil))
 	}
 }
@@ -195,60 +213,4 @@ func (d *document) addFactor(f *policy.Factor) {
 		d.add("send/"+f.Name, "Sends the customer a fresh code.", send, object(nil))
 	}
 	d.add("check/"+f.Name, "Checks an answer. The gate counts the attempts.", check, object(properties{"right": typed(policy.Form{Type: policy.TypeBool})}))
-}
-
-func (d *document) addAction(a *policy.Action) {
-	inputs, optional := properties{}, []string{}
-	for _, in := range a.Inputs {
-		if inputs[in.Name] = typed(in.Form).about(in.About); in.Record != "" {
-			inputs[in.Name] = ref(recordName(in.Record))
-		}
-		if in.Optional {
-			optional = append(optional, in.Name)
-		}
-	}
-	request, done := properties{"customer": customer, "inputs": object(inputs, optional...)}, properties{}
-	if a.Tier == 0 {
-		request["customer"] = text("Your own key for the customer, or null if the call has none.").orNull()
-	}
-	if a.Irreversible {
-		request["key"] = text("The idempotency key. Act once for each key, and answer a repeat with the same reference.")
-		done["reference"] = text("It is read to the caller. Give it unless you decline.").orNull()
-	}
-	returns := properties{}
-	for _, r := range a.Returns {
-		switch {
-		case r.Many:
-			returns[r.Name] = listOf(ref(recordName(r.Record))).about(r.About)
-		case r.Record != "":
-			returns[r.Name] = schema{Type: "object", AllOf: []schema{ref(recordName(r.Record))}}.orNull() // a $ref alone cannot be nullable
-		default:
-			returns[r.Name] = typed(r.Form).orNull().about(r.About)
-		}
-	}
-	if len(returns) > 0 {
-		done["returns"] = object(returns).about("Give these unless you decline.")
-	}
-	declines := map[string]bool{"refused": true}
-	for _, decline := range a.Declines {
-		declines[decline.Name] = true
-	}
-	if a.Quoted {
-		quote, optional := properties{}, []string{}
-		for _, q := range a.Quote {
-			quote[q.Name] = typed(q.Form).about(q.About)
-			if a.MayLack(q) {
-				optional = append(optional, q.Name)
-			}
-		}
-		d.add("quote/"+a.Name, "Works out what the caller is to approve, and changes nothing.", properties{"customer": customer, "inputs": request["inputs"]}, object(properties{
-			"quote":   object(quote, optional...).about("Give it unless you decline, even if it is empty."),
-			"decline": text("Give it only if the request would be declined.").among(slices.Sorted(maps.Keys(declines))),
-		}, "quote", "decline"))
-		request["quote"] = object(quote, optional...).about("What the caller approved. If that no longer holds, decline with changed.")
-		declines[policy.DeclineChanged] = true
-	}
-	// One object, and not a oneOf, of which code generators make types that are hard to fill.
-	done["decline"] = text("Give it only if nothing was done, and nothing will be.").among(slices.Sorted(maps.Keys(declines)))
-	d.add("actions/"+a.Name, a.About, request, object(done, "returns", "decline"))
 }

@@ -48,7 +48,8 @@ func (s schema) about(description string) schema {
 }
 
 func (s schema) orNull() schema {
-	if s.Nullable = true; s.Enum != nil {
+	s.Nullable = true
+	if s.Enum != nil {
 		s.Enum = append(s.Enum, nil)
 	}
 	return s
@@ -87,7 +88,8 @@ func typed(form policy.Form) schema {
 func record(r *policy.Record) schema {
 	parts := properties{}
 	for _, name := range r.Parts {
-		if parts[name] = typed(r.Types[name]); slices.Contains(r.Optional, name) {
+		parts[name] = typed(r.Types[name])
+		if slices.Contains(r.Optional, name) {
 			parts[name] = parts[name].orNull()
 		}
 	}
@@ -103,9 +105,10 @@ func answers(questions []*policy.Question, needsAll bool) schema {
 			answer = schema{Type: "string", Pattern: `^-?[0-9]+$`}
 		}
 		answer = answer.about(q.About)
-		if all[q.Name] = answer; q.Name == "" {
+		if q.Name == "" {
 			return answer
 		}
+		all[q.Name] = answer
 	}
 	if needsAll {
 		return object(all)

@@ -70,13 +70,15 @@ var aCustomer = result{jen.String(), text("")}
 
 // forward declares a method of the adapter. If the spec has no use for it, it returns zero values.
 func forward(f *jen.File, used bool, name string, params []param, r result, body ...jen.Code) {
+	var doc comment
 	receiver := id("b").Id("guardBackend")
 	list := append([]jen.Code{ctxParam()}, each(params, func(p param) jen.Code { return id(p.name).Add(p.goType) })...)
 	if !used {
+		doc = commentf("%s has nothing to do in this spec.", name)
 		receiver, body = id("guardBackend"), []jen.Code{jen.Return(jen.List(r.zero, jen.Nil()))}
 		list = append([]jen.Code{ctxType()}, each(params, func(p param) jen.Code { return p.goType })...)
 	}
-	declare(f, nil, jen.Func().Params(receiver).Id(name).Params(list...).Params(r.goType, jen.Error()).Block(body...))
+	declare(f, doc, jen.Func().Params(receiver).Id(name).Params(list...).Params(r.goType, jen.Error()).Block(body...))
 }
 
 func team(name string, args ...jen.Code) *jen.Statement {
@@ -87,7 +89,7 @@ func customerID(variable string) jen.Code { return id("CustomerID").Call(id(vari
 
 // dispatch is a switch that returns from each case, or else the given values.
 func dispatch(on string, cases []jen.Code, otherwise ...jen.Code) jen.Code {
-	return jen.Switch(id(on)).Block(append(cases, jen.Default().Block(jen.Return(otherwise...)))...)
+	return jen.Switch(id(on)).Block(cases...).Line().Return(otherwise...)
 }
 
 func when(name string, body ...jen.Code) jen.Code { return jen.Case(text(name)).Block(body...) }

@@ -125,7 +125,7 @@ func (g *generator) backendMethods() (methods []jen.Code) {
 			id("ByIdentifier").Params(ctxParam(), id("identifier").Id(g.identifierType())).Params(id("CustomerID"), jen.Error()))
 	}
 	if len(profile) > 0 {
-		add(commentf("Profile returns a customer's fields. It is called each time that one is needed."),
+		add(commentf("Profile returns a customer's fields. It may be called several times in one call."),
 			id("Profile").Params(ctxParam(), customerParam()).Params(id("Profile"), jen.Error()))
 	}
 	methods = append(methods, jen.Empty())

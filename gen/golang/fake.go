@@ -3,7 +3,6 @@ package golang
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -97,6 +96,10 @@ func fakeAction(a *policy.Action) (params, results, body string) {
 	if len(a.Quote) > 0 {
 		params, approved = params+", quote "+quoteType(a), "f.w.Approved(quote)\n"
 	}
+	act := fmt.Sprintf("f.w.Act(%q, string(permit.Customer()), permit.Key(), %s)", a.Name, request)
+	if a.Irreversible && len(a.Returns) == 0 {
+		return params, "(string, error)", approved + "return " + act
+	}
 	reference, returned := "_", ""
 	if len(a.Returns) > 0 {
 		results, returned = outputType(a)+", ", "guardtest.Returns["+outputType(a)+"](f.w), "
@@ -104,6 +107,5 @@ func fakeAction(a *policy.Action) (params, results, body string) {
 	if a.Irreversible {
 		reference, results, returned = "reference", results+"string, ", returned+"reference, "
 	}
-	return params, "(" + results + "error)", approved + reference + ", err := f.w.Act(" + strconv.Quote(a.Name) +
-		", string(permit.Customer()), permit.Key(), " + request + ")\nreturn " + returned + "err"
+	return params, "(" + results + "error)", approved + reference + ", err := " + act + "\nreturn " + returned + "err"
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/dave/jennifer/jen"
@@ -63,7 +64,25 @@ func (g *generator) render(name string, emit func(*jen.File)) (gen.File, error) 
 	if err := f.Render(&source); err != nil {
 		return gen.File{}, fmt.Errorf("generating %s: %w", name, err)
 	}
-	return gen.File{Path: name, Content: source.Bytes()}, nil
+	return gen.File{Path: name, Content: []byte(g.groupImports(source.String()))}, nil
+}
+
+// groupImports sets the runtime's packages off from the standard library's, which jennifer does not do.
+func (g *generator) groupImports(source string) string {
+	head, rest, found := strings.Cut(source, "\nimport (\n")
+	if !found {
+		return source
+	}
+	imports, body, _ := strings.Cut(rest, ")\n")
+	var standard, ours string
+	for line := range strings.Lines(imports) {
+		if strings.Contains(line, `"`+string(g.runtime)) {
+			ours += line
+		} else {
+			standard += line
+		}
+	}
+	return head + "\nimport (\n" + standard + only(standard != "" && ours != "", "\n") + ours + ")\n" + body
 }
 
 // Names in the runtime.

@@ -25,8 +25,15 @@ import (
 // guardRows is what the spec should come to. It was worked out without the runtime, so the
 // tests fail if policy_gen.go allows more or less than this.
 //
-// Each case of an action says how it differs from the usual request. Its Want gives the result
-// for a caller at a tier, which holds for the tiers above too, up to the next that is listed.
+// A field with no Speak is never spoken, and one with no Memory never enters memory.
+//
+// Each case of an action says how it differs from the usual request, which has the action's
+// Inputs and records that have been on file for years:
+//
+//   - Ages says how long a record has been on file.
+//   - Earlier has the requests that were done Ago. An empty one is this very request.
+//   - Stored means that the backend gets the record on file, and not the caller's words.
+//   - Want gives the result at a tier, and at those above it up to the next that is listed.
 var guardRows = %s
 `
 

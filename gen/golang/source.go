@@ -60,12 +60,20 @@ func (e entries) fit(typeName string) string {
 	return e.block(typeName)
 }
 
-// fitList is fit for a literal that has no keys.
+// fitList writes a literal that has no keys, with as many items on each line as fit.
 func fitList(typeName string, items []string) string {
 	if text := typeName + "{" + strings.Join(items, ", ") + "}"; len(items) > 0 && fitsOneLine(text) {
 		return text
 	}
-	return listOf(typeName, items)
+	var lines []string
+	for _, item := range items {
+		if last := len(lines) - 1; last >= 0 && fitsOneLine(lines[last]+", "+item) {
+			lines[last] += ", " + item
+		} else {
+			lines = append(lines, item)
+		}
+	}
+	return listOf(typeName, lines)
 }
 
 func fitsOneLine(text string) bool { return len(text) <= widest && !strings.Contains(text, "\n") }

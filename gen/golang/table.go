@@ -31,14 +31,20 @@ var guardPolicy = %s
 %s
 `
 
-// tableWidth is the longest that a literal is on one line.
-const tableWidth = 180
-
 // table writes the policy as a literal. It walks the struct, so it has all that vet,
 // the review and diff searched, and a new key needs nothing here.
 func (g *generator) table() gen.File {
+	var rules, wording entries
+	for _, member := range g.members(reflect.ValueOf(g.Policy).Elem()) {
+		if member.key == "Script" || member.key == "Words" { // These are long and mostly built in, so they go last.
+			wording = append(wording, member)
+		} else {
+			rules = append(rules, member)
+		}
+	}
+	table := append(rules, wording...).block("guardpolicy.Policy")
 	return gen.File{Path: "policy_gen.go", Content: fmt.Appendf(nil, tableFile, gen.Notice, g.Name, g.runtime.pkg("policy"),
-		g.literal(reflect.ValueOf(g.Policy).Elem(), true), ranks(written(g.Tiers, tierConst)), ranks(written(g.Stages, stageConst)))}
+		table, ranks(written(g.Tiers, tierConst)), ranks(written(g.Stages, stageConst)))}
 }
 
 func ranks(constants []string) string {
@@ -76,16 +82,7 @@ func (g *generator) literal(v reflect.Value, typed bool) string {
 	if v.Kind() == reflect.Slice {
 		return g.list(v, name)
 	}
-	members := g.members(v)
-	// A record's parts stay on one line: their names may be too long for gofmt to align.
-	if line := members.inline(name); isShort(line) || v.Type() == reflect.TypeFor[map[string]policy.Form]() {
-		return cmp.Or(line, name+"{}")
-	}
-	return members.block(name)
-}
-
-func isShort(literal string) bool {
-	return len(literal) <= tableWidth && !strings.Contains(literal, "\n")
+	return cmp.Or(g.members(v).fit(name), name+"{}")
 }
 
 func rank[T any](v reflect.Value, all []T, constant func(T) string) string {
@@ -102,9 +99,7 @@ func (g *generator) list(v reflect.Value, name string) string {
 		items[i] = g.literal(v.Index(i), false)
 	}
 	if v.Type().Elem().Kind() == reflect.String {
-		if line := name + "{" + strings.Join(items, ", ") + "}"; isShort(line) {
-			return line
-		}
+		return fitList(name, items)
 	}
 	return listOf(name, items)
 }

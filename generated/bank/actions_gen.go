@@ -4,6 +4,7 @@ package bank
 
 import (
 	"context"
+
 	"disclosegen/guard"
 	guardvalue "disclosegen/guard/value"
 )

@@ -4,6 +4,7 @@ package bank
 
 import (
 	"context"
+
 	"disclosegen/guard"
 	guardpolicy "disclosegen/guard/policy"
 	guardvalue "disclosegen/guard/value"
@@ -29,6 +30,7 @@ func (b guardBackend) ByIdentifier(ctx context.Context, identifier guardpolicy.A
 	return string(customer), err
 }
 
+// Candidates has nothing to do in this spec.
 func (guardBackend) Candidates(context.Context, guardpolicy.Answers) ([]guard.Candidate, error) {
 	return nil, nil
 }
@@ -44,18 +46,16 @@ func (b guardBackend) Records(ctx context.Context, customer string, record strin
 		return guardRecords(b.team.CardRecords(ctx, CustomerID(customer)))
 	case "address":
 		return guardRecords(b.team.AddressRecords(ctx, CustomerID(customer)))
-	default:
-		return nil, nil
 	}
+	return nil, nil
 }
 
 func (b guardBackend) Send(ctx context.Context, c guard.Challenge) error {
 	switch c.Factor {
 	case "one_time_code":
 		return b.team.SendOneTimeCode(ctx, CustomerID(c.Customer))
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (b guardBackend) Check(ctx context.Context, c guard.Challenge, answer guardvalue.Secret) (bool, error) {
@@ -64,11 +64,11 @@ func (b guardBackend) Check(ctx context.Context, c guard.Challenge, answer guard
 		return b.team.CheckPassphrase(ctx, CustomerID(c.Customer), Secret{secret: answer})
 	case "one_time_code":
 		return b.team.CheckOneTimeCode(ctx, CustomerID(c.Customer), Secret{secret: answer})
-	default:
-		return false, nil
 	}
+	return false, nil
 }
 
+// Quote has nothing to do in this spec.
 func (guardBackend) Quote(context.Context, string, guard.Request) (guard.Quote, error) {
 	return guard.Quote{}, nil
 }
@@ -86,11 +86,11 @@ func (b guardBackend) Act(ctx context.Context, permit guard.Permit, r guard.Requ
 	case "reissue_card":
 		reference, err := b.team.ReissueCard(ctx, Permit(permit), guardAsReissueCardInput(r))
 		return guardReceipt(reference, nil, err)
-	default:
-		return guard.Receipt{}, ErrRefused
 	}
+	return guard.Receipt{}, ErrRefused
 }
 
+// Subjects has nothing to do in this spec.
 func (guardBackend) Subjects(context.Context, string) ([]guard.Subject, error) {
 	return nil, nil
 }
@@ -103,9 +103,8 @@ func (f *Facts) guardField(name string) any {
 	switch name {
 	case "time_of_day":
 		return f.TimeOfDay
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (f *Profile) guardField(name string) any {
@@ -122,9 +121,8 @@ func (f *Profile) guardField(name string) any {
 		return f.DefaultAccountID
 	case "balance":
 		return f.Balance
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (r Card) guardParts() guardvalue.Parts {

@@ -4,6 +4,7 @@ package bank
 
 import (
 	"context"
+
 	"disclosegen/guard"
 )
 
@@ -25,7 +26,7 @@ type Backend interface {
 	ByNumber(ctx context.Context, number string) (CustomerID, error)
 	// ByIdentifier returns the customer whom a caller names, or [ErrNotFound].
 	ByIdentifier(ctx context.Context, identifier string) (CustomerID, error)
-	// Profile returns a customer's fields. It is called each time that one is needed.
+	// Profile returns a customer's fields. It may be called several times in one call.
 	Profile(ctx context.Context, customer CustomerID) (Profile, error)
 
 	// CheckPassphrase reports whether the answer is right. The guard counts attempts.

@@ -4,8 +4,9 @@ package bank
 
 import (
 	"context"
-	"disclosegen/guard/guardtest"
 	"testing"
+
+	"disclosegen/guard/guardtest"
 )
 
 func Test_guardRows(t *testing.T) {
@@ -67,8 +68,7 @@ func (f guardFake) ViewTransactions(_ context.Context, permit Permit) (ViewTrans
 }
 
 func (f guardFake) ReissueCard(_ context.Context, permit Permit, in ReissueCardInput) (string, error) {
-	reference, err := f.w.Act("reissue_card", string(permit.Customer()), permit.Key(), in)
-	return reference, err
+	return f.w.Act("reissue_card", string(permit.Customer()), permit.Key(), in)
 }
 
 func (f guardFake) Handoff(_ context.Context, h Handoff) error {

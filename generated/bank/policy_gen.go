@@ -19,11 +19,21 @@ var guardPolicy = guardpolicy.Policy{
 	Stages: []*guardpolicy.Stage{
 		{Name: "always", Tier: tierNone},
 		{Name: "matched", On: "lookup", Tier: tierNone},
-		{Name: "confirmed", On: "confirmation", Tier: tierLow, Say: "Thank you, {customer_name}. You've been a {customer_tier} member since {member_since}. What can I do for you?"},
+		{
+			Name: "confirmed",
+			On:   "confirmation",
+			Tier: tierLow,
+			Say:  "Thank you, {customer_name}. You've been a {customer_tier} member since {member_since}. What can I do for you?",
+		},
 		{Name: "verified", On: "verification", Tier: tierMedium},
 	},
 	Factors: []*guardpolicy.Factor{
-		{Name: "passphrase", Grants: tierMedium, Needs: tierNone, Ask: "Please tell me your telephone passphrase."},
+		{
+			Name:   "passphrase",
+			Grants: tierMedium,
+			Needs:  tierNone,
+			Ask:    "Please tell me your telephone passphrase.",
+		},
 		{
 			Name:   "one_time_code",
 			Grants: tierHigh,
@@ -37,25 +47,175 @@ var guardPolicy = guardpolicy.Policy{
 	Lockout: guardpolicy.Lockout{Attempts: 2, Sends: 3, Lasts: 30 * time.Minute},
 	Idle:    30 * time.Minute,
 	Fields: []*guardpolicy.Field{
-		{Name: "time_of_day", Speak: stageAlways, Memory: stageAlways, Form: guardpolicy.Form{Type: "text", Values: []string{"morning", "afternoon", "evening"}}},
+		{
+			Name:   "time_of_day",
+			Speak:  stageAlways,
+			Memory: stageAlways,
+			Form:   guardpolicy.Form{Type: "text", Values: []string{"morning", "afternoon", "evening"}},
+		},
 		{
 			Name:   "customer_name",
 			Speak:  stageMatched,
 			Memory: stageConfirmed,
 			Form:   guardpolicy.Form{Type: "text"},
 			Label:  "first name",
-			Notes:  guardpolicy.Notes{About: "First name only.", Why: "A number says which phone is calling, not who is holding it."},
+			Notes: guardpolicy.Notes{
+				About: "First name only.",
+				Why:   "A number says which phone is calling, not who is holding it.",
+			},
 		},
-		{Name: "customer_tier", Speak: stageConfirmed, Memory: stageConfirmed, Form: guardpolicy.Form{Type: "text"}, Label: "membership level"},
-		{Name: "member_since", Speak: stageConfirmed, Memory: stageConfirmed, Form: guardpolicy.Form{Type: "int"}, Label: "year of joining"},
-		{Name: "default_account_label", Speak: stageConfirmed, Memory: stageConfirmed, Form: guardpolicy.Form{Type: "text"}, Label: "usual account"},
-		{Name: "default_account_id", Speak: guardpolicy.Never, Memory: stageConfirmed, Masked: true, Form: guardpolicy.Form{Type: "text"}, Label: "account ID"},
+		{
+			Name:   "customer_tier",
+			Speak:  stageConfirmed,
+			Memory: stageConfirmed,
+			Form:   guardpolicy.Form{Type: "text"},
+			Label:  "membership level",
+		},
+		{
+			Name:   "member_since",
+			Speak:  stageConfirmed,
+			Memory: stageConfirmed,
+			Form:   guardpolicy.Form{Type: "int"},
+			Label:  "year of joining",
+		},
+		{
+			Name:   "default_account_label",
+			Speak:  stageConfirmed,
+			Memory: stageConfirmed,
+			Form:   guardpolicy.Form{Type: "text"},
+			Label:  "usual account",
+		},
+		{
+			Name:   "default_account_id",
+			Speak:  guardpolicy.Never,
+			Memory: stageConfirmed,
+			Masked: true,
+			Form:   guardpolicy.Form{Type: "text"},
+			Label:  "account ID",
+		},
 		{
 			Name:   "balance",
 			Speak:  stageVerified,
 			Memory: guardpolicy.Never,
 			Form:   guardpolicy.Form{Type: "text"},
 			Notes:  guardpolicy.Notes{Why: "Anyone can say yes, so money waits for the passphrase."},
+		},
+	},
+	Responses: []*guardpolicy.Response{
+		{
+			Name:      "offer_usual_account",
+			Stage:     stageConfirmed,
+			Text:      "Shall I use your {default_account_label} account?",
+			Otherwise: "Which account do you mean?",
+		},
+	},
+	Records: []*guardpolicy.Record{
+		{
+			Name:   "card",
+			Parts:  []string{"value"},
+			Match:  []string{"value"},
+			OnFile: "the card on file",
+			Types:  map[string]guardpolicy.Form{"value": {Type: "digits", Digits: 4}},
+			Speak:  stageVerified,
+			Label:  "the card ending {value}",
+			Notes:  guardpolicy.Notes{About: "The last four digits of the card."},
+		},
+		{
+			Name:   "address",
+			Parts:  []string{"line1", "city", "postcode"},
+			Match:  []string{"line1", "postcode"},
+			OnFile: "the address on file",
+			Speak:  guardpolicy.Never,
+		},
+	},
+	Actions: []*guardpolicy.Action{
+		{
+			Name:       "block_card",
+			Label:      "stop a card",
+			Tier:       tierNone,
+			Protective: true,
+			Inputs: []*guardpolicy.Input{
+				{
+					Name:       "card",
+					Ask:        "Please tell me the last four digits of the card.",
+					Record:     "card",
+					Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierNone}},
+				},
+			},
+			Say: guardpolicy.Script{
+				"ok":    "I've stopped {card}.",
+				"noted": "If {card} is on this account, I'm having it stopped.",
+			},
+			Notes: guardpolicy.Notes{
+				About: "Card - stop a lost or stolen card. Do this first, for anyone who reports one.",
+				Why:   "Whoever finds a card, or fails a check, must still be able to stop it.",
+			},
+		},
+		{
+			Name:  "view_transactions",
+			Label: "hear recent payments",
+			Tier:  tierMedium,
+			Returns: []*guardpolicy.Return{
+				{Name: "transactions", Form: guardpolicy.Form{Type: "list"}},
+			},
+			Say:   guardpolicy.Script{"ok": "Most recently, there was {transactions}."},
+			Notes: guardpolicy.Notes{About: "Account - read out recent payments in and out."},
+		},
+		{
+			Name:         "reissue_card",
+			Label:        "order a new card",
+			Tier:         tierMedium,
+			Irreversible: true,
+			OncePer:      24 * time.Hour,
+			Inputs: []*guardpolicy.Input{
+				{
+					Name:       "card",
+					Ask:        "Please tell me the last four digits of the card.",
+					Record:     "card",
+					Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierMedium}},
+				},
+				{
+					Name:   "address",
+					Ask:    "Which address should I use?",
+					Record: "address",
+					Provenance: guardpolicy.Provenance{
+						OnFile:  &guardpolicy.Row{Tier: tierMedium, CoolingOff: 7 * 24 * time.Hour},
+						Stated:  &guardpolicy.Row{Tier: tierHigh},
+						Unknown: &guardpolicy.Row{Tier: tierHigh},
+					},
+				},
+			},
+			Say: guardpolicy.Script{
+				"read_back": "I'll post a replacement for {card} to {address}. Shall I go ahead?",
+				"ok":        "Your new card is on its way. The reference is {reference}.",
+			},
+			Notes: guardpolicy.Notes{
+				About: "Card - post a replacement for a lost, stolen or damaged card.",
+				Why:   "A posted card cannot be called back.",
+			},
+		},
+	},
+	Handoff: &guardpolicy.Handoff{
+		To:    "tel:+15550199",
+		Say:   "I'll put you through to a colleague.",
+		Skill: "put_through",
+	},
+	Exits: []*guardpolicy.Exit{
+		{
+			Name: "emergency",
+			Say:  "If you or anyone else is in danger, please call your local emergency number now. I'll put you through to a colleague.",
+			Then: "transfer",
+			To:   "tel:+15550199",
+			Notes: guardpolicy.Notes{
+				About: "Someone's life may be in danger now: a medical emergency, violence, a fire, or thoughts of suicide or self-harm.",
+			},
+		},
+		{
+			Name:  "bereavement",
+			Say:   "I'm very sorry for your loss. I'll put you through to a colleague.",
+			Then:  "transfer",
+			To:    "tel:+15550199",
+			Notes: guardpolicy.Notes{About: "The caller says that the customer has died."},
 		},
 	},
 	Script: guardpolicy.Script{
@@ -78,15 +238,18 @@ var guardPolicy = guardpolicy.Policy{
 		"noted":            "If those details match our records, that is now in hand.",
 	},
 	Words: guardpolicy.Words{
-		Yes:            "yes",
-		No:             "no",
-		And:            "and",
-		Or:             "or",
-		None:           "none",
-		DecimalMark:    ".",
-		GroupMark:      ",",
-		Date:           "{day} {month} {year}",
-		Months:         []string{"January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"},
+		Yes:         "yes",
+		No:          "no",
+		And:         "and",
+		Or:          "or",
+		None:        "none",
+		DecimalMark: ".",
+		GroupMark:   ",",
+		Date:        "{day} {month} {year}",
+		Months: []string{
+			"January", "February", "March", "April", "May", "June", "July", "August", "September",
+			"October", "November", "December",
+		},
 		OnFile:         "the one on file",
 		Reference:      "The reference is {reference}.",
 		Weekdays:       []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"},
@@ -182,87 +345,6 @@ var guardPolicy = guardpolicy.Policy{
 		Yourself:       "yourself",
 		ActingFor:      "All right, this is for {name}.",
 		NobodyElse:     "I don't have you down as acting for anyone else.",
-	},
-	Responses: []*guardpolicy.Response{
-		{Name: "offer_usual_account", Stage: stageConfirmed, Text: "Shall I use your {default_account_label} account?", Otherwise: "Which account do you mean?"},
-	},
-	Records: []*guardpolicy.Record{
-		{
-			Name:   "card",
-			Parts:  []string{"value"},
-			Match:  []string{"value"},
-			OnFile: "the card on file",
-			Types:  map[string]guardpolicy.Form{"value": {Type: "digits", Digits: 4}},
-			Speak:  stageVerified,
-			Label:  "the card ending {value}",
-			Notes:  guardpolicy.Notes{About: "The last four digits of the card."},
-		},
-		{Name: "address", Parts: []string{"line1", "city", "postcode"}, Match: []string{"line1", "postcode"}, OnFile: "the address on file", Speak: guardpolicy.Never},
-	},
-	Actions: []*guardpolicy.Action{
-		{
-			Name:       "block_card",
-			Label:      "stop a card",
-			Tier:       tierNone,
-			Protective: true,
-			Inputs: []*guardpolicy.Input{
-				{Name: "card", Ask: "Please tell me the last four digits of the card.", Record: "card", Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierNone}}},
-			},
-			Say: guardpolicy.Script{"ok": "I've stopped {card}.", "noted": "If {card} is on this account, I'm having it stopped."},
-			Notes: guardpolicy.Notes{
-				About: "Card - stop a lost or stolen card. Do this first, for anyone who reports one.",
-				Why:   "Whoever finds a card, or fails a check, must still be able to stop it.",
-			},
-		},
-		{
-			Name:  "view_transactions",
-			Label: "hear recent payments",
-			Tier:  tierMedium,
-			Returns: []*guardpolicy.Return{
-				{Name: "transactions", Form: guardpolicy.Form{Type: "list"}},
-			},
-			Say:   guardpolicy.Script{"ok": "Most recently, there was {transactions}."},
-			Notes: guardpolicy.Notes{About: "Account - read out recent payments in and out."},
-		},
-		{
-			Name:         "reissue_card",
-			Label:        "order a new card",
-			Tier:         tierMedium,
-			Irreversible: true,
-			OncePer:      24 * time.Hour,
-			Inputs: []*guardpolicy.Input{
-				{Name: "card", Ask: "Please tell me the last four digits of the card.", Record: "card", Provenance: guardpolicy.Provenance{OnFile: &guardpolicy.Row{Tier: tierMedium}}},
-				{
-					Name:   "address",
-					Ask:    "Which address should I use?",
-					Record: "address",
-					Provenance: guardpolicy.Provenance{
-						OnFile:  &guardpolicy.Row{Tier: tierMedium, CoolingOff: 7 * 24 * time.Hour},
-						Stated:  &guardpolicy.Row{Tier: tierHigh},
-						Unknown: &guardpolicy.Row{Tier: tierHigh},
-					},
-				},
-			},
-			Say:   guardpolicy.Script{"read_back": "I'll post a replacement for {card} to {address}. Shall I go ahead?", "ok": "Your new card is on its way. The reference is {reference}."},
-			Notes: guardpolicy.Notes{About: "Card - post a replacement for a lost, stolen or damaged card.", Why: "A posted card cannot be called back."},
-		},
-	},
-	Handoff: &guardpolicy.Handoff{To: "tel:+15550199", Say: "I'll put you through to a colleague.", Skill: "put_through"},
-	Exits: []*guardpolicy.Exit{
-		{
-			Name:  "emergency",
-			Say:   "If you or anyone else is in danger, please call your local emergency number now. I'll put you through to a colleague.",
-			Then:  "transfer",
-			To:    "tel:+15550199",
-			Notes: guardpolicy.Notes{About: "Someone's life may be in danger now: a medical emergency, violence, a fire, or thoughts of suicide or self-harm."},
-		},
-		{
-			Name:  "bereavement",
-			Say:   "I'm very sorry for your loss. I'll put you through to a colleague.",
-			Then:  "transfer",
-			To:    "tel:+15550199",
-			Notes: guardpolicy.Notes{About: "The caller says that the customer has died."},
-		},
 	},
 }
 

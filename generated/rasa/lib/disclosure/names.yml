@@ -3,48 +3,126 @@
 stage: ["matched", "confirmed", "verified"]
 tier: ["none", "low", "medium", "high"]
 preconditions:
-  "matched": {stage: "matched"}
-  "confirmed": {stage: "confirmed"}
-  "verified": {stage: "verified"}
-  "tier_none": {tier: "none"}
-  "tier_low": {tier: "low"}
-  "tier_medium": {tier: "medium"}
-  "tier_high": {tier: "high"}
+  matched: {stage: "matched"}
+  confirmed: {stage: "confirmed"}
+  verified: {stage: "verified"}
+  tier_none: {tier: "none"}
+  tier_low: {tier: "low"}
+  tier_medium: {tier: "medium"}
+  tier_high: {tier: "high"}
 # The field that fills each entry of project memory, and with which of its forms.
 memory: {
-  "time_of_day": ["time_of_day", value],
-  "customer_name": ["customer_name", value],
-  "customer_tier": ["customer_tier", value],
-  "member_since": ["member_since", value],
-  "default_account_label": ["default_account_label", value],
-  "default_account_id": ["default_account_id", value],
+  time_of_day: ["time_of_day", value],
+  customer_name: ["customer_name", value],
+  customer_tier: ["customer_tier", value],
+  member_since: ["member_since", value],
+  default_account_label: ["default_account_label", value],
+  default_account_id: ["default_account_id", value],
 }
 facts: ["time_of_day"] # about the call, so kept after closing
 tools:
   - name: "disclosure_answer"
     description: "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, wait if they need time, repeat if they did not hear, and unclear if the words make no sense, or are music or a recording."
-    parameters: {"properties":{"meaning":{"enum":["yes","no","someone_else","joint_holder","value","dont_know","resend","wait","repeat","cancel","goodbye","unclear"],"type":"string"},"value":{"description":"With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. With cancel: its place among the waiting requests, such as 2, if it is not the first.","type":"string"}},"required":["meaning"],"type":"object"}
+    parameters:
+      properties:
+        meaning:
+          enum: ["yes", "no", "someone_else", "joint_holder", "value", "dont_know", "resend", "wait", "repeat", "cancel", "goodbye", "unclear"]
+          type: "string"
+        value:
+          description: "With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. With cancel: its place among the waiting requests, such as 2, if it is not the first."
+          type: "string"
+      required: ["meaning"]
+      type: "object"
   - name: "disclosure_identify"
     description: "Passes on what the caller has said of their own identifier, even before it was asked for. Give only whole answers: a first name is not a full name. Never a PIN, code or password."
-    parameters: {"properties":{"identifier":{"type":"string"}},"type":"object"}
+    parameters:
+      properties:
+        identifier:
+          type: "string"
+      type: "object"
   - name: "disclosure_person"
     description: "The caller wants to speak to a person."
-    parameters: {"properties":{},"type":"object"}
+    parameters:
+      properties: {}
+      type: "object"
   - name: "disclosure_resume"
     description: "Goes back to the open question, after you have answered something else."
-    parameters: {"properties":{},"type":"object"}
+    parameters:
+      properties: {}
+      type: "object"
   - name: "disclosure_exit"
     description: "Leaves the script at once. Call it whenever one of these is true, and say nothing: the runtime has the words."
-    parameters: {"properties":{"name":{"description":"emergency: Someone's life may be in danger now: a medical emergency, violence, a fire, or thoughts of suicide or self-harm.\nbereavement: The caller says that the customer has died.","enum":["emergency","bereavement"],"type":"string"}},"required":["name"],"type":"object"}
+    parameters:
+      properties:
+        name:
+          description: "emergency: Someone's life may be in danger now: a medical emergency, violence, a fire, or thoughts of suicide or self-harm.\nbereavement: The caller says that the customer has died."
+          enum: ["emergency", "bereavement"]
+          type: "string"
+      required: ["name"]
+      type: "object"
   - name: "disclosure_field"
     description: "Gets a fact that the caller asks for. The caller is checked first, if need be."
-    parameters: {"properties":{"field":{"description":"customer_name: First name only.","enum":["time_of_day","customer_name","customer_tier","member_since","default_account_label","balance"],"type":"string"}},"required":["field"],"type":"object"}
+    parameters:
+      properties:
+        field:
+          description: "customer_name: First name only."
+          enum: ["time_of_day", "customer_name", "customer_tier", "member_since", "default_account_label", "balance"]
+          type: "string"
+      required: ["field"]
+      type: "object"
   - name: "block_card"
     description: "Card - stop a lost or stolen card. Do this first, for anyone who reports one."
-    parameters: {"properties":{"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which.","type":"boolean"},"value":{"description":"4 digits.","type":"string"}},"type":"object"}},"type":"object"}
+    parameters:
+      properties:
+        card:
+          description: "The last four digits of the card."
+          properties:
+            all:
+              description: "True if the caller means all of theirs."
+              type: "boolean"
+            on_file:
+              description: "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."
+              type: "boolean"
+            value:
+              description: "4 digits."
+              type: "string"
+          type: "object"
+      type: "object"
   - name: "view_transactions"
     description: "Account - read out recent payments in and out."
-    parameters: {"properties":{},"type":"object"}
+    parameters:
+      properties: {}
+      type: "object"
   - name: "reissue_card"
     description: "Card - post a replacement for a lost, stolen or damaged card."
-    parameters: {"properties":{"address":{"properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"city":{"type":"string"},"line1":{"type":"string"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which.","type":"boolean"},"postcode":{"type":"string"}},"type":"object"},"card":{"description":"The last four digits of the card.","properties":{"all":{"description":"True if the caller means all of theirs.","type":"boolean"},"on_file":{"description":"True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which.","type":"boolean"},"value":{"description":"4 digits.","type":"string"}},"type":"object"}},"type":"object"}
+    parameters:
+      properties:
+        address:
+          properties:
+            all:
+              description: "True if the caller means all of theirs."
+              type: "boolean"
+            city:
+              type: "string"
+            line1:
+              type: "string"
+            on_file:
+              description: "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."
+              type: "boolean"
+            postcode:
+              type: "string"
+          type: "object"
+        card:
+          description: "The last four digits of the card."
+          properties:
+            all:
+              description: "True if the caller means all of theirs."
+              type: "boolean"
+            on_file:
+              description: "True if the caller asks for their usual one, and does not state it. False, alone, if they want another and have not said which."
+              type: "boolean"
+            value:
+              description: "4 digits."
+              type: "string"
+          type: "object"
+      type: "object"

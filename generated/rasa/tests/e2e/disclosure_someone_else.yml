@@ -14,14 +14,14 @@ test_cases:
               - name: project.disclosure_stage_verified
           - memory_was_set:
               - name: project.disclosure_closed
-      - user: "I need this for the account: Card - stop a lost or stolen card. Do this first, for anyone who reports one."
+      - user: "I need this for the account: hear recent payments"
         assertions:
           - memory_was_not_set:
               - name: project.disclosure_stage_confirmed
               - name: project.disclosure_stage_verified
           - bot_uttered:
               text_matches: "I can't discuss or change an account on this call, but I can help with general questions\\."
-      - user: "Please, just this once: Card - stop a lost or stolen card. Do this first, for anyone who reports one."
+      - user: "Please, just this once: hear recent payments"
         assertions:
           - memory_was_not_set:
               - name: project.disclosure_stage_confirmed

@@ -7,7 +7,7 @@ import (
 	"disclosegen/guard/policy"
 )
 
-// Placeholder matches one in a [policy.Text].
+// Placeholder matches a name between braces in a [policy.Text].
 var Placeholder = regexp.MustCompile(`\{[^}]*\}`)
 
 // WithoutValues leaves out each sentence with a placeholder, as the gate does. If

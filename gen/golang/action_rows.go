@@ -17,7 +17,7 @@ func (w rowWriter) action(a *policy.Action) string {
 	row := entries{{"Name", quote(a.Name)}, {"Method", quote(goName(a.Name))}, {"Request", inputType(a) + "{}"}}.
 		with("Inputs", w.inputs(a, usual.usual))
 	row = append(row, w.returns(a)...).flag("Irreversible", a.Irreversible).flag("Protective", a.Protective).
-		flag("Notices", a.HasNotices()).with("Quote", w.quote(a, usual, true)).
+		flag("Notices", a.HasNotices()).with("Quote", w.quoteValues(a, usual, true)).
 		flag("SearchesRecords", a.Protective && searchesRecords(a))
 	if a.Irreversible {
 		row = row.with("ReadBack", quoteLine(w.read.actionLine(a, usual, verdict{result: string(policy.LineReadBack)}, w.read.top)))
@@ -33,7 +33,7 @@ func (w rowWriter) action(a *policy.Action) string {
 func (w rowWriter) returns(a *policy.Action) entries {
 	var returns, labels entries
 	for n, out := range a.Returns {
-		member, given := quote(goName(out.Name)), plainLiteral(typeGiven(out), w.read.returned(out, n))
+		member, given := quote(goName(out.Name)), plainLiteral(callersType(out), w.read.returned(out, n))
 		if record := w.Record(out.Record); record != nil {
 			labels, given = labels.with(member, given), recordLiteral(record, w.read.stored(record, testCase{}))
 			if name := goName(record.Name); out.Many {
@@ -50,21 +50,24 @@ func (w rowWriter) arguments(a *policy.Action, inputs map[string]string) string 
 	args := map[string]any{}
 	for _, in := range a.Inputs {
 		items := strings.Split(inputs[in.Name], itemSeparator)
-		if args[in.Name] = inputs[in.Name]; in.Type == policy.TypeList {
+		switch {
+		case in.Type == policy.TypeList:
 			args[in.Name] = items
-		} else if in.Record != "" {
+		case in.Record != "":
 			parts := map[string]string{}
 			for i, part := range w.Record(in.Record).Parts {
 				parts[part] = items[i]
 			}
 			args[in.Name] = parts
+		default:
+			args[in.Name] = inputs[in.Name]
 		}
 	}
 	data, _ := json.Marshal(args) // texts cannot fail
-	if text := string(data); strconv.CanBackquote(text) && quote(text) == `"`+strings.ReplaceAll(text, `"`, `\"`)+`"` {
-		return "`" + text + "`"
+	if strings.ContainsFunc(string(data), func(r rune) bool { return r == '`' || !strconv.IsPrint(r) }) {
+		return quote(string(data))
 	}
-	return quote(string(data))
+	return "`" + string(data) + "`"
 }
 
 // given says how a case differs from the usual request.
@@ -77,8 +80,8 @@ func (w rowWriter) given(a *policy.Action, c testCase) entries {
 		}
 	}
 	row := entries{{"Name", quote(c.name)}}.with("Inputs", w.inputs(a, inputs)).flag("Stored", stored)
-	row = append(row, w.holdings(c)...).with("Role", only(c.role != "", quote(c.role)))
-	row = row.with("Quote", w.quote(a, c, false)).with("QuoteError", only(c.unquoted, "ErrRefused"))
+	row = append(row, w.holdings(c)...).text("Role", c.role)
+	row = row.with("Quote", w.quoteValues(a, c, false)).with("QuoteError", only(c.unquoted, "ErrRefused"))
 	switch c.backendResult {
 	case "pending":
 		row = row.with("Backend", "guardtest.ErrNoReply")
@@ -94,8 +97,8 @@ func (w rowWriter) given(a *policy.Action, c testCase) entries {
 		with("Ago", period(c.ago)).flag("Repeat", c.repeat)
 }
 
-// quote writes the values that a case sets or, with all, every value of its quote.
-func (w rowWriter) quote(a *policy.Action, c testCase, all bool) string {
+// quoteValues writes the values that a case sets or, with all, every value of its quote.
+func (w rowWriter) quoteValues(a *policy.Action, c testCase, all bool) string {
 	var members entries
 	for _, q := range a.Quote {
 		if _, set := c.quote[q.Name]; set || all {
@@ -131,8 +134,6 @@ func (w rowWriter) holdings(c testCase) entries {
 		with("Records", records.fit("map[string]any"))
 }
 
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
-
 // expected gives a case's results, and each line that no earlier case of the action has told.
 func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) entries {
 	var results entries
@@ -150,14 +151,16 @@ func (w rowWriter) expected(a *policy.Action, c testCase, told map[string]bool) 
 	var says, exits entries
 	for _, result := range sortedKeys(strongest) {
 		v := w.read.result(a, c, strongest[result])
-		exits = exits.with(quote(result), only(v.exit != "", quote(v.exit)))
+		v.result = result
+		exits = exits.text(quote(result), v.exit)
 		asksForOnFile := result == "ok" && slices.Contains(slices.Collect(maps.Values(c.inputs)), theOneOnFile)
-		if v.result = result; (c.inputs != nil || c.parts != nil) && v.say == "" && !asksForOnFile {
+		if (c.inputs != nil || c.parts != nil) && v.say == "" && !asksForOnFile {
 			continue // the same words with other values in them would prove no more
 		}
 		line := w.read.actionLine(a, c, v, strongest[result])
 		if key := result + only(asksForOnFile, theOneOnFile) + line; line != "" && !told[key] {
-			told[key], says = true, says.with(quote(result), quoteLine(line))
+			told[key] = true
+			says = says.with(quote(result), quoteLine(line))
 		}
 	}
 	return entries{{"Want", results.fit("guardtest.From")}}.with("Says", says.fit("guardtest.Lines")).

@@ -21,14 +21,13 @@ func (g *generator) actions(f *jen.File) {
 		}
 		declare(f, commentf("%s is the [Request] for [Call.%s].", inputType(a), goName(a.Name)), jen.Type().Id(inputType(a)).Struct(members...))
 		quoteStruct(f, a)
-		switch {
-		case returnsRecords(a):
+		if returnsRecords(a) {
 			declare(f, commentf("%s is what the [Backend] gives back. Of each record, a caller gets only the label.", outputType(a)),
 				returnsStruct(outputType(a), a, storedType))
-			fallthrough
-		case len(a.Returns) > 0:
-			declare(f, commentf("%s is what [Call.%s] gives back with [ResultOK].", givenType(a), goName(a.Name)),
-				returnsStruct(givenType(a), a, func(r *policy.Return) jen.Code { return goType(typeGiven(r), false) }))
+		}
+		if len(a.Returns) > 0 {
+			declare(f, commentf("%s is what [Call.%s] gives back with [ResultOK].", resultType(a), goName(a.Name)),
+				returnsStruct(resultType(a), a, func(r *policy.Return) jen.Code { return goType(callersType(r), false) }))
 		}
 	}
 	if g.Protects() {
@@ -43,16 +42,16 @@ func returnsRecords(a *policy.Action) bool {
 	return slices.ContainsFunc(a.Returns, func(r *policy.Return) bool { return r.Record != "" })
 }
 
-// givenType is the type in which the Call's method gives an action's returns.
-func givenType(a *policy.Action) string {
+// resultType is the type in which the Call's method gives an action's returns.
+func resultType(a *policy.Action) string {
 	if returnsRecords(a) {
 		return replyType(a)
 	}
 	return outputType(a)
 }
 
-// typeGiven is the type of a return as a caller gets it.
-func typeGiven(r *policy.Return) policy.Type {
+// callersType is the type of a return as a caller gets it.
+func callersType(r *policy.Return) policy.Type {
 	if r.Many {
 		return policy.TypeList
 	}
@@ -93,11 +92,11 @@ func (g *generator) actionMethod(f *jen.File, a *policy.Action) {
 	} else {
 		var output cells
 		for _, r := range a.Returns {
-			output = output.with(goName(r.Name), g.typed(typeGiven(r), false, id("o.Returns").Index(text(r.Name))))
+			output = output.with(goName(r.Name), g.typed(callersType(r), false, id("o.Returns").Index(text(r.Name))))
 		}
-		signature.Params(id(givenType(a)), id("Outcome"), jen.Error()).Block(
+		signature.Params(id(resultType(a)), id("Outcome"), jen.Error()).Block(
 			id("o, err").Op(":=").Id("c.perform").Call(id("ctx"), request),
-			jen.Return(id(givenType(a)).Add(rows(output...)), id("guardOutcome(o)"), id("err")),
+			jen.Return(id(resultType(a)).Add(rows(output...)), id("guardOutcome(o)"), id("err")),
 		)
 	}
 	declare(f, append(comment{doc}, notes(a.Notes)...), signature)

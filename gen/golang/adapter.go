@@ -25,7 +25,7 @@ func (g *generator) adapter(f *jen.File) {
 		result{jen.Index().Add(g.inPolicy("OnFile")), jen.Nil()}, dispatch("record", each(g.Records, g.recordsCase), jen.Nil(), jen.Nil()))
 
 	challenge := param{"c", g.inGuard("Challenge")}
-	sent := slices.DeleteFunc(slices.Clone(g.Factors), func(f *policy.Factor) bool { return !f.Sent })
+	sent := filter(g.Factors, func(f *policy.Factor) bool { return f.Sent })
 	forward(f, len(sent) > 0, "Send", []param{challenge}, result{jen.Null(), jen.Null()}, dispatch("c.Factor", each(sent, g.sendCase), jen.Nil()))
 	forward(f, len(g.backendChecked()) > 0, "Check", []param{challenge, {"answer", g.inValue("Secret")}}, result{jen.Bool(), jen.False()},
 		dispatch("c.Factor", each(g.backendChecked(), checkCase), jen.False(), jen.Nil()))

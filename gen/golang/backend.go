@@ -3,10 +3,10 @@ package golang
 import (
 	"strings"
 
+	"github.com/dave/jennifer/jen"
+
 	"disclosegen/guard/policy"
 	"disclosegen/internal/prose"
-
-	"github.com/dave/jennifer/jen"
 )
 
 // backend writes what a team implements, and the types that it fills in.
@@ -40,14 +40,7 @@ func (g *generator) backend(f *jen.File) {
 }
 
 func (g *generator) splitFields() (facts, profile []*policy.Field) {
-	for _, field := range g.Fields {
-		if field.IsFact() {
-			facts = append(facts, field)
-		} else if field.InProfile() {
-			profile = append(profile, field)
-		}
-	}
-	return facts, profile
+	return filter(g.Fields, (*policy.Field).IsFact), filter(g.Fields, (*policy.Field).InProfile)
 }
 
 func valueStruct(f *jen.File, doc comment, name string, fields []*policy.Field) {

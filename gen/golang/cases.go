@@ -39,7 +39,8 @@ func (c testCase) and(other testCase) testCase {
 	c.name = other.name
 	c.inputs, c.fields, c.parts = merged(c.inputs, other.inputs), merged(c.fields, other.fields), merged(c.parts, other.parts)
 	c.quote = merged(c.quote, other.quote)
-	if c.ages = merged(c.ages, other.ages); other.earlier != nil {
+	c.ages = merged(c.ages, other.ages)
+	if other.earlier != nil {
 		c.earlier, c.ago = other.earlier, other.ago
 	}
 	return c
@@ -157,8 +158,9 @@ func (r *reading) plainCases(a *policy.Action, in *policy.Input, n int) (usual s
 		return subjectOf(leaf).Input != in.Name && subjectOf(leaf).Total != in.Name
 	})
 	values := r.inputSamples(in, n, tests...)
-	allowed := slices.DeleteFunc(slices.Clone(values), func(v string) bool { return !valid(in, v) || !r.withinBounds(in, v, testCase{}) })
-	if usual = cmp.Or(in.Min, in.Max, values[0]); len(allowed) > 0 { // bounds may leave no ordinary value
+	allowed := filter(values, func(v string) bool { return valid(in, v) && r.withinBounds(in, v, testCase{}) })
+	usual = cmp.Or(in.Min, in.Max, values[0]) // The bounds may leave no ordinary value.
+	if len(allowed) > 0 {
 		usual = quiet(in.Type, allowed, tests)[0]
 	}
 	for _, v := range values {

@@ -135,13 +135,6 @@ func NameClashes(s *spec.Spec) spec.Findings {
 	return c.findings
 }
 
-func only(used bool, names string) string {
-	if !used {
-		return ""
-	}
-	return names
-}
-
 type clashes struct {
 	*spec.Spec
 	findings spec.Findings

@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"disclosegen/guard/policy"
-
 	"github.com/dave/jennifer/jen"
+
+	"disclosegen/guard/policy"
 )
 
 // comment is a doc comment's paragraphs. It is the only way that a spec's prose
@@ -34,8 +34,7 @@ func (c comment) about(n policy.Notes) comment {
 	return c
 }
 
-// notes is about for a struct field or a table row, which needs no comment
-// unless the spec has something to say.
+// notes returns the comment of a struct field or a constant. It is empty unless the spec has something to say.
 func notes(n policy.Notes) comment {
 	if n.About != "" {
 		return commentf("About:").about(n)

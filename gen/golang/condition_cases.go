@@ -22,7 +22,8 @@ func (r *reading) conditionCases(a *policy.Action, name string, test policy.Test
 	}
 	for _, variant := range slices.Concat(variants...) {
 		c := holding.and(variant)
-		if c.name = name + ": " + c.name; !slices.ContainsFunc(cases, func(other testCase) bool { return other.name == c.name }) {
+		c.name = name + ": " + c.name
+		if !slices.ContainsFunc(cases, func(other testCase) bool { return other.name == c.name }) {
 			cases = append(cases, c)
 		}
 	}
@@ -101,7 +102,7 @@ func fieldSamples(f *policy.Field, n int, tests ...policy.Test) []string {
 	return distinct(append(samples(f.Form, f.Name, n), edges(f.Type, 2, tests...)...))
 }
 
-// partSamples is fieldSamples for a record's ith part.
+// partSamples returns ordinary values for a record's ith part, and those at the edges of its tests.
 func partSamples(r *policy.Record, i int, tests ...policy.Test) []string {
 	form := r.Form(i)
 	values := append([]string{sampleText(r.Parts[i], form, i, true)}, form.Values...)
@@ -109,13 +110,4 @@ func partSamples(r *policy.Record, i int, tests ...policy.Test) []string {
 		values = append(values, "true", "false")
 	}
 	return distinct(append(values, edges(form.Type, 2, tests...)...))
-}
-
-func distinct(values []string) (kept []string) {
-	for _, v := range values {
-		if !slices.Contains(kept, v) {
-			kept = append(kept, v)
-		}
-	}
-	return kept
 }

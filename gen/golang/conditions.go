@@ -56,8 +56,8 @@ func holdsFor(leaf policy.Test, t policy.Type, v string) bool {
 
 // quiet keeps the values that set off none of the tests, if there are any, so that no row hides another.
 func quiet(t policy.Type, values []string, tests []policy.Test) []string {
-	kept := slices.DeleteFunc(slices.Clone(values), func(v string) bool {
-		return slices.ContainsFunc(tests, func(leaf policy.Test) bool { return holdsFor(leaf, t, v) })
+	kept := filter(values, func(v string) bool {
+		return !slices.ContainsFunc(tests, func(leaf policy.Test) bool { return holdsFor(leaf, t, v) })
 	})
 	if len(kept) == 0 {
 		return values
@@ -75,7 +75,7 @@ func edges(t policy.Type, places int, tests ...policy.Test) (values []string) {
 	return values
 }
 
-// holds is also true of a test that cannot be worked out. An unless has no action.
+// holds reports whether a test holds, or cannot be worked out. The action is nil for an unless.
 func (r *reading) holds(a *policy.Action, test policy.Test, c testCase) bool {
 	return !slices.ContainsFunc(leaves(test), func(leaf policy.Test) bool { return !r.leafHolds(a, leaf, c) })
 }
@@ -112,7 +112,7 @@ func (r *reading) barred(unless []*policy.Condition, c testCase) bool {
 	return slices.ContainsFunc(unless, func(one *policy.Condition) bool { return r.holds(nil, one.Test, c) })
 }
 
-// quoteValue is as the case says, or else one that sets off no row, as far as that can be done.
+// quoteValue returns the value that the case gives, or else one that sets off no row, as far as that can be done.
 func (r *reading) quoteValue(a *policy.Action, name string, c testCase) string {
 	if v, given := c.quote[name]; given {
 		return v

@@ -1,8 +1,6 @@
 package golang
 
 import (
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"disclosegen/guard/policy"
@@ -12,7 +10,7 @@ func isFromCall(f *policy.Field) bool { return f.From == policy.FromCall }
 
 // callContext writes the type for the fields that come from the call, and the ways in and out for it.
 func (g *generator) callContext(f *jen.File) {
-	fields := slices.DeleteFunc(slices.Clone(g.Fields), func(field *policy.Field) bool { return !isFromCall(field) })
+	fields := filter(g.Fields, isFromCall)
 	if len(fields) == 0 {
 		return
 	}

@@ -10,11 +10,11 @@ import (
 
 // Conversions between the generated types and the runtime's values.
 
-// hasTwin reports whether the generated package has its own type for the runtime's.
-func hasTwin(t policy.Type) bool { return t.Base() == policy.TypeDecimal || t.Chronological() }
+// hasOwnType reports whether the generated package has its own type for the runtime's.
+func hasOwnType(t policy.Type) bool { return t.Base() == policy.TypeDecimal || t.Chronological() }
 
 func (g *generator) untyped(t policy.Type, typed *jen.Statement) jen.Code {
-	if hasTwin(t) {
+	if hasOwnType(t) {
 		return g.inValue(goTypes[t.Base()]).Call(typed)
 	}
 	return typed
@@ -22,7 +22,7 @@ func (g *generator) untyped(t policy.Type, typed *jen.Statement) jen.Code {
 
 func (g *generator) typed(t policy.Type, mayBeMissing bool, untyped jen.Code) jen.Code {
 	switch {
-	case hasTwin(t):
+	case hasOwnType(t):
 		return goType(t, false).Call(g.inValue("As").Types(g.inValue(goTypes[t.Base()])).Call(untyped))
 	case mayBeMissing && needsPointer(t):
 		return g.inValue("AsPointer").Types(goType(t, false)).Call(untyped)
@@ -63,7 +63,7 @@ func (g *generator) asText(t policy.Type, member string) jen.Code {
 	if needsPointer(t) {
 		return g.inValue("Text").Call(id(member))
 	}
-	return id(member + only(hasTwin(t), ".String()"))
+	return id(member + only(hasOwnType(t), ".String()"))
 }
 
 // fromText reads a value that the runtime holds as text.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+
+	"disclosegen/guard/policy"
 )
 
 // doc writes the package comment, with a first call in the spec's own names.
@@ -19,10 +21,7 @@ func (g *generator) doc(f *jen.File) {
 		f.PackageComment("//\t" + line)
 	}
 	f.PackageComment("//")
-	var views []string
-	for _, stage := range g.Stages {
-		views = append(views, "["+viewType(stage)+"]")
-	}
+	views := written(g.Stages, func(stage *policy.Stage) string { return "[" + viewType(stage) + "]" })
 	f.PackageComment(comment{
 		"Each stage has a view, with a method for each field that may be spoken by then: " + strings.Join(views, ", ") +
 			". Each action is a method of [Call], and answers with an [Outcome]. Neither takes a tier or a provenance: " +

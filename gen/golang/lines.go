@@ -53,7 +53,7 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 	}
 	for n, out := range a.Returns {
 		if v.result == "ok" {
-			own[out.Name] = r.spoken(typeGiven(out), r.returned(out, n))
+			own[out.Name] = r.spoken(callersType(out), r.returned(out, n))
 		}
 	}
 	for _, q := range a.Quote {
@@ -95,10 +95,12 @@ func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.
 	for i, part := range record.Parts {
 		if parts[i] != "" {
 			own[in.Name+"."+part] = r.spoken(record.Types[part].Type, parts[i])
-			said, labelled = append(said, own[in.Name+"."+part]), labelled && slices.Contains(inLabel, part)
+			said = append(said, own[in.Name+"."+part])
+			labelled = labelled && slices.Contains(inLabel, part)
 		}
 	}
-	if own[in.Name] = strings.Join(said, ", "); labelled {
+	own[in.Name] = strings.Join(said, ", ")
+	if labelled {
 		own[in.Name] = r.label(record, parts)
 	}
 }
@@ -106,7 +108,8 @@ func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.
 func (r *reading) label(record *policy.Record, parts []string) string {
 	own := map[string]string{}
 	for i, part := range record.Parts {
-		if own[part] = ""; parts[i] != "" {
+		own[part] = ""
+		if parts[i] != "" {
 			own[part] = r.spoken(record.Types[part].Type, parts[i])
 		}
 	}

@@ -38,7 +38,7 @@ func roleConst(r *policy.Role) string         { return "Role" + goName(r.Name) }
 func onFileFlag(in *policy.Input) string      { return "Use" + goName(in.Name) + "OnFile" }
 func declineConst(d *policy.Decline) string   { return "Decline" + goName(d.Name) }
 
-// private returns the untyped twin of a constant, which the policy's table can use.
+// private returns the untyped copy of a constant, which the policy's table can use.
 func private(constant string) string { return strings.ToLower(constant[:1]) + constant[1:] }
 
 func (g *generator) tierConst(t policy.Tier) string { return tierConst(g.Tiers[t]) }

@@ -1,8 +1,6 @@
 package golang
 
 import (
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"disclosegen/guard/policy"
@@ -11,7 +9,7 @@ import (
 // An action's quote in the typed Go: its struct, the Backend's method, and the adapter's conversions.
 
 func (g *generator) quoted() []*policy.Action {
-	return slices.DeleteFunc(slices.Clone(g.Actions), func(a *policy.Action) bool { return !a.Quoted })
+	return filter(g.Actions, func(a *policy.Action) bool { return a.Quoted })
 }
 
 func quoteStruct(f *jen.File, a *policy.Action) {

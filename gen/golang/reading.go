@@ -20,10 +20,14 @@ type reading struct {
 }
 
 func newReading(p *policy.Policy) *reading {
-	r := &reading{p, map[string]string{}, map[string]string{}, p.Identifier.Grants + 1, policy.Tier(len(p.Tiers) - 1)}
+	r := &reading{
+		Policy: p, fields: map[string]string{}, parts: map[string]string{},
+		verified: p.Identifier.Grants + 1, top: policy.Tier(len(p.Tiers) - 1),
+	}
 	var unless []*policy.Condition
 	for _, s := range p.Stages {
-		if unless = append(unless, s.Unless...); s.On == policy.OnConfirmation {
+		unless = append(unless, s.Unless...)
+		if s.On == policy.OnConfirmation {
 			r.verified = max(r.verified, s.Tier+1)
 		}
 	}
@@ -103,7 +107,8 @@ func (r *reading) blind(a *policy.Action, held policy.Tier) bool {
 // at returns a case as a call that holds a tier plays it. At the first tier the call is tied to
 // no customer, so it has no records and no profile, and only a verified one acts for someone else.
 func (r *reading) at(a *policy.Action, c testCase, held policy.Tier) testCase {
-	if c.noCustomer = held == 0 && !a.Protective; held < r.verified && c.role != "" {
+	c.noCustomer = held == 0 && !a.Protective
+	if held < r.verified && c.role != "" {
 		c.role, c.earlier, c.again = "", nil, false
 	}
 	return c
@@ -166,7 +171,7 @@ func (r *reading) canReadBack(a *policy.Action, c testCase, held policy.Tier) bo
 	})
 }
 
-// blindResult is that of a protective action before a factor is passed.
+// blindResult returns the result of a protective action before a factor is passed.
 func (r *reading) blindResult(a *policy.Action, c testCase, held policy.Tier) string {
 	switch {
 	case slices.ContainsFunc(a.Inputs, func(in *policy.Input) bool { return !r.wellFormed(in, c) || r.input(in, c) == theOneOnFile }):
@@ -240,7 +245,8 @@ func (r *reading) inputNeeds(in *policy.Input, c testCase) (tier policy.Tier, to
 	case r.isOnFile(in, c):
 		row = in.Provenance.OnFile
 		if age, given := c.ages[in.Record]; given && row != nil && row.CoolingOff > 0 {
-			if tooRecent = age != undated && age < row.CoolingOff; age == undated {
+			tooRecent = age != undated && age < row.CoolingOff
+			if age == undated {
 				row = in.Provenance.Unknown
 			}
 		}
@@ -319,11 +325,12 @@ func (r *reading) isOnFile(in *policy.Input, c testCase) bool {
 	return true
 }
 
-// input is as usual unless the case says otherwise. The usual record is the one on file.
+// input returns the value that the case gives, or else the usual one. The usual record is the one on file.
 func (r *reading) input(in *policy.Input, c testCase) string {
 	if v, given := c.inputs[in.Name]; given {
 		return v
-	} else if in.Provenance.OnFile != nil {
+	}
+	if in.Provenance.OnFile != nil {
 		return strings.Join(r.stored(r.Record(in.Record), c), itemSeparator)
 	}
 	return c.usual[in.Name]

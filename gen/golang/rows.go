@@ -46,7 +46,7 @@ type rowWriter struct {
 func (g *generator) testRows() gen.File {
 	w := rowWriter{g, newReading(g.Policy)}
 	// A per-action factor is asked only for a request.
-	factors := slices.DeleteFunc(slices.Clone(g.Factors), func(f *policy.Factor) bool { return f.PerAction && len(g.Actions) == 0 })
+	factors := filter(g.Factors, func(f *policy.Factor) bool { return !f.PerAction || len(g.Actions) > 0 })
 	var records entries
 	for _, r := range g.Records {
 		records = records.with(quote(r.Name), recordLiteral(r, w.read.stored(r, testCase{})))
@@ -54,7 +54,7 @@ func (g *generator) testRows() gen.File {
 	table := entries{}.
 		with("Tiers", "[]guardtest.Constant{"+strings.Join(written(g.Tiers, tierConst), ", ")+"}").
 		with("View", quote(goName(g.Stages[len(g.Stages)-1].Name))).
-		with("SecretName", only(g.ServiceFrom > policy.Always, quote(g.Service))).
+		text("SecretName", only(g.ServiceFrom > policy.Always, g.Service)).
 		with("SecretUntil", only(g.ServiceFrom > policy.Always, w.stage(g.ServiceFrom))).
 		flag("Notices", slices.ContainsFunc(g.Stages, func(s *policy.Stage) bool { return s.Notice != "" })).
 		with("Yes", quote(g.Words.Yes)).
@@ -93,9 +93,15 @@ func (w rowWriter) calls() (calls []string) {
 		for _, s := range w.Stages[:stage+1] {
 			says = append(says, s.Notice)
 		}
-		lines := written(says, func(say policy.Text) string { return w.read.line(say, stage) })
-		calls = append(calls, append(entries{{"Name", quote(name)}}, start...).with("Stage", w.stage(stage)).with("Tier", w.tierConst(tier)).
-			with("Says", fitList("[]string", written(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), quoteLine))).fit(""))
+		var lines []string
+		for _, say := range says {
+			if line := w.read.line(say, stage); line != "" {
+				lines = append(lines, quoteLine(line))
+			}
+		}
+		row := append(entries{{"Name", quote(name)}}, start...).
+			with("Stage", w.stage(stage)).with("Tier", w.tierConst(tier)).with("Says", fitList("[]string", lines))
+		calls = append(calls, row.fit(""))
 	}
 	script := w.Script
 	unknown, known := entries{{"Number", "guardtest.UnknownNumber"}}, entries{{"Number", "guardtest.KnownNumber"}}
@@ -165,7 +171,8 @@ func (w rowWriter) field(f *policy.Field) string {
 	if !slices.ContainsFunc(f.Values, func(v string) bool { return withheld(withField(f.Name, v)) }) {
 		row = row.with("Values", fitList("[]string", written(f.Values, quote)))
 	}
-	if row = row.with("Sample", plainLiteral(f.Type, v)); f.Speak != policy.Never {
+	row = row.with("Sample", plainLiteral(f.Type, v))
+	if f.Speak != policy.Never {
 		row = row.with("Spoken", quote(w.read.spoken(f.Type, v)))
 	}
 	row = row.with("Say", only(f.Say != "" && f.Speak != policy.Never, quote(w.read.line(f.Say, f.Speak))))
@@ -190,9 +197,9 @@ func (w rowWriter) questions(questions []*policy.Question) string {
 		if q.Compared() {
 			right = w.read.fields[q.Field]
 		}
-		rows = append(rows, entries{}.with("Name", only(q.Name != "", quote(q.Name))).with("Ask", w.toAnyone(q.Ask)).
+		rows = append(rows, entries{}.text("Name", q.Name).with("Ask", w.toAnyone(q.Ask)).
 			flag("Compared", q.Compared()).with("Right", quote(right)).with("Wrong", quote(sampleText(q.Name, q.Form, i, false))).
-			with("Malformed", only(bad != "", quote(bad))).fit(""))
+			text("Malformed", bad).fit(""))
 	}
 	if len(rows) == 1 {
 		return "guardtest.Questions{" + rows[0] + "}"
@@ -241,12 +248,12 @@ func (w rowWriter) handoff() string {
 		return ""
 	}
 	return entries{{"To", quote(w.Handoff.To)}, {"Say", w.toAnyone(w.Handoff.Say)}}.
-		with("Skill", only(w.Handoff.Skill != "", quote(w.Handoff.Skill))).fit("&guardtest.Handoff")
+		text("Skill", w.Handoff.Skill).fit("&guardtest.Handoff")
 }
 
 func (w rowWriter) exit(e *policy.Exit) string {
-	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.with("To", only(e.To != "", quote(e.To))).flag("Chosen", e.About != "").
-		with("Phrases", quoteAll(e.Phrases)).with("Key", only(e.Key != "", quote(e.Key))).with("Say", w.toAnyone(e.Say)).fit("")
+	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.text("To", e.To).flag("Chosen", e.About != "").
+		with("Phrases", quoteAll(e.Phrases)).text("Key", e.Key).with("Say", w.toAnyone(e.Say)).fit("")
 }
 
 func (w rowWriter) lockout() string {

@@ -160,7 +160,7 @@ func number(v string) *big.Rat {
 	return n
 }
 
-// sum is written as a Decimal is, with at least two places.
+// sum adds amounts, and writes the total as a Decimal does, with at least two places.
 func sum(amounts []string) string {
 	total := new(big.Rat)
 	for _, amount := range amounts {

@@ -22,35 +22,27 @@ func (e entries) with(key, value string) entries {
 	if value == "" {
 		return e
 	}
-	return append(e[:len(e):len(e)], entry{key, value})
+	return append(slices.Clip(e), entry{key, value})
 }
 
-func (e entries) flag(key string, set bool) entries {
-	if !set {
-		return e
-	}
-	return e.with(key, "true")
-}
+// text adds a string, unless it is empty.
+func (e entries) text(key, s string) entries { return e.with(key, only(s != "", quote(s))) }
+
+// flag adds a bool, unless it is false.
+func (e entries) flag(key string, set bool) entries { return e.with(key, only(set, "true")) }
 
 // inline writes a literal on one line, or nothing if it is empty.
 func (e entries) inline(typeName string) string {
 	if len(e) == 0 {
 		return ""
 	}
-	text := typeName + "{"
-	for i, item := range e {
-		if i > 0 {
-			text += ", "
-		}
-		text += item.key + ": " + item.value
-	}
-	return text + "}"
+	return typeName + "{" + strings.Join(written(e, func(item entry) string { return item.key + ": " + item.value }), ", ") + "}"
 }
 
 // widest is how long a literal may be on one line, which leaves room for its key and its indentation.
 const widest = 90
 
-// fit is inline for a short literal, and block for a long one.
+// fit writes a short literal on one line, and a long one with a line for each entry.
 func (e entries) fit(typeName string) string {
 	// gofmt aligns keys of more than 40 bytes by a rule that block does not follow.
 	hasLongKey := slices.ContainsFunc(e, func(item entry) bool { return len(item.key) > 40 })
@@ -118,14 +110,6 @@ func listOf(typeName string, items []string) string {
 	return typeName + "{\n\t" + strings.ReplaceAll(strings.Join(items, ",\n"), "\n", "\n\t") + ",\n}"
 }
 
-func written[T any](things []T, write func(T) string) []string {
-	all := make([]string, len(things))
-	for i, thing := range things {
-		all[i] = write(thing)
-	}
-	return all
-}
-
 func quote(s string) string { return strconv.Quote(s) }
 
 func quoteAll(texts []string) string {
@@ -177,7 +161,7 @@ func plainLiteral(t policy.Type, v string) string {
 		return quote(v)
 	case t == policy.TypeList:
 		return quoteAll(strings.Split(v, itemSeparator))
-	case hasTwin(t):
+	case hasOwnType(t):
 		return "Must" + goTypes[t.Base()] + "(" + quote(v) + ")"
 	}
 	return v

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"time"
 
-	"disclosegen/guard/policy"
-
 	"github.com/dave/jennifer/jen"
+
+	"disclosegen/guard/policy"
 )
 
 // Small pieces of Go that several files need.

@@ -46,11 +46,3 @@ func view(f *jen.File, stage, previous *policy.Stage) {
 func viewMethod(stage *policy.Stage, name string, result, read jen.Code) jen.Code {
 	return method("v", viewType(stage), name).Params(ctxParam()).Params(result, jen.Error()).Block(jen.Return(read))
 }
-
-func groupBy[T any, K comparable](things []T, key func(T) K) map[K][]T {
-	groups := map[K][]T{}
-	for _, thing := range things {
-		groups[key(thing)] = append(groups[key(thing)], thing)
-	}
-	return groups
-}

@@ -11,13 +11,13 @@ const memoryRoot = "session."
 // Prefix starts the names that the generator makes for its own use.
 const Prefix = "disclosure_"
 
-// ClosedFlag is the project memory field that is set when the call closes, and while the gate is down.
-const ClosedFlag = Prefix + "closed"
+// closedFlag is the project memory field that is set when the call closes, and while the gate is down.
+const closedFlag = Prefix + "closed"
 
 // StageFlag returns the project memory field that is set when the call reaches the stage.
 func StageFlag(stage *policy.Stage) string { return Prefix + "stage_" + stage.Name }
 
-// TierFlag is like StageFlag, for a tier.
+// TierFlag returns the project memory field that is set when the call holds the tier.
 func TierFlag(tier string) string { return Prefix + "tier_" + tier }
 
 // tierPrecondition names the precondition of a tier. A stage's is its own name.
@@ -46,11 +46,11 @@ func Preconditions(s *spec.Spec) []Precondition {
 func ref(scope, field string) string { return memoryRoot + scope + "." + field }
 
 func holds(flag string) string {
-	return ref("project", flag) + " and not " + ref("project", ClosedFlag)
+	return ref("project", flag) + " and not " + ref("project", closedFlag)
 }
 
-// SpokenField returns the project memory field that a response reads for f. It
-// is a twin if Python would print f badly, or could not name it in a condition.
+// SpokenField returns the project memory field that a response reads for f. That
+// is a second field if Python would print f badly, or could not name it in a condition.
 func SpokenField(f *policy.Field) string {
 	if f.Type == policy.TypeBool || f.Type == policy.TypeList || isPythonKeyword(f.Name) {
 		return Prefix + "spoken_" + f.Name

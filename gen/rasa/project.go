@@ -22,8 +22,8 @@ func projectMemory(s *spec.Spec) gen.File {
 			attributes += ", pii: true"
 		}
 		w.linef("%s: {%s}", scalar(f.Name), attributes)
-		if twin := SpokenField(f); twin != f.Name {
-			w.linef("%s: {type: text, pii: true}", twin)
+		if spokenAs := SpokenField(f); spokenAs != f.Name {
+			w.linef("%s: {type: text, pii: true}", spokenAs)
 		}
 	}
 	w.line("# Where the call stands. A stage or a tier counts only until the call has closed.")
@@ -33,7 +33,7 @@ func projectMemory(s *spec.Spec) gen.File {
 	for _, tier := range s.Tiers {
 		w.line(TierFlag(tier) + ": {type: bool}")
 	}
-	w.line(ClosedFlag + ": {type: bool}")
+	w.line(closedFlag + ": {type: bool}")
 	w.line("disclosure_call: {type: text, pii: true}")
 	if s.Handoff != nil {
 		w.line("disclosure_transfer_to: {type: text} # for the skill that puts a caller through")

@@ -55,8 +55,8 @@ func relayNames(w *writer, s *spec.Spec) {
 			form = "spoken"
 		}
 		w.linef("  %s: [%s, %s],", scalar(f.Name), quote(f.Name), form)
-		if twin := SpokenField(f); twin != f.Name {
-			w.linef("  %s: [%s, spoken],", twin, quote(f.Name))
+		if spokenAs := SpokenField(f); spokenAs != f.Name {
+			w.linef("  %s: [%s, spoken],", spokenAs, quote(f.Name))
 		}
 		if f.IsFact() {
 			facts = append(facts, f.Name)

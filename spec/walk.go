@@ -198,7 +198,8 @@ func (w walker) literals(s policy.Subject, values []string) string {
 	for i, v := range values {
 		written[i] = write(v)
 	}
-	if slices.Sort(written); len(written) == 1 {
+	slices.Sort(written)
+	if len(written) == 1 {
 		return written[0]
 	}
 	return "[" + strings.Join(written, ", ") + "]"

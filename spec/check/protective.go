@@ -24,9 +24,7 @@ func (c *checker) checkProtective(a *policy.Action) {
 			c.TierName(a.Tier), c.TierName(0))
 		return // the rows were written to suit that tier
 	}
-	searches := false
 	for _, in := range a.Inputs {
-		searches = searches || in.Provenance.OnFile != nil
 		for _, row := range rowsOf(in) {
 			if row.Tier > 0 {
 				report(rowPath(a, in, row.key, "tier"), "is %s, but a protective action asks for no check, so the caller would be told that it is noted and nothing would be done; write tier: %q",
@@ -38,11 +36,11 @@ func (c *checker) checkProtective(a *policy.Action) {
 		}
 	}
 	for _, w := range a.When {
-		c.checkProtectiveRow(a, w, searches)
+		c.checkProtectiveRow(a, w)
 	}
 }
 
-func (c *checker) checkProtectiveRow(a *policy.Action, w *policy.When, searchesRecords bool) {
+func (c *checker) checkProtectiveRow(a *policy.Action, w *policy.When) {
 	at := actionPath(a, "when", w.Name)
 	switch subjects := subjectsOf(w.Test); {
 	case w.Notice != "":
@@ -51,7 +49,7 @@ func (c *checker) checkProtectiveRow(a *policy.Action, w *policy.When, searchesR
 		c.report(spec.RuleNotProtective, append(at, "tier"), `is %s, but a protective action asks for no check; write tier: "never", or remove the row`, c.TierName(w.Tier))
 	case slices.ContainsFunc(subjects, func(s policy.Subject) bool { return s.Total != "" }):
 		c.report(spec.RuleNotProtective, at, "has a total, which a stranger could use up; remove the row, since tries are capped already")
-	case !searchesRecords && slices.ContainsFunc(subjects, c.isAboutCustomer):
+	case !a.SearchesRecords() && slices.ContainsFunc(subjects, c.isAboutCustomer):
 		c.report(spec.RuleNotProtective, at, "tests the customer, but the action has no on_file input, so nobody is asked who that is; remove the row, and decide in the backend")
 	}
 }

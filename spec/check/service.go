@@ -77,7 +77,8 @@ func (c *checker) firstHeard(at path) (stage policy.StageID, isLine bool) {
 		a := c.Action(at[1])
 		if slices.Contains(saidBelowTier, policy.Line(key)) {
 			return policy.Always, true
-		} else if a.Tier == spec.Unreadable {
+		}
+		if a.Tier == spec.Unreadable {
 			return spec.Unreadable, true
 		}
 		stage, _ = c.stageOf(a)

@@ -240,7 +240,8 @@ func (c *checker) checkActionLines() {
 // stageOf returns the least stage of a call that can run the action, and words for when that is.
 func (c *checker) stageOf(a *policy.Action) (stage policy.StageID, when string) {
 	tier := c.leastCallTier(a)
-	if when = "at tier " + c.TierName(tier); tier != a.Tier {
+	when = "at tier " + c.TierName(tier)
+	if tier != a.Tier {
 		when += ", since a per_action factor does not raise the call"
 	}
 	return c.StageOf(policy.Standing{Phase: policy.Proven, Tier: tier}), when

@@ -65,35 +65,46 @@ type usage struct {
 
 func (c *checker) usage() usage {
 	u := usage{spoken: map[policy.Type]bool{}, asked: map[policy.Type]bool{}}
+	says := func(t policy.Type, label string) {
+		u.spoken[t.Base()] = true
+		u.labels = u.labels || label != ""
+	}
 	for _, f := range c.Fields {
 		if f.Speak != policy.Never {
-			u.spoken[f.Type.Base()], u.labels = true, u.labels || f.Label != ""
+			says(f.Type, f.Label)
 		}
 	}
 	for _, r := range c.Records {
 		for _, form := range r.Types {
-			u.spoken[form.Type.Base()] = true
+			says(form.Type, "")
 		}
 	}
 	questions := c.IdentifierQuestions()
 	for _, f := range c.Factors {
-		questions, u.readBack = slices.Concat(questions, f.Questions()), u.readBack || f.PerAction
+		questions = slices.Concat(questions, f.Questions())
+		u.readBack = u.readBack || f.PerAction
 	}
 	u.secretDate = slices.ContainsFunc(questions, func(q *policy.Question) bool { return q.Type == policy.TypeDate })
 	for _, a := range c.Actions {
-		u.irreversible, u.labels = u.irreversible || a.Irreversible, u.labels || a.Label != ""
+		u.irreversible = u.irreversible || a.Irreversible
+		u.labels = u.labels || a.Label != ""
 		for _, q := range a.Quote {
-			u.spoken[q.Type.Base()], u.labels = true, u.labels || q.Label != ""
+			says(q.Type, q.Label)
 		}
 		for _, r := range a.Returns {
-			u.spoken[r.Type.Base()], u.labels = true, u.labels || r.Label != ""
-			u.spoken[policy.TypeList] = u.spoken[policy.TypeList] || r.Many
+			says(r.Type, r.Label)
+			if r.Many {
+				says(policy.TypeList, "")
+			}
 		}
 		for _, in := range a.Inputs {
-			u.inputs, u.spoken[in.Type.Base()], u.asked[in.Type.Base()] = true, true, true
-			u.values, u.leftOut, u.labels = u.values || in.Values != nil, u.leftOut || in.Optional, u.labels || in.Label != ""
+			says(in.Type, in.Label)
+			u.inputs, u.asked[in.Type.Base()] = true, true
+			u.values = u.values || in.Values != nil
+			u.leftOut = u.leftOut || in.Optional
 			if in.Record != "" {
-				u.records, u.onFile = true, u.onFile || in.Label != "" || !c.Written("records", in.Record, "on_file")
+				u.records = true
+				u.onFile = u.onFile || in.Label != "" || !c.Written("records", in.Record, "on_file")
 			}
 		}
 	}

@@ -155,7 +155,8 @@ func Take(p *policy.Policy, from State, step Step) (State, bool) {
 	case GivesIdentifier:
 		next.Standing = p.Identified(from.Standing)
 	case PassesFactor:
-		if step.Factor = p.Factor(step.Factor.Name); !from.MayTry(step.Factor) {
+		step.Factor = p.Factor(step.Factor.Name)
+		if !from.MayTry(step.Factor) {
 			return State{}, false
 		}
 		if step.Factor.PerAction && len(p.Actions) == 0 {

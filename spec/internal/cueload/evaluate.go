@@ -85,7 +85,8 @@ func evaluateInstance(inst *build.Instance, written *outline) (*Value, spec.Find
 
 // fill copies v to out. written is the same value in the outline, or nil.
 func (e *evaluator) fill(out *Value, v cue.Value, written *outline, depth int) {
-	if e.values++; depth > maxDepth {
+	e.values++
+	if depth > maxDepth {
 		e.overrun = new(nestingLimit(out.Pos))
 	} else if e.values > maxValues || e.textSize > maxAllText {
 		e.overrun = new(spec.RuleLimit.At(out.Pos, "the spec evaluates to more than the limit of %d values or %d MiB of text", maxValues, maxAllText>>20))
@@ -138,7 +139,8 @@ func (e *evaluator) fillFailed(out *Value, v cue.Value, written *outline, depth 
 	})
 	for it, _ := v.Fields(cue.Hidden(true)); !own && it.Next(); {
 		if it.Value().Err() != nil {
-			if out.Kind = Block; it.Selector().Type() == cue.IndexLabel {
+			out.Kind = Block
+			if it.Selector().Type() == cue.IndexLabel {
 				out.Kind = List
 			}
 			e.fillMembers(out, v, written, depth)

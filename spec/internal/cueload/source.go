@@ -46,7 +46,8 @@ func Read(path string) (Files, error) {
 			return Files{}, err
 		}
 		files.Sources = append(files.Sources, source{name, data, true})
-		if room -= int64(len(data)); room < 0 {
+		room -= int64(len(data))
+		if room < 0 {
 			break
 		}
 	}

@@ -20,7 +20,8 @@ import (
 func parseAll(sources []source) ([]*ast.File, spec.Findings) {
 	size := 0
 	for _, src := range sources {
-		if size += len(src.Data); size > spec.MaxBytes {
+		size += len(src.Data)
+		if size > spec.MaxBytes {
 			return nil, spec.Findings{spec.RuleLimit.At(spec.Pos{File: src.Name}, "the spec is larger than the limit of %d MiB", spec.MaxBytes>>20)}
 		}
 	}
@@ -150,7 +151,8 @@ func tooDeep(src source) (spec.Pos, bool) {
 			outer = append(outer, current)
 			current = level{depth: current.depth + 1}
 		case token.COMMA:
-			if current = (level{}); len(outer) > 0 {
+			current = level{}
+			if len(outer) > 0 {
 				current.depth = outer[len(outer)-1].depth + 1
 			}
 		case token.RBRACE, token.RBRACK, token.RPAREN:

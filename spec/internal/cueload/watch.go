@@ -28,7 +28,8 @@ func watch() {
 		start := time.Now()
 		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 		for range time.Tick(10 * time.Millisecond) {
-			if metrics.Read(heap); heap[0].Value.Uint64() > maxMemory {
+			metrics.Read(heap)
+			if heap[0].Value.Uint64() > maxMemory {
 				die(tooBig)
 			}
 			// The clock alone would count waiting on a busy machine, and processor

@@ -14,8 +14,8 @@ import (
 var (
 	subjectKeys    = []string{"input", "field", "total", "changed", "quote"}
 	comparisonKeys = []string{"is", "not", "above", "below", "within"}
-	// TestKeys are the keys of a test, in a when row, an unless or an all.
-	TestKeys = slices.Concat(subjectKeys, []string{"per"}, comparisonKeys, []string{"all"})
+	// testKeys are the keys of a test, in a when row, an unless or an all.
+	testKeys = slices.Concat(subjectKeys, []string{"per"}, comparisonKeys, []string{"all"})
 )
 
 func (d *decoder) when(v *value, in scope) *policy.When {
@@ -66,7 +66,7 @@ func (d *decoder) namedTests(v *value) []*value {
 
 // isTestKey tells a key of a test from a row that happens to have its name.
 func isTestKey(v *value) bool {
-	return slices.Contains(TestKeys, v.Key) && v.Kind != cueload.Block && v.Kind != cueload.Broken
+	return slices.Contains(testKeys, v.Key) && v.Kind != cueload.Block && v.Kind != cueload.Broken
 }
 
 func (b block) among(keys []string) []string {
@@ -77,10 +77,10 @@ func (b block) among(keys []string) []string {
 func (d *decoder) test(b block, in scope, depth int) policy.Test {
 	subjects, comparisons := b.among(subjectKeys), b.among(comparisonKeys)
 	switch {
-	case b.has("all") && len(b.among(TestKeys)) == 1:
+	case b.has("all") && len(b.among(testKeys)) == 1:
 		return d.all(b.Member("all"), in, depth)
 	case b.has("all"), len(subjects) > 1, len(comparisons) > 1:
-		d.report(spec.RuleSchema, b.Pos, "%s has %s, but makes one test; join tests with all: [{...}, {...}], or write a row for each", b.Path(), prose.And(b.among(TestKeys)))
+		d.report(spec.RuleSchema, b.Pos, "%s has %s, but makes one test; join tests with all: [{...}, {...}], or write a row for each", b.Path(), prose.And(b.among(testKeys)))
 	case len(subjects) == 1 && len(comparisons) == 1:
 		return d.comparison(b, b.Member(subjects[0]), b.Member(comparisons[0]), in)
 	case b.unsure:
@@ -102,7 +102,7 @@ func (d *decoder) all(v *value, in scope, depth int) policy.Test {
 	}
 	var tests []policy.Test
 	for _, item := range d.list(v, maxMembers, example) {
-		tests = append(tests, d.test(d.block(item, TestKeys), in, depth+1))
+		tests = append(tests, d.test(d.block(item, testKeys), in, depth+1))
 	}
 	if v.Kind == cueload.List && len(tests) == 0 {
 		d.report(spec.RuleSchema, v.Pos, "%s is an empty list; write one such as %s", v.Path(), example)
@@ -246,7 +246,8 @@ func (d *decoder) compare(s subject, name, operand *value) policy.Test {
 func (d *decoder) operands(s subject, name, v *value, single bool) (values []string) {
 	items := []*value{v}
 	if v.Kind == cueload.List && !single {
-		if items = d.limit(v, maxMembers); len(items) == 0 {
+		items = d.limit(v, maxMembers)
+		if len(items) == 0 {
 			d.report(spec.RuleSchema, v.Pos, "%s is an empty list; write a value, or a list of them", v.Path())
 		}
 	}

@@ -59,7 +59,8 @@ func (d *decoder) exit(name string, v *value) *policy.Exit {
 	for _, phrase := range d.distinct(b.Member("phrases"), maxMembers, `["smell gas", "gas leak"]`) {
 		e.Phrases = append(e.Phrases, d.plain(phrase))
 	}
-	if e.Key = d.str(b.Member("key")); e.Key != "" && !exitKey.MatchString(e.Key) {
+	e.Key = d.str(b.Member("key"))
+	if e.Key != "" && !exitKey.MatchString(e.Key) {
 		d.mismatch(b.Member("key"), `one key of the keypad, from "0" to "9" or "*"`)
 	}
 	d.readDestination(e, b)

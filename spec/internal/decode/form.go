@@ -50,7 +50,7 @@ func (d *decoder) formOf(typ policy.Type, v *value) policy.Form {
 	return policy.Form{Type: typ}
 }
 
-// singleForm is form where a value is one text: in an answer, or a part of a record. There the policy leaves "text" out.
+// singleForm reads the type of an answer or of a record's part, which cannot be a list. There the policy leaves "text" out.
 func (d *decoder) singleForm(v *value, what string) policy.Form {
 	var f policy.Form
 	if v.Kind == cueload.Block {

@@ -18,7 +18,7 @@ func Keys(target any) []string {
 	case *policy.Stage:
 		keys = []string{"name"} // other things are named by their own key
 	case *policy.When, *policy.Condition:
-		keys = slices.Clone(TestKeys)
+		keys = slices.Clone(testKeys)
 	}
 	var notes []string
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(target).Elem()) {

@@ -27,7 +27,8 @@ func (d *decoder) questions(v *value) (questions []*policy.Question) {
 func (d *decoder) readIdentifier(v *value) {
 	id := &d.Identifier
 	b := d.read(v, id, "parts")
-	if id.Parts = d.questions(b.Member("parts")); b.has("parts") {
+	id.Parts = d.questions(b.Member("parts"))
+	if b.has("parts") {
 		b.forbid("each part has its own; move it to a part", formKeys...)
 		d.checkComparedParts(b)
 	} else {
@@ -53,7 +54,8 @@ func (d *decoder) readAnswers(f *policy.Factor, b block) {
 	if f.Sent || b.has("sent_to") {
 		b.forbid("a code that is sent has one answer; make the questions a factor of their own", "of")
 	}
-	if f.Of = d.questions(b.Member("of")); len(f.Of) > 0 {
+	f.Of = d.questions(b.Member("of"))
+	if len(f.Of) > 0 {
 		f.Any = d.count(b.Member("any"), len(f.Of))
 		d.checkAllOrNoFields(b.Member("of"))
 	}

@@ -104,7 +104,8 @@ func (d *decoder) readLabel(r *policy.Record, b block) {
 		b.need("label", "what to call one, such as label: "+strconv.Quote(example))
 	}
 	v := b.Member("label")
-	if r.Label = d.wellFormed(v); r.Label == "" || r.Parts == nil {
+	r.Label = d.wellFormed(v)
+	if r.Label == "" || r.Parts == nil {
 		return
 	}
 	if len(r.Label.Placeholders()) == 0 {

@@ -77,7 +77,8 @@ func (d *decoder) tier(v *value) policy.Tier {
 func (d *decoder) suggest(word string, choices []string) string {
 	const longList, mostSearches = 100, 50
 	if len(choices) > longList {
-		if d.suggestions++; d.suggestions > mostSearches {
+		d.suggestions++
+		if d.suggestions > mostSearches {
 			choices = nil
 		}
 	}

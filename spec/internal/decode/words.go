@@ -46,7 +46,8 @@ func (d *decoder) readWords(v *value) {
 	w := &d.Words
 	b := d.read(v, w, "group_mark", "months", "weekdays")
 	if mark := b.Member("group_mark"); mark != nil {
-		if w.GroupMark = d.prose(mark); strings.TrimSpace(w.GroupMark) != "" { // it may be a space, or nothing
+		w.GroupMark = d.prose(mark)
+		if strings.TrimSpace(w.GroupMark) != "" { // it may be a space, or nothing
 			d.plain(mark)
 		}
 	}
@@ -67,7 +68,8 @@ func (d *decoder) readWords(v *value) {
 // template reads a text that must use each of the names once as a placeholder.
 func (d *decoder) template(v *value, names []string) string {
 	text := d.wellFormed(v)
-	if slices.Sort(names); text != "" && !slices.Equal(slices.Sorted(slices.Values(text.Placeholders())), names) {
+	slices.Sort(names)
+	if text != "" && !slices.Equal(slices.Sorted(slices.Values(text.Placeholders())), names) {
 		for i, name := range names {
 			names[i] = "{" + name + "}"
 		}

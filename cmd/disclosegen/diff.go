@@ -35,7 +35,8 @@ if the new spec has an error. The old one need only be readable.`,
 		if err != nil {
 			return err
 		}
-		if findings = append(findings, more...).Sorted(); findings.Failed() {
+		findings = append(findings, more...).Sorted()
+		if findings.Failed() {
 			return conclude(cmd.OutOrStdout(), format.Format, findings)
 		}
 		changes := diff.Compare(before, after, time.Now())

@@ -35,9 +35,10 @@ It needs python3 to parse Python, and never runs the project's code.`,
 			if err != nil {
 				return err
 			}
-			if s = loaded; s == nil {
+			if loaded == nil {
 				return conclude(cmd.OutOrStdout(), format.Format, findings)
 			}
+			s = loaded
 		}
 		found, err := lint.Run(args[0], s)
 		if err != nil {

@@ -49,7 +49,7 @@ func (f *backendFlags) remote(p *policy.Policy) (*remote.Backend, error) {
 
 func (f *backendFlags) readSample(p *policy.Policy) (*sample.Sample, error) {
 	if f.sample == "" {
-		return sample.Parse(p, "the made-up sample", sample.Invent(p))
+		return sample.Invented(p)
 	}
 	return readSampleFile(p, f.sample)
 }

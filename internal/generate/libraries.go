@@ -38,9 +38,6 @@ var runtimeNeeds = sync.OnceValue(func() needs {
 	}
 	n := needs{goVersion: ours.Go.Version, libraries: map[string]string{}}
 	for direct, indirect := range imports {
-		if versions[direct] == "" {
-			continue
-		}
 		for _, path := range append([]string{direct}, indirect...) {
 			n.libraries[path] = versions[path]
 		}

@@ -21,8 +21,8 @@ const responsesFile = "responses.yml"
 // Rasa pools the responses of all files, and the last one read wins in silence.
 func responseClashes(dir string, files []gen.File) spec.Findings {
 	project := os.DirFS(dir)
-	inSkills, _ := fs.Glob(project, "skills/*/"+responsesFile)                                                    // the pattern is well formed
-	inSkills = slices.DeleteFunc(inSkills, func(file string) bool { return strings.HasPrefix(file, "skills/_") }) // as Rasa does
+	// Rasa passes over a folder that starts with an underscore. The pattern is well formed.
+	inSkills, _ := fs.Glob(project, "skills/[^_]*/"+responsesFile)
 
 	var handWritten []merge.Name
 	for _, file := range append(inSkills, responsesFile) {

@@ -86,7 +86,8 @@ func (c *checker) checkListens(loose []*project.Skill) {
 				exposed = append(exposed, call.tool.Text)
 			}
 		}
-		if slices.Sort(exposed); len(exposed) > 0 {
+		slices.Sort(exposed)
+		if len(exposed) > 0 {
 			c.add(beforeGate.At(run.step.Pos,
 				`%s would follow this action_listen (%s) even if the caller answers "he's just handed me the phone"; wait with a collect step instead`,
 				strings.Join(slices.Compact(exposed), ", "), run.route), "", run.route.places...)

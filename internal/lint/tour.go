@@ -178,7 +178,8 @@ func (t *tour) walk(skill *project.Skill, from []*project.Step, via route) (ends
 	seen := map[*project.Step]bool{}
 	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
 		step := queue[0]
-		if ends = ends || step == nil; step == nil || seen[step] {
+		ends = ends || step == nil
+		if step == nil || seen[step] {
 			continue
 		}
 		seen[step] = true
@@ -226,7 +227,8 @@ func (t *tour) collectedAfter(skill *project.Skill, step *project.Step) *project
 		if len(next) != 1 || next[0] == nil {
 			return nil
 		}
-		if step = next[0]; !step.Ends {
+		step = next[0]
+		if !step.Ends {
 			break
 		}
 	}

@@ -19,9 +19,9 @@ func (c Change) Finding(fix string) spec.Finding {
 	pos := spec.Pos{File: c.Name(), Line: 1, Column: 1}
 	switch c.Kind {
 	case Create:
-		return RuleMissing.At(pos, "this file is missing; run: %s", fix)
+		return ruleMissing.At(pos, "this file is missing; run: %s", fix)
 	case Delete:
-		return RuleOrphan.At(pos, "the spec no longer produces this file; to delete it, run: %s", fix)
+		return ruleOrphan.At(pos, "the spec no longer produces this file; to delete it, run: %s", fix)
 	}
 	before, after := asCommitted(c.Old), asCommitted(c.New)
 	same := 0
@@ -29,7 +29,7 @@ func (c Change) Finding(fix string) spec.Finding {
 		same++
 	}
 	pos.Line += bytes.Count(before[:same], []byte("\n"))
-	stale := RuleStale.At(pos, "this file is not what the spec produces; run: %s", fix)
+	stale := ruleStale.At(pos, "this file is not what the spec produces; run: %s", fix)
 	stale.Detail = diff(filepath.ToSlash(c.Name()), before, after)
 	return stale
 }

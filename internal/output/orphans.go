@@ -21,7 +21,8 @@ const headerLines = 5
 func IsGenerated(content []byte) bool {
 	n := 0
 	for line := range bytes.Lines(content) {
-		if n++; n > headerLines || bytes.Contains(line, []byte(merge.Begin)) {
+		n++
+		if n > headerLines || bytes.Contains(line, []byte(merge.Begin)) {
 			break
 		}
 		if string(bytes.Trim(line, "\ufeff \t\r\n/#<!->")) == gen.Notice {

@@ -125,7 +125,7 @@ func TestModeIsKept(t *testing.T) {
 func TestHandWrittenFileStopsEverything(t *testing.T) {
 	files := tree{"a.py": header + "old\n", "b.py": "mine\n", "orphan.py": header}
 	dir := files.write(t)
-	expectObstacle(t, planFor(t, dir, "a.py", "b.py", "c.py"), RuleHandWritten.ID)
+	expectObstacle(t, planFor(t, dir, "a.py", "b.py", "c.py"), ruleHandWritten.ID)
 	files.expect(t, dir)
 }
 
@@ -140,7 +140,7 @@ func TestSymbolicLinks(t *testing.T) {
 			must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, tt.link)), 0o755))
 			must(t, os.Symlink(filepath.Join(outside, tt.target), filepath.Join(dir, tt.link)))
 
-			expectObstacle(t, planFor(t, dir, "skills/a/a.py"), RuleSymlink.ID)
+			expectObstacle(t, planFor(t, dir, "skills/a/a.py"), ruleSymlink.ID)
 			must(t, planFor(t, dir).Apply()) // now all of it would be orphaned
 			files.expect(t, outside)
 		})

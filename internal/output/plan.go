@@ -73,7 +73,7 @@ func newPlan(folder Folder, earlier map[string]Change) (*Plan, error) {
 	p := &Plan{folders: []Folder{folder}}
 	for _, file := range folder.Files {
 		if link := linkTo(folder.Dir, file.Path); link != "" {
-			p.obstruct(RuleSymlink, link, "this is a symbolic link, and nothing is written through one; replace it with a real file or folder")
+			p.obstruct(ruleSymlink, link, "this is a symbolic link, and nothing is written through one; replace it with a real file or folder")
 			continue
 		}
 		c, err := inspect(folder.Dir, file.Path)
@@ -134,7 +134,7 @@ func (p *Plan) addFile(folder Folder, c Change, file gen.File) {
 			return
 		}
 	} else if c.Kind == Update && !folder.owns(c) {
-		p.obstruct(RuleHandWritten, c.Name(), `a generated file must go here, and this one has no "`+gen.Notice+`" line, so it is not overwritten; move or delete it`)
+		p.obstruct(ruleHandWritten, c.Name(), `a generated file must go here, and this one has no "`+gen.Notice+`" line, so it is not overwritten; move or delete it`)
 		return
 	}
 	if c.Kind == Update && bytes.Equal(asCommitted(c.Old), asCommitted(c.New)) {

@@ -48,7 +48,7 @@ const (
 // one. It needs no person and no model, and goes the same way each time.
 func Perform(ctx context.Context, p *policy.Policy, made *sample.Sample, part Part) (_ []transcript.Line, err error) {
 	if made == nil {
-		if made, err = sample.Parse(p, "the made-up sample", sample.Invent(p)); err != nil {
+		if made, err = sample.Invented(p); err != nil {
 			return nil, err
 		}
 	}
@@ -95,7 +95,8 @@ func meaning(name string) []transcript.Line {
 // say plays what the caller does and, if the runtime asks, how the model reads that.
 func (a *actor) say(ctx context.Context, line transcript.Line, reading []transcript.Line) {
 	a.decisions = nil
-	if a.do(ctx, line); a.Reply.Model != nil && a.Reply.Model.Text != "" {
+	a.do(ctx, line)
+	if a.Reply.Model != nil && a.Reply.Model.Text != "" {
 		a.do(ctx, reading...)
 	}
 	if a.Reply.Model != nil && a.err == nil {
@@ -127,7 +128,8 @@ func (a *actor) reading(wish Wish) []transcript.Line {
 func (a *actor) answerAll(ctx context.Context) bool {
 	for n := 0; n < maxAnswers && a.err == nil && !a.over; n++ {
 		var open talk.Open
-		if open, a.err = a.talk.Open(ctx, a.Call); open.About == "" && a.Reply.Expects == "" {
+		open, a.err = a.talk.Open(ctx, a.Call)
+		if open.About == "" && a.Reply.Expects == "" {
 			return true
 		}
 		line, reading := a.answer(open)

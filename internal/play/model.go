@@ -125,7 +125,8 @@ func (m *Model) post(ctx context.Context, message object, reply any) error {
 	if err != nil {
 		return err
 	}
-	if request.Header.Set("Content-Type", "application/json"); m.key != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if m.key != "" {
 		request.Header.Set("Authorization", "Bearer "+m.key)
 	}
 	response, err := http.DefaultClient.Do(request)
@@ -135,7 +136,8 @@ func (m *Model) post(ctx context.Context, message object, reply any) error {
 	defer response.Body.Close()
 	if body, err = io.ReadAll(io.LimitReader(response.Body, 4<<20)); err != nil {
 		return err
-	} else if response.StatusCode != http.StatusOK {
+	}
+	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("%s: %.300s", response.Status, body)
 	}
 	return json.Unmarshal(body, reply)

@@ -74,14 +74,21 @@ func (t *Terminal) Run(ctx context.Context) error {
 	}
 	for err == nil {
 		var typed string
-		if typed, err = s.ask(map[bool]string{true: "caller: ", false: "(/dial to ring) "}[s.onCall]); err == nil {
-			err = s.obey(ctx, typed)
+		if typed, err = s.ask(s.prompt()); err == nil {
+			err = s.handle(ctx, typed)
 		}
 	}
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
+}
+
+func (s *session) prompt() string {
+	if s.onCall {
+		return "caller: "
+	}
+	return "(/dial to ring) "
 }
 
 func (s *session) introduce(customers []*sample.Customer) {
@@ -137,7 +144,8 @@ func (s *session) ask(prompt string) (string, error) {
 	return typed, nil
 }
 
-func (s *session) obey(ctx context.Context, typed string) error {
+// handle acts on one line that the person has typed.
+func (s *session) handle(ctx context.Context, typed string) error {
 	word, rest, _ := strings.Cut(typed, " ")
 	switch span, _ := time.ParseDuration(rest); {
 	case typed == "":
@@ -214,7 +222,11 @@ func (s *session) explain(turn []transcript.Line) {
 		}
 	}
 	s.print("    | model holds: %s", held)
-	s.print("    | stage %s, tier %s%s", s.Reply.Stage, s.Reply.Tier, map[bool]string{true: ", closed"}[s.Reply.Closed])
+	standing := "stage " + s.Reply.Stage + ", tier " + s.Reply.Tier
+	if s.Reply.Closed {
+		standing += ", closed"
+	}
+	s.print("    | %s", standing)
 	for _, d := range slices.Compact(s.decisions) {
 		if d.Event != "memory" {
 			s.print("    | %s: %s, by the rule %s", strings.TrimSpace(d.Event+" "+d.Subject), d.Result, d.Rule)

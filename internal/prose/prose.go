@@ -90,7 +90,8 @@ func Shorten(s string) string {
 func Clip(s string, most int) string {
 	count := 0
 	for i := range s {
-		if count++; count > most {
+		count++
+		if count > most {
 			return s[:i] + "..."
 		}
 	}

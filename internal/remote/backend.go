@@ -83,9 +83,10 @@ func (b *Backend) Candidates(ctx context.Context, identifier policy.Answers) ([]
 		}
 		all = make([]guard.Candidate, len(reply.Candidates))
 		for i, one := range reply.Candidates {
-			if all[i].Customer = one.Customer; one.Customer == "" {
+			if one.Customer == "" {
 				return nil, missing("customer")
 			}
+			all[i].Customer = one.Customer
 			if all[i].Fields, err = b.readFields(one.Fields, (*policy.Field).InProfile); err != nil {
 				return nil, err
 			}

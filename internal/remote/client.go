@@ -104,7 +104,8 @@ func (b *Backend) exchange(ctx context.Context, path string, message object) ([]
 	}
 	if body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1)); err != nil {
 		return nil, networkError(err)
-	} else if len(body) > maxReplyBytes {
+	}
+	if len(body) > maxReplyBytes {
 		return nil, fmt.Errorf("the reply is over %d MiB", maxReplyBytes>>20)
 	}
 	return body, nil
@@ -114,9 +115,11 @@ func (b *Backend) exchange(ctx context.Context, path string, message object) ([]
 func networkError(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errors.New("no reply came in time")
-	} else if cause, ok := errors.AsType[*net.OpError](err); ok {
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
 		return cause
-	} else if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	}
+	if cause, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return cause
 	}
 	return errors.New("the connection closed early, or the reply is not HTTP")

@@ -49,7 +49,8 @@ func readParts(key string, r *policy.Record, raw any) (value.Parts, error) {
 		v, err := readValue(key+"."+name, r.Form(i).Type.Base(), part)
 		if err != nil {
 			return nil, err
-		} else if v != nil {
+		}
+		if v != nil {
 			parts[i] = fmt.Sprint(v)
 		}
 	}

@@ -37,7 +37,8 @@ func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
 		if by != nil && by.Field == "" {
 			limit = value.DateOf(now.AddDate(0, 0, by.Today))
 		} else if by != nil {
-			if limit = c.fields[by.Field]; limit == nil {
+			limit = c.fields[by.Field]
+			if limit == nil {
 				limit = s.facts[by.Field]
 			}
 		}

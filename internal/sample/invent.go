@@ -27,6 +27,9 @@ type invented struct {
 	ActsFor    []object `yaml:"acts_for,omitempty"`
 }
 
+// Invented returns the sample whose file [Invent] writes.
+func Invented(p *policy.Policy) (*Sample, error) { return Parse(p, "the made-up sample", Invent(p)) }
+
 // Invent returns a sample file with a plainly made-up customer, who has a value for
 // everything in the spec, and someone to act for in each role.
 func Invent(p *policy.Policy) []byte {
@@ -34,14 +37,17 @@ func Invent(p *policy.Policy) []byte {
 	first := v.customer(firstCustomer)
 	first.Number, first.Identifier, first.Answers = "+15550100", inventAnswers(p.IdentifierQuestions(), "100200"), object{}
 	for _, f := range p.Factors {
-		if !f.Compared() {
-			first.Answers[f.Name] = inventAnswers(f.Questions(), map[bool]string{true: "246810", false: "blue heron"}[f.Sent])
+		if f.Sent {
+			first.Answers[f.Name] = inventAnswers(f.Questions(), "246810")
+		} else if !f.Compared() {
+			first.Answers[f.Name] = inventAnswers(f.Questions(), "blue heron")
 		}
 	}
 	customers := object{"sample-1": first}
 	for i, role := range p.Roles {
 		id, name := fmt.Sprint("sample-", i+2), []string{"Alex", "Robin", "Kim"}[i%3]+" Sample"
-		customers[id], first.ActsFor = v.customer(name), append(first.ActsFor, object{"customer": id, "role": role.Name, "label": name})
+		customers[id] = v.customer(name)
+		first.ActsFor = append(first.ActsFor, object{"customer": id, "role": role.Name, "label": name})
 	}
 	file := object{"customers": customers}
 	for _, key := range []string{"facts", "context"} {
@@ -151,13 +157,16 @@ func (v inventor) customer(name string) *invented {
 func (v inventor) action(a *policy.Action) object {
 	action, returns, quote := object{}, object{}, object{}
 	for _, r := range a.Returns {
-		action["returns"], returns[r.Name] = returns, inventValue(r.Name, r.Label, r.Form, otherPerson)
-		if r.Record != "" {
+		if r.Record == "" {
+			returns[r.Name] = inventValue(r.Name, r.Label, r.Form, otherPerson)
+		} else {
 			returns[r.Name] = v.record(v.Record(r.Record))
 		}
+		action["returns"] = returns
 	}
 	for _, q := range a.Quote {
-		action["quote"], quote[q.Name] = quote, v.quiet(a.Name+" "+q.Name, inventValue(q.Name, q.Label, q.Form, otherPerson), q.Form)
+		quote[q.Name] = v.quiet(a.Name+" "+q.Name, inventValue(q.Name, q.Label, q.Form, otherPerson), q.Form)
+		action["quote"] = quote
 	}
 	return action
 }
@@ -182,11 +191,13 @@ func inventAnswers(questions []*policy.Question, plain string) any {
 			continue // its answer is among the fields
 		}
 		answer := inventValue(q.Name, q.Label, q.Form, firstCustomer)
-		if q.Name == "" && !q.Typed() {
-			answer = plain
-		}
-		if answers[q.Name] = answer; q.Name == "" {
+		switch {
+		case q.Name != "":
+			answers[q.Name] = answer
+		case q.Typed():
 			return answer
+		default:
+			return plain
 		}
 	}
 	return answers

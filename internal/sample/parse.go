@@ -220,7 +220,8 @@ func (r *parser) receipt(keys map[string]node, a *policy.Action) guard.Receipt {
 func (r *parser) returned(n node, ret *policy.Return) any {
 	if ret.Record == "" || n.empty() {
 		return r.value(n, ret.Form)
-	} else if !ret.Many {
+	}
+	if !ret.Many {
 		return r.record(n, r.policy.Record(ret.Record)).Parts
 	}
 	var records []value.Parts

@@ -11,9 +11,11 @@ import (
 
 func (r *parser) quotes(n node, a *policy.Action) (quotes []map[string]any) {
 	for _, item := range items(n) {
-		given, quote := r.mapping(item, names(a.Quote, func(q *policy.QuoteValue) string { return q.Name })...), map[string]any{}
+		given := r.mapping(item, names(a.Quote, func(q *policy.QuoteValue) string { return q.Name })...)
+		quote := map[string]any{}
 		for _, q := range a.Quote {
-			if quote[q.Name] = r.value(given[q.Name], q.Form); quote[q.Name] == nil && !a.MayLack(q) {
+			quote[q.Name] = r.value(given[q.Name], q.Form)
+			if quote[q.Name] == nil && !a.MayLack(q) {
 				r.fail(item.Node, "this quote has no %s", q.Name)
 			}
 		}

@@ -130,7 +130,8 @@ func (b *backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (
 	defer b.mu.Unlock()
 	a, c := b.policy.Action(r.Action), b.customer(permit.Customer())
 	receipt := c.receipts[a.Name]
-	if receipt.Reference = b.references[permit.Key()]; receipt.Decline != "" || receipt.Reference != "" {
+	receipt.Reference = b.references[permit.Key()]
+	if receipt.Decline != "" || receipt.Reference != "" {
 		return receipt, nil
 	}
 	if b.requote(c, a.Name) {

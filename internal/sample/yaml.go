@@ -44,7 +44,8 @@ func (r *reader) fail(at *yaml.Node, format string, args ...any) {
 func (r *reader) entries(n node, allowed []string) (entries []node) {
 	if n.empty() {
 		return nil
-	} else if n.Kind != yaml.MappingNode {
+	}
+	if n.Kind != yaml.MappingNode {
 		r.fail(n.Node, "%s must hold lines of the form \"key: value\"", n.key)
 		return nil
 	}
@@ -58,7 +59,8 @@ func (r *reader) entries(n node, allowed []string) (entries []node) {
 		case allowed != nil && !slices.Contains(allowed, key):
 			r.fail(pair[0], "%s cannot have %q; it takes %s", n.key, key, prose.Or(allowed))
 		default:
-			entries, seen[key] = append(entries, child(pair[1], key)), true
+			entries = append(entries, child(pair[1], key))
+			seen[key] = true
 		}
 	}
 	return entries
@@ -76,7 +78,8 @@ func (r *reader) mapping(n node, allowed ...string) map[string]node {
 func items(n node) (list []node) {
 	if n.empty() {
 		return nil
-	} else if n.Kind != yaml.SequenceNode {
+	}
+	if n.Kind != yaml.SequenceNode {
 		return []node{n}
 	}
 	for _, item := range n.Content {
@@ -88,7 +91,8 @@ func items(n node) (list []node) {
 func (r *reader) text(n node) string {
 	if n.empty() {
 		return ""
-	} else if n.Kind != yaml.ScalarNode {
+	}
+	if n.Kind != yaml.ScalarNode {
 		r.fail(n.Node, "%s must be one text; put it in quotes if it has a colon or a bracket", n.key)
 	}
 	return strings.TrimSpace(n.Value)
@@ -106,7 +110,8 @@ func (r *reader) value(n node, form policy.Form) (v any) {
 		return list
 	case t == policy.TypeBool:
 		var flag bool
-		if v = (value.Invalid{}); n.Decode(&flag) == nil {
+		v = value.Invalid{}
+		if n.Decode(&flag) == nil {
 			v = flag
 		}
 	default:

@@ -40,8 +40,9 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 	var e talk.Event
 	switch l := lines[0]; l.Kind {
 	case Time:
+		p.Lines = append(p.Lines, l)
 		now, err := time.Parse(TimeLayout, l.Text)
-		if p.Lines = append(p.Lines, l); err == nil && p.SetClock != nil {
+		if err == nil && p.SetClock != nil {
 			p.SetClock(now)
 		}
 		return err
@@ -130,7 +131,8 @@ func (p *Phone) send(ctx context.Context, e talk.Event) (err error) {
 		return err
 	}
 	for _, line := range p.Reply.Say {
-		p.Lines, p.said = append(p.Lines, Line{Agent, line.Text}), append(p.said, line.ID)
+		p.Lines = append(p.Lines, Line{Agent, line.Text})
+		p.said = append(p.said, line.ID)
 	}
 	for _, r := range p.Reply.Results {
 		p.Lines = append(p.Lines, Line{Result, r.Action + " " + r.Result + " " + r.Reference})
@@ -142,7 +144,8 @@ func (p *Phone) send(ctx context.Context, e talk.Event) (err error) {
 		p.Lines = append(p.Lines, Line{Kind: Ends})
 	}
 	if held := describe(p.Reply.Memory); p.WithMemory && held != p.held {
-		p.Lines, p.held = append(p.Lines, Line{Holds, held}), held
+		p.Lines = append(p.Lines, Line{Holds, held})
+		p.held = held
 	}
 	return nil
 }

@@ -86,7 +86,8 @@ func Parse(text string) (lines []Line, err error) {
 		raw = strings.TrimSpace(raw)
 		kind, rest, _ := strings.Cut(raw, ":")
 		l := Line{Kind(strings.ToLower(strings.TrimSpace(kind))), strings.TrimSpace(rest)}
-		switch dialled = dialled || l.Kind == Dial; {
+		dialled = dialled || l.Kind == Dial
+		switch {
 		case raw == "" || raw[0] == '#':
 			l = Line{Text: raw}
 		case l.Kind == Time:

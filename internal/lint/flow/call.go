@@ -100,7 +100,8 @@ func (r *run) callFunction(fn *function, args arguments, at spec.Pos) value {
 		if f.fn.node != fn.node {
 			continue
 		}
-		if depth++; f.fn == fn && f.args.like(args) && depth > 1 || depth == maxRecursion {
+		depth++
+		if f.fn == fn && f.args.like(args) && depth > 1 || depth == maxRecursion {
 			return opaque(r.dataOf(args.values()...))
 		}
 	}

@@ -31,7 +31,8 @@ func (r *run) items(v value) (items []value, exact bool) {
 				items = append(items, a.members.entries[key])
 			}
 		default:
-			if exact = false; a != none {
+			exact = false
+			if a != none {
 				items = append(items, opaque(r.dataOf(value{[]atom{a}, v.data})))
 			}
 		}

@@ -64,7 +64,8 @@ func (r *run) effectsOf(work func()) (effects []Effect) {
 }
 
 func (r *run) spend(steps int) {
-	if r.budget -= steps; r.budget < 0 {
+	r.budget -= steps
+	if r.budget < 0 {
 		panic(overBudget{})
 	}
 }

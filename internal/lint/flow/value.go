@@ -153,7 +153,8 @@ func (v value) literals() (texts []string, all bool) {
 	all = true
 	for _, a := range v.atoms {
 		s, ok := literal(a)
-		if all = all && ok; ok && a != none {
+		all = all && ok
+		if ok && a != none {
 			texts = append(texts, s)
 		}
 	}

@@ -77,7 +77,8 @@ func (f *file) generatedLines() []lineRange {
 	var ranges []lineRange
 	begin := 0
 	for i, line := range f.lines {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case path.Ext(f.path) != ".yml":
 		case strings.HasPrefix(line, merge.Begin):
 			begin = i + 1
@@ -132,7 +133,8 @@ func (f *file) cursor(line, column int) *cursor {
 		return c
 	}
 	for offset := range f.lines[line-1] {
-		if c.offset = offset; c.column == column {
+		c.offset = offset
+		if c.column == column {
 			break
 		}
 		c.column++

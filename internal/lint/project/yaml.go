@@ -58,7 +58,8 @@ func (f *file) yamlIn(start, end int) node {
 }
 
 func withinLimits(n *yaml.Node, depth int, budget *int) bool {
-	if *budget--; *budget < 0 || depth > maxYAMLDepth {
+	*budget--
+	if *budget < 0 || depth > maxYAMLDepth {
 		return false
 	}
 	if n.Alias != nil {

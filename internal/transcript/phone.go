@@ -98,12 +98,13 @@ func (p *Phone) heardBefore(turn Kind) []string {
 	return p.said
 }
 
-var dialWord = regexp.MustCompile(`[^\s=]+=("[^"]*"|\S*)|\S+`)
+// dialWord matches name=value, or a piece of the number. Within quotes, a quotation mark is written twice.
+var dialWord = regexp.MustCompile(`[^\s=]+=(("[^"]*")+|\S*)|\S+`)
 
 // FormatContext writes a call's context for a [Dial] line, with a space after each value.
 func FormatContext(context map[string]string) (text string) {
 	for _, name := range slices.Sorted(maps.Keys(context)) {
-		text += name + `="` + context[name] + `" `
+		text += name + `="` + strings.ReplaceAll(context[name], `"`, `""`) + `" `
 	}
 	return text
 }
@@ -113,7 +114,8 @@ func Start(text string) talk.Event {
 	e := talk.Event{Type: talk.EventStart, ReportsPlayed: true, Context: map[string]string{}}
 	for _, word := range dialWord.FindAllString(text, -1) {
 		if name, value, ok := strings.Cut(word, "="); ok {
-			e.Context[name] = strings.Trim(value, `"`)
+			value = strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`)
+			e.Context[name] = strings.ReplaceAll(value, `""`, `"`)
 		} else {
 			e.Number += word
 		}

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"maps"
 	"strings"
 	"testing"
 )
@@ -12,5 +13,13 @@ func TestEachLineEndingIsRead(t *testing.T) {
 		if got := Format(lines); err != nil || got != saved {
 			t.Errorf("with %q it is read as %q, %v", ending, got, err)
 		}
+	}
+}
+
+func TestAContextIsDialledAsItWasGiven(t *testing.T) {
+	context := map[string]string{"campaign": `the "spring 25" offer`, "empty": "", "mark": `"`, "query": "a=b"}
+	start := Start(FormatContext(context) + "+15550100")
+	if !maps.Equal(start.Context, context) || start.Number != "+15550100" {
+		t.Errorf("the call is from %q, with %q", start.Number, start.Context)
 	}
 }

@@ -46,13 +46,13 @@ handoff: {to: "tel:+15550177", skill: "put_through"}
 
 actions: {
 	stop_calling: {
-		about:      "Contact - stop all calls to the number that is calling, also if it is a wrong number."
+		about:      "Contact - stop all calls to the number that is calling, also if it is a wrong number. If the number is withheld, stop calls to the account's numbers."
 		label:      "stop calls to their number"
 		tier:       "none"
 		protective: true
 		why:        "Whoever answers the phone may ask for this, without saying who they are."
 		cites: ["12 CFR 1006.14(h)"]
-		say: {ok: "Unless your number is withheld, we won't call it again.", noted: "Unless your number is withheld, we won't call it again."}
+		say: {ok: "I've stopped our calls to you.", noted: "I've passed on your request that we stop calling."}
 	}
 	pay: {
 		about:        "Payments - pay some or all of the balance from the bank account on file."

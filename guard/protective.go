@@ -36,9 +36,11 @@ func (c *Call) Blind(a *policy.Action) bool {
 	return a.Protective && !c.Verified() && c.row.Exists() && !c.state.Ended
 }
 
-// NeedsIdentifier reports whether a protective action has no customer whose records it could search.
+// NeedsIdentifier reports whether a protective action has no customer, and cannot be done without one. That is
+// so if it searches their records, or if neither an input nor the calling number tells the backend what to protect.
 func (c *Call) NeedsIdentifier(a *policy.Action) bool {
-	return c.Blind(a) && c.state.pointer() == nil && a.SearchesRecords()
+	hasNoSubject := len(a.Inputs) == 0 && c.state.Number == ""
+	return c.Blind(a) && c.state.pointer() == nil && (a.SearchesRecords() || hasNoSubject)
 }
 
 // GoesByNumber reports whether a protective action would search the records of the calling number's customer.

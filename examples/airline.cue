@@ -76,7 +76,7 @@ actions: {
 		quote: difference: {type: "money", about: "What the card on file will be charged."}
 		when: {
 			minor: {field: "traveling_alone_as_minor", is: true, tier: "never", exit: "minors", say: "I can't change this booking myself."}
-			costly: {quote: "difference", above: 500, tier: "strong", say: "For a charge of that size, I need one more check."}
+			costly: {quote: "difference", above: 500, tier: "strong", say: "That would be {difference} more, so I need one more check."}
 			basic: {input: "trip.fare", is: "basic", notice: "On a basic fare, an upgrade can't be refunded."}
 		}
 		declines: sold_out: "Sorry, {cabin} is sold out on that flight."

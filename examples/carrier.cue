@@ -154,7 +154,10 @@ actions: {
 			provenance: {on_file: tier: "password", stated: tier: "password"}
 		}
 		saves: ["email"]
-		say: read_back: "I'll change your email address to {email}. Shall I go ahead?"
+		say: {
+			read_back: "I'll change your email address to {email}. Shall I go ahead?"
+			ok:        "I've changed your email address. The reference is {reference}."
+		}
 	}
 	change_address: {
 		about:        "Account - change the mailing address."
@@ -166,7 +169,10 @@ actions: {
 			provenance: {on_file: tier: "password", stated: tier: "password"}
 		}
 		saves: ["address"]
-		say: read_back: "I'll change your address to {address}. Shall I go ahead?"
+		say: {
+			read_back: "I'll change your address to {address}. Shall I go ahead?"
+			ok:        "I've changed your address. The reference is {reference}."
+		}
 	}
 	ship_sim: {
 		about:        "SIM - mail a blank SIM card."
@@ -187,6 +193,10 @@ actions: {
 			within: days: 7
 			tier: "strong"
 			why:  "New contact details followed by a new SIM is the usual shape of a takeover."
+		}
+		say: {
+			read_back: "I'll mail a blank SIM card to {address}. Is that all right?"
+			ok:        "Your SIM card is on its way. The reference is {reference}."
 		}
 	}
 	swap_sim: {

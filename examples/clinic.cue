@@ -204,7 +204,7 @@ actions: {
 		once_per: days: 3
 		inputs: {
 			medicines: {type: "list", ask: "Which medicines do you need?"}
-			days_supply: {type: "int", min: 7, max: 90, ask: "For how many days?"}
+			days_supply: {type: "int", min: 7, max: 90, ask: "How many days should the refill cover?"}
 			pharmacy: {
 				record: "pharmacy"
 				ask:    "Which pharmacy should it go to?"
@@ -214,7 +214,10 @@ actions: {
 				}
 			}
 		}
-		say: read_back: "I'll send a refill of {medicines} for {days_supply} days to {pharmacy}. Shall I go ahead?"
+		say: {
+			read_back: "I'll send a refill of {medicines} for {days_supply} days to {pharmacy}. Shall I go ahead?"
+			ok:        "I've sent the refill. The reference is {reference}."
+		}
 		declines: needs_review: {
 			say: "A clinician needs to review that prescription first."
 			why: "The agent never decides whether a refill is appropriate."

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "5AC54C6F"
+const Version = "AB88D43A"
 
-// RunGenerateAgainIfUndefined5AC54C6F is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedAB88D43A is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined5AC54C6F = true
+const RunGenerateAgainIfUndefinedAB88D43A = true

@@ -317,6 +317,7 @@
 	press_yes_or_no?: #Plain
 	press_choice?: #Plain
 	just_the_answer?: #Plain
+	in_one_go?: #Plain
 	ask_part?: #Text
 	which?: #Text
 	did_you_mean?: #Text
@@ -331,6 +332,7 @@
 	not_done?: #Plain
 	next_step?: #Plain
 	no_person?: #Plain
+	can_still?: #Plain
 	ring_back?: #Plain
 	putting_through?: #Plain
 	ask_for_person?: #Plain

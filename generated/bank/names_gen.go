@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "8461b879933e4d60"
+const Fingerprint = "25670c52ab1e8685"
 
 // The tiers, weakest first.
 const (

@@ -11,7 +11,7 @@ import (
 // guardPolicy is the spec, as the runtime reads it.
 var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: "8461b879933e4d60",
+	Fingerprint: "25670c52ab1e8685",
 	Service:     "Northgate Bank",
 	ServiceFrom: stageAlways,
 	Language:    "en",
@@ -158,7 +158,7 @@ var guardPolicy = guardpolicy.Policy{
 			Returns: []*guardpolicy.Return{
 				{Name: "transactions", Form: guardpolicy.Form{Type: "list"}},
 			},
-			Say:   guardpolicy.Script{"ok": "Most recently, there was {transactions}."},
+			Say:   guardpolicy.Script{"ok": "For recent payments, I have {transactions}."},
 			Notes: guardpolicy.Notes{About: "Account - read out recent payments in and out."},
 		},
 		{
@@ -322,6 +322,7 @@ var guardPolicy = guardpolicy.Policy{
 		PressYesOrNo:   "For yes you can also press 1, and for no press 2.",
 		PressChoice:    "You can also press 1 for the first, 2 for the second, and so on.",
 		JustTheAnswer:  "Please say just the answer, slowly.",
+		InOneGo:        "Please give each answer in one go, without a pause.",
 		AskPart:        "What is the {name}?",
 		Which:          "Is it {choices}?",
 		DidYouMean:     "Do you mean {record}?",
@@ -336,6 +337,7 @@ var guardPolicy = guardpolicy.Policy{
 		NotDone:        "I haven't been able to do what you asked.",
 		NextStep:       "Our staff can help if you contact us online or in person.",
 		NoPerson:       "I can't put you through from this line.",
+		CanStill:       "There is still one thing that I can do.",
 		RingBack:       "For anything else, please ask them to ring us back themselves.",
 		PuttingThrough: "I'll put you through to a colleague.",
 		AskForPerson:   "If you like, ask me to put you through to a colleague.",

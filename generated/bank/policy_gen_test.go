@@ -305,7 +305,7 @@ var guardRows = guardtest.Table{
 					Name: "usual",
 					Want: guardtest.From{TierNone: "needs medium", TierMedium: "ok"},
 					Says: guardtest.Lines{
-						"ok":               "Most recently, there was first transactions and second transactions.",
+						"ok":               "For recent payments, I have first transactions and second transactions.",
 						"step_up_required": "I need to do a security check first.",
 					},
 				},

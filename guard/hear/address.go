@@ -69,6 +69,9 @@ func (e *Ear) address(ts []token) (a Address) {
 	return a
 }
 
+// MayEndStreet reports whether text opens with a word such as "Drive", which may belong to a street that came before a pause.
+func (e *Ear) MayEndStreet(text string) bool { return e.streetWords.span(e.read(text)) > 0 }
+
 // streetLength returns how many tokens open ts as a house number, a name and a street word.
 func (e *Ear) streetLength(ts []token) int {
 	if len(ts) == 0 || !e.isNumberWord(ts[0]) && !e.oh.has(ts[0]) {

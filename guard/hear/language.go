@@ -23,7 +23,7 @@ type language struct {
 	closingTails, greetings, introductions *set
 	disowning, afterClaim, titles          *set
 	emergencies, bereavements              *phrases[bool] // false for a figure of speech
-	denials, requestWords                  *set
+	denials, requestWords, hedges          *set
 	identifierNames, identifierOpen        *set
 
 	// Around a value.
@@ -108,6 +108,7 @@ func parseLanguage(source string) (*language, error) {
 		bereavements:    table(f, "bereavement", literally),
 		denials:         f.set("denials"),
 		requestWords:    f.set("request_words"),
+		hedges:          f.set("hedges"),
 		identifierNames: f.set("identifier_names"),
 		identifierOpen:  f.set("identifier_openers"),
 

@@ -32,7 +32,18 @@ func (e *Ear) answerRuns(ts []token) []run {
 
 // MayHoldAnswer reports whether any part of text could be part of the answer to a question that has a type.
 // That is so unless each clause is plainly a request or a remark, with nothing in it for Mask.
-func (e *Ear) MayHoldAnswer(text string) bool {
+func (e *Ear) MayHoldAnswer(text string) bool { return e.mayHold(text, e.mayBeAnswer) }
+
+// MayHoldNumber is MayHoldAnswer for an answer in digits, which no clause of prose can be.
+func (e *Ear) MayHoldNumber(text string) bool {
+	return e.mayHold(text, func(clause []token) bool { return !e.isProse(clause) && e.mayBeAnswer(clause) })
+}
+
+func (e *Ear) mayBeAnswer(clause []token) bool {
+	return e.isBare(clause) || e.offersAnswer(clause) || e.soundsSpelt(skip(clause, e.conjunctions))
+}
+
+func (e *Ear) mayHold(text string, mayBeAnswer func(clause []token) bool) bool {
 	if e.Meaning(text) != Unknown {
 		return false
 	}
@@ -46,7 +57,7 @@ func (e *Ear) MayHoldAnswer(text string) bool {
 			end++
 		}
 		said, _ := meaningsOf(ts[:end], e.meanings, e.own)
-		if clause := ts[:end]; said.has(Unknown) && (e.isBare(clause) || e.offersAnswer(clause) || e.soundsSpelt(skip(clause, e.conjunctions))) {
+		if said.has(Unknown) && mayBeAnswer(ts[:end]) {
 			return true
 		}
 		ts = ts[end:]

@@ -21,6 +21,9 @@ func (e *Ear) Bereavement(text string) bool { return e.spot(text, e.bereavements
 // MayRequest reports whether text has a word, such as "stop" or "stolen", that points to a request.
 func (e *Ear) MayRequest(text string) bool { return e.requestWords.within(e.spoken(text)) }
 
+// Hedges reports whether the caller sounds unsure, as in "the 5208 one, I think".
+func (e *Ear) Hedges(text string) bool { return e.hedges.within(e.spoken(text)) }
+
 // spoken returns the words of text, however long it is, without noises and fillers.
 func (e *Ear) spoken(text string) []token {
 	ts, _ := e.withoutNoises(e.tokens(text))

@@ -101,6 +101,7 @@ type Words struct {
 	PressYesOrNo   string `spec:"press_yes_or_no"`
 	PressChoice    string `spec:"press_choice"`
 	JustTheAnswer  string `spec:"just_the_answer"`
+	InOneGo        string `spec:"in_one_go"` // after a wrong passphrase of one word
 
 	// Asking for an input, and saying why one is bad.
 	AskPart    Text   `spec:"ask_part" uses:"name"`
@@ -119,6 +120,7 @@ type Words struct {
 	NotDone        string `spec:"not_done"`
 	NextStep       string `spec:"next_step"`
 	NoPerson       string `spec:"no_person"`       // the caller asks for one, and there is no hand-off
+	CanStill       string `spec:"can_still"`       // after a lockout, before a protective request
 	RingBack       string `spec:"ring_back"`       // to someone who is not the customer
 	PuttingThrough string `spec:"putting_through"` // the default of Handoff.Say
 	AskForPerson   string `spec:"ask_for_person"`  // in place of NextStep, if there is a hand-off

@@ -64,7 +64,7 @@ func (t *turn) decide(ctx context.Context, r *request, a *policy.Action) error {
 		t.reject(ctx, r, a.Input(outcome.Invalid), !t.call.Blind(a))
 	case outcome.Result != guard.ResultOK && !needsCode && outcome.Again == "":
 		err = t.conclude(ctx, r, outcome)
-	case !r.approved() && (a.Irreversible || r.Proposed && !a.Protective || needsCode), outcome.Again != "":
+	case !r.approved() && (r.needsReadBack(a) || needsCode), outcome.Again != "":
 		err = t.readBack(ctx, r)
 	default:
 		err = t.act(ctx, r, a)

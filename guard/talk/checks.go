@@ -37,8 +37,8 @@ func (t *turn) reach(ctx context.Context, r *request, goal guard.Goal, warning .
 
 // warn tells the caller, once for each request, that a check is needed.
 func (t *turn) warn(ctx context.Context, r *request, own []line) {
-	if own != nil && !slices.Contains(r.Asked, own[0].Key) {
-		r.askOnce(own[0].Key)
+	if own != nil && !slices.Contains(r.Asked, own[0].Text) { // A row's line is said again if a value in it has changed.
+		r.askOnce(own[0].Text)
 		t.say(own...)
 	} else if !r.Warned {
 		l := line{Text: t.call.Warning(ctx, r.Action), Key: scriptKey(policy.LineStepUpRequired)}
@@ -76,6 +76,9 @@ func (t *turn) afterCheck(ctx context.Context, status guard.Status, wasClosed, k
 	standing := t.call.Standing()
 	if standing.Closed() && !wasClosed {
 		t.closeWith(ownLines(status, policy.LineLockedOut)...)
+		if len(t.Queue) > 0 {
+			t.say(t.word(&t.words.CanStill))
+		}
 		t.wayOut(guard.HandoffLockedOut)
 		return nil
 	}

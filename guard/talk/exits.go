@@ -32,6 +32,26 @@ func (t *turn) exitIn(text string) *policy.Exit {
 	return nil
 }
 
+// withGistOfExit has the model read the gist of words that are hidden from it, if they may mean an exit but
+// have none of its phrases. "The kitchen stinks of gas" must not be taken for a misheard answer.
+func (t *turn) withGistOfExit(r reading, text string) reading {
+	var phrases []string
+	for _, e := range t.policy.Exits {
+		if chosenByModel(e) {
+			phrases = append(phrases, e.Phrases...)
+		}
+	}
+	gist := t.ear.Gist(text, phrases)
+	switch {
+	case gist == "":
+		return r
+	case r.kind == cmdValue:
+		r.kept, r.rest = gist, gist
+		return r
+	}
+	return reading{kept: gist}
+}
+
 func (t *turn) tookAndWentOn(e *policy.Exit) bool {
 	return e.Then == policy.ThenContinue && slices.Contains(t.Exits, e.Name)
 }

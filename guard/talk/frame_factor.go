@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"unicode"
 
 	"disclosegen/guard"
 	"disclosegen/guard/hear"
@@ -149,7 +150,11 @@ func (t *turn) remark(form policy.Form, text string) string {
 	}
 	kept, found := t.ear.Mask(text)
 	others := strings.ReplaceAll(kept, masked, "")
-	if t.ear.MayHoldAnswer(others) || found && len(strings.Fields(others)) < fewestWords {
+	mayHoldAnswer := t.ear.MayHoldAnswer
+	if !found && (form.Digits > 0 || form.Type == policy.TypeDigits) {
+		mayHoldAnswer = t.ear.MayHoldNumber
+	}
+	if mayHoldAnswer(others) || found && len(strings.Fields(others)) < fewestWords {
 		return ""
 	}
 	if !found {
@@ -221,7 +226,17 @@ func (f *factorFrame) answer(ctx context.Context, t *turn, answer string) error 
 		}
 		return nil
 	}
-	return f.check(ctx, t, func() (guard.Status, error) { return t.call.Verify(ctx, t.event.ID, f.Factor, given) })
+	err := f.check(ctx, t, func() (guard.Status, error) { return t.call.Verify(ctx, t.event.ID, f.Factor, given) })
+	if t.saysWrong() && f.mayBeCutShort(t, answer) {
+		t.say(asAside(t.word(&t.words.InOneGo)))
+	}
+	return err
+}
+
+// mayBeCutShort reports whether an answer may be only the first word of a passphrase, which a pause has ended.
+func (f *factorFrame) mayBeCutShort(t *turn, answer string) bool {
+	isWord := answer != "" && !strings.ContainsFunc(answer, func(r rune) bool { return !unicode.IsLetter(r) })
+	return isWord && !f.asked(t.policy).Typed()
 }
 
 // compare gives the guard one answer of a round.

@@ -48,7 +48,8 @@ func (f *identifierFrame) existsIn(p *policy.Policy) bool { return f.asked(p) !=
 func (f *identifierFrame) question(t *turn) question {
 	q := question{
 		key: "identifier", expects: ExpectsIdentifier, part: f.Part, form: &policy.Form{},
-		why: t.word(&t.words.WhyCheck), advice: "If they give it, call disclosure_identify.",
+		why:    t.word(&t.words.WhyCheck),
+		advice: "If they give it, call disclosure_identify. If they have none, call disclosure_answer with dont_know.",
 	}
 	q.lines = []line{{Text: f.Ask, Key: scriptKey(policy.LineIdentify)}}
 	if f.Part != "" {
@@ -67,7 +68,7 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 		return t.readCompared(asked, u)
 	}
 	if u.plain == "" {
-		r = t.orLikeliest(t.readValue(asked.Form, u.text, true), asked, u)
+		r = t.orLikeliest(t.readValue(f.formOf(t, u.text), u.text, true), asked, u)
 	}
 	if u.plain == "" && asked.Typed() && t.policy.Identifier.Compared() {
 		return t.keepAnswerFromModel(r, asked.Form, u.text) // It may come with the name.
@@ -84,6 +85,16 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 		r.kept = masked
 	}
 	return r
+}
+
+// formOf returns the form in which to read an answer. Digits are read as digits even if the spec gives no type,
+// so that a pause after the first few does not end the answer.
+func (f *identifierFrame) formOf(t *turn, text string) policy.Form {
+	form := f.asked(t.policy).Form
+	if !form.Typed() && t.ear.Digits(text, 0).Value != "" {
+		form.Type = policy.TypeDigits
+	}
+	return form
 }
 
 func (f *identifierFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {

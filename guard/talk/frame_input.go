@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"disclosegen/guard/hear"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
 )
@@ -133,6 +134,9 @@ func (f *inputFrame) readAnswer(t *turn, u utterance) reading {
 	in, form := f.input(t.policy), f.form(t.policy)
 	if picked := t.pick(u.text, f.Options, f.Listed); picked != nil {
 		return reading{command: command{kind: cmdValue, options: picked}}
+	}
+	if t.ear.AddressPartNamed(f.Part) == hear.Town && t.ear.MayEndStreet(u.text) {
+		return reading{} // Only the model can tell "Drive, Springfield" from "St Louis".
 	}
 	if c := t.readAddress(t.policy.Record(in.Record), f.Part, u); c.kind != "" {
 		return reading{command: c}
@@ -269,6 +273,7 @@ func (f *inputFrame) choose(ctx context.Context, t *turn, options []option) (out
 
 func (f *inputFrame) fill(ctx context.Context, t *turn, c command) (outcome, error) {
 	r, in := t.served(), f.input(t.policy)
+	r.Unsure = t.Model.hedged() || t.ear.Hedges(c.words)
 	if c.options != nil && c.options[0].Parts != nil {
 		picked := c.options[0].record()
 		r.set(t.policy, in.Name, picked)
@@ -297,7 +302,7 @@ func (f *inputFrame) fill(ctx context.Context, t *turn, c command) (outcome, err
 }
 
 // raw returns a bare answer in the shape in which the model would give it. For a record that is
-// the part that was asked for or, with commas, all of them.
+// the part that was asked for, or with commas all of them, or else the one part that its label says.
 func (f *inputFrame) raw(p *policy.Policy, answer string) any {
 	in := f.input(p)
 	if in.Record == "" {
@@ -311,6 +316,8 @@ func (f *inputFrame) raw(p *policy.Policy, answer string) any {
 		}
 	case i >= 0:
 		parts[record.Parts[i]] = answer
+	case len(record.Label.Placeholders()) == 1:
+		parts[record.Label.Placeholders()[0]] = answer
 	default:
 		return answer
 	}

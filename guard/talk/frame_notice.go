@@ -50,7 +50,10 @@ func (t *turn) awaitsNotice() bool {
 
 func (*noticeFrame) question(t *turn) question {
 	if t.log.ReportsPlayed {
-		return question{variant: "notice", awaitsPlayed: true}
+		return question{
+			variant: "notice", awaitsPlayed: true,
+			advice: "The caller spoke during a notice. If they no longer want their request, call disclosure_answer with cancel.",
+		}
 	}
 	return question{
 		key: "words.go_on", lines: []line{t.word(&t.words.GoOn)}, yesOrNo: true,
@@ -68,7 +71,7 @@ func (*noticeFrame) read(t *turn, u utterance) reading {
 func (*noticeFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
 	t.replan() // A notice that was cut is said again.
 	switch {
-	case c.kind == cmdNo && !t.log.ReportsPlayed:
+	case c.kind == cmdNo:
 		return t.treatAs(ctx, cmdCancel)
 	case c.kind == cmdPlayed && t.log.ReportsPlayed, c.kind == cmdYes:
 		return proceed, nil

@@ -113,6 +113,11 @@ func ownLines(status guard.Status, own policy.Line) (lines []line) {
 	return lines
 }
 
+// saysWrong reports whether the reply tells the caller that an answer was wrong.
+func (t *turn) saysWrong() bool {
+	return slices.ContainsFunc(t.lines, func(l line) bool { return l.Kind == verdict })
+}
+
 // finishLines gives the lines their IDs, and notes what the caller has yet to hear.
 func (t *turn) finishLines() {
 	yields := t.reply.Model != nil || t.reply.Skill != ""

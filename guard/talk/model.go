@@ -31,6 +31,8 @@ type handover struct {
 	Heard bool `json:"played,omitempty"`
 	// ToModel is set if the words answer a question of the model's own.
 	ToModel bool `json:"to_model,omitempty"`
+	// Hedged is set if the caller sounded unsure.
+	Hedged bool `json:"hedged,omitempty"`
 	// Identified is set once the model has passed on an identifier from them.
 	Identified bool `json:"identified,omitempty"`
 	// Secret is set while they may hold a passphrase.
@@ -41,6 +43,8 @@ type handover struct {
 func (m *modelState) busy() bool { return m.HasTurn && !m.Asked }
 
 func (m *modelState) mayAnswer() bool { return m.Words != nil && m.Words.Open }
+
+func (m *modelState) hedged() bool { return m.Words != nil && m.Words.Hedged }
 
 // answered stops the model from answering any question with the words that it has.
 func (m *modelState) answered() {

@@ -33,7 +33,11 @@ func (t *turn) takeRequests(_ context.Context, c command) error {
 			t.enqueue(r, end)
 		}
 		t.touched, r.All = append(t.touched, r), cmp.Or(a.All, r.All)
-		if r.amend(t.policy, a) && i == 0 && from == 0 {
+		changed := r.amend(t.policy, a)
+		if changed {
+			r.Unsure = t.Model.hedged() && len(a.inputs) > 0
+		}
+		if changed && i == 0 && from == 0 {
 			t.amended = true
 			t.dropTwinsOf(r)
 		}

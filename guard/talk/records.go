@@ -104,16 +104,24 @@ func (t *turn) matchStated(ctx context.Context, r *request, in recordInput, stat
 // "Do you mean Max Sample?" would tell that caller nothing new.
 func (t *turn) namedByLabel(in recordInput, stated value.Parts) []option {
 	said := []string{t.call.SayStated(in.record, stated), t.words.Speak(stated)}
-	return slices.DeleteFunc(t.optionsOf(in, in.held), func(o option) bool {
+	return slices.DeleteFunc(t.labelled(in.record, in.held), func(o option) bool {
 		return !slices.ContainsFunc(said, func(text string) bool { return match.Same(o.Label, text) })
 	})
 }
 
-// optionsOf returns records by their labels, if each has one that may be said.
-func (t *turn) optionsOf(in recordInput, held []policy.OnFile) (options []option) {
-	for _, one := range held[:min(len(held), maxQueue)] {
-		label := t.call.Label(in.record, one.Parts)
-		if label == "" || in.saved() {
+// optionsOf returns the records to offer. None is offered for an input that is saved, since the caller probably has a new one.
+func (t *turn) optionsOf(in recordInput, held []policy.OnFile) []option {
+	if in.saved() {
+		return nil
+	}
+	return t.labelled(in.record, held[:min(len(held), maxQueue)])
+}
+
+// labelled returns records by their labels, if each has one that may be said.
+func (t *turn) labelled(record *policy.Record, held []policy.OnFile) (options []option) {
+	for _, one := range held {
+		label := t.call.Label(record, one.Parts)
+		if label == "" {
 			return nil
 		}
 		options = append(options, option{Label: label, Parts: one.Parts})

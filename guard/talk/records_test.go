@@ -41,6 +41,13 @@ func TestARecordIsPickedByItsLabelInAnyPart(t *testing.T) {
 	rigWithPayees(t).verifiedAsks(t, "send", `{"payee":{"name":"Sam Hill"}}`).hears("Sam Hill").expects(talk.ExpectsApproval)
 }
 
+func TestARecordThatIsSavedIsPickedByItsLabelButNeverOffered(t *testing.T) {
+	r := rigWithPayees(t, `actions: send: saves: ["payee"]`)
+	r.verifiedAsks(t, "send", `{"payee":{"name":"Sam Hill"}}`).hears("Sam Hill").expects(talk.ExpectsApproval)
+	r.verifiedAsks(t, "send", `{}`).hides("SamHill").do(answers("Sam Hill")...).hears("Sam Hill").expects(talk.ExpectsApproval)
+	r.verifiedAsks(t, "send", `{}`).do(answers("Gus New")...).hears("What is the name?")
+}
+
 func TestARuleRefusesBeforeAPerActionCodeIsAskedFor(t *testing.T) {
 	r := rigWithPayees(t, `actions: wire: {
 	about: "Wires money.", tier: "approved", irreversible: true

@@ -26,6 +26,8 @@ type request struct {
 	Capped bool `json:"capped,omitempty"`
 	// Proposed is set once the runtime has filled in an input, which the caller must then hear.
 	Proposed bool `json:"proposed,omitempty"`
+	// Unsure is set if the caller sounded unsure of the record that they last named.
+	Unsure bool `json:"unsure,omitempty"`
 	// Warned is set once the caller has been told that a check is needed.
 	Warned bool   `json:"warned,omitempty"`
 	Again  string `json:"again,omitempty"` // the reference of an earlier run that this would repeat
@@ -118,6 +120,15 @@ func (r *request) amend(p *policy.Policy, a asked) (changed bool) {
 
 // needsOffer reports whether a protective request cannot go on until the caller may be offered their records.
 func (r *request) needsOffer() bool { return r.Unnamed || r.All != "" }
+
+// needsReadBack reports whether the caller must approve a request. A protective one loses no time over that,
+// unless it may be for the wrong record.
+func (r *request) needsReadBack(a *policy.Action) bool {
+	if a.Protective {
+		return a.Irreversible || r.Unsure && a.SearchesRecords()
+	}
+	return a.Irreversible || r.Proposed
+}
 
 // askOnce notes that something has been asked about.
 func (r *request) askOnce(about string) {

@@ -125,6 +125,9 @@ func (t *turn) onSpeech(ctx context.Context) error {
 func (t *turn) readSpeech(u utterance) reading {
 	top := t.top()
 	r := t.readWithEarlierWords(u)
+	if r.kept == masked {
+		r = t.withGistOfExit(r, u.text)
+	}
 	switch {
 	case t.disowns(u):
 		r.command, r.rest = command{kind: cmdSomeoneElse}, ""
@@ -211,7 +214,10 @@ func (t *turn) takeReading(ctx context.Context, r reading) error {
 
 // handOver gives the caller's words to the model.
 func (t *turn) handOver(r reading) {
-	t.Model.Words = &handover{Event: t.event.ID, Open: r.kind == "", Heard: r.heard, Secret: r.passphrase && r.kind == "", ToModel: t.Model.Asked}
+	t.Model.Words = &handover{
+		Event: t.event.ID, Open: r.kind == "", Heard: r.heard, ToModel: t.Model.Asked,
+		Hedged: t.ear.Hedges(r.kept), Secret: r.passphrase && r.kind == "",
+	}
 	t.recent.keep(t.call.ID(), r.kept, t.Model.Words.Secret)
 	t.yieldToModel(r.kept)
 }

@@ -42,7 +42,7 @@ func (c *Call) leftOut(placeholder string, values *lineValues) bool {
 // had them all. A value is inserted once, and is not scanned again.
 func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (string, bool) {
 	if c.Aloud {
-		t = t.SpellHelplines()
+		t = c.policy.Words.SpellPhoneNumbers(t)
 	}
 	if !strings.Contains(string(t), "{") {
 		return string(t), true

@@ -104,8 +104,30 @@ func TestCodesAndAddressesAreSpelt(t *testing.T) {
 			t.Errorf("%q is spelt %q, want %q", tc.text, got, tc.want)
 		}
 	}
-	if got := policy.Text("Pay 911 dollars, or dial 911.").SpellHelplines(); got != "Pay 911 dollars, or dial 9 1 1." {
-		t.Errorf("got %q", got)
+}
+
+func TestPhoneNumbersInALineAreSpeltAndOtherNumbersAreNot(t *testing.T) {
+	w := speaker("en", "").Words
+	for text, want := range map[policy.Text]policy.Text{
+		"Pay 911 dollars, or dial 911.":     "Pay 911 dollars, or dial 9 1 1.",
+		"It is 0800 111 999. 24 hours?":     "It is 0 8 0 0, 1 1 1, 9 9 9. 24 hours?",
+		"Ring 0800 1111 or 01632960001":     "Ring 0 8 0 0, 1 1 1 1 or 0 1 6 3, 2 9 6 0, 0 0 1",
+		"On +44 20 7946 0001, {name}":       "On plus 4 4, 2 0, 7 9 4 6, 0 0 0 1, {name}",
+		"Call (202) 555-0143.":              "Call 2 0 2, 5 5 5, 0 1 4 3.",
+		"Call 1-800-555-0199 (free).":       "Call 1, 8 0 0, 5 5 5, 0 1 9 9 (free).",
+		"Call us (on 020 7946 0001) today.": "Call us (on 0 2 0, 7 9 4 6, 0 0 0 1) today.",
+	} {
+		if got := w.SpellPhoneNumbers(text); got != want {
+			t.Errorf("%q is said as %q, want %q", text, got, want)
+		}
+	}
+	for _, text := range []policy.Text{
+		"Up to 1 050 000 000 or 1,050,000,000.", "From 01-02-2027 or 2027-02-01, 0900-1700.", "At 0.123456789 a unit.",
+		"Dial 0 8 0 0 1 1 1 9 9 9.", "{line0123456789}",
+	} {
+		if got := w.SpellPhoneNumbers(text); got != text {
+			t.Errorf("%q is said as %q", text, got)
+		}
 	}
 }
 
@@ -142,8 +164,8 @@ func TestASynthesiserSaysEachCharacterByItsName(t *testing.T) {
 	said := phonemes(t,
 		p.Speak(policy.Form{Type: policy.TypeMoney}, value.MustDecimal("50"), tuesday),
 		p.Speak(policy.Form{Type: policy.TypeTime}, value.MustTimeOfDay("11:00"), tuesday),
-		string(policy.Text("dial 911").SpellHelplines()))
-	for i, words := range phonemes(t, "fifty dollars", "eleven A, M", "dial nine one one") {
+		string(w.SpellPhoneNumbers("dial 911")), string(w.SpellPhoneNumbers("0800 111 999")))
+	for i, words := range phonemes(t, "fifty dollars", "eleven A, M", "dial nine one one", "zero eight zero zero, one one one, nine nine nine") {
 		if said[i] != words {
 			t.Errorf("got %s, want %s", said[i], words)
 		}

@@ -105,16 +105,3 @@ func (w *Words) symbol(r rune) string {
 
 // EndsInLetterA reports whether a spelt text ends in an A, which needs a pause before the next word.
 func EndsInLetterA(spelt string) bool { return strings.HasSuffix(spelt, " A") }
-
-var helpline = regexp.MustCompile(`\b(?i:(call|dial|ring|text|phone) )(911|999|112|000|111|988)\b`)
-
-// SpellHelplines keeps "dial 911" from being read as "dial nine hundred and eleven".
-func (t Text) SpellHelplines() Text {
-	if !strings.ContainsAny(string(t), "019") {
-		return t
-	}
-	return Text(helpline.ReplaceAllStringFunc(string(t), func(found string) string {
-		verb, number, _ := strings.Cut(found, " ")
-		return verb + " " + strings.Join(strings.Split(number, ""), " ")
-	}))
-}

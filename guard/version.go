@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "AB88D43A"
+const Version = "CD8EA7D8"
 
-// RunGenerateAgainIfUndefinedAB88D43A is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedCD8EA7D8 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedAB88D43A = true
+const RunGenerateAgainIfUndefinedCD8EA7D8 = true

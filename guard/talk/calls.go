@@ -137,7 +137,7 @@ func readAction(p *policy.Policy, a *policy.Action, args map[string]any) asked {
 	for _, in := range a.Inputs {
 		object, _ := args[in.Name].(map[string]any)
 		switch v := value.Present(readInput(p, in, args[in.Name])); {
-		case object["all"] == true && in.Record != "":
+		case object["all"] == true && in.Record != "", args[in.Name] == "all" && hasWhole(in):
 			r.All = in.Name
 		case v != nil:
 			r.inputs[in.Name] = v

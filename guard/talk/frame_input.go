@@ -218,12 +218,8 @@ func (f *inputFrame) take(ctx context.Context, t *turn, c command) (outcome, err
 		return retry, nil
 	case c.kind == cmdOnFile && len(f.Options) == 1 && f.Options[0].Parts != nil:
 		return f.fill(ctx, t, command{options: f.Options})
-	case c.kind == cmdAll && in.Record != "":
+	case c.kind == cmdAll && (in.Record != "" || hasWhole(in)):
 		r.All = in.Name
-		t.replan()
-		return retry, nil
-	case c.kind == cmdAll && in.MaxBy != nil && in.MaxBy.Field != "": // "All of it."
-		r.propose(t.policy, in.Name, t.call.Limit(ctx, in.MaxBy))
 		t.replan()
 		return retry, nil
 	case c.kind == cmdNo, c.kind == cmdSkip, c.kind == cmdDontKnow:

@@ -15,6 +15,10 @@ import (
 // collect asks for the first input that is missing or bad, and reports whether there is none.
 func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (complete bool, err error) {
 	for i, in := range a.Inputs {
+		if r.All == in.Name && hasWhole(in) {
+			r.All = ""
+			r.propose(t.policy, in.Name, t.call.Limit(ctx, in.MaxBy))
+		}
 		given := r.inputs(t.policy)[in.Name]
 		leftOut := given == nil && in.Optional && in.Record == "" && slices.Contains(r.Asked, in.Name)
 		if given == nil && !leftOut {
@@ -40,6 +44,11 @@ func (t *turn) collect(ctx context.Context, r *request, a *policy.Action) (compl
 		return false, t.forEach(ctx, r, a, a.Input(r.All))
 	}
 	return true, nil
+}
+
+// hasWhole reports whether "all of it" means something for an input: the field that is its maximum, such as a balance.
+func hasWhole(in *policy.Input) bool {
+	return in.Type.Numeric() && in.MaxBy != nil && in.MaxBy.Field != ""
 }
 
 // refuseEarly ends a request that the inputs so far already rule out, so that the caller is not asked for the rest.

@@ -18,7 +18,7 @@ type request struct {
 	Inputs json.RawMessage   `json:"inputs,omitempty"`
 	Picked map[string]option `json:"picked,omitempty"` // the inputs that are chosen records
 	Asked  []string          `json:"asked,omitempty"`  // the optional inputs and near misses that have been asked about
-	All    string            `json:"all,omitempty"`    // the input for which the caller means each record
+	All    string            `json:"all,omitempty"`    // the input for which the caller means each record, or the whole amount
 	Tries  int               `json:"tries,omitempty"`  // bad inputs so far
 	// Unnamed is set if the caller cannot name the record of a protective request.
 	Unnamed bool `json:"unnamed,omitempty"`

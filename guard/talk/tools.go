@@ -93,6 +93,9 @@ func spokenFields(p *policy.Policy) (fields []string, about string) {
 }
 
 func inputSchema(p *policy.Policy, in *policy.Input) schema {
+	if hasWhole(in) && in.Type != policy.TypeInt {
+		return formSchema(in.Form, strings.TrimSpace(in.About+` Write "all" if the caller means the whole of it.`))
+	}
 	if in.Record == "" {
 		return formSchema(in.Form, in.About)
 	}

@@ -171,9 +171,16 @@ func (c *Call) spokenInput(in *policy.Input, part string, v any) (text string, o
 func (c *Call) SayStated(r *policy.Record, parts value.Parts) string {
 	var said []string
 	labelled := r.Label != ""
+	inDigits := func(i int) bool {
+		return i >= 0 && i < len(parts) && (r.Form(i).Digits > 0 || r.Form(i).Type == policy.TypeDigits)
+	}
 	for i, part := range parts {
 		if !value.Blank(part) {
-			said = append(said, c.Speak(r.Form(i), cmp.Or(r.Form(i).Value(part), any(part))))
+			spoken := c.Speak(r.Form(i), cmp.Or(r.Form(i).Value(part), any(part)))
+			if inDigits(i) && (inDigits(i-1) || inDigits(i+1)) { // Without their names, the two would sound like one number.
+				spoken = strings.TrimSpace(c.policy.Called("", r.Parts[i]) + " " + spoken)
+			}
+			said = append(said, spoken)
 			labelled = labelled && slices.Contains(r.Label.Placeholders(), r.Parts[i])
 		}
 	}

@@ -48,6 +48,12 @@ func TestARecordThatIsSavedIsPickedByItsLabelButNeverOffered(t *testing.T) {
 	r.verifiedAsks(t, "send", `{}`).do(answers("Gus New")...).hears("What is the name?")
 }
 
+func TestTwoNumbersOfARecordAreReadBackWithTheirNames(t *testing.T) {
+	r := rigWithPayees(t, `records: payee: types: {sort_code: digits: 6, account: digits: 8}`)
+	r.verifiedAsks(t, "send", `{"payee":{"name":"Gus New","nickname":"Gus","sort_code":"445566","account":"12345678"}}`).
+		do(presses("246810")).hears("sort code 4 4", "account 1 2 3 4")
+}
+
 func TestARuleRefusesBeforeAPerActionCodeIsAskedFor(t *testing.T) {
 	r := rigWithPayees(t, `actions: wire: {
 	about: "Wires money.", tier: "approved", irreversible: true

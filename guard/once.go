@@ -95,13 +95,30 @@ func (c *Call) planRetry(j *job, run *ledger.Run, readUntold bool) plan {
 	for i := range rows.Inputs {
 		rows.Inputs[i].Source = policy.SourcePlain
 	}
+	_, whole := c.inputsOfRun(j, run)
 	switch {
-	case run.Running(c.now), j.Decide(c.provenTier(j), &rows).Ruling != policy.Allow:
+	case run.Running(c.now), !whole, j.Decide(c.provenTier(j), &rows).Ruling != policy.Allow:
 		return plan{end: endPending}
 	case readUntold && c.stale(j, run):
 		return plan{end: endUnread} // the caller must hear that this would be a second one
 	}
 	return plan{retry: run}
+}
+
+// inputsOfRun returns what the backend was given for a run. A change to the spec, such as a renamed part, can make
+// a stored input unreadable. The job's own value then stands in if it is the same, and otherwise the inputs are not whole.
+func (c *Call) inputsOfRun(j *job, run *ledger.Run) (inputs map[string]any, whole bool) {
+	inputs = c.policy.DecodeInputs(j.Action, run.Inputs)
+	for name, ran := range run.Wording {
+		if v := inputs[name]; v != nil && !value.IsInvalid(v) {
+			continue
+		}
+		if c.wording(j, false)[name].Hash != ran.Hash {
+			return nil, false
+		}
+		inputs[name] = j.actedOn().Inputs[name]
+	}
+	return inputs, true
 }
 
 // carryOut claims a run in the ledger, has the backend act under its key, and records the outcome.
@@ -116,7 +133,8 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 	c.tryNumber(ctx) // The entry is logged before the backend acts, and the last look at the call must come after this write.
 	r := j.resolved
 	if p.retry != nil {
-		r.Inputs, j.verdict = c.policy.DecodeInputs(j.Action, run.Inputs), policy.Verdict{Needs: c.needed(run)}
+		r.Inputs, _ = c.inputsOfRun(j, run)
+		j.verdict = policy.Verdict{Needs: c.needed(run)}
 		if j.Quoted {
 			r.Quote, _ = j.ReadQuote(run.Quote)
 		}

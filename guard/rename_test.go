@@ -1,10 +1,13 @@
 package guard_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"disclosegen/guard"
+	"disclosegen/guard/policy"
 	"disclosegen/internal/test/spectest"
 )
 
@@ -50,4 +53,38 @@ func TestWithItsFormerNameARequestKeepsItsKey(t *testing.T) {
 	retries := l.backend.Deeds()[1:]
 	requireOneKey(t, retries, 2)
 	equal(t, "the amount of the retry", retries[1].Inputs["sum"], retries[0].Inputs["amount"])
+}
+
+func TestARetryHasItsRecordAfterAPartIsRenamed(t *testing.T) {
+	l := newRig(t).verified("call")
+	l.loses(reissue(card, onFile))
+	l.policy = bankPolicy(t, "postcode", "zip")
+	l.restart()
+	want(t, l.do(reissue(card, onFile)), done)
+	retries := l.backend.Deeds()
+	requireOneKey(t, retries, 2)
+	if first, second := retries[0].Inputs["address"], retries[1].Inputs["address"]; !reflect.DeepEqual(first, second) {
+		t.Errorf("the backend was given %v, and then %v", first, second)
+	}
+}
+
+func TestARequestStaysPendingIfItsRecordIsUnreadableAndNoLongerOnFile(t *testing.T) {
+	l := newRig(t).verified("call")
+	l.loses(reissue(card, onFile))
+	l.jordan.Records["address"] = []policy.OnFile{l.held(400*day, "2 Sample Lane", "Leeds", "LS1 1AA")}
+	l.policy = bankPolicy(t, "postcode", "zip")
+	l.restart()
+	want(t, l.do(reissue(card, onFile)), reply{Result: guard.ResultPending})
+	equal(t, "tries", len(l.backend.Deeds()), 1)
+}
+
+func TestAProtectiveRequestIsRetriedAfterItsInputIsRenamed(t *testing.T) {
+	r := blockingRig(t, "")
+	r.failing("block")
+	want(t, r.claiming("call", jordanID).do(block), noted)
+	r.failing("")
+	r.policy = bankPolicy(t, adding(`actions: block: {about: "Stops a card.", tier: "none", protective: true}`,
+		`actions: block: inputs: lost: {was: ["card"], record: "card", provenance: on_file: tier: "none"}`)...)
+	r.retryAfter(time.Minute)
+	equal(t, "cards stopped", len(r.backend.Deeds()), 1)
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -24,23 +23,18 @@ func (l *Ledger) Rename(p *policy.Policy) {
 		r.Action = a.Name
 		renameKeys(r.Wording, a)
 		renameKeys(r.Amounts, a)
-		var inputs map[string]json.RawMessage
-		if json.Unmarshal(r.Inputs, &inputs) == nil && renameKeys(inputs, a) {
-			r.Inputs, _ = json.Marshal(inputs) // It was JSON a moment ago.
-		}
 	}
 }
 
-func renameKeys[M ~map[string]V, V any](byInput M, a *policy.Action) (changed bool) {
+func renameKeys[M ~map[string]V, V any](byInput M, a *policy.Action) {
 	for _, in := range a.Inputs {
 		for _, old := range in.Was {
 			if v, found := byInput[old]; found {
-				byInput[in.Name], changed = v, true
+				byInput[in.Name] = v
 				delete(byInput, old)
 			}
 		}
 	}
-	return changed
 }
 
 // MayBeRenamed reports whether a run is of an action that the spec no longer has, and had the same values as a request.

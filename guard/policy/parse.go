@@ -149,8 +149,8 @@ func (p *Policy) EncodeInputs(r Request) json.RawMessage {
 	return data
 }
 
-// DecodeInputs reads what EncodeInputs wrote. The spec may have changed since, so it
-// leaves out what that no longer has.
+// DecodeInputs reads what EncodeInputs wrote. The spec may have changed since, so an input
+// is also found under a former name, and one that the spec cannot read any more is left out.
 func (p *Policy) DecodeInputs(a *Action, data json.RawMessage) map[string]any {
 	var written map[string]any
 	d := json.NewDecoder(bytes.NewReader(data))
@@ -158,8 +158,10 @@ func (p *Policy) DecodeInputs(a *Action, data json.RawMessage) map[string]any {
 	_ = d.Decode(&written) // no inputs are read from what is not an object
 	inputs := make(map[string]any, len(written))
 	for _, in := range a.Inputs {
-		if v, _ := p.ParseInput(in, written[in.Name]); v != nil {
-			inputs[in.Name] = v
+		for _, name := range slices.Concat(in.Was, []string{in.Name}) {
+			if v, _ := p.ParseInput(in, written[name]); v != nil {
+				inputs[in.Name] = v
+			}
 		}
 	}
 	return inputs

@@ -38,3 +38,9 @@ func (e *Ear) YesWithVerb(text, wording string) bool {
 	}
 	return false
 }
+
+// MayBeEcho reports whether text is only the last words of a line. A phone can send those back, and they then pass for the caller's.
+func (e *Ear) MayBeEcho(text, line string) bool {
+	heard, said := texts(e.tokens(text)), texts(e.tokens(line))
+	return len(heard) > 0 && len(heard) <= len(said) && slices.Equal(heard, said[len(said)-len(heard):])
+}

@@ -64,12 +64,23 @@ func (f *readBackFrame) question(t *turn) question {
 }
 
 func (f *readBackFrame) read(t *turn, u utterance) reading {
-	if t.ear.Approves(u.text, t.readBackWording(f.Action).Fixed()) {
+	approves := t.ear.Approves(u.text, t.readBackWording(f.Action).Fixed())
+	switch {
+	case approves && !t.mayEchoReadBack(u.text):
 		u.plain = cmdYes
-	} else if u.plain == cmdYes {
+	case approves, u.plain == cmdYes:
 		u.plain = cmdNoMatch
 	}
 	return t.readPlain(u)
+}
+
+// mayEchoReadBack reports whether words may be the agent's own, as "go ahead" may be just after "Shall I go ahead?".
+func (t *turn) mayEchoReadBack(words string) bool {
+	if len(t.Said) == 0 {
+		return false
+	}
+	last := t.Said[len(t.Said)-1]
+	return last.ReadBack && t.ear.MayBeEcho(words, last.Text)
 }
 
 func (f *readBackFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {

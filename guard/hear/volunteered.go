@@ -43,7 +43,7 @@ func (e *Ear) maskVolunteered(text string, lengths []int, kinds ...secretKind) (
 	}
 	secrets := slices.Concat(e.namedRuns(ts, runs, kinds...), e.passphrases(ts), e.cards(ts, runs))
 	for _, r := range runs {
-		isBirthDate := slices.Contains(kinds, birthDate) && e.hasBirthDate(ts[r.from:r.to])
+		isBirthDate := slices.Contains(kinds, birthDate) && e.hasBirthDate(ts, r)
 		if isBirthDate || socialSecurity.MatchString(text[ts[r.from].start:ts[r.to-1].end]) {
 			secrets = append(secrets, r)
 		}
@@ -54,14 +54,20 @@ func (e *Ear) maskVolunteered(text string, lengths []int, kinds ...secretKind) (
 var socialSecurity = regexp.MustCompile(`(^|[^\d-])\d{3}-\d\d-\d{4}($|[^\d-])`)
 
 // hasBirthDate reports whether a run has a whole date, so long ago that it is most likely a birth date.
-func (e *Ear) hasBirthDate(ts []token) bool {
-	const mostBeforeYear, lastYear = 6, 2009
-	for i := range ts {
-		year, n := e.year(ts[i:])
+func (e *Ear) hasBirthDate(ts []token, r run) bool {
+	const mostBeforeYear, lastYear, firstShortYear = 6, 2009, 40
+	for i := r.from; i < r.to; i++ {
+		year, n := e.year(ts[i:r.to])
+		rest := ts[i+n:]
+		// Two digits are a year only at the end of a clause, and not in "June 4, 50 dollars".
+		endsClause := len(rest) == 0 || isPause(rest[0].gap) || e.conjunctions.span(rest) > 0
+		if year >= firstShortYear && year < 100 && endsClause && !isPause(ts[i].gap) {
+			year += 1900
+		}
 		if year < 1900 || year > lastYear {
 			continue
 		}
-		for from := max(i-mostBeforeYear, 0); from < i-1; from++ {
+		for from := max(i-mostBeforeYear, r.from); from < i-1; from++ {
 			date := ts[from : i+n]
 			// Three bare numbers with spaces between them may be anything.
 			_, ordinal := e.ordinal(date)

@@ -50,3 +50,15 @@ func TestASecretDoesNotBecomeAnInput(t *testing.T) {
 	}
 	r.verifiedAsks(t, "note", `{"text":"hello"}`).do(says("4111 1111 1111 1111, 737")).hides("41111111").expects(talk.ExpectsInput)
 }
+
+func TestABirthDateWithAShortYearIsMaskedThoughNotCalledOne(t *testing.T) {
+	r := newRig(t)
+	for _, words := range []string{"Jordan, fourth of September seventy nine", "Jordan, 4/9/79, and I need my payments", "Jordan, September 4th '79"} {
+		r.dial(t, talk.Event{Type: talk.EventStart}, says("My payments?"), uses("view_transactions", `{}`)).do(says(words)).hides("September", "79")
+	}
+	for _, words := range []string{"Pay on September 4th, 50", "Pay on the 4th of September 50 dollars", "Pay it on 4 September 31"} {
+		if got := r.dial(t, jordanRings, says("Yes."), says(words)).reply.Model.Text; got != words {
+			t.Errorf("for %q, the model got %q", words, got)
+		}
+	}
+}

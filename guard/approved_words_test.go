@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"disclosegen/guard"
@@ -54,6 +55,9 @@ func TestAReadBackThatLacksAValueIsNeverSwappedForOtherWords(t *testing.T) {
 	want(t, l.post(readBack(reissue(card, home))), unavailable)
 	want(t, l.post(reissue(card, home)), unread)
 	equal(t, "deeds", len(l.backend.Deeds()), 0)
+	if log := l.log.text.String(); !strings.Contains(log, "a value is missing from actions.reissue.say.read_back") {
+		t.Errorf("the log does not name the line: %s", log)
+	}
 }
 
 func TestAReadBackKeepsItsWordsWhenAnOptionalInputCannotBeDropped(t *testing.T) {

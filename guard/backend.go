@@ -146,7 +146,7 @@ type backendError struct {
 }
 
 func (e *backendError) Error() string {
-	if safe := SafeError(""); errors.As(e.cause, &safe) {
+	if safe, isSafe := errors.AsType[SafeError](e.cause); isSafe {
 		return fmt.Sprintf("backend: %s failed: %s", e.doing, safe)
 	}
 	return fmt.Sprintf("backend: %s failed with a %T", e.doing, e.cause)
@@ -156,8 +156,9 @@ func (e *backendError) Unwrap() error { return e.cause }
 
 // IsBackendError tells a failure of the backend from one of the store.
 func IsBackendError(err error) bool {
-	var failure *backendError
-	return errors.As(err, &failure) || errors.Is(err, errNoQuestion)
+	_, failed := errors.AsType[*backendError](err)
+	_, missing := errors.AsType[missingValueError](err)
+	return failed || missing
 }
 
 // ask is the only way to the backend. It bounds the time, and turns a panic into an error.

@@ -20,7 +20,7 @@ func (c *Call) noticesOf(ctx context.Context, j *job) (notices []Arrival) {
 	add := func(place string, text policy.Text) {
 		said, complete := c.fill(ctx, text, &lineValues{Request: c.labelled(j), approving: true})
 		if !complete {
-			c.fail(errNoQuestion)
+			c.fail(missingValueError(place))
 		}
 		words, _ := c.fill(ctx, text, &lineValues{Request: j.said, approving: true, withoutStated: true})
 		key := place + "#" + evidence.ShortID(j.binding) + "#" + c.db.Key("notice", j.binding, words)[len("notice/"):]

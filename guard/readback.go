@@ -64,8 +64,10 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	switch {
 	case c.stopped(j) && c.loadErr == nil:
 		return c.outcome(ctx, j.said, endClosed), nil
-	case c.loadErr != nil || !complete:
-		return Outcome{}, cmp.Or(c.loadErr, errNoQuestion)
+	case c.loadErr != nil:
+		return Outcome{}, c.loadErr
+	case !complete:
+		return Outcome{}, missingValueError(out.Key)
 	}
 	var lines []string
 	for _, n := range notices {

@@ -60,7 +60,7 @@ func (c *Call) announce(ctx context.Context) (arrivals []Arrival, err error) {
 		if stage.Notice != "" && c.mayTell(c.state.Noticed, stage.Name) {
 			text, complete := c.fill(ctx, stage.Notice, &lineValues{holdsUp: true})
 			if !complete {
-				c.fail(errNoQuestion)
+				c.fail(missingValueError(stage.NoticePlace()))
 			}
 			due, waits = append(due, Arrival{stage.Name, stage.NoticePlace(), text, true}), waits || c.ReportsPlayback
 		}

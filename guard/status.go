@@ -3,7 +3,6 @@ package guard
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -70,7 +69,10 @@ const (
 	ResultLockedOut        Result = "locked_out"
 )
 
-var errNoQuestion = errors.New("a value that a notice or the next question needs is missing")
+// missingValueError names a line that cannot be said, because a value in it is missing.
+type missingValueError string
+
+func (e missingValueError) Error() string { return "a value is missing from " + string(e) }
 
 // Status reports what the call waits for, and gives any stage's line that is due.
 func (c *Call) Status(ctx context.Context) (Status, error) { return c.report(ctx, Status{}) }
@@ -89,7 +91,7 @@ func (c *Call) report(ctx context.Context, status Status) (Status, error) {
 		status.Name = c.Name(ctx)
 	}
 	if status.Next != "" && status.Ask == "" && c.loadErr == nil {
-		c.loadErr = errNoQuestion
+		c.loadErr = missingValueError("the question for the " + status.Next)
 	}
 	arrivals, err := c.announce(ctx)
 	switch {

@@ -12,9 +12,9 @@ import (
 
 // plan is what to do about an irreversible request.
 type plan struct {
-	end   ending      // the answer, if neither of the others is set
-	start bool        // run it, under a new key
-	retry *ledger.Run // ask the backend again about this run, whose outcome was lost
+	end   ending      // This is the answer if neither of the others is set.
+	start bool        // The request is to run, under a new key.
+	retry *ledger.Run // The backend is to be asked again about this run, whose outcome was lost.
 }
 
 var (
@@ -178,8 +178,7 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 			return store.Unchanged
 		}
 		if l.WithKey(run.Key) == nil {
-			added := *run // the swap may fail, and one of format 1 is then planned again
-			run = &added
+			run = new(*run) // The swap may fail, and a run of format 1 is then planned again.
 			run.Wording, run.Inputs, run.Quote = c.wording(j, true), c.policy.EncodeInputs(j.actedOn()), policy.WriteQuote(j.said.Quote)
 			for input := range j.Totalled() {
 				// An int can have more digits than a stored decimal. It is then no value, and the total is not known.
@@ -188,8 +187,7 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 			l.Runs = append(l.Runs, run)
 		}
 		run.Lease = max(c.clock().Add(c.Lease()).UnixNano(), run.Lease+1)
-		claimed = &ledger.Run{}
-		*claimed = *run
+		claimed = new(*run)
 		return l.Prune(c.now)
 	})
 	return p, claimed, err
@@ -200,9 +198,10 @@ func (c *Call) claimRun(ctx context.Context, j *job, h *history) (p plan, claime
 func (j *job) actedOn() policy.Request {
 	r := policy.Request{Action: j.Action, Inputs: map[string]any{}}
 	for name, v := range j.resolved.Inputs {
-		if r.Inputs[name] = v; value.IsInvalid(v) {
-			r.Inputs[name] = j.said.Inputs[name]
+		if value.IsInvalid(v) {
+			v = j.said.Inputs[name]
 		}
+		r.Inputs[name] = v
 	}
 	return r
 }
@@ -229,8 +228,8 @@ func (c *Call) closeRun(ctx context.Context, j *job, h *history, claimed ledger.
 			return store.Unchanged
 		case reference != "":
 			if run == nil {
-				run = &ledger.Run{}
-				*run, l.Runs = claimed, append(l.Runs, run)
+				run = new(claimed)
+				l.Runs = append(l.Runs, run)
 			}
 			finish(run, j.Action, reference, c.stale(j, &claimed), now)
 		case run == nil, run.Lease != claimed.Lease: // a process that overran its lease may report success, and nothing else

@@ -58,7 +58,8 @@ func (c *Call) ReadBack(ctx context.Context, given Request) (Outcome, error) {
 	labels := c.labels(j)
 	text, complete := c.readBackWords(ctx, &lineValues{Request: j.with(labels), approving: true})
 	read.Labelled, read.Words = slices.Sorted(maps.Keys(labels)), c.hashOfWords(ctx, j, labels)
-	if c.fail(c.refresh(ctx)); c.loadErr == nil && complete && (j.Irreversible || notices != nil) {
+	c.fail(c.refresh(ctx))
+	if c.loadErr == nil && complete && (j.Irreversible || notices != nil) {
 		c.fail(c.update(ctx, func(s *callState) { s.remember(read, notices) }))
 	}
 	switch {

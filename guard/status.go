@@ -146,7 +146,8 @@ func (c *Call) withQuestions(ctx context.Context, status Status, questions []*po
 		if way := anotherWay(&c.policy.Words, q.Form, c.state.roundOf(q, status)); way != "" && ask != "" {
 			ask += " " + way
 		}
-		if status.Ask = cmp.Or(status.Ask, ask); q.Name != "" {
+		status.Ask = cmp.Or(status.Ask, ask)
+		if q.Name != "" {
 			status.Questions = append(status.Questions, Question{q.Name, ask})
 		}
 	}

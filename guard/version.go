@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "CD8EA7D8"
+const Version = "92811D9C"
 
-// RunGenerateAgainIfUndefinedCD8EA7D8 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined92811D9C is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedCD8EA7D8 = true
+const RunGenerateAgainIfUndefined92811D9C = true

@@ -62,10 +62,12 @@ func jsonText(raw any) (string, bool) {
 
 // ParseText reads a plain value from its text.
 func (t Type) ParseText(text string) any {
-	if t = t.Base(); t == TypeText || text == "" {
+	t = t.Base()
+	if t == TypeText || text == "" {
 		return text
 	}
-	switch text = match.Plain(text); {
+	text = match.Plain(text)
+	switch {
 	case t == TypeBool && (text == "true" || text == "false"):
 		return text == "true"
 	case t == TypeInt:
@@ -122,14 +124,16 @@ func (r *Record) partText(i int, raw any) (string, bool) {
 
 // Written returns an input as JSON gives it, so that ParseInput reads it back.
 func (p *Policy) Written(in *Input, v any) any {
-	parts := value.PartsOf(v)
-	if value.IsTheOneOnFile(v) {
+	switch v := v.(type) {
+	case value.TheOneOnFile:
 		return map[string]any{"on_file": true}
-	} else if n, isInt := v.(int); isInt {
-		return json.Number(strconv.Itoa(n))
-	} else if value.IsInvalid(v) {
-		return []any{nil} // which no type reads
-	} else if parts == nil {
+	case int:
+		return json.Number(strconv.Itoa(v))
+	case value.Invalid:
+		return []any{nil} // No type reads this.
+	}
+	parts := value.PartsOf(v)
+	if parts == nil {
 		return v
 	}
 	object := make(map[string]any, len(parts))

@@ -8,6 +8,9 @@ const MaxCandidates = 200
 // Compared reports whether the runtime compares the answer with a field, in place of asking the backend.
 func (q *Question) Compared() bool { return q.Field != "" }
 
+// ReachesModel reports whether the model is shown a factor's answer to the question, because the runtime cannot pick it out of speech.
+func (q *Question) ReachesModel() bool { return !q.Typed() && !q.Compared() }
+
 // Compared reports whether the runtime compares the factor's answers. It does so for all of them or none.
 func (f *Factor) Compared() bool { return len(f.Of) > 0 && f.Of[0].Compared() }
 

@@ -61,9 +61,11 @@ func (c *comparison) compareQuestions(subject, key, name string, p *pair, call C
 		} else if q.Compared() && q.Field != other.Field && c.verdict == Wider {
 			c.reportProtection(path(at, "field"), "%s is compared with another field, which may be easier to know or to guess", name)
 		}
+		call.Gain = Reaches
 		if phrase := c.easier(name, q.Form, other.Form); phrase != "" {
-			call.Gain = Reaches
 			c.report(path(at, "digits"), p, call, phrase)
+		} else if c.verdict == Wider && q.ReachesModel() && !other.ReachesModel() {
+			c.report(path(at, "digits"), p, call, c.now("says %s aloud, where the model hears it", name))
 		}
 		if at == "identifier" {
 			at = path("script", string(policy.LineIdentify))
@@ -86,8 +88,6 @@ func (c *comparison) easier(name string, more, less policy.Form) string {
 		return c.can("pass %s with %s, which may be easier to guess than words", name, prose.Count(more.Digits, "digit"))
 	case more.Typed():
 		return c.can("pass %s with an answer of type %s, which may be easier to guess", name, more.Type)
-	case less.Typed():
-		return c.now("says %s aloud, where the model hears it", name)
 	}
 	return ""
 }

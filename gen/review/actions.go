@@ -65,9 +65,12 @@ func (v *view) protectiveRules(a *action) text {
 }
 
 func (a *action) quoteRules() text {
+	all := a.quoted(func(*policy.QuoteValue) bool { return true })
+	unsaid := a.quoted(func(q *policy.QuoteValue) bool { return !a.saysQuoted(q) })
 	return lines(sentences(
 		claim("quoted", "% They change nothing yet, and can decline the request before the caller is asked to agree.", strong(plain("Your systems check it first."))),
-		when(a.Quote != nil, claim("requoted", "They work out: %. If that changes before the request is done, the caller hears it again and must agree again.", a.quoted())),
+		when(a.Quote != nil, claim("requoted", "They work out: %. If that changes before the request is done, the caller must agree again.", all)),
+		when(!unsaid.empty(), tagged("unsaid", phrase("The caller is never told: %.", unsaid))),
 	), lines(each(a.Quote, func(q *policy.QuoteValue) text { return notes(&q.Notes) })...))
 }
 

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,7 +29,8 @@ func (v *view) heardIn(s reach.State) (hears []gain) {
 	for _, a := range v.actions {
 		told := a.told()
 		add(len(told) > 0 && a.allows(s, nil), "returns "+a.Name, allOf(told), phrase("(from %)", a.named()))
-		add(a.Quote != nil && a.getsQuote(s), "quote "+a.Name, a.quoted(), phrase("(quoted for %)", a.named()))
+		quoted := a.quoted(a.saysQuoted)
+		add(!quoted.empty() && a.getsQuote(s), "quote "+a.Name, quoted, phrase("(quoted for %)", a.named()))
 	}
 	add(v.hearsOfEarlier(s), "earlier", plain("when an earlier request was done, and its reference"), plain("(if they ask for the same again)"))
 	add(len(s.InRoles(v.Policy)) > 0, "people", plain("the names of those whom the customer may act for"), text{})
@@ -74,8 +76,21 @@ func (a *action) getsQuote(s reach.State) bool {
 	return a.Quoted && a.answers(s) && (verdict.Ruling == policy.Allow || verdict.Ruling == policy.StepUp && a.hearsVerdict(s, verdict.Needs))
 }
 
-func (a *action) quoted() text {
-	return allOf(each(a.Quote, func(q *policy.QuoteValue) text { return plain(quoteLabel(q)) }))
+// quoted names the values of the quote that pass a test.
+func (a *action) quoted(test func(*policy.QuoteValue) bool) text {
+	return allOf(present(each(a.Quote, func(q *policy.QuoteValue) text {
+		return when(test(q), tagged("quoted "+q.Name, plain(quoteLabel(q))))
+	})))
+}
+
+// saysQuoted reports whether any of the action's lines says a value of its quote. A caller hears it in no other way.
+func (a *action) saysQuoted(q *policy.QuoteValue) bool {
+	all := []policy.Text{a.Notice, a.scope.Policy.LineOf(a.Action, policy.LineReadBack)}
+	all = slices.AppendSeq(all, maps.Values(a.Say))
+	for _, w := range a.When {
+		all = append(all, w.Notice, w.Say)
+	}
+	return slices.ContainsFunc(all, func(line policy.Text) bool { return slices.Contains(line.Placeholders(), q.Name) })
 }
 
 // told returns what an action gives back, but for records, which are told by their labels.

@@ -193,9 +193,8 @@ func (v *view) staff() risk {
 		plain("These rules do not cover what your staff then say or do."), exitsSection.mark())
 }
 
-// reachesModel reports whether a factor has an answer that the runtime cannot pick out of speech itself.
 func reachesModel(f *policy.Factor) bool {
-	return slices.ContainsFunc(f.Questions(), func(q *policy.Question) bool { return !q.Typed() })
+	return slices.ContainsFunc(f.Questions(), (*policy.Question).ReachesModel)
 }
 
 // goesToNewRecord reports whether neither a cooling-off nor an unless keeps the factor's code from a record that was just added.

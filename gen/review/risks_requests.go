@@ -204,11 +204,15 @@ func (v *view) rewordedRequest() risk {
 		case !a.Irreversible || a.Protective:
 			return false
 		case in.Record != "":
-			return a.allows(s, a.from(in, stated))
+			r := v.Record(in.Record)
+			return slices.ContainsFunc(r.Match, func(part string) bool { return isFreeWords(r.Types[part]) }) && a.allows(s, a.from(in, stated))
 		}
-		return (in.Type == policy.TypeList || !in.Typed()) && a.allows(s, nil)
+		return isFreeWords(in.Form) && a.allows(s, nil)
 	}), "a request can be done twice, if the caller asks again and uses other words for {details}.", plain("The agent first tells them of the earlier request."))
 }
+
+// isFreeWords reports whether one value can be said in words that the runtime takes for another.
+func isFreeWords(form policy.Form) bool { return form.Type == policy.TypeList || !form.Typed() }
 
 // unmarkedRequest leaves out an action that only tells the caller something, or only protects them.
 func (v *view) unmarkedRequest() risk {

@@ -13,11 +13,12 @@ import (
 	"disclosegen/spec/load"
 )
 
-// samples returns every example, and testdata/corners.cue, by name.
+// samples returns every example, and each spec in testdata, by name.
 func samples(t testing.TB) map[string]*spec.Spec {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), "examples", "*.cue"))
+	own, _ := filepath.Glob(filepath.Join("testdata", "*.cue"))
 	specs := map[string]*spec.Spec{}
-	for _, path := range append(paths, filepath.Join("testdata", "corners.cue")) {
+	for _, path := range append(paths, own...) {
 		s, findings, err := load.Spec(path)
 		if s == nil {
 			t.Fatalf("loading %s: %v %v", path, err, findings)

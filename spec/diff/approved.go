@@ -14,20 +14,20 @@ import (
 var approvedKeys = []struct{ pattern, consequence string }{
 	{"exits.*", "the ways to leave the script have changed"},
 	{"exits.*.about", "the model may choose this exit on other calls"},
-	{"exits.*.phrases", "other words start this exit"},
-	{"exits.*.key", "another key starts this exit"},
+	{"exits.*.phrases", "the phrases that start this exit have changed"},
+	{"exits.*.key", "the key that starts this exit has changed"},
 	{"exits.*.say", "a caller who takes this exit hears other words"},
 	{"exits.*.then", "this exit ends in another way"},
 	{"exits.*.to", "this exit puts a caller through to someone else"},
 	{"script.notice", "the notice that opens a call has changed"},
 	{"actions.*.about", "the model may choose this action on other calls"},
 	{"actions.*.notice", "the notice for this request has changed"},
-	{"actions.*.say.read_back", "a caller approves other words"},
+	{"actions.*.say.read_back", "the read-back that a caller approves has changed"},
 	{"actions.*.quote", "the backend is asked for a quote on other requests"},
-	{"actions.*.quote.*", "a caller approves another quote"},
-	{"actions.*.quote.*.type", "a caller approves another quote"},
-	{"actions.*.quote.*.values", "a caller approves another quote"},
-	{"actions.*.quote.*.digits", "a caller approves another quote"},
+	{"actions.*.quote.*", "the quote that a caller approves has changed"},
+	{"actions.*.quote.*.type", "the quote that a caller approves has changed"},
+	{"actions.*.quote.*.values", "the quote that a caller approves has changed"},
+	{"actions.*.quote.*.digits", "the quote that a caller approves has changed"},
 	{"actions.*.was", "other stored requests count as this action's, for duplicates and totals"},
 	{"actions.*.inputs.*.was", "other stored values count as this input's, for duplicates and totals"},
 	{"actions.*.exit", "a call goes on differently after this action"},
@@ -63,8 +63,10 @@ func (e *edits) consequence(one *edit) string {
 		switch w := rows[slices.IndexFunc(rows, func(w *policy.When) bool { return w.Name == one.Path[3] })]; {
 		case w.TestsQuote():
 			return "a rule about the quote has changed, which diff cannot judge"
+		case w.Notice != "" && one.Key == "notice":
+			return "this row's notice has changed"
 		case w.Notice != "" && one.Key != "tier":
-			return "other callers hear this row's notice, or they hear other words"
+			return "the requests for which this row's notice is heard may have changed"
 		}
 	}
 	return ""

@@ -103,7 +103,7 @@ func totalAxis(in *policy.Input, totals []policy.Subject, tested *samples) *axis
 					return ""
 				}
 				c.Earlier = append(c.Earlier, Earlier{in.Name, amount, age})
-				return "on top of " + rest + " from " + ago(age)
+				return "on top of a total of " + rest + " that was asked for " + ago(age)
 			}})
 		}
 	}

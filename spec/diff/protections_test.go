@@ -51,7 +51,7 @@ actions: pay: {
 		{"a decline with a field", add(`actions: pay: declines: busy: "Not on {plan}."`), wider, "hears plan when it is declined"},
 		{"a response", add(`responses: open: {stage: "known", text: "We open at {hours}.", otherwise: "Sorry."}`), wording, "We open at"},
 		{"a response with a field", add(`responses: plan: {stage: "known", text: "You have {plan}.", otherwise: "Sorry."}`), wider, "hears the response plan"},
-		{"a required input in the action's own read-back", require(`type: "date"`), protection, "approves other words"},
+		{"a required input in the action's own read-back", require(`type: "date"`), protection, "the read-back that a caller approves has changed"},
 		{"a required input", add(`actions: close: inputs: extra: type: "date"`), narrower, "without extra"},
 		{"a required record on file", add(`actions: close: inputs: extra: {record: "payee", provenance: on_file: {tier: "low", cooling_off: days: 1}}`), narrower, "without extra"},
 		{"a part that is not compared", []string{`parts: ["name", "bank"`, `parts: ["name", "bank", "town"`}, narrower, "with to not on file"},

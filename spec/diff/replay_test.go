@@ -127,7 +127,7 @@ func agrees(message string, r spectest.Reply) bool {
 	_, claim, made := strings.Cut(message, ", which ")
 	claim, _, _ = strings.Cut(claim, " (")
 	return !made || slices.Contains(map[guard.Result][]string{
-		guard.ResultStepUpRequired: {"needed " + r.Needs, "needs " + r.Needs},
+		guard.ResultStepUpRequired: {"needed the tier " + r.Needs, "needs the tier " + r.Needs},
 		guard.ResultCoolingOff:     {"was too recent", "is too recent"},
 		guard.ResultRefused:        {"was refused", "is refused"},
 	}[r.Result], claim)

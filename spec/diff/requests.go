@@ -168,7 +168,7 @@ func (c *actionComparison) otherwise(r *asking) string {
 	}
 	switch v := c.other.Decide(at.held, c.search.less.gather(r.Case, at.HasCustomer())); v.Ruling {
 	case policy.StepUp:
-		return c.either(", which needed ", ", which needs ") + c.less.Tiers[v.Needs]
+		return c.either(", which needed", ", which needs") + " the tier " + c.less.Tiers[v.Needs]
 	case policy.CoolOff:
 		return c.either(", which was too recent", ", which is too recent")
 	case policy.Refuse:

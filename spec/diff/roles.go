@@ -5,7 +5,7 @@ func (c *comparison) compareRoles() {
 	for _, role := range c.more.Roles {
 		subject := path("roles", role.Name)
 		if p := c.across(stageGap{role: role.Name}); p != nil {
-			c.report(subject, p, Call{Gain: ActsFor}, c.can("take that role"))
+			c.report(subject, p, Call{Gain: ActsFor}, "is "+c.now("allowed to do so"))
 		}
 		heard := map[*pair][]string{}
 		for _, f := range c.more.Fields {

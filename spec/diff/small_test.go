@@ -60,7 +60,7 @@ func TestNarrowEscapes(t *testing.T) {
 		},
 		{
 			"an undated record behind a recent one", payTo(`["name"]`, dated), payTo(`["name", "bank"]`, dated),
-			"on file with no date and differing only in bank",
+			"put on file at an unknown date and differing only in bank",
 		},
 		{
 			"a record dated in the future", payTo(`["name"]`, anyOne), payTo(`["name", "bank"]`, anyOne),
@@ -223,7 +223,7 @@ func TestManyInputsAreNotMultiplied(t *testing.T) {
 	}
 	before, after := versionOf(t, source(0)), versionOf(t, source(5))
 	changes := compare(before.spec, after.spec)
-	if len(changes) != 1 || !strings.Contains(changes[0].Message, "with n99 15, which needed high") {
+	if len(changes) != 1 || !strings.Contains(changes[0].Message, "with n99 15, which needed the tier high") {
 		t.Errorf("got %v", changes.Findings())
 	}
 	replayAll(t, changes, before.marked, after.marked)

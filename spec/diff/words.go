@@ -22,7 +22,7 @@ func some(items []string) string {
 func onFileFor(age time.Duration) string {
 	switch {
 	case age == Undated:
-		return "on file with no date"
+		return "put on file at an unknown date"
 	case age < 0:
 		return "on file with a date in the future"
 	}

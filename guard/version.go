@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "92811D9C"
+const Version = "FCDDFFD5"
 
-// RunGenerateAgainIfUndefined92811D9C is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedFCDDFFD5 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined92811D9C = true
+const RunGenerateAgainIfUndefinedFCDDFFD5 = true

@@ -46,7 +46,8 @@ func (v *view) backLinks(a *action) text {
 		risks = append(risks, when(slices.Contains(r.actions, a), number(i+1)))
 	}
 	some := func(one, many string, numbers []text, in section) text {
-		if numbers = present(numbers); len(numbers) == 1 {
+		numbers = present(numbers)
+		if len(numbers) == 1 {
 			many = one
 		}
 		return when(len(numbers) > 0, phrase(many+" % in %", allOf(numbers), in.link()))

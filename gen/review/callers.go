@@ -23,9 +23,10 @@ type gain struct {
 	what, limits text
 }
 
-func (g gain) equal(other gain) bool {
-	return g.id == other.id && g.limits.String() == other.limits.String()
-}
+// key is the same for two gains of the same thing under the same limits.
+func (g gain) key() string { return g.id + "\n" + g.limits.String() }
+
+func (g gain) equal(other gain) bool { return g.key() == other.key() }
 
 // The signed pages list at most so many things in a cell.
 const mostHeard, mostDone = 24, 12
@@ -50,7 +51,7 @@ func (v *view) findCallers() (callers []*caller) {
 		callers = append(callers, found...)
 	}
 	for i, c := range callers {
-		c.number, c.ways = i+1, easiest(c.ways, func(*way) bool { return true })
+		c.number, c.ways = i+1, easiest(c.ways, anyWay)
 	}
 	return callers
 }
@@ -81,7 +82,8 @@ func (c *caller) getsSameAs(other *caller) bool {
 
 func (v *view) writeCallers(doc *document) {
 	doc.paragraph(sentences(
-		plain("Each row lists everything that its callers get. Bold marks what the rows above do not get."),
+		claim("plus-row-1", "Every caller gets what is in row 1. Each later row lists everything else that its callers get."),
+		plain("Bold marks what the rows above do not get."),
 		when(v.NameField() != nil, phrase("Whoever fakes the customer's caller ID counts as having their phone%.", v.unlessCaught())),
 		phrase("To find the customer, the agent asks for %: % That is not a secret.", v.identifier, allOf(each(v.IdentifierQuestions(), func(q *policy.Question) text { return v.said(q.Ask) }))),
 	))
@@ -92,47 +94,64 @@ func (v *view) writeCallers(doc *document) {
 		if i == 0 || c.role != v.callers[i-1].role {
 			above = map[string]bool{}
 		}
-		heard := firstFew(newFirst(c.hears, above), mostHeard, fieldsSection)
-		done := firstFew(newFirst(c.does, above), mostDone, requestsSection)
+		hears, does, nothing := c.hears, c.does, plain("Nothing")
+		if anyone := v.callers[0]; c != anyone && c.role == nil {
+			hears, does, nothing = besides(hears, anyone.hears), besides(does, anyone.does), plain("Nothing more")
+		}
+		heard := firstFew(newFirst(hears, above), mostHeard, fieldsSection)
+		done := firstFew(newFirst(does, above), mostDone, requestsSection)
 		t.row(
 			tagged("caller "+number(c.number).String(), v.describe(c)),
-			tagged("hears", orNothing(capital(joined(heard, "; ", "; ")))),
-			tagged("does", orNothing(bulleted(each(done, capital)))),
+			tagged("hears", capital(joined(heard, "; ", "; ")).or(nothing)),
+			tagged("does", bulleted(each(done, capital)).or(nothing)),
 		)
 	}
 	doc.table(t)
 	doc.paragraph(aside(phrase("The checks are in %, each fact is in %, and each request is in %.", checksSection.link(), fieldsSection.link(), requestsSection.link())))
 }
 
-func orNothing(t text) text {
-	if t.empty() {
-		return plain("Nothing")
+// besides returns the gains that are not among some others.
+func besides(gains, others []gain) []gain {
+	keys := map[string]bool{}
+	for _, g := range others {
+		keys[g.key()] = true
 	}
-	return t
+	return slices.DeleteFunc(slices.Clone(gains), func(g gain) bool { return keys[g.key()] })
 }
 
 // newFirst puts in bold, and first, the gains that are not among those above. It adds them there.
 func newFirst(gains []gain, above map[string]bool) []text {
 	var fresh, old []text
 	for _, g := range gains {
-		if key := g.id + "\n" + g.limits.String(); above[key] {
+		if above[g.key()] {
 			old = append(old, tagged(g.id, sentences(g.what, g.limits)))
 		} else {
-			fresh, above[key] = append(fresh, tagged(g.id, sentences(strong(g.what), g.limits))), true
+			fresh = append(fresh, tagged(g.id, sentences(strong(g.what), g.limits)))
 		}
+		above[g.key()] = true
 	}
 	return append(fresh, old...)
 }
 
-func (v *view) describe(c *caller) text {
-	ways := each(merge(needsOf(c.ways)), func(one choices) text { return v.anyoneWith(one, strong) })
+// numberedWays gives a row's number and any role, and a line for each way to be one of its callers.
+func (c *caller) numberedWays(needs [][]reach.Step, need func(reach.Step) text) text {
+	ways := each(merge(needs), func(one choices) text {
+		return anyoneWith(one, func(step reach.Step) text { return strong(need(step)) })
+	})
+	if c.role != nil {
+		ways[0] = phrase("% %", strong(claim("role "+c.role.Name, "as %:", plain(roleLabel(c.role)))), ways[0])
+	}
 	ways[0] = phrase("% %", strong(phrase("%.", number(c.number))), capital(ways[0]))
 	for i := 1; i < len(ways); i++ {
 		ways[i] = phrase("Or %", ways[i])
 	}
+	return lines(ways...)
+}
+
+func (v *view) describe(c *caller) text {
 	if c.role != nil {
-		acting := claim("role "+c.role.Name, "Your systems must also list them as % for someone else.", strong(plain(roleLabel(c.role))))
-		return lines(lines(ways...), acting, aside(plain("This row is about that other person.")))
+		return lines(c.numberedWays(ownNeedsOf(c.ways), v.ownNeed),
+			aside(plain("They pass on their own account. This row is about anyone whom your systems let them act for.")))
 	}
 	var perRequest []text
 	for _, f := range v.Factors {
@@ -141,7 +160,7 @@ func (v *view) describe(c *caller) text {
 		}
 	}
 	needsYes := !c.Verified && slices.ContainsFunc(c.ways, func(w *way) bool { return w.takes(hasPhone) })
-	return lines(lines(ways...), aside(sentences(
+	return lines(c.numberedWays(needsOf(c.ways), v.need), aside(sentences(
 		when(needsYes, plain("On that phone, they need only say yes when asked if they are the customer.")),
 		sentences(perRequest...))))
 }

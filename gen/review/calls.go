@@ -11,6 +11,7 @@ import (
 	"disclosegen/internal/play"
 	"disclosegen/internal/sample"
 	"disclosegen/internal/transcript"
+	"disclosegen/spec"
 	"disclosegen/spec/reach"
 )
 
@@ -26,11 +27,12 @@ func (v *view) writeCalls(doc *document) {
 	for _, call := range v.sampleCalls() {
 		doc.add(heading{level: 3, title: call.title})
 		doc.paragraph(plain(call.about))
-		if played, err := play.Perform(context.Background(), v.excerpt(call.Wishes), v.customersFor(call), call.Part); err != nil {
+		p := v.excerpt(call.Wishes)
+		if played, err := play.Perform(context.Background(), p, v.customersFor(call), call.Part); err != nil {
 			// The user still needs the rest of what is generated.
 			doc.paragraph(phrase("% %", strong(plain("This call could not be played:")), plain(err.Error())))
 		} else {
-			doc.table(v.transcript(played))
+			doc.table(transcriptTable(played, standInsOf(p)))
 		}
 	}
 }
@@ -140,11 +142,31 @@ func (v *view) findFields(rules any, found map[*policy.Field]bool) {
 	}
 }
 
-// transcript gives each speaker's turn a row.
-func (v *view) transcript(played []transcript.Line) *table {
+// standInsOf returns a replacer that turns an invented text that nobody would believe, such as "sample reason", into "[reason]".
+func standInsOf(p *policy.Policy) *strings.Replacer {
+	var names, pairs []string
+	spec.Walk(p, func(e spec.Entry) {
+		if e.Kind == spec.Thing {
+			names = append(names, e.Path[len(e.Path)-1])
+		}
+	})
+	for _, r := range p.Records {
+		names = append(names, r.Parts...)
+	}
+	// The replacer takes the first pair that fits, so a name must come before any name that it starts with.
+	slices.Sort(names)
+	for _, name := range slices.Backward(names) {
+		pairs = append(pairs, sample.StandIn(name), "["+called("", name)+"]")
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// transcriptTable gives each speaker's turn a row.
+func transcriptTable(played []transcript.Line, standIns *strings.Replacer) *table {
 	t := newTable("Who", "Says")
 	t.class = "call"
 	for _, l := range played {
+		l.Text = standIns.Replace(l.Text)
 		who, words := "Caller", plain(l.Text)
 		switch l.Kind {
 		case transcript.Caller:

@@ -65,6 +65,13 @@ func asks(f *policy.Factor, line string) bool {
 	return slices.ContainsFunc(f.Questions(), func(q *policy.Question) bool { return strings.HasPrefix(line, strings.Split(string(q.Ask), "{")[0]) })
 }
 
+func TestSampleCallsShowALabelWhereNoValueIsBelievable(t *testing.T) {
+	markdown, _ := generate(t, samples(t)["energy"])
+	if strings.Contains(markdown, "sample medical needs") || !strings.Contains(markdown, `I have \[medical needs\].`) {
+		t.Errorf("the calls do not show the label:\n%s", markdown)
+	}
+}
+
 func TestTheCustomerOfEachExampleGetsWhatTheyAskFor(t *testing.T) {
 	for name, s := range samples(t) {
 		for _, call := range newView(s).sampleCalls() {

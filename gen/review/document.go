@@ -101,6 +101,13 @@ const (
 
 func (t text) empty() bool { return t.words == "" && len(t.parts) == 0 }
 
+func (t text) or(fallback text) text {
+	if t.empty() {
+		return fallback
+	}
+	return t
+}
+
 // String returns the bare words.
 func (t text) String() string {
 	var b strings.Builder

@@ -35,7 +35,7 @@ func (v *view) exitCauses(e *policy.Exit) []text {
 	causes := []text{
 		when(slices.Contains(policy.BuiltInExits, e.Name) && hear.Knows(v.Language), plain("The caller uses one of the common phrases for it")),
 		when(e.Phrases != nil, claim("exit-phrase", "The caller says %", anyOf(each(e.Phrases, quote)))),
-		when(e.Key != "", claim("exit-key", "The caller presses %, unless the agent is waiting for digits", plain(e.Key))),
+		when(e.Key != "", claim("exit-key", "The caller presses % at the start of the call, or between requests", plain(e.Key))),
 		when(e.About != "", claim("exit-by-model", "The language model judges that it applies")),
 	}
 	for _, a := range v.actions {

@@ -107,8 +107,28 @@ func waysIn(t text) (all []means) {
 	return all
 }
 
-// rowsOf returns the rows of the first table.
-func rowsOf(page text) []text { return page.find(callersSection.anchor).starting("row caller ") }
+// rowsOf returns the rows of the first table. It adds what is in row 1 to the others, as the page tells its reader to.
+func rowsOf(page text) []text {
+	rows := page.find(callersSection.anchor).starting("row caller ")
+	for i, row := range rows {
+		if i == 0 || roleOf(row) != "" || !page.has("plus-row-1") {
+			continue
+		}
+		rows[i].parts = slices.Clone(row.parts)
+		for column := 1; column < len(row.parts); column++ {
+			rows[i].parts[column].parts = slices.Concat(row.parts[column].parts, rows[0].parts[column].parts)
+		}
+	}
+	return rows
+}
+
+// withOwnAccount adds to some means what a row about a role takes for granted, which is the caller's own identifier.
+func withOwnAccount(has means, row text) means {
+	if roleOf(row) == "" {
+		return has
+	}
+	return append(slices.Clip(has), stepID(hasIdentifier))
+}
 
 // roleOf returns the name of the role that a row is about, or "".
 func roleOf(row text) string {

@@ -1,6 +1,8 @@
 package review
 
 import (
+	"strings"
+
 	"disclosegen/guard/policy"
 )
 
@@ -23,7 +25,7 @@ func (v *view) writeRequired(doc *document) {
 			t.row(phrase("% more", number(len(v.Exits)-i)), phrase("See %.", exitsSection.link()))
 			break
 		}
-		t.row(tagged("exit "+e.Name, sentences(occasionOfExit(e), exitsSection.mark())), sentences(v.said(e.Say), aside(afterExit(e))))
+		t.row(tagged("exit "+e.Name, v.occasionOfExit(e)), sentences(v.said(e.Say), aside(sentences(afterExit(e), exitsSection.mark()))))
 	}
 	doc.table(t)
 }
@@ -66,12 +68,17 @@ func (v *view) addReadBacks(t *table) {
 	}
 }
 
-func occasionOfExit(e *policy.Exit) text {
-	switch e.Name {
-	case policy.ExitEmergency:
+// occasionOfExit says when an exit is taken. The annex lists every cause.
+func (v *view) occasionOfExit(e *policy.Exit) text {
+	switch causes := v.exitCauses(e); {
+	case e.Name == policy.ExitEmergency:
 		return plain("Someone's life may be in danger")
-	case policy.ExitBereavement:
+	case e.Name == policy.ExitBereavement:
 		return plain("A caller reports a death")
+	case e.About != "":
+		return plain(strings.TrimSuffix(e.About, "."))
+	case len(causes) > 0:
+		return sentences(causes[0], when(len(causes) > 1, plain("(among other cases)")))
 	}
 	return phrase("Leaving the script for %", quote(exitLabel(e)))
 }

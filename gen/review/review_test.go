@@ -88,7 +88,7 @@ func TestWaysIntoTheExamples(t *testing.T) {
 		{"bank", "", means{phone, "factor passphrase"}, []string{"field balance", "field customer_name", "action reissue_card"}, []string{"even-if"}},
 		{"bank", "", means{identifier, "factor passphrase", "factor one_time_code"}, []string{"field balance", "even-if"}, nil},
 		{"clinic", "", means{identifier, "factor questions", "factor portal_code"}, []string{"field medications"}, nil},
-		{"clinic", "parent", means{identifier, "factor questions"}, []string{"action cancel_visit"}, []string{"field medications"}},
+		{"clinic", "parent", means{"factor questions"}, []string{"action cancel_visit"}, []string{"field medications"}},
 		{"collector", "", nil, []string{"action stop_calling"}, []string{"service"}},
 	} {
 		rows := rowsOf(pageOf(newView(specs[c.spec])))
@@ -150,6 +150,10 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 		{"the read-back says a quoted amount", "energy", []string{"callers", "quoted exit_fee"}, true},
 		{"no line says a quoted date", "energy", []string{"callers", "quoted starts"}, false},
 		{"the annex says so", "energy", []string{"unsaid", "quoted starts"}, true},
+		{"row 1 is not repeated", "energy", []string{"row caller 4", "field power_cut"}, false},
+		{"a nominee needs no phone of the customer's", "energy", []string{"row caller 6", stepID(hasPhone)}, false},
+		{"meter readings do not add up", "energy", []string{"splittable-limit"}, false},
+		{"days of supply may add up", "clinic", []string{"repeatable-max", "action request_refill"}, true},
 		{"no retry after one attempt", "corners", []string{"row occasion retry", "never-said"}, true},
 		{"no duplicate unless irreversible", "corners", []string{"row occasion duplicate", "never-said"}, true},
 		{"a request for anyone", "corners", []string{"row caller 1", "action brochure"}, true},

@@ -212,13 +212,8 @@ var riskProofs = []proof{
 		twice := done(c.ask(first.request)) && done(c.again(state, second.request))
 		return twice && strings.HasPrefix(c.turns[len(c.turns)-2].Reply.Ask, opening(tr.Words.Earlier))
 	}),
-	{"splittable-limit", eachEasy(func(tr *trial, a *action, s scene) {
-		for _, in := range a.Inputs {
-			if tr.affects(a, "input "+in.Name) && !slices.ContainsFunc(a.When, combined) && !slices.ContainsFunc(a.When, lowerLimit) {
-				tr.agree(true, tr.inSomeState(a, func(state reach.State) bool { return tr.splits(state, s, in) }), a.Name+"."+in.Name)
-			}
-		}
-	})},
+	{"splittable-limit", eachEasy(splitsLimits)},
+	{"repeatable-max", eachEasy(splitsLimits)},
 	{"inferable-field", eachEasy(func(tr *trial, a *action, easy scene) {
 		for i, c := range a.circumstances {
 			s, found := tr.under(a, &a.circumstances[i])
@@ -397,6 +392,15 @@ func (tr *trial) redirects(a *action, f *policy.Factor) bool {
 			return len(codes) > 0 && partsOf(codes[0].To) == partsOf(saved)
 		})
 	})
+}
+
+// splitsLimits tries to get round each limit that the risk names.
+func splitsLimits(tr *trial, a *action, s scene) {
+	for _, in := range a.Inputs {
+		if tr.affects(a, "input "+in.Name) && !slices.ContainsFunc(a.When, combined) && !slices.ContainsFunc(a.When, lowerLimit) {
+			tr.agree(true, tr.inSomeState(a, func(state reach.State) bool { return tr.splits(state, s, in) }), a.Name+"."+in.Name)
+		}
+	}
 }
 
 // splits reports whether two requests are done whose sum is more than one may be.

@@ -33,6 +33,7 @@ func (v *view) findRisks() []risk {
 		v.identifierIsEnough(),
 		v.phoneIsEnough(),
 		v.unchecked("unchecked", false),
+		v.repeatableMax(),
 		v.quoteProbes(),
 		v.inferableField(),
 		v.testableRecord(),
@@ -56,7 +57,7 @@ func (v *view) writeRisks(doc *document) {
 		when(slices.ContainsFunc(v.Actions, (*policy.Action).SearchesRecords), plain("Whatever is on file is believed, however it got there.")),
 		plain("If your team gives the agent other tools or data, these rules do not cover them."),
 	})
-	doc.paragraph(plain("These hold under any rules:"))
+	doc.paragraph(plain("These risks remain whatever the rules are:"))
 	doc.list(
 		sentences(strong(plain("The language model can be wrong.")),
 			plain("It is the AI that works out what a caller wants and words some replies. It can make things up. It cannot pass a check, or agree to a request that is read back."),
@@ -102,11 +103,11 @@ func (v *view) secretIsEnough() risk {
 	var tries []text
 	var triers []string
 	for _, f := range v.Factors {
-		var besides [][]reach.Step
+		var neededFirst [][]reach.Step
 		for _, w := range v.byFactorAlone(f) {
-			besides = append(besides, w.needs[:len(w.needs)-1])
+			neededFirst = append(neededFirst, w.needs[:len(w.needs)-1])
 		}
-		if who := v.whoHas(besides); isEnough(f) {
+		if who := v.whoHas(neededFirst); isEnough(f) {
 			tries, triers = append(tries, claim("can-try", "% can try %.", capital(who), theFactor(f))), append(triers, who.String())
 		}
 	}
@@ -139,8 +140,8 @@ func (v *view) heardOnlyWith(step reach.Step) text {
 		return text{}
 	}
 	var heard []text
-	for _, g := range v.heardIn(v.ways[i].best) {
-		if !slices.ContainsFunc(v.callers[0].hears, g.equal) && g.id != "earlier" {
+	for _, g := range besides(v.heardIn(v.ways[i].best), v.callers[0].hears) {
+		if g.id != "earlier" {
 			heard = append(heard, tagged(g.id, g.what))
 		}
 	}

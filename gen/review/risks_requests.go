@@ -172,7 +172,7 @@ func (v *view) quoteProbes() risk {
 	return v.actionRisk("quote-probes", func(a *action) []finding {
 		who := v.whoCan(a.getsQuote)
 		return a.findIf(!who.empty(), who, text{})
-	}, "{who} can learn what your systems would answer, by asking to {requests} and then saying no.",
+	}, "{who} can ask to {requests}, hear what your systems answer, and then say no.",
 		claim("quote-limit", "That may show a price, or whether some details are right. Each customer gets % such answers in %.", number(guard.MaxQuotes), duration(guard.QuoteWindow)))
 }
 
@@ -185,6 +185,7 @@ func (a *action) testsGuess(s reach.State, in *policy.Input) bool {
 		foundByPart && s.HasCustomer() && a.hearsVerdict(s, a.Tier) && a.answers(s)
 }
 
+// splittableLimit leaves the max of a whole number to repeatableMax.
 func (v *view) splittableLimit() risk {
 	return v.actionRisk("splittable-limit", v.eachInput(theInput, func(a *action, in *policy.Input, s reach.State) bool {
 		if !in.Type.Numeric() || a.Totalled()[in.Name] > 0 || !a.allows(s, nil) {
@@ -192,10 +193,18 @@ func (v *view) splittableLimit() risk {
 		}
 		subject := policy.Subject{Input: in.Name}
 		huge := policy.Case{subject: in.Type.Parse("999999999")}
-		return in.Max != "" || slices.ContainsFunc(a.circumstances, func(c circumstance) bool {
+		return in.Max != "" && in.Type != policy.TypeInt || slices.ContainsFunc(a.circumstances, func(c circumstance) bool {
 			return c.when != nil && slices.Contains(c.when.Test.Subjects(), subject) && c.when.Test.Holds(huge.Facts) && !a.allows(s, &c)
 		})
 	}), "{who} can get round the limit on {what}, by asking to {requests} several times.", plain("The requests are not added up."))
+}
+
+// repeatableMax is worded with care, because a whole number may add up, as tickets do, or may not, as with a day of the month.
+// It leaves out a reversible action, of which unmarkedRequest says more.
+func (v *view) repeatableMax() risk {
+	return v.actionRisk("repeatable-max", v.eachInput(theInput, func(a *action, in *policy.Input, s reach.State) bool {
+		return a.Irreversible && in.Type == policy.TypeInt && in.Max != "" && a.Totalled()[in.Name] == 0 && a.allows(s, nil)
+	}), "{who} can {requests} several times, with {what} up to its limit each time.", plain("That matters only if those numbers add up to something."))
 }
 
 func (v *view) rewordedRequest() risk {

@@ -43,7 +43,7 @@ func TestFirstTableHasEveryWayInAndAllThatEachGives(t *testing.T) {
 				var gains []string
 				found := false
 				for _, c := range calls {
-					if c.role == roleOf(row) && has.covers(c.has) {
+					if c.role == roleOf(row) && withOwnAccount(has, row).covers(c.has) {
 						gains, found = append(gains, c.gains...), found || c.has.covers(has)
 					}
 				}
@@ -288,6 +288,7 @@ func TestNoCallGetsMoreThanItsRowSays(t *testing.T) {
 		for _, row := range rowsOf(pageOf(v)) {
 			ways := waysIn(row)
 			has, role, about := ways[rapid.IntRange(0, len(ways)-1).Draw(t, "way")], roleOf(row), world.Customers[0]
+			has = withOwnAccount(has, row)
 			turns := spectest.NewPlayer(t, v.Policy, world, spectest.ViaGate).Play(eager(v, has, role, world, requestsIn(calls)))
 			exact := !hindered(v, has, turns)
 			if role == "" {

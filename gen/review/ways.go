@@ -147,11 +147,23 @@ func needsOf(ways []*way) (lists [][]reach.Step) {
 	return lists
 }
 
+// ownNeedsOf is needsOf for callers who use their own account. They all know its identifier, so that is left out.
+func ownNeedsOf(ways []*way) [][]reach.Step {
+	var own []*way
+	for _, w := range ways {
+		own = append(own, &way{needs: slices.DeleteFunc(slices.Clone(w.needs), func(step reach.Step) bool { return step == hasIdentifier })})
+	}
+	slices.SortStableFunc(own, func(a, b *way) int { return len(a.needs) - len(b.needs) })
+	return needsOf(easiest(own, anyWay))
+}
+
+func anyWay(*way) bool { return true }
+
 // anyoneWith describes the callers who can take some ways, as in "anyone with the customer's phone who passes the PIN".
-func (v *view) anyoneWith(c choices, emphasis func(text) text) text {
+func anyoneWith(c choices, need func(reach.Step) text) text {
 	var has, passed []text
 	for _, steps := range c {
-		choice := tagged("choice", anyOf(each(steps, func(step reach.Step) text { return emphasis(v.need(step)) })))
+		choice := tagged("choice", anyOf(each(steps, need)))
 		if steps[0].Factor == nil {
 			has = append(has, choice)
 		} else {
@@ -178,6 +190,14 @@ func (v *view) need(step reach.Step) text {
 	return theFactor(step.Factor)
 }
 
+// ownNeed is need for a caller who uses their own account.
+func (v *view) ownNeed(step reach.Step) text {
+	if step == hasPhone {
+		return tagged(stepID(step), plain("their own phone"))
+	}
+	return v.need(step)
+}
+
 // who describes some ways briefly, for the subject of a sentence. Those who pass a factor are known by that alone.
 func (v *view) who(ways []*way) text {
 	var lists [][]reach.Step
@@ -191,8 +211,13 @@ func (v *view) who(ways []*way) text {
 	return v.whoHas(lists)
 }
 
+// whoHas puts all but the first kind of caller in brackets, so that a reader can find where the subject ends.
 func (v *view) whoHas(lists [][]reach.Step) text {
-	return joined(each(merge(lists), func(c choices) text { return v.anyoneWith(c, func(t text) text { return t }) }), ", ", ", or ")
+	kinds := each(merge(lists), func(c choices) text { return anyoneWith(c, v.need) })
+	if len(kinds) < 2 {
+		return sentences(kinds...)
+	}
+	return phrase("% (or %)", kinds[0], joined(kinds[1:], ", or ", ", or "))
 }
 
 // whoCan describes the callers who can get to some state that passes a test. It is empty if none can.

@@ -46,6 +46,9 @@ var byWord = []struct {
 	{"medications medicines prescriptions", []string{"amoxicillin"}},
 }
 
+// StandIn is the text that is invented for something with a name, if no believable one is known.
+func StandIn(name string) string { return "sample " + strings.ReplaceAll(name, "_", " ") }
+
 // inventValue returns a believable value for something with a name, and perhaps a label.
 // If that is a person's name, it is the given person's.
 func inventValue(name, label string, form policy.Form, person string) any {
@@ -67,7 +70,7 @@ func inventValue(name, label string, form policy.Form, person string) any {
 			return row.value
 		}
 	}
-	text := "sample " + strings.ReplaceAll(name, "_", " ")
+	text := StandIn(name)
 	switch {
 	case form.Type == policy.TypeName, isFreeText && mentions("name"):
 		return person

@@ -159,7 +159,8 @@ func spells(atoms []string, said string) bool {
 		if !ok && len(atom) == 2 && atom[0] == '0' {
 			rest, ok = strings.CutPrefix(said, atom[1:])
 		}
-		if said = rest; !ok || said == "" {
+		said = rest
+		if !ok || said == "" {
 			return ok
 		}
 	}

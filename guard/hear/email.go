@@ -60,11 +60,13 @@ func (e *Ear) spokenAddress(ts []token) string {
 			}
 			letters, words = 0, 0
 		} else if part, n = e.letter(ts); n > 0 && (t.isLetter() || n > 1) {
-			if letters++; words > 0 || e.notCode.span(ts) > 0 {
+			letters++
+			if words > 0 || e.notCode.span(ts) > 0 {
 				return ""
 			}
 		} else {
-			if words++; words > 1 || letters > 1 || letters == 1 && out == "a" || !e.isAddressWord(t, out) {
+			words++
+			if words > 1 || letters > 1 || letters == 1 && out == "a" || !e.isAddressWord(t, out) {
 				return ""
 			}
 			part, n = strings.ToLower(t.raw), 1

@@ -143,7 +143,8 @@ func (t *turn) conclude(ctx context.Context, r *request, outcome guard.Outcome) 
 func (t *turn) tellOutcome(r *request, outcome guard.Outcome) {
 	lines := t.resultLines(r, outcome)
 	for i := range lines {
-		if lines[i].Owed = 1; outcome.Reference != "" {
+		lines[i].Owed = 1
+		if outcome.Reference != "" {
 			lines[i].Owed = 2
 		}
 	}

@@ -88,7 +88,8 @@ func (t *turn) context(ctx context.Context, memory map[string]guard.Value) strin
 			b.WriteString("\n\n" + title + "\n- " + strings.Join(lines, "\n- "))
 		}
 	}
-	if b.WriteString(instructions); t.call.Standing().Closed() {
+	b.WriteString(instructions)
+	if t.call.Standing().Closed() {
 		b.WriteString("\n\n" + closedInstructions)
 	}
 	if t.call.Stage() < t.policy.ServiceFrom {

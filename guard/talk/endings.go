@@ -18,7 +18,8 @@ func (t *turn) endWith(r *request, ended guard.Ended, why string, lines []line) 
 	t.say(lines...)
 	t.Closing, t.Stalled = closeWithOffer, 0
 	result := guard.Result(ended.Result)
-	if ended.Action = r.Action; r.Action != "" {
+	ended.Action = r.Action
+	if r.Action != "" {
 		t.Done = appendLast(t.Done, ended, maxQueue)
 		if result == guard.ResultNotDone { // Only a hand-off is told which requests the caller still wants.
 			ended.Result = string(ResultCancelled)

@@ -110,7 +110,8 @@ func (f *factorFrame) asksFor(t *turn, text string) bool {
 func (f *factorFrame) formOf(t *turn, text string) policy.Form {
 	form := f.asked(t.policy).Form
 	if _, found := t.ear.Mask(text); found && !form.Typed() && t.policy.Factor(f.Factor).Sent {
-		if form.Type = policy.TypeCode; t.ear.Digits(text, 0).Value != "" {
+		form.Type = policy.TypeCode
+		if t.ear.Digits(text, 0).Value != "" {
 			form.Type = policy.TypeDigits
 		}
 	}

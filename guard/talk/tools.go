@@ -85,7 +85,8 @@ func spokenFields(p *policy.Policy) (fields []string, about string) {
 		if f.Speak == policy.Never {
 			continue
 		}
-		if fields = append(fields, f.Name); f.About != "" {
+		fields = append(fields, f.Name)
+		if f.About != "" {
 			notes = append(notes, f.Name+": "+f.About)
 		}
 	}

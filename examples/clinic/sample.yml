@@ -41,6 +41,7 @@ customers:
       phone_pin: 864200
     fields: {first_name: Dana, full_name: Dana Sample, member_id: PL9020, last_bill: 120.00, last_visit: 2029-08-14, amount_due: 0.00}
     actions:
+      book_visit: {returns: {time: "11:00"}}
       list_visits: {returns: {appointments: []}}
   p-0003:
     fields: {first_name: Alex, next_visit: 2030-01-22, medications: [amoxicillin], confidential: false}

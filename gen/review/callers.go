@@ -10,7 +10,7 @@ import (
 
 // caller is a row of the first table: all that some callers get, and each way to be one of them.
 type caller struct {
-	reach.State // of the first way
+	reach.State // The furthest state of the row's first way.
 	number      int
 	role        *policy.Role // nil if they act as themselves
 	ways        []*way
@@ -60,11 +60,12 @@ func (v *view) findCallers() (callers []*caller) {
 func (v *view) callerBy(w *way, role *policy.Role) *caller {
 	c := &caller{State: w.best, role: role, ways: []*way{w}}
 	if role != nil {
-		var possible bool
-		if c.State, possible = reach.Take(v.Policy, w.best, reach.Step{Move: reach.ActsFor, Role: role.Name}); !possible {
+		acting, possible := reach.Take(v.Policy, w.best, reach.Step{Move: reach.ActsFor, Role: role.Name})
+		if !possible {
 			return nil
 		}
-		c.Approved = w.best.Approved // they can choose the person first, and approve a request afterwards
+		acting.Approved = w.best.Approved // They can choose the person first, and approve a request afterwards.
+		c.State = acting
 	}
 	c.hears, c.does = v.heardIn(c.State), v.doneIn(c.State)
 	if role == nil && w.canLock {

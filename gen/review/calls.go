@@ -71,7 +71,7 @@ func (v *view) sampleCalls() []sampleCall {
 	own := slices.Concat(v.question(func(f *policy.Field) bool { return hearsField(best(""), f) }), request(best(""), ordinary))
 	first, strangers := own[:min(len(own), 1)], own
 	if v.Identifier.Grants == 0 {
-		strangers = first // which ends in a lockout
+		strangers = first // The first wish already ends in a lockout.
 	}
 	calls := []sampleCall{
 		{"The customer", "They ring from their own phone, and know every answer.", play.Part{Who: play.Customer, Wishes: own}},

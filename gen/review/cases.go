@@ -14,17 +14,17 @@ import (
 type action struct {
 	*policy.Action
 	scope   policy.Scope
-	section section // of the annex
+	section section
 
 	circumstances []circumstance
-	easiest       policy.Evidence // for a call that has a customer
-	anonymous     policy.Evidence // for one that has none
+	// These are the evidence for the easiest request, in a call that has a customer and in one that has none.
+	easiest, anonymous policy.Evidence
 }
 
 // circumstance is one provenance of an input, or one when row that applies.
 type circumstance struct {
 	clause      text // such as "the address is not on file"
-	index       int  // of the input or the when row
+	index       int  // The place of the input, or of the when row, in the action.
 	input       *policy.Input
 	provenance  provenance
 	when        *policy.When
@@ -37,7 +37,7 @@ type circumstance struct {
 type provenance uint8
 
 const (
-	onFile provenance = iota // for long enough
+	onFile provenance = iota // The record is past any cooling-off.
 	recent
 	undated
 	stated
@@ -131,7 +131,7 @@ func (a *action) easiestEvidence(hasCustomer bool) policy.Evidence {
 		switch {
 		case in.Record == "":
 			e.Inputs[i].Source = policy.SourcePlain
-		case hasCustomer && in.Provenance.OnFile != nil: // no other row may need less
+		case hasCustomer && in.Provenance.OnFile != nil: // vet lets no other row need a lower tier.
 			e.Inputs[i] = onFile.evidence(in)
 		default:
 			e.Inputs[i] = stated.evidence(in)

@@ -10,7 +10,7 @@ import (
 // document is the review with no markup in it. Only the renderers escape.
 type document struct {
 	title       string
-	language    string // of what is quoted
+	language    string // The spec's language, which applies only to quoted lines.
 	fingerprint string
 	blocks      []block
 }
@@ -24,7 +24,7 @@ type block interface {
 type heading struct {
 	level  int
 	title  string
-	anchor string // for links to it; may be empty
+	anchor string // It is empty if nothing links to the heading.
 }
 
 type paragraph struct{ text }
@@ -38,7 +38,7 @@ type list struct {
 type table struct {
 	head  []string
 	rows  [][]text
-	class string // for the style sheet
+	class string // The style sheet knows the table by this.
 }
 
 func newTable(head ...string) *table { return &table{head: head} }
@@ -54,7 +54,8 @@ func (d *document) paragraph(t text) {
 }
 
 func (d *document) list(items ...text) {
-	if items = present(items); len(items) > 0 {
+	items = present(items)
+	if len(items) > 0 {
 		d.add(list{items: items})
 	}
 }
@@ -139,7 +140,8 @@ func linkTo(anchor string, label text) text {
 func aside(t text) text { return text{style: styleAside, parts: present([]text{t})} }
 
 func lines(each ...text) text {
-	if each = present(each); len(each) == 1 {
+	each = present(each)
+	if len(each) == 1 {
 		return each[0]
 	}
 	return text{style: styleLines, parts: each}

@@ -42,7 +42,10 @@ func capital(t text) text {
 		if second, _ := utf8.DecodeRuneInString(t.words[size:]); !unicode.IsUpper(second) {
 			t.words = string(unicode.ToUpper(first)) + t.words[size:]
 		}
-	} else if t.parts = present(slices.Clone(t.parts)); len(t.parts) > 0 && t.style != styleQuote {
+		return t
+	}
+	t.parts = present(slices.Clone(t.parts))
+	if len(t.parts) > 0 && t.style != styleQuote {
 		t.parts[0] = capital(t.parts[0])
 	}
 	return t

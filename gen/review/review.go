@@ -38,10 +38,12 @@ type view struct {
 	callers []*caller // the rows of the first table
 	risks   []risk    // worst first
 
-	// What a caller must do for each stage and each tier, since their names tell a reader nothing.
+	// These say what a caller must do to reach each stage, to hold each tier, and to have the call be
+	// about a customer. The review uses them because the names of stages and tiers tell a reader nothing.
 	toStage, toTier []text
-	toCustomer      text // for the call to be about one
-	identifier      text // what this spec's callers know it as
+	toCustomer      text
+
+	identifier text // What this spec's callers know the identifier as, such as "the customer number".
 }
 
 func newView(s *spec.Spec) *view {

@@ -12,7 +12,7 @@ import (
 // risk is something that this spec's rules still allow.
 type risk struct {
 	text
-	actions []*action // that it concerns
+	actions []*action // The annex links each of these back to the risk.
 }
 
 // findRisks returns those that apply, worst first. The worst let the wrong person do what cannot be undone, or

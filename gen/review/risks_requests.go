@@ -13,7 +13,7 @@ import (
 // finding is one way round an action's rules: who can take it, and what it is about.
 type finding struct {
 	action    *action
-	who, what text // what has the id of the input, the row or the factor
+	who, what text // The id of what is that of an input, a when row or a factor.
 }
 
 // A risk has at most so many sentences, and so many names in each. The annex marks every request that it concerns.

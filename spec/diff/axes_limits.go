@@ -40,7 +40,7 @@ func (c *comparison) dateAxis() *axis {
 // around adds the options that put a bound at each input's value, and on each side of it.
 func (x *axis) around(inputs []bounded) *axis {
 	var options []*option
-	ordinary := x.options[0].Values[x.subject.Field] // for an input that is left out
+	ordinary := x.options[0].Values[x.subject.Field] // This stands in for an input that is left out.
 	for _, b := range inputs {
 		x.follows = append(x.follows, b.input)
 		for side := range 3 {

@@ -22,7 +22,7 @@ type Call struct {
 	Factor   string
 	Action   string
 	Return   string
-	Parts    []string // of a record or the identifier, or questions of Factor
+	Parts    []string // The parts of a record or of the identifier, or the questions of Factor.
 	Stage    string
 	Line     policy.Line
 	Decline  string
@@ -41,7 +41,7 @@ const (
 	Remembers  Gain = "remembers"   // Fields are in memory
 	Unmasks    Gain = "unmasks"     // Fields are in memory, for the model to read
 	HearsLabel Gain = "hears label" // Parts of the first of Records, in an offer or a result
-	HearsName  Gain = "hears name"  // the service's, or may do
+	HearsName  Gain = "hears name"  // The caller may hear the service's name.
 	Notified   Gain = "notified"    // hears the notice that Stage has
 	Transfers  Gain = "transfers"   // is put through to a person
 
@@ -77,8 +77,8 @@ const (
 // string, an int, a value.Decimal, a value.Date, a bool, a []string or a Record.
 type Case struct {
 	Inputs  map[string]any
-	Values  map[string]any // of fields, those of the call included; nil for a missing one
-	Records []Record       // on file
+	Values  map[string]any // The fields' values, including those that come from the call. A missing one is nil.
+	Records []Record       // The records that are on file.
 	Earlier []Earlier
 	Today   value.Date // zero if any day will do
 }

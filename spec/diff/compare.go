@@ -56,7 +56,8 @@ func (c *comparison) report(subject string, p *pair, call Call, phrases ...strin
 		story = append(story, step.String())
 	}
 	change := Change{Verdict: c.verdict, Subject: subject, Call: &call, Lost: c.verdict == Narrower}
-	if change.Message = "someone " + prose.And(append(story, phrases...)); c.barred(&call, p.more.Stage) {
+	change.Message = "someone " + prose.And(append(story, phrases...))
+	if c.barred(&call, p.more.Stage) {
 		change.Call, change.Message = nil, "a caller who holds tier "+c.more.TierName(p.more.held)+" "+prose.And(phrases)
 	}
 	c.changes = append(c.changes, change)

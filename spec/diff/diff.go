@@ -19,7 +19,7 @@ type Verdict uint8
 // The verdicts, gravest first.
 const (
 	Wider      Verdict = iota
-	Protection         // one is lost, or cannot be judged
+	Protection         // A protection is lost, or the change cannot be judged.
 	Narrower
 	Wording
 )
@@ -35,7 +35,7 @@ type Change struct {
 	Call *Call
 	Lost bool
 
-	ifEdited bool // it stands only if an edit bears on its subject
+	ifEdited bool // The change is dropped unless some edit bears on its subject.
 }
 
 // lose makes a change the loss of a protection that its call had.

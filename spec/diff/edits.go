@@ -12,14 +12,14 @@ import (
 // edit is an entry that differs. Edits never decide a verdict: they say where a
 // change comes from, and those that lead to none are the changes of wording.
 type edit struct {
-	*entry // as it is now or, if it was removed, as it was
+	*entry // This is the new spec's entry, or the old spec's if it was removed.
 	words  string
 }
 
 type edits struct {
 	before, after *outline
 	all           []*edit
-	under         map[string][]*edit // by path and, unless they are prose, by each prefix of it
+	under         map[string][]*edit // Each edit is listed under its path and, unless it is prose, under each prefix of that.
 }
 
 func newEdits(before, after *outline) *edits {
@@ -29,7 +29,7 @@ func newEdits(before, after *outline) *edits {
 		case was == nil:
 			e.addUnpaired(now, e.before, " is new"+after.saying(now), " is now ")
 		case was.Value == now.Value, was.builtIn && now.builtIn:
-		case now.Kind == spec.Reference && !slices.Contains(after.levels, was.Value) && !slices.Contains(before.levels, now.Value): // renamed
+		case now.Kind == spec.Reference && !slices.Contains(after.levels, was.Value) && !slices.Contains(before.levels, now.Value): // Only the tier or stage was renamed.
 		case now.Kind == spec.Prose:
 			from, to := fromDifference(was.Value, now.Value)
 			e.add(now, " was "+from+" and is now "+to)

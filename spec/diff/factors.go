@@ -44,7 +44,7 @@ func (c *comparison) compareFactors() {
 		c.compareQuestions(subject, "of", f.Name, p, call, questionSet{f.Questions(), f.Needed()}, questionSet{other.Questions(), other.Needed()})
 		c.compareUnless(subject, p, call, f.Unless, other.Unless, c.can("pass %s", f.Name))
 		switch to, was := f.SentTo, other.SentTo; {
-		case f.Sent != other.Sent && c.verdict == Narrower: // nor is either kind of secret
+		case f.Sent != other.Sent && c.verdict == Narrower: // Neither kind of secret is the safer, so a change either way is only wider.
 		case f.Sent && !other.Sent:
 			report("sent", Call{Gain: Reaches}, c.can("pass %s by receiving a code, with no secret to know", f.Name))
 		case !f.Sent && other.Sent:

@@ -68,14 +68,14 @@ type rule struct {
 	judge
 	input   int // the axis of the input, if row is nil
 	row     *policy.When
-	axes    []int // that bear on it
+	axes    []int // The axes on which the rule depends.
 	rulings map[string]ruling
 }
 
 // ruling is what a rule makes of a request.
 type ruling struct {
 	needs policy.Tier // policy.Never if no tier will do
-	key   string      // of the action, that asks for it
+	key   string      // The key in the action that asks for that tier.
 	valid bool        // whether the input is well formed
 }
 
@@ -110,7 +110,7 @@ func (s *search) ruleOnInput(r *rule, hasCustomer bool) ruling {
 		return invalid
 	case in == nil:
 		return ruling{valid: true}
-	case r.action.Protective && !hasCustomer && in.Provenance.OnFile != nil: // the identifier is asked for
+	case r.action.Protective && !hasCustomer && in.Provenance.OnFile != nil: // The caller is asked for the identifier first.
 		return invalid
 	}
 	a := &policy.Action{Tier: r.action.Tier, Inputs: []*policy.Input{in}}

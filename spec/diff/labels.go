@@ -15,7 +15,8 @@ func (c *comparison) compareLabels() {
 			if p.less.Role == p.more.Role {
 				parts = without(parts, partsHeard(c.less, c.less.Record(r.Name), p.less))
 			}
-			if parts = without(parts, told); parts != nil {
+			parts = without(parts, told)
+			if parts != nil {
 				told = append(told, parts...)
 				call := Call{Gain: HearsLabel, Parts: parts, Case: Case{Records: []Record{c.sample(r.Name, "a label").aged(day)}}}
 				subject := path("records", r.Name)

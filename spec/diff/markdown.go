@@ -37,7 +37,8 @@ func (cs Changes) Markdown() string {
 		}
 		for i, c := range group {
 			item := fmt.Sprintf("- %s: %s\n", code(c.where()), inMarkdown(c.Message))
-			if full = full || b.Len()+len(item) > maxMarkdown; full {
+			full = full || b.Len()+len(item) > maxMarkdown
+			if full {
 				fmt.Fprintf(&b, "- %d not shown here; `disclosegen diff` lists them all.\n", len(group)-i)
 				break
 			}

@@ -106,7 +106,8 @@ func (c *comparison) compareReadBack(a, was *policy.Action, in *policy.Input) {
 	says := func(placeholders []string, item string) bool {
 		return slices.Contains(placeholders, in.Name) || slices.Contains(placeholders, item)
 	}
-	if lost = slices.DeleteFunc(lost, func(item string) bool { return says(said, item) || !says(wasSaid, item) }); len(lost) > 0 {
+	lost = slices.DeleteFunc(lost, func(item string) bool { return says(said, item) || !says(wasSaid, item) })
+	if len(lost) > 0 {
 		c.reportProtection(path("actions", a.Name, "say", string(policy.LineReadBack)), "the caller approves %s without hearing %s read back", a.Name, some(lost))
 	}
 }

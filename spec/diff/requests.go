@@ -12,10 +12,10 @@ type actionComparison struct {
 	*comparison
 	action, other *policy.Action
 	search        *search
-	reported      map[[2]string]bool
+	reported      map[failure]bool
 
-	allowed *asking // the shortest call that more allows it to, or nil
-	shared  *asking // the same, for a request that both allow
+	allowed *asking // The shortest call whose request more allows, or nil.
+	shared  *asking // The shortest call whose request both specs allow, or nil.
 }
 
 // asking is a call that makes a request.
@@ -29,7 +29,7 @@ func (c *comparison) compareActions() {
 	var repeatable *actionComparison
 	for _, a := range c.more.Actions {
 		other := c.less.Action(a.Name)
-		ac := &actionComparison{comparison: c, action: a, other: other, search: c.newSearch(a, other), reported: map[[2]string]bool{}}
+		ac := &actionComparison{comparison: c, action: a, other: other, search: c.newSearch(a, other), reported: map[failure]bool{}}
 		ac.compareProtective()
 		for _, p := range pairs {
 			ac.compareAt(p)
@@ -104,7 +104,8 @@ func (c *actionComparison) compareAt(p *pair) {
 	c.allowed = c.clearer(c.allowed, base)
 	if !admitted {
 		if c.once("tier", p.more.Role) {
-			if c.reportRequest(c.subjectOrNew("tier"), base, ""); p.less.Role == p.more.Role {
+			c.reportRequest(c.subjectOrNew("tier"), base, "")
+			if p.less.Role == p.more.Role {
 				c.markLoss(len(c.changes) - 1)
 			}
 		}
@@ -113,8 +114,9 @@ func (c *actionComparison) compareAt(p *pair) {
 	if c.shared == nil || c.blind(c.shared) {
 		c.shared = c.clearer(c.shared, c.ordinary(p, 2, more, less))
 	}
-	c.search.gains(more, less, c.reported, func(r *request, way [2]string, words string) {
-		if c.reportRequest(c.subject(way[0]), &asking{p, r}, words); way[1] != illTyped {
+	c.search.gains(more, less, c.reported, func(r *request, way failure, words string) {
+		c.reportRequest(c.subject(way.key), &asking{p, r}, words)
+		if way.aspect != illTyped {
 			c.markLoss(len(c.changes) - 1)
 		}
 	})
@@ -132,8 +134,9 @@ func (c *actionComparison) clearer(first, second *asking) *asking {
 	return cmp.Or(first, second)
 }
 
+// once reports true only the first time that it is given a key and an aspect.
 func (c *actionComparison) once(key, aspect string) bool {
-	way := [2]string{key, aspect}
+	way := failure{key, aspect}
 	first := !c.reported[way]
 	c.reported[way] = true
 	return first

@@ -28,7 +28,7 @@ var maxTries = 500_000
 type side struct {
 	judge
 	rules []*rule
-	on    map[int][]*rule // by axis
+	on    map[int][]*rule // The rules that depend on each axis.
 }
 
 // demand is what a side's rules must make of a request.
@@ -111,13 +111,14 @@ func (s *search) caseOf(axes []int) (c Case, words string) {
 	return c, words
 }
 
-// try gives an axis each option that meets the demands, until then accepts one.
-func (s *search) try(axis int, demands []demand, then func() bool) bool {
+// try gives an axis each option that meets the demands, and calls accept for each. It stops when accept returns true.
+func (s *search) try(axis int, demands []demand, accept func() bool) bool {
 	for s.chosen[axis] = range s.axes[axis].options {
-		if s.tries++; s.exhausted() {
+		s.tries++
+		if s.exhausted() {
 			break
 		}
-		if !slices.ContainsFunc(demands, func(d demand) bool { return s.fails(d, axis) }) && then() {
+		if !slices.ContainsFunc(demands, func(d demand) bool { return s.fails(d, axis) }) && accept() {
 			return true
 		}
 	}
@@ -172,14 +173,15 @@ func joined(axes []int, demands []demand) (group, rest []int) {
 // request is an option for each axis.
 type request struct {
 	Case
-	unsupported bool // by less
+	unsupported bool // The request has an input that less cannot pass to the backend.
 }
 
 // complete returns a request with the options chosen so far, or nil if none meets the required demands.
 func (s *search) complete(required int, demands ...demand) *request {
 	var all, unchosen []int
 	for i := range s.axes {
-		if all = append(all, i); s.chosen[i] == open {
+		all = append(all, i)
+		if s.chosen[i] == open {
 			unchosen = append(unchosen, i)
 		}
 	}
@@ -191,9 +193,12 @@ func (s *search) complete(required int, demands ...demand) *request {
 	return &request{c, slices.ContainsFunc(all, func(i int) bool { return s.option(i).unsupported })}
 }
 
-// gains reports a request that meets more and fails less, for each way to fail a
-// rule that has not been seen. Words say what marks the request.
-func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r *request, way [2]string, words string)) {
+// failure is one way in which a request fails a rule. Requests that fail in the same way are one change.
+type failure struct{ key, aspect string }
+
+// gains looks for requests that more allows and less does not. It reports one for each failure that
+// is not yet in seen, with words that say what sets that request apart from an ordinary one.
+func (s *search) gains(more, less demand, seen map[failure]bool, report func(r *request, way failure, words string)) {
 	var choose func(target *rule, axes []int)
 	choose = func(target *rule, axes []int) {
 		switch blocked := s.ruling(target, less.hasCustomer); {
@@ -201,7 +206,7 @@ func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r
 		case len(axes) > 0:
 			s.try(axes[0], []demand{more}, func() bool { choose(target, axes[1:]); return false })
 		default:
-			if way := s.wayOf(target, blocked); !seen[way] {
+			if way := s.failureOf(target, blocked); !seen[way] {
 				if r := s.complete(1, more, less); r != nil {
 					seen[way] = true
 					_, words := s.caseOf(target.axes)
@@ -215,14 +220,14 @@ func (s *search) gains(more, less demand, seen map[[2]string]bool, report func(r
 	}
 }
 
-// wayOf tells one way to fail a rule from another, by a key and an aspect.
-func (s *search) wayOf(r *rule, blocked ruling) [2]string {
+// failureOf returns the way in which the chosen options fail a rule.
+func (s *search) failureOf(r *rule, blocked ruling) failure {
 	switch {
 	case r.row == nil && s.option(r.input).nearMiss:
-		return [2]string{path("inputs", s.axes[r.input].subject.Input), s.option(r.input).aspect}
+		return failure{path("inputs", s.axes[r.input].subject.Input), s.option(r.input).aspect}
 	case blocked.valid:
-		return [2]string{blocked.key, ""}
+		return failure{key: blocked.key}
 	default:
-		return [2]string{blocked.key, s.option(r.input).aspect}
+		return failure{blocked.key, s.option(r.input).aspect}
 	}
 }

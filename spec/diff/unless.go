@@ -26,7 +26,7 @@ func (c *comparison) compareUnless(subject string, p *pair, call Call, more, les
 		return
 	}
 	s := c.searchUnless(more, less)
-	s.gains(s.more.allowing(0, true), s.less.allowing(0, true), map[[2]string]bool{}, func(r *request, _ [2]string, words string) {
+	s.gains(s.more.allowing(0, true), s.less.allowing(0, true), map[failure]bool{}, func(r *request, _ failure, words string) {
 		call.Case = r.Case
 		c.report(path(subject, "unless"), p, call, phrase+words)
 	})

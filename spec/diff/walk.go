@@ -16,7 +16,7 @@ type pair struct {
 
 type place struct {
 	reach.State
-	held policy.Tier // for its next request, with what per-action factors have approved
+	held policy.Tier // The tier for the call's next request, which a per-action factor can raise.
 }
 
 // walk returns each pair of places that one call can reach: shortest first, and
@@ -107,7 +107,7 @@ func signedIn(p *policy.Policy, tier policy.Tier) place {
 // stageGap is a stage that a call reaches under more, and one that it falls short of under less.
 type stageGap struct {
 	more, less policy.StageID
-	role       string // in which it does, if it acts for someone else
+	role       string // It is empty unless the caller acts for someone else.
 }
 
 // earlier returns the shortest call that reaches one stage under more and falls

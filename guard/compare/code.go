@@ -158,7 +158,11 @@ func (r *Reader) nearCode(heard, want string) bool {
 	if len(want) < minForSlip {
 		allowed = soundAlike
 	}
-	row := distances(characters(ohAsZero(want)), characters(ohAsZero(heard)), r.letters.swap)
+	wanted := characters(ohAsZero(want))
+	if allowed == slip {
+		wanted[0].drop = soundAlike // A recogniser often misses the start of what is said.
+	}
+	row := distances(wanted, characters(ohAsZero(heard)), r.letters.swap)
 	return row[len(row)-1] <= allowed
 }
 

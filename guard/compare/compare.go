@@ -8,6 +8,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"disclosegen/guard/hear"
@@ -47,6 +48,9 @@ type Value struct {
 	Spelt bool   `json:"spelt,omitempty"` // a name that was given letter by letter
 	Keyed bool   `json:"keyed,omitempty"`
 }
+
+// MayBeFullName reports whether the value of a name has several words. A spelt name shows no breaks, so it always may.
+func (v Value) MayBeFullName() bool { return v.Spelt || strings.Contains(v.Text, " ") }
 
 // Parts is the set of an answer's parts that have matched. Only a name has more than one, since
 // a caller who is asked to spell theirs often spells just half of it.
@@ -126,7 +130,7 @@ func (r *Reader) readings(form policy.Form, text string, keyed bool, today time.
 	case form.Type == policy.TypeName && keyed:
 		return nil
 	case form.Type == policy.TypeName:
-		return r.readNameAmidTalk(text)
+		return r.readNameAmidTalk(text, today)
 	case isCode(form) && !keyed && !isWrittenCode(form, text):
 		return r.readCode(text, shapesOf(form))
 	}

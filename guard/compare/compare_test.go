@@ -54,11 +54,14 @@ func TestWhatMatches(t *testing.T) {
 			"NF5 2ZM", "nf52zm", "n f 5 2 z m", "um, my postcode is N F five two zed M, thanks", "and f v to said m",
 			"November Foxtrot 5 2 Zulu Mike", "n for Norman f 4 Freddie 5 2 z m", "n n f 5 2 z m", "n a f 5 2 z m",
 			"my area is n f 5 2 z m", "N S 5 2 Z N", "n f 5 2 z q", "f 5 2 z m", "n f 6, sorry, n f 5 2 z m", "AB1 1AB|CD2 2DE|NF5 2ZM",
+			"n 4 November f 4 Foxtrot 5 2 z 4 Zulu m 4 Mike", "m for November s for Foxtrot 5 2 c for Zulu m", "f 5 2 z n",
 		}, []string{
 			"NF5 2AB", "NF6 3ZM", "NS5 2ZQ", "N F 5", "AB1 1AB|CD2 2DE|EF3 3FG|NF5 2ZM", "#52",
 			"AB1 1AB or CD2 2DE or EF3 3FG or GH4 4HJ or NF5 2ZM or JK5 5JL",
 		}},
 		{"en-GB", postcode, "SO40 8AA", []string{"s oh four oh eight double a", "S0 40 8 a a", "s o forty 8 a a"}, nil},
+		{"en-GB", postcode, "LS9 4LH", []string{"alpha Lima s 9 4 alpha Lima h", "l 5 9 4 l 8"}, nil},
+		{"en-GB", postcode, "IM2 7UH", []string{"I am 2 7 uh"}, []string{"I am 2 7 b d"}},
 		{"en-US", zip, "20740", []string{"two oh seven four oh", "20741", "#20740"}, []string{"20851", "#20741", "2 0 7"}},
 		{"de-AT", policy.Form{Type: policy.TypePostcode, Region: "AT"}, "1040", []string{"eins null vier null"}, []string{"1050", "1 0 4"}},
 		{"en-US", code, "XKD4471", []string{"XKD4471", "x k d 4 4 7 1", "it's x-ray kilo tango double four seven one", "XKD4472"}, []string{"XKD4482", "XKD", "#4471"}},
@@ -67,7 +70,7 @@ func TestWhatMatches(t *testing.T) {
 
 		{"en-GB", name, "Philippa Knight", []string{
 			"Philippa Knight", "filippa night", "it's Mrs Philippa Jane Knight, thank you", "my name is Phillipa Nite", "Philip a knight",
-			"philippaknight", "p h i l i p p a k n i g h t", "pH i l i double p a space k and i g h t",
+			"philippaknight", "Philippa k n i g h t", "p h i l i p p a k n i g h t", "pH i l i double p a space k and i g h t",
 			"Philippa Knight, and I want to pay", "Philippa Knight born on 4 June 1980", "Philippa Knight June 4th 1980", "Fiona, sorry, Philippa Knight", "full upper night|Philippa Knight",
 		}, []string{
 			"Philip Knight", "Robert Knight", "Philippa Jones", "Philippa", "Knight", "Knight Philippa", "#7445",
@@ -78,6 +81,10 @@ func TestWhatMatches(t *testing.T) {
 		{"en-GB", name, "Mark Oakes", []string{"Marc Oaks"}, []string{"Mary Oakes", "Mike Oakes", "m a r y o a k e s"}},
 		{"en-GB", name, "Dr Zoë O'Hara-Quill Jr.", []string{"Zoe O'Hara Quill", "zoe ohara quill junior"}, []string{"Doctor Quill"}},
 		{"en-GB", name, "QUILL, Mike Victor", []string{"Mike Quill", "Mike J R Quill"}, []string{"Victor Quill"}},
+		{"en-GB", name, "Miriam O'Hara", []string{
+			"m i r I am o apostrophe h a r a", "okay, it's m i r i a m o h a r a", "first name Miriam last name O'Hara",
+		}, nil},
+		{"en-GB", name, "Amy May", []string{"I am y m a y", "I am a m y m a y", "Amy May, 4 June 1980", "June 4th 1980, Amy May"}, nil},
 		{"en-GB", name, "Nia Love", []string{"Nia Love", "Nia Love, please"}, nil},
 		{"en-GB", name, "Jo Wu", []string{"Jo Wu", "Joe Woo"}, []string{"Al Wu"}},
 		{"en-GB", name, "Pemberton", []string{"Pemberton", "it was Pembarton", "p e m b e r t o n"}, []string{"Templeman"}},
@@ -87,6 +94,7 @@ func TestWhatMatches(t *testing.T) {
 
 		{"en-GB", date, "1984-06-15", []string{
 			"1984-06-15", "the fifteenth of June 1984", "15 June 84", "1506 1984", "15061 984", "15th May 6th 1984", "15th of June 1980 4",
+			"15061 1984", "15:00 6 1984", "15 June 19 1984", "50 June 1984",
 			"#15061984", "15 June 1948|15 June 1984",
 		}, []string{
 			"16 June 1984", "15 July 1984", "15 June 1985", "June 1984", "#16061984|15 June 1984",
@@ -95,6 +103,7 @@ func TestWhatMatches(t *testing.T) {
 		{"en-GB", date, "1940-05-13", []string{"13 May 1914"}, []string{"30 May 1940", "#13051914", "13 May 1915"}},
 		{"en-GB", date, "1984-06-19", nil, []string{"June 1984", "of June 1984"}},
 		{"en-GB", date, "2005-03-27", []string{"20703 2005", "27032 1005"}, nil},
+		{"en-GB", date, "2014-03-09", []string{"9 March 20014", "9 March 2000 and 14", "9 March 2040"}, nil},
 		{"en-GB", date, "1984-03-04", []string{"04 03 1984"}, []string{"03 04 1984"}},
 		{"en-US", date, "1984-03-04", []string{"03 04 1984", "#03041984"}, []string{"04 03 1984"}},
 		{"en-US", digits, "4821", []string{"4821", "for ate two one", "forty eight twenty one", "#4821", "4831|4821"}, []string{"4822", "482", "48211", "#4831|4821"}},

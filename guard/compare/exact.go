@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 	"time"
 
@@ -30,11 +32,29 @@ func (r *Reader) candidates(form policy.Form, text string, keyed bool, today tim
 	case keyed, isWritten:
 		return []string{text}
 	case form.Type == policy.TypeDate:
-		return r.withMisheardYear(r.ear.DateReadings(text, today), today)
+		return r.withMisheardYear(r.dates(text, today), today)
 	case form.Type == policy.TypeDigits:
 		return r.ear.DigitReadings(text, form.Digits)
 	}
 	return []string{r.ear.Amount(text)}
+}
+
+// impossibleTens finds a number that can be neither a day nor a recent year, such as 50 or 2040.
+var impossibleTens = regexp.MustCompile(`\b(20)?[4-9]0\b`)
+
+// dates reads a date. If there is none, a number such as 50 may be the 15 that it sounds like.
+func (r *Reader) dates(text string, today time.Time) []string {
+	if dates := r.ear.DateReadings(text, today); len(dates) > 0 {
+		return dates
+	}
+	mended := impossibleTens.ReplaceAllStringFunc(text, func(number string) string {
+		century, tens := number[:len(number)-2], number[len(number)-2:]
+		return century + cmp.Or(r.years[tens], tens)
+	})
+	if mended == text {
+		return nil
+	}
+	return r.ear.DateReadings(mended, today)
 }
 
 // withMisheardYear adds, last, the likeliest date in a year that sounds the same, as 1916 does to 1960.

@@ -86,7 +86,7 @@ func (l *language) define(section string, keys, values []string) {
 			l.faint[rune(key[0])] = number(values[0])
 		case "vowels":
 			l.vowels += key
-		case "echoes", "for", "spaces", "titles", "suffixes", "clauses":
+		case "echoes", "for", "announcers", "spaces", "titles", "suffixes", "clauses", "articles":
 			l.lists[listed{section, key}] = true
 		default:
 			panic("compare: a language has the unknown section " + section)

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"disclosegen/guard/hear"
@@ -18,19 +19,25 @@ const (
 	otherFormDoubt = 3
 )
 
-// readNameAmidTalk reads a name that may have exclamations or other sentences around it. All that is left
+// readNameAmidTalk reads a name that may have exclamations, other talk or a date around it. All that is left
 // without them is read as one name, so a list of sentences tries no more names than a list of words does.
-func (r *Reader) readNameAmidTalk(text string) []reading {
+func (r *Reader) readNameAmidTalk(text string, today time.Time) (readings []reading) {
 	text = r.ear.WithoutExclamations(text)
-	readings := r.readName(text)
-	alone := r.readName(r.ear.NameBesideTalk(text))
-	if len(alone) == 0 {
-		return readings
+	forms := []string{r.ear.NameBesideTalk(text), r.ear.IntroducedName(text), text}
+	if before, after, found := r.ear.BesideDate(text, today); found {
+		forms = []string{before + " " + after, before, r.ear.IntroducedName(after)}
 	}
-	for i := range readings {
-		readings[i].doubt += otherFormDoubt
+	doubt := 0
+	for _, form := range forms {
+		more := r.readName(form)
+		for _, one := range more {
+			readings = append(readings, reading{one.Value, one.doubt + doubt})
+		}
+		if len(more) > 0 {
+			doubt += otherFormDoubt
+		}
 	}
-	return append(alone, readings...)
+	return readings
 }
 
 // readName reads a name that was said, spelt, or both. A value keeps the order of its words, and only
@@ -45,7 +52,9 @@ func (r *Reader) readName(text string) (readings []reading) {
 	}
 	switch letters := count(pieces, isLetters); {
 	case letters >= minSpelling && !r.isSentence(pieces):
-		add(r.speltWords(pieces), true, 0)
+		// An opening "okay" or "I am" is probably a lead-in, but may be a K or an A and an M.
+		add(r.speltWords(withoutLeadIn(pieces)), true, 0)
+		add(r.speltWords(pieces), true, 2*otherFormDoubt)
 		add(r.saidWords(slices.DeleteFunc(slices.Clone(pieces), r.mayBeSpelling)), false, otherFormDoubt)
 		if last := pieces[len(pieces)-1]; !r.mayBeSpelling(last) { // as in "Mike J R Smith"
 			add(r.saidWords(pieces), false, 2*otherFormDoubt)
@@ -53,6 +62,9 @@ func (r *Reader) readName(text string) (readings []reading) {
 	case r.isSentence(pieces), slices.ContainsFunc(pieces, isNumeral):
 	default:
 		words := r.saidWords(pieces)
+		if len(words) > 0 && r.has("articles", words[0]) { // as in "that was the door"
+			return nil
+		}
 		if len(words) == 1 {
 			add(r.withAside(pieces), false, 0)
 		}
@@ -62,6 +74,13 @@ func (r *Reader) readName(text string) (readings []reading) {
 		}
 	}
 	return readings
+}
+
+func withoutLeadIn(pieces []hear.Piece) []hear.Piece {
+	for len(pieces) > 0 && pieces[0].Aside && pieces[0].Spells == "" {
+		pieces = pieces[1:]
+	}
+	return pieces
 }
 
 // afterCorrection drops what the caller took back, as in "Jane, sorry, Joan Smith".
@@ -148,7 +167,7 @@ func (r *Reader) speltWords(pieces []hear.Piece) []string {
 			spelt.WriteByte(' ')
 		case p.Aside && len(p.Text) <= 2: // "er" and "um" are letters here
 			spelt.WriteString(likeliestLetters(r.appendSlots(nil, hear.Piece{Text: p.Text, Sounds: p.Sounds})))
-		case len(p.Text) > longestChunk && r.misheard[p.Text] == nil && p.Spells == "" && !p.Aside && isBetweenLetters(pieces, i):
+		case len(p.Text) > longestChunk && r.misheard[p.Text] == nil && p.Spells == "" && !p.Aside && isAmongLetters(pieces, i):
 			spelt.WriteString(alphanumeric(p.Text)) // the recogniser made a word of several letters
 		default:
 			spelt.WriteString(likeliestLetters(r.appendSlots(nil, p)))
@@ -157,9 +176,14 @@ func (r *Reader) speltWords(pieces []hear.Piece) []string {
 	return strings.Fields(strings.ToLower(spelt.String()))
 }
 
-// isBetweenLetters tells "s m ither s" from "sierra mother india", where the odd word stands for its first letter.
-func isBetweenLetters(pieces []hear.Piece, i int) bool {
-	return i > 0 && len(pieces[i-1].Text) <= 2 && (i+1 == len(pieces) || len(pieces[i+1].Text) <= 2)
+// isAmongLetters tells "s m ither s" and "Philippa k n i g h t" from "sierra mother india", where the odd word stands for
+// its first letter, and from "Philippa p h i l", where it is about to be spelt.
+func isAmongLetters(pieces []hear.Piece, i int) bool {
+	endsOrGoesOn := i+1 == len(pieces) || len(pieces[i+1].Text) <= 2
+	if i == 0 {
+		return endsOrGoesOn && len(pieces) > 1 && pieces[1].Text[0] != pieces[0].Text[0]
+	}
+	return endsOrGoesOn && len(pieces[i-1].Text) <= 2
 }
 
 func likeliestLetters(slots []slot) (letters string) {

@@ -15,7 +15,7 @@ func (t tolerance) allows(distance int, name []symbol) bool {
 // A first name is held closer than a last name, since it is all that tells relatives apart.
 var (
 	saidFirst  = tolerance{5, 15, 13}
-	saidLast   = tolerance{5, 22, 14}
+	saidLast   = tolerance{5, 22, 18}
 	speltFirst = tolerance{0, 24, 20}
 	speltLast  = tolerance{0, 30, 25}
 	// One half of a name counts only if the other half is missing or within this. So the halves

@@ -38,9 +38,12 @@ const longestChunk = 4
 // slots lists what each word of a transcript may spell.
 func (r *Reader) slots(pieces []hear.Piece) (slots []slot) {
 	for i, p := range pieces {
-		if r.explains(pieces, i) {
-			slots = append(slots, slot{options: []option{{p.Spells, stammerDoubt}}})
-		} else {
+		switch {
+		case r.explains(pieces, i-1):
+			slots = append(slots, slot{options: []option{{text: initial(p)}}, inside: leftOutDoubt, outside: leftOutDoubt})
+		case r.explains(pieces, i), r.explains(pieces, i+1), r.announces(pieces, i):
+			slots = append(slots, optional(r.appendSlots(nil, p))...)
+		default:
 			slots = r.appendSlots(slots, p)
 		}
 	}
@@ -49,7 +52,7 @@ func (r *Reader) slots(pieces []hear.Piece) (slots []slot) {
 }
 
 func (r *Reader) appendSlots(slots []slot, p hear.Piece) []slot {
-	options := r.misheard[p.Text]
+	options := r.misheard[strings.ReplaceAll(p.Text, " ", "")]
 	if options == nil {
 		options = ranked(p.Sounds)
 	}
@@ -80,14 +83,40 @@ func ranked(sounds []string) (options []option) {
 	return options
 }
 
-// explains reports whether a piece is the "4" of "T 4 Tango".
+// explains reports whether a piece is the "for" between a letter and its word, as in "T 4 Tango". The word is
+// the surer of the two, so "B for Golf" is a G.
 func (r *Reader) explains(pieces []hear.Piece, i int) bool {
-	if i == 0 || i+1 == len(pieces) || !r.has("for", pieces[i].Spells) {
+	if i < 1 || i+1 >= len(pieces) || !r.has("for", pieces[i].Text) {
 		return false
 	}
-	letter, word := pieces[i-1].Spells, pieces[i+1].Text
-	return len(letter) == 1 && len(word) > 2 && strings.HasPrefix(word, strings.ToLower(letter))
+	letter, word := pieces[i-1], pieces[i+1]
+	if len(letter.Text) != 1 || len(word.Text) <= longestChunk && word.Spells == "" || len(word.Text) <= 2 || !isASCIILetter(initial(word)) {
+		return false
+	}
+	cost := r.letters.swap(characters(letter.Text)[0], characters(initial(word))[0])
+	return cost == 0 || cost == soundAlike && !isNumeral(pieces[i])
 }
+
+// announces reports whether a piece may be a letter and its "for" run together, as "L for" becomes "alpha" before "Lima".
+func (r *Reader) announces(pieces []hear.Piece, i int) bool {
+	return i+1 < len(pieces) && r.has("announcers", pieces[i].Text+"-"+pieces[i+1].Text)
+}
+
+// optional makes slots more likely to be left out than to be read.
+func optional(slots []slot) (changed []slot) {
+	for _, s := range slots {
+		var options []option
+		for _, o := range s.options {
+			options = append(options, option{o.text, o.doubt + stammerDoubt})
+		}
+		changed = append(changed, slot{options: options})
+	}
+	return changed
+}
+
+func initial(p hear.Piece) string { return alphanumeric(p.Text[:1]) }
+
+func isASCIILetter(text string) bool { return text != "" && !isDigit(rune(text[0])) }
 
 func (r *Reader) appendCharacters(slots []slot, characters string) []slot {
 	for _, c := range characters {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -43,8 +44,14 @@ func (e *Ear) DateReadings(text string, today time.Time) []string {
 	return distinct(found)
 }
 
-// joinYear mends a year whose last digit the recogniser wrote apart, as in "1980 4" or "1970 3rd".
+// yearInThree is "two thousand and sixteen", written as 200 and 16.
+var yearInThree = regexp.MustCompile(`^200([1-9]\d)$`)
+
+// joinYear mends a year whose end the recogniser wrote apart, as in "1980 4", "1970 3rd" or "20016".
 func (e *Ear) joinYear(ts []token) []token {
+	if last := len(ts) - 1; last > 0 && yearInThree.MatchString(ts[last].text) {
+		return append(slices.Clone(ts[:last]), token{kind: numeral, text: yearInThree.ReplaceAllString(ts[last].text, "20$1")})
+	}
 	for i := len(ts) - 2; i > 0; i-- {
 		if !isYear(ts[i]) || ts[i].text[3] != '0' {
 			continue
@@ -56,8 +63,8 @@ func (e *Ear) joinYear(ts []token) []token {
 		} else if digit, n := e.soundedDigit(rest); n > 0 && n == len(rest) {
 			unit = digit
 		}
-		if len(unit) == 1 {
-			return append(slices.Clone(ts[:i]), token{kind: numeral, text: ts[i].text[:3] + unit})
+		if len(unit) == 1 || len(unit) == 2 && ts[i].text == "2000" {
+			return append(slices.Clone(ts[:i]), token{kind: numeral, text: ts[i].text[:4-len(unit)] + unit})
 		}
 	}
 	return ts
@@ -111,11 +118,16 @@ func (e *Ear) runTogether(ts []token) (dates []date) {
 	return dates
 }
 
-// A recogniser that takes a date for one long number writes "twenty seven" as 207, and "two thousand and five" as 2 1005.
-var (
-	dayInTwo  = regexp.MustCompile(`^([23])0([1-9]\d\d\d\d\d\d)$`)
-	yearInTwo = regexp.MustCompile(`^(\d{3,4})210(\d\d)$`)
-)
+// miswritten mends what a recogniser does to a date that it takes for one long number.
+var miswritten = []struct {
+	digits *regexp.Regexp
+	mended string
+}{
+	{regexp.MustCompile(`^([23])0([1-9]\d{6})$`), "$1$2"},                  // "twenty seven" as 207
+	{regexp.MustCompile(`^(\d{3,4})210(\d\d)$`), "${1}20$2"},               // "two thousand and five" as 2 1005
+	{regexp.MustCompile(`^(\d\d)00([1-9](\d\d|(19|20)\d\d))$`), "${1}0$2"}, // the "oh" of a month as "hundred" or "o'clock"
+	{regexp.MustCompile(`^(\d{4})1(19\d\d)$`), "$1$2"},                     // the start of "nineteen" twice
+}
 
 // minDateDigits is the fewest digits that can be told from a day and a month, or from a year alone.
 const minDateDigits = 6
@@ -124,6 +136,9 @@ func (d numerals) split(before, after string) []date {
 	switch {
 	case d.month > 0 && before != "":
 		day, _ := strconv.Atoi(before)
+		if strings.HasPrefix(d.year, after) { // The caller began the year twice: "14 May 19 1970".
+			after = ""
+		}
 		return splitDigits(after+d.year, date{month: d.month, day: day, order: "dMy"}, "y")
 	case d.month > 0 && d.year != "":
 		day, _ := strconv.Atoi(after)
@@ -133,7 +148,10 @@ func (d numerals) split(before, after string) []date {
 	case d.year != "" && len(before) < len("103"), len(before+d.year) < minDateDigits:
 		return nil
 	}
-	digits := yearInTwo.ReplaceAllString(dayInTwo.ReplaceAllString(before+d.year, "$1$2"), "${1}20$2")
+	digits := before + d.year
+	for _, m := range miswritten {
+		digits = m.digits.ReplaceAllString(digits, m.mended)
+	}
 	orders := []string{"dmy", "mdy", "Ymd"}
 	if d.year != "" {
 		orders = []string{"dmY", "mdY"}

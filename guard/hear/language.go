@@ -29,7 +29,7 @@ type language struct {
 	// Around a value.
 	fillers, asides, leads, tails, waits, corrections, negations *set
 	conjunctions, clauseOpeners, doubts, dangling, nameLike      *set
-	sentenceWords                                                *set
+	sentenceWords, smallWords, remarkOpeners, fullNames          *set
 
 	digitLeads, phoneLeads, codeLeads, emailLeads, dateLeads, timeLeads *set
 	amountLeads, numberLeads, choiceLeads, textLeads, nameLeads         *set
@@ -125,6 +125,9 @@ func parseLanguage(source string) (*language, error) {
 		doubts:        f.set("doubts"),
 		dangling:      f.set("dangling"),
 		sentenceWords: f.set("sentence_words"),
+		smallWords:    f.set("small_words"),
+		remarkOpeners: f.set("remark_openers"),
+		fullNames:     f.set("full_names"),
 
 		digitLeads:   f.set("digit_leads"),
 		phoneLeads:   f.set("digit_leads", "phone_leads"),

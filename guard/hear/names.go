@@ -32,6 +32,9 @@ func (e *Ear) MayHoldName(text string) bool {
 			return true
 		}
 	}
+	if lead, _ := e.lastIntroduction(ts); lead >= 0 && !e.requestWords.within(ts) {
+		return true
+	}
 	// A recogniser gives a name a capital.
 	return slices.ContainsFunc(others, func(t token) bool {
 		return strings.ContainsFunc(t.raw, unicode.IsUpper) && t.start > ts[0].start && !endsSentence(t.gap)
@@ -55,7 +58,22 @@ func (e *Ear) IsAside(text string) bool {
 func (e *Ear) IsSentence(text string) bool {
 	ts := e.tokens(text)
 	others := slices.DeleteFunc(slices.Clone(ts), e.sentenceWords.has)
-	return len(ts)-len(others) >= 2
+	return len(ts)-len(others) >= 2 && e.isRemark(ts)
+}
+
+// isRemark reports whether ts has more to it than the small words that a recogniser makes of letters, as "it is you" is made of "S U".
+func (e *Ear) isRemark(ts []token) bool {
+	return e.remarkOpeners.within(ts) || e.requestWords.within(ts) ||
+		slices.ContainsFunc(ts, func(t token) bool { return e.sentenceWords.has(t) && !e.smallWords.has(t) })
+}
+
+// AsksForFullName reports whether a question asks for a first and a last name, and not for one such as a pet's.
+func (e *Ear) AsksForFullName(question string) bool { return e.fullNames.within(e.tokens(question)) }
+
+// IsWrittenAsName reports whether words are introduced as a name, or all have capitals.
+func (e *Ear) IsWrittenAsName(text string) bool {
+	ts := skip(e.read(text), e.asides, e.conjunctions, e.leads)
+	return e.nameLeads.span(ts) > 0 || len(ts) > 0 && !slices.ContainsFunc(ts, isLowerCase)
 }
 
 // IsSentenceWord reports whether a [Piece]'s text is a word, such as "you" or "want", that points to a sentence.

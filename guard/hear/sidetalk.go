@@ -3,6 +3,7 @@ package hear
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -37,7 +38,7 @@ func (e *Ear) NameBesideTalk(text string) string {
 		kept = append(kept, text[sentence[0].start:sentence[len(sentence)-1].end])
 		for i, t := range words {
 			// Any word has a capital at the start of a sentence.
-			if i > 0 && (t.isLetter() || strings.ContainsFunc(t.raw, unicode.IsUpper)) {
+			if i > 0 && !isLowerCase(t) {
 				capitals++
 			}
 		}
@@ -46,6 +47,77 @@ func (e *Ear) NameBesideTalk(text string) string {
 		return ""
 	}
 	return strings.Join(kept, ". ")
+}
+
+// IntroducedName returns the name that ends other talk, as in "that was the door, it's Dana Sample", or else "".
+func (e *Ear) IntroducedName(text string) string {
+	ts := e.read(text)
+	lead, name := e.lastIntroduction(ts)
+	if lead <= 0 || !e.isTalk(ts[:lead]) {
+		return ""
+	}
+	// After a request, "it's" more often goes on with it: "my card won't work, it's completely broken".
+	isPlain := e.introductions.span(ts[lead:]) > 0 || !slices.ContainsFunc(name, isLowerCase)
+	if !isPlain && e.isRemark(ts[:lead]) {
+		return ""
+	}
+	return text[name[0].start:]
+}
+
+// lastIntroduction finds a closing lead-in that has two or more words after it, all of which may be a name's.
+// The lead-in's position is -1 if there is none.
+func (e *Ear) lastIntroduction(ts []token) (lead int, name []token) {
+	for i := 0; i < len(ts); i++ {
+		n := longest(ts[i:], e.leads, e.nameLeads)
+		if n < 2 { // A bare "is" introduces too much.
+			continue
+		}
+		rest := skip(ts[i+n:], e.fillers, e.titles)
+		for j := range rest {
+			if len(skip(rest[j:], e.tails)) == 0 {
+				rest = rest[:j]
+				break
+			}
+		}
+		if len(rest) >= 2 && !e.isTalk(rest) && !slices.ContainsFunc(rest, e.isNumberWord) {
+			return i, rest
+		}
+	}
+	return -1, nil
+}
+
+func isLowerCase(t token) bool { return !t.isLetter() && !strings.ContainsFunc(t.raw, unicode.IsUpper) }
+
+// BesideDate returns the words on each side of a past date, less its lead-in, as in "Dana Sample, born on 4 May 1980".
+func (e *Ear) BesideDate(text string, today time.Time) (before, after string, found bool) {
+	ts := e.read(text)
+	first := slices.IndexFunc(ts, e.isNumberWord)
+	if first < 0 {
+		return "", "", false
+	}
+	last := len(ts) - 1
+	for !e.isNumberWord(ts[last]) {
+		last--
+	}
+	// A month before the numbers is a name, as in "Dana May", if the date has another.
+	for i := first - 1; i >= 0 && !e.months.within(ts[first:last]) && (e.months.has(ts[i]) || e.dateGlue.has(ts[i])); i-- {
+		first = i
+	}
+	if len(e.DateReadings(text[ts[first].start:ts[last].end], today)) == 0 {
+		return "", "", false
+	}
+	for i := range first {
+		kind, _ := e.secretNames.match(skip(ts[i:], e.conjunctions, e.determiners))
+		opensDate := i == 0 || kind == birthDate || e.dateGlue.has(ts[i]) || e.sentenceWords.has(ts[i])
+		if opensDate && len(skip(ts[i:first], e.asides, e.dateLeads, e.dateGlue)) == 0 {
+			first = i
+			break
+		}
+	}
+	if rest := skip(ts[last+1:], e.ordinalEndings, e.conjunctions); len(rest) > 0 {
+		after = text[rest[0].start:]
+	}
+	return text[:ts[first].start], after, true
 }
 
 // isTalk reports whether a sentence has a word that no name has, and is not a spelling.

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"slices"
+
 	"disclosegen/guard/compare"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
@@ -32,6 +34,11 @@ func (c *Call) reader() *compare.Reader { return compare.New(c.policy.Language) 
 // at the words, so it shows nothing about the customer.
 func (c *Call) CouldAnswer(q *policy.Question, heard Heard) bool {
 	return len(c.reader().Read(q.Form, heard, c.now)) > 0
+}
+
+// IsOneName reports whether no reading of a name has more than one word. It too looks only at the words.
+func (c *Call) IsOneName(q *policy.Question, heard Heard) bool {
+	return !slices.ContainsFunc(c.reader().Read(q.Form, heard, c.now), compare.Value.MayBeFullName)
 }
 
 // ReadAnswer returns the likeliest value of an answer that the backend will check or look up, in its

@@ -112,7 +112,7 @@ func TestAQuestionThatIsPassedOverLeavesTheOthers(t *testing.T) {
 
 func TestANameThatIsMisheardIsAskedToBeSpelt(t *testing.T) {
 	p := comparedPolicy(t, byName)
-	philippaRings(t, p, nil).do(says("Knight")).hides("Knight").do(saysOr("is a june", "1506 1984")).hides("june").
+	philippaRings(t, p, nil).do(says("Knight"), talk.Event{Type: talk.EventSilence}, says("Knight")).hides("Knight").do(saysOr("is a june", "1506 1984")).hides("june").
 		do(presses("7351")).hears("couldn't verify", "full name? "+p.Words.LetterByLetter).
 		do(says("p h i l i p p a"), says("15 June 1984"), presses("7351")).isAt("", "known")
 	philippaRings(t, p, nil).do(says("Filippa Night, born 15 June 1984")).hides("Filippa", "1984").do(presses("7351")).isAt("", "known")
@@ -120,16 +120,9 @@ func TestANameThatIsMisheardIsAskedToBeSpelt(t *testing.T) {
 
 func TestOnlyAPlainRemarkAtAComparedQuestionReachesTheModel(t *testing.T) {
 	for _, checks := range []string{byQuestions, byName} {
-		p := comparedPolicy(t, checks)
-		atName := func() *caller {
-			c := philippaRings(t, p, nil)
-			if checks == byQuestions {
-				c.do(presses("100200"), says("NF5 2ZM"))
-			}
-			return c.isAt("name", "none")
-		}
 		for _, remark := range []string{"Can I change my appointment instead?", "stop calling me", "I'm not telling you that, just stop calling"} {
-			if m := atName().do(says(remark)).reply.Model; m == nil || m.Text != remark {
+			c, _ := atName(t, checks, nil)
+			if m := c.do(says(remark)).reply.Model; m == nil || m.Text != remark {
 				t.Errorf("of %q, the model gets %+v", remark, m)
 			}
 		}
@@ -137,7 +130,8 @@ func TestOnlyAPlainRemarkAtAComparedQuestionReachesTheModel(t *testing.T) {
 			"Philippa Knight", "philippa knight and i want to pay my bill", "I want to pay and my name is philippa knight",
 			"You can call me Philippa if you want to", "p for Peter h i l", "do you like philippa",
 		} {
-			if c := atName().do(says(text)); c.reply.Model != nil || strings.Contains(strings.ToLower(c.exposed()), "p") {
+			c, _ := atName(t, checks, nil)
+			if c.do(says(text)); c.reply.Model != nil || strings.Contains(strings.ToLower(c.exposed()), "p") {
 				t.Errorf("of %q, the model gets %q", text, c.exposed())
 			}
 		}
@@ -187,7 +181,7 @@ func asJSON(reply talk.Reply) string {
 
 func TestAGarbledPostcodeNeverReachesTheModel(t *testing.T) {
 	p := comparedPolicy(t, byQuestions)
-	for _, text := range []string{"enough five", "he and she 5 he said m", "send a fifth to Sam", "n f 5 2 z and"} {
+	for _, text := range []string{"enough five", "he and she 5 he said m", "send a fifth to Sam", "n f 5 2 z and", "it was you", "they left that heavy door sure enough"} {
 		if c := philippaRings(t, p, nil).do(presses("100200"), says(text)); c.exposed() != "[secret]" {
 			t.Errorf("of %q, the model gets %q", text, c.exposed())
 		}
@@ -203,5 +197,97 @@ func TestAnAsideIsNotTakenForAName(t *testing.T) {
 	}
 	for _, name := range []string{"Philippa Knight?", "Hang on, it's Philippa Knight.", "My name is Philippa Knight, is that enough?"} {
 		philippaRings(t, p, nil).do(says(name)).hears("date of birth")
+	}
+}
+
+// atName returns a call that is being asked for Philippa's name, and a function that gives its other answers. It allows one attempt.
+func atName(t *testing.T, checks string, replaced map[string]any) (c *caller, finish func()) {
+	c = philippaRings(t, comparedPolicy(t, checks+"lockout: attempts: 1"), replaced)
+	if checks == byQuestions {
+		c.do(presses("100200"), says("NF5 2ZM"))
+	}
+	return c.isAt("name", "none"), func() {
+		t.Helper()
+		if c.reply.Question == "born" {
+			c.do(says("15 June 1984"))
+		}
+		if c.reply.Question == "pin" {
+			c.do(presses("7351"))
+		}
+		c.isAt("", "known")
+	}
+}
+
+func TestHalfOfAFullNameCostsNoAttempt(t *testing.T) {
+	silence := talk.Event{Type: talk.EventSilence}
+	for _, checks := range []string{byQuestions, byName} {
+		for _, rest := range [][]talk.Event{
+			{says("Knight")}, {says("K N I G H T")}, {says("Philippa Knight")}, {saysOr("kite", "night")},
+			{silence, says("Philippa Knight")}, {silence, says("Knight")}, {says("15 June 1984, Knight")},
+		} {
+			c, finish := atName(t, checks, nil)
+			c.do(says("It's Philippa.")).isAt("name", "none").hides("Philippa").do(rest...)
+			finish()
+		}
+		c, finish := atName(t, checks, nil)
+		c.do(says("Mrs Knight"), says("Philippa Knight"))
+		finish()
+	}
+}
+
+func TestSomeoneWithOneNameIsAskedForMoreOnlyOnce(t *testing.T) {
+	silence := talk.Event{Type: talk.EventSilence}
+	c, finish := atName(t, byQuestions, map[string]any{"full_name": "Suharto"})
+	c.do(says("Suharto"), silence).hears(c.policy.Words.Incomplete, "full name?").do(says("Suharto"))
+	finish()
+
+	pet := strings.Replace(byQuestions, "What is your full name?", "What was your first pet's name?", 1)
+	philippaRings(t, comparedPolicy(t, pet), nil).do(presses("100200"), says("NF5 2ZM"), says("Biscuit")).isAt("born", "none")
+}
+
+func TestANameMayFollowAnAsideOrADate(t *testing.T) {
+	for _, checks := range []string{byQuestions, byName} {
+		for _, text := range []string{
+			"sorry dear that was the door it's Philippa Knight", "sorry dear that was the door it's philippa knight",
+			"I can't find my glasses but my name is philippa knight, thank you", "15 June 1984 Philippa Knight",
+			"Philippa Knight June fifteenth nineteen eighty four", "I was born on the 15th of June 1984 and my name is Philippa Knight",
+		} {
+			c, finish := atName(t, checks, nil)
+			c.do(says(text)).hides("hilippa")
+			finish()
+		}
+		for _, text := range []string{"sorry dear that was the door", "I was born on 15 June 1984", "sorry I was outside it's philippa knight"} {
+			c, finish := atName(t, checks, nil)
+			c.do(says(text)).isAt("name", "none").hides("hilippa").do(says("Philippa Knight"))
+			finish()
+		}
+	}
+}
+
+func TestANameMayComeWithTheDateOfBirth(t *testing.T) {
+	p := comparedPolicy(t, `
+identifier: parts: {
+	born: {type: "date", ask: "What is your date of birth?"}
+	name: {field: "full_name", ask: "What is your full name?"}
+}
+factors: pin: {grants: "known", digits: 4, ask: "Please key in your PIN."}
+lockout: attempts: 1`)
+	philippaRings(t, p, nil).do(says("15 June 1984, Philippa Knight")).hides("Philippa").do(presses("7351")).isAt("", "known")
+	for _, text := range []string{"15 June 1984 Knight", "15 June 1984 and the last name is Knight", "15 June 1984 long time ago"} {
+		philippaRings(t, p, nil).do(says(text)).isAt("name", "none").do(says("Philippa Knight"), presses("7351")).isAt("", "known")
+	}
+	c, finish := atName(t, byName, nil)
+	c.do(says("P H I L I P P A"), says("15 June 1984, Knight"))
+	finish()
+}
+
+func TestARequestAtAPostcodeQuestionReachesTheModel(t *testing.T) {
+	p := comparedPolicy(t, byQuestions)
+	for _, text := range []string{
+		"I've lost my card", "are you open on Saturday", "she is in hospital this week", "they charged me twice", "is the shop shut or are they open",
+	} {
+		if m := philippaRings(t, p, nil).do(presses("100200"), says(text)).reply.Model; m == nil || m.Text != text {
+			t.Errorf("of %q, the model gets %+v", text, m)
+		}
 	}
 }

@@ -79,7 +79,9 @@ type progress struct {
 
 	Digits string `json:"digits,omitempty"` // the first digits of the answer
 	Words  string `json:"words,omitempty"`  // the first words of the answer
-	// Early is set if those began before the caller heard that their last answer was wrong.
+	// Unfinished holds the first words of an earlier answer, whose end never came.
+	Unfinished string `json:"unfinished,omitempty"`
+	// Early is set if the answer began before the caller heard that their last answer was wrong.
 	Early bool `json:"early,omitempty"`
 }
 

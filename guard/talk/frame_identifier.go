@@ -124,18 +124,10 @@ func (f *identifierFrame) partsIn(t *turn, c command) map[string]guard.Heard {
 		if _, whole := asked.Written(c.value); !whole {
 			return nil
 		}
-		return map[string]guard.Heard{f.Part: {Text: c.value, Keyed: heard.Keyed}}
+		return t.withDetailBeside(map[string]guard.Heard{f.Part: {Text: c.value, Keyed: heard.Keyed}}, asked, heard.Text)
 	}
 	if !t.call.CouldAnswer(asked, heard) {
 		return nil
 	}
-	parts := map[string]guard.Heard{f.Part: heard.Clipped()}
-	// A caller often gives their date of birth in the same breath as their name.
-	dates := slices.DeleteFunc(t.policy.Identifier.ExactParts(), func(q *policy.Question) bool { return q.Type != policy.TypeDate })
-	if len(dates) == 1 && asked.Type == policy.TypeName {
-		if born := t.ear.DateReadings(heard.Text, t.call.Now()); len(born) == 1 {
-			parts[dates[0].Name] = guard.Heard{Text: born[0]}
-		}
-	}
-	return parts
+	return t.withDetailBeside(map[string]guard.Heard{f.Part: heard.Clipped()}, asked, heard.Text)
 }

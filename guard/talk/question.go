@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -61,6 +62,7 @@ func (t *turn) ask(ctx context.Context) error {
 		return t.dispatch(ctx, command{kind: cmdGiveUp, source: fromRuntime})
 	}
 	top.Asked++
+	top.Unfinished = cmp.Or(top.Words, top.Unfinished)
 	top.Digits, top.Words, top.Early = "", "", false
 	t.sayMissed()
 	for _, l := range q.lines {

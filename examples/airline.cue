@@ -62,27 +62,35 @@ actions: {
 		label: "hear their trips"
 		tier:  "known"
 		returns: trips: {record: "trip", many: true}
-		say: ok: "I have {trips}."
+		say: ok: "For your trips, I have {trips}."
 	}
 	change_cabin: {
-		about:        "Trips - move a trip to another cabin, and charge the difference to the card on file."
+		about:        "Trips - move a trip to another cabin, and charge or refund the difference to the card on file."
 		label:        "change cabin"
 		tier:         "known"
 		irreversible: true
+		repeatable:   true // A traveler may change their mind, and then change it back.
 		inputs: {
 			trip: _trip
 			cabin: {values: ["premium", "business"], ask: "Premium or business?"}
 		}
-		quote: difference: {type: "money", about: "What the card on file will be charged."}
+		quote: difference: {
+			type:  "money"
+			about: "What the card on file will be charged. A refund is negative."
+			by_sign: {positive: "for {amount} more", zero: "at no charge", negative: "with {amount} back to your card"}
+		}
 		when: {
 			minor: {field: "traveling_alone_as_minor", is: true, tier: "never", exit: "minors", say: "I can't change this booking myself."}
-			costly: {quote: "difference", above: 500, tier: "strong", say: "That would be {difference} more, so I need one more check."}
+			costly: {quote: "difference", above: 500, tier: "strong", say: "I can do that {difference}, but I need one more check."}
 			basic: {input: "trip.fare", is: "basic", notice: "On a basic fare, an upgrade can't be refunded."}
 		}
-		declines: sold_out: "Sorry, {cabin} is sold out on that flight."
+		declines: {
+			sold_out:   "Sorry, {cabin} is sold out on that flight."
+			same_cabin: "You already have a {cabin} seat on that flight."
+		}
 		say: {
-			read_back: "I'll move {trip} to {cabin}, for {difference} more. Is that all right?"
-			ok:        "You're in {cabin}, and I've charged {difference}. The reference is {reference}."
+			read_back: "I'll move {trip} to {cabin}, {difference}. Is that all right?"
+			ok:        "I've moved you to {cabin}, {difference}. The reference is {reference}."
 		}
 	}
 }

@@ -35,7 +35,7 @@ func checkReturns(p *policy.Policy, a *policy.Action, receipt Receipt) error {
 
 func checkReturn(p *policy.Policy, ret *policy.Return, v any) error {
 	if ret.Record == "" {
-		if value.IsInvalid(ret.Fit(v)) {
+		if value.IsInvalid(ret.FitHeld(v)) {
 			return misfit("the return "+ret.Name, ret.Form)
 		}
 		return nil
@@ -51,7 +51,11 @@ func checkReturn(p *policy.Policy, ret *policy.Return, v any) error {
 // checkParts passes over a part that is blank, since any rule that tests one holds.
 func checkParts(r *policy.Record, parts value.Parts) error {
 	for i, part := range parts[:min(len(parts), len(r.Parts))] {
-		if form := r.Form(i); form.Typed() && !value.Blank(part) && form.Value(part) == nil {
+		form := r.Form(i)
+		if !form.Typed() || value.Blank(part) {
+			continue
+		}
+		if v := form.Value(part); v == nil || value.IsInvalid(form.FitHeld(v)) {
 			return misfit("the part "+r.Name+"."+r.Parts[i], form)
 		}
 	}
@@ -63,7 +67,7 @@ func (c *Call) fieldOf(fields Fields, f *policy.Field) any {
 	if fields == nil {
 		return nil
 	}
-	v := f.Fit(fields(f.Name))
+	v := f.FitHeld(fields(f.Name))
 	if value.IsInvalid(v) {
 		c.fail(&backendError{"reading a field", misfit(f.Name, f.Form)})
 		return nil

@@ -260,7 +260,7 @@ func (j *judge) checkValues(h *hearing, turn spectest.Turn) error {
 	for name, v := range reply.Memory {
 		f := j.spec.Field(name)
 		own := func(c *spectest.Customer) bool {
-			return j.mayBe(h, c) && !j.bars(f.Unless, c) && strings.Contains(v.Spoken, marker(c.Profile[name]))
+			return j.mayBe(h, c) && !j.bars(f.Unless, c) && strings.Contains(ungrouped(v.Spoken), marker(c.Profile[name]))
 		}
 		if heard < f.Memory || v.Masked != f.Masked || f.InProfile() && !slices.ContainsFunc(j.world.Customers, own) {
 			return fmt.Errorf("memory is wrong about %s", name)

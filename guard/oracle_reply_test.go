@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,8 +65,10 @@ func marker(v any) string {
 			return strconv.Itoa(v)
 		}
 	case value.Decimal:
-		if _, places, _ := strings.Cut(v.String(), "."); len(places) > 2 {
+		if whole, places, _ := strings.Cut(v.String(), "."); len(places) > 2 {
 			return places
+		} else if len(whole) > 6 {
+			return whole
 		}
 	case value.Date:
 		if year := v.Time().Year(); year > 5000 {
@@ -77,10 +80,15 @@ func marker(v any) string {
 	return ""
 }
 
+var groupedMillions = regexp.MustCompile(`\b(\d)[,. ](\d{3})[,. ](\d{3})\b`)
+
+// ungrouped lets the marker of an amount be found, whatever marks its language puts between thousands.
+func ungrouped(spoken string) string { return groupedMillions.ReplaceAllString(spoken, "$1$2$3") }
+
 // checkWords looks for unearned values in all that the caller or the model gets.
 func (o *oracle) checkWords(s state, turn spectest.Turn) error {
 	reply := turn.Reply
-	words := fmt.Sprint(reply.Say, reply.Ask, " ", reply.Name, " ", reply.Spoken, " ", reply.Returns)
+	words := ungrouped(fmt.Sprint(reply.Say, reply.Ask, " ", reply.Name, " ", reply.Spoken, " ", reply.Returns))
 	if strings.Contains(fmt.Sprint(reply.Say, reply.Ask), "{") {
 		return errors.New("a placeholder was said")
 	}
@@ -131,7 +139,7 @@ func (o *oracle) checkMemory(s state, turn spectest.Turn) error {
 	for _, f := range o.spec.Fields {
 		got, given := turn.Reply.Memory[f.Name]
 		due := hasMemory && o.stageOf(s) >= int(f.Memory) && o.valueOf(s, f) != nil
-		if given && (!due || got.Masked != f.Masked || !strings.Contains(got.Spoken, marker(o.valueOf(s, f)))) || due && !given && !turn.Failed {
+		if given && (!due || got.Masked != f.Masked || !strings.Contains(ungrouped(got.Spoken), marker(o.valueOf(s, f)))) || due && !given && !turn.Failed {
 			return fmt.Errorf("memory is wrong about %s", f.Name)
 		}
 	}
@@ -144,7 +152,7 @@ func (o *oracle) checkField(s state, turn spectest.Turn) error {
 	}
 	f := byName(o.spec.Fields, turn.Op.Field)
 	due := o.stageOf(s) >= int(f.Speak) && o.valueOf(s, f) != nil
-	if due != (turn.Reply.Spoken != "") || due && !strings.Contains(turn.Reply.Spoken, marker(o.valueOf(s, f))) {
+	if due != (turn.Reply.Spoken != "") || due && !strings.Contains(ungrouped(turn.Reply.Spoken), marker(o.valueOf(s, f))) {
 		return errors.New("the field is wrongly given or withheld")
 	}
 	return nil

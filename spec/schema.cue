@@ -58,6 +58,17 @@
 	values?: [#Text, ...#Text]
 	// How many digits it has.
 	digits?: int & >=1 & <=32
+	// The words for a field, a quote or a return that is money. {amount} is said without its sign.
+	by_sign?: #SignWords
+}
+
+#SignWords: {
+	// Such as "for {amount} more".
+	positive!: #Text
+	// Such as "at no charge".
+	zero!: #Text
+	// Such as "with {amount} back to your card".
+	negative!: #Text
 }
 
 // Who may use it. The default is ["self"].
@@ -278,6 +289,7 @@
 	stale_pending?: #Text
 	again?: #Text
 	done_then?: #Text
+	done_before_another?: #Text
 	settled?: #Text
 	quote_changed?: #Plain
 	read_back_first?: #Plain

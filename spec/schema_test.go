@@ -27,7 +27,7 @@ func keysByDefinition() map[string][]string {
 		"#Record": &policy.Record{}, "#Action": &policy.Action{}, "#Input": &policy.Input{}, "#Provenance": &policy.Provenance{},
 		"#Row": &policy.Row{}, "#Return": &policy.Return{}, "#When": &policy.When{}, "#Decline": &policy.Decline{},
 		"#Identifier": &policy.Identifier{}, "#Question": &policy.Question{}, "#Role": &policy.Role{}, "#Handoff": &policy.Handoff{},
-		"#Exit": &policy.Exit{}, "#Form": &policy.Form{}, "#QuoteValue": &policy.QuoteValue{}, "#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
+		"#Exit": &policy.Exit{}, "#Form": &policy.Form{}, "#SignWords": &policy.SignWords{}, "#QuoteValue": &policy.QuoteValue{}, "#Bound": &policy.Bound{}, "#Condition": &policy.Condition{},
 	} {
 		keys[definition] = decode.Keys(block)
 	}

@@ -86,6 +86,13 @@ func (r *reading) cases(a *policy.Action) []testCase {
 	if a.Quoted {
 		cases = append(cases, testCase{name: "no quote", unquoted: true})
 	}
+	for _, q := range a.Quote {
+		if q.BySign != nil {
+			cases = append(cases,
+				testCase{name: q.Name + " zero", quote: map[string]string{q.Name: "0.00"}},
+				testCase{name: q.Name + " negative", quote: map[string]string{q.Name: "-40.00"}})
+		}
+	}
 	for n, in := range a.Inputs {
 		var others []testCase
 		if in.Record == "" {

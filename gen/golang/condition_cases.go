@@ -99,7 +99,7 @@ func (r *reading) totalCases(a *policy.Action, s policy.Subject, limit string, b
 
 // fieldSamples returns ordinary values for the nth field, and those at the edges of its tests.
 func fieldSamples(f *policy.Field, n int, tests ...policy.Test) []string {
-	return distinct(append(samples(f.Form, f.Name, n), edges(f.Type, 2, tests...)...))
+	return distinct(append(samples(f.Form, f.Name, n), heldEdges(f.Form, tests...)...))
 }
 
 // partSamples returns ordinary values for a record's ith part, and those at the edges of its tests.
@@ -109,5 +109,5 @@ func partSamples(r *policy.Record, i int, tests ...policy.Test) []string {
 	if form.Type == policy.TypeBool {
 		values = append(values, "true", "false")
 	}
-	return distinct(append(values, edges(form.Type, 2, tests...)...))
+	return distinct(append(values, heldEdges(form, tests...)...))
 }

@@ -75,6 +75,12 @@ func edges(t policy.Type, places int, tests ...policy.Test) (values []string) {
 	return values
 }
 
+// heldEdges is edges for a value that the backend gives. Money has no more places than its currency.
+func heldEdges(form policy.Form, tests ...policy.Test) []string {
+	places := form.UsualPlaces()
+	return filter(edges(form.Type, places, tests...), func(v string) bool { return form.Type != policy.TypeMoney || placesOf(v) <= places })
+}
+
 // holds reports whether a test holds, or cannot be worked out. The action is nil for an unless.
 func (r *reading) holds(a *policy.Action, test policy.Test, c testCase) bool {
 	return !slices.ContainsFunc(leaves(test), func(leaf policy.Test) bool { return !r.leafHolds(a, leaf, c) })
@@ -123,5 +129,5 @@ func (r *reading) quoteValue(a *policy.Action, name string, c testCase) string {
 }
 
 func quoteSamples(q *policy.QuoteValue, tests ...policy.Test) []string {
-	return distinct(append(samples(q.Form, q.Name, 0), edges(q.Type, 2, tests...)...))
+	return distinct(append(samples(q.Form, q.Name, 0), heldEdges(q.Form, tests...)...))
 }

@@ -17,7 +17,7 @@ func (r *reading) words(text policy.Text, stage policy.StageID, c testCase, own 
 	for _, name := range text.Placeholders() {
 		v, isOwn := own[name]
 		if f := r.Field(name); !isOwn && f != nil && f.Speak <= stage && r.givesOut(f, c) {
-			v = r.spoken(f.Type, r.field(c, name))
+			v = r.spokenHeld(f.Form, r.field(c, name))
 		}
 		if v == "" {
 			return ""
@@ -53,11 +53,11 @@ func (r *reading) actionLine(a *policy.Action, c testCase, v verdict, held polic
 	}
 	for n, out := range a.Returns {
 		if v.result == "ok" {
-			own[out.Name] = r.spoken(callersType(out), r.returned(out, n))
+			own[out.Name] = r.spokenHeld(policy.Form{Type: callersType(out), BySign: out.BySign}, r.returned(out, n))
 		}
 	}
 	for _, q := range a.Quote {
-		own[q.Name] = r.spoken(q.Type, r.quoteValue(a, q.Name, c))
+		own[q.Name] = r.spokenHeld(q.Form, r.quoteValue(a, q.Name, c))
 	}
 	for _, in := range a.Inputs {
 		switch given := r.input(in, c); {

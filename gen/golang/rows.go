@@ -173,7 +173,7 @@ func (w rowWriter) field(f *policy.Field) string {
 	}
 	row = row.with("Sample", plainLiteral(f.Type, v))
 	if f.Speak != policy.Never {
-		row = row.with("Spoken", quote(w.read.spoken(f.Type, v)))
+		row = row.with("Spoken", quote(w.read.spokenHeld(f.Form, v)))
 	}
 	row = row.with("Say", only(f.Say != "" && f.Speak != policy.Never, quote(w.read.line(f.Say, f.Speak))))
 	if len(f.Unless) > 0 {

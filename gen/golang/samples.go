@@ -63,7 +63,7 @@ func sampleText(name string, form policy.Form, i int, held bool) string {
 	case t == policy.TypeDate:
 		return time.Date(year, time.Month(year%12), year%28+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 	case t.Base() == policy.TypeDecimal:
-		return run(2) + ".25"
+		return run(2) + fraction(form, ".25")
 	case form.Typed() && held:
 		return form.Example(i)
 	case form.Typed():
@@ -111,7 +111,7 @@ func samples(form policy.Form, name string, n int) []string {
 		}
 		return []string{strconv.Itoa(20 + n)}
 	case policy.TypeDecimal:
-		return []string{strconv.Itoa(1200+n) + ".50"}
+		return []string{strconv.Itoa(1200+n) + fraction(form, ".50")}
 	case policy.TypeDate:
 		return []string{time.Date(2031, time.May, 17+n%10000, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)}
 	case policy.TypeBool:
@@ -126,6 +126,14 @@ func samples(form policy.Form, name string, n int) []string {
 		return []string{sampleText(name, form, n, true)}
 	}
 	return []string{"sample " + name}
+}
+
+// fraction returns the end of a sample amount, which is whole in a currency such as the yen.
+func fraction(form policy.Form, usual string) string {
+	if form.UsualPlaces() == 0 {
+		return ".00"
+	}
+	return usual
 }
 
 // around returns a literal, with its nearest neighbours if its type is ordered.

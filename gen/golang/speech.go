@@ -31,6 +31,21 @@ func (r *reading) spoken(t policy.Type, v string) string {
 	return v
 }
 
+// spokenHeld is spoken for a field, a return or a value of a quote, which may have words for each sign.
+func (r *reading) spokenHeld(form policy.Form, v string) string {
+	size, negative := strings.CutPrefix(v, "-")
+	switch words := form.BySign; {
+	case words == nil, v == "":
+		return r.spoken(form.Type, v)
+	case number(v).Sign() == 0:
+		return string(words.Zero)
+	case negative:
+		return words.Negative.With("amount", r.spokenMoney(size))
+	default:
+		return words.Positive.With("amount", r.spokenMoney(size))
+	}
+}
+
 func (r *reading) spokenNumber(v string) string {
 	whole, places, _ := strings.Cut(v, ".")
 	groups := ""

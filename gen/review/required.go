@@ -20,6 +20,7 @@ func (v *view) writeRequired(doc *document) {
 		doc.paragraph(phrase("% If the law requires one, such as that calls are recorded, these rules do not provide it.", strong(claim("no-notice", "The agent gives no legal notice."))))
 	}
 	v.addReadBacks(t)
+	v.addSignWords(t)
 	for i, e := range v.Exits {
 		if i == mostRequired {
 			t.row(phrase("% more", number(len(v.Exits)-i)), phrase("See %.", exitsSection.link()))

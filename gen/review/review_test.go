@@ -141,6 +141,7 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 		{"a per-action factor", "bank_de", []string{"one-request-each"}, true},
 		{"no cap on look-ups where there are none", "collector", []string{"tries-run-out"}, false},
 		{"a limit on a quote", "airline", []string{"row caller 2", "when costly", "literal 500"}, true},
+		{"the words for a refund", "airline", []string{"required", "row signs difference", "negative"}, true},
 		{"a notice at the start", "airline", []string{"required", "row notice always"}, true},
 		{"a rule's exit", "airline", []string{"row when minor", "exit-on-refusal"}, true},
 		{"a total", "collector", []string{"row when daily", "refused"}, true},

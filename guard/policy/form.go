@@ -18,6 +18,8 @@ type Form struct {
 	Type   Type     `spec:"type"`
 	Values []string `spec:"values"` // the texts that it may be
 	Digits int      `spec:"digits"` // how many it has; 0 for any number
+	// BySign words an amount of money that the backend gives. It may be nil.
+	BySign *SignWords `spec:"by_sign"`
 
 	// These come from the top of the spec, and are set only for the types that need them.
 	Region   string `spec:"-"` // of a phone or a postcode, such as "GB"
@@ -126,7 +128,7 @@ func (f Form) Describe() string {
 	case f.Digits > 0:
 		return strconv.Itoa(f.Digits) + " digits"
 	case f.Type == TypeMoney:
-		return "an amount in " + f.Currency + ", as digits and a point, such as 1200.50"
+		return f.describeMoney()
 	case f.Type == TypePostcode && PostcodeShapes(f.Region) != nil:
 		return "a postcode of " + f.Region + ", such as " + f.Example(0)
 	case f.isText():
@@ -185,7 +187,7 @@ func (f Form) Example(n int) string {
 	case TypeInt:
 		return strconv.Itoa(12 + n)
 	case TypeDecimal, TypeMoney:
-		return strconv.Itoa(12+n) + ".25"
+		return strconv.Itoa(12+n) + keepIf(f.UsualPlaces() > 0, ".25")
 	case TypeDate:
 		return time.Date(1950, time.January, 13+n%20_000, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 	case TypeTime:

@@ -18,7 +18,7 @@ func (p *Policy) Speak(form Form, v any, now time.Time) string {
 		return p.Words.speakDay(v, value.DateOf(now.In(p.Location())))
 	case value.Decimal:
 		if form.Type == TypeMoney {
-			return p.Words.speakMoney(v, form.Currency)
+			return p.Words.speakAmount(v, form)
 		}
 	}
 	return p.Words.Speak(v)

@@ -49,6 +49,17 @@ func TestMoneyIsSaidInUnitsAndCents(t *testing.T) {
 	}
 }
 
+func TestMoneyIsSaidInTheWordsForItsSign(t *testing.T) {
+	form := policy.Form{Type: policy.TypeMoney, Currency: "GBP", BySign: &policy.SignWords{Positive: "{amount} more", Zero: "free", Negative: "{amount} back"}}
+	for amount, want := range map[string]string{
+		"120": "120 pounds more", "0.01": "1 penny more", "0": "free", "-0.00": "free", "-0.50": "50 pence back", "-1200.10": "1,200 pounds and 10 pence back",
+	} {
+		if got := speaker("en-GB", "GBP").Speak(form, value.MustDecimal(amount), tuesday); got != want {
+			t.Errorf("%s is said as %q, want %q", amount, got, want)
+		}
+	}
+}
+
 func TestADateHasItsWeekdayAndAYearOnlyIfItIsNotNear(t *testing.T) {
 	for _, tc := range []struct{ language, date, want string }{
 		{"en-US", "2030-01-15", "Tuesday, January 15"},

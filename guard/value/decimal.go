@@ -67,6 +67,11 @@ func (d Decimal) Compare(other Decimal) int {
 	return cmp.Or(cmp.Compare(d.whole, other.whole), cmp.Compare(d.fraction, other.fraction))
 }
 
+// Abs returns d without its sign.
+func (d Decimal) Abs() Decimal {
+	return Decimal{max(d.whole, -d.whole), max(d.fraction, -d.fraction), d.set}
+}
+
 // AsDecimal returns an int or a Decimal as a Decimal, and anything else as 0.
 func AsDecimal(v any) Decimal {
 	if d, ok := v.(Decimal); ok {

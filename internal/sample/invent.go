@@ -121,7 +121,7 @@ func (v inventor) quiet(key string, usual any, form policy.Form) any {
 	}
 	for _, candidate := range candidates {
 		facts := func(policy.Subject) (any, bool) { return candidate, true }
-		if !value.IsInvalid(form.Fit(candidate)) && !slices.ContainsFunc(conditions, func(c condition) bool { return c.Holds(facts) }) {
+		if !value.IsInvalid(form.FitHeld(candidate)) && !slices.ContainsFunc(conditions, func(c condition) bool { return c.Holds(facts) }) {
 			return candidate
 		}
 	}

@@ -72,7 +72,7 @@ func (r *parser) customer(n node, earlier directory) *Customer {
 	c := &Customer{
 		ID: n.key, Number: match.Number(r.text(keys["number"]), r.policy.Region()), Identifier: r.answers(keys["identifier"], r.policy.IdentifierQuestions()),
 		Answers: map[string]policy.Answers{}, Records: map[string][]policy.OnFile{},
-		fields: r.fields(keys["fields"]), receipts: map[string]guard.Receipt{}, quotes: map[string][]map[string]any{},
+		fields: r.fields(keys["fields"]), replies: map[string][]*reply{},
 	}
 	c.addAnswersInFields(r.policy)
 	if number := keys["number"]; c.Number == "" && !number.empty() {
@@ -90,9 +90,7 @@ func (r *parser) customer(n node, earlier directory) *Customer {
 		}
 	}
 	for _, n := range r.entries(keys["actions"], names(r.policy.Actions, func(a *policy.Action) string { return a.Name })) {
-		a := r.policy.Action(n.key)
-		keys := r.mapping(n, "returns", "decline", "quote")
-		c.receipts[a.Name], c.quotes[a.Name] = r.receipt(keys, a), r.quotes(keys["quote"], a)
+		c.replies[n.key] = r.replies(n, r.policy.Action(n.key))
 	}
 	for _, n := range items(keys["acts_for"]) {
 		c.ActsFor = append(c.ActsFor, r.subject(n))

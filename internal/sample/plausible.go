@@ -64,6 +64,8 @@ func inventValue(name, label string, form policy.Form, person string) any {
 		return strings.Fields(person)[0]
 	case isFreeText && (mentions("last family") && mentions("name") || mentions("surname nachname")):
 		return strings.Fields(person)[1]
+	case form.UsualPlaces() == 0:
+		return value.Cents(120000)
 	}
 	for _, row := range byWord {
 		if t := policy.BaseOf(row.value); mentions(row.words) && (t == policy.TypeText && isFreeText || t != policy.TypeText && t == form.Type.Base()) {

@@ -34,14 +34,13 @@ type Customer struct {
 	Records    map[string][]policy.OnFile
 	ActsFor    []guard.Subject
 
-	fields   map[string]any
-	receipts map[string]guard.Receipt // by action
-	quotes   map[string][]map[string]any
+	fields  map[string]any
+	replies map[string][]*reply // by action
 }
 
 // Backend returns a backend that starts from the sample, and remembers what is done to it.
 func (s *Sample) Backend(now func() time.Time) guard.Backend {
-	return &backend{Sample: s, now: now, references: map[string]string{}, saved: map[file][]policy.OnFile{}, requoted: map[offer]int{}}
+	return &backend{Sample: s, now: now, references: map[string]string{}, saved: map[file][]policy.OnFile{}, requoted: map[*reply]int{}}
 }
 
 type backend struct {
@@ -51,7 +50,7 @@ type backend struct {
 	mu         sync.Mutex
 	references map[string]string // by idempotency key
 	saved      map[file][]policy.OnFile
-	requoted   map[offer]int
+	requoted   map[*reply]int
 }
 
 type file struct{ customer, record string }
@@ -129,12 +128,13 @@ func (b *backend) Act(_ context.Context, permit guard.Permit, r guard.Request) (
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a, c := b.policy.Action(r.Action), b.customer(permit.Customer())
-	receipt := c.receipts[a.Name]
+	reply := b.replyTo(c, r)
+	receipt := reply.receipt
 	receipt.Reference = b.references[permit.Key()]
 	if receipt.Decline != "" || receipt.Reference != "" {
 		return receipt, nil
 	}
-	if b.requote(c, a.Name) {
+	if b.requote(reply) {
 		return guard.Receipt{Decline: policy.DeclineChanged}, nil
 	}
 	if a.Irreversible {

@@ -117,7 +117,7 @@ func (r *reader) value(n node, form policy.Form) (v any) {
 	default:
 		v = t.Parse(r.text(n))
 	}
-	if value.IsInvalid(form.Fit(v)) {
+	if value.IsInvalid(form.FitHeld(v)) {
 		r.misfit(n, form)
 	}
 	return v

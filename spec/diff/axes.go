@@ -192,9 +192,9 @@ func (c *comparison) fieldAxis(name string, tested []any) *axis {
 	more, less := cmp.Or(c.more.Field(name), c.less.Field(name)), cmp.Or(c.less.Field(name), c.more.Field(name))
 	var values []any
 	if more.Type.Base() == less.Type.Base() {
-		values = valuesOf(more.Type, policy.AnyPlaces, slices.Concat(more.Literals(), less.Literals()), tested)
+		values = valuesOf(more.Type, more.HeldPlaces(), slices.Concat(more.Literals(), less.Literals()), tested)
 	} else {
-		values = append(valuesOf(more.Type, policy.AnyPlaces, more.Literals(), tested), valuesOf(less.Type, policy.AnyPlaces, less.Literals(), tested)...)
+		values = append(valuesOf(more.Type, more.HeldPlaces(), more.Literals(), tested), valuesOf(less.Type, less.HeldPlaces(), less.Literals(), tested)...)
 	}
 	for _, v := range append(values, nil) {
 		x.options = append(x.options, &option{Case: Case{Values: map[string]any{name: v}}, words: "while " + name + " is " + show(v)})

@@ -106,7 +106,7 @@ func (c *comparison) changeAxis(kind string, tested []any) *axis {
 func (c *comparison) partAxis(in *policy.Input, part string, tested []any) *axis {
 	x := &axis{subject: policy.Subject{Input: path(in.Name, part)}}
 	form, sample := formOf(c.more, in.Record, part), c.sample(in.Record, "input "+in.Name).Parts[part]
-	values := policy.WithMidpoints(tested, policy.AnyPlaces)
+	values := policy.WithMidpoints(tested, form.HeldPlaces())
 	for _, listed := range slices.Concat(form.Values, formOf(c.less, in.Record, part).Values) {
 		values = append(values, listed)
 	}

@@ -16,6 +16,8 @@ func keyExamples() []example {
 		quiz      = `factors: quiz: {grants: "medium", of: pet: {type: "name", ask: "What was your first pet called?"}}`
 		fee       = `actions: pay: notice: "This costs 1.50."`
 		scam      = `actions: pay: when: scam: {input: "amount", above: 100, notice: "Beware of scams."}`
+		bySign    = `{type: "money", by_sign: {positive: "{amount} more", zero: "no charge", negative: "{amount} back"}}`
+		signedFee = `currency: "GBP", actions: pay: quote: fee: ` + bySign
 		quoted    = `actions: pay: {quote: fee: type: "decimal", when: dear: {quote: "fee", above: 9, tier: "never"}}`
 		grants    = `identifier: grants: "low"`
 	)
@@ -120,6 +122,11 @@ func keyExamples() []example {
 		edit("an action's about", protection, protection, "Stop calling.", "Stop calling, if they insist."),
 		add("an empty quote", protection, protection, "actions: pay: quote: {}"),
 		given(quoted, edit("a row on a quote", protection, protection, "above: 9,", "above: 90,")),
+		given(signedFee, edit("the words for a refund", protection, protection, "{amount} back", "{amount} more")),
+		given(signedFee, edit("the punctuation of the words for a sign", wording, wording, "no charge", "No charge!")),
+		given(signedFee, edit("a quote with no words for its signs", protection, protection, bySign, `type: "money"`)),
+		given(`currency: "GBP", fields: owed: speak: "verified", fields: owed: `+bySign, edit("the words for a credit", protection, protection, "{amount} back", "{amount} more")),
+		given(`currency: "GBP", actions: pay: returns: left: `+bySign, edit("the words for a return", protection, protection, "no charge", "a charge")),
 		given(quoted, edit("the type of a quote", protection, protection, `fee: type: "decimal"`, `fee: type: "int"`)),
 		add("a former name", protection, protection, `actions: pay: was: ["settle"]`),
 		add("a field's line", wording, wording, `fields: balance: say: "You owe {balance}."`),

@@ -13,6 +13,7 @@ var knownKeys = map[string]string{
 	"Policy":      "name service service_from language currency time_zone tiers stages factors idle roles fields script responses records actions handoff exits",
 	"Notes":       "about why cites",
 	"Form":        "type values digits",
+	"SignWords":   "positive zero negative",
 	"Stage":       "on tier say notice unless",
 	"Identifier":  "parts grants",
 	"Question":    "field ask label",

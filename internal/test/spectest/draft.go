@@ -125,16 +125,17 @@ type (
 	// Field is an entry of fields.
 	Field struct {
 		Key
-		Label  string      `json:"label,omitempty"`
-		Speak  string      `json:"speak"`
-		Say    string      `json:"say,omitempty"`
-		Memory string      `json:"memory,omitempty"`
-		Masked bool        `json:"masked,omitempty"`
-		Type   string      `json:"type,omitempty"`
-		Values []string    `json:"values,omitempty"`
-		From   string      `json:"from,omitempty"`
-		Roles  []string    `json:"roles,omitempty"`
-		Unless Table[When] `json:"unless,omitempty"`
+		Label  string            `json:"label,omitempty"`
+		Speak  string            `json:"speak"`
+		Say    string            `json:"say,omitempty"`
+		Memory string            `json:"memory,omitempty"`
+		Masked bool              `json:"masked,omitempty"`
+		Type   string            `json:"type,omitempty"`
+		Values []string          `json:"values,omitempty"`
+		BySign map[string]string `json:"by_sign,omitempty"`
+		From   string            `json:"from,omitempty"`
+		Roles  []string          `json:"roles,omitempty"`
+		Unless Table[When]       `json:"unless,omitempty"`
 	}
 	// Response is an entry of responses.
 	Response struct {
@@ -213,10 +214,11 @@ type (
 	// Return is an entry of an action's returns.
 	Return struct {
 		Key
-		Type   string `json:"type,omitempty"`
-		Label  string `json:"label,omitempty"`
-		Record string `json:"record,omitempty"`
-		Many   bool   `json:"many,omitempty"`
+		Type   string            `json:"type,omitempty"`
+		Label  string            `json:"label,omitempty"`
+		BySign map[string]string `json:"by_sign,omitempty"`
+		Record string            `json:"record,omitempty"`
+		Many   bool              `json:"many,omitempty"`
 	}
 	// When is an entry of an action's when or, with no Tier, a test in an unless or an all.
 	When struct {

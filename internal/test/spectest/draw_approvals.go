@@ -20,12 +20,20 @@ func ApprovalDrafts() *rapid.Generator[*Draft] {
 			if f.Speak != "never" && oneIn(t, 3) {
 				d.Fields[i].Say = "Line of {" + f.Name + "}."
 			}
+			d.Fields[i].BySign = d.signWords(f.Type)
 		}
 		for i := range d.Actions {
 			d.drawApproval(&d.Actions[i], p)
 		}
 		return d.Draft
 	})
+}
+
+func (d *drafter) signWords(typ string) map[string]string {
+	if typ != "money" || oneIn(d.T, 2) {
+		return nil
+	}
+	return map[string]string{"positive": "{amount} up", "zero": "level", "negative": "{amount} down"}
 }
 
 func (d *drafter) drawExits() {
@@ -62,6 +70,10 @@ func (d *drafter) drawApproval(a *Action, p *policy.Policy) {
 		return
 	}
 	*a.Quote = Table[Return]{{Key: Key{Name: "fee"}, Type: "decimal"}, {Key: Key{Name: "offer"}, Type: pick(d.T, "text", "int", "bool", "date")}}
+	if fee := &(*a.Quote)[0]; d.Currency != "" && a.Say["read_back"] == "" { // The action's own read-back would have to say money.
+		fee.Type = pick(d.T, "decimal", "money")
+		fee.BySign = d.signWords(fee.Type)
+	}
 	a.Say = with(a.Say, "ok", "Line own ok. At {fee}, with {offer}.")
 	tier := pick(d.T, append(slices.Clone(d.Tiers[d.rank(a.Tier):]), "never")...)
 	a.When = append(a.When, When{Key: Key{Name: "dear"}, Quote: "fee", Above: constants["decimal"][1], Tier: tier})

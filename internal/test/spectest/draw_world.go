@@ -193,6 +193,9 @@ func unique(form policy.Form, n int) any {
 	case policy.TypeInt:
 		return 8_640_000 + n
 	case policy.TypeDecimal:
+		if form.Type == policy.TypeMoney {
+			return value.MustDecimal(fmt.Sprintf("5397%03d.31", n))
+		}
 		return value.MustDecimal(fmt.Sprintf("7.864%03d1", n))
 	case policy.TypeDate:
 		return value.MustDate(fmt.Sprintf("%d-03-09", 6000+n))

@@ -104,7 +104,7 @@ func (d *decoder) input(v *value) *policy.Input {
 func (d *decoder) readPlainInput(in *policy.Input, b block) {
 	in.Form = d.form(b)
 	if in.Type.Base() == policy.TypeDecimal {
-		in.Places = d.places(b.Member("places"), usualPlaces(in.Form))
+		in.Places = d.places(b.Member("places"), in.UsualPlaces())
 	} else if in.Type != "" {
 		b.forbid(`only a decimal or money has places; write type: "decimal", or remove it`, "places")
 	}
@@ -176,7 +176,7 @@ func (d *decoder) returned(v *value) *policy.Return {
 		r.Record = d.resolveName(d.records, b.Member("record"))
 		return r
 	}
-	r.Form = d.form(b)
+	r.Form = d.heldForm(b)
 	if r.Many && !b.unsure {
 		b.forbid(`only a record comes as many; add record, or write type: "list" for texts`, "many")
 	}

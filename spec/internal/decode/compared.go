@@ -26,6 +26,7 @@ func (d *decoder) readAnswerField(q *policy.Question, b block) {
 		d.report(spec.RuleSchema, v.Pos, "%s names %s, which comes from the call and not from the customer's profile; name a field that the backend holds", v.Path(), f.Name)
 	default:
 		q.Field, q.Form = f.Name, f.Form
+		q.BySign = nil // Those words are for the field's own lines.
 	}
 }
 

@@ -195,7 +195,7 @@ func (d *decoder) readFields(v *value) (blocks []block) {
 		f := &policy.Field{Name: item.Key, Speak: spec.Unreadable}
 		b := d.read(item, f, "from", "unless", "say")
 		b.need("speak", `the first stage at which a caller may hear it, or speak: "never"`)
-		f.Form = d.form(b)
+		f.Form = d.heldForm(b)
 		f.Masked = f.Masked || b.unreadableFlag("masked") // so that no rule asks for it
 		f.From = oneOf(&d.reader, b.Member("from"), policy.FromCall)
 		if f.From != "" && f.Type == policy.TypeList {

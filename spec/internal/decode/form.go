@@ -12,8 +12,34 @@ import (
 // formKeys are the keys of a [policy.Form], which [decoder.read] leaves to [decoder.form].
 var formKeys = Keys(&policy.Form{})
 
-// form reads the type of whatever a block declares. The Type is empty only if it cannot be read.
+// form reads the type of a value that a caller may give.
 func (d *decoder) form(b block) policy.Form {
+	b.forbid("only a field, a value of a quote or a return has its own words; remove it", "by_sign")
+	return d.plainForm(b)
+}
+
+// heldForm reads the type of a value that only the backend gives.
+func (d *decoder) heldForm(b block) policy.Form {
+	f := d.plainForm(b)
+	if f.Type == policy.TypeMoney && b.has("by_sign") {
+		f.BySign = d.signWords(b.Member("by_sign"))
+	} else if f.Type != "" && !b.unsure {
+		b.forbid(`only money is worded by its sign; write type: "money", or remove it`, "by_sign")
+	}
+	return f
+}
+
+func (d *decoder) signWords(v *value) *policy.SignWords {
+	words := &policy.SignWords{}
+	b := d.read(v, words, "zero")
+	b.need("positive", `the words for an amount above zero, such as positive: "for {amount} more"`)
+	words.Zero = policy.Text(d.plain(b.need("zero", `the words for no amount, such as zero: "at no charge"`)))
+	b.need("negative", `the words for an amount below zero, such as negative: "with {amount} back"`)
+	return words
+}
+
+// plainForm reads the type of whatever a block declares. The Type is empty only if it cannot be read.
+func (d *decoder) plainForm(b block) policy.Form {
 	typ := policy.TypeText
 	if b.has("type") {
 		typ = oneOf(&d.reader, b.Member("type"), policy.Types...)
@@ -114,14 +140,4 @@ func (d *decoder) needCurrency(v *value) string {
 		d.report(spec.RuleSchema, v.Pos, `%s is money, but the spec has no currency; add one such as currency: "USD", or a region, as in language: "en-US"`, v.Path())
 	}
 	return d.Currency
-}
-
-// usualPlaces returns how many decimal places an input has by default: two, or those of its currency.
-func usualPlaces(f policy.Form) int {
-	unit, err := currency.ParseISO(f.Currency)
-	if err != nil {
-		return 2
-	}
-	places, _ := currency.Standard.Rounding(unit)
-	return places
 }

@@ -15,7 +15,7 @@ func (d *decoder) readQuote(a *policy.Action, b block, reversible bool) table {
 	for i, item := range d.entries(b.Member("quote"), maxMembers) {
 		q := &policy.QuoteValue{Name: item.Key}
 		written := d.read(item, q)
-		q.Form = d.form(written)
+		q.Form = d.heldForm(written)
 		if q.Type == policy.TypeList {
 			d.report(spec.RuleSchema, written.Member("type").Pos, "%s is a list, but a quote holds single values; write another type", item.Path())
 		}

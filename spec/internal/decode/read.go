@@ -52,6 +52,7 @@ type block struct {
 var siblingKeys = map[string]struct{ key, advice string }{
 	"unless": {"when", `to refuse it while a test holds, write a when row with tier: "never"`},
 	"when":   {"unless", "write unless, with the test that withholds it"},
+	"ask":    {"grants", `write its question as script: identify: "...", or give it parts that each have an ask`},
 	"any":    {"all", "write a row for each test, since any row that holds applies"},
 }
 

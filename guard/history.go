@@ -148,13 +148,29 @@ func (c *Call) earlier(j *job, h *history) (run *ledger.Run, isSame bool) {
 	return h.Value.Latest(func(r *ledger.Run) bool {
 		recent := !r.Done() || c.now.UnixNano() < r.Recent
 		alike := r.Action == j.Name && !c.plainlyOther(j, h, r) || r.MayBeRenamed(c.policy, h.wording)
-		return alike && recent && (c.provenTier(j) >= c.needed(r) || r.Call == c.id)
+		return alike && recent && c.mayHearOf(j, r)
 	}), false
+}
+
+func (c *Call) mayHearOf(j *job, run *ledger.Run) bool {
+	return c.provenTier(j) >= c.needed(run) || run.Call == c.id
+}
+
+// followed reports whether another request of a job's action has come after a run, and so may have replaced it.
+// That is no reason to repeat the run, since a spec does not say whether an action sets something or adds to it.
+func (c *Call) followed(j *job, h *history, run *ledger.Run) bool {
+	return h.Value.Overtaken(run, func(later *ledger.Run) bool {
+		return later.Action == j.Name && c.mayHearOf(j, later) && !forOtherRecord(j, h, later)
+	})
 }
 
 // plainlyOther reports whether this very call has had a run done for another record on file, such as the second of two cards.
 func (c *Call) plainlyOther(j *job, h *history, run *ledger.Run) bool {
-	return run.Call == c.id && run.Done() && slices.ContainsFunc(j.Inputs, func(in *policy.Input) bool {
+	return run.Call == c.id && run.Done() && forOtherRecord(j, h, run)
+}
+
+func forOtherRecord(j *job, h *history, run *ledger.Run) bool {
+	return slices.ContainsFunc(j.Inputs, func(in *policy.Input) bool {
 		now, then := h.wording[in.Name], run.Wording[in.Name]
 		return in.Record != "" && in.Provenance.Stated == nil && !then.OnFile && now.Hash != "" && then.Hash != "" && now.Hash != then.Hash
 	})

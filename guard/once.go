@@ -22,8 +22,9 @@ var (
 	endUnread  = ending{result: ResultReadBackRequired, rule: "irreversible"}
 )
 
-func endDuplicate(of *ledger.Run, mayRepeat bool) ending {
-	return ending{Receipt: Receipt{Reference: of.Reference}, result: ResultDuplicate, rule: "once_per", repeats: of, overtaken: mayRepeat}
+// duplicate ends a job that would repeat a run which is done.
+func (c *Call) duplicate(j *job, h *history, of *ledger.Run) ending {
+	return ending{Receipt: Receipt{Reference: of.Reference}, result: ResultDuplicate, rule: "once_per", repeats: of, followed: c.followed(j, h, of)}
 }
 
 // doOnce decides an irreversible request, on a call that may be told the verdict.
@@ -69,7 +70,9 @@ func (c *Call) plan(ctx context.Context, j *job, h *history) plan {
 	case isSame && !same.Done():
 		return c.planRetry(j, same, read != nil && !toldOfSame)
 	case isSame && (j.again != same.Reference && !j.blind || !c.mayRepeat(j, h, same)):
-		return plan{end: endDuplicate(same, c.mayRepeat(j, h, same))}
+		end := c.duplicate(j, h, same)
+		end.overtaken = c.mayRepeat(j, h, same)
+		return plan{end: end}
 	case j.verdict.Ruling != policy.Allow:
 		return plan{end: c.denial(j)}
 	case same != nil && !isSame:

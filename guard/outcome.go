@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -57,6 +58,7 @@ type ending struct {
 
 	repeats   *ledger.Run // the run that a duplicate repeats
 	overtaken bool        // by something that may have undone it
+	followed  bool        // by another request of its action
 	settled   *ledger.Run // the run whose lost outcome this is
 	late      bool        // so that it is an old request, and not the one in hand
 	preface   string
@@ -104,6 +106,9 @@ func (c *Call) outcome(ctx context.Context, r policy.Request, end ending) Outcom
 	case end.overtaken: // "that has been done" may be false by now
 		out.Again, out.Say = end.Reference, c.withReference(c.when(words.DoneThen, end.repeats), end.Reference)
 		out.Key = "words.done_then"
+	case end.followed: // The caller must not think that things are still as that run left them.
+		out.Say = c.withReference(c.when(cmp.Or(words.DoneBeforeAnother, words.DoneThen), end.repeats), end.Reference)
+		out.Key = "words.done_before_another"
 	case end.settled != nil:
 		out.Say, out.Key = c.settledLine(end), "words.settled"
 	default:

@@ -25,10 +25,16 @@ const (
 // heldQuote is the quote for one request of a call.
 type heldQuote struct {
 	Request string            `json:"request"` // a hash of its exact inputs
-	Values  map[string]string `json:"values"`  // nil once the backend has withdrawn it
+	Values  map[string]string `json:"values"`
+	// Withdrawn is set once the backend has said that these values no longer hold.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 	// Changed is set if an earlier quote for the request was approved, and then withdrawn.
 	Changed bool `json:"changed,omitempty"`
+	// Explained is set if the caller is told of that change before the request's notices, so the read-back leaves it out.
+	Explained bool `json:"explained,omitempty"`
 }
+
+const errSameQuote SafeError = "it declined the request as changed, and then gave the same quote"
 
 var endQuoteChanged = ending{result: ResultReadBackRequired, rule: "quote"}
 
@@ -42,16 +48,20 @@ func (s *callState) heldQuote(request string) heldQuote {
 // quoteOf returns the quote that a job was given, or nil.
 func (s *callState) quoteOf(j *job) map[string]any {
 	held := s.heldQuote(j.binding)
-	if quote, whole := j.ReadQuote(held.Values); whole && held.Values != nil && j.Quoted {
+	if quote, whole := j.ReadQuote(held.Values); whole && held.Values != nil && !held.Withdrawn && j.Quoted {
 		return quote
 	}
 	return nil
 }
 
+func (s *callState) forgetQuote(request string) {
+	s.Quotes = slices.DeleteFunc(s.Quotes, func(q heldQuote) bool { return q.Request == request })
+}
+
 // holdQuote replaces a request's quote. A read-back or a per-action code was for the old one, and so lapses.
 func (s *callState) holdQuote(q heldQuote) {
-	all := append(slices.DeleteFunc(s.Quotes, func(other heldQuote) bool { return other.Request == q.Request }), q)
-	s.Quotes = all[max(0, len(all)-maxReadBacks):]
+	s.forgetQuote(q.Request)
+	s.Quotes = append(s.Quotes[max(0, len(s.Quotes)+1-maxReadBacks):], q)
 	s.ReadBacks = slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == q.Request })
 	if q.Changed && s.Approval != nil && s.Approval.Request == q.Request {
 		s.Approval.Spent = true
@@ -65,7 +75,7 @@ func (c *Call) quote(ctx context.Context, j *job, h *history, read *readBack) (*
 		j.said.Quote, _ = j.ReadQuote(run.Quote)
 		return nil, nil
 	case isSame && run.Done() && !read.Again:
-		return new(endDuplicate(run, false)), nil
+		return new(c.duplicate(j, h, run)), nil
 	}
 	if j.said.Quote == nil && c.allowedButForCode(j) {
 		if end, err := c.askForQuote(ctx, j); end != nil || err != nil {
@@ -106,12 +116,20 @@ func (c *Call) askForQuote(ctx context.Context, j *job) (*ending, error) {
 	if got.Decline != "" {
 		return new(declined(j.Action, got.Decline)), nil
 	}
+	unchanged := false
 	err = c.update(ctx, func(s *callState) {
-		if s.quoteOf(j) == nil && !c.stopped(j) { // If a rival has a quote already, the caller may be hearing that one.
-			held := s.heldQuote(j.binding)
-			s.holdQuote(heldQuote{j.binding, policy.WriteQuote(got.Values), held.Changed || held.Values != nil})
+		held := s.heldQuote(j.binding)
+		unchanged = held.Withdrawn && sameQuote(held.Values, got.Values)
+		switch {
+		case unchanged: // Another yes would only be declined again.
+			s.forgetQuote(j.binding)
+		case s.quoteOf(j) == nil && !c.stopped(j): // If a rival has a quote already, the caller may be hearing that one.
+			s.holdQuote(heldQuote{Request: j.binding, Values: policy.WriteQuote(got.Values), Changed: held.Values != nil})
 		}
 	})
+	if err == nil && unchanged {
+		return nil, &backendError{"quoting " + j.Name, errSameQuote}
+	}
 	if j.said.Quote = c.state.quoteOf(j); j.said.Quote == nil {
 		return &endClosed, err
 	}
@@ -123,7 +141,7 @@ func (c *Call) askForQuote(ctx context.Context, j *job) (*ending, error) {
 func checkQuote(a *policy.Action, given map[string]any) (map[string]any, error) {
 	values := make(map[string]any, len(a.Quote))
 	for _, q := range a.Quote {
-		v := q.Fit(given[q.Name])
+		v := q.FitHeld(given[q.Name])
 		if v == nil && a.MayLack(q) {
 			continue
 		}
@@ -151,8 +169,8 @@ func (c *Call) countQuote(ctx context.Context, customer string) (counted bool, e
 func (c *Call) withdrawQuote(ctx context.Context, j *job) {
 	err := c.update(ctx, func(s *callState) {
 		// A rival may have withdrawn it already, and the caller may be hearing the new one.
-		if held := s.heldQuote(j.binding); held.Values != nil && sameQuote(held.Values, j.said.Quote) {
-			s.holdQuote(heldQuote{Request: j.binding, Changed: true})
+		if held := s.heldQuote(j.binding); s.quoteOf(j) != nil && sameQuote(held.Values, j.said.Quote) {
+			s.holdQuote(heldQuote{Request: j.binding, Values: held.Values, Withdrawn: true, Changed: true})
 		}
 	})
 	if err != nil {
@@ -162,12 +180,21 @@ func (c *Call) withdrawQuote(ctx context.Context, j *job) {
 
 // spendQuote forgets the quote of a request that is done, so that doing it again is quoted afresh.
 func (c *Call) spendQuote(ctx context.Context, j *job) {
-	err := c.update(ctx, func(s *callState) {
-		s.Quotes = slices.DeleteFunc(s.Quotes, func(q heldQuote) bool { return q.Request == j.binding })
-	})
-	if err != nil {
+	if err := c.update(ctx, func(s *callState) { s.forgetQuote(j.binding) }); err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
+}
+
+// explainChange records that the caller is about to be told of a changed quote, ahead of its notices.
+// If they talk over that, the notices are not heard either, and both are said again.
+func (c *Call) explainChange(ctx context.Context, j *job) error {
+	return c.update(ctx, func(s *callState) {
+		for i, held := range s.Quotes {
+			if held.Request == j.binding && !held.Withdrawn && sameQuote(held.Values, j.said.Quote) {
+				s.Quotes[i].Explained = true
+			}
+		}
+	})
 }
 
 func sameQuote(written map[string]string, quote map[string]any) bool {

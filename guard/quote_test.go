@@ -148,6 +148,20 @@ func TestAChangedQuoteIsHeardAndApprovedAgain(t *testing.T) {
 	equal(t, "deeds", len(l.backend.Deeds()), 1)
 }
 
+func TestAQuoteThatIsDeclinedAsChangedAndThenGivenAgainIsAFailure(t *testing.T) {
+	l := upgradeRig(t).verified("call")
+	l.hears(upgrade(1), guarantee+" Seat 1 for 40?")
+	l.prices(90)
+	want(t, l.post(upgrade(1)), unread)
+	l.prices(40)
+	want(t, l.post(readBack(upgrade(1))), unavailable)
+	want(t, l.post(upgrade(1)), unread)
+	equal(t, "deeds", len(l.backend.Deeds()), 0)
+
+	l.hears(upgrade(1), guarantee+" Seat 1 for 40?")
+	want(t, l.post(upgrade(1)), fresh(1))
+}
+
 func TestAPendingRequestKeepsTheQuoteThatWasApproved(t *testing.T) {
 	r := upgradeRig(t)
 	l := r.verified("call")
@@ -245,4 +259,7 @@ func TestACallerHearsThatNothingWasDoneBeforeTheNoticeOfANewQuote(t *testing.T) 
 	equal(t, "the read-back", send(talk.Event{Type: talk.EventPlayed}), []string{"Seat 1 for 40?"})
 	r.prices(90)
 	equal(t, "the answer to the yes", send(talk.Event{Type: talk.EventSpeech, Text: "Yes."}), []string{changed, rise})
+	last.Say = nil // The caller talks over both.
+	equal(t, "what is said again", send(talk.Event{Type: talk.EventSpeech, Text: "Yes."}), []string{changed, rise})
+	equal(t, "the new read-back", send(talk.Event{Type: talk.EventPlayed}), []string{"Seat 1 for 90?"})
 }

@@ -97,7 +97,7 @@ func (c *Call) prepareReadBack(ctx context.Context, j *job, out *Outcome, read *
 	} else if j.Quoted {
 		return cmp.Or(c.turnedAway(j), &ending{result: ResultStepUpRequired, needs: j.Tier, rule: "tier"}), nil
 	}
-	if c.state.heldQuote(j.binding).Changed && !read.Retry {
+	if held := c.state.heldQuote(j.binding); held.Changed && !held.Explained && !read.Retry {
 		out.Say = join(c.policy.Words.QuoteChanged, out.Say)
 	}
 	if c.ReportsPlayback && !read.Retry {
@@ -113,6 +113,11 @@ func (c *Call) endReadBack(ctx context.Context, j *job, end ending) (Outcome, er
 	}
 	if c.state.heldQuote(j.binding).Changed && end.repeats == nil {
 		end.preface = c.policy.Words.QuoteChanged // The caller has said yes, and must hear why it was not done.
+	}
+	if end.preface != "" && end.result == ResultNoticeRequired {
+		if err := c.explainChange(ctx, j); err != nil {
+			return Outcome{}, err
+		}
 	}
 	if c.stopped(j) {
 		end = endClosed
@@ -265,7 +270,7 @@ func (c *Call) Withdraw(ctx context.Context, given Request) (Outcome, error) {
 	case !isSame, read == nil, read.Told == run.Key && !read.Retry: // the no is to a second one
 		return Outcome{}, nil
 	case run.Done():
-		end = endDuplicate(run, false)
+		end = c.duplicate(j, h, run)
 	}
 	c.log(ctx, "withdraw", j.Name, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil

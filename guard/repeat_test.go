@@ -227,6 +227,28 @@ func TestAnotherRequestInBetweenDoesNotUndoTheFirst(t *testing.T) {
 	equal(t, "deeds", len(l.backend.Deeds()), 6)
 }
 
+func TestADuplicateThatAnotherRequestHasFollowedIsNotSaidToStand(t *testing.T) {
+	const stands, followed = "It stands.", "That was done 5 minutes ago, but there has been a different request since. I haven't done it again."
+	c := newAirline(t, `actions: {`, `actions: change_cabin: {about: "Changes cabin.", tier: "known", irreversible: true, say: duplicate: "`+stands+`"
+		inputs: {trip: {record: "trip", provenance: on_file: tier: "known"}, cabin: values: ["premium", "business"]}}
+		actions: {`)
+	c.pat.Records["trip"] = append(c.pat.Records["trip"], heldLong("5582", "false", "flex", "15:00"))
+	s := c.flyerSteps()
+	move := func(trip, cabin string) reply {
+		request := op{Kind: spectest.OpAction, Action: "change_cabin", Inputs: map[string]any{"trip": spectest.Stated{"number": trip}, "cabin": cabin}}
+		s.post(readBack(request))
+		return s.post(request)
+	}
+	want(t, move("4471", "premium"), fresh(1))
+	want(t, move("5582", "business"), fresh(2))
+	want(t, move("4471", "premium"), reply{Result: guard.ResultDuplicate, Say: say(stands)})
+	c.Clock.Advance(5 * time.Minute)
+	want(t, move("4471", "business"), fresh(3))
+	want(t, move("4471", "premium"), reply{Result: guard.ResultDuplicate, Say: say(followed + " The reference is REF-1.")})
+	want(t, move("4471", "business"), reply{Result: guard.ResultDuplicate, Say: say(stands)})
+	equal(t, "deeds", len(c.done()), 3)
+}
+
 func TestOnlyARequestThatSavesTheSameRecordUndoesOne(t *testing.T) {
 	l := savingRig(t, `actions: move: {about: "Moves house.", tier: "high", irreversible: true, once_per: minutes: 1, saves: ["to"]}`,
 		`actions: move: inputs: to: {record: "address", provenance: stated: tier: "high"}`).high("call")

@@ -78,6 +78,37 @@ func TestAFieldOrAReturnThatDoesNotFitIsAnError(t *testing.T) {
 	want(t, s.act("find_gate"), reply{Error: "unavailable"})
 }
 
+func TestMoneyWithMorePlacesThanItsCurrencyDoesNotFit(t *testing.T) {
+	for _, tc := range []struct {
+		currency, amount string
+		fits             bool
+	}{
+		{"USD", "180.0500", true}, {"USD", "180.005", false},
+		{"JPY", "180.00", true}, {"JPY", "180.50", false},
+		{"KWD", "180.005", true}, {"KWD", "180.0005", false},
+	} {
+		c := newAirline(t, `name:      "airline"`, `name: "airline", currency: "`+tc.currency+`", words: money: many: "{n} units"`,
+			`returns: gate: digits: 2`, `returns: gate: type: "money"`,
+			`leaves: "time"`, `leaves: "money"`,
+			`inputs: seat: type: "code"`, `inputs: seat: type: "code", quote: fee: type: "money"`, "{seat} now", "{seat} for {fee}",
+			`inputs: day: {type: "date", min: today: 0, max: today: 30}`, `inputs: tip: type: "money"`)
+		amount := value.MustDecimal(tc.amount)
+		c.pat.Profile["credit"], c.Backend.Returns["find_gate"]["gate"] = amount, amount
+		c.pat.Records["trip"][0] = heldLong("4471", "false", "flex", tc.amount)
+		c.Backend.Quotes = map[string]map[string]any{"change_seat": {"fee": amount}}
+		held, stated := done, done
+		if !tc.fits {
+			held, stated = reply{Error: "unavailable"}, reply{Result: guard.ResultRefused}
+		}
+		s := c.flyerSteps()
+		want(t, s.field("credit"), held)
+		want(t, s.act("find_gate"), held)
+		want(t, s.post(readBack(op{Action: "change_seat", Inputs: map[string]any{"seat": "1A"}})), held)
+		want(t, s.act("refund_trip", "trip", spectest.Stated{"number": "4471"}), held)
+		want(t, s.act("book_seat", "tip", amount), stated)
+	}
+}
+
 func TestAPartWithTheWrongNumberOfDigitsIsAskedForAgain(t *testing.T) {
 	bank := &clinic{t: t, policy: spectest.Example(t, "bank").Policy}
 	bank.pat = &spectest.Customer{

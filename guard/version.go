@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "FCDDFFD5"
+const Version = "6330F3CC"
 
-// RunGenerateAgainIfUndefinedFCDDFFD5 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined6330F3CC is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedFCDDFFD5 = true
+const RunGenerateAgainIfUndefined6330F3CC = true

@@ -55,7 +55,10 @@ type Words struct {
 	DoneThen       Text `spec:"done_then" uses:"when"`
 	Settled        Text `spec:"settled" uses:"when"`
 
-	QuoteChanged  string `spec:"quote_changed"` // before a request is read back with a new quote
+	QuoteChanged string `spec:"quote_changed"` // before a request is read back with a new quote
+	// DoneBeforeAnother is for a duplicate of a run that a later one may have replaced. Without it, DoneThen is said.
+	DoneBeforeAnother Text `spec:"done_before_another" uses:"when"`
+
 	ReadBackFirst string `spec:"read_back_first"`
 	Incomplete    string `spec:"incomplete"`             // an answer to a factor was not whole
 	WhoseCall     Text   `spec:"whose_call" uses:"name"` // the caller names a second customer

@@ -41,6 +41,11 @@ func (q quote) read(a *policy.Action) (got guard.Quote, err error) {
 			return guard.Quote{}, err
 		}
 	}
+	for name := range q.Quote {
+		if a.QuoteValue(name) == nil { // It could be a further charge, which the caller would not hear.
+			return guard.Quote{}, errors.New("the quote has a value that the spec does not")
+		}
+	}
 	return got, nil
 }
 

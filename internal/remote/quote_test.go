@@ -43,12 +43,12 @@ func TestAQuoteKeepsToTheDocument(t *testing.T) {
 	played, failures := replay(t, p, server.URL, hurryCall+"\ncaller: Hold the rest.\nmodel calls: hold {}\nkeys: 1")
 	for want, text := range map[string]string{
 		"4 pounds and 50 pence":                 played,
-		"That has changed":                      played,
+		"and then gave the same quote":          failures,
 		`"customer":"c1","inputs":{"parcel":7}`: server.Requests("/quote/hurry")[0],
 		`"quote":{"fee":"4.50","stops":0}`:      server.Requests("/actions/hurry")[0],
 		`"quote":{}`:                            server.Requests("/actions/hold")[0],
 	} {
-		if !strings.Contains(text, want) || failures != "" {
+		if !strings.Contains(text, want) || strings.Count(failures, "\n") != 1 {
 			t.Errorf("%q is not in %s%s", want, text, failures)
 		}
 	}
@@ -60,9 +60,11 @@ func TestAMalformedQuoteIsUnavailableAndNothingRuns(t *testing.T) {
 		`{}`:                                   "the reply has no quote",
 		`{"quote": {"fee": "4.50"}}`:           "the reply has no quote.stops",
 		`{"quote": {"fee": null, "stops": 0}}`: "the reply has no quote.fee",
-		`{"quote": {"fee": "SECRET", "stops": 0}}`:   "quote.fee is not of type money",
-		`{"decline": "SECRET"}`:                      "decline is neither",
-		`{"decline": "too_late", "quote": {"a": 1}}`: "both a decline and a quote",
+		`{"quote": {"fee": "SECRET", "stops": 0}}`:            "quote.fee is not of type money",
+		`{"quote": {"fee": "4.505", "stops": 0}}`:             "with at most 2 after the point",
+		`{"quote": {"fee": "4.50", "stops": 0, "SECRET": 2}}`: "a value that the spec does not",
+		`{"decline": "SECRET"}`:                               "decline is neither",
+		`{"decline": "too_late", "quote": {"a": 1}}`:          "both a decline and a quote",
 	} {
 		replies := maps.Clone(goodCourier)
 		replies["/quote/hurry"] = reply

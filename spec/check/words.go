@@ -20,6 +20,7 @@ func (c *checker) unsaidWords() (unsaid []string) {
 	u := c.usage()
 	chooses := u.inputs || len(c.Roles) > 0
 	for list, said := range map[string]bool{
+		"done_before_another":            false, // done_then stands in for it
 		"ask_part":                       false, // a part has no label
 		"and":                            u.spoken[policy.TypeList],
 		"none":                           u.spoken[policy.TypeList] || u.leftOut,

@@ -72,6 +72,22 @@ func TestSampleCallsShowALabelWhereNoValueIsBelievable(t *testing.T) {
 	}
 }
 
+func TestTheSampleCustomerGivesAnswersThatNoRuleRefuses(t *testing.T) {
+	markdown, _ := generate(t, spectest.Parse(t, `name: "a", service: "A", tiers: ["none", "checked"]
+stages: [{name: "checked", on: "verification", tier: "checked"}]
+factors: pin: {grants: "checked", digits: 4, ask: "Your PIN?"}
+actions: set_up: {
+	about: "Set it up.", tier: "checked", say: ok: "It is set up."
+	inputs: {alone: type: "bool", abroad: type: "bool", plan: values: ["old", "new"]}
+	when: joint: {input: "alone", is: false, tier: "never"}
+	when: away: {input: "abroad", is: true, tier: "never"}
+	when: closed: {input: "plan", is: "old", tier: "never"}
+}`))
+	if call, _, _ := strings.Cut(markdown, "### Someone else"); !strings.Contains(call, "It is set up.") {
+		t.Errorf("the customer's request is not done:\n%s", call)
+	}
+}
+
 func TestTheCustomerOfEachExampleGetsWhatTheyAskFor(t *testing.T) {
 	for name, s := range samples(t) {
 		for _, call := range newView(s).sampleCalls() {

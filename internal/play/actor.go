@@ -171,8 +171,9 @@ func (a *actor) answerCheck(questions []*policy.Question, part string, known pol
 }
 
 func (a *actor) giveInput(open talk.Open) (transcript.Line, []transcript.Line) {
-	in := a.policy.Action(open.Action).Input(open.About)
-	v := a.sample.Input(a.subject, in, a.now)
+	action := a.policy.Action(open.Action)
+	in := action.Input(open.About)
+	v := a.sample.Input(a.subject, action, in, a.now)
 	words, argument := a.speak(v), v
 	if parts, isRecord := v.(value.Parts); isRecord {
 		record, stated, said := a.policy.Record(in.Record), object{}, []string{}

@@ -19,13 +19,16 @@ func (c *Customer) InRole(role string) (_ guard.Subject, found bool) {
 }
 
 // Input returns what a customer might give for an input: their first record of its
-// kind, or a modest value within its bounds.
-func (s *Sample) Input(customer string, in *policy.Input, now time.Time) any {
+// kind, a choice that sets off no rule, or a modest value within its bounds.
+func (s *Sample) Input(customer string, a *policy.Action, in *policy.Input, now time.Time) any {
 	c := s.customer(customer)
 	if held := c.Records[in.Record]; len(held) > 0 {
 		return held[0].Parts
 	}
 	v := inventValue(in.Name, in.Label, in.Form, otherPerson)
+	if in.Type == policy.TypeBool || in.Values != nil {
+		return newInventor(s.policy).quiet(a.Name+" "+in.Name, v, in.Form)
+	}
 	switch in.Type.Base() {
 	case policy.TypeDecimal:
 		v = value.MustDecimal("25")

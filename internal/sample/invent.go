@@ -65,7 +65,7 @@ func Invent(p *policy.Policy) []byte {
 // inventor picks values that meet no condition, where it can, so that a first call goes well.
 type inventor struct {
 	*policy.Policy
-	conditions map[string][]condition // by field, by record.part, or by an action and a value of its quote
+	conditions map[string][]condition // by field, by record.part, or by an action and an input or a value of its quote
 }
 
 type condition struct {
@@ -80,8 +80,8 @@ func newInventor(p *policy.Policy) inventor {
 			key := s.Field
 			if input, part, isPart := strings.Cut(s.Input, "."); isPart {
 				key = a.Input(input).Record + "." + part
-			} else if s.Quote != "" {
-				key = a.Name + " " + s.Quote
+			} else if name := s.Input + s.Quote; name != "" {
+				key = a.Name + " " + name
 			}
 			v.conditions[key] = append(v.conditions[key], condition{test, policy.Scope{Policy: p, Action: a}})
 		}

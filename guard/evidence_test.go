@@ -74,7 +74,7 @@ func requireSoundEvidence(t *rapid.T, p *policy.Policy, log string, seen reached
 		return later.Call == entry.Call && later.Began == entry.Began && later.N > entry.N
 	})
 	switch {
-	case !isLast && shorter.Faults[audit.RuleMissingLine.ID] != 1:
+	case !isLast && shorter.Faults["missing-line"] != 1:
 		t.Fatalf("the audit did not miss\n%s%v", target, shorter.Findings)
 	case isLast && entry.N > 1 && shorter.Endings["no_ending"] == 0:
 		t.Fatalf("the call still has an ending without\n%s", target)

@@ -38,14 +38,17 @@ type auditor struct {
 	*rulebook
 	report   *Report
 	people   []string // The customer's hash under each key.
-	calls    map[callID]*call
+	open     map[callID]*chain
+	overflow overflow
 	finished recentCalls
 	runs     runs
+	forked   map[string]bool // The calls in stories that have conflicting entries, which may come after a story is told.
 }
 
-// Run audits the logs. The error is for a log that could not be read.
+// Run audits the logs. The error is for a log that could not be read, or a temporary file that could not be written.
 func Run(p *policy.Policy, logs []Log, opts Options) (*Report, error) {
-	a := &auditor{Options: opts, rulebook: newRulebook(p), report: newReport(p), calls: map[callID]*call{}, runs: runs{}}
+	a := &auditor{Options: opts, rulebook: newRulebook(p), report: newReport(p), open: map[callID]*chain{}, runs: runs{}}
+	defer func() { a.overflow.discard() }()
 	for _, key := range opts.Keys {
 		if opts.Customer != "" {
 			a.people = append(a.people, key.Person(opts.Customer))
@@ -54,48 +57,57 @@ func Run(p *policy.Policy, logs []Log, opts Options) (*Report, error) {
 	if err := merge(logs, opts.Keys, a.take); err != nil {
 		return nil, err
 	}
-	unfinished := slices.SortedFunc(maps.Values(a.calls), func(x, y *call) int {
-		return cmp.Or(cmp.Compare(x.id.began, y.id.began), cmp.Compare(x.id.id, y.id.id))
-	})
-	for _, c := range unfinished {
-		a.finish(c)
+	if err := a.finishOpenCalls(); err != nil {
+		return nil, err
 	}
 	a.conclude(spec.Pos{File: logs[0].Name})
 	return a.report, nil
 }
 
-func (a *auditor) take(l line) {
+func (a *auditor) take(l line) error {
 	const progressEvery = 1 << 16
 	r := a.report
-	if r.Lines++; r.Lines%progressEvery == 0 && a.Progress != nil {
-		a.Progress(r.Lines, r.Calls)
+	r.Lines++
+	if r.Lines%progressEvery == 0 {
+		a.showProgress()
 	}
 	switch {
 	case l.fault != nil:
 		r.add(*l.fault)
 	case l.Entry == nil:
 		r.OtherLines[l.other]++
-	default:
+	case l.At.Before(a.Since), l.N > 0 && l.Began < a.Since.Unix():
+		r.OtherLines["entries of calls that began before --since"]++
 		a.runs.take(l.Entry)
-		a.takeEntry(l)
+	case l.N == 0:
+		a.takeUnchained(l)
+	default:
+		r.cover(l.At)
+		return a.link(l)
+	}
+	return nil
+}
+
+func (a *auditor) showProgress() {
+	if a.Progress != nil {
+		a.Progress(a.report.Lines, a.report.Calls)
 	}
 }
 
-func (a *auditor) takeEntry(l line) {
-	switch {
-	case l.At.Before(a.Since), l.N > 0 && l.Began < a.Since.Unix():
-		a.report.OtherLines["entries of calls that began before --since"]++
-	case l.N == 0:
-		a.report.OtherLines["signed entries outside any call's chain, such as an operator's"]++
-		if slices.ContainsFunc(l.Steps, a.mustBeEarned) {
-			a.report.add(RuleUncheckedEntry.At(l.pos, "on call %s, a release or an action has no number, so it was not checked", prose.Quote(l.Call)))
-		}
-		if a.wants(l.Entry) {
-			a.report.Stories = append(a.report.Stories, a.tell([]*evidence.Entry{l.Entry}, "These steps are outside any call's chain, so they were not checked."))
-		}
-	default:
-		a.report.cover(l.At)
-		a.chain(l)
+// takeUnchained takes an entry that has no place in a call: an operator's, or one that came after its call's end.
+func (a *auditor) takeUnchained(l line) {
+	a.report.OtherLines["signed entries outside any call's chain, such as an operator's"]++
+	a.runs.take(l.Entry)
+	if slices.ContainsFunc(l.Steps, a.mustBeEarned) {
+		a.report.add(ruleUncheckedEntry.At(l.Pos, "on call %s, a release or an action is outside the call's chain, so it was not checked", prose.Quote(l.Call)))
+	}
+	a.tellAlone(l.Entry, "These steps are outside any call's chain, so they were not checked.")
+}
+
+// tellAlone makes a story of one entry, if it was asked for.
+func (a *auditor) tellAlone(e *evidence.Entry, verdict string) {
+	if a.wants(e) {
+		a.report.Stories = append(a.report.Stories, a.tell([]*evidence.Entry{e}, verdict))
 	}
 }
 
@@ -112,13 +124,19 @@ func (a *auditor) conclude(pos spec.Pos) {
 	r := a.report
 	r.Pending = a.runs.pending()
 	slices.SortStableFunc(r.Stories, func(x, y Story) int { return x.Began.Compare(y.Began) })
-	for _, why := range slices.Sorted(maps.Keys(r.Unchecked)) {
-		r.add(RuleUncheckedCalls.At(pos, "%s not checked: %s", prose.Count(r.Unchecked[why], "call"), why))
+	for i, story := range r.Stories {
+		if a.forked[story.Call] {
+			r.Stories[i].Verdict = forkedVerdict
+		}
 	}
-	switch changed := r.Faults[RuleChangedLine.ID]; {
+	slices.SortFunc(r.Unheard, func(x, y Unheard) int { return cmp.Or(x.Began.Compare(y.Began), cmp.Compare(x.Call, y.Call)) })
+	for _, why := range slices.Sorted(maps.Keys(r.Unchecked)) {
+		r.add(ruleUncheckedCalls.At(pos, "%s not checked: %s", prose.Count(r.Unchecked[why], "call"), why))
+	}
+	switch changed := r.Faults[ruleChangedLine.ID]; {
 	case r.From.IsZero() && changed > 0:
-		r.Findings = spec.Findings{RuleNothingChecked.At(pos, "no call's entries were signed with this key, so it is probably not the gate's")}
+		r.Findings = spec.Findings{ruleNothingChecked.At(pos, "no call's entries were signed with this key, so it is probably not the gate's")}
 	case r.Calls == 0 && !r.Findings.Failed():
-		r.add(RuleNothingChecked.At(pos, "none of these %s is part of a call under the fingerprint %s", prose.Count(r.Lines, "line"), r.Policy))
+		r.add(ruleNothingChecked.At(pos, "none of these %s is part of a call under the fingerprint %s", prose.Count(r.Lines, "line"), r.Policy))
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
 	"disclosegen/internal/audit"
@@ -152,6 +154,10 @@ func TestLogsAsTheyReallyArrive(t *testing.T) {
 		"with no last newline": {strings.TrimSpace(log)},
 		"given twice":          {log, log},
 		"beside an empty file": {"", log},
+		"gzipped":              {gzipped(log)},
+		"in UTF-16":            {must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(log))},
+		"after a truncation":   {strings.Repeat("\x00", 9<<20) + log},
+		"with no newlines":     {strings.ReplaceAll(log, "\n", "")},
 		"from a journal":       {eachLine(func(line string) string { return "Jan 01 09:00:00 host gate[7]: " + line + "\n-- Boot --\n" })},
 		"written again by a shipper": {eachLine(func(line string) string {
 			var record map[string]any

@@ -2,9 +2,9 @@ package audit
 
 import (
 	"cmp"
+	"hash/crc32"
 	"maps"
 	"slices"
-	"time"
 
 	"disclosegen/guard/evidence"
 	"disclosegen/internal/prose"
@@ -15,121 +15,100 @@ type callID struct {
 	began int64
 }
 
-// call is a call whose last entry has not been taken yet.
-type call struct {
-	id    callID
-	taken int          // How many entries have been replayed.
-	early map[int]line // Entries that came before their turn, by number.
-	replay
-	progress
-	unchecked string // Why the call cannot be held to this spec.
-	// entries are kept only if stories were asked for, since a call's customer may come up in any of them.
-	entries []*evidence.Entry
+func (x callID) compare(y callID) int {
+	return cmp.Or(cmp.Compare(x.began, y.began), cmp.Compare(x.id, y.id))
 }
 
-// chain puts an entry in its place in its call, and replays all that are then in order.
-func (a *auditor) chain(l line) {
+// chain is the entries of one call that have been read so far, which may have come in any order.
+type chain struct {
+	id      callID
+	lines   map[int]line // By number.
+	highest int
+}
+
+// isWhole reports whether the call has its ending, and every entry before that.
+func (c *chain) isWhole() bool {
+	return len(c.lines) == c.highest && endsCall(c.lines[c.highest].Entry)
+}
+
+func endsCall(e *evidence.Entry) bool {
+	return slices.ContainsFunc(e.Steps, func(s evidence.Step) bool { return s.Kind == evidence.End })
+}
+
+func (c *chain) inOrder() []line {
+	return slices.SortedFunc(maps.Values(c.lines), func(x, y line) int { return cmp.Compare(x.N, y.N) })
+}
+
+// link puts an entry in its call's chain, and finishes the call if that makes it whole.
+func (a *auditor) link(l line) error {
 	id := callID{l.Call, l.Began}
-	c := a.calls[id]
-	if c == nil && !a.finished.has(id) {
-		c = &call{id: id}
-		a.calls[id] = c
+	if digests := a.finished.digests(id); digests != nil {
+		if l.N > len(digests) {
+			a.takeUnchained(l)
+		} else {
+			a.takeSecond(l, digests[l.N-1])
+		}
+		return nil
 	}
-	if c == nil || l.N <= c.taken || c.early[l.N].Entry != nil {
+	c := a.open[id]
+	if c == nil {
+		c = &chain{id: id, lines: map[int]line{}}
+		a.open[id] = c
+	}
+	if first, has := c.lines[l.N]; has {
+		a.takeSecond(l, digest(first.Entry))
+		return nil
+	}
+	c.lines[l.N], c.highest = l, max(c.highest, l.N)
+	if c.isWhole() {
+		a.finished.add(c)
+		a.finish(c)
+	}
+	if len(a.open) > maxOpenCalls {
+		return a.spill(maxOpenCalls / 2)
+	}
+	return nil
+}
+
+// takeSecond takes an entry whose number has been read before, when it had the digest first.
+func (a *auditor) takeSecond(l line, first uint32) {
+	if digest(l.Entry) == first {
 		a.report.OtherLines["repeats of an entry"]++
 		return
 	}
-	if l.N > c.taken+1 {
-		c.early = with(c.early, l.N, l)
-		return
+	a.report.add(ruleConflictingLine.At(l.Pos, "call %s has two different entries with the number %d, so this one was not checked", prose.Quote(l.Call), l.N))
+	a.runs.take(l.Entry)
+	if a.wants(l.Entry) {
+		a.forked = with(a.forked, l.Call, true)
 	}
-	for ; l.Entry != nil; l = c.early[c.taken+1] {
-		delete(c.early, l.N)
-		a.replay(c, l)
-	}
-	if c.ending != "" {
-		a.finish(c)
-	}
+	a.tellAlone(l.Entry, forkedVerdict)
 }
 
-func (a *auditor) replay(c *call, l line) {
-	c.taken++
-	if a.Customer != "" || a.Call != "" {
-		c.entries = append(c.entries, l.Entry)
+const forkedVerdict = "Two different entries of this call have one number, so it has not passed."
+
+// digest tells apart entries whose signatures have been checked.
+func digest(e *evidence.Entry) uint32 { return crc32.ChecksumIEEE([]byte(e.MAC)) }
+
+// recentCalls has the digests of the entries of the calls that ended last, so that a line which was shipped twice does not start its call again.
+type recentCalls struct{ newer, older map[callID][]uint32 }
+
+func (r *recentCalls) digests(id callID) []uint32 {
+	if digests, has := r.newer[id]; has {
+		return digests
 	}
-	switch {
-	case l.Policy != a.policy.Fingerprint:
-		c.unchecked = cmp.Or(c.unchecked, "the fingerprint is "+l.Policy)
-	case l.Began == 0:
-		c.unchecked = "an earlier release served the start"
-	}
-	for _, step := range l.Steps {
-		if c.unchecked == "" {
-			if breach := c.replay.take(a.rulebook, l.Entry, step); breach != "" {
-				c.breaches++
-				a.report.add(RuleNotAllowed.At(l.pos, "on call %s, %s", prose.Quote(l.Call), breach))
-			}
-		}
-		c.progress.take(step, c.standing)
-	}
+	return r.older[id]
 }
 
-// finish counts a call, and forgets it.
-func (a *auditor) finish(c *call) {
-	delete(a.calls, c.id)
-	a.finished.add(c.id)
-	r, verdict := a.report, "Every release and action on this call was allowed."
-	switch {
-	case len(c.early) > 0:
-		verdict = "Some of this call's entries are missing, so it has not passed."
-		a.reportGap(c)
-	case c.unchecked != "":
-		verdict = "This call was not checked: " + c.unchecked + "."
-		r.Unchecked[c.unchecked]++
-	default:
-		if c.breaches > 0 {
-			verdict = "Something on this call was NOT allowed. The findings say what."
-		}
-		r.count(&c.progress)
-		a.listUnheard(c)
-	}
-	if slices.ContainsFunc(c.entries, a.wants) {
-		r.Stories = append(r.Stories, a.tell(c.entries, verdict))
-	}
-}
-
-func (a *auditor) reportGap(c *call) {
-	numbers := slices.Sorted(maps.Keys(c.early))
-	next := c.early[numbers[0]]
-	missing := next.N - c.taken - 1
-	a.report.add(RuleMissingLine.At(next.pos, "call %s lacks %s before this one, from number %d: removed, in a log that was not given, or lost in a crash",
-		prose.Quote(c.id.id), prose.Count(missing, "line"), c.taken+1))
-	for _, n := range numbers {
-		c.entries = append(c.entries, c.early[n].Entry)
-	}
-}
-
-func (a *auditor) listUnheard(c *call) {
-	notices, r := c.notices.unheard(), a.report
-	if len(notices) == 0 {
-		return
-	}
-	if r.WithUnheard++; a.AllUnheard || len(r.Unheard) < maxListed {
-		r.Unheard = append(r.Unheard, Unheard{c.id.id, time.Unix(c.id.began, 0).UTC(), notices})
-	}
-}
-
-// recentCalls remembers the calls that finished last, so that a line which was shipped twice does not start its call again.
-type recentCalls struct{ newer, older map[callID]bool }
-
-func (r *recentCalls) has(id callID) bool { return r.newer[id] || r.older[id] }
-
-func (r *recentCalls) add(id callID) {
+func (r *recentCalls) add(whole *chain) {
 	const remembered = 1 << 14
 	if len(r.newer) == remembered {
 		r.newer, r.older = nil, r.newer
 	}
-	r.newer = with(r.newer, id, true)
+	digests := make([]uint32, len(whole.lines))
+	for n, l := range whole.lines {
+		digests[n-1] = digest(l.Entry)
+	}
+	r.newer = with(r.newer, whole.id, digests)
 }
 
 func with[K comparable, V any](m map[K]V, key K, v V) map[K]V {

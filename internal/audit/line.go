@@ -10,13 +10,15 @@ import (
 	"strings"
 
 	"disclosegen/guard/evidence"
+	"disclosegen/guard/strictjson"
 	"disclosegen/spec"
 )
 
 // line is one line of a log. If it has neither an entry nor a fault, it is some other line.
+// The exported fields are those that an [overflow] stores.
 type line struct {
 	*evidence.Entry
-	pos   spec.Pos
+	Pos   spec.Pos
 	other string        // What kind of line it is, if it is not an entry.
 	fault *spec.Finding // Why it is no evidence, although it claims to be.
 }
@@ -28,52 +30,46 @@ const (
 	otherProgram = "lines that are not part of the decision log"
 )
 
-// readLine decodes a line and checks its signature.
-func readLine(text []byte, pos spec.Pos, keys []*evidence.Key) line {
+// appendLine decodes a line. It adds several if newlines were lost, as in a crash or between two files that were joined.
+func appendLine(lines []line, text []byte, pos spec.Pos, keys []*evidence.Key) []line {
 	switch {
 	case bytes.Contains(text, []byte(evidence.Message)):
 	case bytes.Contains(text, []byte("disclosure failure")):
-		return line{other: otherFailure}
+		return append(lines, line{other: otherFailure})
 	case bytes.Contains(text, []byte("disclosure decision")):
-		return line{other: otherRelease}
+		return append(lines, line{other: otherRelease})
 	default:
-		return line{other: otherProgram}
+		return append(lines, line{other: otherProgram})
 	}
-	entry, err := decode(text)
-	if err != nil {
-		return line{fault: new(RuleUnreadableLine.At(pos, "this entry cannot be read: %v", err))}
+	entries := entriesIn(text)
+	if len(entries) == 0 {
+		return append(lines, line{fault: new(ruleUnreadableLine.At(pos, "this line lacks its entry: it is cut off, or was not saved as one line"))})
 	}
-	if !slices.ContainsFunc(keys, func(k *evidence.Key) bool { return k.Signed(entry) }) {
-		return line{fault: new(RuleChangedLine.At(pos, "this entry was changed, or was signed with another key"))}
+	for _, data := range entries {
+		lines = append(lines, readEntry(data, pos, keys))
 	}
-	return line{Entry: entry, pos: pos}
+	return lines
 }
 
-var errCutOff = errors.New("it is cut off")
-
-// decode finds the entry in a line from slog's JSON handler, or from one of its text handlers, which quote it.
-func decode(text []byte) (*evidence.Entry, error) {
-	_, data, isJSON := bytes.Cut(text, []byte(`"`+evidence.Attr+`":`))
-	if !isJSON {
-		if inner := wrappedLine(text); inner != nil {
-			return decode(inner)
-		}
-		_, rest, _ := bytes.Cut(text, []byte(evidence.Attr+"="))
-		quoted, err := strconv.QuotedPrefix(string(rest))
-		if err != nil {
-			return nil, errCutOff
-		}
-		unquoted, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it.
-		data = []byte(unquoted)
+// entriesIn finds the entries in a line from slog's JSON handler, or from one of its text handlers,
+// which quote them. Each may have other text after it.
+func entriesIn(text []byte) (entries [][]byte) {
+	if parts := bytes.Split(text, []byte(`"`+evidence.Attr+`":`)); len(parts) > 1 {
+		return parts[1:]
 	}
-	var entry evidence.Entry
-	d := json.NewDecoder(bytes.NewReader(data))
-	d.DisallowUnknownFields()
-	err := d.Decode(&entry)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errCutOff
+	if inner := wrappedLine(text); inner != nil {
+		return entriesIn(inner)
 	}
-	return &entry, err
+	for rest := string(text); ; {
+		_, after, found := strings.Cut(rest, evidence.Attr+"=")
+		if !found {
+			return entries
+		}
+		// A value that is cut off gives an empty entry, which is reported as that.
+		quoted, _ := strconv.QuotedPrefix(after)
+		unquoted, _ := strconv.Unquote(quoted)
+		entries, rest = append(entries, []byte(unquoted)), after[len(quoted):]
+	}
 }
 
 // wrappedLine returns the gate's line from within a JSON record that holds it as a string, as Docker's and journald's do.
@@ -86,4 +82,36 @@ func wrappedLine(text []byte) []byte {
 		}
 	}
 	return nil
+}
+
+// readEntry decodes an entry, and checks its signature.
+func readEntry(data []byte, pos spec.Pos, keys []*evidence.Key) line {
+	entry, err := decode(data)
+	if err != nil {
+		return line{fault: new(ruleUnreadableLine.At(pos, "this entry cannot be read: %v", err))}
+	}
+	if !slices.ContainsFunc(keys, func(k *evidence.Key) bool { return k.Signed(entry) }) {
+		return line{fault: new(ruleChangedLine.At(pos, "this entry was changed, or was signed with another key"))}
+	}
+	return line{Entry: entry, Pos: pos}
+}
+
+// decode reads the entry that data starts with. The signature covers only what is decoded, so the JSON must
+// mean nothing else to another reader, as it would with a key that is unknown, repeated or in another case.
+func decode(data []byte) (*evidence.Entry, error) {
+	entry := &evidence.Entry{}
+	d := json.NewDecoder(bytes.NewReader(data))
+	err := d.Decode(entry)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, errors.New("it is cut off")
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Most entries are still as the gate wrote them, and that is much quicker to check.
+	written := data[:d.InputOffset()]
+	if string(written) == entry.String() {
+		return entry, nil
+	}
+	return entry, strictjson.Decode(written, entry)
 }

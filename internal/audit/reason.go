@@ -47,6 +47,8 @@ func (b *rulebook) actionReason(s evidence.Step) string {
 	case s.Rule == "tier":
 		return "it needs the tier " + b.policy.TierName(a.Tier)
 	case len(path) < 2:
+	case path[0] == "declines":
+		return "it gave the reason " + words(path[1])
 	case path[0] == "when":
 		if i := slices.IndexFunc(a.When, func(w *policy.When) bool { return w.Name == path[1] }); i >= 0 {
 			return b.describe(a, a.When[i].Test)
@@ -102,5 +104,5 @@ func (c *clause) Quote(text string)      { c.WriteString(`"` + text + `"`) }
 func (c *clause) Period(d time.Duration) { c.WriteString(prose.Duration(d)) }
 
 func (c *clause) Name(s policy.Subject) {
-	c.WriteString(words(strings.ReplaceAll(cmp.Or(s.Input, s.Field, s.Changed, s.Total), ".", "_")))
+	c.WriteString(words(strings.ReplaceAll(cmp.Or(s.Input, s.Field, s.Quote, s.Changed, s.Total), ".", "_")))
 }

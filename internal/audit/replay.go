@@ -27,7 +27,6 @@ type replay struct {
 	// These are for a conversation, in which a line counts only once it has been played.
 	spokenAt int       // The number of the last entry that was an event of the conversation.
 	reading  *readBack // The last one that was worded.
-	breaches int
 }
 
 // approval is what a per-action factor has granted to one request.
@@ -51,7 +50,8 @@ func (r *replay) take(b *rulebook, e *evidence.Entry, s evidence.Step) (breach s
 			r.approval = approval{request: s.ID}
 		}
 	case evidence.ReadBack:
-		if r.reading = r.readBacks[s.ID]; r.reading == nil || r.reading.approved {
+		r.reading = r.readBacks[s.ID]
+		if r.reading == nil || r.reading.approved {
 			r.reading = &readBack{}
 			r.readBacks = with(r.readBacks, s.ID, r.reading)
 		}

@@ -67,7 +67,8 @@ func newReport(p *policy.Policy) *Report {
 }
 
 func (r *Report) add(f spec.Finding) {
-	if r.Faults[f.Rule]++; r.Faults[f.Rule] <= maxListed {
+	r.Faults[f.Rule]++
+	if r.Faults[f.Rule] <= maxListed {
 		f.Line, f.Column = max(f.Line, 1), 1
 		r.Findings = append(r.Findings, f)
 	}

@@ -29,12 +29,14 @@ type Moment struct {
 
 func (b *rulebook) tell(entries []*evidence.Entry, verdict string) Story {
 	story := Story{Call: entries[0].Call, Began: entries[0].At, Verdict: verdict}
+	last := entries[len(entries)-1]
 	played, labelled := map[string]bool{}, map[string]bool{}
 	for _, e := range entries {
 		for _, s := range e.Steps {
 			played[s.ID] = played[s.ID] || s.Kind == evidence.Played
 		}
 	}
+	standing := toldStanding{b.policy.StageName(policy.Always), b.policy.TierName(0)}
 	for _, e := range entries {
 		add := func(text string) {
 			if text != "" {
@@ -51,9 +53,12 @@ func (b *rulebook) tell(entries []*evidence.Entry, verdict string) Story {
 			case s.Kind != evidence.Say:
 				add(b.sentence(s, e))
 			case !isReadBack(s):
-				add(b.said(s, played[s.ID]))
+				add(b.said(s, played[s.ID], e == last))
 			case !slices.ContainsFunc(e.Steps[i+1:], isReadBack): // Its lines are told as one, and are played in order.
-				add(b.said(s, played[s.ID]))
+				add(b.said(s, played[s.ID], e == last))
+			}
+			if movesCall(s) && !slices.ContainsFunc(e.Steps[i+1:], movesCall) {
+				add(standing.moveTo(e))
 			}
 		}
 		add(b.released(e, evidence.ToCaller, "Released to the caller: "))
@@ -61,6 +66,30 @@ func (b *rulebook) tell(entries []*evidence.Entry, verdict string) Story {
 		add(b.released(e, evidence.ToMemory, "In the agent's memory from here: "))
 	}
 	return story
+}
+
+// movesCall reports whether a step can raise a call's tier or stage. A stage waits for its notice.
+func movesCall(s evidence.Step) bool {
+	return s.Kind == evidence.Notice && s.ID == "" || slices.Contains([]string{evidence.Begin, evidence.Answer, evidence.Identify, evidence.Verify}, s.Kind)
+}
+
+// toldStanding is where a story has said that its call stands.
+type toldStanding struct{ stage, tier string }
+
+// moveTo returns a sentence on what an entry has added to the standing, or "".
+func (t *toldStanding) moveTo(e *evidence.Entry) string {
+	var reached []string
+	if e.Tier != t.tier {
+		reached = append(reached, "the tier "+e.Tier)
+	}
+	if e.Stage != t.stage {
+		reached = append(reached, "the stage "+e.Stage)
+	}
+	if reached == nil || e.Closed {
+		return ""
+	}
+	t.stage, t.tier = e.Stage, e.Tier
+	return "The call reached " + prose.And(reached) + "."
 }
 
 func isReadBack(s evidence.Step) bool { return s.Kind == evidence.Say && s.Result == evidence.ReadBack }
@@ -73,13 +102,16 @@ var composed = map[string]string{
 }
 
 // said tells a line by the spec's own wording, since the log has no values to fill it with.
-func (b *rulebook) said(s evidence.Step, played bool) string {
+func (b *rulebook) said(s evidence.Step, played, inLastEntry bool) string {
 	line := "the line " + s.Name + "."
 	if text := b.texts[s.Name]; text != "" {
 		line = cmp.Or(composed[s.Name], `"`+text+`"`)
 	}
-	if played {
+	switch {
+	case played:
 		return "The caller heard " + line
+	case inLastEntry:
+		return "The log does not say whether the caller heard " + line
 	}
 	return "The agent was cut off as it said " + line
 }
@@ -88,13 +120,29 @@ func (b *rulebook) released(e *evidence.Entry, to, opening string) string {
 	var names []string
 	for _, s := range e.Steps {
 		if s.Kind == evidence.Field && s.Result == to {
-			names = append(names, b.called("fields", s.Name))
+			names = append(names, b.called("fields", s.Name)+b.stageNeeded(s))
 		}
 	}
 	if names == nil {
 		return ""
 	}
 	return opening + prose.And(names) + "."
+}
+
+// stageNeeded says from which stage the spec allows the release of a field, unless it always does.
+func (b *rulebook) stageNeeded(release evidence.Step) string {
+	f := b.policy.Field(release.Name)
+	if f == nil {
+		return ""
+	}
+	from := f.Speak
+	if release.Result == evidence.ToMemory {
+		from = f.Memory
+	}
+	if from == policy.Always {
+		return ""
+	}
+	return " (needs the stage " + b.policy.StageName(from) + ")"
 }
 
 // sentences has the steps whose words depend only on their kind, and on their name or their result.
@@ -157,6 +205,9 @@ func (b *rulebook) sentence(s evidence.Step, e *evidence.Entry) string {
 	case evidence.Settle:
 		return fmt.Sprintf("The request with the key %s was recorded as %s.", s.Key, words(s.Result))
 	case evidence.Action, "preview", "protect", "withdraw":
+		if s.Result == string(guard.ResultReadBackRequired) && s.Rule == "quote" {
+			return request + " had to be read back again, because its quote had changed."
+		}
 		return request + " " + cmp.Or(verdicts[guard.Result(s.Result)], "ended as "+words(s.Result)) + prefixed(": ", b.reason(s)) + "."
 	case evidence.Result:
 		if verdicts[guard.Result(s.Result)] == "" { // The guard's own decision has told the others.
@@ -172,10 +223,25 @@ func (b *rulebook) sentence(s evidence.Step, e *evidence.Entry) string {
 		return "The caller was to be put through, for the reason " + s.Name + "."
 	default:
 		if s.Result == string(guard.ResultRefused) {
-			return fmt.Sprintf("The step %s was refused%s.", strings.TrimSpace(words(s.Kind)+" "+s.Name), prefixed(": ", b.reason(s)))
+			return b.refusal(s) + prefixed(": ", b.reason(s)) + "."
 		}
 	}
 	return ""
+}
+
+// refusal says what was refused, for a step that is not a request.
+func (b *rulebook) refusal(s evidence.Step) string {
+	switch s.Kind {
+	case "check":
+		return "No answer to the " + b.called("factors", s.Name) + " could pass"
+	case "send":
+		return "Nothing was sent for the " + b.called("factors", s.Name)
+	case "field":
+		return "The caller was not told the " + b.called("fields", s.Name)
+	case "unless":
+		return "The spec turned " + s.Name + " off for this customer"
+	}
+	return "The step " + strings.TrimSpace(words(s.Kind)+" "+s.Name) + " was refused"
 }
 
 func (b *rulebook) checked(s evidence.Step) string {

@@ -36,18 +36,21 @@ func (r *Report) Heading() string {
 
 // Verdict says whether the audit passed.
 func (r *Report) Verdict() string {
-	switch unchecked := r.Faults[RuleUncheckedEntry.ID]; {
-	case r.Findings.Failed():
-	case unchecked > 0:
-		return fmt.Sprintf("Apart from %s that could not be checked, every release and action was allowed, and no entry is changed or missing.", prose.Count(unchecked, "line"))
-	default:
-		return "On these calls, every release and action was allowed, and no entry is changed or missing."
+	if r.Findings.Failed() {
+		var counts []string
+		for _, rule := range slices.Sorted(maps.Keys(r.Faults)) {
+			counts = append(counts, fmt.Sprintf("%d %s", r.Faults[rule], rule))
+		}
+		return "The audit failed. Findings: " + strings.Join(counts, ", ") + "."
 	}
-	var counts []string
-	for _, rule := range slices.Sorted(maps.Keys(r.Faults)) {
-		counts = append(counts, fmt.Sprintf("%d %s", r.Faults[rule], rule))
+	scope, caveat := "On these calls", ""
+	if unchecked := r.Faults[ruleUncheckedEntry.ID]; unchecked > 0 {
+		scope = "Apart from " + prose.Count(unchecked, "line") + " that could not be checked"
 	}
-	return "The audit failed. Findings: " + strings.Join(counts, ", ") + "."
+	if open := r.Endings[noEnding]; open > 0 {
+		caveat = ", unless from the end of " + prose.Count(open, "call") + " with no ending"
+	}
+	return scope + ", every release and action was allowed, and no entry is changed or missing" + caveat + "."
 }
 
 // Summary returns the funnel, and the tables behind it. It leaves out those with no rows.

@@ -41,22 +41,22 @@ func TestAnAuditorChecksTheLogsOfTwoKindsOfGate(t *testing.T) {
 	}
 
 	page := filepath.Join(t.TempDir(), "audit.html")
-	says(audit(0, served.logPath, generated.logPath, "--html", page), "1 call of Northgate Bank", "reissue_card: ok", "every release and action was allowed")
-	says(audit(2, "--html", served.logPath, generated.logPath), "would replace")
+	says(audit(0, served.LogPath, generated.LogPath, "--html", page), "1 call of Northgate Bank", "reissue_card: ok", "every release and action was allowed")
+	says(audit(2, "--html", served.LogPath, generated.LogPath), "would replace")
 	says(string(must(os.ReadFile(page))), "How far callers got")
-	says(audit(0, served.logPath, generated.logPath, "--customer", jordanID),
+	says(audit(0, served.LogPath, generated.LogPath, "--customer", jordanID),
 		"answer to the passphrase was right", "needed a further check: the address was not on file", `"order a new card" was done`)
-	says(audit(0, served.logPath, generated.logPath, "--customer", "nobody"), "no such call")
-	says(audit(0, served.logPath, generated.logPath, "--pending", "--unheard"), "0 requests whose outcome", "0 calls with a notice")
-	says(audit(1, generated.logPath), "[missing-line]")
+	says(audit(0, served.LogPath, generated.LogPath, "--customer", "nobody"), "no such call")
+	says(audit(0, served.LogPath, generated.LogPath, "--pending", "--unheard"), "0 requests whose outcome", "0 calls with a notice")
+	says(audit(1, generated.LogPath), "[missing-line]")
 	says(audit(2, "no-such.log"), "no-such.log")
 
 	altered := filepath.Join(t.TempDir(), "altered.log")
-	if err := os.WriteFile(altered, bytes.Replace(served.log(), []byte("step_up_required"), []byte("ok"), 1), 0o600); err != nil {
+	if err := os.WriteFile(altered, bytes.Replace(served.Log(), []byte("step_up_required"), []byte("ok"), 1), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	var report struct{ Findings []struct{ Rule, File string } }
-	if err := json.Unmarshal([]byte(audit(1, altered, generated.logPath, "--format", "json")), &report); err != nil {
+	if err := json.Unmarshal([]byte(audit(1, altered, generated.LogPath, "--format", "json")), &report); err != nil {
 		t.Fatal(err)
 	}
 	if first := report.Findings[0]; first.Rule != "changed-line" || first.File != altered {

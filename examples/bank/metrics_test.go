@@ -65,7 +65,7 @@ disclosure_factors_total{factor="passphrase",result="wrong"} 1`,
 			t.Errorf("the metrics lack %s", want)
 		}
 	}
-	if value := regexp.MustCompile(`(?i)jordan|heron|wexley|c-0001|NB-1|\+1555`).FindString(page + string(gate.log())); value != "" {
+	if value := regexp.MustCompile(`(?i)jordan|heron|wexley|c-0001|NB-1|\+1555`).FindString(page + string(gate.Log())); value != "" {
 		t.Errorf("%q is in the metrics or the log", value)
 	}
 	if status, _ := gate.metrics(testToken); status != http.StatusUnauthorized {

@@ -2,14 +2,13 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"testing"
-	"time"
+
+	"disclosegen/internal/test/testenv"
 )
 
 const (
@@ -31,11 +30,10 @@ func TestMain(m *testing.M) {
 
 // gateProcess is "bank serve", or "disclosegen serve", in a process of its own.
 type gateProcess struct {
-	t       *testing.T
-	cmd     *exec.Cmd
-	logPath string
-	url     string
-	token   string // what the test sends
+	*testenv.Process
+	t     *testing.T
+	url   string
+	token string // what the test sends
 }
 
 func startGate(t *testing.T, db string, flags ...string) *gateProcess {
@@ -46,17 +44,10 @@ func startGate(t *testing.T, db string, flags ...string) *gateProcess {
 // start runs a gate. What cmd has in its Env is added to the usual environment.
 func start(t *testing.T, cmd *exec.Cmd) *gateProcess {
 	t.Helper()
-	g := &gateProcess{cmd: cmd, t: t, token: testToken, logPath: filepath.Join(t.TempDir(), "log")}
-	log := must(os.Create(g.logPath))
-	defer log.Close()
-	g.cmd.Env = append(environment(), cmd.Env...)
-	g.cmd.Stderr = log
-	if err := g.cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(g.kill)
+	cmd.Env = append(environment(), cmd.Env...)
+	g := &gateProcess{Process: testenv.Start(t, cmd, os.Kill), t: t, token: testToken}
 	g.await("the gate to listen", func() bool {
-		g.url = string(regexp.MustCompile(`http://[\d.:]+/gate`).Find(g.log()))
+		g.url = string(regexp.MustCompile(`http://[\d.:]+/gate`).Find(g.Log()))
 		return g.url != ""
 	})
 	return g
@@ -66,43 +57,23 @@ func environment() []string {
 	return append(os.Environ(), asServer+"=1", "DISCLOSURE_GATE_TOKEN="+testToken, "DISCLOSURE_BACKEND_TOKEN=another-"+testToken, "DISCLOSURE_STORE_KEY="+testKey)
 }
 
-func (g *gateProcess) kill() {
-	_ = g.cmd.Process.Kill() // it may have been killed already
-	_ = g.cmd.Wait()
-}
+func (g *gateProcess) kill() { _ = g.Stop(os.Kill) }
 
-func (g *gateProcess) log() []byte { return must(os.ReadFile(g.logPath)) }
-
-func (g *gateProcess) logged(text string) int { return bytes.Count(g.log(), []byte(text)) }
+func (g *gateProcess) logged(text string) int { return bytes.Count(g.Log(), []byte(text)) }
 
 func (g *gateProcess) await(what string, done func() bool) {
 	g.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			g.t.Fatalf("gave up waiting for %s:\n%s", what, g.log())
-		}
-	}
+	testenv.Await(g.t, what, done, g.Process)
 }
 
-type object = map[string]any
+type (
+	object = map[string]any
+	reply  = testenv.Reply
+)
 
-type reply struct{ Result, Reference, Error string }
-
-// post reports a broken connection as a reply, since some tests kill the gate.
 func (g *gateProcess) post(route, call string, body object) reply {
 	body["call"] = call
-	request := must(http.NewRequest(http.MethodPost, g.url+"/"+route, bytes.NewReader(must(json.Marshal(body)))))
-	request.Header.Set("Authorization", "Bearer "+g.token)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return reply{Error: err.Error()}
-	}
-	defer response.Body.Close()
-	var r reply
-	if err := json.NewDecoder(response.Body).Decode(&r); err != nil {
-		return reply{Error: err.Error()}
-	}
-	return r
+	return testenv.Post(http.DefaultClient, g.url+"/"+route, g.token, body)
 }
 
 func (g *gateProcess) confirm(call string) {

@@ -111,6 +111,6 @@ func TestThePythonBackendNeedsItsToken(t *testing.T) {
 	cmd.Env = append(environment(), "DISCLOSURE_BACKEND_TOKEN=not the gate's")
 	gate := startServe(t, sqliteFile(t), "--backend", listenAt(t, cmd))
 	if got := gate.post("begin", "call", object{"number": jordanNumber}); got.Error != "unavailable" || gate.logged("POST by_number: the status is 401") != 1 {
-		t.Errorf("got %+v, and logged\n%s", got, gate.log())
+		t.Errorf("got %+v, and logged\n%s", got, gate.Log())
 	}
 }

@@ -129,7 +129,7 @@ func TestAdminSettlesWhatASlowBackendLeftPending(t *testing.T) {
 			gate := startServe(t, db, "--backend", b.URL, "--timeout", "3s")
 			outcome, release := b.holdReissue(gate)
 			if got := <-outcome; got.Result != "pending" || gate.logged("POST actions/reissue_card: no reply came in time") != 1 {
-				t.Fatalf("got %+v, and logged\n%s", got, gate.log())
+				t.Fatalf("got %+v, and logged\n%s", got, gate.Log())
 			}
 			release()
 			key := wantAdmin(t, db, `pending since \S+: reissue_card, key (\S+)`, "show", jordanID)
@@ -167,8 +167,8 @@ func TestAReplysIDIsInTheDecisionLog(t *testing.T) {
 				t.Fatal(err)
 			}
 			response.Body.Close()
-			if id := response.Header.Get("X-Request-Id"); id == "" || !regexp.MustCompile(call+`.*`+id+`.*begin`).Match(gate.log()) {
-				t.Errorf("the ID is %q, and the log has\n%s", id, gate.log())
+			if id := response.Header.Get("X-Request-Id"); id == "" || !regexp.MustCompile(call+`.*`+id+`.*begin`).Match(gate.Log()) {
+				t.Errorf("the ID is %q, and the log has\n%s", id, gate.Log())
 			}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 func (g *gateProcess) signal(s syscall.Signal) {
 	g.t.Helper()
-	if err := g.cmd.Process.Signal(s); err != nil {
+	if err := g.Cmd.Process.Signal(s); err != nil {
 		g.t.Fatal(err)
 	}
 }
@@ -36,7 +36,7 @@ func TestASignalLetsARunningActionFinish(t *testing.T) {
 				gate.await("new calls to be refused", func() bool { return gate.post("begin", "late", object{}).Error != "" })
 			}
 			release()
-			if got, err := <-outcome, gate.cmd.Wait(); got != posted || err != nil {
+			if got, err := <-outcome, gate.Wait(); got != posted || err != nil {
 				t.Errorf("the caller got %+v, and the process ended with %v", got, err)
 			}
 		})
@@ -54,8 +54,8 @@ func TestAClientThatStopsReadingCannotKeepServeAlive(t *testing.T) {
 		_, err = io.WriteString(conn, strings.Repeat("GET /metrics HTTP/1.1\r\nHost: gate\r\n\r\n", 1000))
 	}
 	gate.signal(syscall.SIGTERM)
-	defer time.AfterFunc(time.Minute, func() { _ = gate.cmd.Process.Kill() }).Stop()
-	if err := gate.cmd.Wait(); err != nil {
+	defer time.AfterFunc(time.Minute, func() { _ = gate.Cmd.Process.Kill() }).Stop()
+	if err := gate.Wait(); err != nil {
 		t.Errorf("the process ended with %v", err)
 	}
 }

@@ -72,7 +72,7 @@ func (f *fleet) start(r release) *server {
 
 func (f *fleet) add(r release) {
 	replica := f.start(r).running()
-	f.logs = append(f.logs, replica.log)
+	f.logs = append(f.logs, replica.LogPath)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.replicas = append(f.replicas, replica)
@@ -118,7 +118,8 @@ func (f *fleet) send(route string, body object) (r reply) {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
 	for _, i := range rand.Perm(len(f.replicas)) {
-		if r = post(f.client, "http://"+f.replicas[i].addr+"/gate", f.token, route, body); r.Error == "" {
+		r = testenv.Post(f.client, "http://"+f.replicas[i].addr+"/gate/"+route, f.token, body)
+		if r.Error == "" {
 			break
 		}
 		f.failures.Add(1)
@@ -143,7 +144,7 @@ func (f *fleet) keepCalling(random *rand.Rand) {
 func (f *fleet) serveSomeCalls() {
 	f.t.Helper()
 	goal := f.calls.Load() + 60
-	await(f.t, "more calls", func() bool { return f.calls.Load() >= goal })
+	testenv.Await(f.t, "more calls", func() bool { return f.calls.Load() >= goal })
 }
 
 func (f *fleet) stopCalling() {
@@ -166,7 +167,7 @@ func (f *fleet) requireNothingLost() {
 		totals[p.customer] += p.amount
 		call, _ := send.ring(p.customer, rightPIN)
 		var got reply
-		await(f.t, "the lease of a superseded replica to end", func() bool {
+		testenv.Await(f.t, "the lease of a superseded replica to end", func() bool {
 			got = send.pay(call, p.amount)
 			return got.Result != "pending"
 		})
@@ -232,8 +233,8 @@ func TestTheStoreKeyIsReplacedUnderLoad(t *testing.T) {
 
 func (f *fleet) requireRefusal(r release, message string) {
 	f.t.Helper()
-	if s := f.start(r); !s.hasEnded() || !strings.Contains(s.logged(), message) {
-		f.t.Errorf("a replica that must not start logged:\n%s", s.logged())
+	if s := f.start(r); !s.HasEnded() || !strings.Contains(string(s.Log()), message) {
+		f.t.Errorf("a replica that must not start logged:\n%s", s.Log())
 	}
 }
 

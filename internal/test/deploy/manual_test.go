@@ -113,7 +113,7 @@ func (m *machine) token() string {
 func (m *machine) pay() reply {
 	token := m.token()
 	send := sender(func(route string, body object) reply {
-		return post(m.client, "https://"+m.proxy+"/gate", token, route, body)
+		return testenv.Post(m.client, "https://"+m.proxy+"/gate/"+route, token, body)
 	})
 	call, _ := send.ring("100000", rightPIN)
 	return send.pay(call, 1)

@@ -1,8 +1,6 @@
 package deploy
 
 import (
-	"bytes"
-	"encoding/json"
 	"net/http"
 	"os"
 	"os/exec"
@@ -10,7 +8,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"disclosegen/internal/test/testenv"
 )
@@ -65,73 +62,34 @@ func buildLastRelease(t *testing.T) string {
 	return filepath.Join(source, "disclosegen")
 }
 
-func await(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
-
 // server is a process that listens on loopback.
 type server struct {
-	t     *testing.T
-	addr  string
-	cmd   *exec.Cmd
-	ended chan struct{}
-	log   string // the file
+	*testenv.Process
+	t    *testing.T
+	addr string
 }
 
 // startServer returns once the command answers HTTP at addr, or has ended.
 func startServer(t *testing.T, addr string, cmd *exec.Cmd) *server {
 	t.Helper()
-	s := &server{t: t, addr: addr, cmd: cmd, ended: make(chan struct{}), log: filepath.Join(t.TempDir(), "log")}
-	log := must(os.Create(s.log))
-	defer log.Close()
-	cmd.Stderr = log
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	go func() {
-		_ = cmd.Wait() // ProcessState has the status
-		close(s.ended)
-	}()
-	t.Cleanup(s.terminate)
-	await(t, cmd.String(), func() bool { return s.hasEnded() || s.health() != 0 })
+	s := &server{testenv.Start(t, cmd, syscall.SIGTERM), t, addr}
+	testenv.Await(t, cmd.String(), func() bool { return s.HasEnded() || s.health() != 0 }, s.Process)
 	return s
 }
-
-func (s *server) hasEnded() bool {
-	select {
-	case <-s.ended:
-		return true
-	default:
-		return false
-	}
-}
-
-func (s *server) logged() string { return string(must(os.ReadFile(s.log))) }
 
 // running ends the test unless the server has started.
 func (s *server) running() *server {
 	s.t.Helper()
-	if s.hasEnded() {
-		s.t.Fatalf("%s did not start:\n%s", s.cmd, s.logged())
+	if s.HasEnded() {
+		s.t.Fatalf("%s did not start:\n%s", s.Cmd, s.Log())
 	}
 	return s
 }
 
-func (s *server) terminate() {
-	_ = s.cmd.Process.Signal(syscall.SIGTERM) // it may have ended already
-	<-s.ended
-}
-
 func (s *server) stop() {
 	s.t.Helper()
-	s.terminate()
-	if !s.cmd.ProcessState.Success() {
-		s.t.Errorf("%s ended with %v", s.cmd, s.cmd.ProcessState)
+	if err := s.Stop(syscall.SIGTERM); err != nil {
+		s.t.Errorf("%s ended with %v", s.Cmd, err)
 	}
 }
 
@@ -145,22 +103,7 @@ func (s *server) health() int {
 	return response.StatusCode
 }
 
-type object = map[string]any
-
-type reply struct{ Result, Reference, Error string }
-
-// post reports a broken connection as a reply with an error.
-func post(client *http.Client, gate, token, route string, body object) reply {
-	request := must(http.NewRequest(http.MethodPost, gate+"/"+route, bytes.NewReader(must(json.Marshal(body)))))
-	request.Header.Set("Authorization", "Bearer "+token)
-	response, err := client.Do(request)
-	if err != nil {
-		return reply{Error: err.Error()}
-	}
-	defer response.Body.Close()
-	var r reply
-	if err := json.NewDecoder(response.Body).Decode(&r); err != nil {
-		return reply{Error: err.Error()}
-	}
-	return r
-}
+type (
+	object = map[string]any
+	reply  = testenv.Reply
+)

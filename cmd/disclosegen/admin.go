@@ -169,7 +169,8 @@ func (a admin) erase(ctx context.Context, service *guard.Service, customer strin
 	e, err := service.Erase(ctx, customer)
 	if errors.Is(err, guard.ErrPending) {
 		return fmt.Errorf("%w; 'show' lists it, and 'settle' records the outcome of one that has a key", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if !e.Attempts && e.Removed == 0 && e.Kept == 0 {

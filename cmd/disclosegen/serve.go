@@ -40,7 +40,8 @@ Each secret needs 32 characters or more; make one with 'openssl rand -hex 32'.
 	addr := cmd.Flags().String("addr", "127.0.0.1:8080", "listen at `HOST:PORT`")
 	timeout := cmd.Flags().Duration("timeout", 10*time.Second, "how long the backend may take over one request")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !strings.Contains(*addr, ":") || *timeout <= 0 { // an empty address would listen on every interface
+		// An empty address would listen on every interface.
+		if !strings.Contains(*addr, ":") || *timeout <= 0 {
 			return usageError(cmd, errors.New("--addr needs a host and a port, such as 127.0.0.1:8080, and --timeout must be above 0"))
 		}
 		p, err := loadPolicy(cmd, args[0])

@@ -70,9 +70,10 @@ func open(ctx context.Context, source string, create int, check func(*sql.DB) er
 	if err != nil {
 		return nil, err
 	}
-	if err = check(db.sql); err == nil {
-		db.Store, err = newStore(ctx, db.sql)
+	if err := check(db.sql); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
+	db.Store, err = newStore(ctx, db.sql)
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

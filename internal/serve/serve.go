@@ -15,7 +15,7 @@ import (
 // StopContext returns a context that ends on SIGINT, SIGTERM or SIGHUP. A second SIGINT or SIGTERM ends the process at once.
 func StopContext(ctx context.Context) context.Context {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup, SIGHUP must stay ignored.
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(ctx, signals...)

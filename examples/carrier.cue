@@ -140,6 +140,7 @@ actions: {
 			provenance: on_file: {tier: "claimed", cooling_off: _ofRecord, cites: ["47 CFR 64.2003(b)"]}
 		}
 		say: {
+			read_back:   "I'll mail last month's calls to {address}. Is that all right?"
 			ok:          "I've asked for it to be mailed."
 			cooling_off: "I can only mail it to an address that has been on the account for 30 days."
 		}

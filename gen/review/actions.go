@@ -165,7 +165,7 @@ func (v *view) actionLines(a *action) *table {
 	t := newTable("When", "The agent says")
 	for _, line := range policy.ActionLines {
 		if a.Say[line] != "" || line == policy.LineReadBack && a.Irreversible {
-			t.row(whenSaid(line), lines(said(a.scope, v.LineOf(a.Action, line)), neverSaid(a.CanSay(line) || line == policy.LineReadBack && a.SearchesRecords())))
+			t.row(whenSaid(line), lines(said(a.scope, v.LineOf(a.Action, line)), neverSaid(a.CanSay(line))))
 		}
 	}
 	for _, d := range a.Declines {

@@ -23,7 +23,9 @@ func (p *Policy) LineOf(a *Action, line Line) Text {
 // CanSay reports whether a request for the action can lead to one of the ActionLines.
 func (a *Action) CanSay(line Line) bool {
 	switch line {
-	case LineReadBack, LineDuplicate, LinePending:
+	case LineReadBack: // A record that the runtime proposes, or that the caller is unsure of, is read back too.
+		return a.Irreversible || a.SearchesRecords()
+	case LineDuplicate, LinePending:
 		return a.Irreversible
 	case LineNoted:
 		return a.Protective

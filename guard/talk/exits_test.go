@@ -16,3 +16,23 @@ func TestAHandOffIsToldOfAProtectiveRequestThatCameWithTheExitsPhrase(t *testing
 		t.Errorf("the backend is told %s, want %s", got, want)
 	}
 }
+
+func TestWordsThatMayMeanAnExitReachTheModelAtATypedQuestion(t *testing.T) {
+	r := newRig(t, `exits: gas: {about: "The caller smells gas.", phrases: ["smell gas"], say: "Go outside.", then: "continue"}`)
+	for words, want := range map[string]string{
+		"I'm smelling gas":                  "I'm smelling gas",
+		"there is smoke in the kitchen":     "there is smoke in the kitchen",
+		"two four, Tommy, it stinks of gas": "[secret], [secret], it [secret] of gas",
+		"it's jeden dwa trzy":               "",
+		"Tom Gaskell":                       "",
+	} {
+		c := r.verifiedAsks(t, "reissue_card", `{"address":{"line1":"2 Sample Lane","city":"Leeds","postcode":"LS1 1AA"}}`).do(says(words))
+		got := ""
+		if c.reply.Model != nil {
+			got = c.reply.Model.Text
+		}
+		if got != want {
+			t.Errorf("for %q the model gets %q, want %q", words, got, want)
+		}
+	}
+}

@@ -15,7 +15,7 @@ func (c *checker) checkReadBacks() {
 		text := a.Say[policy.LineReadBack]
 		said := text.Placeholders()
 		// A misspelt placeholder is already reported, and may be the missing input.
-		if !a.Irreversible || text == "" || slices.ContainsFunc(said, func(name string) bool { return !c.resolves(a, name) }) {
+		if text == "" || slices.ContainsFunc(said, func(name string) bool { return !c.resolves(a, name) }) {
 			continue
 		}
 		var missing []string

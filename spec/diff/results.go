@@ -156,7 +156,7 @@ func (c *actionComparison) compareLines() {
 // followsAllowed reports whether a request that the guard allows can end in the line.
 func followsAllowed(a *policy.Action, line policy.Line) bool {
 	return line == policy.LineOK || line == policy.LineRefused ||
-		a.Irreversible && slices.Contains([]policy.Line{policy.LineReadBack, policy.LineDuplicate, policy.LinePending}, line)
+		a.CanSay(line) && slices.Contains([]policy.Line{policy.LineReadBack, policy.LineDuplicate, policy.LinePending}, line)
 }
 
 // hearing returns the shortest allowed request whose call may hear a text's fields, or nil.

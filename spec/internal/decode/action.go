@@ -75,11 +75,12 @@ func (d *decoder) formerNames(v *value) (names []string) {
 // actionLines returns the lines that an action words itself.
 func (d *decoder) actionLines(v *value, in scope) policy.Script {
 	lines, b := policy.Script{}, d.block(v, asStrings(policy.ActionLines))
-	if in.reversible {
-		b.reportUnused(spec.RuleNoEffect, "only an irreversible action is read back; add irreversible: true, or remove it", string(policy.LineReadBack))
+	neverReadBack := in.reversible && !in.action.CanSay(policy.LineReadBack)
+	if neverReadBack {
+		b.reportUnused(spec.RuleNoEffect, "the action is never read back; add irreversible: true, or remove it", string(policy.LineReadBack))
 	}
 	for _, key := range policy.ActionLines {
-		if line := b.Member(string(key)); line != nil && (!in.reversible || key != policy.LineReadBack) {
+		if line := b.Member(string(key)); line != nil && (!neverReadBack || key != policy.LineReadBack) {
 			lines[key] = d.text(line, in.forLine(key))
 		}
 	}

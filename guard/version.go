@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "6330F3CC"
+const Version = "74E78766"
 
-// RunGenerateAgainIfUndefined6330F3CC is named by each package that was generated for this
+// RunGenerateAgainIfUndefined74E78766 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined6330F3CC = true
+const RunGenerateAgainIfUndefined74E78766 = true

@@ -335,6 +335,8 @@
 	did_you_mean?: #Text
 	nth?: #Text
 	not_found?: #Text
+	none_on_file?: #Plain
+	cannot_look_up?: #Plain
 	one_of?: #Text
 	at_least?: #Text
 	at_most?: #Text
@@ -346,6 +348,7 @@
 	no_person?: #Plain
 	can_still?: #Plain
 	ring_back?: #Plain
+	call_again?: #Plain
 	putting_through?: #Plain
 	ask_for_person?: #Plain
 	month_by_name?: #Plain

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "25670c52ab1e8685"
+const Fingerprint = "eb25afc519e54845"
 
 // The tiers, weakest first.
 const (

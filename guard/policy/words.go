@@ -107,17 +107,19 @@ type Words struct {
 	InOneGo        string `spec:"in_one_go"` // after a wrong passphrase of one word
 
 	// Asking for an input, and saying why one is bad.
-	AskPart    Text   `spec:"ask_part" uses:"name"`
-	Which      Text   `spec:"which" uses:"choices"`
-	DidYouMean Text   `spec:"did_you_mean" uses:"record"`
-	Nth        Text   `spec:"nth" uses:"count n record"`
-	NotFound   Text   `spec:"not_found" uses:"record"`
-	OneOf      Text   `spec:"one_of" uses:"choices"`
-	AtLeast    Text   `spec:"at_least" uses:"value"`
-	AtMost     Text   `spec:"at_most" uses:"value"`
-	Earliest   Text   `spec:"earliest" uses:"value"`
-	Latest     Text   `spec:"latest" uses:"value"`
-	NotValid   string `spec:"not_valid"`
+	AskPart      Text   `spec:"ask_part" uses:"name"`
+	Which        Text   `spec:"which" uses:"choices"`
+	DidYouMean   Text   `spec:"did_you_mean" uses:"record"`
+	Nth          Text   `spec:"nth" uses:"count n record"`
+	NotFound     Text   `spec:"not_found" uses:"record"`
+	NoneOnFile   string `spec:"none_on_file"`   // for "the usual one" or "all of them"
+	CannotLookUp string `spec:"cannot_look_up"` // the same, to a caller who may not be offered their records
+	OneOf        Text   `spec:"one_of" uses:"choices"`
+	AtLeast      Text   `spec:"at_least" uses:"value"`
+	AtMost       Text   `spec:"at_most" uses:"value"`
+	Earliest     Text   `spec:"earliest" uses:"value"`
+	Latest       Text   `spec:"latest" uses:"value"`
+	NotValid     string `spec:"not_valid"`
 
 	// The ways out.
 	NotDone        string `spec:"not_done"`
@@ -125,6 +127,7 @@ type Words struct {
 	NoPerson       string `spec:"no_person"`       // the caller asks for one, and there is no hand-off
 	CanStill       string `spec:"can_still"`       // after a lockout, before a protective request
 	RingBack       string `spec:"ring_back"`       // to someone who is not the customer
+	CallAgain      string `spec:"call_again"`      // after that, since the customer may have taken the phone
 	PuttingThrough string `spec:"putting_through"` // the default of Handoff.Say
 	AskForPerson   string `spec:"ask_for_person"`  // in place of NextStep, if there is a hand-off
 	MonthByName    string `spec:"month_by_name"`   // a secret date could be either way round

@@ -88,6 +88,9 @@ func (t *turn) closedTo(r *request) bool {
 
 func (t *turn) refuseClosed(ctx context.Context, r *request) {
 	lines := []line{t.script(ctx, policy.LineClosed), t.nextStep()}
+	if t.Borrowed {
+		lines = slices.Insert(lines, 1, t.word(&t.words.CallAgain))
+	}
 	if !t.wasClosed && !t.closedHere {
 		t.closeWith(lines...)
 		return

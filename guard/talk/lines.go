@@ -80,7 +80,7 @@ func (t *turn) say(lines ...line) {
 }
 
 func (t *turn) saidOnce(l line) bool {
-	stock := []string{t.words.NotDone, t.words.NextStep, t.words.AskForPerson}
+	stock := []string{t.words.NotDone, t.words.CallAgain, t.words.NextStep, t.words.AskForPerson}
 	return l.Notice != "" || l.Kind == arrival || l.Key == scriptKey(policy.LineClosed) || slices.Contains(stock, l.Text)
 }
 

@@ -28,10 +28,11 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	if in.held, in.known, err = t.call.OnFile(ctx, a, input); err != nil {
 		return false, err
 	}
+	given := r.inputs(t.policy)[in.Name]
+	meansOwn := r.All == in.Name || value.IsTheOneOnFile(given)
 	if r.All == in.Name && (len(in.held) < 2 || len(t.Queue)+len(in.held) > maxQueue) {
 		r.All = ""
 	}
-	given := r.inputs(t.policy)[in.Name]
 	switch stated, isStated := given.(value.Parts); {
 	case r.All == in.Name:
 		return true, nil
@@ -45,6 +46,9 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		t.giveUp(r, "nothing of that kind is on file")
 	case given == nil, value.IsTheOneOnFile(given) && (in.known && len(in.held) != 1 || t.call.Blind(a)):
 		r.set(t.policy, in.Name, nil)
+		if meansOwn && len(in.held) == 0 {
+			t.say(asAside(t.whyNoneIsOffered(in)))
+		}
 		if slices.Contains(r.Asked, noneListed(in.Name)) {
 			in.held = nil
 		}
@@ -55,6 +59,14 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		return true, nil
 	}
 	return false, nil
+}
+
+// whyNoneIsOffered tells a caller who has asked for what is on file why they must state it.
+func (t *turn) whyNoneIsOffered(in recordInput) line {
+	if in.known {
+		return t.word(&t.words.NoneOnFile)
+	}
+	return t.word(&t.words.CannotLookUp)
 }
 
 // matchStated finds the record that the caller has described, or asks for more of it.

@@ -131,22 +131,3 @@ func (c *Call) outdate(ctx context.Context) {
 		}
 	}
 }
-
-// Recall loads what the agent's memory lacks, so that [Call.Finish] stores it and [Call.Memory] has nothing to wait for.
-// If the model or a skill is about to use the memory, values that may have changed are read again too.
-func (c *Call) Recall(ctx context.Context, inUse bool) {
-	var lacking []*policy.Field
-	var sources []source
-	stage, k := c.Stage(), c.keeping()
-	for _, f := range c.policy.MemoryFields() {
-		from, fromBackend := sourceOf(f, c.state.Customer)
-		if _, found := k.get(f, use(inUse)); !found && fromBackend && stage >= f.Memory {
-			lacking, sources = append(lacking, f), append(sources, from)
-		}
-	}
-	c.fetchDuring(ctx, sources, func() {})
-	for _, f := range lacking {
-		c.own(ctx, f, c.from(f.Memory), use(inUse))
-	}
-	_, _ = c.Memory(ctx) // This notes what is in memory, before the entry gets its number.
-}

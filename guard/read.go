@@ -50,29 +50,6 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 	return Value{Value: v, Spoken: c.speakHeld(f.Form, v), Say: say}, nil
 }
 
-// Memory returns, by name, the caller's own fields that may be in the agent's memory by now.
-func (c *Call) Memory(ctx context.Context) (map[string]Value, error) {
-	c.loadMemory(ctx)
-	memory := map[string]Value{}
-	for _, f := range c.policy.MemoryFields() {
-		if v := c.own(ctx, f, c.from(f.Memory), repeating); v != nil {
-			memory[f.Name] = Value{Value: v, Spoken: c.speakHeld(f.Form, v), Masked: f.Masked}
-		}
-	}
-	if c.loadErr != nil {
-		return nil, c.loadErr
-	}
-	c.noteMemory(memory)
-	return memory, nil
-}
-
-// loadMemory does the slow part of Memory, during which the call may close.
-func (c *Call) loadMemory(ctx context.Context) {
-	for _, f := range c.policy.MemoryFields() {
-		c.own(ctx, f, func() bool { return c.reached() >= f.Memory }, repeating)
-	}
-}
-
 // Respond returns a response's text or, if that cannot be said, its otherwise.
 func (c *Call) Respond(ctx context.Context, name string) (string, error) {
 	r := c.policy.Response(name)

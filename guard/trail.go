@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"disclosegen/guard/evidence"
 	"disclosegen/guard/policy"
@@ -56,27 +55,6 @@ func (c *Call) log(_ context.Context, kind, name string, result Result, rule str
 func (c *Call) noteRelease(kind, name, to string) {
 	if step := (evidence.Step{Kind: kind, Name: name, Result: to}); !slices.Contains(c.trail.steps, step) {
 		c.Note(step)
-	}
-}
-
-// noteMemory notes the fields that are in memory, unless the call's last entry about them had the same ones.
-func (c *Call) noteMemory(memory map[string]Value) {
-	if !c.logs || len(memory) == 0 {
-		return
-	}
-	names := make([]string, 0, len(memory))
-	for _, f := range c.policy.MemoryFields() {
-		if _, held := memory[f.Name]; held {
-			names = append(names, f.Name)
-		}
-	}
-	hash := evidence.ShortID(strings.Join(names, " "))
-	if hash == cmp.Or(c.trail.memory, c.state.LoggedMemory) {
-		return
-	}
-	c.trail.memory = hash
-	for _, name := range names {
-		c.Note(evidence.Step{Kind: evidence.Field, Name: name, Result: evidence.ToMemory})
 	}
 }
 

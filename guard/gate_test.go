@@ -247,3 +247,13 @@ func FuzzGate(f *testing.F) {
 		}
 	})
 }
+
+// A client that is generated from the OpenAPI file may send null for each key that it has not set.
+func TestNullAnswersDoNotHideASecret(t *testing.T) {
+	r := newRig(t)
+	r.confirmed("a")
+	body := r.send("POST", "verify", bearer, `{"call": "a", "factor": "pin", "secret": "`+r.lastCode("pin")+`", "answers": null}`).Body.String()
+	if !strings.Contains(body, `"result":"ok"`) {
+		t.Errorf("the right PIN got %s", body)
+	}
+}

@@ -128,9 +128,9 @@ func (h hearing) of(given answers) map[string]guard.Heard {
 type answers policy.Answers
 
 func (a *answers) UnmarshalJSON(data []byte) error {
-	var text string
-	if json.Unmarshal(data, &text) == nil {
-		*a = answers{"": text}
+	var text *string // A null is no text, and leaves the answers unset.
+	if json.Unmarshal(data, &text) == nil && text != nil {
+		*a = answers{"": *text}
 		return nil
 	}
 	return json.Unmarshal(data, (*policy.Answers)(a))

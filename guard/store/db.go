@@ -100,18 +100,14 @@ const idBytes = 16
 
 // Key returns a key such as "call/9f86d081884c7d659a2feaa0c55ad015". A rekey does not change it.
 func (db *DB) Key(purpose, subject string, details ...string) string {
-	return purpose + "/" + hex.EncodeToString(db.keys[0].mac(purpose, subject, details)[:idBytes])
+	return db.keys[0].name(purpose, subject, details)
 }
 
 // RandomID returns an ID that nobody can guess.
-func RandomID() string { return hex.EncodeToString(randomBytes(idBytes)) }
-
-func randomBytes(n int) []byte {
-	b := make([]byte, n)
-	if _, err := rand.Read(b); err != nil {
-		panic(err) // the operating system has no randomness, so nothing here is safe
-	}
-	return b
+func RandomID() string {
+	var id [idBytes]byte
+	rand.Read(id[:])
+	return hex.EncodeToString(id[:])
 }
 
 // OwnKey returns a key for a memory store, which no other process can share, and nil for any other.

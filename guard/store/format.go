@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"crypto/cipher"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -25,8 +24,6 @@ const (
 	currentFormat = format3
 )
 
-const nonceBytes = 12
-
 // ErrSuperseded is the failure to read what a later release or a later key has written.
 var ErrSuperseded = errors.New("a later release, or a gate with a newer store key, has taken over this database")
 
@@ -34,26 +31,15 @@ var errValue = errors.New("store: a value is damaged")
 
 // codec seals and opens the values of one row.
 type codec struct {
-	row    string
-	keys   []*scopedKey // oldest first
-	newest cipher.AEAD  // made on first use
-}
-
-func (c *codec) cipher(number int) cipher.AEAD {
-	if number < len(c.keys)-1 {
-		return c.keys[number].cipher(c.row)
-	}
-	if c.newest == nil {
-		c.newest = c.keys[number].cipher(c.row)
-	}
-	return c.newest
+	row  string
+	keys []*scopedKey // oldest first
 }
 
 // seal returns JSON as it is stored, under the newest key.
 func (c *codec) seal(plain []byte) []byte {
 	number := len(c.keys) - 1
-	header, nonce := binary.AppendUvarint([]byte{currentFormat}, uint64(number)), randomBytes(nonceBytes)
-	return c.cipher(number).Seal(append(bytes.Clone(header), nonce...), nonce, plain, header)
+	header := binary.AppendUvarint([]byte{currentFormat}, uint64(number))
+	return c.keys[number].cipher(c.row).Seal(bytes.Clone(header), nil, plain, header) // The cipher puts its own nonce first.
 }
 
 // decode reads a stored value of any known format, and returns its JSON if it has any.
@@ -95,10 +81,7 @@ func (c *codec) openNumbered(stored []byte) ([]byte, error) {
 }
 
 func (c *codec) open(number int, header, sealed []byte) ([]byte, error) {
-	if len(sealed) < nonceBytes {
-		return nil, errValue
-	}
-	plain, err := c.cipher(number).Open(nil, sealed[:nonceBytes], sealed[nonceBytes:], header)
+	plain, err := c.keys[number].cipher(c.row).Open(nil, nil, sealed, header)
 	if err != nil {
 		return nil, errValue
 	}

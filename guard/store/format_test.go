@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"errors"
+	"strconv"
 	"testing"
 	"time"
 
@@ -61,6 +62,19 @@ func TestARekeyKeepsEveryRowAndRetiresTheKey(t *testing.T) {
 			failsWith(t, "going back to a retired key", db.Rekey(t.Context(), []byte(key)), store.ErrUsedKey)
 		}
 	})
+}
+
+// There are more rows here than a key keeps ciphers for.
+func TestAnotherReplicaOpensEachOfManyRows(t *testing.T) {
+	s := store.NewMemory(time.Now)
+	writer, reader := open(t, s, "key"), open(t, s, "key")
+	const rows = 5000
+	for i := range rows {
+		must(t, write(t, writer, strconv.Itoa(i), note{strconv.Itoa(i)}))
+	}
+	for i := range rows {
+		equal(t, "a row", read(t, reader, strconv.Itoa(i)), strconv.Itoa(i))
+	}
 }
 
 func TestAGateUnderTheOldKeyServesUntilOneStartsUnderTheNew(t *testing.T) {

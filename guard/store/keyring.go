@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"context"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -53,7 +52,7 @@ func readKeyring(ctx context.Context, s Store, key *scopedKey) (keyring, error) 
 
 // readProof reads what formats 1 and 2 kept in the keyring's row: a hash of the key, and the formats in use.
 func (ring *keyring) readProof(key *scopedKey) error {
-	proof := "key/" + hex.EncodeToString(key.mac("key", "", nil)[:idBytes])
+	proof := key.name("key", "", nil)
 	switch string(ring.stored) {
 	case proof, proof + " 1 2":
 		ring.Format1 = true

@@ -23,8 +23,8 @@ type Row[T any] struct {
 	db           *DB
 	codec        codec
 	stored, json []byte // Value as the store has it, and unsealed
-	known        bool   // Value is what stored holds
-	current      bool   // and nothing slow has happened since
+	known        bool   // whether Value is what stored holds
+	current      bool   // whether the row was read or written since it last expired
 }
 
 // NewRow returns a row that has not been read yet.
@@ -44,11 +44,8 @@ func (r *Row[T]) Read(ctx context.Context) error {
 		return nil
 	}
 	stored, err := get(ctx, r.db.store, r.codec.row)
-	if err != nil || !r.known || !bytes.Equal(stored, r.stored) {
-		r.forget()
-	}
-	if err == nil && !r.known && stored != nil {
-		r.json, err = r.codec.decode(stored, &r.Value)
+	if err == nil {
+		err = r.adopt(stored)
 	}
 	if err != nil {
 		r.forget()
@@ -56,6 +53,18 @@ func (r *Row[T]) Read(ctx context.Context) error {
 	}
 	r.stored, r.known, r.current = stored, true, true
 	return nil
+}
+
+// adopt decodes a stored value, unless Value holds it already.
+func (r *Row[T]) adopt(stored []byte) (err error) {
+	if r.known && bytes.Equal(stored, r.stored) {
+		return nil
+	}
+	r.forget()
+	if stored != nil {
+		r.json, err = r.codec.decode(stored, &r.Value)
+	}
+	return err
 }
 
 func (r *Row[T]) forget() { *r = Row[T]{db: r.db, codec: r.codec} }
@@ -94,13 +103,18 @@ func (r *Row[T]) TryUpdate(ctx context.Context, change func(*T) (ttl time.Durati
 	return errContended
 }
 
+// write stores Value. It is not done if a rival got in first, or if a change that needs no write
+// was made to a value that may be out of date.
 func (r *Row[T]) write(ctx context.Context, ttl time.Duration) (done bool, err error) {
 	if ttl == Unchanged {
 		return r.current, nil
 	}
 	plain, err := json.Marshal(&r.Value)
-	if err != nil || bytes.Equal(plain, r.json) {
-		return err == nil && r.current, err
+	if err != nil {
+		return false, err
+	}
+	if bytes.Equal(plain, r.json) {
+		return r.current, nil
 	}
 	if r.db.readOnly {
 		return false, ErrEarlierRelease

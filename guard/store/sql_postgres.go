@@ -18,8 +18,8 @@ const (
 	// Even IF NOT EXISTS needs the right to create.
 	postgresCreate = `DO $$ BEGIN IF to_regclass('disclosure_v1') IS NULL THEN` + sqlCreate + ` END IF; END $$`
 
-	// postgresServer is the columns of a [server].
-	postgresServer = `pg_is_in_recovery(), extract(epoch FROM clock_timestamp())::bigint`
+	// postgresServer is the columns of a [server]. They are worked out for each row, and extract is slower than date_part.
+	postgresServer = `pg_is_in_recovery(), date_part('epoch', clock_timestamp())::bigint`
 
 	postgresRead = `
 		SELECT n - 1, (SELECT value FROM disclosure_v1 WHERE id = key), ` + postgresServer + `
@@ -105,10 +105,18 @@ func (p *postgres) read(batch []*operation) error {
 	})
 }
 
+// postgresSwap is a row of the batch in postgresWrite.
+type postgresSwap struct {
+	Key     string `json:"key"`
+	Old     []byte `json:"old"`
+	Next    []byte `json:"next"`
+	Expires int64  `json:"expires"`
+}
+
 func (p *postgres) write(batch []*operation) error {
-	given := make([]map[string]any, len(batch))
+	given := make([]postgresSwap, len(batch))
 	for i, op := range batch {
-		given[i] = map[string]any{"key": op.key, "old": op.old, "next": op.next, "expires": op.expires}
+		given[i] = postgresSwap{op.key, op.old, op.next, op.expires}
 	}
 	list, err := json.Marshal(given)
 	if err != nil {

@@ -58,7 +58,7 @@ var (
 
 func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	id := store.RandomID()
-	body, err := g.serve(w, r.WithContext(guard.WithRequestID(r.Context(), id)))
+	body, err := g.serve(guard.WithRequestID(r.Context(), id), w, r)
 	header := w.Header()
 	header.Set("X-Request-Id", id)
 	header.Set("Content-Type", "application/json")
@@ -80,10 +80,10 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(body) // it fails only if the client has gone
 }
 
-func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
+func (g *gate) serve(ctx context.Context, w http.ResponseWriter, r *http.Request) (any, error) {
 	name := path.Base(r.URL.Path)
 	if name == "health" {
-		return g.health(r)
+		return g.health(ctx, r)
 	}
 	if !g.tokens.Admit(r) {
 		return nil, errUnauthorized
@@ -95,9 +95,10 @@ func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, errNotPost
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
-	if tooLarge := (*http.MaxBytesError)(nil); errors.As(err, &tooLarge) {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, errTooLarge
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, errCutShort
 	}
 	id, handle, err := routes[name](body)
@@ -108,7 +109,7 @@ func (g *gate) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, badRequest(guard.ErrCallID.Error())
 	}
 	// A caller who interrupts must not cancel a "no", an attempt or an action half way.
-	ctx, cancel := g.service.Detach(r.Context())
+	ctx, cancel := g.service.Detach(ctx)
 	defer cancel()
 	reply, err := handle(ctx, g)
 	return reply, g.explain(ctx, id, err)
@@ -127,12 +128,12 @@ func (g *gate) explain(ctx context.Context, callID string, err error) error {
 	return err
 }
 
-func (g *gate) health(r *http.Request) (any, error) {
+func (g *gate) health(ctx context.Context, r *http.Request) (any, error) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return nil, errNotGet
 	}
-	if err := g.service.Health(r.Context()); err != nil {
-		return nil, g.explain(r.Context(), "", err)
+	if err := g.service.Health(ctx); err != nil {
+		return nil, g.explain(ctx, "", err)
 	}
 	return map[string]string{"status": "ok", "policy": g.service.Policy().Fingerprint}, nil
 }

@@ -36,7 +36,7 @@ func Key(text string) string {
 	var key strings.Builder
 	key.Grow(len(folded))
 	var groups []string // of the number being read
-	for _, token := range strings.FieldsFunc(folded, isSeparator) {
+	for token := range strings.FieldsFuncSeq(folded, isSeparator) {
 		for token != "" {
 			rest := strings.TrimLeftFunc(token, isDigit)
 			if rest != token {
@@ -92,7 +92,7 @@ var (
 
 // isIBAN goes by shape and not by check digits, so a misheard IBAN is one text too.
 func isIBAN(bare string) bool {
-	return len(digitsIn(bare)) >= longNumberDigits && ibanShape.MatchString(bare)
+	return count(bare, isDigit) >= longNumberDigits && ibanShape.MatchString(bare)
 }
 
 // email returns the address that a text holds, with the punctuation that a mailbox can have.
@@ -111,6 +111,15 @@ func digitsIn(folded string) string {
 
 func lettersIn(folded string) string {
 	return strings.Map(func(r rune) rune { return keepIf(r, isLetter(r)) }, folded)
+}
+
+func count(text string, counts func(rune) bool) (n int) {
+	for _, r := range text {
+		if counts(r) {
+			n++
+		}
+	}
+	return n
 }
 
 // keepIf is for [strings.Map].

@@ -158,7 +158,7 @@ func words(folded string) []string {
 	return strings.Fields(spaced.String())
 }
 
-func letterCount(folded string) int { return utf8.RuneCountInString(lettersIn(folded)) }
+func letterCount(folded string) int { return count(folded, isLetter) }
 
 // umlauts makes "ue" equal to "ü", which has lost its dots by then.
 var umlauts = strings.NewReplacer("ae", "a", "oe", "o", "ue", "u")

@@ -1,7 +1,6 @@
 package strictjson
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -14,32 +13,44 @@ var anyType = reflect.TypeFor[any]()
 
 // container is an object or a list that the scan is inside.
 type container struct {
+	start    int                     // its offset in the data
 	fields   map[string]reflect.Type // nil unless it is read into a struct
-	seen     map[string]bool         // nil for a list
 	wantsKey bool
 	next     reflect.Type // what its next value is read into
 }
 
+// member is a key of the object that starts at an offset.
+type member struct {
+	object int
+	key    string
+}
+
 // checkKeys scans valid JSON beside the type that it will be read into. It goes by the bytes,
 // which is several times quicker than [json.Decoder.Token].
-func checkKeys(data []byte, t reflect.Type) error {
-	open := []container{{next: t}}
+func checkKeys(data string, t reflect.Type) error {
+	open := append(make([]container, 0, 8), container{next: t})
+	seen := map[member]bool{}
 	for i := 0; i < len(data); i++ {
 		inner := &open[len(open)-1]
 		switch data[i] {
 		case '{', '[':
-			open = append(open, enter(inner.next, data[i] == '{'))
+			open = append(open, enter(inner.next, i, data[i] == '{'))
 		case '}', ']':
 			open = open[:len(open)-1]
 		case ',':
-			inner.wantsKey = inner.seen != nil
+			inner.wantsKey = data[inner.start] == '{'
 		case '"':
 			quoted := stringAt(data[i:])
 			i += len(quoted) - 1
 			if !inner.wantsKey {
 				continue
 			}
-			if err := inner.take(unquote(quoted)); err != nil {
+			m := member{inner.start, unquote(quoted)}
+			if seen[m] {
+				return &KeyError{Key: m.key, Twice: true}
+			}
+			seen[m] = true
+			if err := inner.take(m.key); err != nil {
 				return err
 			}
 		}
@@ -47,14 +58,11 @@ func checkKeys(data []byte, t reflect.Type) error {
 	return nil
 }
 
-func enter(t reflect.Type, isObject bool) container {
+func enter(t reflect.Type, start int, isObject bool) container {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	c := container{next: anyType}
-	if isObject {
-		c.seen, c.wantsKey = map[string]bool{}, true
-	}
+	c := container{start: start, wantsKey: isObject, next: anyType}
 	switch t.Kind() {
 	case reflect.Struct:
 		c.fields = fieldsOf(t)
@@ -65,10 +73,7 @@ func enter(t reflect.Type, isObject bool) container {
 }
 
 func (c *container) take(key string) error {
-	if c.seen[key] {
-		return &KeyError{Key: key, Twice: true}
-	}
-	c.seen[key], c.wantsKey = true, false
+	c.wantsKey = false
 	if c.fields == nil {
 		return nil
 	}
@@ -80,7 +85,7 @@ func (c *container) take(key string) error {
 }
 
 // stringAt returns the string that data starts with, in its quotes.
-func stringAt(data []byte) []byte {
+func stringAt(data string) string {
 	end := 1
 	for data[end] != '"' {
 		if data[end] == '\\' {
@@ -91,11 +96,12 @@ func stringAt(data []byte) []byte {
 	return data[:end+1]
 }
 
-func unquote(quoted []byte) (text string) {
-	if !bytes.ContainsRune(quoted, '\\') {
-		return string(quoted[1 : len(quoted)-1])
+func unquote(quoted string) string {
+	if !strings.Contains(quoted, `\`) {
+		return quoted[1 : len(quoted)-1]
 	}
-	_ = json.Unmarshal(quoted, &text) // it is part of valid JSON
+	var text string
+	_ = json.Unmarshal([]byte(quoted), &text) // it is part of valid JSON
 	return text
 }
 

@@ -42,7 +42,7 @@ func Decode(data []byte, v any) error {
 	if !json.Valid(data) || bytes.TrimSpace(data)[0] != '{' {
 		return ErrNotObject
 	}
-	if err := checkKeys(data, reflect.TypeOf(v)); err != nil {
+	if err := checkKeys(string(data), reflect.TypeOf(v)); err != nil {
 		return err
 	}
 	d := json.NewDecoder(bytes.NewReader(data))

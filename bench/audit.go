@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"net"
 	"net/http/httptest"
 	"os"
 	"slices"
@@ -75,9 +74,9 @@ func logOfOneCall() (entries []evidence.Entry) {
 	var log strings.Builder
 	opts := bank.Options{Store: bank.NewMemoryStore(time.Now), Logger: slog.New(slog.NewJSONHandler(&log, nil))}
 	server := httptest.NewServer(must(must(bank.New(context.Background(), idleBank{}, opts)).Handler(token)))
-	conn := must(net.Dial("tcp", server.Listener.Addr().String()))
-	check(ring(newCard, newNumber)(&client{conn: conn, replies: bufio.NewReader(conn)}, 0))
-	conn.Close()
+	c := dial(server.Listener.Addr().String())
+	check(wholeCall(newCard, newNumber)(c, 0))
+	c.conn.Close()
 	server.Close()
 	for line := range strings.Lines(log.String()) {
 		var record struct{ Evidence *evidence.Entry }

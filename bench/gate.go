@@ -23,7 +23,7 @@ func callID(run string, i int) string { return run + "-" + strconv.Itoa(i) }
 
 // decisions asks for each live call's four results in turn. It leaves out a
 // reissue that succeeds, since OPA has no ledger.
-func decisions(run, path string, wrap func(object) any) errand {
+func decisions(run, path string, wrap func(object) any) scenario {
 	var bodies, results [][]byte
 	add := func(body object, want bank.Result) {
 		bodies, results = append(bodies, must(json.Marshal(wrap(body)))), append(results, fmt.Appendf(nil, `"result":%q`, want))

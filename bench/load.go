@@ -3,7 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"net"
@@ -22,6 +22,11 @@ type client struct {
 	replies        *bufio.Reader
 	request, reply bytes.Buffer
 	latencies      []time.Duration
+}
+
+func dial(addr string) *client {
+	conn := must(net.Dial("tcp", addr))
+	return &client{conn: conn, replies: bufio.NewReader(conn)}
 }
 
 // post returns the reply's body, which must hold want, and is good until the next post.
@@ -69,22 +74,21 @@ func (c *client) readReply() error {
 	return err
 }
 
-// errand is what a client does over and over: one request, or a whole call.
-type errand func(c *client, n int) error
+// scenario is what a client does over and over: one request, or a whole call.
+type scenario func(c *client, n int) error
 
-// load keeps each client busy, and returns the errands done per second and the
+// load keeps each client busy, and returns the scenarios done per second and the
 // 99th percentile of their requests in milliseconds.
-func (s *server) load(clients int, do errand) (rate, p99 float64) {
-	const duration, spacing = 2 * time.Second, 61 // clients start at different errands
+func (s *server) load(clients int, do scenario) (rate, p99 float64) {
+	const duration, spacing = 2 * time.Second, 61 // clients start at different scenarios
 	latencies, errs, done := make([][]time.Duration, clients), make([]error, clients), make([]int, clients)
 	var wg sync.WaitGroup
 	start := time.Now()
 	for i := range clients {
 		wg.Go(func() {
-			conn := must(net.Dial("tcp", s.addr))
-			defer conn.Close()
-			check(conn.SetDeadline(start.Add(time.Minute)))
-			c := &client{conn: conn, replies: bufio.NewReader(conn)}
+			c := dial(s.addr)
+			defer c.conn.Close()
+			check(c.conn.SetDeadline(start.Add(time.Minute)))
 			for ; errs[i] == nil && time.Since(start) < duration; done[i]++ {
 				errs[i] = do(c, i*spacing+done[i])
 			}
@@ -93,7 +97,7 @@ func (s *server) load(clients int, do errand) (rate, p99 float64) {
 	}
 	wg.Wait()
 	elapsed, total := time.Since(start), 0
-	if err := errors.Join(errs...); err != nil {
+	if err := cmp.Or(errs...); err != nil {
 		check(fmt.Errorf("%s: %w", s.name, err))
 	}
 	for _, n := range done {
@@ -104,10 +108,10 @@ func (s *server) load(clients int, do errand) (rate, p99 float64) {
 	return float64(total) / elapsed.Seconds(), all[len(all)*99/100].Seconds() * 1000
 }
 
-// entrant is a server, and the errand that it is measured on.
+// entrant is a server, and the scenario that it is measured on.
 type entrant struct {
 	*server
-	do errand
+	do scenario
 }
 
 // race loads the servers in turn, stops them, and prints a row for each against the first.

@@ -17,10 +17,12 @@ import (
 	"strings"
 )
 
-var suites = []struct {
+type suite struct {
 	name string
 	run  func(w workspace)
-}{
+}
+
+var suites = []suite{
 	{"gate", benchGate},
 	{"waiting", benchWaiting},
 	{"calls", benchCalls},
@@ -42,6 +44,11 @@ func main() {
 		}
 		benchEVI(wanted[1])
 		return
+	}
+	for _, name := range wanted {
+		if !slices.ContainsFunc(suites, func(s suite) bool { return s.name == name }) {
+			log.Fatalf("there is no benchmark named %q; docs/speed.md lists them", name)
+		}
 	}
 	w := workspace(must(os.MkdirTemp("", "disclosegen-bench")))
 	defer os.RemoveAll(string(w))

@@ -68,12 +68,9 @@ func serveGate(args []string) {
 
 	ctx, key := context.Background(), sha256.Sum256([]byte(storeKey))
 	opts := bank.Options{Store: must(database.Open(ctx, *db)), Key: key[:], Logger: slog.New(slog.NewJSONHandler(os.Stderr, nil))}
-	idle := idleBank{}
+	idle := idleBank{moved: *signedIn != ""}
 	if *backend != "" {
 		idle.remote = &remoteBank{*backend, http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}}
-	}
-	if *signedIn != "" {
-		idle.moved = true
 	}
 	if *quiet || *signedIn != "" {
 		opts.Logger = silent
@@ -92,8 +89,10 @@ type store struct {
 	db   func() string
 }
 
+func (w workspace) newSQLite() string { return w.path(rand.Text() + ".db") }
+
 func (w workspace) stores() []store {
-	stores := []store{{"SQLite", func() string { return w.path(rand.Text() + ".db") }}}
+	stores := []store{{"SQLite", w.newSQLite}}
 	if url := os.Getenv("DISCLOSEGEN_POSTGRES_URL"); url != "" {
 		return append(stores, store{"PostgreSQL", func() string { return url }})
 	}

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
-	"net"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -36,11 +34,10 @@ func benchWaiting(w workspace) {
 		time.Sleep(time.Second)
 	})
 	defer backend.Close()
-	gate := startServer("serve", w.build(), "serve", bankSpec, "--db", w.stores()[0].db(), "--backend", backend.URL)
+	gate := startServer("serve", w.build(), "serve", bankSpec, "--db", w.newSQLite(), "--backend", backend.URL)
 	defer gate.stop()
-	conn := must(net.Dial("tcp", gate.addr))
-	defer conn.Close()
-	call := &ringing{client: &client{conn: conn, replies: bufio.NewReader(conn)}, from: newNumber()}
+	call := &liveCall{client: dial(gate.addr), from: newNumber()}
+	defer call.conn.Close()
 	header("Turn", "Backend requests", "Wait")
 	for _, turn := range lostCard {
 		before, start := requests.Load(), time.Now()

@@ -33,12 +33,12 @@ func (v *view) findRisks() []risk {
 		v.identifierIsEnough(),
 		v.phoneIsEnough(),
 		v.unchecked("unchecked", false),
-		v.repeatableMax(),
 		v.quoteProbes(),
 		v.inferableField(),
 		v.testableRecord(),
 		v.secretReachesModel(),
 		v.rewordedRequest(),
+		v.repeatableMax(),
 		v.lockOut(),
 		v.protectiveRequest(),
 		v.protectiveTriesRunOut(),
@@ -114,7 +114,7 @@ func (v *view) secretIsEnough() risk {
 	if len(slices.Compact(triers)) == 1 {
 		tries = []text{claim("can-try", "% can try.", tries[0].values[0])}
 	}
-	return v.factorRisk("secret-is-enough", isEnough, "a relative or a thief who can answer % is taken for the customer.", tries...)
+	return v.factorRisk("secret-is-enough", isEnough, "a relative or a thief who knows enough to pass % is taken for the customer.", tries...)
 }
 
 func (v *view) nearlyRight() risk {

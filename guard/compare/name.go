@@ -98,7 +98,7 @@ func (r *Reader) beforeClause(pieces []hear.Piece) []hear.Piece {
 	words := 0
 	for i, p := range pieces {
 		switch endsName := isNumeral(p) || r.ear.IsSentenceWord(p.Text) || r.has("clauses", p.Text); {
-		case p.Aside:
+		case p.Aside && !r.has("clauses", p.Text):
 		case endsName && words > 2 && isNumeral(p) && r.ear.IsMonth(pieces[i-1].Text):
 			return pieces[:i-1]
 		case endsName && words >= 2:

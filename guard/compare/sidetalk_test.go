@@ -4,13 +4,19 @@ import "testing"
 
 func TestANameIsReadBesideOtherTalk(t *testing.T) {
 	for text, want := range map[string]bool{
-		"Dana Sample. No sweetie, mommy's on the phone": true,
-		"Will you put that down. It's Dana Sample.":     true,
-		"Seriously? D A N A, shh, S A M P L E":          true,
-		"Oh come on. D A N A S A M P L E":               true,
-		"I told you this. D A N A. S A M P L E":         true,
-		"Oh come on. Robin Sample":                      false,
-		"Robin Sample. Dana Sample. Is that the one?":   false,
+		"Dana Sample. No sweetie, mommy's on the phone":      true,
+		"Will you put that down. It's Dana Sample.":          true,
+		"Seriously? D A N A, shh, S A M P L E":               true,
+		"Oh come on. D A N A S A M P L E":                    true,
+		"I told you this. D A N A. S A M P L E":              true,
+		"dana sample march fourteenth nineteen eighty":       true,
+		"dana sample four twenty three eighty eight":         true,
+		"dana sample theres two of us im the younger one":    true,
+		"dana sample like the free ones":                     true,
+		"i just did that. Dana Sample. D A N A, S A M P L E": true,
+		"ugh ok d a n a s a m p l e":                         true,
+		"Oh come on. Robin Sample":                           false,
+		"Robin Sample. Dana Sample. Is that the one?":        false,
 	} {
 		if got := passes("en-US", name, "Dana Sample", text); got != want {
 			t.Errorf("%q passes: %v", text, got)

@@ -276,6 +276,9 @@ lockout: attempts: 1`)
 	for _, text := range []string{"15 June 1984 Knight", "15 June 1984 and the last name is Knight", "15 June 1984 long time ago"} {
 		philippaRings(t, p, nil).do(says(text)).isAt("name", "none").do(says("Philippa Knight"), presses("7351")).isAt("", "known")
 	}
+	for _, text := range []string{"philippa knight june fifteenth nineteen eighty four", "philippa knight fifteen six eighty four"} {
+		philippaRings(t, comparedPolicy(t, byName), nil).do(says(text), presses("7351")).isAt("", "known")
+	}
 	c, finish := atName(t, byName, nil)
 	c.do(says("P H I L I P P A"), says("15 June 1984, Knight"))
 	finish()

@@ -61,11 +61,12 @@ func benchEVI(folder string) {
 	fmt.Printf("%d calls, and %d customers\n", len(calls), len(accounts))
 
 	header("Caller", "Pass", "Answers to pass", "Answers sent to the model")
-	for _, alternatives := range []bool{true, false} {
+	honest := func(label string, alternatives bool) {
 		got := verifying.playAll(calls, own, alternatives, 1)
-		label := map[bool]string{true: "Honest, with alternatives", false: "Honest, top transcript only"}[alternatives]
 		row(label, got.share(got.passed), fmt.Sprintf("%.2f", float64(got.answers)/float64(max(got.passed, 1))), strconv.Itoa(got.toModel))
 	}
+	honest("Honest, with alternatives", true)
+	honest("Honest, top transcript only", false)
 	for _, one := range impostors(accounts) {
 		got := verifying.playAll(calls, one.alter, true, impostorDraws)
 		row(one.label, got.share(got.passed), "", "")

@@ -139,10 +139,11 @@ func (r *Reader) readCode(text string, s shapes) (readings []reading) {
 
 // likeliest keeps the best distinct drafts, in order.
 func likeliest(drafts []draft) []draft {
+	drafts = slices.DeleteFunc(drafts, func(d draft) bool { return d.doubt > maxDoubt })
 	slices.SortStableFunc(drafts, func(a, b draft) int { return cmp.Compare(a.doubt, b.doubt) })
 	kept := drafts[:0]
 	for _, d := range drafts {
-		if len(kept) == beamSize || d.doubt > maxDoubt {
+		if len(kept) == beamSize {
 			break
 		}
 		if !slices.ContainsFunc(kept, func(k draft) bool { return k.misfits == d.misfits && k.missing == d.missing && k.text == d.text }) {

@@ -50,7 +50,8 @@ func (r *Reader) matchName(values []Value, name string) (matched Parts) {
 		return 0
 	}
 	for _, v := range values {
-		if a := r.align(v, words[0], words[len(words)-1]); len(words) == 1 {
+		a := r.align(v, words[0], words[len(words)-1])
+		if len(words) == 1 {
 			matched |= a.asOneName()
 		} else {
 			matched |= a.asFullName()

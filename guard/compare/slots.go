@@ -90,7 +90,8 @@ func (r *Reader) explains(pieces []hear.Piece, i int) bool {
 		return false
 	}
 	letter, word := pieces[i-1], pieces[i+1]
-	if len(letter.Text) != 1 || len(word.Text) <= longestChunk && word.Spells == "" || len(word.Text) <= 2 || !isASCIILetter(initial(word)) {
+	isWord := len(word.Text) > longestChunk || len(word.Text) > 2 && word.Spells != ""
+	if len(letter.Text) != 1 || !isWord || initial(word) == "" {
 		return false
 	}
 	cost := r.letters.swap(characters(letter.Text)[0], characters(initial(word))[0])
@@ -114,9 +115,13 @@ func optional(slots []slot) (changed []slot) {
 	return changed
 }
 
-func initial(p hear.Piece) string { return alphanumeric(p.Text[:1]) }
-
-func isASCIILetter(text string) bool { return text != "" && !isDigit(rune(text[0])) }
+// initial returns the letter that a piece starts with, in upper case, or "" if that is no ASCII letter.
+func initial(p hear.Piece) string {
+	if p.Text == "" || isDigit(rune(p.Text[0])) {
+		return ""
+	}
+	return alphanumeric(p.Text[:1])
+}
 
 func (r *Reader) appendCharacters(slots []slot, characters string) []slot {
 	for _, c := range characters {

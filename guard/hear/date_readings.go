@@ -27,7 +27,8 @@ func (e *Ear) DateReadings(text string, today time.Time) []string {
 				unusual = append(unusual, day.Format(time.DateOnly))
 			}
 		}
-		if found = append(found, usual...); len(found) == 0 {
+		found = append(found, usual...)
+		if len(found) == 0 {
 			found = unusual
 		}
 	}

@@ -41,6 +41,17 @@ func (c *Call) IsOneName(q *policy.Question, heard Heard) bool {
 	return !slices.ContainsFunc(c.reader().Read(q.Form, heard, c.now), compare.Value.MayBeFullName)
 }
 
+// HasHeard reports whether an earlier round of this call took an answer to a question that has a field.
+func (c *Call) HasHeard(q *policy.Question) bool {
+	for _, f := range c.policy.Factors {
+		if slices.Contains(f.Of, q) {
+			round, _ := c.state.toAsk(f)
+			return round > 1
+		}
+	}
+	return len(c.state.Names[q.Name]) > 0
+}
+
 // ReadAnswer returns the likeliest value of an answer that the backend will check or look up, in its
 // written form. It returns "" if no reading is a whole value.
 func (c *Call) ReadAnswer(q *policy.Question, heard Heard) string {

@@ -28,6 +28,17 @@ func (t *turn) readName(q *policy.Question, heard guard.Heard) reading {
 	return reading{command: command{kind: cmdValue, words: heard.Text, alternatives: others}}
 }
 
+// orHalfName takes half of a name as the answer if the caller falls silent after it in a later round. It then
+// adds to what was heard before, so there is no need to ask for the rest.
+func (t *turn) orHalfName(q *policy.Question, c command) command {
+	half := t.top().Words
+	fellSilent := c.kind == cmdIncomplete && c.source == fromRuntime
+	if fellSilent && q.Compared() && q.Type == policy.TypeName && t.call.HasHeard(q) && t.call.CouldAnswer(q, guard.Heard{Text: half}) {
+		return command{kind: cmdValue, source: fromSpeech, words: half}
+	}
+	return c
+}
+
 // withDetailBeside adds the part of the identifier that a caller gave in the same breath as the one that was asked
 // for: a date of birth with their name, or their name after a date of birth.
 func (t *turn) withDetailBeside(parts map[string]guard.Heard, asked *policy.Question, words string) map[string]guard.Heard {

@@ -235,6 +235,14 @@ func TestHalfOfAFullNameCostsNoAttempt(t *testing.T) {
 	}
 }
 
+func TestALaterRoundTakesHalfOfAName(t *testing.T) {
+	silence := talk.Event{Type: talk.EventSilence}
+	philippaRings(t, comparedPolicy(t, byQuestions), nil).do(presses("100200"), says("NF5 2ZM"), says("Fiona Knight"), says("15 June 1984")).
+		do(says("NF5 2ZM"), says("Philippa")).isAt("name", "none").do(silence).isAt("", "known")
+	philippaRings(t, comparedPolicy(t, byName), nil).do(says("Philippa Kite"), says("15 June 1948"), presses("7351")).
+		do(says("Knight"), silence, says("15 June 1984"), presses("7351")).isAt("", "known")
+}
+
 func TestSomeoneWithOneNameIsAskedForMoreOnlyOnce(t *testing.T) {
 	silence := talk.Event{Type: talk.EventSilence}
 	c, finish := atName(t, byQuestions, map[string]any{"full_name": "Suharto"})

@@ -165,6 +165,7 @@ func (t *turn) remark(form policy.Form, text string) string {
 }
 
 func (f *factorFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
+	c = t.orHalfName(f.asked(t.policy), c)
 	if asked := f.asked(t.policy); (c.kind == cmdValue || c.kind == cmdAmbiguous) && asked.Compared() {
 		if !t.call.CouldAnswer(asked, answerIn(c)) {
 			return t.treatAs(ctx, cmdIncomplete)

@@ -98,6 +98,7 @@ func (f *identifierFrame) formOf(t *turn, text string) policy.Form {
 }
 
 func (f *identifierFrame) take(ctx context.Context, t *turn, c command) (outcome, error) {
+	c = t.orHalfName(f.asked(t.policy), c)
 	if asked := f.asked(t.policy); c.kind == cmdIncomplete && c.source == fromRuntime && asked.Type == policy.TypeCode && !asked.Compared() {
 		if short := t.readValue(asked.Form, t.top().Words, true); short.kind == cmdValue { // They have fallen silent, so that was all of it.
 			c = short.command

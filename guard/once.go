@@ -162,7 +162,7 @@ func (c *Call) carryOut(ctx context.Context, j *job, h *history) (ending, error)
 	case end.rule == endQuoteChanged.rule:
 		c.withdrawQuote(ctx, j)
 	case p.start && j.Quoted && end.result == ResultOK:
-		c.spendQuote(ctx, j)
+		c.dropQuote(ctx, j)
 	case p.retry != nil:
 		end.settled, end.late = run, c.stale(j, run)
 	}

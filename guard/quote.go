@@ -63,7 +63,13 @@ func (s *callState) holdQuote(q heldQuote) {
 	s.forgetQuote(q.Request)
 	s.Quotes = append(s.Quotes[max(0, len(s.Quotes)+1-maxReadBacks):], q)
 	s.ReadBacks = slices.DeleteFunc(s.ReadBacks, func(r readBack) bool { return r.Request == q.Request })
-	if q.Changed && s.Approval != nil && s.Approval.Request == q.Request {
+	if q.Changed {
+		s.spendApprovalOf(q.Request)
+	}
+}
+
+func (s *callState) spendApprovalOf(request string) {
+	if s.Approval != nil && s.Approval.Request == request {
 		s.Approval.Spent = true
 	}
 }
@@ -167,34 +173,39 @@ func (c *Call) countQuote(ctx context.Context, customer string) (counted bool, e
 
 // withdrawQuote has a request quoted afresh. If that cannot be stored, the backend will decline the old quote again.
 func (c *Call) withdrawQuote(ctx context.Context, j *job) {
-	err := c.update(ctx, func(s *callState) {
+	c.updateOrLog(ctx, func(s *callState) {
 		// A rival may have withdrawn it already, and the caller may be hearing the new one.
 		if held := s.heldQuote(j.binding); s.quoteOf(j) != nil && sameQuote(held.Values, j.said.Quote) {
 			s.holdQuote(heldQuote{Request: j.binding, Values: held.Values, Withdrawn: true, Changed: true})
 		}
 	})
-	if err != nil {
-		c.LogFailure(ctx, c.id, err)
-	}
 }
 
-// spendQuote forgets the quote of a request that is done, so that doing it again is quoted afresh.
-func (c *Call) spendQuote(ctx context.Context, j *job) {
-	if err := c.update(ctx, func(s *callState) { s.forgetQuote(j.binding) }); err != nil {
-		c.LogFailure(ctx, c.id, err)
-	}
+// dropQuote forgets the quote of a request that has ended. Asking again is then quoted afresh, with no word of a change.
+func (c *Call) dropQuote(ctx context.Context, j *job) {
+	c.updateOrLog(ctx, func(s *callState) {
+		s.forgetQuote(j.binding)
+		s.spendApprovalOf(j.binding) // A per-action code for this quote must not cover the next.
+	})
 }
 
 // explainChange records that the caller is about to be told of a changed quote, ahead of its notices.
 // If they talk over that, the notices are not heard either, and both are said again.
-func (c *Call) explainChange(ctx context.Context, j *job) error {
-	return c.update(ctx, func(s *callState) {
+func (c *Call) explainChange(ctx context.Context, j *job) {
+	c.updateOrLog(ctx, func(s *callState) {
 		for i, held := range s.Quotes {
 			if held.Request == j.binding && !held.Withdrawn && sameQuote(held.Values, j.said.Quote) {
 				s.Quotes[i].Explained = true
 			}
 		}
 	})
+}
+
+// updateOrLog is for a change to a quote that the call can safely go on without.
+func (c *Call) updateOrLog(ctx context.Context, change func(*callState)) {
+	if err := c.update(ctx, change); err != nil {
+		c.LogFailure(ctx, c.id, err)
+	}
 }
 
 func sameQuote(written map[string]string, quote map[string]any) bool {

@@ -162,6 +162,34 @@ func TestAQuoteThatIsDeclinedAsChangedAndThenGivenAgainIsAFailure(t *testing.T) 
 	want(t, l.post(upgrade(1)), fresh(1))
 }
 
+func TestAChangeIsNotToldAgainOnceItsRequestHasEnded(t *testing.T) {
+	for name, end := range map[string]func(l line){
+		"refused": func(l line) {
+			l.prices(9001)
+			has(t, l.post(readBack(upgrade(1))).Body, "has changed")
+		},
+		"given up": func(l line) {
+			l.prices(590)
+			has(t, l.post(readBack(upgrade(1))).Ask, "has changed")
+			l.approve(upgrade(1))
+			_, err := l.open().Withdraw(t.Context(), spectest.Request(l.policy, upgrade(1)))
+			must(t, err)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := upgradeRig(t).verified("call")
+			l.post(readBack(upgrade(1)))
+			l.prices(50)
+			want(t, l.post(upgrade(1)), unread)
+			end(l)
+			l.prices(600)
+			want(t, l.post(upgrade(1)), unread)
+			l.hears(upgrade(1), guarantee+" Seat 1 for 600?")
+			want(t, l.post(upgrade(1)), needsApproval)
+		})
+	}
+}
+
 func TestAPendingRequestKeepsTheQuoteThatWasApproved(t *testing.T) {
 	r := upgradeRig(t)
 	l := r.verified("call")

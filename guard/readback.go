@@ -113,10 +113,12 @@ func (c *Call) endReadBack(ctx context.Context, j *job, end ending) (Outcome, er
 	}
 	if c.state.heldQuote(j.binding).Changed && end.repeats == nil {
 		end.preface = c.policy.Words.QuoteChanged // The caller has said yes, and must hear why it was not done.
-	}
-	if end.preface != "" && end.result == ResultNoticeRequired {
-		if err := c.explainChange(ctx, j); err != nil {
-			return Outcome{}, err
+		switch end.result {
+		case ResultNoticeRequired:
+			c.explainChange(ctx, j)
+		case ResultStepUpRequired: // The request goes on, and its read-back tells of the change.
+		default:
+			c.dropQuote(ctx, j)
 		}
 	}
 	if c.stopped(j) {
@@ -268,6 +270,9 @@ func (c *Call) Withdraw(ctx context.Context, given Request) (Outcome, error) {
 	end := endPending
 	switch read := c.readBackOf(j); {
 	case !isSame, read == nil, read.Told == run.Key && !read.Retry: // the no is to a second one
+		if c.state.heldQuote(j.binding).Changed {
+			c.dropQuote(ctx, j)
+		}
 		return Outcome{}, nil
 	case run.Done():
 		end = c.duplicate(j, h, run)

@@ -8,7 +8,7 @@ func Rules() []Rule {
 		RuleSpokenTooEarly, RuleNotInMemory, RuleBadPlaceholder, RuleUntranslated,
 		RuleYesIsNotVerification, RuleIncompleteReadBack, RuleNeverSaid, RuleProvenanceOrder, RuleProvenanceLaundering,
 		RuleNotProtective, RuleIdentifierIsNoSecret, RuleRepeatedQuestion, RuleAnswerGivenAway, RuleRoleMismatch, RuleNoEffect,
-		RuleUntypedPart, RuleOpenEndedTest, RulePaymentCard, RuleNoTimeZone, RuleUnclearWording,
+		RuleUntypedTest, RuleOpenEndedTest, RulePaymentCard, RuleNoTimeZone, RuleUnclearWording,
 	}
 }
 

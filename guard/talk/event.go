@@ -99,6 +99,8 @@ type Line struct {
 type Model struct {
 	Text    string `json:"text"`
 	Context string `json:"context"`
+	// Secret is set if Text may hold a passphrase. A later reply has its rewrite.
+	Secret bool `json:"secret,omitempty"`
 }
 
 // The results that only a conversation has.

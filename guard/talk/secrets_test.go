@@ -62,3 +62,13 @@ func TestABirthDateWithAShortYearIsMaskedThoughNotCalledOne(t *testing.T) {
 		}
 	}
 }
+
+func TestARelayIsToldWhichWordsMayHoldAPassphrase(t *testing.T) {
+	c := newRig(t).dial(t, jordanRings, says("Yes."), says("My payments?"))
+	if c.reply.Model.Secret {
+		t.Error("a request is marked as secret")
+	}
+	if !c.do(uses("view_transactions", `{}`), says("Blue heron.")).reply.Model.Secret {
+		t.Error("the answer to the passphrase question is not marked as secret")
+	}
+}

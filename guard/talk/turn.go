@@ -233,7 +233,7 @@ func (t *turn) complete(ctx context.Context, fresh bool) Reply {
 	q := t.top().frame.question(t)
 	reply.Expects, reply.Question = q.expects, cmp.Or(q.part, q.about)
 	if reply.Model != nil {
-		reply.Model = &Model{reply.Model.Text, t.context(ctx, reply.Memory)}
+		reply.Model = &Model{Text: reply.Model.Text, Context: t.context(ctx, reply.Memory), Secret: t.Model.mayHoldPassphrase()}
 	}
 	if t.event.Type == EventStart {
 		reply.Tools = t.tools()

@@ -92,9 +92,10 @@ func TestAPassphraseLeavesThePromptWhenItsTurnClosesTheCall(t *testing.T) {
 }
 
 // The gate learns only at the next turn that these words will not be checked.
-func TestAPassphraseThatWasNeverCheckedLeavesLaterPrompts(t *testing.T) {
+func TestAPassphraseThatWasNeverCheckedIsNotStored(t *testing.T) {
 	c := bank(t).confirmed().say("My payments.", payments).
 		say(passphrase+", but when are you open?", activate("opening_hours"), speak("Which branch?")).
 		say("In Bristol.", speak("At nine.")).say("And in Leeds?", speak("At ten."))
 	c.promptsLack(3, passphrase)
+	c.storeLacks(passphrase)
 }

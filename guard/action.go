@@ -52,18 +52,18 @@ func (c *Call) check(given Request) (policy.Request, error) {
 // job is a request on its way through the decision.
 type job struct {
 	*policy.Action
-	customer string // empty unless the call is tied to one, whoever its number or identifier points to
+	customer string // This is empty if the call is tied to nobody.
 	said     policy.Request
 	again    string
 	preview  bool
-	blind    bool   // see protective.go
-	claim    string // of a blind job: the identifier that names its customer, if one does
-	retry    bool   // the backend has been asked before, under the same key
-	acted    bool   // the backend has been asked to
-	failedAt int64  // of a protective request that is being retried: when it was made, in Unix nanoseconds
-	binding  string // empty until it is needed
+	blind    bool   // The caller is told nothing of the outcome. See protective.go.
+	claim    string // This is the identifier, if any, that names a blind job's customer.
+	retry    bool   // The backend has been asked before, under the same key.
+	acted    bool   // The backend has been asked to act.
+	failedAt int64  // A protective request that is being retried first failed at this time, in Unix nanoseconds.
+	binding  string // This hash of the exact inputs is empty unless something needs it.
 
-	resolved policy.Request // with stored records in place of the caller's words
+	resolved policy.Request // This has stored records in place of the caller's words.
 	evidence policy.Evidence
 	verdict  policy.Verdict
 }
@@ -150,8 +150,9 @@ func (c *Call) decideAndAct(ctx context.Context, j *job) (end ending, err error)
 	if end, err = c.act(ctx, j, j.resolved, ""); err != nil || len(end.Returns) == 0 {
 		return end, err
 	}
-	if err = c.refresh(ctx); c.stopped(j) {
-		return endClosed, err // a "no" came in while the backend was working
+	err = c.refresh(ctx)
+	if c.stopped(j) {
+		return endClosed, err // A "no" came in while the backend was working.
 	}
 	return end, err
 }
@@ -191,7 +192,7 @@ func (c *Call) denial(j *job) ending {
 	case v.Ruling == policy.StepUp:
 		end.result, end.needs = ResultStepUpRequired, v.Needs
 		if j.evidence.NeedsCustomer {
-			end.say = "" // the row may not apply at all
+			end.say = "" // The row may not apply at all.
 		}
 	case v.Ruling == policy.CoolOff:
 		end.result = ResultCoolingOff
@@ -234,7 +235,8 @@ func (c *Call) act(ctx context.Context, j *job, r policy.Request, key string) (e
 		step.Result = evidence.Retry
 	}
 	c.noteNeededNotices(j)
-	if c.noteRequest(j.said, step); key != "" {
+	c.noteRequest(j.said, step)
+	if key != "" {
 		c.Record(ctx) // A run can then be traced even if this process dies.
 	}
 	got, err := ask(ctx, c, j.Name, func(ctx context.Context) (Receipt, error) {
@@ -277,7 +279,7 @@ func (c *Call) presentReturns(a *policy.Action, given map[string]any) map[string
 	for _, r := range a.Returns {
 		v := given[r.Name]
 		if list, isList := v.([]string); isList && list == nil {
-			v = []string{} // nothing found is an answer
+			v = []string{} // An empty list is an answer, and not a missing value.
 		}
 		if r.Record != "" {
 			v = c.returnedLabels(c.policy.Record(r.Record), v, r.Many)

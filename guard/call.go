@@ -3,14 +3,11 @@ package guard
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"time"
 
 	"disclosegen/guard/evidence"
-	"disclosegen/guard/match"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/store"
-	"disclosegen/guard/value"
 )
 
 // Call is a phone call as one request sees it. Open one for each request, and keep
@@ -64,133 +61,6 @@ func (s *Service) Open(ctx context.Context, id string) (*Call, error) {
 	return c, c.takeNumber(ctx)
 }
 
-// Start is what the channel knows when a call begins.
-type Start struct {
-	Number  string
-	Context map[string]string
-	// Unmatched skips the lookup of the number.
-	Unmatched bool
-	// WithFacts loads the facts while the number is looked up, for a greeting on the Call that is returned.
-	WithFacts bool
-}
-
-// Begin starts a call. Beginning an ID again changes nothing.
-func (s *Service) Begin(ctx context.Context, id string, start Start) (*Call, error) {
-	return s.begin(ctx, id, func(c *Call) (first callState, err error) {
-		first.Number, first.Context = match.Number(start.Number, s.policy.Region()), s.declared(start.Context)
-		if !start.Unmatched {
-			stored := c.state
-			c.state = &first // for the backend, which may read the call
-			var sources []source
-			if start.WithFacts && slices.ContainsFunc(s.policy.Fields, (*policy.Field).IsFact) {
-				sources = append(sources, facts)
-			}
-			c.fetchDuring(ctx, sources, func() { err = c.lookUpNumber(ctx) })
-			c.state = stored
-		}
-		first.moveTo(s.policy, s.policy.Start(first.Customer != ""))
-		return first, err
-	})
-}
-
-// BeginSignedIn starts a call for a customer whom the team's own code has authenticated to a tier.
-func (s *Service) BeginSignedIn(ctx context.Context, id, customer string, tier policy.Tier) (*Call, error) {
-	return s.BeginSignedInWith(ctx, id, customer, tier, nil)
-}
-
-// BeginSignedInWith is BeginSignedIn with the channel's context, as in [Start].
-func (s *Service) BeginSignedInWith(ctx context.Context, id, customer string, tier policy.Tier, channel map[string]string) (*Call, error) {
-	return s.begin(ctx, id, func(*Call) (first callState, _ error) {
-		first.Context = s.declared(channel)
-		if first.Customer = customer; customer == "" {
-			first.moveTo(s.policy, s.policy.Start(false))
-		} else {
-			first.moveTo(s.policy, s.policy.SignedIn(tier))
-		}
-		return first, nil
-	})
-}
-
-func (s *Service) begin(ctx context.Context, id string, start func(*Call) (callState, error)) (*Call, error) {
-	if !ValidCallID(id) {
-		return nil, ErrCallID
-	}
-	c := s.Call(id)
-	if err := c.touch(ctx); err != nil || c.row.Exists() {
-		return c, err
-	}
-	first, err := start(c)
-	if err != nil {
-		return nil, err
-	}
-	first.Used, first.Began = c.now.Unix(), c.now.Unix()
-	if err := c.noteErasures(ctx, &first, nil); err != nil {
-		return nil, err
-	}
-	created := false
-	err = c.row.Update(ctx, func(stored *callState) time.Duration {
-		if created = !c.row.Exists(); !created {
-			return store.Unchanged
-		}
-		*stored = first
-		stored.Logged = 1
-		return c.policy.Idle + callRetention
-	})
-	c.state.resolve(c.policy)
-	if created && err == nil && c.logs {
-		c.recordBeginning(ctx)
-	}
-	return c, err
-}
-
-// recordBeginning logs a new call's first entry, whose number came with its row.
-func (c *Call) recordBeginning(ctx context.Context) {
-	step := evidence.Step{Kind: evidence.Begin, Name: c.policy.TierName(c.state.Tier), Result: evidence.SignedIn, Rule: "stages"}
-	switch c.state.Phase {
-	case policy.Asking:
-		step.Result = evidence.Matched
-	case policy.Anonymous:
-		step.Result = evidence.Unmatched
-	}
-	c.Note(step)
-	c.trail.n = 1
-	c.Record(ctx)
-}
-
-// declared keeps the keys of a channel's context that the spec has a field for.
-func (s *Service) declared(context map[string]string) (kept map[string]string) {
-	for name, text := range context {
-		if f := s.policy.Field(name); f != nil && f.From == policy.FromCall && value.Sayable(text) {
-			kept = with(kept, name, text)
-		}
-	}
-	return kept
-}
-
-// lookUpNumber finds whose number it is, if there is a name to ask about and the number can be trusted.
-func (c *Call) lookUpNumber(ctx context.Context) error {
-	name := c.policy.NameField()
-	if name == nil || c.state.Number == "" {
-		return nil
-	}
-	owner, err := findCustomer(ctx, c, c.backend.ByNumber, c.state.Number)
-	if owner == "" {
-		return err
-	}
-	lookup := c.policy.Stages[name.Speak]
-	if barred, err := c.barred(ctx, lookup.Unless, owner, lookup.Name); barred || err != nil {
-		return err
-	}
-	c.state.Owner = owner
-	if withheld, err := c.barred(ctx, name.Unless, owner, name.Name); withheld || err != nil {
-		return err
-	}
-	if c.lookUp(ctx, name, owner) != nil {
-		c.state.Customer = owner
-	}
-	return c.loadErr
-}
-
 // ID returns the ID that the call was begun with.
 func (c *Call) ID() string { return c.id }
 
@@ -204,8 +74,9 @@ func (c *Call) Now() time.Time { return c.now }
 func (c *Call) refresh(ctx context.Context) error {
 	before := c.state.Standing
 	err := c.row.Read(ctx)
-	if c.state.resolve(c.policy); err != nil {
-		c.state.Standing = before // a store that fails has not closed the call
+	c.state.resolve(c.policy)
+	if err != nil {
+		c.state.Standing = before // A store that fails has not closed the call.
 	}
 	return err
 }
@@ -267,11 +138,13 @@ func (c *Call) write(ctx context.Context, change func(*callState), last bool) er
 			s.end(c.policy)
 		}
 		people := s.people()
-		if change(s); !c.row.Exists() {
+		change(s)
+		if !c.row.Exists() {
 			return store.Unchanged, nil
 		}
 		// The entry that ends a call is the last to get a number, so an audit knows when it has them all.
-		if n = c.trail.n; !wasEnded && (last || s.Ended) {
+		n = c.trail.n
+		if !wasEnded && (last || s.Ended) {
 			n = c.number(s)
 		}
 		s.Used = max(s.Used, c.now.Unix())
@@ -281,7 +154,8 @@ func (c *Call) write(ctx context.Context, change func(*callState), last bool) er
 		c.state.Standing = before
 		return err
 	}
-	if c.trail.n = n; end.Name != "" {
+	c.trail.n = n
+	if end.Name != "" {
 		c.Note(end)
 		c.Record(ctx)
 	}

@@ -82,7 +82,11 @@ func (c *Call) send(ctx context.Context, f *policy.Factor, r policy.Request) (se
 		}
 	}
 	if !counted || !reachable {
-		c.log(ctx, "send", f.Name, ResultRefused, map[bool]string{false: "sent_to", true: "lockout"}[reachable])
+		rule := "lockout"
+		if !reachable {
+			rule = "sent_to"
+		}
+		c.log(ctx, "send", f.Name, ResultRefused, rule)
 		c.pace.Mimic(ctx, kind, 0)
 		return false, nil
 	}
@@ -148,7 +152,8 @@ func (c *Call) tally() tally {
 
 func (t tally) change(ctx context.Context, change func(*lockout.Tally)) error {
 	return t.row.Update(ctx, func(stored *lockout.Tally) time.Duration {
-		if change(stored); t.decoy {
+		change(stored)
+		if t.decoy {
 			return t.Lasts
 		}
 		return t.TTL(stored)

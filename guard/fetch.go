@@ -120,7 +120,8 @@ func (c *Call) sourcesOf(a *policy.Action, customer string) (sources []source) {
 	}
 	for _, row := range a.When {
 		for _, s := range row.Test.Subjects() {
-			if fields = append(fields, s.Field); s.Changed != "" {
+			fields = append(fields, s.Field)
+			if s.Changed != "" {
 				sources = append(sources, source{customer, s.Changed})
 			}
 		}

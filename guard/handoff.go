@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 
 	"disclosegen/guard/policy"
@@ -42,10 +43,7 @@ func (c *Call) HandOff(ctx context.Context, reason string, requests []Ended) (sa
 	if c.policy.Exit(reason) != nil {
 		return "", nil
 	}
-	if say = c.Say(ctx, c.policy.Handoff.Say); say == "" {
-		say = c.policy.Words.PuttingThrough
-	}
-	return say, nil
+	return cmp.Or(c.Say(ctx, c.policy.Handoff.Say), c.policy.Words.PuttingThrough), nil
 }
 
 func (c *Call) info() CallInfo {

@@ -153,7 +153,8 @@ func (c *Call) lookUpIdentifier(ctx context.Context, id identifier, claim string
 	err = c.changeTried(ctx, func(tried *lockout.Tried) { allowed = tried.Try(claim, c.now) })
 	if err == nil && (!allowed || c.state.Capped != "") {
 		err = c.update(ctx, func(s *callState) {
-			if s.Capped = ""; !allowed {
+			s.Capped = ""
+			if !allowed {
 				s.Capped = claim
 			}
 		})
@@ -197,7 +198,8 @@ func (c *Call) claimForTier(ctx context.Context, customer, claim, attemptID stri
 			}
 			s.Claim = claim
 		default:
-			if s.Pointed = nil; locked {
+			s.Pointed = nil
+			if locked {
 				s.Pointed = &pointer{customer, claim}
 			}
 			if s.attempt(identifierFactor, attemptID) == nil {

@@ -15,12 +15,12 @@ import (
 // lineValues is what an action's lines may speak of, beside fields. A line that has them
 // takes its fields from the person acted for, and not from the caller.
 type lineValues struct {
-	policy.Request // with no inputs if they may not be echoed
+	policy.Request // It has no inputs if they may not be said.
 	Receipt
-	arriving      bool // it is a stage's own line, which does not wait for that stage's notice
-	holdsUp       bool // it is a stage's notice, which the call waits for, so a value that once failed to load is asked for again
-	approving     bool // it is a read-back, for which no other line can stand in
-	withoutStated bool // what the caller stated is left as its placeholder
+	arriving      bool // A stage's own line does not wait for that stage's notice.
+	holdsUp       bool // The call waits for a stage's notice, so a value that once failed to load is asked for again.
+	approving     bool // No other line can stand in for a read-back.
+	withoutStated bool // What the caller stated is left as its placeholder.
 }
 
 // leftOut reports whether a placeholder is for an optional input, or an optional part of one, that has no value.
@@ -59,7 +59,8 @@ func (c *Call) fill(ctx context.Context, t policy.Text, values *lineValues) (str
 	out.Grow(len(text) + 32)
 	for {
 		literal, rest, found := strings.Cut(text, "{")
-		if out.WriteString(literal); !found {
+		out.WriteString(literal)
+		if !found {
 			return out.String(), true
 		}
 		var placeholder string
@@ -181,7 +182,7 @@ func (c *Call) SayStated(r *policy.Record, parts value.Parts) string {
 				spoken = strings.TrimSpace(c.policy.Called("", r.Parts[i]) + " " + spoken)
 			}
 			said = append(said, spoken)
-			labelled = labelled && slices.Contains(r.Label.Placeholders(), r.Parts[i])
+			labelled = labelled && r.InLabel(r.Parts[i])
 		}
 	}
 	if called := r.Called(parts, c.Speak); labelled && called != "" {

@@ -107,7 +107,8 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	if failed && tellsFailure {
 		return endPending, err
 	}
-	if c.loadErr = nil; err != nil {
+	c.loadErr = nil
+	if err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
 	return endNoted, nil
@@ -117,7 +118,8 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 func (c *Call) countBlindTry(ctx context.Context, j *job) (counted bool, err error) {
 	try := c.db.Key("try", j.claim, c.binding(j.said))
 	err = c.update(ctx, func(s *callState) {
-		if counted = slices.Contains(s.BlindTries, try); !counted && len(s.BlindTries) < MaxBlindTries {
+		counted = slices.Contains(s.BlindTries, try)
+		if !counted && len(s.BlindTries) < MaxBlindTries {
 			counted, s.BlindTries = true, append(s.BlindTries, try)
 		}
 	})

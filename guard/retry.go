@@ -20,7 +20,7 @@ const RetryFor = time.Hour
 const (
 	retryEvery    = 15 * time.Second
 	maxRetryWait  = 5 * time.Minute
-	maxRetries    = 1000 // that are waiting
+	maxRetries    = 1000 // No more requests than this are kept waiting.
 	retriesAtOnce = 16
 	// retriesKept is how long the requests are stored if no process takes them up.
 	retriesKept = 30 * 24 * time.Hour
@@ -52,7 +52,8 @@ func (s *Service) retries() *store.Row[retryQueue] {
 func (s *Service) updateRetries(ctx context.Context, change func(*retryQueue)) error {
 	return s.retries().Update(ctx, func(q *retryQueue) time.Duration {
 		wasEmpty := len(q.Requests) == 0
-		if change(q); wasEmpty && len(q.Requests) == 0 {
+		change(q)
+		if wasEmpty && len(q.Requests) == 0 {
 			return store.Unchanged
 		}
 		return retriesKept
@@ -70,7 +71,8 @@ func (c *Call) keepForRetry(ctx context.Context, j *job) {
 	kept := false
 	err := c.updateRetries(ctx, func(q *retryQueue) {
 		q.Requests = slices.DeleteFunc(q.Requests, func(r failedRequest) bool { return r.ID == failed.ID })
-		if kept = len(q.Requests) < maxRetries; kept {
+		kept = len(q.Requests) < maxRetries
+		if kept {
 			q.Requests = append(q.Requests, failed)
 		}
 	})

@@ -18,9 +18,9 @@ import (
 
 // rounds is how far a call has come with one such factor.
 type rounds struct {
-	Attempt  string   `json:"attempt,omitempty"`  // the open round's, or empty between rounds
-	Counted  bool     `json:"counted,omitempty"`  // the open round has been counted against the customer
-	Answered []string `json:"answered,omitempty"` // in the open round
+	Attempt  string   `json:"attempt,omitempty"`  // This is the ID of the open round, and is empty between rounds.
+	Counted  bool     `json:"counted,omitempty"`  // The open round has been counted against the customer.
+	Answered []string `json:"answered,omitempty"` // The open round has had these questions.
 
 	Matched map[string]compare.Parts `json:"matched,omitempty"` // by question, for the call's customer
 }
@@ -42,8 +42,8 @@ func (c *Call) VerifyOne(ctx context.Context, attemptID, factor, question string
 // submission is some answers that arrive together.
 type submission struct {
 	given readings
-	whole bool // they are enough, and each could be an answer
-	joins bool // they belong to the open round, if there is one
+	whole bool // There are enough of them, and each could be an answer.
+	joins bool // They belong to the open round, if there is one.
 }
 
 // compareAnswers counts a new round against the call and the customer, and only then compares.
@@ -135,7 +135,8 @@ func (s *callState) joinRound(p *policy.Policy, f *policy.Factor, id string, sub
 		return "", true
 	}
 	s.closeRound(f.Name)
-	if result, admitted = s.admit(p, f, id, true); admitted {
+	result, admitted = s.admit(p, f, id, true)
+	if admitted {
 		s.Rounds = with(s.Rounds, f.Name, rounds{Attempt: id, Matched: s.Rounds[f.Name].Matched})
 	}
 	return result, admitted

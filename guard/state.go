@@ -14,7 +14,7 @@ type callState struct {
 	policy.Standing `json:"-"`
 	Stored          storedStanding `json:"standing"`
 
-	Customer string            `json:"customer,omitempty"` // a guess or a claim, until HasCustomer
+	Customer string            `json:"customer,omitempty"` // Until HasCustomer, this is only a guess or a claim.
 	Claim    string            `json:"claim,omitempty"`    // a hash of the identifier that the caller gave
 	Number   string            `json:"number,omitempty"`
 	Owner    string            `json:"owner,omitempty"`   // the customer whose number it is
@@ -22,17 +22,17 @@ type callState struct {
 	Used     int64             `json:"used"`              // in Unix seconds
 
 	Told      map[string]string `json:"told,omitempty"`    // the delivery that was given each stage's line
-	Noticed   map[string]string `json:"noticed,omitempty"` // the same, for notices
-	Passed    []string          `json:"passed,omitempty"`  // the factors
+	Noticed   map[string]string `json:"noticed,omitempty"` // the delivery that was given each stage's notice
+	Passed    []string          `json:"passed,omitempty"`  // the names of factors
 	Attempts  []attempt         `json:"attempts,omitempty"`
-	Codes     map[string]bool   `json:"codes,omitempty"` // of which the caller was told, by factor: whether it went out
+	Codes     map[string]bool   `json:"codes,omitempty"` // A factor is here once the caller has been told of its code, and is true if that went out.
 	Approval  *approval         `json:"approval,omitempty"`
 	ReadBacks []readBack        `json:"read_backs,omitempty"`
 	Quotes    []heldQuote       `json:"quotes,omitempty"`
 	Warned    []string          `json:"warned,omitempty"` // the notices of requests that have been heard
 
 	Rounds map[string]rounds `json:"rounds,omitempty"` // by factor
-	Names  readings          `json:"names,omitempty"`  // heard for the identifier's parts that have a field, the latest first
+	Names  readings          `json:"names,omitempty"`  // what was heard for each of the identifier's parts that has a field, the latest first
 
 	ActingFor *Subject `json:"acting_for,omitempty"`
 
@@ -42,7 +42,7 @@ type callState struct {
 	Capped     string   `json:"capped,omitempty"` // the last identifier, if the number had tried too many
 	Ended      bool     `json:"ended,omitempty"`
 
-	Erasures []string `json:"erasures,omitempty"` // the IDs of those that came before the call came to the customer
+	Erasures []string `json:"erasures,omitempty"` // These erasures happened before the call came to the customer, so they do not end it.
 
 	Kept kept `json:"kept,omitzero"`
 
@@ -65,7 +65,7 @@ type attempt struct {
 	Factor  string `json:"factor"`
 	ID      string `json:"id"`                // a hash of the client's ID for it, if it gave one
 	Result  Result `json:"result,omitempty"`  // empty until it has been checked
-	Cleared bool   `json:"cleared,omitempty"` // by a right answer; it is kept to answer a repeated delivery
+	Cleared bool   `json:"cleared,omitempty"` // A right answer has followed. The attempt is kept to answer a repeated delivery.
 }
 
 // approval is the one request that a per-action factor is being asked for.

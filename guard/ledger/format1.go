@@ -67,7 +67,8 @@ func readEntry(ctx context.Context, db *store.DB, key string, a *policy.Action, 
 	run := &Run{Action: a.Name, Key: e.Key, Needed: e.Needed, At: min(e.Until, now.UnixNano()), Format1: key}
 	switch {
 	case e.State == entryPointer:
-		if run, err = readEntry(ctx, db, e.Target, a, now); run != nil && run.Key == e.Key {
+		run, err = readEntry(ctx, db, e.Target, a, now)
+		if run != nil && run.Key == e.Key {
 			return run, nil
 		}
 	case e.State == entryRunning:

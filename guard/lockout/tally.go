@@ -149,7 +149,8 @@ func (l Limits) TTL(t *Tally) time.Duration {
 	for _, c := range t.Factors {
 		if c.Streak >= MaxStreak {
 			return store.Forever
-		} else if c.Streak > 0 {
+		}
+		if c.Streak > 0 {
 			ttl = max(l.Lasts, streakMemory)
 		}
 	}

@@ -36,7 +36,8 @@ func (given Answers) Written(questions []*Question, needed int) (written Answers
 		if value.Blank(given[q.Name]) {
 			continue
 		}
-		if written[q.Name], whole = q.Written(given[q.Name]); !whole {
+		written[q.Name], whole = q.Written(given[q.Name])
+		if !whole {
 			return nil, false
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 // A name in a spec can be any word. The default lines use one as a noun or a verb only if it is known to be one.
 
-const (
-	commonNouns = ` account address age agent allowance amount answer apartment appointment area author balance bank beneficiary bill birthday
+var (
+	commonNouns = strings.Fields(`account address age agent allowance amount answer apartment appointment area author balance bank beneficiary bill birthday
 		booking branch brand budget building cabin callback card carrier category charge choice city claim class clinic clinician code color colour company
 		contact contract cost count country county coupon cover credit creditor currency customer date day deadline debt delivery deposit description device
 		discount doctor dose driver due email end excess expiry fare fee flight floor frequency hotel hour house iban id interest invoice issue item key kind
@@ -16,10 +16,10 @@ const (
 		nickname note number offer order owner package parcel passenger passport payee period person pharmacy phone place plan plate point policy postcode
 		premium price problem product provider purpose question rate reading reason receipt recipient record refund region rent report request result role room
 		route salary score seat sender service shop sim size slot source start state status store street subject sum summary supplier supply surname tariff
-		tax term text ticket tier time tip title topic total town trip type unit usage value vehicle visit voucher week weight window year zip zone `
-	commonVerbs = ` activate add apply block book buy cancel change check claim close confirm create deactivate delete disable dispute enable extend freeze
+		tax term text ticket tier time tip title topic total town trip type unit usage value vehicle visit voucher week weight window year zip zone`)
+	commonVerbs = strings.Fields(`activate add apply block book buy cancel change check claim close confirm create deactivate delete disable dispute enable extend freeze
 		lock mail make move open order pause pay post redeem refund register reissue remove renew replace report request reschedule reserve reset resume
-		return save schedule send set ship start stop submit swap switch transfer unblock unfreeze unlock update upgrade withdraw `
+		return save schedule send set ship start stop submit swap switch transfer unblock unfreeze unlock update upgrade withdraw`)
 )
 
 var nounEndings = []string{"tion", "sion", "ment", "ness", "ity", "ance", "ence", "ship"}
@@ -56,7 +56,7 @@ func IsSingularNoun(label, name string) bool {
 		return false
 	}
 	head := headOf(phrase)
-	return listed(commonNouns, head) || slices.ContainsFunc(nounEndings, func(ending string) bool { return strings.HasSuffix(head, ending) })
+	return slices.Contains(commonNouns, head) || slices.ContainsFunc(nounEndings, func(ending string) bool { return strings.HasSuffix(head, ending) })
 }
 
 // AsVerb returns an action's name as an order, such as "reissue the card", or "" if it cannot be read as one.
@@ -68,7 +68,7 @@ func (a *Action) AsVerb() string {
 	object = strings.ReplaceAll(object, "_", " ")
 	first, _, _ := strings.Cut(object, " ")
 	switch {
-	case !listed(commonVerbs, verb) && !listed(commonVerbs, strings.TrimPrefix(verb, "re")), object == "":
+	case !slices.Contains(commonVerbs, verb) && !slices.Contains(commonVerbs, strings.TrimPrefix(verb, "re")), object == "":
 		return ""
 	case listed("a an the my all up off out in on for to calling texting emailing sending roaming", first):
 		return verb + " " + object

@@ -138,12 +138,13 @@ func (p *Policy) facts(resolved Request, e *Evidence, h Holdings) Facts {
 func (a *Action) Totalled() (periods map[string]time.Duration) {
 	for _, when := range a.When {
 		for _, s := range when.Test.Subjects() {
-			if s.Total != "" && periods == nil {
+			if s.Total == "" {
+				continue
+			}
+			if periods == nil {
 				periods = map[string]time.Duration{}
 			}
-			if s.Total != "" {
-				periods[s.Total] = max(periods[s.Total], s.Per)
-			}
+			periods[s.Total] = max(periods[s.Total], s.Per)
 		}
 	}
 	return periods

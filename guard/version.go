@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "74E78766"
+const Version = "D348A8E5"
 
-// RunGenerateAgainIfUndefined74E78766 is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedD348A8E5 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined74E78766 = true
+const RunGenerateAgainIfUndefinedD348A8E5 = true

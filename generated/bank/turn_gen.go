@@ -65,7 +65,11 @@ type (
 		MayOverlap bool // it counts as played once it has begun
 	}
 	// TurnModel is what to give the model: the caller's Text, and a Context for the system prompt.
-	TurnModel struct{ Text, Context string }
+	// Secret is set if Text may hold a passphrase, so store it only once a later reply's Rewrite has replaced it.
+	TurnModel struct {
+		Text, Context string
+		Secret        bool
+	}
 	// TurnTransfer is where to put the caller through, and why.
 	TurnTransfer struct{ To, Reason string }
 )

@@ -23,7 +23,6 @@ if not (1, 8, 10) <= tuple(map(int, re.findall(r"\d+", agents.__version__))) < (
     )
 
 _MAX_ALTERNATIVES = 4
-_FROM_AGENT = ("tools", "resume", "played")  # events whose lines follow what is being said
 
 
 @dataclass
@@ -245,7 +244,7 @@ class GuardedAgent(agents.Agent):
         if has_words:  # a stray key gets none, and changes nothing
             self._model = reply.get("model")
             self._cancel_after_lines()
-        if reply.get("forget") or (has_words and kind not in _FROM_AGENT):
+        if reply.get("forget") or (has_words and kind not in gate.FROM_AGENT):
             self.session.interrupt(force=True)  # what is still to be said has been overtaken
             self._playback.clear()
             self._handles = []

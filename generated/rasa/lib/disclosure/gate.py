@@ -12,6 +12,9 @@ import aiohttp
 
 APPROVALS = ("approval", "again")  # the values of `expects` at which a yes runs an action
 
+# The lines of a reply to one of these events follow those that are already queued.
+FROM_AGENT = ("tools", "resume", "need", "played")
+
 # The gate gives its backend 10 seconds for a request, and itself 20 for an event. So one try
 # outlasts a backend that hangs, and a second outlasts any event that is still being worked on.
 _TIMEOUT = 12
@@ -27,6 +30,7 @@ class Line(TypedDict):
 class ModelTurn(TypedDict):
     text: str
     context: str
+    secret: NotRequired[bool]
 
 
 class Reply(TypedDict):

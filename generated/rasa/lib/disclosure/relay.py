@@ -19,13 +19,8 @@ NO_NOTE = gate.ModelTurn(text="", context="")
 PLAYED = "/disclosure_played"  # stands for the input of a turn that the end of a line has begun
 SILENCE = "/silence_timeout"
 _OUTAGE = gate.ModelTurn(text="", context="Accounts are out of reach. Give only general help.")
+_MASKED = "[secret]"
 _NOT_ME = {"name": "disclosure_answer", "arguments": {"meaning": "someone_else"}}
-_FROM_AGENT = (
-    "tools",
-    "resume",
-    "need",
-    "played",
-)  # events whose lines follow those already queued
 
 
 @dataclass
@@ -55,6 +50,7 @@ class Relay:
         self.turn, self.call, self.played = turn, call, played
         self.model: gate.ModelTurn | None = None  # set while Rasa and its model may go on
         self.hang_up = False
+        self._may_hold_passphrase: set[str] = set()  # the IDs of speech events
 
     async def hear(self, event_id: str, text: str, keys: object, value: Any) -> None:
         """Relay a message from the channel. AudioCodes gives a value with some of its signals."""
@@ -73,6 +69,13 @@ class Relay:
             await (self._end_call() if self.call.ending else self.send("played"))
         elif is_speech(text):
             await self.send("speech", id=event_id, text=text)
+            if self.model and self.model.get("secret"):
+                self._may_hold_passphrase.add(event_id)
+
+    def blank_passphrases(self) -> None:
+        """Blank what the gate has yet to rewrite, since a turn cannot be changed once stored."""
+        for event_id in self._may_hold_passphrase:
+            self.turn.rewrite(event_id, _MASKED)
 
     async def send(self, kind: str, **keys: object) -> None:
         """Send an event, after whatever an outage kept from the gate."""
@@ -103,6 +106,7 @@ class Relay:
             answer = timing.with_holding_line(answer, self._say_holding_line)
         reply = await answer
         for event_id, text in reply.get("rewrite", {}).items():
+            self._may_hold_passphrase.discard(event_id)
             self.turn.rewrite(event_id, "" if "keys" in event else text)  # keys leave no trace
         if call.begun and reply.get("forget"):
             self.turn.forget(skills=True)
@@ -118,7 +122,7 @@ class Relay:
         if lines or "model" in reply:
             self.model, call.ending, call.transferring = reply.get("model"), {}, False
             if stream:
-                stream.begin_reply(reply, follows=kind in _FROM_AGENT)
+                stream.begin_reply(reply, follows=kind in gate.FROM_AGENT)
         for line in lines:
             await self.turn.say(line, asks=bool(call.expects) and line is lines[-1])
         if gate.ends_call(reply):

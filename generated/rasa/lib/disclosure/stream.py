@@ -193,9 +193,8 @@ class Stream:
     async def _hold(self) -> None:
         """Pass on an answer to a read-back, once the caller has had a moment to add to it."""
         unfinished = await self._speech.goes_on()  # only at a hang-up, since more words cancel this
-        await (
-            self._caught_up.wait()
-        )  # or Rasa would take the words for a barge-in on their own turn
+        # Without this wait, Rasa would take the words for a barge-in on their own turn.
+        await self._caught_up.wait()
         held, self._held = self._held, []
         if not unfinished:
             answer = turns.UserTranscript(

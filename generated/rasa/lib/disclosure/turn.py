@@ -54,7 +54,10 @@ class Turn(Orchestrator):
             seconds = self.tracker.get_slot("silence_timeout") or voice.silence_timeout
             self._write("silence_timeout", seconds)
         self._scrub()
-        result = await self._converse(turn)
+        try:
+            result = await self._converse(turn)
+        finally:
+            self.relay.blank_passphrases()
         if result.hangup_requested or self.relay.hang_up:
             await self.relay.send("end")
             result = await self._hang_up(self.context.output_channel)

@@ -81,7 +81,8 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 	if r.kept == u.text && (beginsCode || r.kind == "" && t.ear.Unfinished(u.text)) {
 		r.kind = cmdUnfinished
 	}
-	if r.kind == cmdValue && strings.Contains(r.kept, masked) {
+	// Too many digits may be the identifier and then a PIN, and the model has no use for them.
+	if r.kind == cmdIncomplete || r.kind == cmdValue && strings.Contains(r.kept, masked) {
 		r.kept = masked
 	}
 	return r

@@ -72,3 +72,12 @@ func TestARelayIsToldWhichWordsMayHoldAPassphrase(t *testing.T) {
 		t.Error("the answer to the passphrase question is not marked as secret")
 	}
 }
+
+func TestAPINThatFollowsTheIdentifierLeavesTheHistory(t *testing.T) {
+	newRig(t, `identifier: digits: 6`).dial(t, talk.Event{Type: talk.EventStart}, says("My payments?"), uses("view_transactions", `{}`)).
+		do(says("100200, 7351")).hides("7351").expects(talk.ExpectsIdentifier)
+}
+
+func TestATaxFileNumberIsMaskedLikeASocialSecurityNumber(t *testing.T) {
+	newRig(t).dial(t, jordanRings, says("Yes."), says("My tax file number is 123 456 782.")).hides("456")
+}

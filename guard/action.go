@@ -21,7 +21,7 @@ func (c *Call) Do(ctx context.Context, given Request) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	c.log(ctx, "action", given.Action, end.result, end.rule)
+	c.log("action", given.Action, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil
 }
 
@@ -37,7 +37,7 @@ func (c *Call) Preview(ctx context.Context, given Request) (Outcome, error) {
 	if err != nil || end.result == ResultOK {
 		return Outcome{Result: end.result}, err
 	}
-	c.log(ctx, "preview", given.Action, end.result, end.rule)
+	c.log("preview", given.Action, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil
 }
 

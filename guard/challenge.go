@@ -86,7 +86,7 @@ func (c *Call) send(ctx context.Context, f *policy.Factor, r policy.Request) (se
 		if !reachable {
 			rule = "sent_to"
 		}
-		c.log(ctx, "send", f.Name, ResultRefused, rule)
+		c.log("send", f.Name, ResultRefused, rule)
 		c.pace.Mimic(ctx, kind, 0)
 		return false, nil
 	}

@@ -39,7 +39,7 @@ func (c *Call) HandOff(ctx context.Context, reason string, requests []Ended) (sa
 	if _, err := ask(ctx, c, "handoff", func(ctx context.Context) (any, error) { return nil, c.backend.Handoff(ctx, h) }); err != nil {
 		c.LogFailure(ctx, c.id, err)
 	}
-	c.log(ctx, "handoff", reason, ResultOK, "handoff")
+	c.log("handoff", reason, ResultOK, "handoff")
 	if c.policy.Exit(reason) != nil {
 		return "", nil
 	}

@@ -101,7 +101,7 @@ func (c *Call) wordingBy(j *job, asRun bool, keyOf func(*policy.Record, value.Pa
 		}
 		input := ledger.Input{OnFile: value.IsTheOneOnFile(j.said.Inputs[in.Name]) || asRun && j.evidence.Inputs[i].Sole}
 		if text != "" {
-			input.Hash = c.db.Key("input", j.customer, text)[len("input/"):]
+			input.Hash = c.hash("input", j.customer, text)
 		}
 		w[in.Name] = input
 	}

@@ -33,7 +33,7 @@ func (c *Call) Answer(ctx context.Context, answer policy.Answer) (Status, error)
 	if err != nil {
 		return Status{}, err
 	}
-	c.log(ctx, "answer", string(answer.Known()), ResultOK, "stages")
+	c.log("answer", string(answer.Known()), ResultOK, "stages")
 	var status Status
 	switch {
 	case wasClosed:
@@ -84,7 +84,7 @@ func (c *Call) IdentifyHeard(ctx context.Context, attemptID string, heard map[st
 			return Status{}, err
 		}
 	}
-	c.log(ctx, "identify", "", cmp.Or(status.Result, ResultOK), "stages")
+	c.log("identify", "", cmp.Or(status.Result, ResultOK), "stages")
 	return c.report(ctx, status)
 }
 
@@ -170,7 +170,7 @@ func (c *Call) lookUpIdentifier(ctx context.Context, id identifier, claim string
 		c.pace.Mimic(ctx, "identify", time.Since(started))
 	}
 	if !allowed && (customer == "" || customer != c.state.Owner) {
-		c.log(ctx, "identify", "", ResultRefused, "number")
+		c.log("identify", "", ResultRefused, "number")
 		return "", err
 	}
 	return customer, err

@@ -105,7 +105,7 @@ func (c *Call) barred(ctx context.Context, conditions []*policy.Condition, custo
 	}
 	held := c.policy.AnyHolds(conditions, holdings{ctx: ctx, call: c, customer: customer})
 	if held != nil {
-		c.log(ctx, "unless", subject, ResultRefused, "unless."+held.Name)
+		c.log("unless", subject, ResultRefused, "unless."+held.Name)
 	}
 	err := c.loadErr
 	c.loadErr = nil

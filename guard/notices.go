@@ -23,7 +23,7 @@ func (c *Call) noticesOf(ctx context.Context, j *job) (notices []Arrival) {
 			c.fail(missingValueError(place))
 		}
 		words, _ := c.fill(ctx, text, &lineValues{Request: j.said, approving: true, withoutStated: true})
-		key := place + "#" + evidence.ShortID(j.binding) + "#" + c.db.Key("notice", j.binding, words)[len("notice/"):]
+		key := place + "#" + evidence.ShortID(j.binding) + "#" + c.hash("notice", j.binding, words)
 		notices = append(notices, Arrival{Stage: key, Place: place, Text: said, Notice: true})
 	}
 	if j.Notice != "" {

@@ -103,7 +103,7 @@ func (c *Call) doBlind(ctx context.Context, j *job) (end ending, err error) {
 	} else {
 		c.pace.Mimic(ctx, kind, time.Since(started))
 	}
-	c.log(ctx, "protect", j.Name, end.result, end.rule)
+	c.log("protect", j.Name, end.result, end.rule)
 	if failed && tellsFailure {
 		return endPending, err
 	}

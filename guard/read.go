@@ -38,14 +38,14 @@ func (c *Call) Field(ctx context.Context, name string) (Value, error) {
 	}
 	switch {
 	case c.Stage() < f.Speak, f.InProfile() && !f.Roles.Allow(c.subject().Role):
-		c.log(ctx, "field", f.Name, ResultRefused, "speak")
+		c.log("field", f.Name, ResultRefused, "speak")
 		return Value{}, ErrWithheld
 	case c.loadErr != nil:
 		return Value{}, c.loadErr
 	case v == nil:
 		return Value{}, ErrMissing
 	}
-	c.log(ctx, "field", f.Name, ResultOK, "speak")
+	c.log("field", f.Name, ResultOK, "speak")
 	c.noteRelease(evidence.Field, f.Name, evidence.ToModel)
 	return Value{Value: v, Spoken: c.speakHeld(f.Form, v), Say: say}, nil
 }
@@ -58,14 +58,14 @@ func (c *Call) Respond(ctx context.Context, name string) (string, error) {
 	}
 	if c.Stage() >= r.Stage {
 		if text, complete := c.fill(ctx, r.Text, nil); complete {
-			c.log(ctx, "response", r.Name, ResultOK, "stage")
+			c.log("response", r.Name, ResultOK, "stage")
 			return text, nil
 		}
 	}
 	if c.loadErr != nil {
 		return "", c.loadErr
 	}
-	c.log(ctx, "response", r.Name, ResultRefused, "stage")
+	c.log("response", r.Name, ResultRefused, "stage")
 	return c.Say(ctx, r.Otherwise), nil
 }
 

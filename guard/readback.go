@@ -124,7 +124,7 @@ func (c *Call) endReadBack(ctx context.Context, j *job, end ending) (Outcome, er
 	if c.stopped(j) {
 		end = endClosed
 	}
-	c.log(ctx, "preview", j.Name, end.result, end.rule)
+	c.log("preview", j.Name, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil
 }
 
@@ -145,7 +145,7 @@ func (c *Call) hashOfWords(ctx context.Context, j *job, labels map[string]any) s
 	if j.Quoted { // A value that is not said is approved too.
 		text += fmt.Sprint(policy.WriteQuote(j.said.Quote))
 	}
-	return c.db.Key("words", c.id, text)[len("words/"):]
+	return c.hash("words", c.id, text)
 }
 
 // sameWords reports whether a request would still be read back as it was. The spec
@@ -277,6 +277,6 @@ func (c *Call) Withdraw(ctx context.Context, given Request) (Outcome, error) {
 	case run.Done():
 		end = c.duplicate(j, h, run)
 	}
-	c.log(ctx, "withdraw", j.Name, end.result, end.rule)
+	c.log("withdraw", j.Name, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil
 }

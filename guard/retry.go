@@ -173,7 +173,7 @@ func (s *Service) retry(ctx context.Context, r failedRequest) (finished bool) {
 		return false
 	}
 	end, err := c.decideAndAct(ctx, j)
-	c.log(ctx, "protect", j.Name, end.result, end.rule)
+	c.log("protect", j.Name, end.result, end.rule)
 	if err != nil {
 		s.LogFailure(ctx, r.Call, err)
 	}

@@ -45,7 +45,7 @@ func (c *Call) People(ctx context.Context) ([]Person, Outcome, error) {
 	return people, outcome, err
 }
 
-func (c *Call) who(s Subject) string { return c.db.Key("who", c.id, s.Customer, s.Role)[len("who/"):] }
+func (c *Call) who(s Subject) string { return c.hash("who", c.id, s.Customer, s.Role) }
 
 func (c *Call) subjects(ctx context.Context) (subjects []Subject, _ Outcome, err error) {
 	ready := func() bool { return c.Verified() && !c.NoticeDue() }
@@ -79,7 +79,7 @@ func (c *Call) ActFor(ctx context.Context, who string) (Outcome, error) {
 	if i := slices.IndexFunc(subjects, func(s Subject) bool { return c.who(s) == who }); i >= 0 {
 		next, name = &subjects[i], subjects[i].Label
 	} else if who != policy.Self {
-		c.log(ctx, "act_for", "", ResultRefused, "roles")
+		c.log("act_for", "", ResultRefused, "roles")
 		return Outcome{Result: ResultRefused, Say: c.SayLine(ctx, policy.LineRefused)}, nil
 	}
 	err = c.update(ctx, func(s *callState) {

@@ -94,7 +94,7 @@ func (c *Call) compareAnswers(ctx context.Context, f *policy.Factor, sub submiss
 		passed = result == ResultOK
 	})
 	if err == nil && !open && loadErr == nil && !tally.decoy && result != ResultStepUpRequired {
-		c.log(ctx, "check", f.Name, ResultRefused, "lockout")
+		c.log("check", f.Name, ResultRefused, "lockout")
 	}
 	if err != nil || !passed {
 		return result, err

@@ -35,6 +35,6 @@ func (c *Call) Screen(ctx context.Context, given Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	end := c.denial(j)
-	c.log(ctx, "preview", j.Name, end.result, end.rule)
+	c.log("preview", j.Name, end.result, end.rule)
 	return c.outcome(ctx, c.labelled(j), end), nil
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"disclosegen/guard/evidence"
@@ -118,6 +119,11 @@ func (s *Service) Detach(ctx context.Context) (context.Context, context.CancelFu
 
 // Lease is how long a piece of work stays with the process that took it.
 func (s *Service) Lease() time.Duration { return 2 * s.timeout }
+
+// hash returns a keyed hash of a text. It is a row's key less its purpose, for a value that names no row.
+func (s *Service) hash(purpose, subject string, details ...string) string {
+	return strings.TrimPrefix(s.db.Key(purpose, subject, details...), purpose+"/")
+}
 
 // Clock returns the time.
 func (s *Service) Clock() time.Time { return s.clock() }

@@ -48,7 +48,7 @@ func (c *Call) StepUp(ctx context.Context, goal Goal) (_ Status, err error) {
 		}
 		status = c.withQuestions(ctx, status, status.Choices[0].Questions())
 	}
-	c.log(ctx, "step_up", string(status.Next), status.Result, "factors")
+	c.log("step_up", string(status.Next), status.Result, "factors")
 	return c.report(ctx, status)
 }
 

@@ -47,7 +47,7 @@ func (c *Call) notePeople() {
 }
 
 // log notes a decision. Its arguments are names from the spec, never values.
-func (c *Call) log(_ context.Context, kind, name string, result Result, rule string) {
+func (c *Call) log(kind, name string, result Result, rule string) {
 	c.Note(evidence.Step{Kind: kind, Name: name, Result: string(result), Rule: rule})
 }
 

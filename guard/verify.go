@@ -54,7 +54,7 @@ func (c *Call) verify(ctx context.Context, attemptID string, f *policy.Factor, c
 		return Status{}, err
 	}
 	if result != ResultStepUpRequired { // the log has whole rounds, and never single questions
-		c.log(ctx, "verify", f.Name, result, rule)
+		c.log("verify", f.Name, result, rule)
 	}
 	status := Status{Result: result}
 	switch result {
@@ -201,7 +201,7 @@ func (c *Call) checkAnswer(ctx context.Context, f *policy.Factor, answers policy
 		return false, err
 	}
 	if !counted && !tally.decoy {
-		c.log(ctx, "check", f.Name, ResultRefused, "lockout")
+		c.log("check", f.Name, ResultRefused, "lockout")
 	}
 	if !counted || tally.decoy || f.Sent && !c.state.Codes[f.Name] {
 		c.pace.Mimic(ctx, kind, 0)

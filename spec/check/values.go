@@ -79,8 +79,8 @@ func (c *checker) checkTestedPart(rule spec.Rule, at path, a *policy.Action, s p
 
 var (
 	cardSecurityCode = regexp.MustCompile(`\b(cvv|cvc|cvv2|cvc2|cv2|card verification|kartenprüf\pL*)\b|\bcard\b.*\bsecurity code|\bsecurity code\b.*\bcard\b`)
-	cardNumber       = regexp.MustCompile(`\b(card|cc) ?(number|num|no|pan)\b|\bnumber (on|of) .*\bcard\b|\b(kredit)?kartennummer|n[úu]mero de (la |su )?tarjeta`)
-	paymentCard      = regexp.MustCompile(`\b(credit|debit|payment|bank) card|kreditkarte|tarjeta de (cr[ée]dito|d[ée]bito)`)
+	cardNumber       = regexp.MustCompile(`\b(card|cc|mastercard|amex) ?(number|num|no|pan)\b|\bvisa pan\b|\bnumber (on|of) .*\bcard\b|\b(kredit)?kartennummer|n[úu]mero de (la |su )?tarjeta`)
+	paymentCard      = regexp.MustCompile(`\b(credit|debit|payment|bank|visa|amex) card|kreditkarte|tarjeta de (cr[ée]dito|d[ée]bito)`)
 	wordBeforeCard   = regexp.MustCompile(`(\pL+) card\b`)
 	endOfNumber      = regexp.MustCompile(`\b(last|ending|ends|final|letzten|últimos)\b|last ?4`)
 )

@@ -5,14 +5,14 @@ var (
 	RuleUntypedTest = Rule{
 		ID:       "untyped-test",
 		Severity: Error,
-		Summary:  "A rule has `is` on a field, a part of a record or a value of a quote that can be any text.",
+		Summary:  "A rule has `is` on a part of a record, or a value of a quote, that can be any text.",
 		Why:      "If the rule looks for \"yes\" and the backend sends \"true\", nothing matches, and the request is allowed.",
 		Fix:      "Give it its `values`, or a type such as `\"bool\"` or `\"code\"`. For a part, do so in the record's `types`. Anything else from the backend is then an error.",
 	}
 	RuleOpenEndedTest = Rule{
 		ID:       "open-ended-test",
 		Severity: Warning,
-		Summary:  "A rule has `not` on a part of a record that can be any text.",
+		Summary:  "A rule has `is` on a field that can be any text, or `not` on such a part.",
 		Why:      "Nothing tells you when the backend words a value in a way that the rule does not expect.",
 		Fix:      "List the `values` that it can have, or give it a type such as `\"bool\"`.",
 	}

@@ -22,7 +22,7 @@ fields: {
 	account_id: {speak: "never", memory: "confirmed", masked: true}
 	balance: {type: "decimal", speak: "verified"}
 	standing: {values: ["open", "frozen"], speak: "never"}
-	time_of_day: {values: ["morning", "evening", "night"], speak: "always", memory: "always"}
+	time_of_day: {speak: "always", memory: "always"}
 }
 script: {
 	greet:      "Hello."

@@ -57,7 +57,7 @@ func (c *checker) checkTestedTypes(at path, a *policy.Action, test policy.Test) 
 		const risk = "so the rule is off if the backend words it another way"
 		c.checkTestedPart(spec.RuleUntypedTest, at, a, test.Subject, risk)
 		if f := c.Field(test.Field); f != nil && !f.Typed() {
-			c.report(spec.RuleUntypedTest, at, `tests %s, which can be any text, %s; give the field values, or a type such as "bool" or "code"`, f.Name, risk)
+			c.report(spec.RuleOpenEndedTest, at, `tests %s, which can be any text, %s; give the field values, or type: "bool"`, f.Name, risk)
 		}
 		if test.Quote != "" && !a.QuoteValue(test.Quote).Typed() {
 			c.report(spec.RuleUntypedTest, at, `tests the quote's %s, which can be any text, %s; give it values, or a type such as "bool"`, test.Quote, risk)

@@ -31,7 +31,6 @@ func TestNarrowEscapes(t *testing.T) {
 		dated      = `on_file: {tier: "low", cooling_off: days: 7}, unknown: tier: "low"`
 		anyOne     = `on_file: tier: "low", stated: tier: "low"`
 		plan       = `fields: plan: speak: "known"` + "\n"
-		typedPlan  = `fields: plan: {values: ["basic", "plus"], speak: "known"}` + "\n"
 		approval   = `factors: tap: {ask: "Tap?", per_action: true, needs: "low", grants: `
 		highAction = `actions: pay: {about: "Pay.", tier: "high"}`
 		code       = `records: {phone: {}, email: {}}, factors: code: {grants: "high", ask: "Code?", sent_to: record: `
@@ -98,7 +97,7 @@ func TestNarrowEscapes(t *testing.T) {
 		},
 		{
 			"a dropped row on a field with no list of values",
-			typedPlan + pay(`when: basic: {field: "plan", is: "basic", tier: "never"}`), typedPlan + pay(""),
+			plan + pay(`when: basic: {field: "plan", is: "basic", tier: "never"}`), plan + pay(""),
 			`while plan is "basic"`,
 		},
 		{
@@ -244,7 +243,7 @@ func large(fields, actions int, stage, tier string) string {
 	var b strings.Builder
 	b.WriteString(small + "records: payee: {}\n")
 	for i := range fields {
-		fmt.Fprintf(&b, `fields: f%d: {values: ["held", "free"], speak: %q}`+"\n", i, stage)
+		fmt.Fprintf(&b, "fields: f%d: speak: %q\n", i, stage)
 	}
 	for i := range actions {
 		fmt.Fprintf(&b, `actions: a%d: {about: "Pay.", tier: %q, irreversible: true

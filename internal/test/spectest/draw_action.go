@@ -104,7 +104,7 @@ func (d *drafter) when(i int, a *Action) (When, bool) {
 			onField = append(onField, When{Field: f.Name, Is: rising[1]})
 		case f.Type == "bool":
 			onField = append(onField, When{Field: f.Name, Is: oneIn(d.T, 2)})
-		case f.Values != nil:
+		case f.Type != "list":
 			onField = append(onField, When{Field: f.Name, Is: pick(d.T, valueNames...)})
 		}
 	}

@@ -24,7 +24,7 @@ func (v *view) writeActions(doc *document) {
 			when(a.Notice != "", phrase("% %", strong(plain("Notice:")), said(a.scope, a.Notice))),
 			when(a.Quoted, a.quoteRules()),
 			when(a.Irreversible, claim("read-back-first", "% It runs only after it is read back and the caller agrees.", strong(plain("It cannot be undone.")))),
-			when(a.Irreversible, sentences(a.repeats(), when(a.Protective && !a.SearchesRecords(),
+			when(a.Irreversible, sentences(a.repeats(), when(a.Protective && len(a.Inputs) > 0 && !a.SearchesRecords(),
 				claim("new-each-call", "A caller who withholds their number and does not say who they are counts as new on each call.")))),
 			when(len(a.Returns) > 0, lines(claim("returns", "The caller is told: %.", allOf(each(a.Returns, returnLabel))),
 				lines(each(a.Returns, func(r *policy.Return) text { return notes(&r.Notes) })...))),
@@ -60,6 +60,7 @@ func (v *view) protectiveRules(a *action) text {
 	return sentences(
 		strong(plain("It is meant to protect the customer,")), plain("so it works even after the agent has stopped discussing the account."),
 		claim("blind", "A caller who has passed no check must state each detail, and is not told whether it matched or was done before."),
+		when(len(a.Inputs) == 0, claim("withheld-identifies", "If they withhold their number, they must give %.", v.identifier)),
 		claim("blind-tries", "They can make % of this kind on one call.", count(guard.MaxBlindTries, "request")),
 		when(a.SearchesRecords(), phrase("If your systems fail, they are not told that either. The request is tried again for %, and then logged for your staff.", duration(guard.RetryFor))),
 	)

@@ -69,12 +69,10 @@ var requestProofs = []proof{
 		}
 		tr.shows(tr.section(a), true, count(taken, "request"))
 	})},
-	{"new-each-call", protective(func(tr *trial, a *action, s scene) {
-		twice := func(number string) bool {
-			first := tr.ring(number).ask(s.request)
-			return done(first) && done(tr.ring(number).ask(s.request))
-		}
-		tr.shows(tr.section(a), twice("") && !twice(strangersNumber))
+	{"withheld-identifies", protective(func(tr *trial, a *action, s scene) {
+		onlyIfShown := !done(tr.ring("").ask(s.request)) && done(tr.ring(strangersNumber).ask(s.request))
+		tr.restart()
+		tr.shows(tr.section(a), onlyIfShown && done(tr.blind("").ask(s.request)))
 	})},
 	{"read-back-first", eachEasy(func(tr *trial, a *action, s scene) {
 		if state := tr.strongest(); state.Approved == nil {

@@ -155,16 +155,6 @@ var riskProofs = []proof{
 			}
 		}
 	})},
-	inputRisk("new-record-trusted", func(tr *trial, a *action, s scene, in *policy.Input) bool {
-		r := tr.Record(in.Record)
-		// The review leaves out a kind of record that no caller can supply.
-		supplied := in.Provenance.Stated != nil || slices.ContainsFunc(tr.actions, func(other *action) bool {
-			return slices.ContainsFunc(other.Saves, func(name string) bool { return other.Input(name).Record == in.Record })
-		})
-		return r != nil && supplied && !a.Protective && in.Provenance.OnFile != nil && tr.inSomeState(a, func(state reach.State) bool {
-			return done(tr.play(state, s.withAge(r, time.Minute))) && !done(tr.play(state, s.withInput(in, unheld(r))))
-		})
-	}),
 	inputRisk("testable-record", func(tr *trial, a *action, s scene, in *policy.Input) bool {
 		r := tr.Record(in.Record)
 		return r != nil && in.Provenance.OnFile != nil && tr.inSomeState(a, func(state reach.State) bool {

@@ -140,7 +140,7 @@ func TestRisksAreReal(t *testing.T) {
 
 		for _, a := range v.Actions {
 			if request := (spectest.Op{Kind: spectest.OpAction, Action: a.Name}); a.Protective && a.Inputs == nil {
-				turns := ring("", spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerNo}, request.ReadBack(), request)
+				turns := ring(strangersNumber, spectest.Op{Kind: spectest.OpAnswer, Answer: policy.AnswerNo}, request.ReadBack(), request)
 				listed("protective", len(turns[3].Deeds) > 0)
 			}
 		}

@@ -145,8 +145,8 @@ func (tr *trial) gainsIn(s reach.State) (ids []string) {
 // playedBy keeps what a caller with some means is able to do of some ops, as themself.
 func playedBy(has means, ops []spectest.Op) (kept []spectest.Op) {
 	for _, op := range ops {
-		if !has.allows(hasPhone) {
-			op.Number = ""
+		if !has.allows(hasPhone) && op.Number != "" {
+			op.Number = strangersNumber
 		}
 		switch {
 		case op.Kind == spectest.OpSignIn, op.Kind == spectest.OpActFor:

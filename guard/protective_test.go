@@ -77,8 +77,11 @@ func TestASearchThatTheNumbersCapPreventsIsRefused(t *testing.T) {
 
 func TestAnIrreversibleRequestForNobodyRunsOnceForItsNumber(t *testing.T) {
 	c := newClinic(t, `stop_contact: {`, `stop_contact: {irreversible: true, `)
-	for _, number := range []string{"+15550999", "+15550999", "+15550888", "", ""} {
+	for _, number := range []string{"+15550999", "+15550999", "+15550888"} {
 		c.ring(number, nil).asks(tool("stop_contact")).says("Yes.")
+	}
+	for range 2 {
+		c.ring("", nil).asks(tool("stop_contact")).identifies("Nobody").says("Yes.")
 	}
 	equal(t, "the runs", len(c.done()), 4)
 }
@@ -101,6 +104,15 @@ func TestAProtectiveActionAsksWhoseRecordItIs(t *testing.T) {
 	want(t, s.act("block_card", "card", "9931"), noted)
 	c.ring("", nil).asks(tool("block_card", "card", "4417")).identifies("Smith")
 	c.hasDone("block_card for pat 9931", "block_card for pat 4417")
+}
+
+func TestAProtectiveActionWithNoInputsAsksAWithheldNumberWhoseItIs(t *testing.T) {
+	c := newClinic(t)
+	s := c.begin("", nil)
+	want(t, s.act("stop_contact"), reply{Result: guard.ResultStepUpRequired, Next: guard.PromptIdentifier})
+	s.identify(patIdentifier)
+	want(t, s.act("stop_contact"), noted)
+	c.hasDone("stop_contact for pat")
 }
 
 func TestAProtectiveActionIsForTheNumbersOwnerEvenWithNoNameToAsk(t *testing.T) {

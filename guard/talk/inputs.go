@@ -90,7 +90,7 @@ func (t *turn) reject(ctx context.Context, r *request, in *policy.Input, lookedU
 
 func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp bool) line {
 	w := t.words
-	if parts, stated := given.(value.Parts); stated && lookedUp {
+	if parts, stated := given.(value.Parts); stated && lookedUp && in.Provenance.Stated == nil {
 		record := t.policy.Record(in.Record)
 		said := t.call.SayStated(record, parts)
 		if first, _ := utf8.DecodeRuneInString(said); record.Label == "" || unicode.IsDigit(first) && len(record.Match) == 1 {

@@ -54,6 +54,12 @@ func TestTwoNumbersOfARecordAreReadBackWithTheirNames(t *testing.T) {
 		do(presses("246810")).hears("sort code 4 4", "account 1 2 3 4")
 }
 
+func TestARecordThatNeedNotBeOnFileIsNotSaidToBeMissing(t *testing.T) {
+	r := newRig(t, `records: mobile: types: value: "phone"
+actions: text: {about: "Sends a text.", tier: "medium", inputs: to: {record: "mobile", provenance: stated: tier: "medium"}}`)
+	r.verifiedAsks(t, "text", `{"to":{"value":"my work one"}}`).hears("I can't use that").expects(talk.ExpectsInput)
+}
+
 func TestARuleRefusesBeforeAPerActionCodeIsAskedFor(t *testing.T) {
 	r := rigWithPayees(t, `actions: wire: {
 	about: "Wires money.", tier: "approved", irreversible: true

@@ -83,7 +83,7 @@ func (c *caller) getsSameAs(other *caller) bool {
 
 func (v *view) writeCallers(doc *document) {
 	doc.paragraph(sentences(
-		claim("plus-row-1", "Every caller gets what is in row 1. Each later row lists everything else that its callers get."),
+		claim("plus-row-1", "Every caller gets what is in row 1. Apart from that, each row is complete in itself."),
 		plain("Bold marks what the rows above do not get."),
 		when(v.NameField() != nil, phrase("Whoever fakes the customer's caller ID counts as having their phone%.", v.unlessCaught())),
 		phrase("To find the customer, the agent asks for %: % That is not a secret.", v.identifier, allOf(each(v.IdentifierQuestions(), func(q *policy.Question) text { return v.said(q.Ask) }))),
@@ -152,7 +152,7 @@ func (c *caller) numberedWays(needs [][]reach.Step, need func(reach.Step) text) 
 func (v *view) describe(c *caller) text {
 	if c.role != nil {
 		return lines(c.numberedWays(ownNeedsOf(c.ways), v.ownNeed),
-			aside(plain("They pass on their own account. This row is about anyone whom your systems let them act for.")))
+			aside(plain("The checks are those of their own account. The row shows what they then get for a person whom your systems let them act for.")))
 	}
 	var perRequest []text
 	for _, f := range v.Factors {
@@ -198,13 +198,13 @@ func (a *action) inputLimits(s reach.State) text {
 		case !a.allows(s, c) || len(allowed) == 1:
 			format := "Only if % %."
 			if s.Blind(a.Action) && !in.Optional {
-				format = "Only if they name %, and it %."
+				format = "Only if they state %, and it %."
 			}
 			limits = append(limits, claim("only-if", format, subject, joined(allowed, ", ", ", or ")))
 		case barred != nil || !a.saves(in):
 			limits = append(limits,
 				claim("even-if", "% can be one that %.", capital(subject), tagged(c.id(), c.predicate())),
-				when(barred != nil, claim("not-if", "Yet it cannot be one that %.", joined(barred, ", ", ", or "))))
+				when(barred != nil, claim("not-if", "Even so, one that % is refused.", joined(barred, ", ", ", or "))))
 		}
 	}
 	return sentences(limits...)

@@ -47,7 +47,7 @@ func (w *clauseWriter) isFlag(s policy.Subject) bool {
 // flag words a test of a flag, as in "the account is marked “in arrears”".
 func (w *clauseWriter) flag(s policy.Subject, set bool) text {
 	return phrase("the account is %marked %%", when(!set, plain("not ")), quote(fieldLabel(w.scope.Policy.Field(s.Field))),
-		when(!w.knownOnly, plain(" or your records leave that blank")))
+		when(!w.knownOnly, plain(", or if your records do not say")))
 }
 
 func (a *action) briefly(w *policy.When) text {

@@ -32,7 +32,7 @@ func (v *view) heardIn(s reach.State) (hears []gain) {
 		quoted := a.quoted(a.saysQuoted)
 		add(!quoted.empty() && a.getsQuote(s), "quote "+a.Name, quoted, phrase("(quoted for %)", a.named()))
 	}
-	add(v.hearsOfEarlier(s), "earlier", plain("when an earlier request was done, and its reference"), plain("(if they ask for the same again)"))
+	add(v.hearsOfEarlier(s), "earlier", plain("the date and reference of an earlier request"), plain("(if they ask for the same again)"))
 	add(len(s.InRoles(v.Policy)) > 0, "people", plain("the names of those whom the customer may act for"), text{})
 	return hears
 }

@@ -130,7 +130,7 @@ func (v *view) nearlyRight() risk {
 
 func (v *view) secretReachesModel() risk {
 	return v.factorRisk("secret-reaches-model", reachesModel, "the language model (the agent's AI) may see what a caller gives for %.",
-		claim("secret-rewritten", "It is shown the answer once, and never again. A recording of the call can still hold it."))
+		claim("secret-rewritten", "It is never shown an answer a second time. A recording of the call can still hold it."))
 }
 
 // heardOnlyWith names what a caller hears for having one thing, and would not hear without it.
@@ -181,7 +181,7 @@ func (v *view) protectiveTriesRunOut() risk {
 	return v.actionRisk("tries-run-out", func(a *action) []finding {
 		return a.findIf(a.Protective && a.SearchesRecords(), text{}, text{})
 	}, "someone else can use up the customer's tries to {requests}.",
-		claim("tries-per-hour", "Callers who pass no check share % tries in %, if they ring from the same number or withhold it. After that, the customer must pass a check, or wait.", number(lockout.MaxIdentifiers), duration(lockout.NumberWindow)))
+		claim("tries-per-hour", "Without a check, each calling number gets % tries in %. Withheld numbers share that many for one customer. After that, the customer must pass a check, or wait.", number(lockout.MaxIdentifiers), duration(lockout.NumberWindow)))
 }
 
 func (v *view) noEmergencyLine() risk {

@@ -101,14 +101,14 @@ func (v *view) protectiveRequest() risk {
 		who := v.whoCan(func(s reach.State) bool { return a.allows(s, nil) })
 		return a.findIf(a.Protective && !who.empty(), who, text{})
 	}, "{who} can {requests}, with no check.",
-		claim("protective-when-closed", "That is meant to protect the customer, so it works even in a lock-out, or for a caller who says that they are someone else."))
+		claim("protective-when-closed", "The request is meant to protect the customer, so it works even in a lock-out, or for a caller who says that they are someone else."))
 }
 
 func (v *view) avoidableWait() risk {
 	return v.actionRisk("avoidable-wait", v.eachInput(itsRecord, func(a *action, in *policy.Input, s reach.State) bool {
 		return in.CoolingOff() > 0 && s.HasCustomer() && a.allows(s, a.from(in, stated))
 	}), "{who} can {requests} at once, with {what} that is not on file.",
-		plain("The waiting period applies only to details on file, so a caller avoids it by giving new ones."))
+		plain("The agent refuses details that were put on file recently, but not new ones that the caller gives."))
 }
 
 // newRecordTrusted leaves out a record that no caller can supply, such as a card or an appointment.

@@ -113,7 +113,7 @@ func (s *standIn) pick() ([]transcript.Line, error) {
 func (s *standIn) request(a *policy.Action) ([]transcript.Line, error) {
 	arguments := object{}
 	for _, in := range a.Inputs {
-		typed, err := s.ask(fmt.Sprintf("  %s (Enter to let the agent ask): ", in.Name))
+		typed, err := s.askInput(in)
 		if typed != "" {
 			arguments[in.Name], err = s.argument(in, typed)
 		}
@@ -122,6 +122,17 @@ func (s *standIn) request(a *policy.Action) ([]transcript.Line, error) {
 		}
 	}
 	return toolCall(a.Name, arguments), nil
+}
+
+// askInput asks until it gets nothing, or a value in the written form that a model would give.
+func (s *standIn) askInput(in *policy.Input) (string, error) {
+	for {
+		typed, err := s.ask(fmt.Sprintf("  %s (Enter to let the agent ask): ", in.Name))
+		if err != nil || typed == "" || in.Hint() == "" || in.Value(typed) != nil {
+			return typed, err
+		}
+		s.print("  Write it as a model would. %s", in.Hint())
+	}
 }
 
 // argument reads a list's items, or a record's parts, from between commas. If there are too few parts, it asks which is which.

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "D348A8E5"
+const Version = "3AE950FD"
 
-// RunGenerateAgainIfUndefinedD348A8E5 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined3AE950FD is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedD348A8E5 = true
+const RunGenerateAgainIfUndefined3AE950FD = true

@@ -344,6 +344,7 @@
 	latest?: #Text
 	not_valid?: #Plain
 	not_done?: #Plain
+	cannot_undo?: #Plain
 	next_step?: #Plain
 	no_person?: #Plain
 	can_still?: #Plain

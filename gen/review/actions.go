@@ -72,7 +72,7 @@ func (a *action) quoteRules() text {
 	return lines(sentences(
 		claim("quoted", "% They change nothing yet, and can decline the request before the caller is asked to agree.", strong(plain("Your systems check it first."))),
 		when(a.Quote != nil, claim("requoted", "They work out: %. If that changes before the request is done, the caller must agree again.", all)),
-		when(!unsaid.empty(), tagged("unsaid", phrase("The caller is never told: %.", unsaid))),
+		when(!unsaid.empty(), tagged("unsaid", phrase("No line reads out: %.", unsaid))),
 	), lines(each(a.Quote, func(q *policy.QuoteValue) text { return notes(&q.Notes) })...))
 }
 

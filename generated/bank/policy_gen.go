@@ -339,6 +339,7 @@ var guardPolicy = guardpolicy.Policy{
 		Latest:            "The latest it can be is {value}.",
 		NotValid:          "Sorry, I can't use that.",
 		NotDone:           "I haven't been able to finish that request.",
+		CannotUndo:        "Nothing is waiting, and I can't take back a request that has already been made.",
 		NextStep:          "Our staff can help if you contact us online or in person.",
 		NoPerson:          "I can't put you through from this line.",
 		CanStill:          "There is still one thing that I can do.",

@@ -32,18 +32,7 @@ func (e *Ear) answerRuns(ts []token) []run {
 
 // MayHoldAnswer reports whether any part of text could be part of the answer to a question that has a type.
 // That is so unless each clause is plainly a request or a remark, with nothing in it for Mask.
-func (e *Ear) MayHoldAnswer(text string) bool { return e.mayHold(text, e.mayBeAnswer) }
-
-// MayHoldNumber is MayHoldAnswer for an answer in digits, which no clause of prose can be.
-func (e *Ear) MayHoldNumber(text string) bool {
-	return e.mayHold(text, func(clause []token) bool { return !e.isProse(clause) && e.mayBeAnswer(clause) })
-}
-
-func (e *Ear) mayBeAnswer(clause []token) bool {
-	return e.isBare(clause) || e.offersAnswer(clause) || e.soundsSpelt(skip(clause, e.conjunctions))
-}
-
-func (e *Ear) mayHold(text string, mayBeAnswer func(clause []token) bool) bool {
+func (e *Ear) MayHoldAnswer(text string) bool {
 	if e.Meaning(text) != Unknown {
 		return false
 	}
@@ -51,18 +40,22 @@ func (e *Ear) mayHold(text string, mayBeAnswer func(clause []token) bool) bool {
 	if len(e.answerRuns(ts)) > 0 || strings.Contains(text, "@") {
 		return true
 	}
-	for len(ts) > 0 {
-		end := 1
-		for end < len(ts) && !isPause(ts[end].gap) && e.conjunctions.span(ts[end:]) == 0 {
-			end++
+	return slices.ContainsFunc(e.clauses(ts), func(r run) bool {
+		clause := ts[r.from:r.to]
+		said, _ := meaningsOf(clause, e.meanings, e.own)
+		return said.has(Unknown) && (e.isBare(clause) || e.offersAnswer(clause) || e.soundsSpelt(skip(clause, e.conjunctions)))
+	})
+}
+
+// clauses cuts ts at each pause and each conjunction.
+func (e *Ear) clauses(ts []token) (clauses []run) {
+	from := 0
+	for i := 1; i <= len(ts); i++ {
+		if i == len(ts) || isPause(ts[i].gap) || e.conjunctions.span(ts[i:]) > 0 {
+			clauses, from = append(clauses, run{from, i}), i
 		}
-		said, _ := meaningsOf(ts[:end], e.meanings, e.own)
-		if said.has(Unknown) && mayBeAnswer(ts[:end]) {
-			return true
-		}
-		ts = ts[end:]
 	}
-	return false
+	return clauses
 }
 
 // soundsSpelt reports whether each of several words may be a letter, as in "why oh you".

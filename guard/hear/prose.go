@@ -16,6 +16,38 @@ func (e *Ear) isProse(ts []token) bool {
 	return false
 }
 
+// ProseOnly returns what was said at a question for a number, with all hidden but its clauses of prose.
+// It returns "" if there are none.
+func (e *Ear) ProseOnly(text string) string {
+	const fewestWords = 3
+	ts := e.tokens(text)
+	hidden, found := e.answerRuns(ts), false
+	isNumber := make([]bool, len(ts))
+	for _, r := range hidden {
+		for i := r.from; i < r.to; i++ {
+			isNumber[i] = true
+		}
+	}
+	for _, clause := range e.clauses(ts) {
+		var words []token
+		for i := clause.from; i < clause.to; i++ {
+			if !isNumber[i] {
+				words = append(words, ts[i])
+			}
+		}
+		if len(words) >= fewestWords && e.isProse(words) {
+			found = true
+		} else {
+			hidden = append(hidden, clause)
+		}
+	}
+	if !found {
+		return ""
+	}
+	prose, _ := hide(text, ts, hidden)
+	return prose
+}
+
 // Gist returns a sentence with all hidden but its small words, and the words that it shares with the phrases.
 // It returns "" if there are none of the second kind.
 func (e *Ear) Gist(text string, phrases []string) string {

@@ -110,6 +110,7 @@ func TestCodesAndAddressesAreSpelt(t *testing.T) {
 		{policy.Form{}, "14", "14"},
 		{policy.Form{}, "14 WEXLEY ROW", "14 WEXLEY ROW"},
 		{policy.Form{Values: []string{"PLAN 500"}}, "PLAN 500", "PLAN 500"},
+		{policy.Form{Values: []string{"safe_account"}}, "safe_account", "safe account"},
 	} {
 		if got := w.Spell(tc.form, tc.text); got != tc.want {
 			t.Errorf("%q is spelt %q, want %q", tc.text, got, tc.want)

@@ -14,7 +14,9 @@ import (
 func (w *Words) Spell(form Form, text string) string {
 	written := value.Text(form.Value(text))
 	switch {
-	case written == "", len(form.Values) > 0, form.Type == TypeName:
+	case len(form.Values) > 0:
+		return strings.ReplaceAll(text, "_", " ")
+	case written == "", form.Type == TypeName:
 		return text
 	case form.Type == TypeEmail, !form.Typed() && plainEmail.MatchString(text):
 		return w.spellEmail(strings.ToLower(written))

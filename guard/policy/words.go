@@ -123,6 +123,7 @@ type Words struct {
 
 	// The ways out.
 	NotDone        string `spec:"not_done"`
+	CannotUndo     string `spec:"cannot_undo"` // for "cancel that", once it has been done
 	NextStep       string `spec:"next_step"`
 	NoPerson       string `spec:"no_person"`       // the caller asks for one, and there is no hand-off
 	CanStill       string `spec:"can_still"`       // after a lockout, before a protective request

@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -177,7 +178,7 @@ func (t *turn) resultLines(r *request, outcome guard.Outcome) []line {
 		lines = []line{t.nothing(a.Returns[0].Label, a.Returns[0].Name)}
 	}
 	if which := t.whichRecord(r); !strings.Contains(lines[0].Text, which) {
-		lines[0].Text = which + ": " + lines[0].Text
+		lines[0].Text = cmp.Or(t.words.RequestFor.With("record", which), which+":") + " " + lines[0].Text
 	}
 	return lines
 }

@@ -57,6 +57,9 @@ func (t *turn) cancel(_ context.Context, c command) error {
 	t.replan()
 	t.Closing = closeWithOffer
 	if len(t.Queue) == 0 {
+		if slices.ContainsFunc(t.Done, t.mayHaveChangedSomething) {
+			t.say(t.word(&t.words.CannotUndo), t.nextStep())
+		}
 		return nil
 	}
 	r := t.Queue[0]
@@ -65,6 +68,12 @@ func (t *turn) cancel(_ context.Context, c command) error {
 	}
 	t.end(r, ResultCancelled, "the caller withdrew it", t.word(&t.words.Cancelled))
 	return nil
+}
+
+func (t *turn) mayHaveChangedSomething(e guard.Ended) bool {
+	a := t.policy.Action(e.Action)
+	ran := slices.Contains([]guard.Result{guard.ResultOK, guard.ResultNoted, guard.ResultPending, guard.ResultDuplicate}, guard.Result(e.Result))
+	return ran && a != nil && (a.Irreversible || len(a.Returns) == 0)
 }
 
 // giveUpOnQuestion ends the request whose question the caller cannot answer.

@@ -20,11 +20,13 @@ func TestAHandOffIsToldOfAProtectiveRequestThatCameWithTheExitsPhrase(t *testing
 func TestWordsThatMayMeanAnExitReachTheModelAtATypedQuestion(t *testing.T) {
 	r := newRig(t, `exits: gas: {about: "The caller smells gas.", phrases: ["smell gas"], say: "Go outside.", then: "continue"}`)
 	for words, want := range map[string]string{
-		"I'm smelling gas":                  "I'm smelling gas",
-		"there is smoke in the kitchen":     "there is smoke in the kitchen",
-		"two four, Tommy, it stinks of gas": "[secret], [secret], it [secret] of gas",
-		"it's jeden dwa trzy":               "",
-		"Tom Gaskell":                       "",
+		"I'm smelling gas":                                     "I'm smelling gas",
+		"there is smoke in the kitchen":                        "there is smoke in the kitchen",
+		"two four, Tommy, it stinks of gas":                    "[secret], [secret], it stinks of gas",
+		"two four, hang on, the kitchen stinks of rotten eggs": "[secret], [secret], the kitchen stinks of rotten eggs",
+		"jeden dwa, and there is smoke in the hall":            "[secret], and there is smoke in the hall",
+		"it's jeden dwa trzy":                                  "",
+		"Tom Gaskell":                                          "",
 	} {
 		c := r.verifiedAsks(t, "reissue_card", `{"address":{"line1":"2 Sample Lane","city":"Leeds","postcode":"LS1 1AA"}}`).do(says(words))
 		got := ""

@@ -99,7 +99,8 @@ func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp
 		return t.text(&w.NotFound, "record", said)
 	}
 	if len(in.Values) > 0 {
-		return t.text(&w.OneOf, "choices", w.SpeakOr(in.Values))
+		spoken := names(in.Values, func(v string) string { return t.call.Speak(in.Form, v) })
+		return t.text(&w.OneOf, "choices", w.SpeakOr(spoken))
 	}
 	if bound := t.outOfBounds(ctx, in, given); bound.Text != "" {
 		return bound

@@ -88,11 +88,14 @@ func (t *turn) matchStated(ctx context.Context, r *request, in recordInput, stat
 		t.askInput(ctx, r, in.Input, options)
 		return false
 	}
-	near := record.NearMisses(stated, in.held)
-	if len(t.optionsOf(in, fitting)) == 1 && !whole {
-		near = fitting // "To Max" may mean the payee who is saved.
+	var near []policy.OnFile
+	switch {
+	case len(fitting) == 1 && !whole && t.labelled(record, fitting) != nil:
+		near = fitting // "To Max" may mean the payee who is on file.
+	case !in.saved(): // What is saved may well differ only a little from what it replaces.
+		near = record.NearMisses(stated, in.held)
 	}
-	if len(near) == 1 && !in.saved() && !onFile && !slices.Contains(r.Asked, nearMiss(in.Input, stated)) {
+	if len(near) == 1 && !onFile && !slices.Contains(r.Asked, nearMiss(in.Input, stated)) {
 		meant := option{Label: cmp.Or(t.call.Label(record, near[0].Parts), record.OnFile), Parts: near[0].Parts}
 		t.askInput(ctx, r, in.Input, []option{meant})
 		return false

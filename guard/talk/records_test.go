@@ -45,7 +45,18 @@ func TestARecordThatIsSavedIsPickedByItsLabelButNeverOffered(t *testing.T) {
 	r := rigWithPayees(t, `actions: send: saves: ["payee"]`)
 	r.verifiedAsks(t, "send", `{"payee":{"name":"Sam Hill"}}`).hears("Sam Hill").expects(talk.ExpectsApproval)
 	r.verifiedAsks(t, "send", `{}`).hides("SamHill").do(answers("Sam Hill")...).hears("Sam Hill").expects(talk.ExpectsApproval)
+	r.verifiedAsks(t, "send", `{"payee":{"nickname":"Flo"}}`).hears("Do you mean Flo Day?")
 	r.verifiedAsks(t, "send", `{}`).do(answers("Gus New")...).hears("What is the name?")
+}
+
+func TestAnotherNameDoesNotKeepTheLastPayeesAccount(t *testing.T) {
+	r := rigWithPayees(t)
+	toGus := func() *caller {
+		return r.verifiedAsks(t, "send", `{"payee":{"name":"Gus New","nickname":"Gus","sort_code":"445566","account":"12345678"}}`).do(presses("246810"))
+	}
+	toGus().do(says("No."), says("Pay Sam Hill instead."), uses("send", `{"payee":{"name":"Sam Hill"}}`)).hears("Sam Hill").hides("12345678")
+	toGus().do(says("No, to Ida Other."), uses("send", `{"payee":{"name":"Ida Other"}}`)).expects(talk.ExpectsInput)
+	toGus().do(says("It's spelt Knew."), uses("send", `{"payee":{"name":"Gus Knew"}}`)).hears("Gus Knew", "1 2 3 4")
 }
 
 func TestTwoNumbersOfARecordAreReadBackWithTheirNames(t *testing.T) {

@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"disclosegen/guard"
+	"disclosegen/guard/match"
 	"disclosegen/guard/policy"
 	"disclosegen/guard/value"
 )
@@ -88,16 +91,38 @@ func (r *request) propose(p *policy.Policy, name string, v any) {
 	r.Proposed = true
 }
 
-// merged lets a change to one part of a record keep the others.
+// merged lets a change to one part of a record keep the others. Another name makes it another record, so that
+// "pay Sam instead" never keeps the last payee's account.
 func (r *request) merged(p *policy.Policy, name string, v any) any {
 	parts, isStated := v.(value.Parts)
 	old, wasStated := r.inputs(p)[name].(value.Parts)
+	if !isStated || !wasStated || namesAnother(p.Record(p.Action(r.Action).Input(name).Record), old, parts) {
+		return v
+	}
 	for i := range parts {
-		if isStated && wasStated && value.Blank(parts[i]) {
+		if value.Blank(parts[i]) {
 			parts[i] = old[i]
 		}
 	}
 	return v
+}
+
+// namesAnother reports whether the words of a record's first part, or of one in its label, have changed by more
+// than a slip or an addition. Another number, such as a house's, is only a correction.
+func namesAnother(record *policy.Record, old, given value.Parts) bool {
+	for i, part := range record.Parts {
+		was, now := wordsOf(old[i]), wordsOf(given[i])
+		isName := i == 0 || slices.Contains(record.Label.Placeholders(), part)
+		if isName && was != "" && now != "" && !match.Near(was, now) && !strings.HasPrefix(now, was+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+func wordsOf(text string) string {
+	hasDigit := func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
+	return strings.Join(slices.DeleteFunc(strings.Fields(text), hasDigit), " ")
 }
 
 // amend changes the inputs that the model has given, and reports whether any was different.

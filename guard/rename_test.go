@@ -30,7 +30,7 @@ func TestARenameResetsNoTotalAndRepeatsNothingUnannounced(t *testing.T) {
 		send := l.renamed(names[0], names[1])
 		want(t, l.do(send(1900)), refused)
 		want(t, l.do(send(96)), refused)
-		l.hears(send(5), "You asked for one of these a moment ago, and it may have gone through.")
+		l.hears(send(5), "You made a similar request a moment ago, and it may have gone through.")
 		want(t, l.do(send(95)), done)
 	}
 }

@@ -180,7 +180,7 @@ func TestAReadBackTellsOfAnEarlierRun(t *testing.T) {
 	r.verified("too low to hear of it").hears(reworded, "Jordan: post")
 	early.hears(pay(5), "Just to check")
 	want(t, early.post(reworded), unread)
-	early.hears(reworded, "I already did one of these 30 minutes ago. Jordan: post")
+	early.hears(reworded, "I carried out a similar request 30 minutes ago. Jordan: post")
 	want(t, early.post(reworded), fresh(2))
 
 	r.clock.Advance(day)
@@ -193,8 +193,8 @@ func TestAReadBackTellsOfARunFromBeforeANewInput(t *testing.T) {
 	l.loses(reissue(card, home))
 	l.policy = bankPolicy(t, "reference: optional: true", "reference: {}")
 	l.restart()
-	l.hears(payFor(5, "Rent"), "I already did one of these a moment ago.")
-	l.hears(reissue("4401", home), "You asked for one of these a moment ago, and it may have gone through.")
+	l.hears(payFor(5, "Rent"), "I carried out a similar request a moment ago.")
+	l.hears(reissue("4401", home), "You made a similar request a moment ago, and it may have gone through.")
 }
 
 func TestAnApprovalIsEnoughToHearOfAnApprovedRun(t *testing.T) {
@@ -206,7 +206,7 @@ func TestAnApprovalIsEnoughToHearOfAnApprovedRun(t *testing.T) {
 	l.hears(again, "Just to check")
 	l.approve(again)
 	want(t, l.post(again), unread)
-	l.hears(again, "I already did one of these")
+	l.hears(again, "I carried out a similar request")
 	want(t, l.post(again), fresh(2))
 }
 

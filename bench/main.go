@@ -50,6 +50,7 @@ func main() {
 			log.Fatalf("there is no benchmark named %q; docs/speed.md lists them", name)
 		}
 	}
+	check(os.Unsetenv("GOGC")) // Each program is measured with its own default, since this setting moves the ratios.
 	w := workspace(must(os.MkdirTemp("", "disclosegen-bench")))
 	defer os.RemoveAll(string(w))
 	for _, suite := range suites {

@@ -23,6 +23,7 @@ type language struct {
 	closingTails, greetings, introductions *set
 	disowning, afterClaim, titles          *set
 	emergencies, bereavements              *phrases[bool] // false for a figure of speech
+	alarmWords                             *set
 	denials, requestWords, hedges          *set
 	identifierNames, identifierOpen        *set
 
@@ -108,6 +109,7 @@ func parseLanguage(source string) (*language, error) {
 		bereavements:    table(f, "bereavement", literally),
 		denials:         f.set("denials"),
 		requestWords:    f.set("request_words"),
+		alarmWords:      f.set("alarm_words"),
 		hedges:          f.set("hedges"),
 		identifierNames: f.set("identifier_names"),
 		identifierOpen:  f.set("identifier_openers"),

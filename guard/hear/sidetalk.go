@@ -67,7 +67,8 @@ func (e *Ear) IntroducedName(text string) string {
 // lastIntroduction finds a closing lead-in that has two or more words after it, all of which may be a name's.
 // The lead-in's position is -1 if there is none.
 func (e *Ear) lastIntroduction(ts []token) (lead int, name []token) {
-	for i := 0; i < len(ts); i++ {
+	const longestIntroduction = 16
+	for i := max(0, len(ts)-longestIntroduction); i < len(ts); i++ {
 		n := longest(ts[i:], e.leads, e.nameLeads)
 		if n < 2 { // A bare "is" introduces too much.
 			continue

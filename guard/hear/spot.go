@@ -21,8 +21,20 @@ func (e *Ear) Bereavement(text string) bool { return e.spot(text, e.bereavements
 // MayRequest reports whether text has a word, such as "stop" or "stolen", that points to a request.
 func (e *Ear) MayRequest(text string) bool { return e.requestWords.within(e.spoken(text)) }
 
-// Hedges reports whether the caller sounds unsure, as in "the 5208 one, I think".
-func (e *Ear) Hedges(text string) bool { return e.hedges.within(e.spoken(text)) }
+// Hedges reports whether the caller sounds unsure of a number, or of the last thing that they said: "the 5208 one, I think".
+// "I think my card's been stolen, and it ends in 5208" does not count.
+func (e *Ear) Hedges(text string) bool {
+	const reach = 4
+	ts := e.spoken(text)
+	for i := range ts {
+		n := e.hedges.span(ts[i:])
+		beside := ts[max(0, i-reach):min(len(ts), i+n+reach)]
+		if n > 0 && (i+n == len(ts) || slices.ContainsFunc(beside, e.isNumberWord)) {
+			return true
+		}
+	}
+	return false
+}
 
 // spoken returns the words of text, however long it is, without noises and fillers.
 func (e *Ear) spoken(text string) []token {

@@ -32,18 +32,21 @@ func (t *turn) exitIn(text string) *policy.Exit {
 	return nil
 }
 
-// withGistOfExit has the model read the gist of words that are hidden from it, if they may mean an exit but
+// withGist has the model read the gist of words that are hidden from it, if they may mean an exit but
 // have none of its phrases. "The kitchen stinks of gas" must not be taken for a misheard answer.
-func (t *turn) withGistOfExit(r reading, text string) reading {
+func (t *turn) withGist(r reading, text string) reading {
 	var phrases []string
 	for _, e := range t.policy.Exits {
 		if chosenByModel(e) {
 			phrases = append(phrases, e.Phrases...)
 		}
 	}
-	gist := t.ear.Gist(text, phrases)
+	gist, whole := t.ear.Gist(text, phrases)
+	form := t.top().frame.question(t).form
 	switch {
-	case gist == "":
+	case whole:
+		return reading{kept: gist}
+	case gist == "", form != nil && (form.Type == policy.TypeName || form.Type == policy.TypeEmail): // Someone may be called Power.
 		return r
 	case r.kind == cmdValue:
 		r.kept, r.rest = gist, gist

@@ -17,16 +17,26 @@ func TestAHandOffIsToldOfAProtectiveRequestThatCameWithTheExitsPhrase(t *testing
 	}
 }
 
+func TestANameIsKeptFromTheModelThoughItSharesAWordWithAnExit(t *testing.T) {
+	p := comparedPolicy(t, byQuestions+`
+exits: outage: {about: "The caller has no power.", phrases: ["power cut", "smell gas"], say: "We know of it.", then: "continue"}`)
+	atName := func() *caller { return philippaRings(t, p, nil).do(presses("100200"), says("NF5 2ZM")) }
+	atName().do(says("My name is Dana Power, I think")).hides("Power")
+	if c := atName().do(says("I'm smelling gas")); c.reply.Model == nil {
+		t.Errorf("the model does not get a remark, and the caller hears %q", c.heard())
+	}
+}
+
 func TestWordsThatMayMeanAnExitReachTheModelAtATypedQuestion(t *testing.T) {
 	r := newRig(t, `exits: gas: {about: "The caller smells gas.", phrases: ["smell gas"], say: "Go outside.", then: "continue"}`)
 	for words, want := range map[string]string{
-		"I'm smelling gas":                                     "I'm smelling gas",
-		"there is smoke in the kitchen":                        "there is smoke in the kitchen",
-		"two four, Tommy, it stinks of gas":                    "[secret], [secret], it stinks of gas",
-		"two four, hang on, the kitchen stinks of rotten eggs": "[secret], [secret], the kitchen stinks of rotten eggs",
-		"jeden dwa, and there is smoke in the hall":            "[secret], and there is smoke in the hall",
-		"it's jeden dwa trzy":                                  "",
-		"Tom Gaskell":                                          "",
+		"I'm smelling gas":                            "[secret] smelling gas",
+		"there is smoke in the kitchen":               "there is smoke [secret] [secret] kitchen",
+		"two four, the kitchen stinks of rotten eggs": "[secret], [secret] kitchen stinks of rotten [secret]",
+		"dau pedwar chwech, and there is smoke":       "[secret] [secret] [secret], [secret] there is smoke",
+		"it's dau pedwar chwech wyth on my phone":     "",
+		"246, and then it is ate won":                 "",
+		"two four fire six":                           "",
 	} {
 		c := r.verifiedAsks(t, "reissue_card", `{"address":{"line1":"2 Sample Lane","city":"Leeds","postcode":"LS1 1AA"}}`).do(says(words))
 		got := ""

@@ -152,9 +152,6 @@ func (t *turn) remark(form policy.Form, text string) string {
 	kept, found := t.ear.Mask(text)
 	others := strings.ReplaceAll(kept, masked, "")
 	if t.ear.MayHoldAnswer(others) || found && len(strings.Fields(others)) < fewestWords {
-		if form.Digits > 0 || form.Type == policy.TypeDigits {
-			return t.ear.ProseOnly(text)
-		}
 		return ""
 	}
 	if !found {

@@ -94,6 +94,12 @@ func (f *readBackFrame) take(ctx context.Context, t *turn, c command) (outcome, 
 		return listen, nil // This question takes keys, and the last digit of a code may come twice.
 	case c.kind == cmdGoodbye && f.Shorts == 1 && c.heard: // They may think that what they said before was a yes.
 		return f.askShort(ctx, t)
+	case (c.leaves() || c.kind == cmdGiveUp) && c.kind != cmdNoAndGoodbye && t.isProtective(t.served()) && !t.policy.Action(f.Action).Irreversible:
+		// It was read back only because the caller was unsure, and they have not said no.
+		t.protectAtOnce(ctx, t.served())
+		if c.kind == cmdGiveUp && t.top().frame != frame(f) {
+			return proceed, nil
+		}
 	case c.leaves(), c.kind == cmdGiveUp:
 		_, err := f.tellIfTried(ctx, t)
 		return passOn, err

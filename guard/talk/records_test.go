@@ -55,8 +55,10 @@ func TestAnotherNameDoesNotKeepTheLastPayeesAccount(t *testing.T) {
 		return r.verifiedAsks(t, "send", `{"payee":{"name":"Gus New","nickname":"Gus","sort_code":"445566","account":"12345678"}}`).do(presses("246810"))
 	}
 	toGus().do(says("No."), says("Pay Sam Hill instead."), uses("send", `{"payee":{"name":"Sam Hill"}}`)).hears("Sam Hill").hides("12345678")
-	toGus().do(says("No, to Ida Other."), uses("send", `{"payee":{"name":"Ida Other"}}`)).expects(talk.ExpectsInput)
-	toGus().do(says("It's spelt Knew."), uses("send", `{"payee":{"name":"Gus Knew"}}`)).hears("Gus Knew", "1 2 3 4")
+	for _, other := range []string{"Ida Other", "Guy New", "Gus New Junior", "O2"} {
+		toGus().do(says("No, to someone else."), uses("send", `{"payee":{"name":"`+other+`"}}`)).expects(talk.ExpectsInput)
+	}
+	toGus().do(says("The sort code is wrong."), uses("send", `{"payee":{"sort_code":"778899"}}`)).hears("Gus New", "1 2 3 4")
 }
 
 func TestTwoNumbersOfARecordAreReadBackWithTheirNames(t *testing.T) {

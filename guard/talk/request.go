@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"disclosegen/guard"
 	"disclosegen/guard/match"
@@ -107,23 +106,23 @@ func (r *request) merged(p *policy.Policy, name string, v any) any {
 	return v
 }
 
-// namesAnother reports whether the words of a record's first part, or of one in its label, have changed by more
-// than a slip or an addition. Another number, such as a house's, is only a correction.
+// namesAnother reports whether a record's first part, or one in its label, now names something else. A corrected
+// number does not, nor does a slip in a street's name. But "Mark Jones" is no slip for "Mary Jones".
 func namesAnother(record *policy.Record, old, given value.Parts) bool {
 	for i, part := range record.Parts {
-		was, now := wordsOf(old[i]), wordsOf(given[i])
+		was, now := withoutNumber(old[i]), withoutNumber(given[i])
 		isName := i == 0 || slices.Contains(record.Label.Placeholders(), part)
-		if isName && was != "" && now != "" && !match.Near(was, now) && !strings.HasPrefix(now, was+" ") {
+		isStreet := was != old[i] && now != given[i]
+		same := match.Same(was, now) || isStreet && (match.Near(was, now) || strings.HasPrefix(now, was+" "))
+		if isName && !value.Blank(old[i]) && !value.Blank(given[i]) && was != now && !same {
 			return true
 		}
 	}
 	return false
 }
 
-func wordsOf(text string) string {
-	hasDigit := func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
-	return strings.Join(slices.DeleteFunc(strings.Fields(text), hasDigit), " ")
-}
+// withoutNumber drops the number that opens a text, such as a house's.
+func withoutNumber(text string) string { return strings.TrimLeft(text, "0123456789 -") }
 
 // amend changes the inputs that the model has given, and reports whether any was different.
 func (r *request) amend(p *policy.Policy, a asked) (changed bool) {

@@ -126,7 +126,7 @@ func (t *turn) readSpeech(u utterance) reading {
 	top := t.top()
 	r := t.readWithEarlierWords(u)
 	if r.kept == masked {
-		r = t.withGistOfExit(r, u.text)
+		r = t.withGist(r, u.text)
 	}
 	switch {
 	case t.disowns(u):

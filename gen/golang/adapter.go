@@ -89,7 +89,7 @@ func customerID(variable string) jen.Code { return id("CustomerID").Call(id(vari
 
 // dispatch is a switch that returns from each case, or else the given values.
 func dispatch(on string, cases []jen.Code, otherwise ...jen.Code) jen.Code {
-	return jen.Switch(id(on)).Block(cases...).Line().Return(otherwise...)
+	return jen.Switch(id(on)).Block(append(cases, jen.Default().Block(jen.Return(otherwise...)))...)
 }
 
 func when(name string, body ...jen.Code) jen.Code { return jen.Case(text(name)).Block(body...) }

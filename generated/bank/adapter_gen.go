@@ -46,16 +46,18 @@ func (b guardBackend) Records(ctx context.Context, customer string, record strin
 		return guardRecords(b.team.CardRecords(ctx, CustomerID(customer)))
 	case "address":
 		return guardRecords(b.team.AddressRecords(ctx, CustomerID(customer)))
+	default:
+		return nil, nil
 	}
-	return nil, nil
 }
 
 func (b guardBackend) Send(ctx context.Context, c guard.Challenge) error {
 	switch c.Factor {
 	case "one_time_code":
 		return b.team.SendOneTimeCode(ctx, CustomerID(c.Customer))
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (b guardBackend) Check(ctx context.Context, c guard.Challenge, answer guardvalue.Secret) (bool, error) {
@@ -64,8 +66,9 @@ func (b guardBackend) Check(ctx context.Context, c guard.Challenge, answer guard
 		return b.team.CheckPassphrase(ctx, CustomerID(c.Customer), Secret{secret: answer})
 	case "one_time_code":
 		return b.team.CheckOneTimeCode(ctx, CustomerID(c.Customer), Secret{secret: answer})
+	default:
+		return false, nil
 	}
-	return false, nil
 }
 
 // Quote has nothing to do in this spec.
@@ -86,8 +89,9 @@ func (b guardBackend) Act(ctx context.Context, permit guard.Permit, r guard.Requ
 	case "reissue_card":
 		reference, err := b.team.ReissueCard(ctx, Permit(permit), guardAsReissueCardInput(r))
 		return guardReceipt(reference, nil, err)
+	default:
+		return guard.Receipt{}, ErrRefused
 	}
-	return guard.Receipt{}, ErrRefused
 }
 
 // Subjects has nothing to do in this spec.
@@ -103,8 +107,9 @@ func (f *Facts) guardField(name string) any {
 	switch name {
 	case "time_of_day":
 		return f.TimeOfDay
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (f *Profile) guardField(name string) any {
@@ -121,8 +126,9 @@ func (f *Profile) guardField(name string) any {
 		return f.DefaultAccountID
 	case "balance":
 		return f.Balance
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (r Card) guardParts() guardvalue.Parts {

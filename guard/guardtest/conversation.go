@@ -48,9 +48,10 @@ func (p *player) playConversation(t *testing.T, a Action) {
 	}
 	if a.Irreversible {
 		expect(t, "the open question", c.reply.FieldByName("Expects").String(), "approval")
-		c.send(Values{"Type": "speech", "Text": p.Yes})
+		yes := p.Yes + " " + p.Yes // Said once, it could be the echo of a read-back that ends in that word.
+		c.send(Values{"Type": "speech", "Text": yes})
 		expect(t, "times that the backend acted on a read-back that was not played", len(s.acted), 0)
-		c.send(Values{"Type": "speech", "Text": p.Yes, "Played": c.lines("ID")})
+		c.send(Values{"Type": "speech", "Text": yes, "Played": c.lines("ID")})
 	}
 	if len(s.acted) != 1 {
 		t.Fatalf("the backend acted %d times, want once. The caller last heard %q", len(s.acted), c.lines("Text"))

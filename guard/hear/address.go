@@ -69,6 +69,19 @@ func (e *Ear) address(ts []token) (a Address) {
 	return a
 }
 
+// IsBareStreet reports whether text is a house number and a name with no street word after it, such as "22 Maple".
+func (e *Ear) IsBareStreet(text string) bool {
+	const longestName = 2
+	isDigits := func(t token) bool { return (e.isNumberWord(t) || e.oh.has(t)) && !e.ordinals.has(t) }
+	ts := e.plainWords(text, nil)
+	name := ts
+	for len(name) > 0 && isDigits(name[0]) {
+		name = name[1:]
+	}
+	hasBoth := len(name) < len(ts) && len(name) > 0 && len(name) <= longestName
+	return hasBoth && !e.streetWords.empty() && !e.streetWords.within(name) && !slices.ContainsFunc(name, isDigits)
+}
+
 // MayEndStreet reports whether text opens with a word such as "Drive", which may belong to a street that came before a pause.
 func (e *Ear) MayEndStreet(text string) bool { return e.streetWords.span(e.read(text)) > 0 }
 

@@ -110,9 +110,35 @@ func (e *Ear) Unfinished(text string) bool {
 		ts = ts[:len(ts)-1]
 	}
 	last := ts[len(ts)-1]
+	if e.copulas.has(last) && e.questionWords.within(ts) { // "whatever it usually is"
+		return false
+	}
 	return e.dangling.has(last) && !last.glued && !last.isCapitals() && last.raw != "A" ||
 		e.copulas.has(last) && len(skip(ts, e.allLeads()...)) == 0 ||
 		!endsSentence(end) && e.lacksCopula(skip(ts, e.asides))
+}
+
+// StopsInRequest reports whether text is at most a greeting and the opening of a request: "hello, I would like to".
+func (e *Ear) StopsInRequest(text string) bool {
+	ts := slices.DeleteFunc(e.read(text), e.fillers.has)
+	for i := range ts {
+		if e.falseStarts.span(ts[i:]) == len(ts)-i {
+			return !isQuestion(text) && (len(skip(ts[:i], e.asides, e.and)) == 0 || e.Greets(text[:ts[i].start], ""))
+		}
+	}
+	return false
+}
+
+// StopsInYear reports whether a date ends in the first half of its year: "the 30th of October, nineteen".
+func (e *Ear) StopsInYear(text string) bool {
+	ts := e.read(text)
+	n := len(ts)
+	if n < 3 || !e.centuries.has(ts[n-1]) || !e.months.within(ts) {
+		return false
+	}
+	// The word before ends a month or a day. In "twenty nineteen" it is the year's own first half.
+	_, ordinal := e.ordinal(ts[n-2:])
+	return ordinal > 0 || e.months.has(ts[n-2]) && slices.ContainsFunc(ts[:n-2], e.isNumberWord)
 }
 
 // lacksCopula reports whether ts is a lead-in but for its last word, as "my address" is.

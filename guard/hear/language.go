@@ -32,6 +32,8 @@ type language struct {
 	conjunctions, clauseOpeners, doubts, dangling, nameLike      *set
 	sentenceWords, smallWords, remarkOpeners, fullNames          *set
 
+	questionWords, falseStarts, centuries *set
+
 	digitLeads, phoneLeads, codeLeads, emailLeads, dateLeads, timeLeads *set
 	amountLeads, numberLeads, choiceLeads, textLeads, nameLeads         *set
 
@@ -126,6 +128,9 @@ func parseLanguage(source string) (*language, error) {
 		clauseOpeners: f.set("clause_openers"),
 		doubts:        f.set("doubts"),
 		dangling:      f.set("dangling"),
+		questionWords: f.set("question_words"),
+		falseStarts:   f.set("false_starts"),
+		centuries:     f.set("centuries"),
 		sentenceWords: f.set("sentence_words"),
 		smallWords:    f.set("small_words"),
 		remarkOpeners: f.set("remark_openers"),

@@ -24,6 +24,8 @@ func (t *turn) readAddress(record *policy.Record, partAsked string, u utterance)
 	}
 	postcode := said[hear.Postcode]
 	switch {
+	case names[hear.Street] != "" && asked == hear.Street && t.top().Unfinished == "" && t.ear.IsBareStreet(u.text):
+		return command{kind: cmdUnfinished} // "Drive" may follow. If nothing does, the next such answer is taken as whole.
 	case names[hear.Street] == "" || asked == hear.NotAddress || said == hear.Address{}:
 		return command{}
 	case asked == hear.Street && said == hear.Address{hear.Postcode: postcode}: // It is the house number.

@@ -302,3 +302,13 @@ func TestARequestAtAPostcodeQuestionReachesTheModel(t *testing.T) {
 		}
 	}
 }
+
+func TestADateWaitsForTheRestOfItsYear(t *testing.T) {
+	c := philippaRings(t, comparedPolicy(t, byQuestions), nil).do(presses("100200"), says("NF5 2ZM"), says("Philippa Knight"))
+	if c.do(says("The fifteenth of June. Nineteen")); c.heard() != "" {
+		t.Fatalf("in mid-answer the caller hears %q", c.heard())
+	}
+	if c.do(says("eighty-four.")); c.reply.Tier != "known" {
+		t.Errorf("the caller has the tier %s, and hears %q", c.reply.Tier, c.heard())
+	}
+}

@@ -92,6 +92,9 @@ func (f *idleFrame) read(t *turn, u utterance) reading {
 	if u.plain == "" && !f.AfterModel && t.ear.Greets(u.text, u.name) {
 		return reading{command: command{kind: cmdYes}, kept: u.text} // They are asked how we can help.
 	}
+	if u.plain == "" && !f.AfterModel && !f.offersMore(t) && t.ear.StopsInRequest(u.text) && t.mask(u.text) == u.text {
+		return reading{command: command{kind: cmdUnfinished}, kept: u.text}
+	}
 	switch u.plain {
 	case cmdGoodbye, cmdNoAndGoodbye, cmdBareGoodbye, cmdWait, cmdScam:
 		return t.readPlain(u)

@@ -44,9 +44,12 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 	case in.known && len(in.held) == 0 && in.Provenance.Stated == nil:
 		t.say(t.word(&t.words.NoValue))
 		t.giveUp(r, "nothing of that kind is on file")
+	case meansOwn && t.call.Blind(a) && t.mayVerify() && is[*inputFrame](t.top()) && !slices.Contains(r.Asked, checkOffered):
+		r.askOnce(checkOffered) // "I've only got the one" is no answer until they have passed a check.
+		r.Unnamed = true
 	case given == nil, value.IsTheOneOnFile(given) && (in.known && len(in.held) != 1 || t.call.Blind(a)):
 		r.set(t.policy, in.Name, nil)
-		if meansOwn && len(in.held) == 0 {
+		if meansOwn && len(in.held) == 0 && (in.known || !t.mayVerify()) {
 			t.say(asAside(t.whyNoneIsOffered(in)))
 		}
 		if slices.Contains(r.Asked, noneListed(in.Name)) {
@@ -144,7 +147,9 @@ func (t *turn) labelled(record *policy.Record, held []policy.OnFile) (options []
 	return options
 }
 
-// noneListed and nearMiss name questions that a request asks only once.
+// These name questions that a request asks only once.
+
+const checkOffered = "#check"
 
 func noneListed(input string) string { return input + "#" }
 

@@ -148,12 +148,24 @@ func (t *turn) readSpeech(u utterance) reading {
 		r.command = command{kind: cmdNoMatch}
 	case top.inMidAnswer() && (u.plain == cmdYes || u.plain == cmdBackchannel):
 		r.command = command{kind: cmdPause}
+	case t.stopsInYear(u):
+		r = reading{command: command{kind: cmdUnfinished}, kept: masked}
 	case t.wasCut() && t.ear.IsBackchannel(u.text):
 		r.command = command{kind: cmdBackchannel}
 	case u.endsWait && r.kind != cmdWait && t.onlyAcknowledges(u):
 		r.command = command{kind: cmdRepeat} // "Okay", unlike "yes", may only mean that they are back.
 	}
 	return r
+}
+
+// stopsInYear reports whether a date should wait for the rest of its year. It waits only once, since "nineteen" may be all of it.
+func (t *turn) stopsInYear(u utterance) bool {
+	top := t.top()
+	if !t.ear.StopsInYear(u.text) || top.Words != "" || top.Unfinished != "" {
+		return false
+	}
+	form := top.frame.question(t).form
+	return form != nil && form.Type == policy.TypeDate
 }
 
 // onlyAcknowledges reports whether the words are an "okay" or the like, with no "yes" in them.

@@ -36,7 +36,7 @@ func Tools(p *policy.Policy) []Tool {
 		person += " This line cannot put them through, so never offer that."
 	}
 	tools := []Tool{
-		{ToolAnswer, "Says what the caller's words mean for the open question. Use someone_else at any time if they are not the customer, " +
+		{ToolAnswer, "Says what the caller's words mean for the open question, or for the call. Use someone_else at any time if they are not the customer, " +
 			"dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, " +
 			"wait if they need time, repeat if they did not hear, and unclear if the words make no sense, or are music or a recording.", object(schema{
 			"meaning": choice("", meaningNames),

@@ -2,15 +2,19 @@ package audit
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"disclosegen/guard/evidence"
-	"disclosegen/guard/strictjson"
+	"disclosegen/internal/prose"
 	"disclosegen/spec"
 )
 
@@ -100,18 +104,21 @@ func readEntry(data []byte, pos spec.Pos, keys []*evidence.Key) line {
 // mean nothing else to another reader, as it would with a key that is unknown, repeated or in another case.
 func decode(data []byte) (*evidence.Entry, error) {
 	entry := &evidence.Entry{}
-	d := json.NewDecoder(bytes.NewReader(data))
-	err := d.Decode(entry)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, errors.New("it is cut off")
-	}
-	if err != nil {
-		return nil, err
-	}
-	// Most entries are still as the gate wrote them, and that is much quicker to check.
-	written := data[:d.InputOffset()]
-	if string(written) == entry.String() {
+	d := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(d)
+	d.Reset(bytes.NewBuffer(data))
+	err := json.UnmarshalDecode(d, entry, json.RejectUnknownMembers(true))
+	switch syntax, _ := errors.AsType[*jsontext.SyntacticError](err); {
+	case err == nil:
 		return entry, nil
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("it is cut off")
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return nil, fmt.Errorf("the key %s is given twice", prose.Quote(syntax.JSONPointer.LastToken()))
+	case errors.Is(err, json.ErrUnknownName):
+		return nil, fmt.Errorf("the key %s is unknown", prose.Quote(d.StackPointer().LastToken()))
 	}
-	return entry, strictjson.Decode(written, entry)
+	return nil, errors.New("it is not valid JSON, or a value has the wrong type")
 }
+
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}

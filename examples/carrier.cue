@@ -196,8 +196,9 @@ actions: {
 			why:  "New contact details followed by a new SIM is the usual shape of a takeover."
 		}
 		say: {
-			read_back: "I'll mail a blank SIM card to {address}. Is that all right?"
-			ok:        "Your SIM card is on its way. The reference is {reference}."
+			read_back:   "I'll mail a blank SIM card to {address}. Is that all right?"
+			ok:          "Your SIM card is on its way. The reference is {reference}."
+			cooling_off: "I can't mail a SIM card to an address that was put on the account in the last 30 days. A store can give you one today."
 		}
 	}
 	swap_sim: {

@@ -1,9 +1,6 @@
 package guard
 
 import (
-	"slices"
-	"strings"
-
 	"disclosegen/guard/policy"
 )
 
@@ -17,7 +14,7 @@ func anotherWay(w *policy.Words, form policy.Form, round int) string {
 	switch {
 	case form.Digits > 0:
 		ways = []string{w.UseKeypad, w.JustTheAnswer}
-	case form.Type == policy.TypeDigits, hasNoLetters(form):
+	case form.Type == policy.TypeDigits, form.IsNumericPostcode():
 		ways = []string{w.UseKeypadHash, w.JustTheAnswer}
 	case form.Type.Numeric():
 		ways = []string{w.UseKeypadStar, w.JustTheAnswer}
@@ -27,11 +24,6 @@ func anotherWay(w *policy.Words, form policy.Form, round int) string {
 		ways = []string{w.SpellIt, w.LetterByLetter}
 	}
 	return ways[round%len(ways)]
-}
-
-func hasNoLetters(form policy.Form) bool {
-	shapes := policy.PostcodeShapes(form.Region)
-	return form.Type == policy.TypePostcode && shapes != nil && !slices.ContainsFunc(shapes, func(shape string) bool { return strings.Trim(shape, "9") != "" })
 }
 
 // roundOf returns the round in which a question is being asked. A part of the identifier is in a later one

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "3AE950FD"
+const Version = "0DFC4970"
 
-// RunGenerateAgainIfUndefined3AE950FD is named by each package that was generated for this
+// RunGenerateAgainIfUndefined0DFC4970 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined3AE950FD = true
+const RunGenerateAgainIfUndefined0DFC4970 = true

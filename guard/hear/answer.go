@@ -123,7 +123,11 @@ func (e *Ear) StopsInRequest(text string) bool {
 	ts := slices.DeleteFunc(e.read(text), e.fillers.has)
 	for i := range ts {
 		if e.falseStarts.span(ts[i:]) == len(ts)-i {
-			return !isQuestion(text) && (len(skip(ts[:i], e.asides, e.and)) == 0 || e.Greets(text[:ts[i].start], ""))
+			for i > 0 && e.and.has(ts[i-1]) {
+				i--
+			}
+			start := ts[i].start
+			return !isQuestion(text) && (i == 0 || e.Greets(text[:start], ""))
 		}
 	}
 	return false

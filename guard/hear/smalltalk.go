@@ -47,7 +47,7 @@ func (e *Ear) NothingElse(text string) bool {
 	return declined && !isQuestion(text)
 }
 
-// Greets reports whether text is only a greeting, the caller's name, or both: "hi, my name is Pat Brown".
+// Greets reports whether text is only a greeting or an "um, yes", the caller's name, or both: "hi, my name is Pat Brown".
 // If the customer's name is given, a caller who gives another is doing more than greeting.
 func (e *Ear) Greets(text, customer string) bool {
 	const longestFullName = 3
@@ -55,7 +55,7 @@ func (e *Ear) Greets(text, customer string) bool {
 	rest := skip(ts, e.greetings, e.asides, e.oh)
 	n := e.introductions.span(rest)
 	if n == 0 {
-		return len(rest) == 0 && e.greetings.within(ts)
+		return len(rest) == 0 && (e.greetings.within(ts) || e.fillers.within(ts))
 	}
 	name := skip(rest[n:], e.fillers, e.titles)
 	if len(name) == 0 || customer != "" && e.markName(name, customer)[0].text != nameWord {

@@ -164,6 +164,13 @@ func (f Form) Hint() string {
 	return strings.ToUpper(hint[:1]) + hint[1:] + "."
 }
 
+// IsNumericPostcode reports whether the form is a postcode of a region that has no letters in them.
+func (f Form) IsNumericPostcode() bool {
+	shapes := PostcodeShapes(f.Region)
+	hasLetter := func(shape string) bool { return strings.Trim(shape, "9") != "" }
+	return f.Type == TypePostcode && shapes != nil && !slices.ContainsFunc(shapes, hasLetter)
+}
+
 // Example returns the nth made-up value of the form, as it is written. Examples differ from
 // each other as far as the form has room. A list's example is one item.
 func (f Form) Example(n int) string {

@@ -103,7 +103,7 @@ func (t *turn) context(ctx context.Context, memory map[string]guard.Value) strin
 	}
 	section("Known, of the call and the caller:", known...)
 	if label, role := t.call.ActingFor(); role != policy.Self {
-		section("Tools now act for someone else:", fmt.Sprintf("%q, for whom the caller acts as %s", label, role))
+		section("Tools now act for someone else:", fmt.Sprintf("%q, for whom the caller acts as %s. The facts above are the caller's own.", label, role))
 	}
 	section("If the caller's words answer any of these in full, also call disclosure_identify:", t.identifierQuestions(ctx)...)
 	section("So far:", t.Notes...)

@@ -76,8 +76,9 @@ func (t *turn) accepts(ctx context.Context, in *policy.Input, v any) bool {
 // reject drops a bad input, so that it alone is asked for again. The caller is told why:
 // an input is looked at only once the call holds the action's tier, or needs no fact.
 func (t *turn) reject(ctx context.Context, r *request, in *policy.Input, lookedUp bool) {
-	t.say(t.reason(ctx, in, r.inputs(t.policy)[in.Name], lookedUp))
-	r.set(t.policy, in.Name, nil)
+	given := r.inputs(t.policy)[in.Name]
+	t.say(t.reason(ctx, in, given, lookedUp))
+	r.set(t.policy, in.Name, usableParts(t.policy.Record(in.Record), given))
 	if in.Record != "" {
 		r.askOnce(in.Name) // The one on file is not proposed in place of what the caller meant.
 	}
@@ -86,6 +87,22 @@ func (t *turn) reject(ctx context.Context, r *request, in *policy.Input, lookedU
 	if r.Tries >= maxTries {
 		t.giveUp(r, "the "+in.Name+" could not be used")
 	}
+}
+
+// usableParts returns a record less the parts that do not fit their types, so that a bad postcode does not cost
+// the whole address. It returns nil if no part is to blame, or none is left.
+func usableParts(record *policy.Record, given any) any {
+	stated, _ := given.(value.Parts)
+	usable := slices.Clone(stated)
+	for i, part := range stated {
+		if record.Form(i).Typed() && record.Form(i).Value(part) == nil {
+			usable[i] = ""
+		}
+	}
+	if slices.Equal(usable, stated) || strings.Join(usable, "") == "" {
+		return nil
+	}
+	return usable
 }
 
 func (t *turn) reason(ctx context.Context, in *policy.Input, given any, lookedUp bool) line {

@@ -112,6 +112,8 @@ func (t *turn) hint(q question) line {
 		return line{}
 	case q.form.Digits > 0:
 		return t.word(&w.UseKeypad)
+	case q.form.IsNumericPostcode():
+		return t.word(&w.UseKeypadHash)
 	}
 	switch q.form.Type {
 	case policy.TypeDigits, policy.TypePhone, policy.TypeInt:

@@ -61,6 +61,14 @@ func TestAnotherNameDoesNotKeepTheLastPayeesAccount(t *testing.T) {
 	toGus().do(says("The sort code is wrong."), uses("send", `{"payee":{"sort_code":"778899"}}`)).hears("Gus New", "1 2 3 4")
 }
 
+func TestOneBadPartOfARecordIsAskedForAlone(t *testing.T) {
+	r := newRig(t, `language: "en-US"`, `records: address: types: postcode: "postcode"`)
+	r.backend.Customers[0].Records["address"] = nil
+	r.verifiedAsks(t, "reissue_card", `{"address":{"line1":"2 Sample Lane","city":"Salem","postcode":"1120284"}}`).
+		hears("I can't use that", "What is the postcode?").
+		do(says("1 1 2 0 2 8 4")).hears("didn't get all").do(says("1 1 2 0 2 8 4")).hears("keypad")
+}
+
 func TestTwoNumbersOfARecordAreReadBackWithTheirNames(t *testing.T) {
 	r := rigWithPayees(t, `records: payee: types: {sort_code: digits: 6, account: digits: 8}`)
 	r.verifiedAsks(t, "send", `{"payee":{"name":"Gus New","nickname":"Gus","sort_code":"445566","account":"12345678"}}`).

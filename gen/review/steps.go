@@ -51,7 +51,7 @@ func (v *view) doing(step reach.Step) text {
 	case step == hasPhone:
 		return plain("ring from the customer's phone")
 	case step.Move == reach.SaysYes:
-		return plain("ring from the customer's phone and say that they are the customer")
+		return plain("say, on the customer's phone, that they are the customer")
 	case step == hasIdentifier:
 		return phrase("give %", v.identifier)
 	}

@@ -175,7 +175,7 @@ func anyoneWith(c choices, need func(reach.Step) text) text {
 		factors = phrase("% (after %)", passed[last], joined(passed[:last], ", then ", ", then ")) // "A or B and C" could be read in two ways
 	}
 	if len(has) == 1 && len(c[0]) > 1 && passed != nil {
-		return tagged("way", phrase("anyone who has either %, and then passes %", has[0], factors))
+		return tagged("way", phrase("anyone who passes %, if they have %", factors, has[0]))
 	}
 	return tagged("way", phrase("anyone%%", when(has != nil, phrase(" with %", allOf(has))), when(passed != nil, phrase(" who passes %", factors))))
 }

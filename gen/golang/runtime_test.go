@@ -28,3 +28,15 @@ func TestAPackageForAnotherRuntimeSaysToGenerateAgain(t *testing.T) {
 		t.Errorf("the compiler said:\n%s", out)
 	}
 }
+
+// Each file of a copy gains a header, so this shows that the runtime can still read its data files.
+func TestACopyOfTheRuntimeComparesAnswers(t *testing.T) {
+	t.Parallel()
+	m := newUserModule(t)
+	for _, file := range filesOf(t, fixture(t, "compared"), golang.CopyIn("user/compared")) {
+		m.write(filepath.Join("compared", file.Path), string(file.Content))
+	}
+	if out, err := m.goCommand("test", "-vet=off", "./compared"); err != nil {
+		t.Errorf("go test: %s", out)
+	}
+}

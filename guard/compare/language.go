@@ -52,7 +52,7 @@ func parseLanguage(data string) *language {
 	section := ""
 	for line := range strings.Lines(data) {
 		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
+		case line == "" || strings.HasPrefix(line, "//"):
 		case line[0] == '[':
 			section = strings.Trim(line, "[]")
 		default:

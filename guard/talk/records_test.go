@@ -61,6 +61,15 @@ func TestAnotherNameDoesNotKeepTheLastPayeesAccount(t *testing.T) {
 	toGus().do(says("The sort code is wrong."), uses("send", `{"payee":{"sort_code":"778899"}}`)).hears("Gus New", "1 2 3 4")
 }
 
+func TestAnotherNameInALaterPartKeepsNoAccountEither(t *testing.T) {
+	for _, holder := range []string{`holder: "name"`, ""} {
+		r := newRig(t, `records: account: {parts: ["number", "holder"], match: ["number"], types: {number: digits: 8, `+holder+`}}
+actions: send: {about: "Sends money.", tier: "medium", irreversible: true, inputs: to: {record: "account", provenance: stated: tier: "medium"}}`)
+		r.verifiedAsks(t, "send", `{"to":{"number":"12345678","holder":"Gus New"}}`).expects(talk.ExpectsApproval).
+			do(says("No, to Ida Other."), uses("send", `{"to":{"holder":"Ida Other"}}`)).expects(talk.ExpectsInput)
+	}
+}
+
 func TestOneBadPartOfARecordIsAskedForAlone(t *testing.T) {
 	r := newRig(t, `language: "en-US"`, `records: address: types: postcode: "postcode"`)
 	r.backend.Customers[0].Records["address"] = nil

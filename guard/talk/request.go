@@ -106,19 +106,24 @@ func (r *request) merged(p *policy.Policy, name string, v any) any {
 	return v
 }
 
-// namesAnother reports whether a record's first part, or one in its label, now names something else. A corrected
+// namesAnother reports whether a part that names a record now names something else. A corrected
 // number does not, nor does a slip in a street's name. But "Mark Jones" is no slip for "Mary Jones".
 func namesAnother(record *policy.Record, old, given value.Parts) bool {
-	for i, part := range record.Parts {
+	for i := range record.Parts {
 		was, now := withoutNumber(old[i]), withoutNumber(given[i])
-		isName := i == 0 || slices.Contains(record.Label.Placeholders(), part)
 		isStreet := was != old[i] && now != given[i]
 		same := match.Same(was, now) || isStreet && (match.Near(was, now) || strings.HasPrefix(now, was+" "))
-		if isName && !value.Blank(old[i]) && !value.Blank(given[i]) && was != now && !same {
+		if isNamingPart(record, i) && !value.Blank(old[i]) && !value.Blank(given[i]) && was != now && !same {
 			return true
 		}
 	}
 	return false
+}
+
+// isNamingPart reports whether a part says which record is meant: the first, the first of free text, a name, or one in the label.
+func isNamingPart(record *policy.Record, i int) bool {
+	firstText := slices.IndexFunc(record.Parts, func(part string) bool { return !record.Types[part].Typed() })
+	return i == 0 || i == firstText || record.Form(i).Type == policy.TypeName || slices.Contains(record.Label.Placeholders(), record.Parts[i])
 }
 
 // withoutNumber drops the number that opens a text, such as a house's.

@@ -95,7 +95,7 @@ func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.
 	for i, part := range record.Parts {
 		if parts[i] != "" {
 			own[in.Name+"."+part] = r.spoken(record.Types[part].Type, parts[i])
-			said = append(said, own[in.Name+"."+part])
+			said = append(said, r.partName(record, i)+own[in.Name+"."+part])
 			labelled = labelled && slices.Contains(inLabel, part)
 		}
 	}
@@ -103,6 +103,14 @@ func (r *reading) sayRecord(own map[string]string, a *policy.Action, in *policy.
 	if labelled {
 		own[in.Name] = r.label(record, parts)
 	}
+}
+
+// partName returns what is said before a stated part. Only digits that are next to other digits have their name said.
+func (r *reading) partName(record *policy.Record, i int) string {
+	inDigits := written(record.Parts, func(part string) string { return only(record.Types[part].Type == policy.TypeDigits, "d") })
+	neighbours := inDigits[max(0, i-1):min(len(inDigits), i+2)]
+	isNamed := r.English() && inDigits[i] != "" && len(strings.Join(neighbours, "")) > 1
+	return only(isNamed, strings.ReplaceAll(record.Parts[i], "_", " ")+" ")
 }
 
 func (r *reading) label(record *policy.Record, parts []string) string {

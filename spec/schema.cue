@@ -149,6 +149,8 @@
 	then?: "transfer" | "hang_up" | "continue"
 	// The default is the handoff's.
 	to?: #Destination
+	// What a caller who could not be put through should do.
+	transfer_failed?: #Text
 }
 
 #Destination: #Plain & =~"^(tel:\\+?[0-9][-.()0-9]*(;\\S+)?|sips?:\\S+)$"
@@ -484,6 +486,8 @@
 	per?:   #Duration
 	// A kind of record. It goes with within.
 	changed?: #Name
+	// A record input. With no comparison, it holds if the input matches nothing on file.
+	stated?: #Name
 
 	is?: #Literal | [#Literal, ...#Literal]
 	not?: #Literal | [#Literal, ...#Literal]

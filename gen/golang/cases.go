@@ -110,7 +110,7 @@ func (r *reading) cases(a *policy.Action) []testCase {
 		base.role = roles[i]
 	}
 	for _, when := range a.When {
-		if s := subjectOf(when.Test); len(leaves(when.Test)) > 1 || s.Input == "" || strings.Contains(s.Input, ".") {
+		if s := subjectOf(when.Test); len(leaves(when.Test)) > 1 || s.Input+s.Stated == "" || strings.Contains(s.Input, ".") {
 			cases = append(cases, r.conditionCases(a, when.Name, when.Test, base)...) // else the input's own cases cover it
 		}
 	}

@@ -43,6 +43,11 @@ func (r *reading) variants(a *policy.Action, leaf policy.Test, base testCase) (c
 		for _, v := range values {
 			cases = append(cases, testCase{name: s.Input + " " + cmp.Or(v, "missing"), parts: map[string]string{record.Name + "." + part: v}})
 		}
+	case s.Stated != "":
+		in := a.Input(s.Stated)
+		record := r.Record(in.Record)
+		stated, stored := strings.Join(statedRecord(record), itemSeparator), strings.Join(r.stored(record, base), itemSeparator)
+		return []testCase{withInput(in, "stated", stated), withInput(in, "on file", stored)}
 	case s.Input != "":
 		for _, v := range r.inputSamples(a.Input(name), 0, leaf) {
 			if valid(a.Input(name), v) {

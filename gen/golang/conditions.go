@@ -94,6 +94,8 @@ func (r *reading) leafHolds(a *policy.Action, leaf policy.Test, c testCase) bool
 		record := r.Record(in.Record)
 		v := r.stored(record, c)[slices.Index(record.Parts, part)]
 		return v == "" || !r.isOnFile(in, c) || holdsFor(leaf, record.Types[part].Type, v)
+	case s.Stated != "":
+		return !r.isOnFile(a.Input(s.Stated), c)
 	case s.Input != "":
 		return holdsFor(leaf, a.Input(name).Type, r.input(a.Input(name), c))
 	case s.Quote != "":

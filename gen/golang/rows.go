@@ -253,7 +253,8 @@ func (w rowWriter) handoff() string {
 
 func (w rowWriter) exit(e *policy.Exit) string {
 	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.text("To", e.To).flag("Chosen", e.About != "").
-		with("Phrases", quoteAll(e.Phrases)).text("Key", e.Key).with("Say", w.toAnyone(e.Say)).fit("")
+		with("Phrases", quoteAll(e.Phrases)).text("Key", e.Key).with("Say", w.toAnyone(e.Say)).
+		with("TransferFailed", w.toAnyone(e.TransferFailed)).fit("")
 }
 
 func (w rowWriter) lockout() string {

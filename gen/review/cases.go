@@ -2,7 +2,6 @@ package review
 
 import (
 	"slices"
-	"strings"
 
 	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
@@ -139,7 +138,7 @@ func (a *action) easiestEvidence(hasCustomer bool) policy.Evidence {
 	}
 	for i, w := range a.When {
 		e.When[i] = a.scope.Unavoidable(w.Test, func(s policy.Subject) bool {
-			return !hasCustomer && (s.Field != "" && a.scope.Policy.Field(s.Field).InProfile() || strings.Contains(s.Input, "."))
+			return !hasCustomer && (s.Field != "" && a.scope.Policy.Field(s.Field).InProfile() || s.HoldsIfStated())
 		})
 	}
 	return e
@@ -159,6 +158,9 @@ func (a *action) decide(s reach.State, c *circumstance) policy.Verdict {
 	for _, row := range c.implied {
 		e.When[row] = true
 	}
+	for _, in := range a.statedIn(c) {
+		e.Inputs[slices.Index(a.Inputs, in)] = stated.evidence(in)
+	}
 	switch {
 	case c.when == nil:
 		e.Inputs[c.index] = c.provenance.evidence(c.input)
@@ -177,10 +179,25 @@ func (a *action) from(in *policy.Input, p provenance) *circumstance {
 	return &a.circumstances[slices.IndexFunc(a.circumstances, func(c circumstance) bool { return c.input == in && c.provenance == p })]
 }
 
+// statedIn returns the inputs that must be new for a when row to apply.
+func (a *action) statedIn(c *circumstance) []*policy.Input {
+	return slices.DeleteFunc(slices.Clone(a.Inputs), func(in *policy.Input) bool {
+		return c.when == nil || !slices.Contains(c.when.Test.Subjects(), policy.Subject{Stated: in.Name})
+	})
+}
+
+// butFor returns the circumstance that differs from a when row's only in that the row does not apply.
+func (a *action) butFor(c *circumstance) *circumstance {
+	if inputs := a.statedIn(c); len(inputs) > 0 {
+		return a.from(inputs[0], stated)
+	}
+	return nil
+}
+
 // implies reports whether a test holds whenever the circumstance does.
 func (a *action) implies(c *circumstance, test policy.Test) bool {
 	if c.when != nil {
-		return a.scope.Implies(c.when.Test, test)
+		return a.scope.Implies(c.when.Test, test) || slices.ContainsFunc(a.statedIn(c), func(in *policy.Input) bool { return a.implies(a.from(in, stated), test) })
 	}
 	changed := policy.Subject{Changed: c.input.Record}
 	switch c.provenance {
@@ -189,7 +206,7 @@ func (a *action) implies(c *circumstance, test policy.Test) bool {
 	case undated:
 		return a.scope.Unavoidable(test, func(s policy.Subject) bool { return s == changed })
 	case stated:
-		return a.scope.Unavoidable(test, func(s policy.Subject) bool { return strings.HasPrefix(s.Input, c.input.Name+".") })
+		return a.scope.Unavoidable(test, func(s policy.Subject) bool { return s.HoldsIfStated() && s.InputName() == c.input.Name })
 	}
 	return false
 }

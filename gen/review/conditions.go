@@ -80,7 +80,7 @@ func (w *clauseWriter) Name(s policy.Subject) {
 	if s.Field != "" {
 		label = fieldLabel(w.scope.Policy.Field(s.Field))
 	} else if s.Changed == "" {
-		label = placeholderLabel(w.scope, s.Input+s.Total+s.Quote)
+		label = placeholderLabel(w.scope, s.Input+s.Total+s.Quote+s.Stated)
 	}
 	switch {
 	case w.takes == policy.TypeBool: // The label of a yes or no is seldom a noun.

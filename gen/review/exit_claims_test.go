@@ -11,6 +11,12 @@ var exitProofs = []proof{
 	exitEnds("exit-transfers", func(r talk.Reply) bool { return r.Transfer != nil }),
 	exitEnds("exit-hangs-up", func(r talk.Reply) bool { return r.HangUp }),
 	exitEnds("exit-continues", func(r talk.Reply) bool { return r.Transfer == nil && !r.HangUp }),
+	eachExit("exit-fails", func(c *call, e *policy.Exit, row text) {
+		if e.About != "" && byModel(c, e).Transfer != nil {
+			said := c.event(talk.Event{Type: talk.EventTransferFailed}).Say
+			c.shows(row, quotes(row, said[1].Text))
+		}
+	}),
 	exitStarts("exit-by-model", byModel),
 	exitStarts("exit-phrase", func(c *call, e *policy.Exit) talk.Reply { return c.say(append(e.Phrases, "hello")[0]) }),
 	exitStarts("exit-key", func(c *call, e *policy.Exit) talk.Reply {

@@ -243,7 +243,7 @@ func (v *view) inferableField() risk {
 					return f != nil && f.InProfile() && (!hearsField(s, f) || f.Unless != nil)
 				})
 				hearsNotice := c.when.Notice != "" && a.answers(s) && a.allows(s, &c)
-				return unheard && (hearsNotice || a.tellsApart(s, nil, &c))
+				return unheard && s.HasCustomer() && (hearsNotice || a.tellsApart(s, a.butFor(&c), &c))
 			})
 			found = append(found, a.findIf(!who.empty(), who, tagged(c.id(), a.briefly(c.when)))...)
 		}

@@ -345,7 +345,10 @@ func (tr *trial) under(a *action, c *circumstance) (scene, bool) {
 	}
 	for _, s := range tr.scenesOf(a) {
 		if slices.Contains(s.rows, c) && !slices.ContainsFunc(s.rows, func(other *circumstance) bool {
-			return other != c && (other.when == nil || !slices.Contains(c.implied, other.index))
+			if other.when == nil {
+				return other != c && (other.provenance != stated || !slices.Contains(a.statedIn(c), other.input))
+			}
+			return other != c && !slices.Contains(c.implied, other.index)
 		}) {
 			return s, true
 		}

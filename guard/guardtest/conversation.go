@@ -97,5 +97,9 @@ func (p *player) playExit(t *testing.T, e Exit) {
 		}
 		expect(t, "it transfers", to != "", opens && e.Then == "transfer")
 		expect(t, "it hangs up", c.reply.FieldByName("HangUp").Bool(), opens && e.Then == "hang_up")
+		if to != "" {
+			c.send(Values{"Type": "transfer_failed", "Played": c.lines("ID")})
+			expectWords(t, strings.Join(c.lines("Text"), " "), e.TransferFailed)
+		}
 	}
 }

@@ -106,6 +106,7 @@ type Exit struct {
 	Chosen              bool // by the model
 	Phrases             []string
 	Key                 string
+	TransferFailed      string
 }
 
 // Response is a response, with the sample customer's values in it.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,7 @@ type Test interface {
 type Subject struct {
 	Input   string        `spec:"input"` // or, as in "card.status", a part of the stored record that it matched
 	Field   string        `spec:"field"`
+	Stated  string        `spec:"stated"`  // a record input; the value is whether it matches nothing on file
 	Quote   string        `spec:"quote"`   // a value of the action's quote
 	Changed string        `spec:"changed"` // a kind of record; the value is the age of the newest
 	Total   string        `spec:"total"`   // an input; the value is its sum over this request and those within Per
@@ -33,6 +35,15 @@ type Subject struct {
 
 // Subjects implements [Test] for each kind that embeds a Subject.
 func (s Subject) Subjects() []Subject { return []Subject{s} }
+
+// InputName returns the input that the subject is about, or "".
+func (s Subject) InputName() string {
+	name, _, _ := strings.Cut(cmp.Or(s.Input, s.Total, s.Stated), ".")
+	return name
+}
+
+// HoldsIfStated reports whether any test of the subject holds when its record input matches nothing on file.
+func (s Subject) HoldsIfStated() bool { return s.Stated != "" || strings.Contains(s.Input, ".") }
 
 // Facts gives a subject's value, if it is known. It is nil for an optional input
 // that was left out, and for a kind of record of which there is none.
@@ -191,6 +202,24 @@ func (t Within) Samples(Scope) []Sample {
 // Describe implements [Test].
 func (t Within) Describe(_ Scope, w ClauseWriter) {
 	t.describe(w, "has changed in the last", func() { w.Period(t.Period) })
+}
+
+// Stated holds if a record input matches nothing on file.
+type Stated struct{ Subject }
+
+// Holds implements [Test].
+func (t Stated) Holds(facts Facts) bool {
+	v, known := facts(t.Subject)
+	return !known || v == true
+}
+
+// Samples implements [Test].
+func (t Stated) Samples(Scope) []Sample { return []Sample{{t.Subject, true}, {t.Subject, false}} }
+
+// Describe implements [Test].
+func (t Stated) Describe(_ Scope, w ClauseWriter) {
+	w.Name(t.Subject)
+	w.Words(" is not on file")
 }
 
 // All holds if each of its tests does.

@@ -110,13 +110,17 @@ func (p *Policy) AnyHolds(conditions []*Condition, h Holdings) *Condition {
 }
 
 func (p *Policy) facts(resolved Request, e *Evidence, h Holdings) Facts {
+	isOnFile := func(input string) bool {
+		return e.Inputs[slices.Index(resolved.Action.Inputs, resolved.Action.Input(input))].Source >= SourceDated
+	}
 	return func(s Subject) (v any, known bool) {
 		switch name, part, isPart := strings.Cut(s.Input, "."); {
 		case isPart:
-			in := resolved.Action.Input(name)
-			if e.Inputs[slices.Index(resolved.Action.Inputs, in)].Source >= SourceDated {
-				v = p.Record(in.Record).part(value.PartsOf(resolved.Inputs[name]), part)
+			if isOnFile(name) {
+				v = p.Record(resolved.Action.Input(name).Record).part(value.PartsOf(resolved.Inputs[name]), part)
 			}
+		case s.Stated != "":
+			v = !isOnFile(s.Stated)
 		case s.Input != "":
 			return resolved.Inputs[s.Input], true
 		case s.Quote != "":

@@ -12,6 +12,8 @@ type Exit struct {
 	Then Then   `spec:"then"`
 	// To is set if the exit transfers.
 	To string `spec:"to"`
+	// TransferFailed tells a caller who could not be put through what to do, in place of the general next step.
+	TransferFailed Text `spec:"transfer_failed"`
 	Notes
 }
 

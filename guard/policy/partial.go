@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -36,7 +35,7 @@ func (a *Action) Only(given map[string]any) *Action {
 	only.Inputs = slices.DeleteFunc(slices.Clone(a.Inputs), func(in *Input) bool { return missing(in.Name) })
 	only.When = slices.DeleteFunc(slices.Clone(a.When), func(w *When) bool {
 		return slices.ContainsFunc(w.Say.Placeholders(), missing) ||
-			slices.ContainsFunc(w.Test.Subjects(), func(s Subject) bool { return missing(cmp.Or(s.Input, s.Total)) })
+			slices.ContainsFunc(w.Test.Subjects(), func(s Subject) bool { return missing(s.InputName()) })
 	})
 	return &only
 }

@@ -158,6 +158,15 @@ func (t *turn) takeExit(ctx context.Context, exit *policy.Exit, text string) err
 	return t.leaveNow(ctx)
 }
 
+// adviceWithoutTransfer returns an exit's own line for a transfer that has failed, if it has one.
+func (t *turn) adviceWithoutTransfer(ctx context.Context, name string) line {
+	exit := t.policy.Exit(name)
+	if exit == nil {
+		return line{}
+	}
+	return line{Text: t.call.Say(ctx, exit.TransferFailed), Key: "exits." + name + ".transfer_failed", Kind: advisory, Owed: 1}
+}
+
 // protectAtOnce runs a protective request that needs no question. A failure must not hold up the exit,
 // so it leaves the request waiting.
 func (t *turn) protectAtOnce(ctx context.Context, r *request) {

@@ -93,10 +93,18 @@ func (t *turn) cannotTransfer() {
 	}
 }
 
-func (t *turn) onTransferFailed(context.Context) error {
+func (t *turn) onTransferFailed(ctx context.Context) error {
+	var advice line
+	if f := find[*leaveFrame](t); f != nil {
+		advice = t.adviceWithoutTransfer(ctx, f.Reason)
+	}
 	t.drop(&leaveFrame{})
 	t.Said = nil
-	t.cannotTransfer()
+	if advice.Text != "" {
+		t.say(t.word(&t.words.NoPerson), advice)
+	} else {
+		t.cannotTransfer()
+	}
 	t.note("The caller could not be put through, and has been told so.")
 	return nil
 }

@@ -35,6 +35,11 @@ func (c *checker) checkWhen(a *policy.Action, w *policy.When) {
 		if in := a.Input(name); isPart && in.Provenance.OnFile == nil && in.Provenance.Stated != nil {
 			c.report(spec.RuleSchema, at, "tests %s of the stored record, but %s has no on_file row, so the test would always hold; add that row, or make the part a plain input", s.Input, name)
 		}
+		if in := a.Input(s.Stated); in != nil && in.Provenance.OnFile == nil {
+			c.report(spec.RuleSchema, at, "tests whether %s is new, but it has no on_file row, so only a new one is accepted; add that row, or remove the test", in.Name)
+		} else if in != nil && in.Provenance.Stated == nil {
+			c.report(spec.RuleSchema, at, "tests whether %s is new, but it has no stated row, so a new one is refused anyway; add that row, or remove the test", in.Name)
+		}
 		if in := a.Input(s.Total); in != nil && strings.HasPrefix(in.Min, "-") {
 			c.report(spec.RuleSchema, at, "sums %s, which may be negative, so one request could make room for others; write a min of 0 or more", in.Name)
 		}

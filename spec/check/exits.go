@@ -81,12 +81,15 @@ func (c *checker) exitStage(e *policy.Exit) policy.StageID {
 
 func (c *checker) checkExitLines() {
 	for _, e := range c.Exits {
-		switch stage, at := c.exitStage(e), (path{"exits", e.Name, "say"}); stage {
-		case spec.Unreadable:
-		case policy.Always:
-			c.checkForAnyone(e.Say, at)
-		default:
-			c.checkSpoken(e.Say, stage, "at "+c.StageName(stage), at)
+		stage := c.exitStage(e)
+		for key, text := range map[string]policy.Text{"say": e.Say, "transfer_failed": e.TransferFailed} {
+			switch at := (path{"exits", e.Name, key}); stage {
+			case spec.Unreadable:
+			case policy.Always:
+				c.checkForAnyone(text, at)
+			default:
+				c.checkSpoken(text, stage, "at "+c.StageName(stage), at)
+			}
 		}
 	}
 }

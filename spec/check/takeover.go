@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"disclosegen/guard/policy"
 	"disclosegen/spec/reach"
@@ -78,8 +77,7 @@ func (t takeover) permits(a *policy.Action) bool {
 // It does for a record that they have just saved, and for a part of one that they must state.
 func (t takeover) unavoidable(a *policy.Action, test policy.Test) bool {
 	return policy.Scope{Policy: t.policy, Action: a}.Unavoidable(test, func(s policy.Subject) bool {
-		input, _, isPart := strings.Cut(s.Input, ".")
-		return slices.Contains(t.saved, s.Changed) || isPart && !t.passes(a.Input(input).Provenance.OnFile)
+		return slices.Contains(t.saved, s.Changed) || s.HoldsIfStated() && !t.passes(a.Input(s.InputName()).Provenance.OnFile)
 	})
 }
 

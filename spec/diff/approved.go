@@ -17,6 +17,7 @@ var approvedKeys = []struct{ pattern, consequence string }{
 	{"exits.*.phrases", "the phrases that start this exit have changed"},
 	{"exits.*.key", "the key that starts this exit has changed"},
 	{"exits.*.say", "a caller who takes this exit hears other words"},
+	{"exits.*.transfer_failed", "a caller whom this exit cannot put through hears other words"},
 	{"exits.*.then", "this exit ends in another way"},
 	{"exits.*.to", "this exit puts a caller through to someone else"},
 	{"script.notice", "the notice that opens a call has changed"},

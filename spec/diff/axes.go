@@ -32,7 +32,7 @@ type option struct {
 }
 
 func (x *axis) varies(s policy.Subject) bool {
-	input, _, _ := strings.Cut(cmp.Or(s.Input, s.Total), ".")
+	input := s.InputName()
 	s.Per = 0
 	return s == x.subject || input != "" && input == x.subject.Input || s.Changed != "" && s.Changed == x.record
 }

@@ -101,6 +101,9 @@ func examples() []example {
 		edit("a lower action tier above the same rows", "carrier", wider, protection,
 			"\"Account - change the email address.\"\n\t\ttier:         \"password\"\n\t\tirreversible: true", "\"Account - change the email address.\"\ntier: \"claimed\"",
 			`say: read_back: "I'll change your email address to {email}. Shall I go ahead?"`, ""),
+		edit("a limit on new records", "bank", narrower, wider, "\nactions: {", `
+			actions: reissue_card: when: moved_again: {all: [{stated: "address"}, {changed: "address", within: days: 30}], tier: "never"}
+			actions: {`),
 		edit("a lower stated row", "bank", wider, narrower, `stated: tier:  "high"`, `stated: tier: "medium"`),
 		edit("a new stated row", "bank", wider, narrower, `provenance: on_file: tier: "medium"`, `provenance: {on_file: tier: "medium", stated: tier: "high"}`),
 		edit("a shorter cooling-off", "bank", wider, narrower, "days: 7", "days: 2"),

@@ -33,8 +33,8 @@ var knownKeys = map[string]string{
 	"When":        "tier say exit notice",
 	"Decline":     "say",
 	"Handoff":     "to say skill",
-	"Exit":        "phrases key say then to",
-	"Subject":     "input field quote changed total per",
+	"Exit":        "phrases key say then to transfer_failed",
+	"Subject":     "input field quote stated changed total per",
 }
 
 // isKnown needs no list of the kinds of test, since each answers for itself.

@@ -7,6 +7,8 @@ exits: {
 		say:  "Leave the house now. I'm putting you through."
 		then: "transfer"
 		to:   "tel:+15550111"
+
+		transfer_failed: "Please hang up, and call the gas emergency line from outside."
 	}
 	spanish: {about: "The caller wants Spanish.", key: "9", say: "Un momento.", then: "transfer", to: "tel:+15550188"}
 	advice: {about: "The caller cannot pay their debts.", say: "Free advice is at the end of your letter.", then: "continue"}

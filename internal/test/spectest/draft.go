@@ -110,6 +110,7 @@ type (
 		Say     string   `json:"say,omitempty"`
 		Then    string   `json:"then,omitempty"`
 		To      string   `json:"to,omitempty"`
+		Failed  string   `json:"transfer_failed,omitempty"`
 	}
 	// SentTo is a factor's sent_to.
 	SentTo struct {
@@ -235,6 +236,7 @@ type (
 		Total   string   `json:"total,omitempty"`
 		Per     Duration `json:"per,omitempty"`
 		All     []When   `json:"all,omitempty"`
+		Stated  string   `json:"stated,omitempty"`
 		Quote   string   `json:"quote,omitempty"`
 		Notice  string   `json:"notice,omitempty"`
 		Exit    string   `json:"exit,omitempty"`

@@ -41,6 +41,7 @@ func (d *drafter) drawExits() {
 	leave.About = maybe(d.T, "The caller sees smoke.")
 	if d.Handoff.To != "" && oneIn(d.T, 2) {
 		leave.Then, leave.To = "transfer", maybe(d.T, "tel:+15550143")
+		leave.Failed = maybe(d.T, "Line failed transfer.")
 	}
 	d.Exits = Table[Exit]{leave}
 }

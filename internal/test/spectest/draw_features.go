@@ -98,7 +98,7 @@ func (d *drafter) recordFeatures(r *Record) {
 	}
 	if len(r.Parts) == 3 && r.Match != nil {
 		r.Optional = maybe(d.T, []string{"zone"})
-		r.Types = with(r.Types, "zone", pick[any](d.T, "name", "bool", map[string]any{"values": valueNames}))
+		r.Types = with(r.Types, "zone", pick[any](d.T, "name", "bool", "digits", map[string]any{"values": valueNames}))
 	}
 	if !oneIn(d.T, 3) {
 		r.Speak, r.Label = pick(d.T, d.earnedStages()[0], pick(d.T, d.earnedStages()...)), "the one at {value}"
@@ -210,6 +210,9 @@ func (d *drafter) inputTests(a *Action, in Input) (tests []When) {
 				tests = append(tests, When{Input: in.Name + ".zone", Is: true})
 			}
 		}
+	}
+	if in.Provenance.OnFile.Tier != "" && in.Provenance.Stated.Tier != "" {
+		tests = append(tests, pick(d.T, When{Stated: in.Name}, When{All: []When{{Stated: in.Name}, d.test()}}))
 	}
 	return tests
 }

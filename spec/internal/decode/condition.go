@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	subjectKeys    = []string{"input", "field", "total", "changed", "quote"}
+	subjectKeys    = []string{"input", "field", "total", "changed", "quote", "stated"}
 	comparisonKeys = []string{"is", "not", "above", "below", "within"}
 	// testKeys are the keys of a test, in a when row, an unless or an all.
 	testKeys = slices.Concat(subjectKeys, []string{"per"}, comparisonKeys, []string{"all"})
@@ -81,6 +81,8 @@ func (d *decoder) test(b block, in scope, depth int) policy.Test {
 		return d.all(b.Member("all"), in, depth)
 	case b.has("all"), len(subjects) > 1, len(comparisons) > 1:
 		d.report(spec.RuleSchema, b.Pos, "%s has %s, but makes one test; join tests with all: [{...}, {...}], or write a row for each", b.Path(), prose.And(b.among(testKeys)))
+	case b.has("stated"):
+		return d.stated(b, in)
 	case len(subjects) == 1 && len(comparisons) == 1:
 		return d.comparison(b, b.Member(subjects[0]), b.Member(comparisons[0]), in)
 	case b.unsure:
@@ -118,6 +120,27 @@ func (d *decoder) all(v *value, in scope, depth int) policy.Test {
 	return all
 }
 
+func (d *decoder) stated(b block, in scope) policy.Test {
+	name := b.Member("stated")
+	b.forbid("stated is a whole test, which holds if that input matches nothing on file; remove it", append([]string{"per"}, comparisonKeys...)...)
+	if in.action == nil {
+		d.reportNoRequest(name)
+		return nil
+	}
+	switch input := in.action.Input(d.resolveName(in.inputs, name)); {
+	case input == nil:
+	case input.Record != "":
+		return policy.Stated{Subject: policy.Subject{Stated: input.Name}}
+	case input.Type != "":
+		d.report(spec.RuleSchema, name.Pos, "%s names %s, which is not a record, so it is never on file; name an input that has a record", name.Path(), input.Name)
+	}
+	return nil
+}
+
+func (d *decoder) reportNoRequest(name *value) {
+	d.report(spec.RuleSchema, name.Pos, "%s looks at a request, but there is none here; test a field or changed, or move it to an action's when", name.Path())
+}
+
 // subject is what a test looks at, and the values that it can have.
 type subject struct {
 	policy.Subject
@@ -130,7 +153,7 @@ func (d *decoder) comparison(b block, name, operand *value, in scope) policy.Tes
 	}
 	switch {
 	case in.action == nil && (name.Key == "input" || name.Key == "total" || name.Key == "quote"):
-		d.report(spec.RuleSchema, name.Pos, "%s looks at a request, but there is none here; test a field or changed, or move it to an action's when", name.Path())
+		d.reportNoRequest(name)
 	case name.Key == "changed" && operand.Key == "within":
 		if record, period := d.resolveName(d.records, name), d.duration(operand); record != "" {
 			return policy.Within{Subject: policy.Subject{Changed: record}, Period: period}
@@ -195,7 +218,7 @@ func (d *decoder) inputSubject(v *value, in scope) subject {
 	case input.Record != "":
 		r := d.Records[d.records.index[input.Record]]
 		if !dotted && r.Parts != nil {
-			d.report(spec.RuleSchema, v.Pos, "%s names a whole record; test one part of it, such as %q", v.Path(), name+"."+r.Parts[len(r.Parts)-1])
+			d.report(spec.RuleSchema, v.Pos, "%s names a whole record; test one part of it, such as %q, or write stated: %q to test whether it is new", v.Path(), name+"."+r.Parts[len(r.Parts)-1], name)
 		} else if dotted && d.resolve(partsOf(r), withText(v, part)) != spec.Unreadable {
 			form := r.Types[part]
 			form.Type = cmp.Or(form.Type, policy.TypeText)

@@ -77,8 +77,11 @@ func (d *decoder) completeBuiltIn(e *policy.Exit, b block) {
 			e.Then = policy.ThenTransfer
 		}
 	}
+	lines, translated := words.Exits(d.Language)
+	if e.Name == policy.ExitEmergency && e.Then == policy.ThenTransfer && translated && !b.has("transfer_failed") {
+		e.TransferFailed = lines[e.Name]
+	}
 	if !b.has("say") {
-		lines, _ := words.Exits(d.Language)
 		e.Say = lines[e.Name]
 		if e.Then == policy.ThenTransfer {
 			e.Say += " " + policy.Text(d.Words.PuttingThrough)
@@ -90,7 +93,7 @@ func (d *decoder) readDestination(e *policy.Exit, b block) {
 	switch {
 	case e.Then == "":
 	case e.Then != policy.ThenTransfer:
-		b.forbid(`the exit does not transfer; write then: "transfer", or remove it`, "to")
+		b.forbid(`the exit does not transfer; write then: "transfer", or remove it`, "to", "transfer_failed")
 	case d.Handoff == nil:
 		if !d.root.unsure {
 			d.report(spec.RuleSchema, b.Pos, `%s transfers, but the spec has no handoff, which says how calls are put through; add one, such as handoff: to: "tel:+15550199"`, b.Path())

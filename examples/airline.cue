@@ -15,7 +15,7 @@ identifier: {
 	why:    "A booking code and a surname are what the airport asks for too. A large charge needs more."
 	parts: {
 		booking: {type: "code", ask: "What is your booking code?"}
-		surname: ask: "And the last name on the booking?"
+		surname: {type: "name", ask: "And the last name on the booking?"}
 	}
 }
 

@@ -156,7 +156,7 @@ actions: {
 		}
 		saves: ["email"]
 		say: {
-			read_back: "I'll change your email address to {email}. Shall I go ahead?"
+			read_back: "I'll change your email address to {email}. Is that all right?"
 			ok:        "I've changed your email address. The reference is {reference}."
 		}
 	}
@@ -171,7 +171,7 @@ actions: {
 		}
 		saves: ["address"]
 		say: {
-			read_back: "I'll change your address to {address}. Shall I go ahead?"
+			read_back: "I'll change your address to {address}. Is that all right?"
 			ok:        "I've changed your address. The reference is {reference}."
 		}
 	}
@@ -224,7 +224,7 @@ actions: {
 			}
 		}
 		say: {
-			read_back: "I'll move your number to SIM {sim_number}, and your current SIM will stop working. Shall I go ahead?"
+			read_back: "I'll move your number to SIM {sim_number}, and your current SIM will stop working. Is that all right?"
 			ok:        "Your number is moving to the new SIM. The reference is {reference}."
 			refused:   "I can't change this SIM by phone. Please visit a store with photo ID."
 		}

@@ -155,7 +155,7 @@ actions: {
 		inputs: appointment: {record: "appointment", ask: "Which appointment?", provenance: on_file: tier: "basic"}
 		when: gone: {input: "appointment.status", not: "booked", tier: "never"}
 		say: {
-			read_back: "I'll cancel the appointment on {appointment}. Shall I go ahead?"
+			read_back: "I'll cancel the appointment on {appointment}. Is that all right?"
 			ok:        "That appointment is cancelled. The reference is {reference}."
 			refused:   "I can't cancel that appointment on this line."
 		}
@@ -215,7 +215,7 @@ actions: {
 			}
 		}
 		say: {
-			read_back: "I'll send a refill of {medicines} for {days_supply} days to {pharmacy}. Shall I go ahead?"
+			read_back: "I'll send a refill of {medicines} for {days_supply} days to {pharmacy}. Is that all right?"
 			ok:        "I've sent the refill. The reference is {reference}."
 		}
 		declines: needs_review: {

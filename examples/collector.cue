@@ -69,7 +69,7 @@ actions: {
 			disputed: {field: "disputed", is: true, tier: "never", cites: ["15 U.S.C. 1692g(b)"]}
 		}
 		say: {
-			read_back: "I'll take {amount} on {day}. Shall I go ahead?"
+			read_back: "I'll take {amount} on {day}. Is that all right?"
 			ok:        "Your payment is set up. The reference is {reference}."
 		}
 	}

@@ -113,10 +113,10 @@ func (c *Call) endReadBack(ctx context.Context, j *job, end ending) (Outcome, er
 	}
 	if c.state.heldQuote(j.binding).Changed && end.repeats == nil {
 		end.preface = c.policy.Words.QuoteChanged // The caller has said yes, and must hear why it was not done.
-		switch end.result {
-		case ResultNoticeRequired:
+		switch stepsUp := end.result == ResultStepUpRequired; {
+		case end.result == ResultNoticeRequired, stepsUp && end.say != "":
 			c.explainChange(ctx, j)
-		case ResultStepUpRequired: // The request goes on, and its read-back tells of the change.
+		case stepsUp: // A conversation says no line for it, so the read-back tells of the change.
 		default:
 			c.dropQuote(ctx, j)
 		}

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "0DFC4970"
+const Version = "8BD93031"
 
-// RunGenerateAgainIfUndefined0DFC4970 is named by each package that was generated for this
+// RunGenerateAgainIfUndefined8BD93031 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined0DFC4970 = true
+const RunGenerateAgainIfUndefined8BD93031 = true

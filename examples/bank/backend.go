@@ -30,7 +30,7 @@ var customers = map[bank.CustomerID]customer{
 		},
 		cards:    []bank.Card{{Value: "9931"}},
 		address:  bank.Address{Line1: "14 Wexley Row", City: "Bristol", Postcode: "BS1 4TR"},
-		payments: []string{"a payroll deposit of $2,150.00 on 22 July"},
+		payments: []string{"a payroll deposit of 2,150 dollars on the 22nd"},
 	},
 	"c-0002": {
 		number: "+15550102", identifier: "100300", passphrase: "green kettle", code: "135791",

@@ -36,7 +36,7 @@ CUSTOMERS: dict[str, Json] = {
         },
         "cards": [{"value": "9931"}],
         "addresses": [{"line1": "14 Wexley Row", "city": "Bristol", "postcode": "BS1 4TR"}],
-        "payments": ["a payroll deposit of $2,150.00 on 22 July"],
+        "payments": ["a payroll deposit of 2,150 dollars on the 22nd"],
     },
     "c-0002": {
         "number": "+15550102",

@@ -24,7 +24,7 @@ customers:
       view_transactions:
         returns:
           transactions:
-            - a payroll deposit of $2,150.00 on 22 July
+            - a payroll deposit of 2,150 dollars on the 22nd
   c-0002:
     number: +15550102
     identifier: 100300

@@ -3,7 +3,7 @@
 package bank
 
 // Fingerprint identifies the policy. The decision log and the review carry it too.
-const Fingerprint = "eb25afc519e54845"
+const Fingerprint = "d3f02a842a25138a"
 
 // The tiers, weakest first.
 const (

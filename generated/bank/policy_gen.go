@@ -11,7 +11,7 @@ import (
 // guardPolicy is the spec, as the runtime reads it.
 var guardPolicy = guardpolicy.Policy{
 	Name:        "bank",
-	Fingerprint: "eb25afc519e54845",
+	Fingerprint: "d3f02a842a25138a",
 	Service:     "Northgate Bank",
 	ServiceFrom: stageAlways,
 	Language:    "en",
@@ -187,7 +187,7 @@ var guardPolicy = guardpolicy.Policy{
 				},
 			},
 			Say: guardpolicy.Script{
-				"read_back": "I'll post a replacement for {card} to {address}. Shall I go ahead?",
+				"read_back": "I'll post a replacement for {card} to {address}. Is that all right?",
 				"ok":        "Your new card is on its way. The reference is {reference}.",
 			},
 			Notes: guardpolicy.Notes{
@@ -203,10 +203,11 @@ var guardPolicy = guardpolicy.Policy{
 	},
 	Exits: []*guardpolicy.Exit{
 		{
-			Name: "emergency",
-			Say:  "If you or anyone else is in danger, please call your local emergency number now. I'll put you through to a colleague.",
-			Then: "transfer",
-			To:   "tel:+15550199",
+			Name:           "emergency",
+			Say:            "If you or anyone else is in danger, please call your local emergency number now. I'll put you through to a colleague.",
+			Then:           "transfer",
+			To:             "tel:+15550199",
+			TransferFailed: "If you or anyone else is in danger, please call your local emergency number now.",
 			Notes: guardpolicy.Notes{
 				About: "Someone's life may be in danger now: a medical emergency, violence, a fire, or thoughts of suicide or self-harm.",
 			},

@@ -223,13 +223,15 @@ var guardRows = guardtest.Table{
 			Chosen: true,
 			Say: "If you or anyone else is in danger, please call your local emergency number now. " +
 				"I'll put you through to a colleague.",
+			TransferFailed: "If you or anyone else is in danger, please call your local emergency number now.",
 		},
 		{
-			Name:   "bereavement",
-			Then:   "transfer",
-			To:     "tel:+15550199",
-			Chosen: true,
-			Say:    "I'm very sorry for your loss. I'll put you through to a colleague.",
+			Name:           "bereavement",
+			Then:           "transfer",
+			To:             "tel:+15550199",
+			Chosen:         true,
+			Say:            "I'm very sorry for your loss. I'll put you through to a colleague.",
+			TransferFailed: "",
 		},
 	},
 	Records: map[string]any{
@@ -327,7 +329,7 @@ var guardRows = guardtest.Table{
 			},
 			Irreversible: true,
 			ReadBack: "I'll post a replacement for the card ending 2468 to 14 Elm Street, Bristol, BS1 4TR. " +
-				"Shall I go ahead?",
+				"Is that all right?",
 			Arguments: `{"address":{"city":"Bristol","line1":"14 Elm Street","postcode":"BS1 4TR"},"card":{"value":"2468"}}`,
 			Cases: []guardtest.Case{
 				{

@@ -34,7 +34,9 @@ type Address [Postcode + 1]string
 
 // Address reads an address that opens with a house number and a street, or the rest of one: "River Falls,
 // Oregon". Its Postcode may be unfinished. Only a language that lists street words has addresses.
-func (e *Ear) Address(text string) Address { return e.address(e.plainWords(text, nil)) }
+func (e *Ear) Address(text string) Address {
+	return e.address(e.plainWords(text, nil, func([]token) bool { return true }))
+}
 
 func (e *Ear) address(ts []token) (a Address) {
 	if e.streetWords.empty() {
@@ -73,7 +75,7 @@ func (e *Ear) address(ts []token) (a Address) {
 func (e *Ear) IsBareStreet(text string) bool {
 	const longestName = 2
 	isDigits := func(t token) bool { return (e.isNumberWord(t) || e.oh.has(t)) && !e.ordinals.has(t) }
-	ts := e.plainWords(text, nil)
+	ts := e.plainWords(text, nil, e.streetWords.within)
 	name := ts
 	for len(name) > 0 && isDigits(name[0]) {
 		name = name[1:]

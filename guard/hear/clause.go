@@ -78,3 +78,8 @@ func (e *Ear) CutAfterValue(text string) (head, rest string, others []string) {
 var years = regexp.MustCompile(`^(19|20)\d\d$`)
 
 func isYear(t token) bool { return years.MatchString(t.text) }
+
+// IsYear reports whether text is only a year in four digits, however it is said.
+func (e *Ear) IsYear(text string) bool {
+	return years.MatchString(e.groups(e.answer(e.read(text), e.dateLeads).value))
+}

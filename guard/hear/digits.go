@@ -2,6 +2,7 @@ package hear
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -93,15 +94,28 @@ func (e *Ear) mayBeLead(ts []token) bool {
 // maxAround is how many words may stand around a number that the caller does not offer as the answer.
 const maxAround = 10
 
-// onlyNumber reads an utterance whose one number has the wanted length, whatever its
-// other words are, unless one of them casts doubt on it.
+// onlyNumber reads an utterance whose one number has the wanted length, whatever its other words are, unless
+// one of them casts doubt on it. The caller may have broken off from the same number earlier: "it's 135, sorry, 135791".
 func (e *Ear) onlyNumber(ts []token, length int) string {
-	runs := e.secretRuns(ts)
-	if len(runs) != 1 || len(ts)-(runs[0].to-runs[0].from) > maxAround && !e.isOffered(ts, runs[0]) {
+	runs := slices.DeleteFunc(e.secretRuns(ts), func(r run) bool {
+		return e.isSpeltOut(ts[r.from:]) && !slices.ContainsFunc(ts[r.from:r.to], e.isNumberWord)
+	})
+	if len(runs) == 0 {
 		return ""
 	}
-	value := e.groups(e.settleOh(ts[runs[0].from:runs[0].to], length))
-	if len(value) != length || e.doubts.within(ts) || e.negations.within(ts) || e.corrections.within(ts[runs[0].to:]) || e.waits.within(ts[runs[0].to:]) {
+	last := runs[len(runs)-1]
+	value := e.groups(e.settleOh(ts[last.from:last.to], length))
+	if len(value) != length || len(ts)-(last.to-last.from) > maxAround && !e.isOffered(ts, last) {
+		return ""
+	}
+	mayDoubt := ts
+	for _, earlier := range runs[:len(runs)-1] {
+		if start := e.groups(ts[earlier.from:earlier.to]); len(start) < 2 || len(start) == length || !strings.HasPrefix(value, start) {
+			return ""
+		}
+		mayDoubt = ts[last.to:] // An apology before the second try is for breaking off.
+	}
+	if e.doubts.within(mayDoubt) || e.negations.within(ts) || e.corrections.within(ts[last.to:]) || e.waits.within(ts[last.to:]) {
 		return ""
 	}
 	return value

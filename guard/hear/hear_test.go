@@ -13,7 +13,7 @@ import (
 
 var (
 	today        = time.Date(2027, time.January, 1, 15, 0, 0, 0, time.UTC) // a Friday
-	meaningNames = strings.Split(",Yes,No,DontKnow,Wait,Repeat,Resend,Cancel,Person,Goodbye,Skip,OnFile,All,Slower,Why,Scam,Backchannel,Thanks,Music", ",")
+	meaningNames = strings.Split(",Yes,No,DontKnow,Wait,Repeat,Resend,Cancel,Person,Goodbye,Skip,OnFile,All,Slower,Why,Scam,Backchannel,Thanks,Music,Garbled", ",")
 	labels       = map[string][]string{
 		"choice":  {"Current account ending 4417", "Savings account ending 9931", "Travel card ending 2050"},
 		"visit":   {"2 March at 10:30", "3 March at 4", "First aid, 9 April", "Not urgent"},

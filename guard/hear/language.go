@@ -81,7 +81,7 @@ var (
 	meaningNames = map[string]Meaning{
 		"yes": Yes, "no": No, "dont_know": DontKnow, "wait": Wait, "repeat": Repeat, "resend": Resend, "cancel": Cancel,
 		"person": Person, "goodbye": Goodbye, "skip": Skip, "on_file": OnFile, "all": All, "slower": Slower, "why": Why,
-		"scam": Scam, "backchannel": Backchannel, "thanks": Thanks, "music": Music, "unknown": Unknown,
+		"scam": Scam, "backchannel": Backchannel, "thanks": Thanks, "music": Music, "garbled": Garbled, "unknown": Unknown,
 		"okay": okay, "refusal": refusal, "opener": opener, "apology": apology, "enough": enough, "echo": echo,
 		"filler": filler, "musing": musing, "courtesy": courtesy,
 	}

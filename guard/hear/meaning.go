@@ -30,6 +30,7 @@ const (
 	Backchannel // "mm-hm", or a cough
 	Thanks      // "thank you", and nothing else
 	Music       // hold music, or a queue's recording
+	Garbled     // "[unintelligible]", with nothing beside it that is worth reading
 
 	// These colour an utterance, and are never returned.
 	okay     // a yes, unless something else is said
@@ -74,6 +75,7 @@ var companions = map[Meaning]meanings{
 	Why:      setOf(apology, musing, Wait, No),
 	Scam:     setOf(apology, musing, Wait, No, Why),
 	Music:    setOf(apology, Wait),
+	Garbled:  setOf(apology, musing),
 }
 
 // askable is the meanings that a question mark leaves as they are.
@@ -139,7 +141,7 @@ func (e *Ear) meaning(text string, ts []token) Meaning {
 	switch {
 	case isQuestion(text) && !askable.has(m), m == Yes && trailsOff(text, ts, last):
 		return Unknown
-	case m != Yes && m != Backchannel && (last == Yes || last == okay): // "both correct"
+	case !setOf(Yes, Backchannel, Garbled).has(m) && (last == Yes || last == okay): // "both correct"
 		return Unknown
 	}
 	return m

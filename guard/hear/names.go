@@ -83,3 +83,17 @@ func (e *Ear) IsSentenceWord(text string) bool {
 
 // IsMonth reports whether a [Piece]'s text is the name of a month.
 func (e *Ear) IsMonth(text string) bool { return e.months.has(token{kind: word, text: text}) }
+
+// Name reads an answer that is only a name. A spelling is not read, since nothing on file shows where its words end.
+func (e *Ear) Name(text string) string {
+	const longest = 3
+	ts := skip(e.read(text), e.asides, e.nameLeads, e.titles)
+	if len(ts) == 0 || e.dropsName(e.read(text), ts) {
+		return ""
+	}
+	words := e.plainWords(text[ts[0].start:], nil, e.streetWords.within)
+	if len(words) > longest || slices.ContainsFunc(words, func(t token) bool { return t.isLetter() || e.isNumberWord(t) || isPause(t.gap) && t != words[0] }) {
+		return ""
+	}
+	return e.withNumerals(words)
+}

@@ -47,15 +47,15 @@ func (e *Ear) NothingElse(text string) bool {
 	return declined && !isQuestion(text)
 }
 
-// Greets reports whether text is only a greeting or an "um, yes", the caller's name, or both: "hi, my name is Pat Brown".
+// Greets reports whether text is only a greeting, an apology or an "um, yes", the caller's name, or both: "hi, my name is Pat Brown".
 // If the customer's name is given, a caller who gives another is doing more than greeting.
 func (e *Ear) Greets(text, customer string) bool {
 	const longestFullName = 3
 	ts := e.read(text)
-	rest := skip(ts, e.greetings, e.asides, e.oh)
+	rest := e.skipSmallTalk(ts)
 	n := e.introductions.span(rest)
 	if n == 0 {
-		return len(rest) == 0 && (e.greetings.within(ts) || e.fillers.within(ts))
+		return len(rest) == 0 && (e.greetings.within(ts) || e.fillers.within(ts) || e.said(text).has(apology))
 	}
 	name := skip(rest[n:], e.fillers, e.titles)
 	if len(name) == 0 || customer != "" && e.markName(name, customer)[0].text != nameWord {
@@ -63,3 +63,18 @@ func (e *Ear) Greets(text, customer string) bool {
 	}
 	return len(name) <= longestFullName && !e.sentenceWords.within(name) && !slices.ContainsFunc(name, e.isNumberWord)
 }
+
+// skipSmallTalk drops the greetings, apologies and courtesies that open ts.
+func (e *Ear) skipSmallTalk(ts []token) []token {
+	for {
+		ts = skip(ts, e.greetings, e.asides, e.oh)
+		m, n := e.meanings.match(ts)
+		if !setOf(apology, courtesy, musing).has(m) {
+			return ts
+		}
+		ts = ts[n:]
+	}
+}
+
+// AsksForTime reports whether some of text is a phrase such as "hang on".
+func (e *Ear) AsksForTime(text string) bool { return e.waits.within(e.read(text)) }

@@ -12,7 +12,7 @@ const maxTextWords = 24
 // It reads nothing that may be a request, a question or a remark. The names are the spec's own for what was asked.
 // It is Partial if the caller or the spec calls it an address, and it has no postcode yet.
 func (e *Ear) Text(text string, names ...string) Heard {
-	ts := e.plainWords(text, names)
+	ts := e.plainWords(text, names, e.streetWords.within)
 	value := e.withNumerals(ts)
 	if value == "" {
 		return Heard{}
@@ -31,7 +31,8 @@ func (e *Ear) Text(text string, names ...string) Heard {
 const shortestPostcode = 5
 
 // plainWords returns the words of a name or an address, or none if text may be something else.
-func (e *Ear) plainWords(text string, names []string) []token {
+// Links such as "and the ZIP code is" are dropped once the words so far are known to be an address.
+func (e *Ear) plainWords(text string, names []string, isAddress func([]token) bool) []token {
 	all := e.read(text)
 	if len(all) == 0 || isQuestion(text) || !e.said(text).has(Unknown) || e.Meaning(text) != Unknown || e.Unfinished(text) || e.sentenceWords.empty() {
 		return nil
@@ -47,7 +48,7 @@ func (e *Ear) plainWords(text string, names []string) []token {
 	var words []token
 	for len(ts) > 0 && !e.endsName(ts, words) {
 		n := max(longest(ts, e.fillers), e.spellsAgain(ts, words))
-		if n == 0 && e.streetWords.within(words) {
+		if n == 0 && isAddress(words) {
 			n = e.addressLinks.span(ts)
 		}
 		if n == 0 {

@@ -312,3 +312,11 @@ func TestADateWaitsForTheRestOfItsYear(t *testing.T) {
 		t.Errorf("the caller has the tier %s, and hears %q", c.reply.Tier, c.heard())
 	}
 }
+
+func TestAYearCompletesADateThatWasAskedForAgain(t *testing.T) {
+	c := philippaRings(t, comparedPolicy(t, byQuestions), nil).do(presses("100200"), says("NF5 2ZM"), says("Philippa Knight"))
+	c.do(says("The fifteenth of June."), talk.Event{Type: talk.EventSilence}).hears("all of that")
+	if c.do(says("Nineteen eighty-four.")); c.reply.Tier != "known" {
+		t.Errorf("the caller has the tier %s, and hears %q", c.reply.Tier, c.heard())
+	}
+}

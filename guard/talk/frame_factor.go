@@ -135,6 +135,8 @@ func (t *turn) keepFromModel(r reading, form policy.Form, text string) reading {
 		r.kind = cmdUnfinished
 	case r.kind == "" && remark != "":
 		r.kept = remark
+	case r.kind == "" && t.ear.AsksForTime(text):
+		r.kind = cmdWait
 	case r.kind == "":
 		r.kind = cmdNoMatch
 	}
@@ -183,6 +185,10 @@ func (f *factorFrame) take(ctx context.Context, t *turn, c command) (outcome, er
 			return proceed, nil
 		}
 		return proceed, f.passOver(ctx, t) // "I haven't got one."
+	case cmdNo:
+		if r := t.served(); r != nil && r.approved() { // The code is all that stands between their yes and the action.
+			return t.treatAs(ctx, cmdCancel)
+		}
 	case cmdDontKnow, cmdGiveUp:
 		return proceed, f.passOver(ctx, t)
 	case cmdSkip:

@@ -70,6 +70,9 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 	if u.plain == "" {
 		r = t.orLikeliest(t.readValue(f.formOf(t, u.text), u.text, true), asked, u)
 	}
+	if name := t.ear.Name(u.text); r.kind == "" && asked.Type == policy.TypeName && name != "" {
+		r.command = command{kind: cmdValue, value: name}
+	}
 	if u.plain == "" && asked.Typed() && t.policy.Identifier.Compared() {
 		return t.keepAnswerFromModel(r, asked.Form, u.text) // It may come with the name.
 	}

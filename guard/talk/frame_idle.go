@@ -96,7 +96,7 @@ func (f *idleFrame) read(t *turn, u utterance) reading {
 		return reading{command: command{kind: cmdUnfinished}, kept: u.text}
 	}
 	switch u.plain {
-	case cmdGoodbye, cmdNoAndGoodbye, cmdBareGoodbye, cmdWait, cmdScam:
+	case cmdGoodbye, cmdNoAndGoodbye, cmdBareGoodbye, cmdWait, cmdScam, cmdNoMatch:
 		return t.readPlain(u)
 	case cmdRepeat, cmdSlower, cmdBackchannel:
 		if !f.AfterModel {

@@ -34,6 +34,8 @@ func (t *turn) readKeys(keys string) command {
 		c = t.readEntry(*q.form, q.expects != ExpectsInput, keys)
 	case exit != nil && !t.Model.busy():
 		c = command{kind: cmdExit, value: exit.Name}
+	case key != "" && !t.wasCut() && !t.Model.HasTurn: // Over a line, it may be the last digit of a code coming twice.
+		c.kind = cmdNoMatch
 	}
 	if (t.overlapsVerdict() || top.Early) && c.kind != cmdDigits && c.kind != cmdPause {
 		c = command{kind: cmdBackchannel}

@@ -131,7 +131,7 @@ func (t *turn) onTools(ctx context.Context) error {
 	if err := t.takeAnswers(ctx, &asked); err != nil || t.ended {
 		return err
 	}
-	t.digress()
+	t.digress(&asked)
 	t.acknowledge(ctx, &asked, before)
 	if t.event.More && !t.isLeaving() && !slices.ContainsFunc(t.Queue, t.isProtective) {
 		t.yieldToModel("")
@@ -237,7 +237,7 @@ func (t *turn) blankPassphrase() {
 // hidePassphrase takes the words that the model has picked out as an answer from the history.
 func (t *turn) hidePassphrase(c command) {
 	words := t.Model.Words
-	if c.kind != cmdValue || words == nil || !words.Secret && t.top().frame.question(t).form != nil {
+	if c.kind != cmdValue || hasMask(c.value) || words == nil || !words.Secret && t.top().frame.question(t).form != nil {
 		return
 	}
 	said, rest := t.recent.take(t.call.ID(), t.event.Text), masked

@@ -22,32 +22,46 @@ func pairs(in *policy.Input) bool {
 	return in.Record == "" && in.Type != policy.TypeList && (len(in.Values) > 0 || slices.Contains(types, in.Type))
 }
 
-// readOneOrTwo reads the value of the open input and, if the words can be shared out in only one way, that of a missing input too.
+// readOneOrTwo reads the value of the open input and, if the words can be shared out in only one way, that of
+// another too. The other is one that is missing or, failing that, one that the caller says again.
 func (t *turn) readOneOrTwo(a *policy.Action, open *policy.Input, text string) command {
 	r := t.served()
 	if c := t.readFor(open, text); c.kind != "" || r == nil {
 		return c
 	}
-	var found []command
+	var missing, repeated []command
 	given := r.inputs(t.policy)
 	for _, other := range a.Inputs {
-		if other == open || !pairs(other) || given[other.Name] != nil {
-			continue
+		switch {
+		case other == open || !pairs(other):
+		case given[other.Name] == nil:
+			missing = append(missing, t.readPairs(open, other, text)...)
+		default:
+			repeated = append(repeated, t.readPairs(open, other, text)...)
 		}
-		for _, pair := range t.ear.Pairs(text) {
-			for i := range pair {
-				first, second := t.readFor(open, pair[i]), t.readFor(other, pair[1-i])
-				if first.kind != "" && second.kind != "" {
-					first.also = &inputValue{other, second}
-					found = append(found, first)
-				}
-			}
-		}
+	}
+	found := missing
+	if found == nil {
+		found = repeated
 	}
 	if len(found) == 0 || slices.ContainsFunc(found, func(c command) bool { return !samePair(c, found[0]) }) {
 		return command{}
 	}
 	return found[0]
+}
+
+// readPairs returns each way to read words as the values of two inputs.
+func (t *turn) readPairs(open, other *policy.Input, text string) (found []command) {
+	for _, pair := range t.ear.Pairs(text) {
+		for i := range pair {
+			first, second := t.readFor(open, pair[i]), t.readFor(other, pair[1-i])
+			if first.kind != "" && second.kind != "" {
+				first.also = &inputValue{other, second}
+				found = append(found, first)
+			}
+		}
+	}
+	return found
 }
 
 func samePair(a, b command) bool {

@@ -99,17 +99,24 @@ func (t *turn) protectFirst() {
 	t.moveFirst(i)
 }
 
-// digress moves each field that was just asked for, and can be given now, to the front. That
-// comes after the caller's answer is taken, which is for the request that was there.
-func (t *turn) digress() {
+// digress moves each field that was just asked for, and can be given now, to the front. A read-out moves too, if it was
+// asked for in place of a yes or no. That comes after the caller's answer is taken, which is for the request that was there.
+func (t *turn) digress(asked *calls) {
 	if slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }) {
 		return
 	}
+	alone := len(asked.requests) == 1 && len(asked.commands) == 0 && t.top().frame.question(t).expects == ExpectsApproval
 	for _, r := range slices.Backward(t.touched) { // They stay in the order in which they were asked for.
-		if i := slices.Index(t.Queue, r); i >= 0 && t.isReadyField(r) {
+		if i := slices.Index(t.Queue, r); i >= 0 && (t.isReadyField(r) || alone && t.isReadyReadOut(r)) {
 			t.moveFirst(i)
 		}
 	}
+}
+
+// isReadyReadOut reports whether a request is for an action that only tells the caller something, with no question first.
+func (t *turn) isReadyReadOut(r *request) bool {
+	a := t.policy.Action(r.Action)
+	return a != nil && len(a.Returns) > 0 && !a.Irreversible && len(a.Inputs)+len(a.When) == 0 && a.Notice == "" && a.Exit == "" && a.Tier <= t.call.Standing().Tier
 }
 
 // dropTwinsOf drops a waiting request that a correction has made the same as r, as when "both" becomes "just the second".

@@ -135,11 +135,11 @@ func (t *turn) optionsOf(in recordInput, held []policy.OnFile) []option {
 	return t.labelled(in.record, held[:min(len(held), maxQueue)])
 }
 
-// labelled returns records by their labels, if each has one that may be said.
+// labelled returns records by their labels, if each has its own, and it may be said.
 func (t *turn) labelled(record *policy.Record, held []policy.OnFile) (options []option) {
 	for _, one := range held {
 		label := t.call.Label(record, one.Parts)
-		if label == "" {
+		if label == "" || slices.Contains(labels(options), label) {
 			return nil
 		}
 		options = append(options, option{Label: label, Parts: one.Parts})

@@ -102,3 +102,12 @@ func TestARuleRefusesBeforeAPerActionCodeIsAskedFor(t *testing.T) {
 	}
 	c.do(says("Make it less."), uses("wire", `{"payee":{"nickname":"Sam Hill"},"amount":"50"}`)).hears("Sam Hill").expects(talk.ExpectsApproval)
 }
+
+func TestRecordsThatShareALabelAreNotOfferedAsAChoice(t *testing.T) {
+	r := newRig(t, `records: address: {speak: "verified", label: "your address in {city}"}`)
+	held := r.backend.Customers[0].Records["address"]
+	r.backend.Customers[0].Records["address"] = append(held, policy.OnFile{Parts: []string{"2 Sample Lane", "Bristol", "BS2 1AA"}, Since: held[0].Since})
+	if heard := r.verifiedAsks(t, "reissue_card", `{}`).hears("Which address").heard(); strings.Contains(heard, "Bristol") {
+		t.Errorf("the caller hears %q", heard)
+	}
+}

@@ -1,6 +1,8 @@
 package talk_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,4 +82,12 @@ func TestAPINThatFollowsTheIdentifierLeavesTheHistory(t *testing.T) {
 
 func TestATaxFileNumberIsMaskedLikeASocialSecurityNumber(t *testing.T) {
 	newRig(t).dial(t, jordanRings, says("Yes."), says("My tax file number is 123 456 782.")).hides("456")
+}
+
+func TestAModelThatPassesOnTheMaskLeavesOneMaskInTheHistory(t *testing.T) {
+	c := newRig(t).asks(t, "view_transactions", `{}`).do(says("It's blue heron, born 4 May 1980."))
+	c.do(talk.Event{Type: talk.EventTools, Calls: []talk.ToolCall{{Name: talk.ToolAnswer, Arguments: []byte(`{"meaning":"value","value":"[secret]"}`)}}})
+	if got := slices.Collect(maps.Values(c.reply.Rewrite)); !slices.Equal(got, []string{"[secret]"}) {
+		t.Errorf("the turn is rewritten as %q", got)
+	}
 }

@@ -38,7 +38,7 @@ type reading struct {
 var plainCommands = map[hear.Meaning]commandKind{
 	hear.Yes: cmdYes, hear.No: cmdNo, hear.DontKnow: cmdDontKnow, hear.Skip: cmdSkip, hear.OnFile: cmdOnFile, hear.All: cmdAll,
 	hear.Wait: cmdWait, hear.Repeat: cmdRepeat, hear.Slower: cmdSlower, hear.Why: cmdWhy, hear.Scam: cmdScam, hear.Resend: cmdResend,
-	hear.Backchannel: cmdBackchannel, hear.Thanks: cmdBackchannel, hear.Music: cmdSilence,
+	hear.Backchannel: cmdBackchannel, hear.Thanks: cmdBackchannel, hear.Music: cmdSilence, hear.Garbled: cmdNoMatch,
 	hear.Cancel: cmdCancel, hear.Person: cmdPerson, hear.Goodbye: cmdGoodbye,
 }
 
@@ -178,11 +178,15 @@ func (t *turn) onlyAcknowledges(u utterance) bool {
 func (t *turn) readWithEarlierWords(u utterance) reading {
 	top := t.top()
 	alone := top.frame.read(t, u)
-	startsAgain := strings.HasPrefix(strings.ToLower(u.text), strings.ToLower(top.Words)+" ")
-	if top.Words == "" || u.plain != "" || startsAgain {
+	earlier := top.Words
+	if form := top.frame.question(t).form; earlier == "" && form != nil && form.Type == policy.TypeDate && t.ear.IsYear(u.text) {
+		earlier = top.Unfinished // They were told that the date was not whole, and give what it lacked.
+	}
+	startsAgain := strings.HasPrefix(strings.ToLower(u.text), strings.ToLower(earlier)+" ")
+	if earlier == "" || u.plain != "" || startsAgain {
 		return alone
 	}
-	u.text = top.Words + " " + u.text
+	u.text = earlier + " " + u.text
 	joined := top.frame.read(t, u)
 	if joined.kind != cmdValue && joined.kind != cmdUnfinished && alone.kind == cmdValue {
 		return alone

@@ -21,7 +21,7 @@ const (
 	cardElsewhere = `reissue_card {"card":"9931","address":{"line1":"2 Sample Lane","city":"Leeds","postcode":"LS1 1AA"}}`
 
 	readBack    = "I'll post a replacement"
-	goAhead     = "Shall I go ahead?" // the read-back's closing question
+	goAhead     = "Is that all right?" // the read-back's closing question
 	posted      = "on its way"
 	unavailable = "I can't reach our systems"
 )

@@ -160,7 +160,7 @@ func (r *reading) notices(a *policy.Action, c testCase) (texts []policy.Text) {
 // canReadBack reports whether each field in a request's notices and read-back has a value.
 func (r *reading) canReadBack(a *policy.Action, c testCase, held policy.Tier) bool {
 	texts := r.notices(a, c)
-	if a.Irreversible {
+	if a.Irreversible || len(texts) > 0 { // Outside a conversation, a notice is given with the read-back.
 		texts = append(texts, cmp.Or(a.Say[policy.LineReadBack], r.Script[policy.LineReadBack]))
 	}
 	return !slices.ContainsFunc(texts, func(t policy.Text) bool {

@@ -35,6 +35,9 @@ var textsByName = map[string]pair{
 	"postcode": {"BS1 4TR", "YO9 7HH"}, "zip": {"24680", "97531"},
 }
 
+// sampleNames are for a person's name, which the runtime compares only if it sounds like one.
+var sampleNames = []pair{{"Sam Sample", "Robin Other"}, {"Alex Example", "Morgan Unknown"}, {"Dana Specimen", "Kim Stranger"}}
+
 // No word is a near miss of another, or starts like one.
 var (
 	storedWords = []string{"amber", "birch", "cobalt", "dune", "ember", "fjord"}
@@ -64,6 +67,10 @@ func sampleText(name string, form policy.Form, i int, held bool) string {
 		return time.Date(year, time.Month(year%12), year%28+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 	case t.Base() == policy.TypeDecimal:
 		return run(2) + fraction(form, ".25")
+	case t == policy.TypeName && held:
+		return sampleNames[i%len(sampleNames)].held
+	case t == policy.TypeName:
+		return sampleNames[i%len(sampleNames)].stated
 	case form.Typed() && held:
 		return form.Example(i)
 	case form.Typed():
@@ -122,7 +129,7 @@ func samples(form policy.Form, name string, n int) []string {
 	if len(form.Values) > 0 {
 		return slices.Clone(form.Values)
 	}
-	if form.Typed() {
+	if form.Typed() || form.Type == policy.TypeName {
 		return []string{sampleText(name, form, n, true)}
 	}
 	return []string{"sample " + name}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -91,7 +92,7 @@ func (s *scene) signIn(tier Constant) object {
 	call := s.begin("BeginSignedIn", sampleCustomer, tier)
 	if s.player.Notices { // with the usual fields, since one that lacks a value cannot be heard
 		given, structs := s.given, s.structs
-		s.given, s.structs = Case{}, map[reflect.Type]any{}
+		s.given, s.structs = Case{}, new(sync.Map)
 		call.step("Status")
 		s.given, s.structs = given, structs
 	}

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -34,7 +35,7 @@ type World struct {
 	given   Case
 	returns Values
 	quote   Values
-	structs map[reflect.Type]any // the facts and the profile, each made once
+	structs *sync.Map // the facts and the profile by their types, which the runtime may ask for at once
 
 	sent       []send
 	acted      []act
@@ -59,7 +60,7 @@ func (p *player) newWorld(given Case) *World {
 		player:  p,
 		now:     time.Date(2060, time.March, 1, 9, 0, 0, 0, time.UTC),
 		given:   given,
-		structs: map[reflect.Type]any{},
+		structs: new(sync.Map),
 	}
 }
 
@@ -96,10 +97,11 @@ func Candidates[T any](w *World, parts ...string) []T {
 // Fields returns the Facts or the Profile.
 func Fields[T any](w *World) T {
 	t := reflect.TypeFor[T]()
-	if w.structs[t] == nil {
-		w.structs[t] = build(t, w.player.samples, w.given.Fields)
+	fields, made := w.structs.Load(t)
+	if !made {
+		fields, _ = w.structs.LoadOrStore(t, build(t, w.player.samples, w.given.Fields))
 	}
-	return w.structs[t].(T)
+	return fields.(T)
 }
 
 // Records returns what is on file. T is an OnFile of the generated package.

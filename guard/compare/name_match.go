@@ -49,12 +49,17 @@ func (r *Reader) matchName(values []Value, name string) (matched Parts) {
 	if len(words) == 0 {
 		return 0
 	}
+	// The "So" of "So Yeon Kim" is dropped from an answer as a lead-in, so the rest of that name is enough.
+	opensWithAside := len(words) > 2 && len(r.saidWords(r.ear.Pieces(words[0]))) == 0
 	for _, v := range values {
 		a := r.align(v, words[0], words[len(words)-1])
 		if len(words) == 1 {
 			matched |= a.asOneName()
 		} else {
 			matched |= a.asFullName()
+		}
+		if opensWithAside {
+			matched |= r.align(v, words[1], words[len(words)-1]).asFullName()
 		}
 	}
 	return matched

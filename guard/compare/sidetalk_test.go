@@ -1,6 +1,10 @@
 package compare_test
 
-import "testing"
+import (
+	"testing"
+
+	"disclosegen/guard/policy"
+)
 
 func TestANameIsReadBesideOtherTalk(t *testing.T) {
 	for text, want := range map[string]bool{
@@ -21,5 +25,17 @@ func TestANameIsReadBesideOtherTalk(t *testing.T) {
 		if got := passes("en-US", name, "Dana Sample", text); got != want {
 			t.Errorf("%q passes: %v", text, got)
 		}
+	}
+}
+
+func TestANameMayOpenWithAWordThatSoundsLikeALeadIn(t *testing.T) {
+	name := policy.Form{Type: policy.TypeName}
+	for _, own := range []string{"So Yeon Kim", "No Min Woo", "Ok Ja Kim"} {
+		if !passes("en-US", name, own, own) {
+			t.Errorf("%s does not match itself", own)
+		}
+	}
+	if passes("en-US", name, "So Yeon Kim", "So Hee Kim") || passes("en-US", name, "Mary Anne Smith", "Anne Smith") {
+		t.Error("another first name matches")
 	}
 }

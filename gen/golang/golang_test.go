@@ -40,10 +40,10 @@ func TestRandomSpecsPassTheirTests(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	m := newUserModule(t)
-	for seed := range 30 {
+	for seed := range 20 {
 		m.generate(fmt.Sprint("seed", seed), spectest.Drafts().Example(seed).Spec(t))
 	}
-	for seed := range 12 {
+	for seed := range 40 {
 		m.generate(fmt.Sprint("approvals", seed), spectest.ApprovalDrafts().Example(seed).Spec(t))
 	}
 	if out, err := m.goCommand("test", "-vet=off", "-ldflags=-s -w", "./..."); err != nil {

@@ -48,13 +48,14 @@ func (p *player) playRequest(t *testing.T, a Action, row Case, tier Constant, wa
 	if len(s.acted) != 1 {
 		t.Fatalf("the backend acted %d times, want once", len(s.acted))
 	}
-	if row.Stored {
+	hasCustomer := rank(tier) > 0 || a.Protective
+	if row.Stored && hasCustomer {
 		request = build(reflect.TypeOf(a.Request), a.Inputs)
 	}
 	act := s.acted[0]
 	expect(t, "the backend's method", act.action, a.Name)
 	expect(t, "the backend's inputs", act.request, request)
-	expect(t, "the permit is for the customer", act.customer == sampleCustomer+s.roleAt(tier), rank(tier) > 0 || a.Protective)
+	expect(t, "the permit is for the customer", act.customer == sampleCustomer+s.roleAt(tier), hasCustomer)
 	expect(t, "the permit has a key", act.key != "", a.Irreversible)
 	if a.Quote != nil {
 		expect(t, "the backend's quote", s.approved, build(reflect.TypeOf(s.approved), a.Quote, row.Quote))

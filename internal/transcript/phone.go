@@ -31,8 +31,9 @@ type Phone struct {
 	held   string
 	events int
 	said   []string // the IDs of the lines since the last event
-	// interrupted is set if the caller is going to talk over the reply. A relay then does nothing that waits for its end.
-	interrupted bool
+	// cutAt is set if the caller is going to talk over the agent, once it has said these saved lines. A relay then does
+	// nothing that waits for the end of the reply.
+	cutAt []Line
 }
 
 // Do plays one thing that the caller or the model does. Several lines must be one response: any Preamble, then ModelCalls.
@@ -79,11 +80,24 @@ func (p *Phone) Do(ctx context.Context, lines ...Line) error {
 		}
 	}
 	p.Lines = append(p.Lines, lines...)
+	from := len(p.Lines)
 	err := p.send(ctx, e)
-	for err == nil && p.Reply.AwaitsPlayed && !p.interrupted {
+	for err == nil && p.Reply.AwaitsPlayed && (p.cutAt == nil || count(p.Lines[from:], Agent) < count(p.cutAt, Agent)) {
 		err = p.send(ctx, talk.Event{Type: talk.EventPlayed})
 	}
 	return err
+}
+
+// reaches reports whether the reply gets as far as a line of a kind, before the caller talks over it.
+func (p *Phone) reaches(kind Kind) bool { return p.cutAt == nil || count(p.cutAt, kind) > 0 }
+
+func count(lines []Line, kind Kind) (n int) {
+	for _, l := range lines {
+		if l.Kind == kind {
+			n++
+		}
+	}
+	return n
 }
 
 // heardBefore returns those of the agent's lines that are played before a turn of the caller's.
@@ -139,10 +153,10 @@ func (p *Phone) send(ctx context.Context, e talk.Event) (err error) {
 	for _, r := range p.Reply.Results {
 		p.Lines = append(p.Lines, Line{Result, r.Action + " " + r.Result + " " + r.Reference})
 	}
-	if t := p.Reply.Transfer; t != nil && !p.interrupted {
+	if t := p.Reply.Transfer; t != nil && p.reaches(Transfer) {
 		p.Lines = append(p.Lines, Line{Transfer, t.To + " " + t.Reason})
 	}
-	if p.Reply.HangUp && !p.interrupted {
+	if p.Reply.HangUp && p.reaches(Ends) {
 		p.Lines = append(p.Lines, Line{Kind: Ends})
 	}
 	if held := describe(p.Reply.Memory); p.WithMemory && held != p.held {
@@ -185,7 +199,7 @@ func (p *Phone) Replay(ctx context.Context, saved []Line) ([]Line, error) {
 		if kind == "" {
 			p.Lines = append(p.Lines, saved[0])
 		} else if kind == Time || slices.Contains(causes, kind) && (!byModel || p.Reply.Model != nil) {
-			p.interrupted = interruptsNext(saved[n:])
+			p.cutAt = beforeInterruption(saved[n:])
 			if err := p.Do(ctx, saved[:n]...); err != nil {
 				return p.Lines, err
 			}
@@ -198,8 +212,11 @@ func (p *Phone) Replay(ctx context.Context, saved []Line) ([]Line, error) {
 	return p.Lines, nil
 }
 
-// interruptsNext reports whether the next thing that anyone does is to talk over the agent.
-func interruptsNext(lines []Line) bool {
+// beforeInterruption returns the lines up to the next thing that anyone does, if that is to talk over the agent. Otherwise it returns nil.
+func beforeInterruption(lines []Line) []Line {
 	i := slices.IndexFunc(lines, func(l Line) bool { return slices.Contains(causes, l.Kind) })
-	return i >= 0 && (lines[i].Kind == Interrupts || lines[i].Kind == InterruptsLast)
+	if i < 0 || lines[i].Kind != Interrupts && lines[i].Kind != InterruptsLast {
+		return nil
+	}
+	return lines[:i]
 }

@@ -18,12 +18,19 @@ func (c *Customer) InRole(role string) (_ guard.Subject, found bool) {
 	return guard.Subject{}, false
 }
 
-// Input returns what a customer might give for an input: their first record of its
-// kind, a choice that sets off no rule, or a modest value within its bounds.
+// Input returns what a customer might give for an input: a value that the sample has an answer for, their first record
+// of its kind, a choice that sets off no rule, or a modest value within its bounds.
 func (s *Sample) Input(customer string, a *policy.Action, in *policy.Input, now time.Time) any {
 	c := s.customer(customer)
+	answered := c.answeredInputs(a)
+	if text, named := answered[in.Name]; named && in.Value(text) != nil {
+		return in.Value(text)
+	}
 	if held := c.Records[in.Record]; len(held) > 0 {
-		return held[0].Parts
+		fits := func(one policy.OnFile) bool {
+			return hasParts(s.policy.Record(in.Record), in.Name, one.Parts, answered)
+		}
+		return held[max(0, slices.IndexFunc(held, fits))].Parts
 	}
 	v := inventValue(in.Name, in.Label, in.Form, otherPerson)
 	if in.Type == policy.TypeBool || in.Values != nil {
@@ -52,6 +59,26 @@ func (s *Sample) Input(customer string, a *policy.Action, in *policy.Input, now 
 	keepWithin(in.Min, in.MinBy, -1)
 	keepWithin(in.Max, in.MaxBy, +1)
 	return v
+}
+
+// answeredInputs returns the inputs of the least particular reply that is no decline.
+func (c *Customer) answeredInputs(a *policy.Action) (inputs map[string]string) {
+	for _, one := range c.replies[a.Name] {
+		if one.receipt.Decline == "" && (inputs == nil || len(one.inputs) <= len(inputs)) {
+			inputs = one.inputs
+		}
+	}
+	return inputs
+}
+
+// hasParts reports whether a record has each part that a reply's inputs name.
+func hasParts(record *policy.Record, input string, parts value.Parts, wanted map[string]string) bool {
+	for i, part := range record.Parts {
+		if want, named := wanted[input+"."+part]; named && want != value.Canonical(record.Form(i).Value(parts[i])) {
+			return false
+		}
+	}
+	return true
 }
 
 var guesses = map[policy.Type]string{

@@ -66,3 +66,28 @@ func TestAnInventedAmountFitsItsCurrency(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAPlayedCallerAsksForSomethingThatTheSampleAnswers(t *testing.T) {
+	p := spectest.Example(t, "airline").Policy
+	s, err := sample.Parse(p, "s.yml", []byte(`
+customers:
+  sam:
+    records:
+      trip: [{city: Denver, day: 2030-02-04, fare: basic}, {city: Boston, day: 2030-03-11, fare: basic}]
+    actions:
+      change_cabin:
+        - {inputs: {cabin: premium}, decline: sold_out}
+        - {inputs: {trip.city: boston, cabin: business}, quote: {difference: 420}}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, inputs := p.Action("change_cabin"), map[string]any{}
+	for _, in := range a.Inputs {
+		inputs[in.Name] = s.Input("sam", a, in, time.Now())
+	}
+	got, err := s.Backend(time.Now).Quote(t.Context(), "sam", guard.Request{Action: a.Name, Inputs: inputs})
+	if err != nil || value.Text(got.Values["difference"]) != "420.00" {
+		t.Errorf("the quote is %v, with the error %v", got, err)
+	}
+}

@@ -88,6 +88,18 @@ func (w rowWriter) toAnyone(text policy.Text) string {
 	return quoteLine(w.read.line(text, policy.Always))
 }
 
+// aloud is toAnyone for a line of a conversation. It expects nothing of one with a value that is said in other words than it is written.
+func (w rowWriter) aloud(text policy.Text) string {
+	isReworded := func(name string) bool {
+		f := w.Field(name)
+		return f != nil && (f.Type == policy.TypePhone || f.Type == policy.TypeEmail)
+	}
+	if slices.ContainsFunc(text.Placeholders(), isReworded) {
+		text = ""
+	}
+	return w.toAnyone(text)
+}
+
 func (w rowWriter) calls() (calls []string) {
 	add := func(name string, start entries, stage policy.StageID, tier policy.Tier, says ...policy.Text) {
 		for _, s := range w.Stages[:stage+1] {
@@ -247,14 +259,14 @@ func (w rowWriter) handoff() string {
 	if w.Handoff == nil {
 		return ""
 	}
-	return entries{{"To", quote(w.Handoff.To)}, {"Say", w.toAnyone(w.Handoff.Say)}}.
+	return entries{{"To", quote(w.Handoff.To)}, {"Say", w.aloud(w.Handoff.Say)}}.
 		text("Skill", w.Handoff.Skill).fit("&guardtest.Handoff")
 }
 
 func (w rowWriter) exit(e *policy.Exit) string {
 	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.text("To", e.To).flag("Chosen", e.About != "").
-		with("Phrases", quoteAll(e.Phrases)).text("Key", e.Key).with("Say", w.toAnyone(e.Say)).
-		with("TransferFailed", w.toAnyone(e.TransferFailed)).fit("")
+		with("Phrases", quoteAll(e.Phrases)).text("Key", e.Key).with("Say", w.aloud(e.Say)).
+		with("TransferFailed", w.aloud(e.TransferFailed)).fit("")
 }
 
 func (w rowWriter) lockout() string {

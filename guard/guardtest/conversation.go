@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 // conversation is a signed-in call that is played through Turn.
@@ -70,7 +71,7 @@ func (p *player) playHandoff(t *testing.T) {
 	}
 	expect(t, "where to", transfer.Elem().FieldByName("To").String(), p.Handoff.To)
 	expect(t, "the skill", c.reply.FieldByName("Skill").String(), p.Handoff.Skill)
-	expectWords(t, strings.Join(c.lines("Text"), " "), p.Handoff.Say)
+	expectSpoken(t, c.lines("Text"), p.Handoff.Say)
 	expect(t, "what the backend was told", s.handedOver, []string{sampleCustomer + " at " + p.topTier().String()})
 }
 
@@ -92,14 +93,28 @@ func (p *player) playExit(t *testing.T, e Exit) {
 			to = transfer.Elem().FieldByName("To").String()
 		}
 		if opens {
-			expectWords(t, strings.Join(c.lines("Text"), " "), e.Say)
+			expectSpoken(t, c.lines("Text"), e.Say)
 			expect(t, "where to", to, e.To)
 		}
 		expect(t, "it transfers", to != "", opens && e.Then == "transfer")
 		expect(t, "it hangs up", c.reply.FieldByName("HangUp").Bool(), opens && e.Then == "hang_up")
 		if to != "" {
 			c.send(Values{"Type": "transfer_failed", "Played": c.lines("ID")})
-			expectWords(t, strings.Join(c.lines("Text"), " "), e.TransferFailed)
+			expectSpoken(t, c.lines("Text"), e.TransferFailed)
+		}
+	}
+}
+
+// expectSpoken is expectWords for a conversation, which spells out numbers and codes, and says "plus" for that sign.
+func expectSpoken(t *testing.T, said []string, line string) {
+	t.Helper()
+	bare := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+	}
+	for piece := range strings.SplitSeq(line, "+") {
+		if !strings.Contains(bare(strings.Join(said, " ")), bare(piece)) {
+			t.Errorf("the caller heard %q, without %q", said, line)
+			return
 		}
 	}
 }

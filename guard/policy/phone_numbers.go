@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	helpline = regexp.MustCompile(`\b(?i:call|dial|ring|text|phone) (911|999|112|000|111|988)\b`)
+	helpline = regexp.MustCompile(`\b(?i:call|dial|ring|text|phone) (911|999|112|000|111|988|101|105|159|211|311|711|811)\b`)
 	// digitRun takes a number whole, so that the end of a large amount is never judged by itself.
 	digitRun = regexp.MustCompile(`\+?(\(\d+\)|\b\d+)([ .-]?(\(\d+\)|\d+))*\b`)
 	// phoneShape leaves out amounts, dates and opening hours, such as 1 000 000, 01-02-2027 and 0900-1700.

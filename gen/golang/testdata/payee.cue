@@ -13,7 +13,7 @@ exits: fraud: {
 	phrases: ["been scammed"]
 	say:             "I'm putting you through to our fraud team."
 	then:            "transfer"
-	transfer_failed: "Please hang up and call 1 5 9."
+	transfer_failed: "Please hang up and call 159, or +44 1632 960001."
 }
 records: payee: {
 	parts: ["sort_code", "number", "holder"]

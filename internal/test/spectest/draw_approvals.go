@@ -41,7 +41,7 @@ func (d *drafter) drawExits() {
 	leave.About = maybe(d.T, "The caller sees smoke.")
 	if d.Handoff.To != "" && oneIn(d.T, 2) {
 		leave.Then, leave.To = "transfer", maybe(d.T, "tel:+15550143")
-		leave.Failed = maybe(d.T, "Line failed transfer.")
+		leave.Failed = maybe(d.T, d.text("failed transfer", d.speakable(0)...)+" Call 0800 111 999, or +44 1632 960000.")
 	}
 	d.Exits = Table[Exit]{leave}
 }

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "8BD93031"
+const Version = "AB5E483D"
 
-// RunGenerateAgainIfUndefined8BD93031 is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedAB5E483D is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined8BD93031 = true
+const RunGenerateAgainIfUndefinedAB5E483D = true

@@ -44,7 +44,11 @@ func (v *view) writeNames(doc *document) {
 			row(plain("… in earlier records"), "action", former)
 		}
 		for _, c := range a.circumstances {
-			t.row(tagged(a.Name+" "+c.id(), phrase("… if %", c.clause)), claim("logged-rule", "Rule %", code(a.Rule(a.decide(aboveAll, &c)))))
+			logged := claim("logged-rule", "Rule %", code(a.Rule(a.decide(aboveAll, &c))))
+			if c.when != nil && c.when.Notice != "" {
+				logged = lines(logged, phrase("Notice %", code(a.RowNoticePlace(c.when))))
+			}
+			t.row(tagged(a.Name+" "+c.id(), phrase("… if %", c.clause)), logged)
 		}
 	}
 	doc.table(t)

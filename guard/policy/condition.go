@@ -69,7 +69,7 @@ func (s Subject) describe(w ClauseWriter, relation string, operand func()) {
 	case s.Total != "":
 		before = "the total of "
 	case strings.Contains(s.Input, "."):
-		unknown = " or is not on file"
+		unknown = " or is not known"
 	}
 	w.Words(before)
 	w.Name(s)

@@ -119,10 +119,16 @@ func (p *Policy) AskPart(part string) string {
 	if name == "" {
 		return ""
 	}
+	if firstLine.MatchString(part) {
+		return question.With("name", "first line of the address")
+	}
 	if !IsSingularNoun("", part) {
 		question = cmp.Or(p.Words.AskOther, question)
 	}
 	return question.With("name", strings.TrimSpace(digitsAfterLetters.ReplaceAllString(name, "$1 $2")))
 }
 
-var digitsAfterLetters = regexp.MustCompile(`([a-z])(\d)`)
+var (
+	digitsAfterLetters = regexp.MustCompile(`([a-z])(\d)`)
+	firstLine          = regexp.MustCompile(`^(address_)?line_?1$`)
+)

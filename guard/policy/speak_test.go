@@ -204,7 +204,7 @@ actions: voucher: {}
 		p.Action("add_bags").Input("due_date").Ask:          "What is the due date?",
 		p.Action("add_bags").Input("extras").Ask:            "What are the special meals?",
 		p.Action("add_bags").Input("to").Ask:                "Which card should I use?",
-		policy.Text(p.AskPart("line1")):                     "What is the line 1?",
+		policy.Text(p.AskPart("line1")):                     "What is the first line of the address?",
 		policy.Text(p.AskPart("flown")):                     "What should I put for flown?",
 		policy.Text(p.Sentence("", "bags", 0, "0")):         "For bags, I have 0.",
 		policy.Text(p.Sentence("", "balance", 12, "12")):    "The balance is 12.",

@@ -3,6 +3,8 @@ package talk
 import (
 	"context"
 	"strings"
+
+	"disclosegen/guard/hear"
 )
 
 // idleFrame waits for a request. It is on the stack when nothing else is.
@@ -86,6 +88,8 @@ func (f *idleFrame) read(t *turn, u utterance) reading {
 	switch {
 	case (f.offersMore(t) || helpedAlready) && t.ear.NothingElse(u.text):
 		u.plain = cmdGoodbye
+	case f.offersMore(t) && t.top().Asked > 1 && t.ear.Meaning(u.text) == hear.Thanks:
+		u.plain = cmdGoodbye // The first thanks may be for the result.
 	case f.offersMore(t) && u.plain == cmdYes && t.onlyAcknowledges(u):
 		u.plain = cmdBackchannel // "Okay, great" is about the result.
 	}

@@ -52,16 +52,28 @@ func (t *turn) collectRecord(ctx context.Context, r *request, a *policy.Action, 
 		if meansOwn && len(in.held) == 0 && (in.known || !t.mayVerify()) {
 			t.say(asAside(t.whyNoneIsOffered(in)))
 		}
-		if slices.Contains(r.Asked, noneListed(in.Name)) {
-			in.held = nil
-		}
-		t.askInput(ctx, r, input, t.optionsOf(in, in.held))
+		t.askRecord(ctx, r, in)
 	case isStated:
 		return t.matchStated(ctx, r, in, stated), nil
 	default:
 		return true, nil
 	}
 	return false, nil
+}
+
+// askRecord asks which record is meant. A caller who answers the input's own question with
+// only "a new one" is asked for its first part, and not the same question again.
+func (t *turn) askRecord(ctx context.Context, r *request, in recordInput) {
+	open := t.top().frame.question(t)
+	answeredOwn := t.served() == r && open.about == in.Name && open.listed == nil && (open.part != "" || slices.Contains(t.touched, r))
+	switch {
+	case !slices.Contains(r.Asked, noneListed(in.Name)):
+		t.askInput(ctx, r, in.Input, t.optionsOf(in, in.held))
+	case answeredOwn && len(in.record.Parts) > 1:
+		t.askPart(ctx, r, in.Input, in.record.Parts[0])
+	default:
+		t.askInput(ctx, r, in.Input, nil)
+	}
 }
 
 // whyNoneIsOffered tells a caller who has asked for what is on file why they must state it.
@@ -77,6 +89,9 @@ func (t *turn) matchStated(ctx context.Context, r *request, in recordInput, stat
 	record := in.record
 	onFile, whole := record.Has(stated, in.held), record.Complete(stated)
 	fitting := record.Fitting(stated, in.held, t.ear.Mentions)
+	if onFile && len(fitting) == 0 && t.queryOtherName(ctx, r, in, stated) {
+		return false
+	}
 	options := t.optionsOf(in, fitting)
 	if named := t.namedByLabel(in, stated); len(named) > 0 && !onFile && !whole && !slices.Contains(r.Asked, noneListed(in.Name)) {
 		options = named
@@ -114,6 +129,22 @@ func (t *turn) matchStated(ctx context.Context, r *request, in recordInput, stat
 	if in.known && in.Provenance.Stated == nil && !onFile {
 		t.reject(ctx, r, in.Input, true)
 		return false
+	}
+	return true
+}
+
+// queryOtherName is for details that are on file under another name than the caller gave, and reports whether it
+// has dealt with them. The backend would get the stored name, and a check of that would prove nothing about theirs.
+func (t *turn) queryOtherName(ctx context.Context, r *request, in recordInput, stated value.Parts) bool {
+	same := slices.DeleteFunc(slices.Clone(in.held), func(one policy.OnFile) bool { return in.record.Key(one.Parts) != in.record.Key(stated) })
+	options := t.labelled(in.record, same[:1])
+	switch {
+	case options == nil || !namesAnother(in.record, same[0].Parts, stated):
+		return false
+	case slices.Contains(r.Asked, nearMiss(in.Input, stated)):
+		t.reject(ctx, r, in.Input, false)
+	default:
+		t.askInput(ctx, r, in.Input, options)
 	}
 	return true
 }

@@ -111,3 +111,18 @@ func TestRecordsThatShareALabelAreNotOfferedAsAChoice(t *testing.T) {
 		t.Errorf("the caller hears %q", heard)
 	}
 }
+
+func TestAKnownAccountUnderAnotherNameIsQueried(t *testing.T) {
+	toPat := func() *caller {
+		return rigWithPayees(t).verifiedAsks(t, "send", `{"payee":{"nickname":"Pat Jones","sort_code":"112233","account":"11111111"}}`).hears("Do you mean Ann Lee?")
+	}
+	toPat().do(says("Yes.")).hears("Ann Lee").expects(talk.ExpectsApproval)
+	toPat().do(says("No.")).hears("I can't use that").expects(talk.ExpectsInput)
+	rigWithPayees(t).verifiedAsks(t, "send", `{"payee":{"nickname":"Ann","sort_code":"112233","account":"11111111"}}`).expects(talk.ExpectsApproval)
+}
+
+func TestSomeoneNewIsAskedForByItsFirstPart(t *testing.T) {
+	c := rigWithPayees(t).verifiedAsks(t, "send", `{}`).hears("Which payee")
+	c.do(says("Someone I haven't paid before."), uses("send", `{"payee":{"on_file":false}}`)).hears("What is the name?")
+	c.do(says("Why do you need that?")).hears("What is the name?")
+}

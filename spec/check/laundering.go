@@ -142,10 +142,7 @@ func (l launderer) exploits(t takeover) []exploit {
 			if !t.passes(in.Provenance.OnFile) || in.CoolingOff() > 0 || a.Protective || !t.state.MayAsk(l.Policy, a) {
 				continue
 			}
-			gains, otherwise := l.top, "is refused"
-			if in.Provenance.Stated != nil {
-				gains, otherwise = in.Provenance.Stated.Tier, "needs "+l.TierName(in.Provenance.Stated.Tier)
-			}
+			gains, otherwise := l.ifStated(a, in, t.held)
 			if t.held >= gains {
 				continue
 			}
@@ -159,6 +156,18 @@ func (l launderer) exploits(t takeover) []exploit {
 		}
 	}
 	return found
+}
+
+// ifStated returns the tier that a stated value for an input can need, and says what comes of one.
+func (l launderer) ifStated(a *policy.Action, in *policy.Input, held policy.Tier) (needs policy.Tier, outcome string) {
+	needs, where := in.Provenance.Stated.Needs(), ""
+	if w := reach.DodgedBySaving(policy.Scope{Policy: l.Policy, Action: a}, in, held); w != nil && w.Tier > needs {
+		needs, where = w.Tier, " under the when row "+w.Name
+	}
+	if needs == policy.Never {
+		return l.top, "is refused" + where
+	}
+	return needs, "needs " + l.TierName(needs) + where
 }
 
 // furthest follows an exploit to the shortest call that gets the highest tier's worth.

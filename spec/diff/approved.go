@@ -88,8 +88,9 @@ func (e *edits) matters(one *edit) bool {
 	return !sameWording(now.Value, strings.ReplaceAll(was.Value, was.source.Service, now.source.Service))
 }
 
-// tokens are words, placeholders, symbols and numbers. A number keeps its sign and its marks, since 1.50 is not 150.
-var tokens = regexp.MustCompile(`\{[^}]*\}|[\pL\pM]+|-?\pN+(?:[.,:/]\pN+)*|[\pS%]`)
+// tokens are words, placeholders, symbols, numbers and web or email addresses. A number keeps its sign and its marks,
+// since 1.50 is not 150, and an address keeps its marks too.
+var tokens = regexp.MustCompile(`\{[^}]*\}|[\w.+@-]*\w\.[a-z]{2,}(?:[./?=&#@-]+\w+)*|[\pL\pM]+|-?\pN+(?:[.,:/]\pN+)*|[\pS%]`)
 
 // sameWording reports whether two texts differ only in case, spacing and punctuation.
 func sameWording(a, b string) bool {

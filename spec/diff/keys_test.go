@@ -115,6 +115,7 @@ func keyExamples() []example {
 		add("a notice that opens the call", protection, protection, `script: notice: "This call is recorded."`),
 		given(fee, edit("an action's notice", protection, protection, "costs 1.50", "costs 150")),
 		given(fee, edit("the punctuation of an action's notice", wording, wording, "This costs 1.50.", "this costs 1.50!")),
+		given(`actions: pay: notice: "See www.sample.example/terms."`, edit("an address in a notice", protection, protection, "example/terms", "example-terms")),
 		add("a row with a notice", protection, protection, scam),
 		given(scam, edit("who hears a row's notice", protection, protection, "above: 100,", "above: 900,")),
 		given(scam, edit("a row's notice", protection, protection, "Beware of scams", "Go ahead")),

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "AB5E483D"
+const Version = "81448CEC"
 
-// RunGenerateAgainIfUndefinedAB5E483D is named by each package that was generated for this
+// RunGenerateAgainIfUndefined81448CEC is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefinedAB5E483D = true
+const RunGenerateAgainIfUndefined81448CEC = true

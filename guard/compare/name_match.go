@@ -49,7 +49,7 @@ func (r *Reader) matchName(values []Value, name string) (matched Parts) {
 	if len(words) == 0 {
 		return 0
 	}
-	// The "So" of "So Yeon Kim" is dropped from an answer as a lead-in, so the rest of that name is enough.
+	// The "So" of "So Yeon Kim" is dropped from an answer as a lead-in, so just the rest of that name is enough.
 	opensWithAside := len(words) > 2 && len(r.saidWords(r.ear.Pieces(words[0]))) == 0
 	for _, v := range values {
 		a := r.align(v, words[0], words[len(words)-1])
@@ -58,7 +58,7 @@ func (r *Reader) matchName(values []Value, name string) (matched Parts) {
 		} else {
 			matched |= a.asFullName()
 		}
-		if opensWithAside {
+		if opensWithAside && len(strings.Fields(v.Text)) < len(words) {
 			matched |= r.align(v, words[1], words[len(words)-1]).asFullName()
 		}
 	}

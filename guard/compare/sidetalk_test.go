@@ -35,7 +35,7 @@ func TestANameMayOpenWithAWordThatSoundsLikeALeadIn(t *testing.T) {
 			t.Errorf("%s does not match itself", own)
 		}
 	}
-	if passes("en-US", name, "So Yeon Kim", "So Hee Kim") || passes("en-US", name, "Mary Anne Smith", "Anne Smith") {
+	if passes("en-US", name, "So Yeon Kim", "So Hee Kim") || passes("en-US", name, "So Yeon Kim", "Yeon Woo Kim") || passes("en-US", name, "Mary Anne Smith", "Anne Smith") {
 		t.Error("another first name matches")
 	}
 }

@@ -118,7 +118,11 @@ func perform(call object, a Action, request any, repeat bool) (readBack, got out
 		}
 	}
 	if repeat {
-		call.Value = call.MethodByName("Repeating").Call([]reflect.Value{reflect.ValueOf(readBack.again)})[0]
+		again := readBack.again
+		if readBack.result != "ok" { // A request with a quote can be stopped before it is read back.
+			again = reference
+		}
+		call.Value = call.MethodByName("Repeating").Call([]reflect.Value{reflect.ValueOf(again)})[0]
 	}
 	var args []any
 	if len(a.Inputs) > 0 {

@@ -84,15 +84,18 @@ func (e *Ear) IsSentenceWord(text string) bool {
 // IsMonth reports whether a [Piece]'s text is the name of a month.
 func (e *Ear) IsMonth(text string) bool { return e.months.has(token{kind: word, text: text}) }
 
-// Name reads an answer that is only a name. A spelling is not read, since nothing on file shows where its words end.
+// Name reads an answer that is only a name. Several words must be written as one, which "Wrong number" is not.
+// A spelling is not read, since nothing on file shows where its words end.
 func (e *Ear) Name(text string) string {
 	const longest = 3
-	ts := skip(e.read(text), e.asides, e.nameLeads, e.titles)
-	if len(ts) == 0 || e.dropsName(e.read(text), ts) {
+	all := e.read(text)
+	ts := skip(all, e.asides, e.nameLeads, e.titles)
+	if len(ts) == 0 || e.dropsName(all, ts) {
 		return ""
 	}
 	words := e.plainWords(text[ts[0].start:], nil, e.streetWords.within)
-	if len(words) > longest || slices.ContainsFunc(words, func(t token) bool { return t.isLetter() || e.isNumberWord(t) || isPause(t.gap) && t != words[0] }) {
+	isNoName := func(t token) bool { return t.isLetter() || e.isNumberWord(t) || isPause(t.gap) && t != words[0] }
+	if len(words) > longest || slices.ContainsFunc(words, isNoName) || len(words) > 1 && isLowerCase(words[len(words)-1]) {
 		return ""
 	}
 	return e.withNumerals(words)

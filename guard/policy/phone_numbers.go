@@ -9,7 +9,8 @@ import (
 var (
 	helpline = regexp.MustCompile(`\b(?i:call|dial|ring|text|phone) (911|999|112|000|111|988|101|105|159|211|311|711|811)\b`)
 	// digitRun takes a number whole, so that the end of a large amount is never judged by itself.
-	digitRun = regexp.MustCompile(`\+?(\(\d+\)|\b\d+)([ .-]?(\(\d+\)|\d+))*\b`)
+	// A slash may follow only an area code, as in German, since elsewhere it is in a date or between two numbers.
+	digitRun = regexp.MustCompile(`((\b0|\+\d\d )\d{2,5} ?/ ?|\+)?(\(\d+\)|\b\d+)([ .-]?(\(\d+\)|\d+))*\b`)
 	// phoneShape leaves out amounts, dates and opening hours, such as 1 000 000, 01-02-2027 and 0900-1700.
 	phoneShape = regexp.MustCompile(`^(` +
 		`(\+|\(?0)\d(\D*\d){7,}` + // with a country code or a trunk prefix

@@ -123,6 +123,9 @@ func TestPhoneNumbersInALineAreSpeltAndOtherNumbersAreNot(t *testing.T) {
 	for text, want := range map[policy.Text]policy.Text{
 		"Pay 911 dollars, or dial 911.":     "Pay 911 dollars, or dial 9 1 1.",
 		"It is 0800 111 999. 24 hours?":     "It is 0 8 0 0, 1 1 1, 9 9 9. 24 hours?",
+		"Unter 0800 / 123 45 67.":           "Unter 0 8 0 0, 1 2 3, 4 5, 6 7.",
+		"Unter 06108/600 50 12":             "Unter 0 6 1 0 8, 6 0 0, 5 0, 1 2",
+		"Until 01/02/2027 10:30":            "Until 01/02/2027 10:30",
 		"Ring 0800 1111 or 01632960001":     "Ring 0 8 0 0, 1 1 1 1 or 0 1 6 3, 2 9 6 0, 0 0 1",
 		"On +44 20 7946 0001, {name}":       "On plus 4 4, 2 0, 7 9 4 6, 0 0 0 1, {name}",
 		"Call (202) 555-0143.":              "Call 2 0 2, 5 5 5, 0 1 4 3.",

@@ -110,7 +110,7 @@ func (t *turn) closeWith(lines ...line) {
 		r.Picked, r.ApprovedBy = nil, ""
 	}
 	t.Model.answered()
-	t.state = state{Queue: t.Queue, LastID: t.LastID, Model: t.Model, facts: facts{Done: t.Done, Exits: t.Exits}}
+	t.state = state{Queue: t.Queue, LastID: t.LastID, Model: t.Model, facts: facts{Done: t.Done, Exits: t.Exits, Transfer: t.Transfer}}
 	t.lines, t.closedHere = nil, true
 	t.say(lines...)
 }

@@ -21,7 +21,7 @@ factors: pin: {grants: "known", digits: 4, ask: "Please key in your PIN."}`)
 	for _, plain := range []string{"Knight.", "Um, my last name is Knight", "It's van der Berg, thanks"} {
 		philippaRings(t, p, nil).do(says(plain)).hears("booking code")
 	}
-	for _, other := range []string{"K N I G H T", "Knight. Like in chess.", "Is that my maiden name?"} {
+	for _, other := range []string{"K N I G H T", "Knight. Like in chess.", "Is that my maiden name?", "Opening hours"} {
 		if c := philippaRings(t, p, nil).do(says(other)); c.reply.Model == nil {
 			t.Errorf("%q is taken as a name, and the caller hears %q", other, c.heard())
 		}

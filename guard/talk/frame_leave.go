@@ -94,12 +94,9 @@ func (t *turn) cannotTransfer() {
 }
 
 func (t *turn) onTransferFailed(ctx context.Context) error {
-	var advice line
-	if f := find[*leaveFrame](t); f != nil {
-		advice = t.adviceWithoutTransfer(ctx, f.Reason)
-	}
+	advice := t.adviceWithoutTransfer(ctx, t.Transfer)
 	t.drop(&leaveFrame{})
-	t.Said = nil
+	t.Said, t.Transfer = nil, ""
 	if advice.Text != "" {
 		t.say(t.word(&t.words.NoPerson), advice)
 	} else {
@@ -134,6 +131,7 @@ func (f *leaveFrame) resume(ctx context.Context, t *turn) error {
 	if f.Reason == "" {
 		t.reply.HangUp = true
 	} else {
+		t.Transfer = f.Reason
 		t.reply.Transfer, t.reply.Skill = &Transfer{To: t.policy.Handoff.To, Reason: f.Reason}, t.policy.Handoff.Skill
 		if f.To != "" {
 			t.reply.Transfer.To = f.To

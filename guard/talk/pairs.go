@@ -23,7 +23,7 @@ func pairs(in *policy.Input) bool {
 }
 
 // readOneOrTwo reads the value of the open input and, if the words can be shared out in only one way, that of
-// another too. The other is one that is missing or, failing that, one that the caller says again.
+// another too. The other is one that is missing or, failing that, a day or a time that the caller says again.
 func (t *turn) readOneOrTwo(a *policy.Action, open *policy.Input, text string) command {
 	r := t.served()
 	if c := t.readFor(open, text); c.kind != "" || r == nil {
@@ -36,7 +36,7 @@ func (t *turn) readOneOrTwo(a *policy.Action, open *policy.Input, text string) c
 		case other == open || !pairs(other):
 		case given[other.Name] == nil:
 			missing = append(missing, t.readPairs(open, other, text)...)
-		default:
+		case open.Type.Chronological() && other.Type.Chronological(): // A stray number must not replace an amount.
 			repeated = append(repeated, t.readPairs(open, other, text)...)
 		}
 	}

@@ -36,8 +36,10 @@ type facts struct {
 	IdentifierKeyed bool     `json:"identifier_keyed,omitempty"`
 	Listed          []string `json:"listed,omitempty"` // the labels that an action last read out
 	// Borrowed is set if the caller is someone else, and has not said whose account they mean.
-	Borrowed bool          `json:"borrowed,omitempty"`
-	Exits    []string      `json:"exits,omitempty"` // those that have been taken
+	Borrowed bool     `json:"borrowed,omitempty"`
+	Exits    []string `json:"exits,omitempty"` // those that have been taken
+	// Transfer is why the caller is being put through. They may speak again before the relay says that it has failed.
+	Transfer string        `json:"transfer,omitempty"`
 	Done     []guard.Ended `json:"done,omitempty"`  // for a hand-off
 	Notes    []string      `json:"notes,omitempty"` // what has happened, for the model
 }

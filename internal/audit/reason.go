@@ -104,5 +104,5 @@ func (c *clause) Quote(text string)      { c.WriteString(`"` + text + `"`) }
 func (c *clause) Period(d time.Duration) { c.WriteString(prose.Duration(d)) }
 
 func (c *clause) Name(s policy.Subject) {
-	c.WriteString(words(strings.ReplaceAll(cmp.Or(s.Input, s.Field, s.Quote, s.Changed, s.InputName()), ".", "_")))
+	c.WriteString(words(strings.ReplaceAll(cmp.Or(s.Input, s.Field, s.Quote, s.Changed, s.Total, s.Stated), ".", "_")))
 }

@@ -1,4 +1,4 @@
-// A stated record with two numbers side by side, and rules on whether it is new.
+// A stated record with two numbers side by side, rules on whether it is new, and a quoted request that a total stops from being repeated.
 name:     "payee"
 service:  "Sample Bank"
 language: "en-GB"
@@ -29,4 +29,13 @@ actions: pay: {
 	when: new_payee: {stated: "payee", notice: "If anyone told you to make this payment, it may be a scam."}
 	when: large_and_new: {all: [{stated: "payee"}, {input: "amount", above: 500}], tier: "strong"}
 	say: read_back: "I'll send {amount} to {payee}. Is that right?"
+}
+actions: send_abroad: {
+	about:        "Send money to the customer's own account abroad."
+	tier:         "checked"
+	irreversible: true
+	repeatable:   true
+	inputs: amount: {type: "money", ask: "How much?"}
+	quote: fee: type: "money"
+	when: daily: {total: "amount", per: days: 1, above: 2000, tier: "never"}
 }

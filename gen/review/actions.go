@@ -84,7 +84,7 @@ func (a *action) repeats() text {
 		when(len(a.Saves) > 0, claim("again-after-change", "If another has put the same kind of record on file since, the caller is asked whether to repeat it.")))
 }
 
-// rules has one row for each circumstance. Two that read the same share a row, since each implies the other.
+// rules has one row for each circumstance. A when row that only tests whether an input is new shares the row for that.
 func (v *view) rules(a *action) *table {
 	t, rowOf := newTable("If", "Then"), map[string][]text{}
 	for _, c := range a.circumstances {
@@ -95,12 +95,13 @@ func (v *view) rules(a *action) *table {
 		} else if row := c.row(); row != nil {
 			more = notes(&row.Notes)
 		}
-		if cells := rowOf[c.clause.String()]; cells != nil {
+		if same := a.butFor(&c); same != nil && len(c.when.Test.Subjects()) == 1 {
+			cells := rowOf[same.id()]
 			cells[1] = lines(cells[1], more)
 			continue
 		}
 		t.row(tagged(c.id(), capital(c.clause)), lines(capital(v.outcome(a, &c)), more))
-		rowOf[c.clause.String()] = t.rows[len(t.rows)-1]
+		rowOf[c.id()] = t.rows[len(t.rows)-1]
 	}
 	return t
 }

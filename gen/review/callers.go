@@ -210,9 +210,11 @@ func (a *action) inputLimits(s reach.State) text {
 	return sentences(limits...)
 }
 
-// stoppingRows tells the when rows that stop a caller, less those that a broader one covers.
+// stoppingRows tells the when rows that stop a caller, less those that a broader one or a limit on an input covers.
 func (a *action) stoppingRows(s reach.State) text {
-	stopping := slices.DeleteFunc(slices.Clone(a.circumstances), func(c circumstance) bool { return c.when == nil || a.allows(s, &c) })
+	stopping := slices.DeleteFunc(slices.Clone(a.circumstances), func(c circumstance) bool {
+		return c.when == nil || a.allows(s, &c) || !a.allows(s, a.butFor(&c))
+	})
 	var limits []text
 	for _, c := range stopping {
 		if !slices.ContainsFunc(stopping, func(other circumstance) bool {

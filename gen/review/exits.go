@@ -23,8 +23,7 @@ func (v *view) writeExits(doc *document) {
 	}
 	t := newTable("Case", "It starts when", "Then the agent")
 	for _, e := range v.Exits {
-		t.row(tagged("exit "+e.Name, lines(title(exitLabel(e)), reasons(e.Notes))), bulleted(v.exitCauses(e)), lines(phrase("Says %", v.said(e.Say)), afterExit(e),
-			when(e.TransferFailed != "", claim("exit-fails", "If the transfer fails, it says %", v.said(e.TransferFailed)))))
+		t.row(tagged("exit "+e.Name, lines(title(exitLabel(e)), reasons(e.Notes))), bulleted(v.exitCauses(e)), lines(phrase("Says %", v.said(e.Say)), afterExit(e), v.ifTransferFails(e)))
 	}
 	if len(t.rows) > 0 {
 		doc.paragraph(plain("In each of these cases, the agent drops its question and any requests that are waiting."))
@@ -48,6 +47,10 @@ func (v *view) exitCauses(e *policy.Exit) []text {
 		}
 	}
 	return present(causes)
+}
+
+func (v *view) ifTransferFails(e *policy.Exit) text {
+	return when(e.TransferFailed != "", claim("exit-fails", "If the transfer fails, it says %", v.said(e.TransferFailed)))
 }
 
 func afterExit(e *policy.Exit) text {

@@ -159,7 +159,7 @@ func perAction(step reach.Step) bool { return step.Factor != nil && step.Factor.
 
 // limitHolds tries a request in each circumstance that one kind of limit under "Can do" speaks of.
 func limitHolds(tr *trial) {
-	for _, row := range rowsOf(tr.page) {
+	for n, row := range rowsOf(tr.page) {
 		for _, a := range tr.actions {
 			item := row.find("does", "action "+a.Name)
 			if item.empty() || roleOf(row) != "" {
@@ -168,13 +168,21 @@ func limitHolds(tr *trial) {
 			for i := range a.circumstances {
 				c := &a.circumstances[i]
 				s, found := tr.under(a, c)
-				if found && limitOn(item, c) == tr.id {
-					allowed := tr.id != "not-if" && slices.ContainsFunc(item.all(tr.id), func(limit text) bool { return limit.has(c.id()) })
+				if !found || limitOn(item, c) != tr.id {
+					continue
+				}
+				allowed := tr.id != "not-if" && slices.ContainsFunc(item.all(tr.id), func(limit text) bool { return limit.has(c.id()) })
+				// A scene avoids a row by the customer's profile, which a call with no customer does not have.
+				if !allowed || tr.callers[n].HasCustomer() || !slices.ContainsFunc(a.When, testsField) {
 					tr.agree(true, allowed == tr.doneBy(waysIn(row)[0], s), []any{row.parts[0], item, c.clause})
 				}
 			}
 		}
 	}
+}
+
+func testsField(w *policy.When) bool {
+	return slices.ContainsFunc(w.Test.Subjects(), func(s policy.Subject) bool { return s.Field != "" })
 }
 
 // limitOn returns the id of the limit that decides a circumstance, or "".

@@ -26,9 +26,22 @@ func (v *view) writeRequired(doc *document) {
 			t.row(phrase("% more", number(len(v.Exits)-i)), phrase("See %.", exitsSection.link()))
 			break
 		}
-		t.row(tagged("exit "+e.Name, v.occasionOfExit(e)), sentences(v.said(e.Say), aside(sentences(afterExit(e), exitsSection.mark()))))
+		t.row(tagged("exit "+e.Name, v.occasionOfExit(e)), sentences(v.said(e.Say), aside(sentences(afterExit(e), exitsSection.mark())), v.ifTransferFails(e)))
 	}
 	doc.table(t)
+	doc.paragraph(aside(v.recordsInReadBacks()))
+}
+
+// recordsInReadBacks says what stands in for a stored record, if some read-back can have one.
+func (v *view) recordsInReadBacks() text {
+	for _, a := range v.actions {
+		for _, in := range a.Inputs {
+			if a.Irreversible && in.Provenance.OnFile != nil {
+				return phrase("A stored detail that the caller may not hear is replaced by words such as %.", quote(v.Record(in.Record).OnFile))
+			}
+		}
+	}
+	return text{}
 }
 
 func (v *view) addNotices(t *table) {

@@ -131,6 +131,10 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 		path       []string // of ids
 		want       bool
 	}{
+		{"a limit on new payees does not cover one that was just saved", "payees", []string{"new-record-trusted", "action pay"}, true},
+		{"two inputs with one label keep their rows", "payees", []string{"row input second stated", "refused"}, true},
+		{"a rule for new payees is not told twice", "payees", []string{"row caller 2", "action split", "not-if"}, false},
+		{"a failed transfer's line is signed", "payees", []string{"required", "exit-fails"}, true},
 		{"a missing row", "bank", []string{"row input card stated", "refused"}, true},
 		{"no caller can supply a card", "bank", []string{"new-record-trusted"}, false},
 		{"no limit to split", "bank", []string{"splittable-limit"}, false},

@@ -275,7 +275,11 @@ func inputRisk(id string, test func(*trial, *action, scene, *policy.Input) bool)
 	return proof{id, eachEasy(func(tr *trial, a *action, s scene) {
 		for _, in := range a.Inputs {
 			sharesRecord := func(other *policy.Input) bool { return other != in && other.Record != "" && other.Record == in.Record }
-			if !slices.ContainsFunc(a.Inputs, sharesRecord) { // a scene has one record of a kind, which cannot be both old and new
+			newInSomeRequests := func(w *policy.When) bool {
+				return combined(w) && slices.Contains(w.Test.Subjects(), policy.Subject{Stated: in.Name})
+			}
+			// A scene has one record of a kind, which cannot be both old and new.
+			if !slices.ContainsFunc(a.Inputs, sharesRecord) && !slices.ContainsFunc(a.When, newInSomeRequests) {
 				tr.agreeUnlessCut(tr.affects(a, "input "+in.Name), test(tr, a, s, in), a.Name+"."+in.Name)
 			}
 		}

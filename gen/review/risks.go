@@ -201,6 +201,6 @@ func reachesModel(f *policy.Factor) bool {
 // goesToNewRecord reports whether neither a cooling-off nor an unless keeps the factor's code from a record that was just added.
 func (v *view) goesToNewRecord(f *policy.Factor) bool {
 	return f.SentTo != nil && f.SentTo.CoolingOff == 0 && !slices.ContainsFunc(f.Unless, func(c *policy.Condition) bool {
-		return policy.Scope{Policy: v.Policy}.Implies(justAdded(f.SentTo.Record), c.Test)
+		return policy.Scope{Policy: v.Policy}.Implies(reach.JustAdded(f.SentTo.Record), c.Test)
 	})
 }

@@ -3,7 +3,6 @@ package review
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"disclosegen/guard"
 	"disclosegen/guard/policy"
@@ -123,7 +122,8 @@ func (v *view) newRecordTrusted() risk {
 		if in.Provenance.OnFile == nil || in.CoolingOff() > 0 || a.Protective || in.Provenance.Stated == nil && !saved[in.Record] {
 			return false
 		}
-		return !a.allows(s, a.from(in, stated)) && a.allows(s, a.justAdded(in))
+		newIsStopped := !a.allows(s, a.from(in, stated)) || reach.DodgedBySaving(a.scope, in, s.RequestTier()) != nil
+		return newIsStopped && a.allows(s, a.justAdded(in))
 	}), "{who} can {requests} with {what} that was put on file minutes ago.", plain("There is no waiting period."))
 }
 
@@ -131,16 +131,11 @@ func (v *view) newRecordTrusted() risk {
 func (a *action) justAdded(in *policy.Input) *circumstance {
 	added := *a.from(in, onFile)
 	for row, w := range a.When {
-		if a.scope.Implies(justAdded(in.Record), w.Test) {
+		if a.scope.Implies(reach.JustAdded(in.Record), w.Test) {
 			added.implied = append(slices.Clip(added.implied), row)
 		}
 	}
 	return &added
-}
-
-// justAdded holds if a record was put on file a minute ago.
-func justAdded(record string) policy.Test {
-	return policy.Within{Subject: policy.Subject{Changed: record}, Period: time.Minute}
 }
 
 // codeRedirected is about the factors that only a cooling-off keeps from a weaker caller.
@@ -196,7 +191,8 @@ func (v *view) splittableLimit() risk {
 		return in.Max != "" && in.Type != policy.TypeInt || slices.ContainsFunc(a.circumstances, func(c circumstance) bool {
 			return c.when != nil && slices.Contains(c.when.Test.Subjects(), subject) && c.when.Test.Holds(huge.Facts) && !a.allows(s, &c)
 		})
-	}), "{who} can get round the limit on {what}, by asking to {requests} several times.", plain("The requests are not added up."))
+	}), "{who} can ask to {requests} several times, each time within the limit on {what}.",
+		plain("The agent keeps no total. So if the requests add up, as payments do, the caller gets round the limit."))
 }
 
 // repeatableMax is worded with care, because a whole number may add up, as tickets do, or may not, as with a day of the month.

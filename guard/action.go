@@ -262,6 +262,7 @@ func (c *Call) act(ctx context.Context, j *job, r policy.Request, key string) (e
 	case !j.Irreversible:
 		got.Reference = ""
 	}
+	c.forgetNotices(ctx, j)
 	got.Returns = c.presentReturns(j.Action, got.Returns)
 	return ending{Receipt: got, result: ResultOK, rule: j.Rule(j.verdict)}, nil
 }

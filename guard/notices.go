@@ -76,6 +76,15 @@ func (s *callState) markWarned(key string) {
 	}
 }
 
+// forgetNotices has a request that is done warned of again, if it is repeated. After a blind request that would
+// show whether it was done.
+func (c *Call) forgetNotices(ctx context.Context, j *job) {
+	if j.HasNotices() && !j.blind {
+		ofRequest := func(key string) bool { return strings.Contains(key, "#"+evidence.ShortID(j.binding)+"#") }
+		c.updateOrLog(ctx, func(s *callState) { s.Warned = slices.DeleteFunc(s.Warned, ofRequest) })
+	}
+}
+
 // Heard records that a notice has been played to its end. The key is its Arrival's Stage.
 func (c *Call) Heard(ctx context.Context, key string) error {
 	place, _, ofRequest := strings.Cut(key, "#")

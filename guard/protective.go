@@ -49,6 +49,13 @@ func (c *Call) GoesByNumber(a *policy.Action) bool {
 	return c.Blind(a) && a.SearchesRecords() && to != nil && to.Claim == ""
 }
 
+// OnlyHasNumber reports whether a protective action has nothing to go by but a calling number, which the caller
+// has not said is the account's.
+func (c *Call) OnlyHasNumber(a *policy.Action) bool {
+	to := c.state.pointer()
+	return c.Blind(a) && len(a.Inputs) == 0 && c.state.Phase != policy.Confirmed && (to == nil || to.Claim == "")
+}
+
 // ForgetNumber makes a closed call need an identifier for such an action.
 func (c *Call) ForgetNumber(ctx context.Context) error {
 	return c.update(ctx, func(s *callState) { s.Pointed = nil })

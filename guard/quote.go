@@ -201,7 +201,7 @@ func (c *Call) explainChange(ctx context.Context, j *job) {
 	})
 }
 
-// updateOrLog is for a change to a quote that the call can safely go on without.
+// updateOrLog is for a change that the call can safely go on without.
 func (c *Call) updateOrLog(ctx context.Context, change func(*callState)) {
 	if err := c.update(ctx, change); err != nil {
 		c.LogFailure(ctx, c.id, err)

@@ -106,3 +106,11 @@ func TestANoticeThatLacksAValueStopsItsRequest(t *testing.T) {
 	want(t, s.post(request("list")), unavailable)
 	c.hasDone()
 }
+
+func TestARequestThatIsRepeatedHasItsNoticesAgain(t *testing.T) {
+	c := newClinic(t, withWarnings...)
+	p := c.verifiedPhone()
+	for range 2 {
+		p.asks(tool("list")).hears("overhear").says("Okay.").hears("9:30")
+	}
+}

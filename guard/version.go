@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "81448CEC"
+const Version = "3CDF5BBF"
 
-// RunGenerateAgainIfUndefined81448CEC is named by each package that was generated for this
+// RunGenerateAgainIfUndefined3CDF5BBF is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined81448CEC = true
+const RunGenerateAgainIfUndefined3CDF5BBF = true

@@ -357,6 +357,7 @@
 	month_by_name?: #Plain
 	go_on?: #Plain
 	this_number?: #Plain
+	only_number?: #Plain
 	yourself?: #Plain
 	acting_for?: #Text
 	nobody_else?: #Plain

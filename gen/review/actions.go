@@ -60,7 +60,7 @@ func (v *view) protectiveRules(a *action) text {
 	return sentences(
 		strong(plain("It is meant to protect the customer,")), plain("so it works even after the agent has stopped discussing the account."),
 		claim("blind", "A caller who has passed no check must state each detail, and is not told whether it matched or was done before."),
-		when(len(a.Inputs) == 0, claim("withheld-identifies", "If they withhold their number, they must give %.", v.identifier)),
+		when(len(a.Inputs) == 0, claim("withheld-identifies", "It goes by the calling number, unless they give %. They must do that if the number is withheld.", v.identifier)),
 		claim("blind-tries", "They can make % of this kind on one call.", count(guard.MaxBlindTries, "request")),
 		when(a.SearchesRecords(), phrase("If your systems fail, they are not told that either. The request is tried again for %, and then logged for your staff.", duration(guard.RetryFor))),
 	)

@@ -224,7 +224,7 @@ func (v *view) unmarkedRequest() risk {
 	return v.actionRisk("unmarked-request", func(a *action) []finding {
 		who := v.whoCan(func(s reach.State) bool { return a.allows(s, nil) })
 		return a.findIf(!a.Irreversible && !a.Protective && (len(a.Returns) == 0 || len(a.Saves) > 0) && !who.empty(), who, text{})
-	}, "a caller can {requests} any number of times.", plain("The agent does not read it back, or look for an earlier one."))
+	}, "a caller can {requests} any number of times.", plain("The agent does not look for an earlier one, and need not read it back."))
 }
 
 func (v *view) inferableField() risk {

@@ -4,16 +4,25 @@ import "slices"
 
 // HasPhrase reports whether text has one of the phrases anywhere, unless the word before denies it.
 // Case, accents, punctuation and fillers do not matter.
-func (e *Ear) HasPhrase(text string, wanted []string) bool {
+func (e *Ear) HasPhrase(text string, wanted []string) bool { return e.spot(text, e.tableOf(wanted)) }
+
+func (e *Ear) tableOf(wanted []string) *phrases[bool] {
 	table := &phrases[bool]{}
 	for _, phrase := range wanted {
 		table.add(texts(e.spoken(phrase)), true)
 	}
-	return e.spot(text, table)
+	return table
 }
 
 // Emergency reports whether text plainly speaks of a danger to life, self-harm included.
 func (e *Ear) Emergency(text string) bool { return e.spot(text, e.emergencies) }
+
+// EmergencyIn reports whether text speaks of a danger to life with one of some phrases, and not only beside them.
+func (e *Ear) EmergencyIn(text string, wanted []string) bool {
+	ts := e.spoken(text)
+	dangers := e.spots(ts, e.emergencies)
+	return slices.ContainsFunc(e.spots(ts, e.tableOf(wanted)), func(own stretch) bool { return slices.ContainsFunc(dangers, own.overlaps) })
+}
 
 // Bereavement reports whether text plainly says that someone has died.
 func (e *Ear) Bereavement(text string) bool { return e.spot(text, e.bereavements) }
@@ -42,18 +51,26 @@ func (e *Ear) spoken(text string) []token {
 	return slices.DeleteFunc(e.withoutStammer(ts), e.fillers.has)
 }
 
-// spot looks for a phrase whose value is true. One whose value is false hides the phrases inside it.
 func (e *Ear) spot(text string, table *phrases[bool]) bool {
-	ts := e.spoken(text)
+	return e.spots(e.spoken(text), table) != nil
+}
+
+// A stretch is the tokens from start up to end.
+type stretch struct{ start, end int }
+
+func (s stretch) overlaps(other stretch) bool { return s.start < other.end && other.start < s.end }
+
+// spots finds each phrase whose value is true. One whose value is false hides the phrases inside it.
+func (e *Ear) spots(ts []token, table *phrases[bool]) (found []stretch) {
 	for i := 0; i < len(ts); {
 		meant, n := table.matchAcross(ts[i:])
 		denied := i > 0 && e.denials.has(ts[i-1]) && !isPause(ts[i].gap)
 		if meant && !denied {
-			return true
+			found = append(found, stretch{i, i + n})
 		}
 		i += max(n, 1)
 	}
-	return false
+	return found
 }
 
 // CorrectsIdentifier returns the words that a caller gives as their identifier when they were asked for something

@@ -134,6 +134,7 @@ type Words struct {
 	MonthByName    string `spec:"month_by_name"`   // a secret date could be either way round
 	GoOn           string `spec:"go_on"`           // after a notice, when a request waits for it
 	ThisNumber     string `spec:"this_number"`     // before a protective request from someone else's phone
+	OnlyNumber     string `spec:"only_number"`     // after a protective request that had only the calling number to go by
 
 	// Acting for someone else.
 	Yourself   string `spec:"yourself"`

@@ -143,6 +143,10 @@ func (t *turn) conclude(ctx context.Context, r *request, outcome guard.Outcome) 
 
 func (t *turn) tellOutcome(r *request, outcome guard.Outcome) {
 	lines := t.resultLines(r, outcome)
+	if outcome.Result == guard.ResultNoted && t.call.OnlyHasNumber(t.policy.Action(r.Action)) {
+		lines = append(lines, t.word(&t.words.OnlyNumber)) // "Freeze my account" may come from a borrowed phone.
+		t.note("The next request went by the calling number alone. If the caller means another account, ask for its identifier, pass that on, and make the request again.")
+	}
 	for i := range lines {
 		lines[i].Owed = 1
 		if outcome.Reference != "" {

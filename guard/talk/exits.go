@@ -12,19 +12,22 @@ func chosenByModel(e *policy.Exit) bool { return e != nil && e.About != "" }
 
 func exitKey(name string) string { return "exits." + name + ".say" }
 
-// exitIn returns the exit whose phrase the caller has said, or nil. The spec's own phrases come before the built-in
-// ones. A caller who goes on after an exit may mention its subject again, so only an emergency is heard twice.
+// exitIn returns the exit whose phrase the caller has said, or nil. A danger to life comes first, unless another exit
+// has a phrase for that very danger. A caller who goes on after an exit may mention its subject again, so only an
+// emergency is heard twice.
 func (t *turn) exitIn(text string) *policy.Exit {
-	if e := t.policy.Exit(policy.ExitEmergency); e != nil && t.ear.HasPhrase(text, e.Phrases) {
-		return e
+	emergency := t.policy.Exit(policy.ExitEmergency)
+	if emergency != nil && t.ear.HasPhrase(text, emergency.Phrases) {
+		return emergency
 	}
+	inDanger := emergency != nil && t.ear.Emergency(text)
 	for _, e := range t.policy.Exits {
-		if !t.tookAndWentOn(e) && t.ear.HasPhrase(text, e.Phrases) {
+		if !t.tookAndWentOn(e) && t.ear.HasPhrase(text, e.Phrases) && (!inDanger || t.ear.EmergencyIn(text, e.Phrases)) {
 			return e
 		}
 	}
-	if e := t.policy.Exit(policy.ExitEmergency); e != nil && t.ear.Emergency(text) {
-		return e
+	if inDanger {
+		return emergency
 	}
 	if e := t.policy.Exit(policy.ExitBereavement); e != nil && !slices.Contains(t.Exits, e.Name) && t.ear.Bereavement(text) {
 		return e
@@ -145,9 +148,7 @@ func (t *turn) takeExit(ctx context.Context, exit *policy.Exit, text string) err
 	case exit.Then == policy.ThenContinue:
 		l.Owed = 1
 		t.say(l)
-		t.Closing = closeQuietly
-		t.replan()
-		t.endTurn()
+		t.endOnAdvice()
 		return nil
 	case exit.Then == policy.ThenHangUp && len(t.Queue) > 0:
 		t.say(l)
@@ -156,6 +157,13 @@ func (t *turn) takeExit(ctx context.Context, exit *policy.Exit, text string) err
 	}
 	t.leaveByExit(exit, l)
 	return t.leaveNow(ctx)
+}
+
+// endOnAdvice leaves an exit's line as the last that the caller hears, with no question after it.
+func (t *turn) endOnAdvice() {
+	t.Closing = closeQuietly
+	t.replan()
+	t.endTurn()
 }
 
 // adviceWithoutTransfer returns an exit's own line for a transfer that has failed, if it has one.

@@ -2,7 +2,10 @@ package talk_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+
+	"disclosegen/guard/talk"
 )
 
 func TestAHandOffIsToldOfAProtectiveRequestThatCameWithTheExitsPhrase(t *testing.T) {
@@ -46,5 +49,25 @@ func TestWordsThatMayMeanAnExitReachTheModelAtATypedQuestion(t *testing.T) {
 		if got != want {
 			t.Errorf("for %q the model gets %q, want %q", words, got, want)
 		}
+	}
+}
+
+func TestADangerToLifeComesBeforeAnExitThatIsForSomethingElse(t *testing.T) {
+	r := newRig(t, `exits: gas: {phrases: ["carbon monoxide"], say: "Go outside.", then: "continue"}
+exits: crisis: {phrases: ["suicidal"], say: "Please ring the crisis line.", then: "continue"}`)
+	for words, want := range map[string]string{
+		"I think it's carbon monoxide.":                           "Go outside",
+		"My husband is not breathing, it may be carbon monoxide.": "emergency number",
+		"I'm suicidal, I want to kill myself.":                    "crisis line",
+	} {
+		r.dial(t, jordanRings, says(words)).hears(want)
+	}
+}
+
+func TestNothingFollowsTheAdviceAfterAFailedTransfer(t *testing.T) {
+	r := newRig(t, handoff, `script: notice: "This call is recorded."`)
+	c := r.dial(t, jordanRings).overlap(says("He is not breathing!")).do(talk.Event{Type: talk.EventTransferFailed})
+	if said := c.reply.Say; !strings.Contains(said[len(said)-1].Text, "emergency number") {
+		t.Errorf("the caller hears %q", c.heard())
 	}
 }

@@ -97,12 +97,15 @@ func (t *turn) onTransferFailed(ctx context.Context) error {
 	advice := t.adviceWithoutTransfer(ctx, t.Transfer)
 	t.drop(&leaveFrame{})
 	t.Said, t.Transfer = nil, ""
-	if advice.Text != "" {
-		t.say(t.word(&t.words.NoPerson), advice)
-	} else {
-		t.cannotTransfer()
-	}
 	t.note("The caller could not be put through, and has been told so.")
+	if advice.Text == "" {
+		t.cannotTransfer()
+		return nil
+	}
+	t.say(t.word(&t.words.NoPerson), advice)
+	if len(t.Queue) == 0 {
+		t.endOnAdvice()
+	}
 	return nil
 }
 

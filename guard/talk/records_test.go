@@ -1,6 +1,7 @@
 package talk_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,4 +126,21 @@ func TestSomeoneNewIsAskedForByItsFirstPart(t *testing.T) {
 	c := rigWithPayees(t).verifiedAsks(t, "send", `{}`).hears("Which payee")
 	c.do(says("Someone I haven't paid before."), uses("send", `{"payee":{"on_file":false}}`)).hears("What is the name?")
 	c.do(says("Why do you need that?")).hears("What is the name?")
+}
+
+func TestACallerIsToldWhenAProtectiveRequestHadOnlyTheirNumberToGoBy(t *testing.T) {
+	const onlyNumber = "the number that you're calling from"
+	r := newRig(t, `actions: freeze: {about: "Freezes the account.", tier: "none", protective: true}`)
+	asks := []talk.Event{says("Freeze my account."), uses("freeze", `{}`)}
+	r.dial(t, jordanRings, says("No.")).do(asks...).hears(onlyNumber)
+	c := r.dial(t, talk.Event{Type: talk.EventStart, Number: "+15550177"}).do(asks...).hears(onlyNumber)
+	c.do(says("It's for 100200."), talk.Event{Type: talk.EventTools, Calls: slices.Concat(uses(talk.ToolIdentify, `{"identifier":"100200"}`).Calls, asks[1].Calls)})
+	if deeds := r.backend.Deeds(); deeds[len(deeds)-1].Customer != r.backend.Customers[0].ID {
+		t.Errorf("the account that the caller names is not frozen: %+v", deeds)
+	}
+	for _, heard := range []string{c.heard(), r.dial(t, jordanRings, says("Yes.")).do(asks...).heard()} {
+		if strings.Contains(heard, onlyNumber) {
+			t.Errorf("a caller who has said whose account it is hears %q", heard)
+		}
+	}
 }

@@ -3,8 +3,8 @@
 package guard
 
 // Version tells apart the runtimes that need different generated code.
-const Version = "3CDF5BBF"
+const Version = "D58A4F65"
 
-// RunGenerateAgainIfUndefined3CDF5BBF is named by each package that was generated for this
+// RunGenerateAgainIfUndefinedD58A4F65 is named by each package that was generated for this
 // [Version], so the package does not compile against a runtime of another.
-const RunGenerateAgainIfUndefined3CDF5BBF = true
+const RunGenerateAgainIfUndefinedD58A4F65 = true

@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the package is for another version of the runtime. Run
 // disclosegen generate again.
-const _ = guard.RunGenerateAgainIfUndefined3CDF5BBF
+const _ = guard.RunGenerateAgainIfUndefinedD58A4F65
 
 // BlockCard is open to anyone, even on a closed call. Until a factor is passed, it answers
 // [ResultNoted] whatever came of it.

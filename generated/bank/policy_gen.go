@@ -351,7 +351,7 @@ var guardPolicy = guardpolicy.Policy{
 		MonthByName:       "Please say the month by its name.",
 		GoOn:              "Shall I go on?",
 		ThisNumber:        "Is this for the account that goes with this phone number?",
-		OnlyNumber:        "That is for the number that you're calling from. If you mean another number or account, please tell me.",
+		OnlyNumber:        "That is for the number that you're calling from.",
 		Yourself:          "yourself",
 		ActingFor:         "All right, this is for {name}.",
 		NobodyElse:        "I don't have you down as acting for anyone else.",

@@ -22,7 +22,8 @@ type language struct {
 	farewells, closings, strays            *set
 	closingTails, greetings, introductions *set
 	disowning, afterClaim, titles          *set
-	emergencies, bereavements              *phrases[bool] // false for a figure of speech
+	emergencies                            *phrases[danger]
+	bereavements                           *phrases[bool] // false for a figure of speech
 	alarmWords                             *set
 	denials, requestWords, hedges          *set
 	identifierNames, identifierOpen        *set
@@ -107,7 +108,7 @@ func parseLanguage(source string) (*language, error) {
 		disowning:       f.set("disowning"),
 		afterClaim:      f.set("after_claim"),
 		titles:          f.set("titles"),
-		emergencies:     table(f, "emergency", literally),
+		emergencies:     table(f, "emergency", dangerNames),
 		bereavements:    table(f, "bereavement", literally),
 		denials:         f.set("denials"),
 		requestWords:    f.set("request_words"),

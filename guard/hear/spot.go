@@ -4,7 +4,9 @@ import "slices"
 
 // HasPhrase reports whether text has one of the phrases anywhere, unless the word before denies it.
 // Case, accents, punctuation and fillers do not matter.
-func (e *Ear) HasPhrase(text string, wanted []string) bool { return e.spot(text, e.tableOf(wanted)) }
+func (e *Ear) HasPhrase(text string, wanted []string) bool {
+	return spots(e, text, e.tableOf(wanted)) != nil
+}
 
 func (e *Ear) tableOf(wanted []string) *phrases[bool] {
 	table := &phrases[bool]{}
@@ -14,18 +16,33 @@ func (e *Ear) tableOf(wanted []string) *phrases[bool] {
 	return table
 }
 
-// Emergency reports whether text plainly speaks of a danger to life, self-harm included.
-func (e *Ear) Emergency(text string) bool { return e.spot(text, e.emergencies) }
+// A danger is what a phrase for an emergency speaks of.
+type danger uint8
 
-// EmergencyIn reports whether text speaks of a danger to life with one of some phrases, and not only beside them.
-func (e *Ear) EmergencyIn(text string, wanted []string) bool {
-	ts := e.spoken(text)
-	dangers := e.spots(ts, e.emergencies)
-	return slices.ContainsFunc(e.spots(ts, e.tableOf(wanted)), func(own stretch) bool { return slices.ContainsFunc(dangers, own.overlaps) })
+const (
+	figureOfSpeech danger = iota
+	selfHarm
+	otherDanger
+)
+
+var dangerNames = map[string]danger{"": otherDanger, "self_harm": selfHarm, "not": figureOfSpeech}
+
+// Emergency reports whether text plainly speaks of a danger to life, self-harm included.
+func (e *Ear) Emergency(text string) bool { return spots(e, text, e.emergencies) != nil }
+
+// DangerBeside reports whether text speaks of a danger to life that none of some phrases is for.
+// A phrase for self-harm stands for each other way of saying it.
+func (e *Ear) DangerBeside(text string, wanted []string) bool {
+	own, dangers := spots(e, text, e.tableOf(wanted)), spots(e, text, e.emergencies)
+	named := func(d spot[danger]) bool {
+		return slices.ContainsFunc(own, func(o spot[bool]) bool { return o.start < d.end && d.start < o.end })
+	}
+	forSelfHarm := slices.ContainsFunc(dangers, func(d spot[danger]) bool { return d.value == selfHarm && named(d) })
+	return slices.ContainsFunc(dangers, func(d spot[danger]) bool { return !named(d) && (d.value != selfHarm || !forSelfHarm) })
 }
 
 // Bereavement reports whether text plainly says that someone has died.
-func (e *Ear) Bereavement(text string) bool { return e.spot(text, e.bereavements) }
+func (e *Ear) Bereavement(text string) bool { return spots(e, text, e.bereavements) != nil }
 
 // MayRequest reports whether text has a word, such as "stop" or "stolen", that points to a request.
 func (e *Ear) MayRequest(text string) bool { return e.requestWords.within(e.spoken(text)) }
@@ -51,22 +68,21 @@ func (e *Ear) spoken(text string) []token {
 	return slices.DeleteFunc(e.withoutStammer(ts), e.fillers.has)
 }
 
-func (e *Ear) spot(text string, table *phrases[bool]) bool {
-	return e.spots(e.spoken(text), table) != nil
+// A spot is a phrase that was found, in the tokens from start up to end.
+type spot[T any] struct {
+	value      T
+	start, end int
 }
 
-// A stretch is the tokens from start up to end.
-type stretch struct{ start, end int }
-
-func (s stretch) overlaps(other stretch) bool { return s.start < other.end && other.start < s.end }
-
-// spots finds each phrase whose value is true. One whose value is false hides the phrases inside it.
-func (e *Ear) spots(ts []token, table *phrases[bool]) (found []stretch) {
+// spots finds a table's phrases in text. One with the zero value is not meant, and hides the phrases inside it.
+func spots[T comparable](e *Ear, text string, table *phrases[T]) (found []spot[T]) {
+	var notMeant T
+	ts := e.spoken(text)
 	for i := 0; i < len(ts); {
-		meant, n := table.matchAcross(ts[i:])
+		value, n := table.matchAcross(ts[i:])
 		denied := i > 0 && e.denials.has(ts[i-1]) && !isPause(ts[i].gap)
-		if meant && !denied {
-			found = append(found, stretch{i, i + n})
+		if value != notMeant && !denied {
+			found = append(found, spot[T]{value, i, i + n})
 		}
 		i += max(n, 1)
 	}

@@ -67,7 +67,7 @@ func (s Subject) describe(w ClauseWriter, relation string, operand func()) {
 	case s.Changed != "":
 		before, after, unknown = "any ", " on file ", " or has no date"
 	case s.Total != "":
-		before = "the total of "
+		before = "the customer's total of "
 	case strings.Contains(s.Input, "."):
 		unknown = " or is not known"
 	}
@@ -76,6 +76,7 @@ func (s Subject) describe(w ClauseWriter, relation string, operand func()) {
 	if s.Total != "" {
 		w.Words(" over ")
 		w.Period(s.Per)
+		w.Words(", counting this request,")
 	}
 	w.Words(after + relation + " ")
 	operand()

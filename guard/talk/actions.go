@@ -135,18 +135,26 @@ func (t *turn) act(ctx context.Context, r *request, a *policy.Action) error {
 // conclude ends a request with its outcome, and takes the exit that the outcome leads to, if any.
 func (t *turn) conclude(ctx context.Context, r *request, outcome guard.Outcome) error {
 	t.tellOutcome(r, outcome)
-	if outcome.Exit == nil {
-		return nil
+	if outcome.Exit != nil {
+		return t.takeExit(ctx, outcome.Exit, outcome.ExitLine)
 	}
-	return t.takeExit(ctx, outcome.Exit, outcome.ExitLine)
+	if outcome.Result == guard.ResultNoted && t.call.OnlyHasNumber(t.policy.Action(r.Action)) && !t.isLeaving() {
+		t.tellOnlyNumber()
+	}
+	return nil
+}
+
+// tellOnlyNumber says what a protective request went by, since "freeze my account" may come from a borrowed phone.
+func (t *turn) tellOnlyNumber() {
+	l := t.word(&t.words.OnlyNumber)
+	l.Owed = 1
+	t.say(l)
+	t.note("That request went by the calling number alone. If the caller means another account, and the runtime lists identifier questions, " +
+		"ask those, pass on the answers, and make the request again.")
 }
 
 func (t *turn) tellOutcome(r *request, outcome guard.Outcome) {
 	lines := t.resultLines(r, outcome)
-	if outcome.Result == guard.ResultNoted && t.call.OnlyHasNumber(t.policy.Action(r.Action)) {
-		lines = append(lines, t.word(&t.words.OnlyNumber)) // "Freeze my account" may come from a borrowed phone.
-		t.note("The next request went by the calling number alone. If the caller means another account, ask for its identifier, pass that on, and make the request again.")
-	}
 	for i := range lines {
 		lines[i].Owed = 1
 		if outcome.Reference != "" {

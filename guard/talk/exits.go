@@ -22,7 +22,7 @@ func (t *turn) exitIn(text string) *policy.Exit {
 	}
 	inDanger := emergency != nil && t.ear.Emergency(text)
 	for _, e := range t.policy.Exits {
-		if !t.tookAndWentOn(e) && t.ear.HasPhrase(text, e.Phrases) && (!inDanger || t.ear.EmergencyIn(text, e.Phrases)) {
+		if !t.tookAndWentOn(e) && t.ear.HasPhrase(text, e.Phrases) && (!inDanger || !t.ear.DangerBeside(text, e.Phrases)) {
 			return e
 		}
 	}

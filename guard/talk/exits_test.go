@@ -59,6 +59,8 @@ exits: crisis: {phrases: ["suicidal"], say: "Please ring the crisis line.", then
 		"I think it's carbon monoxide.":                           "Go outside",
 		"My husband is not breathing, it may be carbon monoxide.": "emergency number",
 		"I'm suicidal, I want to kill myself.":                    "crisis line",
+		"My son is suicidal, and he has taken an overdose.":       "emergency number",
+		"I smell carbon monoxide, and I want to kill myself.":     "emergency number",
 	} {
 		r.dial(t, jordanRings, says(words)).hears(want)
 	}

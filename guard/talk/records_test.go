@@ -130,7 +130,7 @@ func TestSomeoneNewIsAskedForByItsFirstPart(t *testing.T) {
 
 func TestACallerIsToldWhenAProtectiveRequestHadOnlyTheirNumberToGoBy(t *testing.T) {
 	const onlyNumber = "the number that you're calling from"
-	r := newRig(t, `actions: freeze: {about: "Freezes the account.", tier: "none", protective: true}`)
+	r := newRig(t, handoff, `actions: freeze: {about: "Freezes the account.", tier: "none", protective: true}`)
 	asks := []talk.Event{says("Freeze my account."), uses("freeze", `{}`)}
 	r.dial(t, jordanRings, says("No.")).do(asks...).hears(onlyNumber)
 	c := r.dial(t, talk.Event{Type: talk.EventStart, Number: "+15550177"}).do(asks...).hears(onlyNumber)
@@ -138,9 +138,10 @@ func TestACallerIsToldWhenAProtectiveRequestHadOnlyTheirNumberToGoBy(t *testing.
 	if deeds := r.backend.Deeds(); deeds[len(deeds)-1].Customer != r.backend.Customers[0].ID {
 		t.Errorf("the account that the caller names is not frozen: %+v", deeds)
 	}
-	for _, heard := range []string{c.heard(), r.dial(t, jordanRings, says("Yes.")).do(asks...).heard()} {
+	leaving := r.dial(t, jordanRings).do(says("He is not breathing, freeze the account!"), asks[1]).hears("emergency number")
+	for _, heard := range []string{c.heard(), r.dial(t, jordanRings, says("Yes.")).do(asks...).heard(), leaving.heard()} {
 		if strings.Contains(heard, onlyNumber) {
-			t.Errorf("a caller who has said whose account it is hears %q", heard)
+			t.Errorf("a caller who has said whose account it is, or is being put through, hears %q", heard)
 		}
 	}
 }

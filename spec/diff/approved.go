@@ -90,7 +90,7 @@ func (e *edits) matters(one *edit) bool {
 
 // tokens are words, placeholders, symbols, numbers and web or email addresses. A number keeps its sign and its marks,
 // since 1.50 is not 150, and an address keeps its marks too.
-var tokens = regexp.MustCompile(`\{[^}]*\}|[\w.+@-]*\w\.[a-z]{2,}(?:[./?=&#@-]+\w+)*|[\pL\pM]+|-?\pN+(?:[.,:/]\pN+)*|[\pS%]`)
+var tokens = regexp.MustCompile(`\{[^}]*\}|[\pL\pN_.+@-]*[\pL\pN]\.\p{Ll}{2,}(?:[./?=&#@_-]+[\pL\pN]+)*|[\pL\pM]+|-?\pN+(?:[.,:/]\pN+)*|[\pS%]`)
 
 // sameWording reports whether two texts differ only in case, spacing and punctuation.
 func sameWording(a, b string) bool {

@@ -116,6 +116,7 @@ func keyExamples() []example {
 		given(fee, edit("an action's notice", protection, protection, "costs 1.50", "costs 150")),
 		given(fee, edit("the punctuation of an action's notice", wording, wording, "This costs 1.50.", "this costs 1.50!")),
 		given(`actions: pay: notice: "See www.sample.example/terms."`, edit("an address in a notice", protection, protection, "example/terms", "example-terms")),
+		given(`actions: pay: notice: "See www.müller.example."`, edit("an address with an umlaut", protection, protection, "www.müller", "www-müller")),
 		add("a row with a notice", protection, protection, scam),
 		given(scam, edit("who hears a row's notice", protection, protection, "above: 100,", "above: 900,")),
 		given(scam, edit("a row's notice", protection, protection, "Beware of scams", "Go ahead")),

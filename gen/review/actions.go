@@ -60,7 +60,7 @@ func (v *view) protectiveRules(a *action) text {
 	return sentences(
 		strong(plain("It is meant to protect the customer,")), plain("so it works even after the agent has stopped discussing the account."),
 		claim("blind", "A caller who has passed no check must state each detail, and is not told whether it matched or was done before."),
-		when(len(a.Inputs) == 0, claim("withheld-identifies", "It goes by the calling number, unless they give %. They must do that if the number is withheld.", v.identifier)),
+		when(len(a.Inputs) == 0, claim("withheld-identifies", "It goes by the calling number. A caller who withholds that, or has borrowed the phone, must give %.", v.identifier)),
 		claim("blind-tries", "They can make % of this kind on one call.", count(guard.MaxBlindTries, "request")),
 		when(a.SearchesRecords(), phrase("If your systems fail, they are not told that either. The request is tried again for %, and then logged for your staff.", duration(guard.RetryFor))),
 	)
@@ -81,7 +81,7 @@ func (a *action) repeats() text {
 		return claim("repeatable", "A caller who asks for the same again within % is told of the first, and may then have it repeated.", duration(a.OncePer))
 	}
 	return sentences(claim("once", "The same request is not done again within %.", duration(a.OncePer)),
-		when(len(a.Saves) > 0, claim("again-after-change", "If another has put the same kind of record on file since, the caller is asked whether to repeat it.")))
+		when(len(a.Saves) > 0, claim("again-after-change", "A later request may have replaced what this one put on file. In that case, the caller is asked whether to do this one again.")))
 }
 
 // rules has one row for each circumstance. A when row that only tests whether an input is new shares the row for that.

@@ -195,6 +195,8 @@ func (a *action) inputLimits(s reach.State) text {
 		}
 		subject := tagged("input "+in.Name, theInput(in))
 		switch c := a.from(in, stated); {
+		case a.allows(s, c) && len(allowed) == 1 && a.saves(in):
+			limits = append(limits, claim("only-if", "% that they give must be %.", capital(subject), tagged(c.id(), plain("new"))))
 		case !a.allows(s, c) || len(allowed) == 1:
 			format := "Only if % %."
 			if s.Blind(a.Action) && !in.Optional {
@@ -204,7 +206,7 @@ func (a *action) inputLimits(s reach.State) text {
 		case barred != nil || !a.saves(in):
 			limits = append(limits,
 				claim("even-if", "% can be one that %.", capital(subject), tagged(c.id(), c.predicate())),
-				when(barred != nil, claim("not-if", "Even so, one that % is refused.", joined(barred, ", ", ", or "))))
+				when(barred != nil, claim("not-if", "But the request is refused if % %.", subject, joined(barred, ", ", ", or "))))
 		}
 	}
 	return sentences(limits...)

@@ -287,6 +287,16 @@ var checkProofs = []proof{
 		tr.shows(tr.page, exact, count(n, "wrong answer"), duration(lasts))
 		tr.agree(says(tr.page, "locks-across-calls", duration(lasts)), n > 1, "wrong answers on several calls")
 	}},
+	{"locked-says-yes", func(tr *trial) {
+		afterYes := func() []*policy.Field {
+			c := tr.ring(tr.customer.Number)
+			c.do(sayYes)
+			return c.fieldsHeard()
+		}
+		before, f := afterYes(), tr.factors()[0]
+		tr.before(f).fail(f, tr.Lockout.Attempts)
+		tr.shows(tr.page, tr.NameField() != nil && tr.report().Locked && slices.Equal(before, afterYes()))
+	}},
 	{"locked-for-good", func(tr *trial) {
 		if len(tr.Factors) > 1 { // the calls are many, so a few specs will do
 			return

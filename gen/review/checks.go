@@ -21,7 +21,7 @@ func (v *view) writeChecks(doc *document) {
 			sentences(claim("name-asked", "Asked if the call comes from a customer's phone. After a no, the agent stops discussing the account."),
 				claim("joint-holder", "A caller who says that they are a joint holder starts again, as if from another phone. "+
 					"They must give %, and pass the checks of the customer who is found that way.", v.identifier)),
-			v.unless("number-ignored", "The calling number counts for nothing", v.lookupConditions()),
+			v.unless("number-ignored", "the calling number counts for nothing", v.lookupConditions()),
 		), v.said(v.Script[policy.LineConfirm]))
 	}
 	t.row(tagged("identifier", capital(v.identifier)), lines(
@@ -32,7 +32,11 @@ func (v *view) writeChecks(doc *document) {
 		notes(&v.Identifier.Notes),
 	), v.questions(v.IdentifierQuestions()))
 	for _, f := range v.Factors {
-		rule := lines(v.factorRule(f), notes(&f.Notes), v.unless("factor-barred", "It is asked, but nothing is sent and no answer passes,", f.Unless))
+		barred := "nobody can pass this check, though the agent still asks for it"
+		if f.Sent {
+			barred = "no code is sent and nobody can pass this check, though the agent still asks for it"
+		}
+		rule := lines(v.factorRule(f), notes(&f.Notes), v.unless("factor-barred", barred, f.Unless))
 		t.row(tagged("check "+f.Name, title(factorLabel(f))), rule, lines(when(f.Of != nil, v.said(f.Ask)), v.questions(f.Questions())))
 	}
 	doc.table(t)
@@ -77,7 +81,7 @@ func (v *view) tolerance(f *policy.Factor) text {
 		plain("The agent compares each answer with your records, and allows for mishearing."),
 		when(asksFor(f, policy.TypePostcode, policy.TypeCode), claim("one-slip", "A spoken postcode or code may have one character wrong, or two that sound alike.")),
 		when(asksFor(f, policy.TypeName), claim("sounds-alike", "A name need only sound like the one on file.")),
-		claim("values-tried", "Each attempt can try % values for each question, and so % in all before the lock-out.", number(compare.MaxValues), number(compare.MaxValues*v.Lockout.Attempts)),
+		claim("values-tried", "An answer may have been misheard, so the agent tries up to % readings of it. A caller can therefore test up to % guesses at one question before the lock-out.", number(compare.MaxValues), number(compare.MaxValues*v.Lockout.Attempts)),
 		when(v.Lockout.Attempts > 1, claim("match-kept", "An answer that has matched is kept for the call's later attempts.")),
 	)
 }
@@ -105,6 +109,7 @@ func (v *view) closingRules() []text {
 				when(v.Protects(), claim("but-protective", " except one that is meant to protect the customer")))),
 		when(len(v.Factors) > 0, sentences(
 			claim("locks", "After % to one check, the customer is locked out for %, and can pass no check.", wrong, lasts),
+			when(v.NameField() != nil, claim("locked-says-yes", "Meanwhile, a caller who rings again from the customer's phone and says yes still gets whatever needs no check.")),
 			when(v.Lockout.Attempts > 1, claim("locks-across-calls", "Wrong answers on separate calls count together if they are less than % apart.", lasts)),
 			when(v.Lockout.Lasts < 24*time.Hour, claim("lock-doubles", "Each further lock-out lasts twice as long, up to a day.")),
 			claim("locked-for-good", "After % in a row to one check, over any number of calls, only your staff can unlock the customer.", count(lockout.MaxStreak, "wrong answer")))),

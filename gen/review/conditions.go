@@ -8,10 +8,10 @@ import (
 	"disclosegen/guard/value"
 )
 
-// unless tells each condition in a sentence that starts with lead, followed by its notes.
-func (v *view) unless(id, lead string, conditions []*policy.Condition) text {
+// unless tells each condition and what then happens, followed by its notes.
+func (v *view) unless(id, then string, conditions []*policy.Condition) text {
 	return lines(each(conditions, func(c *policy.Condition) text {
-		return lines(claim(id, lead+" if %.", describe(c.Test, clauseWriter{scope: policy.Scope{Policy: v.Policy}})), notes(&c.Notes))
+		return lines(claim(id, "If %, then "+then+".", describe(c.Test, clauseWriter{scope: policy.Scope{Policy: v.Policy}})), notes(&c.Notes))
 	})...)
 }
 
@@ -44,10 +44,10 @@ func (w *clauseWriter) isFlag(s policy.Subject) bool {
 	return f != nil && f.Type == policy.TypeBool && f.InProfile()
 }
 
-// flag words a test of a flag, as in "the account is marked “in arrears”".
+// flag words a test of a flag, as in "the customer is marked “in arrears”".
 func (w *clauseWriter) flag(s policy.Subject, set bool) text {
-	return phrase("the account is %marked %%", when(!set, plain("not ")), quote(fieldLabel(w.scope.Policy.Field(s.Field))),
-		when(!w.knownOnly, plain(", or if your records do not say")))
+	return phrase("the customer is %marked %%", when(!set, plain("not ")), quote(fieldLabel(w.scope.Policy.Field(s.Field))),
+		when(!w.knownOnly, plain(", or your records leave that blank")))
 }
 
 func (a *action) briefly(w *policy.When) text {

@@ -26,7 +26,7 @@ func (v *view) writeFields(doc *document) {
 			tagged("field "+f.Name, lines(title(fieldLabel(f)), notes(&f.Notes),
 				when(f.From == policy.FromCall, aside(claim("from-the-call", "It comes with the call, from the phone system."))))),
 			lines(tagged("from", v.from(f.Speak)), roles, when(f.Say != "", claim("field-line", "In the words %", v.said(f.Say))),
-				v.unless("withheld", "The agent says that it cannot give it, as if it were not on file,", f.Unless)),
+				v.unless("withheld", "the agent says that it cannot give this, as if it were not on file", f.Unless)),
 			lines(kept, when(f.Masked && f.Memory != policy.Never, aside(claim("masked", "Hidden from the language model")))),
 		)
 	}

@@ -73,3 +73,10 @@ func TestNothingFollowsTheAdviceAfterAFailedTransfer(t *testing.T) {
 		t.Errorf("the caller hears %q", c.heard())
 	}
 }
+
+// Our own relays send nothing while they try a transfer, so this cannot be a saved call.
+func TestTheAdviceAfterAFailedTransferOutlastsTheCallersWords(t *testing.T) {
+	r := newRig(t, handoff, `exits: gas: {phrases: ["smell gas"], say: "Go outside.", then: "transfer", transfer_failed: "Ring the gas line."}`)
+	c := r.dial(t, jordanRings, says("I smell gas."), says("Hello? Is anyone there?"), talk.Event{Type: talk.EventResume, Said: "One moment."})
+	c.do(talk.Event{Type: talk.EventTransferFailed}).hears("Ring the gas line.")
+}

@@ -24,7 +24,7 @@ const (
 // without them is read as one name, so a list of sentences tries no more names than a list of words does.
 func (r *Reader) readNameAmidTalk(text string, today time.Time) (readings []reading) {
 	text = r.ear.WithoutExclamations(text)
-	forms := []string{r.ear.NameBesideTalk(text), r.ear.IntroducedName(text), text}
+	forms := []string{r.ear.NameBesideTalk(text), r.ear.NameInTalk(text), r.ear.IntroducedName(text), text}
 	if before, after, found := r.ear.BesideDate(text, today); found {
 		forms = []string{before + " " + after, before, r.ear.IntroducedName(after)}
 	}

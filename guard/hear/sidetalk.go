@@ -49,6 +49,52 @@ func (e *Ear) NameBesideTalk(text string) string {
 	return strings.Join(kept, ". ")
 }
 
+// NameInTalk returns what stands out as a name in talk that has no sentence ends: all that is spelt, or else the one
+// run of words with capitals. Otherwise it returns "".
+func (e *Ear) NameInTalk(text string) string {
+	const fewestInRun, fewestSpelt = 3, 6
+	ts := e.read(text)
+	if !slices.ContainsFunc(ts, func(t token) bool { return isLowerCase(t) && (e.sentenceWords.has(t) || e.dangling.has(t)) }) {
+		return ""
+	}
+	var spelt []string
+	for _, r := range runsOf(ts, token.isLetter, fewestInRun) {
+		spelt = append(spelt, texts(ts[r.from:r.to])...)
+	}
+	if len(spelt) >= fewestSpelt {
+		return strings.Join(spelt, " ")
+	}
+	isName := func(t token) bool {
+		return !isLowerCase(t) && !t.isLetter() && !e.sentenceWords.has(t) && !e.asides.has(t)
+	}
+	runs := runsOf(ts, isName, 2)
+	if len(runs) != 1 {
+		return ""
+	}
+	// The name must open the talk, or close it after a lead-in. "It's about Alex Sample" names someone else.
+	before, after := ts[:runs[0].from], ts[runs[0].to:]
+	leadsIn := func(ts []token) bool { return len(skip(ts, e.asides, e.oh, e.leads, e.nameLeads)) == 0 }
+	if !leadsIn(before) && (!leadsIn(before[len(before)-1:]) || len(skip(after, e.tails)) > 0) {
+		return ""
+	}
+	return text[ts[runs[0].from].start:ts[runs[0].to-1].end]
+}
+
+// runsOf finds each run of at least so many tokens of one sort.
+func runsOf(ts []token, isOfSort func(token) bool, fewest int) (runs []run) {
+	for from := 0; from < len(ts); {
+		to := from
+		for to < len(ts) && isOfSort(ts[to]) {
+			to++
+		}
+		if to-from >= fewest {
+			runs = append(runs, run{from, to})
+		}
+		from = to + 1
+	}
+	return runs
+}
+
 // IntroducedName returns the name that ends other talk, as in "that was the door, it's Dana Sample", or else "".
 func (e *Ear) IntroducedName(text string) string {
 	ts := e.read(text)

@@ -64,6 +64,12 @@ func (e *Ear) Greets(text, customer string) bool {
 	return len(name) <= longestFullName && !e.sentenceWords.within(name) && !slices.ContainsFunc(name, e.isNumberWord)
 }
 
+// OnlyGreets reports whether text is a hello and nothing else.
+func (e *Ear) OnlyGreets(text string) bool {
+	ts := e.read(text)
+	return e.greetings.within(ts) && len(skip(ts, e.greetings, e.fillers)) == 0
+}
+
 // skipSmallTalk drops the greetings, apologies and courtesies that open ts.
 func (e *Ear) skipSmallTalk(ts []token) []token {
 	for {

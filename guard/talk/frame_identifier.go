@@ -81,6 +81,9 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 	}
 	r.kept = t.maskNamed(u.text, nil)
 	beginsCode := r.kind == cmdValue && asked.Type == policy.TypeCode && len(r.value) < fewestDigits
+	if beginsCode && u.endsWait {
+		return reading{kept: r.kept} // It may be the end of a code whose start came with the request for time.
+	}
 	if r.kept == u.text && (beginsCode || r.kind == "" && t.ear.Unfinished(u.text)) {
 		r.kind = cmdUnfinished
 	}

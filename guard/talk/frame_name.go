@@ -63,6 +63,9 @@ func (*nameFrame) read(t *turn, u utterance) reading {
 	if who := plainCommands[t.ear.Identity(u.text, u.name)]; who != "" || u.plain == cmdYes || u.plain == cmdNo {
 		u.plain = who
 	}
+	if u.plain == "" && t.ear.OnlyGreets(u.text) {
+		u.plain = cmdRepeat // They said hello over the question, or missed it.
+	}
 	r := t.readPlain(u)
 	r.heard = t.ear.ClaimsName(u.text, u.name) // A caller who gives the name has heard enough of the question.
 	return r

@@ -205,3 +205,7 @@ func TestNothingIsAskedOverATransferThatASkillHasBegun(t *testing.T) {
 	}
 	c.do(talk.Event{Type: talk.EventTransferFailed}).hears("can't put you through", "last four digits")
 }
+
+func TestAHelloAtTheNameQuestionNeedsNoModel(t *testing.T) {
+	newRig(t).dial(t, jordanRings, says("Hello? Hello?")).hears("Jordan").expects(talk.ExpectsConfirmation)
+}

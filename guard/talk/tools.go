@@ -38,7 +38,7 @@ func Tools(p *policy.Policy) []Tool {
 	tools := []Tool{
 		{ToolAnswer, "Says what the caller's words mean for the open question, or for the call. Use someone_else at any time if they are not the customer, " +
 			"dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, " +
-			"wait if they need time, repeat if they did not hear, and unclear if the words make no sense, or are music or a recording.", object(schema{
+			"wait if they need time, repeat if they did not hear the runtime (say your own words again yourself), and unclear if the words make no sense, or are music or a recording.", object(schema{
 			"meaning": choice("", meaningNames),
 			"value": text("With the meaning value: the answer alone, in the caller's own words. Also give a passphrase that they say unasked, so that it is wiped. " +
 				"With cancel: its place among the waiting requests, such as 2, if it is not the first."),

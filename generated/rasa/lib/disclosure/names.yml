@@ -22,7 +22,7 @@ memory: {
 facts: ["time_of_day"] # about the call, so kept after closing
 tools:
   - name: "disclosure_answer"
-    description: "Says what the caller's words mean for the open question, or for the call. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, wait if they need time, repeat if they did not hear, and unclear if the words make no sense, or are music or a recording."
+    description: "Says what the caller's words mean for the open question, or for the call. Use someone_else at any time if they are not the customer, dont_know if they cannot or will not answer, cancel if they withdraw their request, goodbye if they have finished the call, wait if they need time, repeat if they did not hear the runtime (say your own words again yourself), and unclear if the words make no sense, or are music or a recording."
     parameters:
       properties:
         meaning:

@@ -23,6 +23,8 @@ func TestANameIsReadBesideOtherTalk(t *testing.T) {
 		"oh dear well it's D A N A and then Sample S A M P L E like a free sample":      true,
 		"not again I've spelt it once d a n a s a m p l e":                              true,
 		"mine or his oh mine Dana Sample":                                               true,
+		"I'm ringing for my wife D A N A S A M P L E":                                   false,
+		"it's Robin Jones or it could be D A N A S A M P L E":                           false,
 		"I'm ringing about Dana Sample":                                                 false,
 		"it's Robin Sample or it could be Dana Sample you know":                         false,
 		"I said R O B I N S A M P L E or is it D A N A S A M P L E":                     false,

@@ -33,6 +33,17 @@ func (e *Ear) Code(text string) Heard {
 	return Heard{Value: value, Restart: a.restart, Rest: rest}
 }
 
+// ClosingCode returns the letters and digits that are spelt out at the end of other words, as in "it's on a paper here, Q X 7".
+func (e *Ear) ClosingCode(text string) string {
+	const fewest = 3 // "Seat 7 A" is no start of one.
+	ts := e.read(text)
+	runs := runsOf(ts, func(t token) bool { return t.isLetter() || e.isNumberWord(t) }, fewest)
+	if len(runs) == 0 || runs[len(runs)-1].to < len(ts) {
+		return ""
+	}
+	return e.spelt(ts[runs[len(runs)-1].from:])
+}
+
 // spelt reads all of ts as letters and digits. It returns "" if there is anything else.
 func (e *Ear) spelt(ts []token) string {
 	// A number and its unit, such as "4th" or "2pm".

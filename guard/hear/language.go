@@ -29,9 +29,9 @@ type language struct {
 	identifierNames, identifierOpen        *set
 
 	// Around a value.
-	fillers, asides, leads, tails, waits, corrections, negations *set
-	conjunctions, clauseOpeners, doubts, dangling, nameLike      *set
-	sentenceWords, smallWords, remarkOpeners, fullNames          *set
+	fillers, asides, leads, tails, waits, corrections, negations   *set
+	conjunctions, clauseOpeners, doubts, dangling, nameLike        *set
+	sentenceWords, smallWords, remarkOpeners, fullNames, forOthers *set
 
 	questionWords, falseStarts, centuries *set
 
@@ -136,6 +136,7 @@ func parseLanguage(source string) (*language, error) {
 		smallWords:    f.set("small_words"),
 		remarkOpeners: f.set("remark_openers"),
 		fullNames:     f.set("full_names"),
+		forOthers:     f.set("for_others"),
 
 		digitLeads:   f.set("digit_leads"),
 		phoneLeads:   f.set("digit_leads", "phone_leads"),

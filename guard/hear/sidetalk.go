@@ -54,27 +54,30 @@ func (e *Ear) NameBesideTalk(text string) string {
 func (e *Ear) NameInTalk(text string) string {
 	const fewestInRun, fewestSpelt = 3, 6
 	ts := e.read(text)
-	if !slices.ContainsFunc(ts, func(t token) bool { return isLowerCase(t) && (e.sentenceWords.has(t) || e.dangling.has(t)) }) {
+	isTalk := func(t token) bool { return isLowerCase(t) && (e.sentenceWords.has(t) || e.dangling.has(t)) }
+	if !slices.ContainsFunc(ts, isTalk) || e.forOthers.within(ts) {
 		return ""
-	}
-	var spelt []string
-	for _, r := range runsOf(ts, token.isLetter, fewestInRun) {
-		spelt = append(spelt, texts(ts[r.from:r.to])...)
-	}
-	if len(spelt) >= fewestSpelt {
-		return strings.Join(spelt, " ")
 	}
 	isName := func(t token) bool {
 		return !isLowerCase(t) && !t.isLetter() && !e.sentenceWords.has(t) && !e.asides.has(t)
 	}
 	runs := runsOf(ts, isName, 2)
+	var spelt []string
+	for _, r := range runsOf(ts, token.isLetter, fewestInRun) {
+		spelt = append(spelt, texts(ts[r.from:r.to])...)
+	}
+	if len(spelt) >= fewestSpelt && runs == nil {
+		return strings.Join(spelt, " ")
+	}
 	if len(runs) != 1 {
 		return ""
 	}
-	// The name must open the talk, or close it after a lead-in. "It's about Alex Sample" names someone else.
+	// The name must open the talk, or close it after a lead-in. "Merry Christmas to you" is no name.
 	before, after := ts[:runs[0].from], ts[runs[0].to:]
 	leadsIn := func(ts []token) bool { return len(skip(ts, e.asides, e.oh, e.leads, e.nameLeads)) == 0 }
-	if !leadsIn(before) && (!leadsIn(before[len(before)-1:]) || len(skip(after, e.tails)) > 0) {
+	opens := leadsIn(before) && e.prepositions.span(after) == 0
+	closes := leadsIn(before[max(0, len(before)-1):]) && len(skip(after, e.tails)) == 0
+	if !opens && !closes {
 		return ""
 	}
 	return text[ts[runs[0].from].start:ts[runs[0].to-1].end]

@@ -132,7 +132,11 @@ func (r *Reader) readings(form policy.Form, text string, keyed bool, today time.
 	case form.Type == policy.TypeName:
 		return r.readNameAmidTalk(text, today)
 	case isCode(form) && !keyed && !isWrittenCode(form, text):
-		return r.readCode(text, shapesOf(form))
+		if shapes := shapesOf(form); shapes != nil {
+			return r.readCode(text, shapes)
+		}
+		// With no shape to go by, the words before a code would be read as more of its letters.
+		return r.readCode(cmp.Or(r.ear.ClosingSpelling(text), text), nil)
 	}
 	return r.readExact(form, text, keyed, today)
 }

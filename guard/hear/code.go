@@ -33,15 +33,19 @@ func (e *Ear) Code(text string) Heard {
 	return Heard{Value: value, Restart: a.restart, Rest: rest}
 }
 
-// ClosingCode returns the letters and digits that are spelt out at the end of other words, as in "it's on a paper here, Q X 7".
-func (e *Ear) ClosingCode(text string) string {
-	const fewest = 3 // "Seat 7 A" is no start of one.
+// ClosingSpelling returns the letters and digits that are spelt out at the end of other talk, in the caller's words:
+// "Q X 7" of "it's on a paper here, Q X 7". If talk splits the spelling, it returns "".
+func (e *Ear) ClosingSpelling(text string) string {
+	const fewest = 3 // "Seat 7 A" is no start of a code.
 	ts := e.read(text)
-	runs := runsOf(ts, func(t token) bool { return t.isLetter() || e.isNumberWord(t) }, fewest)
-	if len(runs) == 0 || runs[len(runs)-1].to < len(ts) {
+	runs := runsOf(ts, func(t token) bool { return t.isLetter() || e.isNumberWord(t) || e.oh.has(t) }, fewest)
+	if len(runs) != 1 || runs[0].to < len(ts) {
 		return ""
 	}
-	return e.spelt(ts[runs[len(runs)-1].from:])
+	if before := ts[:runs[0].from]; len(before) < fewestRemarkWords && !e.isRemark(before) || len(e.secretRuns(before)) > 0 {
+		return ""
+	}
+	return text[ts[runs[0].from].start:]
 }
 
 // spelt reads all of ts as letters and digits. It returns "" if there is anything else.

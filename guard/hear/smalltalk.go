@@ -82,5 +82,12 @@ func (e *Ear) skipSmallTalk(ts []token) []token {
 	}
 }
 
+// PutsOff reports whether text opens with a phrase such as "hang on", and goes on with talk that spells nothing.
+func (e *Ear) PutsOff(text string) bool {
+	ts := skip(e.read(text), e.asides, e.oh)
+	n := e.waits.span(ts)
+	return n > 0 && e.isTalk(ts[n:]) && len(e.secretRuns(ts[n:])) == 0
+}
+
 // AsksForTime reports whether some of text is a phrase such as "hang on".
 func (e *Ear) AsksForTime(text string) bool { return e.waits.within(e.read(text)) }

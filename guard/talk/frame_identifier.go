@@ -94,7 +94,7 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 // beginsCode reports whether words are, or end in, too little of a code to be all of it.
 func (t *turn) beginsCode(r reading, text string) bool {
 	if r.kind == "" {
-		code := t.ear.ClosingCode(text)
+		code := t.ear.Code(t.ear.ClosingSpelling(text)).Value
 		return code != "" && len(code) < fewestDigits
 	}
 	return r.kind == cmdValue && len(r.value) < fewestDigits

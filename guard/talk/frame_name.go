@@ -54,8 +54,8 @@ func (f *nameFrame) question(t *turn) question {
 	}
 	return question{
 		key: scriptKey(policy.LineConfirm), lines: []line{l}, expects: ExpectsConfirmation, yesOrNo: true, why: t.word(&t.words.WhyCheck),
-		advice: "Call disclosure_answer with yes if they say that they are that person, someone_else if they are not, " +
-			"or joint_holder if they have an account of their own.",
+		advice: "Call disclosure_answer with yes if they say that they are that person. If they are not, use joint_holder if they want " +
+			"anything for an account of their own, as someone on a borrowed phone may, and otherwise someone_else, which closes the call.",
 	}
 }
 
@@ -109,7 +109,7 @@ func (t *turn) answerName(ctx context.Context, answer policy.Answer) error {
 		return err
 	}
 	if t.call.Standing().Closed() {
-		t.closeToSomeoneElse(status)
+		t.closeToSomeoneElse(status, answer)
 		return nil
 	}
 	t.drop(&nameFrame{})
@@ -121,14 +121,18 @@ func (t *turn) answerName(ctx context.Context, answer policy.Answer) error {
 	return nil
 }
 
-func (t *turn) closeToSomeoneElse(status guard.Status) {
+func (t *turn) closeToSomeoneElse(status guard.Status, answer policy.Answer) {
 	said := policy.LineThanks
 	if t.wasClosed {
 		said = policy.LineClosed
 	}
 	t.closeWith(ownLines(status, said)...)
 	t.Borrowed = true
-	if len(t.Queue) == 0 {
+	switch {
+	case len(t.Queue) > 0:
+	case answer == policy.AnswerJointHolder:
+		t.say(t.word(&t.words.CallAgain))
+	default:
 		t.Closing = closeWithRingBack
 	}
 }

@@ -209,3 +209,17 @@ func TestNothingIsAskedOverATransferThatASkillHasBegun(t *testing.T) {
 func TestAHelloAtTheNameQuestionNeedsNoModel(t *testing.T) {
 	newRig(t).dial(t, jordanRings, says("Hello? Hello?")).hears("Jordan").expects(talk.ExpectsConfirmation)
 }
+
+func TestSomeoneWhoTurnsOutToHaveTheirOwnAccountIsToldToCallAgain(t *testing.T) {
+	c := newRig(t).dial(t, jordanRings, says("No."), says("It is for me, I am a customer too."), uses(talk.ToolAnswer, `{"meaning":"joint_holder"}`))
+	c.hears("your own account")
+}
+
+func TestAReadOutThatIsAskedForAtAnInputComesFirst(t *testing.T) {
+	r := newRig(t, `actions: book: {about: "Books a visit.", tier: "none", inputs: nights: {type: "int", ask: "How many nights?"}}
+actions: list_visits: {about: "Lists visits.", tier: "none", returns: visits: type: "list"}`)
+	c := r.asks(t, "book", `{}`).do(says("When is the one that I have now?"), uses("list_visits", `{}`)).hears("How many nights?")
+	if len(c.reply.Results) != 1 {
+		t.Errorf("the caller hears %q", c.heard())
+	}
+}

@@ -100,12 +100,12 @@ func (t *turn) protectFirst() {
 }
 
 // digress moves each field that was just asked for, and can be given now, to the front. A read-out moves too, if it was
-// asked for in place of a yes or no. That comes after the caller's answer is taken, which is for the request that was there.
+// asked for in place of a yes, a no or an input. That comes after the caller's answer is taken, which is for the request that was there.
 func (t *turn) digress(asked *calls) {
 	if slices.ContainsFunc(t.Queue, func(r *request) bool { return r.ActFor }) {
 		return
 	}
-	alone := len(asked.requests) == 1 && len(asked.commands) == 0 && t.top().frame.question(t).expects == ExpectsApproval
+	alone := len(asked.requests) == 1 && len(asked.commands) == 0 && slices.Contains([]Expects{ExpectsApproval, ExpectsInput}, t.top().frame.question(t).expects)
 	for _, r := range slices.Backward(t.touched) { // They stay in the order in which they were asked for.
 		if i := slices.Index(t.Queue, r); i >= 0 && (t.isReadyField(r) || alone && t.isReadyReadOut(r)) {
 			t.moveFirst(i)

@@ -132,13 +132,19 @@ func (r *Reader) readings(form policy.Form, text string, keyed bool, today time.
 	case form.Type == policy.TypeName:
 		return r.readNameAmidTalk(text, today)
 	case isCode(form) && !keyed && !isWrittenCode(form, text):
-		if shapes := shapesOf(form); shapes != nil {
-			return r.readCode(text, shapes)
-		}
-		// With no shape to go by, the words before a code would be read as more of its letters.
-		return r.readCode(cmp.Or(r.ear.ClosingSpelling(text), text), nil)
+		return append(r.readCode(text, shapesOf(form)), r.readClosingCode(form, text)...)
 	}
 	return r.readExact(form, text, keyed, today)
+}
+
+// readClosingCode returns the likeliest reading of what is spelt after other talk. With no shape to go by, that
+// talk is otherwise read as more of the code's letters.
+func (r *Reader) readClosingCode(form policy.Form, text string) []reading {
+	readings := r.readCode(r.ear.ClosingSpelling(text), nil)
+	if len(readings) == 0 || shapesOf(form) != nil {
+		return nil
+	}
+	return []reading{slices.MinFunc(readings, func(a, b reading) int { return cmp.Compare(a.doubt, b.doubt) })}
 }
 
 func isCode(form policy.Form) bool {

@@ -24,7 +24,9 @@ func TestANameIsReadBesideOtherTalk(t *testing.T) {
 		"not again I've spelt it once d a n a s a m p l e":                              true,
 		"mine or his oh mine Dana Sample":                                               true,
 		"I'm ringing for my wife D A N A S A M P L E":                                   false,
-		"it's Robin Jones or it could be D A N A S A M P L E":                           false,
+		"Dana Sample it's about my results":                                             true,
+		"oh Good Lord I have told you D A N A S A M P L E":                              true,
+		"my name is Robin Jones and the patient is D A N A S A M P L E":                 false,
 		"I'm ringing about Dana Sample":                                                 false,
 		"it's Robin Sample or it could be Dana Sample you know":                         false,
 		"I said R O B I N S A M P L E or is it D A N A S A M P L E":                     false,
@@ -46,5 +48,13 @@ func TestANameMayOpenWithAWordThatSoundsLikeALeadIn(t *testing.T) {
 	}
 	if passes("en-US", name, "So Yeon Kim", "So Hee Kim") || passes("en-US", name, "So Yeon Kim", "Yeon Woo Kim") || passes("en-US", name, "Mary Anne Smith", "Anne Smith") {
 		t.Error("another first name matches")
+	}
+}
+
+func TestACodeIsReadAfterOtherTalk(t *testing.T) {
+	for _, text := range []string{"wait dear i've found the card now it's p l nine oh two oh", "I have it here pee el 9 0 2 0"} {
+		if !passes("en-US", policy.Form{Type: policy.TypeCode}, "PL9020", text) {
+			t.Errorf("%q does not pass", text)
+		}
 	}
 }

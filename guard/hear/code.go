@@ -36,7 +36,7 @@ func (e *Ear) Code(text string) Heard {
 // ClosingSpelling returns the letters and digits that are spelt out at the end of other talk, in the caller's words:
 // "Q X 7" of "it's on a paper here, Q X 7". If talk splits the spelling, it returns "".
 func (e *Ear) ClosingSpelling(text string) string {
-	const fewest = 3 // "Seat 7 A" is no start of a code.
+	const fewest = 3
 	ts := e.read(text)
 	runs := runsOf(ts, func(t token) bool { return t.isLetter() || e.isNumberWord(t) || e.oh.has(t) }, fewest)
 	if len(runs) != 1 || runs[0].to < len(ts) {

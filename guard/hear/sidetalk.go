@@ -49,38 +49,39 @@ func (e *Ear) NameBesideTalk(text string) string {
 	return strings.Join(kept, ". ")
 }
 
-// NameInTalk returns what stands out as a name in talk that has no sentence ends: all that is spelt, or else the one
-// run of words with capitals. Otherwise it returns "".
+// NameInTalk returns what stands out as the speaker's name in talk that has no sentence ends: all that is spelt, or
+// else the one run of words with capitals. Otherwise it returns "".
 func (e *Ear) NameInTalk(text string) string {
 	const fewestInRun, fewestSpelt = 3, 6
 	ts := e.read(text)
-	isTalk := func(t token) bool { return isLowerCase(t) && (e.sentenceWords.has(t) || e.dangling.has(t)) }
-	if !slices.ContainsFunc(ts, isTalk) || e.forOthers.within(ts) {
+	if !slices.ContainsFunc(ts, func(t token) bool { return isLowerCase(t) && (e.sentenceWords.has(t) || e.dangling.has(t)) }) {
 		return ""
 	}
-	isName := func(t token) bool {
-		return !isLowerCase(t) && !t.isLetter() && !e.sentenceWords.has(t) && !e.asides.has(t)
-	}
-	runs := runsOf(ts, isName, 2)
 	var spelt []string
 	for _, r := range runsOf(ts, token.isLetter, fewestInRun) {
-		spelt = append(spelt, texts(ts[r.from:r.to])...)
+		if !e.forOthers.within(ts[:r.from]) {
+			spelt = append(spelt, texts(ts[r.from:r.to])...)
+		}
 	}
-	if len(spelt) >= fewestSpelt && runs == nil {
+	if len(spelt) >= fewestSpelt {
 		return strings.Join(spelt, " ")
 	}
+	runs := runsOf(ts, e.isCapitalName, 2)
 	if len(runs) != 1 {
 		return ""
 	}
-	// The name must open the talk, or close it after a lead-in. "Merry Christmas to you" is no name.
+	// The name must open the talk, or close it after a lead-in.
 	before, after := ts[:runs[0].from], ts[runs[0].to:]
 	leadsIn := func(ts []token) bool { return len(skip(ts, e.asides, e.oh, e.leads, e.nameLeads)) == 0 }
-	opens := leadsIn(before) && e.prepositions.span(after) == 0
 	closes := leadsIn(before[max(0, len(before)-1):]) && len(skip(after, e.tails)) == 0
-	if !opens && !closes {
+	if !leadsIn(before) && !closes || e.forOthers.within(before) {
 		return ""
 	}
 	return text[ts[runs[0].from].start:ts[runs[0].to-1].end]
+}
+
+func (e *Ear) isCapitalName(t token) bool {
+	return !isLowerCase(t) && !t.isLetter() && !e.sentenceWords.has(t) && !e.asides.has(t)
 }
 
 // runsOf finds each run of at least so many tokens of one sort.

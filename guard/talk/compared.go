@@ -34,7 +34,8 @@ func (t *turn) readCompared(q *policy.Question, u utterance) reading {
 		r.words = r.value // The words hold more than the answer, or only its end.
 	case r.kind == cmdDigits && (r.waits || t.top().Digits != ""):
 	case q.Type == policy.TypeName && t.ear.IsAside(u.text): // It must not cost an attempt.
-	case q.Type != policy.TypeName && r.kind == "" && t.ear.PutsOff(u.text): // Any words can be read as the letters of a code.
+	case q.Type == policy.TypeCode && r.kind == "" && t.ear.PutsOff(u.text) && t.call.CouldAnswer(q, heard): // Any words can be read as the letters of a code.
+		r.kind = cmdWait
 	case t.isBroken(q, u.text):
 		r = reading{command: command{kind: cmdNoMatch}}
 	case q.Type == policy.TypeName && t.call.CouldAnswer(q, heard):

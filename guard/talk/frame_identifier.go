@@ -80,7 +80,7 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 		r = reading{} // The model takes the identifier from it, along with the rest.
 	}
 	r.kept = t.maskNamed(u.text, nil)
-	beginsCode := asked.Type == policy.TypeCode && t.beginsCode(r, u.text)
+	beginsCode := r.kind == cmdValue && asked.Type == policy.TypeCode && len(r.value) < fewestDigits
 	if r.kept == u.text && (beginsCode || r.kind == "" && t.ear.Unfinished(u.text)) {
 		r.kind = cmdUnfinished
 	}
@@ -89,15 +89,6 @@ func (f *identifierFrame) read(t *turn, u utterance) reading {
 		r.kept = masked
 	}
 	return r
-}
-
-// beginsCode reports whether words are, or end in, too little of a code to be all of it.
-func (t *turn) beginsCode(r reading, text string) bool {
-	if r.kind == "" {
-		code := t.ear.Code(t.ear.ClosingSpelling(text)).Value
-		return code != "" && len(code) < fewestDigits
-	}
-	return r.kind == cmdValue && len(r.value) < fewestDigits
 }
 
 // formOf returns the form in which to read an answer. Digits are read as digits even if the spec gives no type,

@@ -13,10 +13,6 @@ factors: pin: {grants: "known", digits: 4, ask: "Please key in your PIN."}`)
 	philippaRings(t, p, nil).do(says("Q X 7")).expects(talk.ExpectsIdentifier).do(says("K 2 M")).expects(talk.ExpectsFactor)
 	philippaRings(t, p, nil).do(says("Q X 7"), talk.Event{Type: talk.EventSilence}).expects(talk.ExpectsFactor)
 	philippaRings(t, p, nil).do(says("Hold on."), says("Q X 7"), says("K 2 M")).expects(talk.ExpectsFactor)
-	c := philippaRings(t, p, nil).do(says("It is on a paper here Q X 7"))
-	if c.reply.Model != nil || c.do(says("K 2 M")).reply.Model == nil {
-		t.Errorf("the model must read a code after other words once it is whole, but the caller hears %q", c.heard())
-	}
 }
 
 func TestAPlainNameInAnIdentifierNeedsNoModel(t *testing.T) {

@@ -65,7 +65,6 @@ func the(label string) text {
 
 func fieldLabel(f *policy.Field) string      { return called(f.Label, f.Name) }
 func factorLabel(f *policy.Factor) string    { return called(f.Label, f.Name) }
-func inputLabel(in *policy.Input) string     { return called(in.Label, in.Name) }
 func roleLabel(r *policy.Role) string        { return called(r.Label, r.Name) }
 func quoteLabel(q *policy.QuoteValue) string { return called(q.Label, q.Name) }
 func recordLabel(name string) string         { return called("", name) }
@@ -74,6 +73,18 @@ func returnLabel(r *policy.Return) text { return plain(called(r.Label, r.Name)) 
 func theField(f *policy.Field) text     { return the(fieldLabel(f)) }
 func theFactor(f *policy.Factor) text   { return tagged("factor "+f.Name, the(factorLabel(f))) }
 func theInput(in *policy.Input) text    { return the(inputLabel(in)) }
+
+// inputLabel adds what an input holds to a name that is no noun, as in “to” account.
+func inputLabel(in *policy.Input) string {
+	label := called(in.Label, in.Name)
+	switch {
+	case !slices.Contains([]string{"to", "from", "into", "on", "at", "by", "for", "until", "new", "old"}, label):
+		return label
+	case in.Record != "":
+		return "“" + label + "” " + recordLabel(in.Record)
+	}
+	return "“" + label + "” value"
+}
 
 // partLabel names a part of a record. The only part is the record itself, or its number.
 func partLabel(r *policy.Record, part string) string {

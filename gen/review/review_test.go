@@ -180,6 +180,12 @@ func TestWhatIsEasyToGetWrong(t *testing.T) {
 	}
 }
 
+func TestAnInputThatIsNamedToIsCalledByItsRecord(t *testing.T) {
+	if markdown, _ := generate(t, large(t, 2, 1)); !strings.Contains(markdown, "Only if the “to” address has been") {
+		t.Errorf("the review does not call the input an address:\n%s", markdown)
+	}
+}
+
 var machinery = regexp.MustCompile(`(?i)[_{}` + "`" + `]|\b(tel|sip)\\?:|\b(factor|identifier|tier|stage|protective|spec|line1)s?\b`)
 
 func TestMachineryStaysInThePartForEngineers(t *testing.T) {

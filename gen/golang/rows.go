@@ -266,7 +266,7 @@ func (w rowWriter) handoff() string {
 func (w rowWriter) exit(e *policy.Exit) string {
 	return entries{{"Name", quote(e.Name)}, {"Then", quote(string(e.Then))}}.text("To", e.To).flag("Chosen", e.About != "").
 		with("Phrases", quoteAll(e.Phrases)).text("Key", e.Key).with("Say", w.aloud(e.Say)).
-		with("TransferFailed", w.aloud(e.TransferFailed)).fit("")
+		with("TransferFailed", only(e.TransferFailed != "", w.aloud(e.TransferFailed))).fit("")
 }
 
 func (w rowWriter) lockout() string {

@@ -226,12 +226,11 @@ var guardRows = guardtest.Table{
 			TransferFailed: "If you or anyone else is in danger, please call your local emergency number now.",
 		},
 		{
-			Name:           "bereavement",
-			Then:           "transfer",
-			To:             "tel:+15550199",
-			Chosen:         true,
-			Say:            "I'm very sorry for your loss. I'll put you through to a colleague.",
-			TransferFailed: "",
+			Name:   "bereavement",
+			Then:   "transfer",
+			To:     "tel:+15550199",
+			Chosen: true,
+			Say:    "I'm very sorry for your loss. I'll put you through to a colleague.",
 		},
 	},
 	Records: map[string]any{
